@@ -1,0 +1,192 @@
+//! The rules without a server: the requests and replies of `qipan analyze`.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use crate::{
+    Board, Cell, Chance, Outcome, Piece, Report, Seat, SeatSet, Seed, SeededChance, SetupError, State, View, Viewer,
+    registry,
+};
+
+/// Fields that it does not name are ignored, so that a record's `players` can ride along.
+#[derive(Debug, Deserialize)]
+pub struct Request {
+    pub game: String,
+    pub options: Option<BTreeMap<String, Value>>,
+    pub position: Option<String>,
+    pub actions: Option<Vec<String>>,
+    /// A seat's number, or `"spectator"`.
+    pub viewer: Option<Value>,
+    pub seed: Option<u64>,
+    /// The first rolls; the seed gives any after them.
+    pub dice: Option<Vec<u8>>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Reply {
+    pub steps: Vec<Step>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub position: Option<String>,
+    pub outcome: Option<Outcome>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Refusal>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Step {
+    pub to_act: SeatSet,
+    pub legal: Vec<String>,
+    /// The true view's marks, such as renju's `forbidden`.
+    #[serde(flatten)]
+    pub marks: Map<String, Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub view: Option<Value>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Refusal {
+    /// The index of the refused action; absent if the request itself is at fault.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<usize>,
+    pub message: String,
+}
+
+impl Reply {
+    pub fn refused(message: impl ToString) -> Self {
+        Self { error: Some(Refusal { at: None, message: message.to_string() }), ..Self::default() }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+enum BadRequest {
+    #[error("not a request: {0}")]
+    Json(#[from] serde_json::Error),
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+    #[error("an option's value must be a string, a number or a boolean")]
+    OptionValue,
+    #[error("`viewer` must be \"spectator\" or a seat from 0 to {0}")]
+    Viewer(usize),
+    #[error("each of `dice` must be from 1 to 6")]
+    Dice,
+}
+
+/// Answers one line of JSON. Whatever is wrong with it is in the reply.
+pub fn analyze_line(line: &str) -> Reply {
+    serde_json::from_str(line).map_err(BadRequest::from).and_then(analyze).unwrap_or_else(Reply::refused)
+}
+
+fn analyze(request: Request) -> Result<Reply, BadRequest> {
+    let game = registry::find(&request.game)?;
+    let given = request.options.into_iter().flatten().map(|(name, value)| Ok((name, option_text(value)?)));
+    let options = game.options(given.collect::<Result<Vec<_>, BadRequest>>()?)?;
+    let layout = game.layout(&options)?;
+    let viewer = request.viewer.map(|viewer| read_viewer(&viewer, layout.seats())).transpose()?;
+    let mut chance = Scripted::new(request.seed.unwrap_or(0), request.dice.unwrap_or_default())?;
+    let mut state = game.start(&options, request.position.as_deref(), &mut chance)?;
+
+    let mut reply = Reply { steps: vec![step(&state, &layout.board, viewer)], ..Reply::default() };
+    for (at, action) in request.actions.iter().flatten().enumerate() {
+        let seat = state.to_act().first().unwrap_or(Seat::FIRST);
+        if let Err(error) = state.play(seat, action, &mut chance) {
+            reply.error = Some(Refusal { at: Some(at), message: error.to_string() });
+            break;
+        }
+        reply.steps.push(step(&state, &layout.board, viewer));
+    }
+    Ok(Reply { position: Some(state.position()), outcome: state.outcome().cloned(), ..reply })
+}
+
+fn option_text(value: Value) -> Result<String, BadRequest> {
+    match value {
+        Value::String(text) => Ok(text),
+        Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
+        _ => Err(BadRequest::OptionValue),
+    }
+}
+
+fn read_viewer(value: &Value, seats: usize) -> Result<Viewer, BadRequest> {
+    let text = value.as_str().map_or_else(|| value.to_string(), str::to_ascii_lowercase);
+    if text == "spectator" {
+        return Ok(Viewer::Spectator);
+    }
+    let seat = text.parse().ok().filter(|index| *index < seats).and_then(Seat::new);
+    seat.map(Viewer::Seat).ok_or(BadRequest::Viewer(seats - 1))
+}
+
+fn step(state: &State, board: &Board, viewer: Option<Viewer>) -> Step {
+    let mut legal = state.to_act().first().map(|seat| state.listed(seat)).unwrap_or_default();
+    legal.sort_unstable();
+    let truth = state.true_view();
+    let view = viewer.map(|viewer| match state.outcome() {
+        Some(_) => view_json(&truth, state.true_report().as_ref(), board),
+        None => view_json(&state.view(viewer), state.report(viewer).as_ref(), board),
+    });
+    Step { to_act: state.to_act(), legal, marks: marks_json(&truth, board), view }
+}
+
+/// A view and the last action's report, with cells by name. Pieces that share a cell are joined by commas.
+pub fn view_json(view: &View, last: Option<&Report>, board: &Board) -> Value {
+    let stacks = || view.pieces().chunk_by(|a, b| a.0 == b.0).map(|stack| (board.name(stack[0].0), stack));
+    let codes = |stack: &[(Cell, Piece)]| stack.iter().map(|(_, piece)| piece.code).collect::<Vec<_>>().join(",");
+    let trays = view.trays.iter().map(|tray| {
+        let pieces: Vec<_> = tray.pieces.iter().map(|piece| piece.code).collect();
+        let was_hidden: Vec<_> = (0..).zip(&tray.pieces).filter(|(_, p)| p.was_hidden).map(|(i, _)| i).collect();
+        json!({"kind": tray.kind, "seat": tray.seat, "pieces": pieces, "was_hidden": was_hidden})
+    });
+    let mut json = marks_json(view, board);
+    json.extend(
+        [
+            ("cells", stacks().map(|(name, stack)| (name, codes(stack))).collect()),
+            ("owners", stacks().filter_map(|(name, stack)| Some((name, stack[0].1.side?.0))).collect()),
+            ("fog", names(view.fog.iter(), board)),
+            ("was_hidden", names(view.pieces().iter().filter(|(_, p)| p.was_hidden).map(|(cell, _)| *cell), board)),
+            ("sides", view.sides.iter().map(|side| side.0).collect()),
+            ("trays", trays.collect()),
+            ("facts", view.facts.iter().cloned().collect()),
+            ("last", last.map_or(Value::Null, |report| report_json(report, board))),
+        ]
+        .map(|(key, value)| (key.to_owned(), value)),
+    );
+    json.into()
+}
+
+fn report_json(report: &Report, board: &Board) -> Value {
+    let facts: Value = report.facts.iter().cloned().collect();
+    json!({"action": report.action, "path": names(report.path.iter().copied(), board), "facts": facts})
+}
+
+fn marks_json(view: &View, board: &Board) -> Map<String, Value> {
+    view.marks.iter().map(|(name, cells)| ((*name).to_owned(), names(cells.iter(), board))).collect()
+}
+
+fn names(cells: impl Iterator<Item = Cell>, board: &Board) -> Value {
+    cells.map(|cell| board.name(cell)).collect()
+}
+
+/// Chance from a seed, but for the rolls that the request fixes.
+struct Scripted {
+    seeded: SeededChance,
+    dice: VecDeque<u8>,
+}
+
+impl Scripted {
+    fn new(seed: u64, dice: Vec<u8>) -> Result<Self, BadRequest> {
+        if dice.iter().any(|die| !(1..=6).contains(die)) {
+            return Err(BadRequest::Dice);
+        }
+        Ok(Self { seeded: SeededChance::new(Seed::from_number(seed), 0), dice: dice.into() })
+    }
+}
+
+impl Chance for Scripted {
+    fn below(&mut self, bound: u32) -> u32 {
+        self.seeded.below(bound)
+    }
+
+    fn die(&mut self) -> u8 {
+        self.dice.pop_front().unwrap_or_else(|| self.seeded.die())
+    }
+}

@@ -1,0 +1,153 @@
+//! What a game declares about itself.
+
+use std::ops::RangeInclusive;
+
+use serde::Serialize;
+
+use crate::error::quoted;
+use crate::{Board, Chance, MAX_POSITION_BYTES, OptionSpec, Options, SetupError, State, TimeControl};
+
+/// One entry of the catalogue.
+#[derive(Debug)]
+pub struct Game {
+    pub id: &'static str,
+    pub name: Name,
+    /// Games of one family look alike, so a client can give them one skin.
+    pub family: &'static str,
+    /// New games are played under this revision of the rules. Every earlier one, from 1, still replays.
+    pub revision: u32,
+    pub seats: RangeInclusive<usize>,
+    pub traits: Traits,
+    pub default_clock: TimeControl,
+    pub options: &'static [OptionSpec],
+    pub pieces: &'static [PieceInfo],
+    /// Also refuses options that do not go together.
+    pub(crate) layout: fn(&Options) -> Result<Layout, SetupError>,
+    pub(crate) start: fn(Setup<'_>) -> Result<State, SetupError>,
+}
+
+/// Text in English, and in simplified and traditional Chinese.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Name {
+    pub en: &'static str,
+    pub zh_hans: &'static str,
+    pub zh_hant: &'static str,
+}
+
+impl Name {
+    pub const fn new(en: &'static str, zh_hans: &'static str, zh_hant: &'static str) -> Self {
+        Self { en, zh_hans, zh_hant }
+    }
+}
+
+/// What shared code may need to know, since it never looks at a game's id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Traits {
+    /// Some of the truth is hidden from some viewer.
+    pub hidden_information: bool,
+    /// The game shuffles or rolls.
+    pub chance: bool,
+    pub takeback: bool,
+    /// One player may hold every seat. Then no seat may know more than a spectator.
+    pub one_device: bool,
+}
+
+impl Traits {
+    /// No secrets and no chance.
+    pub const OPEN: Self = Self { hidden_information: false, chance: false, takeback: true, one_device: true };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct PieceInfo {
+    /// As in views and position text.
+    pub code: &'static str,
+    /// The one or two characters to draw on it.
+    pub label: &'static str,
+    pub name: Name,
+}
+
+impl PieceInfo {
+    pub const fn new(code: &'static str, label: &'static str, name: Name) -> Self {
+        Self { code, label, name }
+    }
+}
+
+/// The table as the options make it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layout {
+    /// The team of each seat. Without allies, each seat is a team of its own.
+    pub teams: Vec<u8>,
+    /// The colours of pieces. Each English name is a lower-case colour word.
+    pub sides: Vec<Name>,
+    pub board: Board,
+}
+
+impl Layout {
+    /// One seat for each side, and no allies.
+    pub fn new(sides: &[Name], board: Board) -> Self {
+        Self { teams: (0..sides.len() as u8).collect(), sides: sides.to_vec(), board }
+    }
+
+    pub fn seats(&self) -> usize {
+        self.teams.len()
+    }
+}
+
+/// What a game is started from.
+pub struct Setup<'a> {
+    pub revision: u32,
+    pub options: &'a Options,
+    /// Trimmed text to start from, in place of the usual start.
+    pub position: Option<&'a str>,
+    pub chance: &'a mut dyn Chance,
+}
+
+impl Game {
+    pub fn default_options(&self) -> Options {
+        Options::defaults(self.options)
+    }
+
+    /// Checks each given value and fills in the defaults. [`Game::layout`] checks that they go together.
+    pub fn options<K: AsRef<str>, V: AsRef<str>>(
+        &self,
+        given: impl IntoIterator<Item = (K, V)>,
+    ) -> Result<Options, SetupError> {
+        let mut options = self.default_options();
+        for (name, value) in given {
+            let name = name.as_ref().trim();
+            let spec = self.options.iter().find(|spec| spec.name.eq_ignore_ascii_case(name));
+            options.set(spec.ok_or_else(|| self.unknown_option(name))?, value.as_ref())?;
+        }
+        Ok(options)
+    }
+
+    pub fn layout(&self, options: &Options) -> Result<Layout, SetupError> {
+        (self.layout)(options)
+    }
+
+    /// Starts a game under the current rules.
+    pub fn start(
+        &self,
+        options: &Options,
+        position: Option<&str>,
+        chance: &mut dyn Chance,
+    ) -> Result<State, SetupError> {
+        self.start_from(Setup { revision: self.revision, options, position, chance })
+    }
+
+    pub fn start_from(&self, setup: Setup<'_>) -> Result<State, SetupError> {
+        if !(1..=self.revision).contains(&setup.revision) {
+            return Err(SetupError::UnknownRevision { game: self.id, revision: setup.revision });
+        }
+        if setup.position.is_some_and(|text| text.len() > MAX_POSITION_BYTES) {
+            return Err(SetupError::position(format!("longer than {MAX_POSITION_BYTES} bytes")));
+        }
+        (self.start)(Setup { position: setup.position.map(str::trim), ..setup })
+    }
+
+    fn unknown_option(&self, name: &str) -> SetupError {
+        let names: Vec<_> = self.options.iter().map(|spec| spec.name).collect();
+        let known = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+        SetupError::UnknownOption { game: self.id, name: quoted(name), known }
+    }
+}

@@ -1,0 +1,11 @@
+//! Parts that games of different families share.
+#![allow(dead_code)]
+
+pub(crate) mod colours;
+pub(crate) mod fen;
+mod grid;
+
+pub(crate) use grid::Grid;
+
+/// A history, newest first, that costs nothing to clone: for repetition rules.
+pub(crate) type Trail<T> = rpds::ListSync<T>;

@@ -1,0 +1,91 @@
+//! The trait that each game implements.
+
+use std::fmt::Debug;
+
+use crate::{ActionError, Chance, Forfeit, Inputs, Outcome, Report, Seat, SeatSet, Sight, View, Viewer};
+
+/// One game's true state and its rules.
+///
+/// [`State`](crate::State) guards every call: methods that take a seat and make or list actions are called only
+/// for a seat that is to act in a game that is not over, and `play` only with an action that `check` passed.
+/// The provided methods suit a two-seat game without secrets.
+pub trait Rules: Clone + Debug + Send + Sync + 'static {
+    type Action: Clone + Debug + Send + Sync;
+
+    /// The truth as text, which the game's start function reads back.
+    fn position(&self) -> String;
+
+    /// The seats that may act now. Not asked once the game is over.
+    fn to_act(&self) -> SeatSet;
+
+    /// Asked once after each change.
+    fn outcome(&self) -> Option<Outcome>;
+
+    /// Appends the legal board actions, without claims. Where they are too many to list (a deployment, a marking
+    /// of stones), it appends a few that stand for the rest.
+    fn actions(&self, seat: Seat, actions: &mut Vec<Self::Action>);
+
+    /// Reads text that is already lower-case and free of spaces and hyphens.
+    fn parse(&self, text: &str) -> Result<Self::Action, ActionError>;
+
+    /// The canonical text.
+    fn text(&self, action: &Self::Action) -> String;
+
+    /// Passes a legal action, and names the rule that forbids any other.
+    fn check(&self, seat: Seat, action: &Self::Action) -> Result<(), ActionError>;
+
+    fn play(&mut self, seat: Seat, action: &Self::Action, chance: &mut dyn Chance);
+
+    /// Every legal action, claims included, as a client puts them together.
+    fn inputs(&self, seat: Seat, inputs: &mut Inputs);
+
+    fn view(&self, sight: Sight) -> View;
+
+    /// What `sight` learnt of `action`, which `seat` has just played to reach this state.
+    fn report(&self, seat: Seat, action: &Self::Action, sight: Sight) -> Report;
+
+    /// What `qipan analyze` lists as legal.
+    fn listed(&self, seat: Seat) -> Vec<String> {
+        let mut actions = Vec::new();
+        self.actions(seat, &mut actions);
+        actions.iter().map(|action| self.text(action)).collect()
+    }
+
+    /// A state that `viewer` cannot tell from this one, with all that it does not know drawn afresh. A game with
+    /// secrets works this out from the rules, not from its own `view`, so that comparing the two finds leaks.
+    #[must_use]
+    fn redraw_unseen(&self, _viewer: Viewer, _chance: &mut dyn Chance) -> Self {
+        self.clone()
+    }
+
+    /// The counterpart of `redraw_unseen` for the last action: any other, if `viewer` did not see which it was.
+    fn redraw_action(&self, _seat: Seat, action: &Self::Action, _viewer: Viewer, _: &mut dyn Chance) -> Self::Action {
+        action.clone()
+    }
+
+    /// The seats that have been eliminated or have finished, while the others play on.
+    fn out(&self) -> SeatSet {
+        SeatSet::EMPTY
+    }
+
+    /// Whether the seats to act are deploying, which has a clock of its own.
+    fn is_deploying(&self) -> bool {
+        false
+    }
+
+    /// Takes a seat out, or skips its turn. Returns the outcome if the game ends for that reason; otherwise play
+    /// goes on as `to_act` and `outcome` say.
+    fn forfeit(&mut self, seat: Seat, cause: Forfeit) -> Option<Outcome> {
+        Some(Outcome::win(seat.opponent(), cause.reason()))
+    }
+
+    /// The outcome when the seats that are still playing draw.
+    fn drawn(&self, reason: &'static str) -> Outcome {
+        Outcome::draw(reason)
+    }
+
+    /// Whether `seat` may resign or offer a draw now; if not, the rule that says so.
+    fn may_concede(&self, _seat: Seat) -> Result<(), &'static str> {
+        Ok(())
+    }
+}

@@ -1,0 +1,287 @@
+//! A game in progress, whatever its rules: the one place where their types are erased.
+
+use std::fmt;
+
+use crate::{ActionError, Chance, Forfeit, Inputs, Outcome, Report, Rules, Seat, SeatSet, Sight, View, Viewer};
+
+/// Any game is drawn after this many actions.
+pub const MAX_PLIES: u32 = 10_000;
+pub const MAX_ACTION_BYTES: usize = 4096;
+pub const MAX_POSITION_BYTES: usize = 8192;
+
+/// The true state of a game. Only [`State::view`], [`State::report`] and [`State::inputs`] are fit for a viewer.
+pub struct State {
+    rules: Box<dyn AnyRules>,
+    plies: u32,
+    outcome: Option<Outcome>,
+}
+
+impl State {
+    pub fn new<R: Rules>(rules: R) -> Self {
+        Self { outcome: rules.outcome(), rules: Box::new(Erased { rules, last: None }), plies: 0 }
+    }
+
+    pub fn position(&self) -> String {
+        self.rules.position()
+    }
+
+    /// The number of actions played.
+    pub fn plies(&self) -> u32 {
+        self.plies
+    }
+
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.outcome.as_ref()
+    }
+
+    pub fn to_act(&self) -> SeatSet {
+        if self.outcome.is_some() { SeatSet::EMPTY } else { self.rules.to_act() }
+    }
+
+    /// See [`Rules::out`].
+    pub fn out(&self) -> SeatSet {
+        self.rules.out()
+    }
+
+    pub fn is_deploying(&self) -> bool {
+        self.outcome.is_none() && self.rules.is_deploying()
+    }
+
+    /// See [`Rules::listed`].
+    pub fn listed(&self, seat: Seat) -> Vec<String> {
+        if self.to_act().contains(seat) { self.rules.listed(seat) } else { Vec::new() }
+    }
+
+    pub fn inputs(&self, seat: Seat) -> Inputs {
+        let mut inputs = Inputs::default();
+        if self.to_act().contains(seat) {
+            self.rules.inputs(seat, &mut inputs);
+        }
+        inputs
+    }
+
+    /// One of [`Rules::actions`], as text.
+    pub fn random_action(&self, seat: Seat, chance: &mut dyn Chance) -> Option<String> {
+        self.to_act().contains(seat).then(|| self.rules.random_action(seat, chance)).flatten()
+    }
+
+    /// Plays an action and returns its canonical text. A refusal changes nothing.
+    pub fn play(&mut self, seat: Seat, text: &str, chance: &mut dyn Chance) -> Result<String, ActionError> {
+        if self.outcome.is_some() {
+            return Err(ActionError::GameOver);
+        }
+        if !self.rules.to_act().contains(seat) {
+            return Err(ActionError::NotToAct);
+        }
+        if text.len() > MAX_ACTION_BYTES {
+            return Err(ActionError::malformed(format!("at most {MAX_ACTION_BYTES} bytes")));
+        }
+        let canonical = self.rules.play(seat, &plain(text), chance)?;
+        self.plies += 1;
+        self.outcome = self.rules.outcome().or_else(|| (self.plies >= MAX_PLIES).then(|| self.rules.drawn("too-long")));
+        Ok(canonical)
+    }
+
+    /// See [`Rules::forfeit`]. Does nothing once the game is over, or for a seat that is out.
+    pub fn forfeit(&mut self, seat: Seat, cause: Forfeit) {
+        if self.outcome.is_none() && !self.out().contains(seat) {
+            self.outcome = self.rules.forfeit(seat, cause).or_else(|| self.rules.outcome());
+        }
+    }
+
+    /// Ends the game as a draw among the seats that are still playing.
+    pub fn draw(&mut self, reason: &'static str) {
+        if self.outcome.is_none() {
+            self.outcome = Some(self.rules.drawn(reason));
+        }
+    }
+
+    pub fn may_concede(&self, seat: Seat) -> Result<(), &'static str> {
+        self.rules.may_concede(seat)
+    }
+
+    /// What the viewer knows of the board, even after the end.
+    pub fn view(&self, viewer: Viewer) -> View {
+        self.rules.view(viewer.into())
+    }
+
+    /// What the viewer learnt of the last action. Ask before any other change.
+    pub fn report(&self, viewer: Viewer) -> Option<Report> {
+        self.rules.report(viewer.into())
+    }
+
+    /// The board with every secret. Not for a live game's viewers.
+    pub fn true_view(&self) -> View {
+        self.rules.view(Sight::Truth)
+    }
+
+    /// The last action with every secret. Not for a live game's viewers.
+    pub fn true_report(&self) -> Option<Report> {
+        self.rules.report(Sight::Truth)
+    }
+
+    /// See [`Rules::redraw_unseen`].
+    #[must_use]
+    pub fn redraw_unseen(&self, viewer: Viewer, chance: &mut dyn Chance) -> Self {
+        Self { rules: self.rules.redraw_unseen(viewer, chance), plies: self.plies, outcome: self.outcome.clone() }
+    }
+
+    /// The number of ways to play `depth` more actions. Where seats act at once, the lowest goes first.
+    pub fn perft(&self, depth: u32, chance: &mut dyn Chance) -> u64 {
+        match depth {
+            0 => 1,
+            _ if self.outcome.is_some() => 0,
+            _ => self.rules.perft(depth, chance),
+        }
+    }
+}
+
+impl Clone for State {
+    fn clone(&self) -> Self {
+        Self { rules: self.rules.boxed(), plies: self.plies, outcome: self.outcome.clone() }
+    }
+}
+
+/// Shows no position, so that a stray log line cannot leak one.
+impl fmt::Debug for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("State").field("plies", &self.plies).finish_non_exhaustive()
+    }
+}
+
+/// Action text without what people add to it: case, spaces, hyphens, and the full-width forms of CJK keyboards.
+fn plain(text: &str) -> String {
+    const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
+    text.chars()
+        .map(|c| if ('！'..='～').contains(&c) { char::from((c as u32 - FULL_WIDTH_OFFSET) as u8) } else { c })
+        .filter(|c| !c.is_whitespace() && *c != '-')
+        .map(|c| c.to_ascii_lowercase())
+        .collect()
+}
+
+trait AnyRules: Send + Sync {
+    fn boxed(&self) -> Box<dyn AnyRules>;
+    fn position(&self) -> String;
+    fn to_act(&self) -> SeatSet;
+    fn outcome(&self) -> Option<Outcome>;
+    fn out(&self) -> SeatSet;
+    fn is_deploying(&self) -> bool;
+    fn listed(&self, seat: Seat) -> Vec<String>;
+    fn inputs(&self, seat: Seat, inputs: &mut Inputs);
+    fn random_action(&self, seat: Seat, chance: &mut dyn Chance) -> Option<String>;
+    fn play(&mut self, seat: Seat, text: &str, chance: &mut dyn Chance) -> Result<String, ActionError>;
+    fn forfeit(&mut self, seat: Seat, cause: Forfeit) -> Option<Outcome>;
+    fn drawn(&self, reason: &'static str) -> Outcome;
+    fn may_concede(&self, seat: Seat) -> Result<(), &'static str>;
+    fn view(&self, sight: Sight) -> View;
+    fn report(&self, sight: Sight) -> Option<Report>;
+    fn redraw_unseen(&self, viewer: Viewer, chance: &mut dyn Chance) -> Box<dyn AnyRules>;
+    fn perft(&self, depth: u32, chance: &mut dyn Chance) -> u64;
+}
+
+#[derive(Clone)]
+struct Erased<R: Rules> {
+    rules: R,
+    last: Option<(Seat, R::Action)>,
+}
+
+impl<R: Rules> AnyRules for Erased<R> {
+    fn boxed(&self) -> Box<dyn AnyRules> {
+        Box::new(self.clone())
+    }
+
+    fn position(&self) -> String {
+        self.rules.position()
+    }
+
+    fn to_act(&self) -> SeatSet {
+        self.rules.to_act()
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.rules.outcome()
+    }
+
+    fn out(&self) -> SeatSet {
+        self.rules.out()
+    }
+
+    fn is_deploying(&self) -> bool {
+        self.rules.is_deploying()
+    }
+
+    fn listed(&self, seat: Seat) -> Vec<String> {
+        self.rules.listed(seat)
+    }
+
+    fn inputs(&self, seat: Seat, inputs: &mut Inputs) {
+        self.rules.inputs(seat, inputs);
+    }
+
+    fn random_action(&self, seat: Seat, chance: &mut dyn Chance) -> Option<String> {
+        let mut actions = Vec::new();
+        self.rules.actions(seat, &mut actions);
+        chance.choose(&actions).map(|action| self.rules.text(action))
+    }
+
+    fn play(&mut self, seat: Seat, text: &str, chance: &mut dyn Chance) -> Result<String, ActionError> {
+        let action = self.rules.parse(text)?;
+        self.rules.check(seat, &action)?;
+        let canonical = self.rules.text(&action);
+        self.rules.play(seat, &action, chance);
+        self.last = Some((seat, action));
+        Ok(canonical)
+    }
+
+    fn forfeit(&mut self, seat: Seat, cause: Forfeit) -> Option<Outcome> {
+        self.last = None;
+        self.rules.forfeit(seat, cause)
+    }
+
+    fn drawn(&self, reason: &'static str) -> Outcome {
+        self.rules.drawn(reason)
+    }
+
+    fn may_concede(&self, seat: Seat) -> Result<(), &'static str> {
+        self.rules.may_concede(seat)
+    }
+
+    fn view(&self, sight: Sight) -> View {
+        self.rules.view(sight)
+    }
+
+    fn report(&self, sight: Sight) -> Option<Report> {
+        self.last.as_ref().map(|(seat, action)| self.rules.report(*seat, action, sight))
+    }
+
+    fn redraw_unseen(&self, viewer: Viewer, chance: &mut dyn Chance) -> Box<dyn AnyRules> {
+        let rules = self.rules.redraw_unseen(viewer, chance);
+        let last = self.last.as_ref().map(|(seat, action)| (*seat, rules.redraw_action(*seat, action, viewer, chance)));
+        Box::new(Self { rules, last })
+    }
+
+    fn perft(&self, depth: u32, chance: &mut dyn Chance) -> u64 {
+        leaves(&self.rules, &mut vec![Vec::new(); depth as usize], chance)
+    }
+}
+
+/// `lists` holds one reusable list of actions for each ply that is left.
+fn leaves<R: Rules>(rules: &R, lists: &mut [Vec<R::Action>], chance: &mut dyn Chance) -> u64 {
+    let (Some((actions, deeper)), Some(seat)) = (lists.split_first_mut(), rules.to_act().first()) else {
+        return 0;
+    };
+    actions.clear();
+    rules.actions(seat, actions);
+    if deeper.is_empty() {
+        return actions.len() as u64;
+    }
+    let mut count = 0;
+    for action in actions.iter() {
+        let mut next = rules.clone();
+        next.play(seat, action, chance);
+        if next.outcome().is_none() {
+            count += leaves(&next, deeper, chance);
+        }
+    }
+    count
+}

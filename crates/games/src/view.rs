@@ -1,0 +1,154 @@
+//! What one viewer knows. A view is built up from knowledge, never made by blanking the truth.
+
+use crate::{Cell, CellSet, Seat};
+
+/// Someone who looks at a game. There is no viewer that sees a live game's truth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Viewer {
+    Seat(Seat),
+    /// Knows only what every seat knows.
+    Spectator,
+}
+
+/// The eyes that rules are asked to look through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sight {
+    Seat(Seat),
+    Spectator,
+    /// Sees everything, and marks the pieces that some viewer does not know as [`Piece::was_hidden`].
+    Truth,
+}
+
+impl Sight {
+    /// Whether this sight has what `seat` alone knows.
+    pub fn covers(self, seat: Seat) -> bool {
+        self == Self::Truth || self == Self::Seat(seat)
+    }
+}
+
+impl From<Viewer> for Sight {
+    fn from(viewer: Viewer) -> Self {
+        match viewer {
+            Viewer::Seat(seat) => Self::Seat(seat),
+            Viewer::Spectator => Self::Spectator,
+        }
+    }
+}
+
+/// A colour of pieces: an index into [`Layout::sides`](crate::Layout::sides). Not always the seat of that number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Side(pub u8);
+
+impl From<Seat> for Side {
+    fn from(seat: Seat) -> Self {
+        Self(seat.index() as u8)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Piece {
+    /// One of the game's [`PieceInfo::code`](crate::PieceInfo::code)s, or [`Piece::UNKNOWN`].
+    pub code: &'static str,
+    /// `None` where the viewer does not know whose it is.
+    pub side: Option<Side>,
+    /// Shown only because the game is over.
+    pub was_hidden: bool,
+}
+
+impl Piece {
+    pub const UNKNOWN: &'static str = "~";
+
+    pub fn new(code: &'static str, side: impl Into<Side>) -> Self {
+        Self { code, side: Some(side.into()), was_hidden: false }
+    }
+
+    pub const fn unknown(side: Option<Side>) -> Self {
+        Self { code: Self::UNKNOWN, side, was_hidden: false }
+    }
+
+    #[must_use]
+    pub const fn hidden_if(self, was_hidden: bool) -> Self {
+        Self { was_hidden, ..self }
+    }
+}
+
+/// Pieces beside the board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tray {
+    /// `captured`: taken by the seat. `lost`: the seat's own, gone. `hand`: the seat's, to bring into play.
+    pub kind: &'static str,
+    pub seat: Seat,
+    pub pieces: Vec<Piece>,
+}
+
+/// The board as one viewer knows it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct View {
+    pieces: Vec<(Cell, Piece)>,
+    /// The cells that the viewer cannot see.
+    pub fog: CellSet,
+    /// The side that each seat plays; empty while colours are not settled.
+    pub sides: Vec<Side>,
+    pub trays: Vec<Tray>,
+    /// Named sets of cells: `forbidden`, `ko`, `dead`, `check`, ...
+    pub marks: Vec<(&'static str, CellSet)>,
+    /// Named values: `phase`, `die`, `multiplier`, ... Keep them few, and avoid ones that change at every ply.
+    pub facts: Vec<(&'static str, String)>,
+}
+
+impl View {
+    /// An empty board at which each of `seats` seats plays the side of its own number.
+    pub fn new(seats: usize) -> Self {
+        Self { sides: (0..seats as u8).map(Side).collect(), ..Self::default() }
+    }
+
+    /// Adds a piece; several may share a cell. They are kept sorted, so the order of calls betrays nothing.
+    pub fn put(&mut self, cell: Cell, piece: Piece) {
+        let placed = (cell, piece);
+        match self.pieces.last() {
+            Some(last) if *last > placed => self.pieces.insert(self.pieces.partition_point(|p| *p < placed), placed),
+            _ => self.pieces.push(placed),
+        }
+    }
+
+    pub fn pieces(&self) -> &[(Cell, Piece)] {
+        &self.pieces
+    }
+
+    /// Adds a tray, unless it is empty.
+    pub fn tray(&mut self, kind: &'static str, seat: Seat, pieces: impl IntoIterator<Item = Piece>) {
+        let pieces: Vec<_> = pieces.into_iter().collect();
+        if !pieces.is_empty() {
+            self.trays.push(Tray { kind, seat, pieces });
+        }
+    }
+
+    pub fn mark(&mut self, name: &'static str, cells: impl IntoIterator<Item = Cell>) {
+        self.marks.push((name, cells.into_iter().collect()));
+    }
+
+    pub fn fact(&mut self, name: &'static str, value: impl ToString) {
+        self.facts.push((name, value.to_string()));
+    }
+}
+
+/// What one viewer learnt of one action. A game's history is a list of these.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Report {
+    /// The canonical text; `None` where the viewer only learns that the seat acted.
+    pub action: Option<String>,
+    /// The cells that a piece went through, or that stones were put on, in order.
+    pub path: Vec<Cell>,
+    /// What came of it: `captured`, `revealed`, `die`, `clash`, `skipped`, ...
+    pub facts: Vec<(&'static str, String)>,
+}
+
+impl Report {
+    pub fn new(action: String, path: impl IntoIterator<Item = Cell>) -> Self {
+        Self { action: Some(action), path: path.into_iter().collect(), facts: Vec::new() }
+    }
+
+    pub fn fact(&mut self, name: &'static str, value: impl ToString) {
+        self.facts.push((name, value.to_string()));
+    }
+}
