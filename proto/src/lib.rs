@@ -1,0 +1,17 @@
+//! The code generated from Qipan's protos.
+#![allow(clippy::large_enum_variant)]
+
+/// The public API.
+pub mod v1 {
+    tonic::include_proto!("qipan.v1");
+
+    /// The encoded `FileDescriptorSet` of this package, with its comments.
+    pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/public.binpb"));
+}
+
+/// What the services say to each other.
+pub mod internal {
+    pub mod v1 {
+        tonic::include_proto!("qipan.internal.v1");
+    }
+}
