@@ -1,0 +1,105 @@
+//! The only ways to see a table's board. While the game is live, none of them shows the truth.
+
+use qipan_games::{Inputs, Report, Seat, SeatSet, State, View, Viewer};
+
+use crate::table::Change;
+use crate::{CorruptLog, PlayerId, Refusal, Seq, Table};
+
+/// All who are shown the same thing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Audience(SeatSet);
+
+impl Audience {
+    pub const SPECTATORS: Self = Self(SeatSet::EMPTY);
+
+    /// The seats that it plays.
+    pub fn seats(self) -> SeatSet {
+        self.0
+    }
+
+    /// A player of every seat sees what they all know.
+    fn viewer(self) -> Viewer {
+        self.0.first().filter(|_| self.0.len() == 1).map_or(Viewer::Spectator, Viewer::Seat)
+    }
+}
+
+/// How a caller asks to see a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wish {
+    /// From their own seats if they have any, else as a spectator.
+    Own,
+    Seat(Seat),
+    Spectator,
+}
+
+/// One action of a game's history.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ply {
+    pub seat: Seat,
+    pub report: Report,
+}
+
+/// A seat's open turn.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Turn {
+    pub seat: Seat,
+    /// The entry that opened it, which an action must name.
+    pub token: Seq,
+    pub inputs: Inputs,
+}
+
+impl Table {
+    /// The one way to get an audience with a seat in it.
+    pub fn audience(&self, player: PlayerId, wish: Wish) -> Result<Audience, Refusal> {
+        let held = self.charter().seats_of(player);
+        match wish {
+            Wish::Own => Ok(Audience(held)),
+            Wish::Spectator => Ok(Audience::SPECTATORS),
+            Wish::Seat(seat) if held.contains(seat) => Ok(Audience(seat.into())),
+            Wish::Seat(_) => Err(Refusal::NotYourSeat),
+        }
+    }
+
+    /// The board as the audience knows it, or the truth once the game is over.
+    pub fn view(&self, audience: Audience) -> View {
+        if self.outcome().is_some() { self.state.true_view() } else { self.state.view(audience.viewer()) }
+    }
+
+    pub fn turns(&self, audience: Audience) -> impl Iterator<Item = Turn> + '_ {
+        let seats = self.to_act().intersection(audience.0).iter();
+        seats.map(|seat| Turn { seat, token: self.places[seat].turn, inputs: self.state.inputs(seat) })
+    }
+
+    /// The action that made the present state, if one did.
+    pub fn last_ply(&self, audience: Audience) -> Option<Ply> {
+        self.ply(self.changes.first()?, &self.state, audience)
+    }
+
+    /// Every action that stands, as the audience knows it. This replays the game.
+    pub fn history(&self, audience: Audience) -> Result<Vec<Ply>, CorruptLog> {
+        let mut state = self.founding.state.clone();
+        let mut history = Vec::with_capacity(self.plies() as usize);
+        for change in self.changes_in_order() {
+            change.make(&mut state)?;
+            history.extend(self.ply(change, &state, audience));
+        }
+        Ok(history)
+    }
+
+    fn ply(&self, change: &Change, after: &State, audience: Audience) -> Option<Ply> {
+        let Change::Action { seat, .. } = change else { return None };
+        let report = if self.outcome().is_some() { after.true_report() } else { after.report(audience.viewer()) };
+        Some(Ply { seat: *seat, report: report? })
+    }
+
+    /// The truth, for those who hold the whole log anyway: replay and tests. No service may call it.
+    pub fn true_state(&self) -> &State {
+        &self.state
+    }
+
+    /// This table with all that the audience cannot know of the board drawn afresh: for finding leaks.
+    #[must_use]
+    pub fn redraw_unseen(&self, audience: Audience, chance: &mut dyn qipan_games::Chance) -> Self {
+        Self { state: self.state.redraw_unseen(audience.viewer(), chance), ..self.clone() }
+    }
+}

@@ -1,0 +1,155 @@
+//! What is agreed before a game starts.
+
+use std::ops::RangeInclusive;
+
+use qipan_games::{Game, Millis, Options, Seat, SeatSet, SetupError, TimeControl};
+
+use crate::{GameId, PlayerId};
+
+pub const DEFAULT_GRACE: Millis = Millis::seconds(60);
+
+const SPAN: RangeInclusive<Millis> = Millis::seconds(1)..=Millis::minutes(6 * 60);
+const INCREMENT: RangeInclusive<Millis> = Millis(1)..=Millis::minutes(10);
+const GRACE: RangeInclusive<Millis> = Millis::seconds(1)..=Millis::minutes(30);
+const DAYS: RangeInclusive<Millis> = Millis::days(1)..=Millis::days(14);
+const PERIODS: RangeInclusive<u32> = 1..=100;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum CharterError {
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+    #[error("clock: {0}")]
+    Clock(String),
+    #[error("players: {0}")]
+    Players(String),
+}
+
+/// What is played, and against which clocks.
+#[derive(Clone, Debug)]
+pub struct Terms {
+    pub game: &'static Game,
+    pub options: Options,
+    pub clock: TimeControl,
+    /// How long a seat may stay disconnected. See [`Charter::grace`] for where it applies.
+    pub grace: Millis,
+}
+
+impl Terms {
+    /// The game's own clock, and the usual grace.
+    pub fn new(game: &'static Game, options: Options) -> Self {
+        Self { game, options, clock: game.default_clock, grace: DEFAULT_GRACE }
+    }
+
+    pub fn is_days_per_move(&self) -> bool {
+        self.clock.per_move.is_some_and(|limit| limit >= *DAYS.start())
+    }
+
+    /// Checks the terms of a new game, and returns its number of seats.
+    pub fn check(&self) -> Result<usize, CharterError> {
+        let TimeControl { total, increment, byo_yomi, per_move, deployment } = self.clock;
+        let refuse = |cause: &str| Err(CharterError::Clock(cause.to_owned()));
+        if self.is_days_per_move() {
+            if self.clock != (TimeControl { per_move, ..TimeControl::NONE }) {
+                return refuse("days per move go with no other limit");
+            }
+            if per_move.is_some_and(|limit| !DAYS.contains(&limit) || !limit.0.is_multiple_of(DAYS.start().0)) {
+                return refuse("days per move must be a whole number from 1 to 14");
+            }
+        } else {
+            within("the per-move limit", per_move, SPAN)?;
+        }
+        within("the total time", total, SPAN)?;
+        within("the increment", increment, INCREMENT)?;
+        within("a byo-yomi period", byo_yomi.map(|byo_yomi| byo_yomi.period), SPAN)?;
+        within("the deployment limit", deployment, SPAN)?;
+        within("the grace period", Some(self.grace), GRACE)?;
+        if byo_yomi.is_some_and(|byo_yomi| !PERIODS.contains(&byo_yomi.periods)) {
+            return refuse("byo-yomi must have from 1 to 100 periods");
+        }
+        if increment.is_some() && (total.is_none() || byo_yomi.is_some()) {
+            return refuse("an increment needs a total time, and does not go with byo-yomi");
+        }
+        if deployment.is_some() && self.game.default_clock.deployment.is_none() {
+            return refuse("this game has no deployment to limit");
+        }
+        Ok(self.game.layout(&self.options)?.seats())
+    }
+}
+
+impl PartialEq for Terms {
+    fn eq(&self, other: &Self) -> bool {
+        (self.game.id, &self.options, self.clock, self.grace)
+            == (other.game.id, &other.options, other.clock, other.grace)
+    }
+}
+
+fn within(what: &str, span: Option<Millis>, range: RangeInclusive<Millis>) -> Result<(), CharterError> {
+    match span {
+        Some(span) if !range.contains(&span) => {
+            Err(CharterError::Clock(format!("{what} must be from {} to {} ms", range.start().0, range.end().0)))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The terms, and who plays them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Charter {
+    pub terms: Terms,
+    /// By seat. All differ, or all are the same.
+    pub players: Vec<PlayerId>,
+    /// A start other than the usual one. It is the truth, so no view shows it.
+    pub position: Option<String>,
+    /// The game that this one restarts.
+    pub previous: Option<GameId>,
+}
+
+impl Charter {
+    pub fn new(terms: Terms, players: Vec<PlayerId>) -> Self {
+        Self { terms, players, position: None, previous: None }
+    }
+
+    pub fn check(&self) -> Result<(), CharterError> {
+        let seats = self.terms.check()?;
+        if self.players.len() != seats {
+            return Err(CharterError::Players(format!("this game has {seats} seats")));
+        }
+        if self.is_one_device() && !self.terms.game.traits.one_device {
+            return Err(CharterError::Players("one player cannot hold every seat of this game".to_owned()));
+        }
+        if !self.is_one_device() && self.players.iter().any(|player| self.seats_of(*player).len() > 1) {
+            return Err(CharterError::Players("a player holds one seat, or all of them".to_owned()));
+        }
+        Ok(())
+    }
+
+    pub fn seats(&self) -> SeatSet {
+        SeatSet::all(self.players.len())
+    }
+
+    pub fn seats_of(&self, player: PlayerId) -> SeatSet {
+        self.seats().iter().filter(|seat| self.player(*seat) == Some(player)).collect()
+    }
+
+    pub fn player(&self, seat: Seat) -> Option<PlayerId> {
+        self.players.get(seat.index()).copied()
+    }
+
+    pub fn is_one_device(&self) -> bool {
+        self.players.windows(2).all(|pair| pair[0] == pair[1])
+    }
+
+    /// `None` where nobody is expected to stay connected: with no clock, days per move, or one device.
+    pub fn grace(&self) -> Option<Millis> {
+        let exempt = self.terms.clock == TimeControl::NONE || self.terms.is_days_per_move() || self.is_one_device();
+        (!exempt).then_some(self.terms.grace)
+    }
+
+    /// The charter of the game that follows `previous`, which had this one. Each player moves one seat on.
+    #[must_use]
+    pub fn rematch(&self, previous: GameId) -> Self {
+        let mut next = Self { previous: Some(previous), ..self.clone() };
+        next.players.rotate_right(1.min(self.players.len()));
+        next
+    }
+}

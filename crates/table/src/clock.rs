@@ -1,0 +1,115 @@
+//! One seat's clock. Logs are folded with these numbers, so changing one needs a new log version.
+
+use qipan_games::{Millis, TimeControl};
+
+use crate::{Outage, Timestamp};
+
+/// The most lag that one action is forgiven.
+pub const MAX_LAG_CREDIT: Millis = Millis(500);
+/// Credit comes out of an allowance, so that feigning lag gains at most the refill at each action.
+const LAG_ALLOWANCE: Millis = Millis::seconds(2);
+const LAG_REFILL: Millis = Millis(100);
+
+/// A clock as it stood at the last entry of the log.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ClockReading {
+    /// The total time that is left, not counting the turn in progress.
+    pub remaining: Option<Millis>,
+    pub periods: u32,
+    /// When the turn in progress began, moved on by any outages.
+    pub running_since: Option<Timestamp>,
+    pub deadline: Option<Timestamp>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Clock {
+    remaining: Millis,
+    periods: u32,
+    running: Option<Running>,
+    lag_allowance: Millis,
+    last_lag: Millis,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Running {
+    since: Timestamp,
+    /// `None` without a limit.
+    allowed: Option<Millis>,
+    /// A deployment under its own limit costs no other time.
+    is_free: bool,
+}
+
+impl Clock {
+    pub(crate) fn new(control: &TimeControl) -> Self {
+        Self {
+            remaining: control.total.unwrap_or_default(),
+            periods: control.byo_yomi.map_or(0, |byo_yomi| byo_yomi.periods),
+            running: None,
+            lag_allowance: LAG_ALLOWANCE,
+            last_lag: Millis::ZERO,
+        }
+    }
+
+    pub(crate) fn running_since(&self) -> Option<Timestamp> {
+        self.running.map(|running| running.since)
+    }
+
+    pub(crate) fn start(&mut self, control: &TimeControl, now: Timestamp, is_deploying: bool) {
+        let deployment = control.deployment.filter(|_| is_deploying);
+        let overtime = control.byo_yomi.map(|byo_yomi| Millis(byo_yomi.period.0.saturating_mul(self.periods.into())));
+        let bank = control.total.or(overtime).map(|_| self.remaining + overtime.unwrap_or_default());
+        let allowed = deployment.or(bank.into_iter().chain(control.per_move).min());
+        self.running = Some(Running { since: now, allowed, is_free: deployment.is_some() });
+    }
+
+    /// Ends the turn with an action that is forgiven `lag`.
+    pub(crate) fn press(&mut self, control: &TimeControl, now: Timestamp, lag: Millis) {
+        let earns_increment = self.running.is_some_and(|running| !running.is_free);
+        self.stop(control, now - lag);
+        self.remaining += control.increment.filter(|_| earns_increment).unwrap_or_default();
+        self.lag_allowance = (self.lag_allowance - lag + LAG_REFILL).min(LAG_ALLOWANCE);
+        self.last_lag = lag;
+    }
+
+    /// Ends the turn, charging no more than it was allowed and leaving a period to play on with.
+    pub(crate) fn stop(&mut self, control: &TimeControl, now: Timestamp) {
+        let Some(running) = self.running.take().filter(|running| !running.is_free) else { return };
+        let elapsed = now.since(running.since);
+        let used = running.allowed.map_or(elapsed, |allowed| elapsed.min(allowed));
+        if let Some(byo_yomi) = control.byo_yomi {
+            let spent = (used - self.remaining).0.checked_div(byo_yomi.period.0).unwrap_or(0);
+            self.periods -= spent.min(self.periods.saturating_sub(1).into()) as u32;
+        }
+        self.remaining = self.remaining - used;
+    }
+
+    /// The part of a measured lag that an action at `now` is forgiven.
+    pub(crate) fn lag_credit(&self, measured: Millis, now: Timestamp) -> Millis {
+        let elapsed = self.running.filter(|running| running.allowed.is_some()).map(|running| now.since(running.since));
+        measured.min(MAX_LAG_CREDIT).min(self.lag_allowance).min(elapsed.unwrap_or_default())
+    }
+
+    /// The deadline, and then as long as an action sent in time may still be on its way.
+    pub(crate) fn flag_falls(&self) -> Option<Timestamp> {
+        Some(self.deadline()? + self.last_lag.min(self.lag_allowance))
+    }
+
+    fn deadline(&self) -> Option<Timestamp> {
+        self.running.and_then(|running| Some(running.since + running.allowed?))
+    }
+
+    pub(crate) fn credit(&mut self, outage: Outage) {
+        if let (Some(end), Some(running)) = (self.flag_falls(), &mut self.running) {
+            running.since = outage.postpone(running.since, end);
+        }
+    }
+
+    pub(crate) fn read(&self, control: &TimeControl) -> ClockReading {
+        ClockReading {
+            remaining: control.total.map(|_| self.remaining),
+            periods: self.periods,
+            running_since: self.running_since(),
+            deadline: self.deadline(),
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! Answers a player's command.
+
+use qipan_games::{Forfeit, Millis, Seat, SeatSet, SeededChance};
+
+use crate::draft::Draft;
+use crate::table::Change;
+use crate::{
+    Answer, Command, CorruptLog, Event, GameId, Intent, MAX_ENTRIES, Offer, OfferKind, Receipt, Refusal, Seq, Step,
+    Table, Timestamp, Uptime,
+};
+
+#[derive(Debug)]
+pub enum Decision {
+    Append(Box<Step>),
+    /// The request was carried out before, by this entry.
+    Repeat(Seq),
+    Refuse(Refusal),
+    /// A flag is down: [`Table::review`] comes first.
+    Overdue,
+}
+
+impl Table {
+    /// `new_game` is called only if the command settles a restart.
+    pub fn decide(
+        &self,
+        command: &Command,
+        now: Timestamp,
+        uptime: &Uptime,
+        new_game: impl FnOnce() -> GameId,
+    ) -> Result<Decision, CorruptLog> {
+        let held = self.charter().seats_of(command.player);
+        let digest = command.intent.digest();
+        let is_same =
+            |receipt: &Receipt| Some(&receipt.request) == command.request.as_ref() && held.contains(receipt.seat);
+        if let Some((receipt, seq)) = self.receipts.iter().find(|(receipt, _)| is_same(receipt)) {
+            let is_retry = receipt.digest == digest;
+            return Ok(if is_retry { Decision::Repeat(*seq) } else { Decision::Refuse(Refusal::RequestIdReused) });
+        }
+        let seat = match self.seat_meant(command, held) {
+            Ok(seat) => seat,
+            Err(refusal) => return Ok(Decision::Refuse(refusal)),
+        };
+        let mut draft = Draft::open(self, now, uptime)?;
+        if draft.table.flag_falls().is_some_and(|flag| flag <= draft.now()) {
+            return Ok(Decision::Overdue);
+        }
+        match draft.table.event_for(seat, &command.intent) {
+            Ok(event) => draft.add(event)?,
+            Err(refusal) => return Ok(Decision::Refuse(refusal)),
+        }
+        if let Some(event) = draft.table.agreement(new_game) {
+            draft.add(event)?;
+        }
+        let receipt = command.request.clone().map(|request| Receipt { seat, request, digest });
+        Ok(Decision::Append(Box::new(draft.close(receipt))))
+    }
+
+    fn seat_meant(&self, command: &Command, held: SeatSet) -> Result<Seat, Refusal> {
+        let lowest = held.first().ok_or(Refusal::NotSeated)?;
+        if let Some(seat) = command.seat {
+            return if held.contains(seat) { Ok(seat) } else { Err(Refusal::NotYourSeat) };
+        }
+        let likely = match (&command.intent, self.changes.first()) {
+            (Intent::Offer(OfferKind::Takeback), Some(Change::Action { seat, .. })) => (*seat).into(),
+            _ => self.to_act(),
+        };
+        Ok(held.intersection(likely).first().unwrap_or(lowest))
+    }
+
+    /// Call on a draft, whose head is the entry being made.
+    fn event_for(&self, seat: Seat, intent: &Intent) -> Result<Event, Refusal> {
+        match intent {
+            Intent::Act { action, turn, lag } => self.act(seat, action, *turn, *lag),
+            Intent::Resign => {
+                self.require_playing(seat)?;
+                self.state.may_concede(seat).map_err(Refusal::NotNow)?;
+                Ok(Event::Forfeited { seat, cause: Forfeit::Resigned })
+            }
+            Intent::Abort => {
+                self.require_playing(seat)?;
+                if self.playing().minus(self.has_acted).is_empty() {
+                    return Err(Refusal::NotNow("every seat has moved, so the game can no longer be aborted"));
+                }
+                Ok(Event::Aborted { seat })
+            }
+            Intent::Offer(kind) => self.offer(seat, *kind),
+            Intent::Answer { offer, answer } => {
+                self.answer(seat, self.offers().find(|open| open.id == *offer).ok_or(Refusal::OfferGone)?, *answer)
+            }
+        }
+    }
+
+    fn require_playing(&self, seat: Seat) -> Result<(), Refusal> {
+        match self.outcome() {
+            Some(_) => Err(Refusal::GameOver),
+            None if self.playing().contains(seat) => Ok(()),
+            None => Err(Refusal::SeatOut),
+        }
+    }
+
+    fn require_voter(&self, seat: Seat, kind: OfferKind) -> Result<(), Refusal> {
+        match self.outcome() {
+            Some(_) if kind == OfferKind::Restart && !self.is_closed(self.head.at) => Ok(()),
+            _ => self.require_playing(seat),
+        }
+    }
+
+    fn act(&self, seat: Seat, action: &str, turn: Seq, lag: Millis) -> Result<Event, Refusal> {
+        self.require_playing(seat)?;
+        let place = &self.places[seat];
+        match (self.to_act().contains(seat), turn == place.turn && turn != Seq::NONE) {
+            (true, true) => {}
+            (false, false) => return Err(Refusal::NotYourTurn),
+            _ => return Err(Refusal::StaleTurn),
+        }
+        let mut chance = SeededChance::new(self.founding.seed.clone(), self.draws);
+        let action = self.state.clone().play(seat, action, &mut chance).map_err(Refusal::Action)?;
+        Ok(Event::Acted {
+            seat,
+            action,
+            draws: chance.into_drawn(),
+            lag_credit: place.clock.lag_credit(lag, self.head.at),
+        })
+    }
+
+    fn offer(&self, seat: Seat, kind: OfferKind) -> Result<Event, Refusal> {
+        if kind == OfferKind::Takeback && !self.charter().terms.game.traits.takeback {
+            return Err(Refusal::NotAllowed("this game has no takebacks"));
+        }
+        self.require_voter(seat, kind)?;
+        if let Some(open) = self.offers.get(kind) {
+            // Two seats that propose the same thing at once agree.
+            let agrees = kind != OfferKind::Takeback && !open.consenting.contains(seat);
+            return if agrees { self.answer(seat, open, Answer::Accept) } else { Err(Refusal::OfferOpen) };
+        }
+        match kind {
+            OfferKind::Draw => self.state.may_concede(seat).map_err(Refusal::NotNow)?,
+            OfferKind::Takeback if self.plies_before_last_action(seat).is_none() => {
+                return Err(Refusal::NotNow("this seat has no action to take back"));
+            }
+            OfferKind::Takeback | OfferKind::Restart => {}
+        }
+        let is_too_long = self.head.seq > MAX_ENTRIES && self.outcome().is_none();
+        if is_too_long || self.offers.is_pestering(seat, kind, if self.outcome().is_some() { 0 } else { self.plies() })
+        {
+            return Err(Refusal::TooManyOffers);
+        }
+        Ok(Event::Offered { seat, kind })
+    }
+
+    fn answer(&self, seat: Seat, offer: Offer, answer: Answer) -> Result<Event, Refusal> {
+        self.require_voter(seat, offer.kind)?;
+        match answer {
+            Answer::Withdraw if offer.by != seat => Err(Refusal::NotNow("only the seat that offered can withdraw")),
+            Answer::Accept | Answer::Decline if offer.by == seat => Err(Refusal::NotNow("that offer is your own")),
+            Answer::Accept if offer.consenting.contains(seat) => Err(Refusal::NotNow("you have accepted already")),
+            _ => Ok(Event::Answered { seat, kind: offer.kind, answer }),
+        }
+    }
+
+    /// What follows from an offer that now has everyone's consent.
+    fn agreement(&self, new_game: impl FnOnce() -> GameId) -> Option<Event> {
+        let offer = self.offers().find(|offer| self.voters().minus(offer.consenting).is_empty())?;
+        Some(match offer.kind {
+            OfferKind::Draw => Event::DrawAgreed,
+            OfferKind::Takeback => Event::TookBack { plies: self.plies_before_last_action(offer.by)? },
+            OfferKind::Restart => Event::RestartAgreed { next: new_game() },
+        })
+    }
+
+    /// `None` if the seat has not acted since the last forfeit, which no takeback undoes.
+    fn plies_before_last_action(&self, seat: Seat) -> Option<u32> {
+        let mut actors = self.changes.iter().map_while(|change| match change {
+            Change::Action { seat, .. } => Some(*seat),
+            Change::Forfeit { .. } => None,
+        });
+        let later = actors.position(|actor| actor == seat)?;
+        self.plies().checked_sub(later as u32 + 1)
+    }
+}

@@ -1,0 +1,85 @@
+//! The next entry of a log, while it is being decided.
+
+use std::sync::Arc;
+
+use qipan_games::{Seed, SeededChance};
+
+use crate::{Charter, CharterError, CorruptLog, Entry, Event, Head, Receipt, Seq, Table, Timestamp, Uptime};
+
+/// An entry to append, and the table as it will be once that is committed.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub entry: Entry,
+    pub table: Table,
+}
+
+impl Table {
+    /// Starts a game under the current rules.
+    pub fn create(charter: Charter, seed: Seed, now: Timestamp) -> Result<Step, CharterError> {
+        charter.check()?;
+        let terms = &charter.terms;
+        let mut chance = SeededChance::new(seed.clone(), 0);
+        let state = terms.game.start(&terms.options, charter.position.as_deref(), &mut chance)?;
+        let revision = terms.game.revision;
+        let created = Event::Created { charter: Arc::new(charter), revision, seed, draws: chance.into_drawn() };
+        let events = std::iter::once(created).chain(state.outcome().cloned().map(Event::Ended)).collect();
+        let entry = Entry { head: Head { seq: Seq::FIRST, at: now }, receipt: None, events };
+        let table = Self::found(&entry).map_err(|fault| qipan_games::SetupError::position(fault.0))?;
+        Ok(Step { entry, table })
+    }
+}
+
+/// Folds each event as it is added, so that deciding and replaying cannot disagree.
+pub(crate) struct Draft {
+    pub(crate) table: Table,
+    events: Vec<Event>,
+}
+
+impl Draft {
+    /// Begins with the credit for every outage that held up a running countdown and has not been credited.
+    pub(crate) fn open(table: &Table, now: Timestamp, uptime: &Uptime) -> Result<Self, CorruptLog> {
+        let mut draft = Self { table: table.clone(), events: Vec::new() };
+        let head = Head { seq: table.head.seq.next(), at: now.max(table.head.at) };
+        draft.table.head = head;
+        for outage in uptime.outages(table.credited_through, head.at) {
+            if draft.countdowns().any(|(start, end)| outage.postpone(start, end) != start) {
+                draft.add(Event::TimeCredited(outage))?;
+            }
+        }
+        Ok(draft)
+    }
+
+    /// The start and end of each running clock and grace period.
+    fn countdowns(&self) -> impl Iterator<Item = (Timestamp, Timestamp)> + '_ {
+        let table = &self.table;
+        table.playing().iter().flat_map(move |seat| {
+            let place = &table.places[seat];
+            let turn = place.clock.running_since().zip(place.clock.flag_falls());
+            turn.into_iter().chain(place.absent_since.zip(table.grace_deadline(seat)))
+        })
+    }
+
+    pub(crate) fn now(&self) -> Timestamp {
+        self.table.head.at
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.events.len()
+    }
+
+    /// Adds an event, and the ending if one follows from it.
+    pub(crate) fn add(&mut self, event: Event) -> Result<(), CorruptLog> {
+        self.table.fold(&event)?;
+        self.events.push(event);
+        match self.table.outcome() {
+            Some(outcome) if self.table.ended_at.is_none() => self.add(Event::Ended(outcome.clone())),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn close(mut self, receipt: Option<Receipt>) -> Step {
+        let entry = Entry { head: self.table.head, receipt, events: self.events };
+        self.table.remember(&entry);
+        Step { entry, table: self.table }
+    }
+}

@@ -1,0 +1,140 @@
+//! The log: entries, each holding all the events of one command or verdict.
+
+use std::fmt;
+use std::sync::Arc;
+
+use qipan_games::{Forfeit, Millis, Outcome, Seat, Seed};
+
+use crate::{Charter, GameId, OfferKind, Outage, RequestId, Seq, Timestamp};
+
+/// Names an entry for good: after a restore a `seq` may be used again, but never at the same time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Head {
+    pub seq: Seq,
+    pub at: Timestamp,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub head: Head,
+    pub receipt: Option<Receipt>,
+    pub events: Vec<Event>,
+}
+
+/// The request that an entry answered.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Receipt {
+    pub seat: Seat,
+    pub request: RequestId,
+    /// Of what was asked, to tell a retry from another request under the same id.
+    pub digest: u32,
+}
+
+/// Events hold secrets until the game is over.
+#[derive(Clone, PartialEq)]
+pub enum Event {
+    Created {
+        charter: Arc<Charter>,
+        revision: u32,
+        seed: Seed,
+        draws: Vec<u32>,
+    },
+    Acted {
+        seat: Seat,
+        action: String,
+        draws: Vec<u32>,
+        lag_credit: Millis,
+    },
+    Forfeited {
+        seat: Seat,
+        cause: Forfeit,
+    },
+    Offered {
+        seat: Seat,
+        kind: OfferKind,
+    },
+    Answered {
+        seat: Seat,
+        kind: OfferKind,
+        answer: Answer,
+    },
+    DrawAgreed,
+    /// Only the first `plies` actions stand.
+    TookBack {
+        plies: u32,
+    },
+    RestartAgreed {
+        next: GameId,
+    },
+    Aborted {
+        seat: Seat,
+    },
+    /// Everyone left, or nobody acted.
+    Abandoned,
+    PresenceChanged {
+        seat: Seat,
+        present: bool,
+    },
+    TimeCredited(Outage),
+    /// Follows from the events before it, and is logged for readers without the rules.
+    Ended(Outcome),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Accept,
+    Decline,
+    /// By the seat that made the offer.
+    Withdraw,
+}
+
+impl Event {
+    /// As in the log's `kind` column.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Created { .. } => "created",
+            Self::Acted { .. } => "acted",
+            Self::Forfeited { cause, .. } => cause.reason(),
+            Self::Offered { .. } => "offered",
+            Self::Answered { answer: Answer::Accept, .. } => "accepted",
+            Self::Answered { answer: Answer::Decline, .. } => "declined",
+            Self::Answered { answer: Answer::Withdraw, .. } => "withdrawn",
+            Self::DrawAgreed => "draw-agreed",
+            Self::TookBack { .. } => "took-back",
+            Self::RestartAgreed { .. } => "restart-agreed",
+            Self::Aborted { .. } => "aborted",
+            Self::Abandoned => "abandoned",
+            Self::PresenceChanged { present: true, .. } => "reconnected",
+            Self::PresenceChanged { present: false, .. } => "disconnected",
+            Self::TimeCredited(_) => "time-credited",
+            Self::Ended(_) => "ended",
+        }
+    }
+
+    pub fn seat(&self) -> Option<Seat> {
+        match self {
+            Self::Acted { seat, .. }
+            | Self::Forfeited { seat, .. }
+            | Self::Offered { seat, .. }
+            | Self::Answered { seat, .. }
+            | Self::Aborted { seat }
+            | Self::PresenceChanged { seat, .. } => Some(*seat),
+            _ => None,
+        }
+    }
+}
+
+/// Shows no action or draw, so that a stray log line cannot leak one.
+impl fmt::Debug for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.kind())?;
+        self.seat().map_or(Ok(()), |seat| write!(f, "({seat})"))
+    }
+}
+
+impl Entry {
+    /// The event that the entry is about: its last, but for the ending that follows from it.
+    pub fn main_event(&self) -> Option<&Event> {
+        self.events.iter().rfind(|event| !matches!(event, Event::Ended(_)))
+    }
+}

@@ -1,0 +1,198 @@
+//! The one fold from a log to a table.
+
+use std::sync::Arc;
+
+use qipan_games::{BySeat, LoggedChance, Outcome, Seat, SeatSet, Setup};
+use rpds::ListSync;
+
+use crate::clock::Clock;
+use crate::table::{Change, Founding, Place};
+use crate::{Answer, Entry, Event, Head, Offer, OfferKind, Seq, Table};
+
+/// The log cannot have come from this code. The cause quotes nothing from it, since it may be live.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the game's log is corrupt: {0}")]
+pub struct CorruptLog(pub &'static str);
+
+fn require(holds: bool, otherwise: &'static str) -> Result<(), CorruptLog> {
+    if holds { Ok(()) } else { Err(CorruptLog(otherwise)) }
+}
+
+impl Table {
+    /// Folds a whole log.
+    pub fn replay<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Result<Self, CorruptLog> {
+        let mut entries = entries.into_iter();
+        let mut table = Self::found(entries.next().ok_or(CorruptLog("it is empty"))?)?;
+        entries.try_for_each(|entry| table.apply(entry))?;
+        Ok(table)
+    }
+
+    /// Folds a log's first entry.
+    pub fn found(entry: &Entry) -> Result<Self, CorruptLog> {
+        let Some((Event::Created { charter, revision, seed, draws }, rest)) = entry.events.split_first() else {
+            return Err(CorruptLog("it does not start with the game's creation"));
+        };
+        require(entry.head.seq == Seq::FIRST, "its first entry is missing")?;
+        let terms = &charter.terms;
+        let mut chance = LoggedChance::new(draws);
+        let position = charter.position.as_deref();
+        let setup = Setup { revision: *revision, options: &terms.options, position, chance: &mut chance };
+        let state = terms.game.start_from(setup).map_err(|_| CorruptLog("the game cannot be set up"))?;
+        require(chance.fitted(), "the deal does not fit")?;
+        require(state.to_act().minus(charter.seats()).is_empty(), "a seat has no player")?;
+        let at = entry.head.at;
+        let founding = Founding {
+            charter: Arc::clone(charter),
+            revision: *revision,
+            seed: seed.clone(),
+            at,
+            state: state.clone(),
+        };
+        let mut table = Self {
+            founding: Arc::new(founding),
+            head: entry.head,
+            state,
+            changes: ListSync::new_sync(),
+            receipts: ListSync::new_sync(),
+            places: BySeat::from_fn(|_| Place { clock: Clock::new(&terms.clock), turn: Seq::NONE, absent_since: None }),
+            offers: Default::default(),
+            draws: draws.len() as u64,
+            has_acted: SeatSet::EMPTY,
+            credited_through: at,
+            void: None,
+            ended_at: None,
+            next: None,
+        };
+        table.pass_turns(SeatSet::EMPTY);
+        rest.iter().try_for_each(|event| table.fold(event))?;
+        Ok(table)
+    }
+
+    /// Folds the next entry. After an error the table is of no further use.
+    pub fn apply(&mut self, entry: &Entry) -> Result<(), CorruptLog> {
+        require(entry.head.seq == self.head.seq.next(), "an entry is out of order")?;
+        require(entry.head.at >= self.head.at, "its time runs backwards")?;
+        self.head = entry.head;
+        entry.events.iter().try_for_each(|event| self.fold(event))?;
+        self.remember(entry);
+        require(self.outcome().is_some() == self.ended_at.is_some(), "the game's end is not logged")
+    }
+
+    pub(crate) fn remember(&mut self, entry: &Entry) {
+        if let Some(receipt) = &entry.receipt {
+            self.receipts.push_front_mut((receipt.clone(), entry.head.seq));
+        }
+    }
+
+    /// Folds one event of the entry at `self.head`.
+    pub(crate) fn fold(&mut self, event: &Event) -> Result<(), CorruptLog> {
+        let Head { seq, at } = self.head;
+        require(event.seat().is_none_or(|seat| self.charter().seats().contains(seat)), "there is no such seat")?;
+        let may_follow_the_end = matches!(
+            event,
+            Event::Ended(_) | Event::Offered { .. } | Event::Answered { .. } | Event::RestartAgreed { .. }
+        );
+        require(may_follow_the_end || self.outcome().is_none(), "play goes on after the end")?;
+        match event {
+            Event::Created { .. } => return Err(CorruptLog("the game is created twice")),
+            Event::Acted { seat, action, draws, lag_credit } => {
+                let control = self.charter().terms.clock;
+                let place = &mut self.places[*seat];
+                place.clock.press(&control, at, *lag_credit);
+                // A seat that acts without a stream is evidently there, so its grace starts again.
+                place.absent_since = place.absent_since.map(|_| at);
+                self.draws += draws.len() as u64;
+                self.has_acted = self.has_acted.with(*seat);
+                self.offers.lapse_on_action(*seat);
+                self.change(*seat, Change::Action { seat: *seat, action: action[..].into(), draws: draws[..].into() })?;
+            }
+            Event::Forfeited { seat, cause } => self.change(*seat, Change::Forfeit { seat: *seat, cause: *cause })?,
+            Event::Offered { seat, kind } => {
+                let consenting = self.charter().player(*seat).map_or(SeatSet::EMPTY, |p| self.charter().seats_of(p));
+                self.offers.make(Offer { kind: *kind, id: seq, by: *seat, consenting });
+            }
+            Event::Answered { seat, kind, answer: Answer::Accept } => self.offers.consent(*kind, *seat),
+            Event::Answered { kind, .. } => self.offers.close(*kind),
+            Event::DrawAgreed => self.state.draw("agreement"),
+            Event::TookBack { plies } => self.take_back(*plies)?,
+            Event::RestartAgreed { next } => {
+                self.offers.fulfil(OfferKind::Restart);
+                self.next = Some(*next);
+                if self.outcome().is_none() {
+                    self.end_without_result("restart");
+                }
+            }
+            Event::Aborted { .. } => self.end_without_result("aborted"),
+            Event::Abandoned => self.end_without_result("abandoned"),
+            Event::PresenceChanged { seat, present } => self.places[*seat].absent_since = (!present).then_some(at),
+            Event::TimeCredited(outage) => {
+                require(outage.from >= self.credited_through && outage.to <= at, "an outage is credited twice")?;
+                self.credited_through = outage.to;
+                for seat in self.playing().iter() {
+                    let grace_deadline = self.grace_deadline(seat);
+                    let place = &mut self.places[seat];
+                    place.clock.credit(*outage);
+                    place.absent_since = place.absent_since.zip(grace_deadline).map(|(a, b)| outage.postpone(a, b));
+                }
+            }
+            Event::Ended(outcome) => {
+                require(self.ended_at.is_none() && self.outcome() == Some(outcome), "the result does not follow")?;
+                self.ended_at = Some(at);
+                // A fresh count, so that offers made in play do not use up the rematch.
+                self.offers = Default::default();
+                self.pass_turns(SeatSet::EMPTY);
+            }
+        }
+        Ok(())
+    }
+
+    fn change(&mut self, seat: Seat, change: Change) -> Result<(), CorruptLog> {
+        let playing = self.playing();
+        change.make(&mut self.state)?;
+        // Consent was given to a table that is no more.
+        if self.playing() != playing || matches!(change, Change::Forfeit { .. }) {
+            self.offers.close_all();
+        }
+        self.changes.push_front_mut(change);
+        self.pass_turns(seat.into());
+        Ok(())
+    }
+
+    fn take_back(&mut self, plies: u32) -> Result<(), CorruptLog> {
+        require(plies < self.plies(), "a takeback undoes nothing")?;
+        for _ in plies..self.plies() {
+            require(matches!(self.changes.first(), Some(Change::Action { .. })), "a takeback undoes a forfeit")?;
+            self.changes.drop_first_mut();
+        }
+        let mut state = self.founding.state.clone();
+        self.changes_in_order().try_for_each(|change| change.make(&mut state))?;
+        self.state = state;
+        self.offers.fulfil(OfferKind::Takeback);
+        self.offers.close_all();
+        self.pass_turns(self.charter().seats());
+        Ok(())
+    }
+
+    fn end_without_result(&mut self, reason: &'static str) {
+        self.void = Some(Outcome { unrated: true, ..Outcome::ranked(&[], reason) });
+    }
+
+    /// Runs the clocks of the seats to act and no others. A seat in `afresh` gets a new turn even if it had one.
+    fn pass_turns(&mut self, afresh: SeatSet) {
+        let (Head { seq, at }, control) = (self.head, self.charter().terms.clock);
+        let (to_act, playing, is_deploying) = (self.to_act(), self.playing(), self.state.is_deploying());
+        for seat in self.charter().seats().iter() {
+            let place = &mut self.places[seat];
+            if afresh.contains(seat) || !to_act.contains(seat) {
+                place.clock.stop(&control, at);
+            }
+            if to_act.contains(seat) && place.clock.running_since().is_none() {
+                place.clock.start(&control, at, is_deploying);
+                place.turn = seq;
+            }
+            if !playing.contains(seat) {
+                place.absent_since = None;
+            }
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! One match as a pure state machine: commands in, events out.
+//!
+//! [`Table::decide`] and [`Table::review`] propose the next [`Entry`] of the log, and [`Table::apply`] folds entries.
+//! Play, recovery, projection and replay all go through that one fold. Time and chance are arguments.
+
+mod audience;
+mod charter;
+mod clock;
+mod command;
+mod decide;
+mod draft;
+mod event;
+mod fold;
+mod ids;
+mod offer;
+mod review;
+mod table;
+mod time;
+mod uptime;
+
+pub use audience::{Audience, Ply, Turn, Wish};
+pub use charter::{Charter, CharterError, DEFAULT_GRACE, Terms};
+pub use clock::{ClockReading, MAX_LAG_CREDIT};
+pub use command::{Command, Intent, Refusal};
+pub use decide::Decision;
+pub use draft::Step;
+pub use event::{Answer, Entry, Event, Head, Receipt};
+pub use fold::CorruptLog;
+pub use ids::{GameId, IdError, PlayerId, RequestId, Seq};
+pub use offer::{Offer, OfferKind};
+pub use review::Review;
+pub use table::{IDLE_LIMIT, MAX_ENTRIES, REMATCH_WINDOW, SeatStatus, Summary, Table};
+pub use time::Timestamp;
+pub use uptime::{OUTAGE_GAP, Outage, Uptime};
+
+#[doc(hidden)]
+pub use uuid::Uuid;

@@ -1,0 +1,233 @@
+//! The state of one match, and what can be read off it without showing the board.
+
+use std::sync::Arc;
+
+use qipan_games::{BySeat, Forfeit, LoggedChance, Millis, Outcome, Seat, SeatSet, Seed, State};
+use rpds::ListSync;
+
+use crate::clock::Clock;
+use crate::offer::Offers;
+use crate::{Charter, ClockReading, CorruptLog, GameId, Head, Offer, Receipt, Seq, Timestamp};
+
+/// Past this many entries a log takes no more offers or disconnections, so that its length is bounded.
+pub const MAX_ENTRIES: Seq = Seq(20_000);
+/// A game is abandoned when a turn without a limit has lasted this long.
+pub const IDLE_LIMIT: Millis = Millis::days(30);
+/// How long after the end a rematch may be agreed.
+pub const REMATCH_WINDOW: Millis = Millis::minutes(5);
+
+/// The fold of one game's log. Cloning costs the same however long the game is.
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub(crate) founding: Arc<Founding>,
+    pub(crate) head: Head,
+    pub(crate) state: State,
+    /// What has changed the state since the start and still stands, newest first.
+    pub(crate) changes: ListSync<Change>,
+    pub(crate) receipts: ListSync<(Receipt, Seq)>,
+    pub(crate) places: BySeat<Place>,
+    pub(crate) offers: Offers,
+    /// The number of chance outcomes drawn.
+    pub(crate) draws: u64,
+    pub(crate) has_acted: SeatSet,
+    pub(crate) credited_through: Timestamp,
+    /// An ending without a result, which the rules know nothing of.
+    pub(crate) void: Option<Outcome>,
+    pub(crate) ended_at: Option<Timestamp>,
+    pub(crate) next: Option<GameId>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Founding {
+    pub(crate) charter: Arc<Charter>,
+    pub(crate) revision: u32,
+    pub(crate) seed: Seed,
+    pub(crate) at: Timestamp,
+    pub(crate) state: State,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Place {
+    pub(crate) clock: Clock,
+    /// The entry that opened the seat's latest turn.
+    pub(crate) turn: Seq,
+    pub(crate) absent_since: Option<Timestamp>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Change {
+    Action { seat: Seat, action: Box<str>, draws: Box<[u32]> },
+    Forfeit { seat: Seat, cause: Forfeit },
+}
+
+impl Change {
+    pub(crate) fn make(&self, state: &mut State) -> Result<(), CorruptLog> {
+        match self {
+            Self::Action { seat, action, draws } => {
+                let mut chance = LoggedChance::new(draws);
+                state.play(*seat, action, &mut chance).map_err(|_| CorruptLog("an action is not legal"))?;
+                chance.fitted().then_some(()).ok_or(CorruptLog("an action's chance outcomes do not fit"))
+            }
+            Self::Forfeit { seat, cause } => {
+                state.forfeit(*seat, *cause);
+                Ok(())
+            }
+        }
+    }
+}
+
+impl std::fmt::Debug for Change {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Change(..)")
+    }
+}
+
+/// What everyone knows of one seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SeatStatus {
+    pub to_act: bool,
+    pub out: bool,
+    pub clock: ClockReading,
+    /// Set while the seat is disconnected: when it loses unless it is back.
+    pub grace_deadline: Option<Timestamp>,
+}
+
+/// What timers and lists need, with no secret in it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Summary {
+    pub head: Head,
+    pub plies: u32,
+    pub to_act: SeatSet,
+    /// When a verdict on time is next due. `None` once the game is over.
+    pub deadline: Option<Timestamp>,
+    /// The seats that must stay connected, and those of them that the log has as disconnected.
+    pub expected: SeatSet,
+    pub absent: SeatSet,
+}
+
+impl Summary {
+    pub fn is_over(&self) -> bool {
+        self.deadline.is_none()
+    }
+
+    /// Whether the log is behind on who is connected.
+    pub fn differs_from(&self, present: SeatSet) -> bool {
+        self.expected.minus(present) != self.absent
+    }
+}
+
+impl Table {
+    pub fn charter(&self) -> &Charter {
+        &self.founding.charter
+    }
+
+    pub fn revision(&self) -> u32 {
+        self.founding.revision
+    }
+
+    pub fn created_at(&self) -> Timestamp {
+        self.founding.at
+    }
+
+    pub fn head(&self) -> Head {
+        self.head
+    }
+
+    pub fn plies(&self) -> u32 {
+        self.state.plies()
+    }
+
+    pub fn seed_commitment(&self) -> [u8; 32] {
+        self.founding.seed.commitment()
+    }
+
+    /// The seed, once the game is over.
+    pub fn revealed_seed(&self) -> Option<&Seed> {
+        self.outcome().map(|_| &self.founding.seed)
+    }
+
+    /// An outcome without ranks is no result: the game was aborted, abandoned or restarted.
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.void.as_ref().or(self.state.outcome())
+    }
+
+    pub fn ended_at(&self) -> Option<Timestamp> {
+        self.ended_at
+    }
+
+    /// The game that the players agreed to go on to.
+    pub fn next_game(&self) -> Option<GameId> {
+        self.next
+    }
+
+    /// Whether the players have nothing more to do here, not even a rematch.
+    pub fn is_closed(&self, now: Timestamp) -> bool {
+        self.next.is_some() || self.ended_at.is_some_and(|end| now >= end + REMATCH_WINDOW)
+    }
+
+    pub fn offers(&self) -> impl Iterator<Item = Offer> + '_ {
+        self.offers.iter()
+    }
+
+    pub fn to_act(&self) -> SeatSet {
+        if self.void.is_some() { SeatSet::EMPTY } else { self.state.to_act() }
+    }
+
+    /// The seats that are still playing.
+    pub fn playing(&self) -> SeatSet {
+        if self.outcome().is_some() { SeatSet::EMPTY } else { self.charter().seats().minus(self.state.out()) }
+    }
+
+    /// The seats whose consent an offer needs.
+    pub fn voters(&self) -> SeatSet {
+        if self.outcome().is_some() { self.charter().seats() } else { self.playing() }
+    }
+
+    pub fn seat_statuses(&self) -> impl Iterator<Item = SeatStatus> + '_ {
+        let (to_act, out) = (self.to_act(), self.state.out());
+        self.charter().seats().iter().map(move |seat| SeatStatus {
+            to_act: to_act.contains(seat),
+            out: out.contains(seat),
+            clock: self.places[seat].clock.read(&self.charter().terms.clock),
+            grace_deadline: self.grace_deadline(seat),
+        })
+    }
+
+    pub fn summary(&self) -> Summary {
+        let expected = self.expected();
+        Summary {
+            head: self.head,
+            plies: self.plies(),
+            to_act: self.to_act(),
+            deadline: self.deadline(),
+            expected,
+            absent: expected.iter().filter(|seat| self.places[*seat].absent_since.is_some()).collect(),
+        }
+    }
+
+    pub(crate) fn expected(&self) -> SeatSet {
+        self.charter().grace().map_or(SeatSet::EMPTY, |_| self.playing())
+    }
+
+    pub(crate) fn grace_deadline(&self, seat: Seat) -> Option<Timestamp> {
+        Some(self.places[seat].absent_since? + self.charter().grace()?)
+    }
+
+    /// When the first flag falls.
+    pub(crate) fn flag_falls(&self) -> Option<Timestamp> {
+        self.to_act().iter().filter_map(|seat| self.places[seat].clock.flag_falls()).min()
+    }
+
+    pub(crate) fn deadline(&self) -> Option<Timestamp> {
+        let turn_began = |seat| self.places[seat].clock.running_since();
+        let idle = || self.to_act().iter().filter_map(turn_began).max().unwrap_or(self.head.at) + IDLE_LIMIT;
+        let flag = self.flag_falls().unwrap_or_else(idle);
+        let graces = self.playing().iter().filter_map(|seat| self.grace_deadline(seat));
+        self.outcome().is_none().then(|| graces.fold(flag, Timestamp::min))
+    }
+
+    /// The changes that stand, oldest first.
+    pub(crate) fn changes_in_order(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter().collect::<Vec<_>>().into_iter().rev()
+    }
+}

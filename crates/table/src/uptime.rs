@@ -1,0 +1,73 @@
+//! When the platform could take and show moves.
+
+use qipan_games::Millis;
+
+use crate::Timestamp;
+
+/// A service that records no heartbeat for longer than this was down.
+pub const OUTAGE_GAP: Millis = Millis::seconds(1);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Outage {
+    pub from: Timestamp,
+    pub to: Timestamp,
+}
+
+impl Outage {
+    /// Moves the start of a countdown on by the part of this outage that it ran through. A countdown that had
+    /// ended before the outage began stays ended.
+    pub(crate) fn postpone(self, start: Timestamp, end: Timestamp) -> Timestamp {
+        if end <= self.from { start } else { start + self.to.since(self.from.max(start)) }
+    }
+}
+
+/// The heartbeats' account of the past.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Uptime {
+    /// In order, and apart from each other.
+    outages: Vec<Outage>,
+    confirmed: Timestamp,
+}
+
+impl Uptime {
+    /// `outages` may overlap, as those of several services do. `confirmed` is the oldest of the services' latest
+    /// heartbeats: nothing is known of the time after it.
+    pub fn new(mut outages: Vec<Outage>, confirmed: Timestamp) -> Self {
+        outages.sort_unstable();
+        outages.dedup_by(|next, kept| {
+            let overlaps = next.from <= kept.to;
+            if overlaps {
+                kept.to = kept.to.max(next.to);
+            }
+            overlaps
+        });
+        Self { outages, confirmed }
+    }
+
+    pub fn confirmed(&self) -> Timestamp {
+        self.confirmed
+    }
+
+    /// Records later heartbeats that showed no new outage.
+    pub fn confirm(&mut self, through: Timestamp) {
+        self.confirmed = through;
+    }
+
+    pub fn is_down(&self, now: Timestamp) -> bool {
+        now.since(self.confirmed) > OUTAGE_GAP
+    }
+
+    /// The latest outage that has been recorded.
+    pub fn last_outage(&self) -> Option<Outage> {
+        self.outages.last().copied()
+    }
+
+    /// The outages between `after` and `now`, cut to fit, with any that is still going on.
+    pub(crate) fn outages(&self, after: Timestamp, now: Timestamp) -> Vec<Outage> {
+        let recorded = &self.outages[self.outages.partition_point(|outage| outage.to <= after)..];
+        let ongoing = self.is_down(now).then_some(Outage { from: self.confirmed, to: now });
+        let cut = |outage: Outage| Outage { from: outage.from.max(after), to: outage.to.min(now) };
+        let outages = recorded.iter().copied().chain(ongoing).map(cut).filter(|outage| outage.from < outage.to);
+        Self::new(outages.collect(), self.confirmed).outages
+    }
+}
