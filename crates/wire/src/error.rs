@@ -1,0 +1,139 @@
+//! The errors of the API, and the one mapping from their reasons to status codes.
+
+use std::collections::HashMap;
+use std::fmt::Display;
+
+use qipan_games::{ActionError, SetupError};
+use qipan_table::{CharterError, CorruptLog, Refusal};
+use tonic::{Code, Status};
+use tonic_types::{ErrorDetails, StatusExt};
+
+pub use crate::pb::ErrorReason as Reason;
+
+const DOMAIN: &str = "qipan";
+const PREFIX: &str = "ERROR_REASON_";
+
+/// An error that is fit for the caller to see.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct ApiError {
+    pub reason: Reason,
+    pub message: String,
+}
+
+impl ApiError {
+    pub fn new(reason: Reason, message: impl Display) -> Self {
+        Self { reason, message: message.to_string() }
+    }
+
+    pub fn field(name: &str, cause: impl Display) -> Self {
+        Self::new(Reason::InvalidField, format_args!("{name} {cause}"))
+    }
+
+    /// A passing fault. Its cause goes to the log, not to the caller.
+    pub fn try_again(cause: impl Display) -> Self {
+        tracing::warn!(%cause, "a call could not be served");
+        Self::new(Reason::TryAgain, "the platform cannot answer now: send the same request again")
+    }
+
+    pub fn draining() -> Self {
+        Self::new(Reason::TryAgain, "this replica is shutting down: send the request again, or resume the stream")
+    }
+
+    /// A bug. Its cause goes to the log, not to the caller.
+    pub fn internal(cause: impl Display) -> Self {
+        tracing::error!(%cause, "internal error");
+        Self::new(Reason::Internal, "internal error")
+    }
+
+    pub fn game_not_found() -> Self {
+        Self::new(Reason::GameNotFound, "no game has that id")
+    }
+
+    pub fn code(&self) -> Code {
+        use Reason::*;
+        match self.reason {
+            TokenMissing | TokenInvalid | TokenExpired => Code::Unauthenticated,
+            NotSeated | NotYourSeat | RoleRequired => Code::PermissionDenied,
+            InvalidField | UnknownGame | InvalidOption | InvalidClock | MalformedAction | IllegalAction
+            | RequestIdReused => Code::InvalidArgument,
+            GameNotFound | RoomNotFound => Code::NotFound,
+            NotYourTurn | GameOver | SeatOut | NotAllowed | NotNow | OfferOpen | GameLive | RoomStarted | SeatTaken => {
+                Code::FailedPrecondition
+            }
+            StaleTurn | OfferGone => Code::Aborted,
+            TooManyOffers | LimitReached | Overloaded => Code::ResourceExhausted,
+            TryAgain | GameStarting | NewerRelease => Code::Unavailable,
+            CorruptLog => Code::DataLoss,
+            Internal | Unspecified => Code::Internal,
+        }
+    }
+}
+
+impl From<ApiError> for Status {
+    fn from(error: ApiError) -> Self {
+        let reason = error.reason.as_str_name().trim_start_matches(PREFIX);
+        Self::with_error_details(
+            error.code(),
+            error.message,
+            ErrorDetails::with_error_info(reason, DOMAIN, HashMap::new()),
+        )
+    }
+}
+
+/// The reason that a status carries, if it came from the platform and this release knows it.
+pub fn reason_of(status: &Status) -> Option<Reason> {
+    let info = status.get_details_error_info().filter(|info| info.domain == DOMAIN)?;
+    Reason::from_str_name(&format!("{PREFIX}{}", info.reason))
+}
+
+impl From<Refusal> for ApiError {
+    fn from(refusal: Refusal) -> Self {
+        let reason = match &refusal {
+            Refusal::NotSeated => Reason::NotSeated,
+            Refusal::NotYourSeat => Reason::NotYourSeat,
+            Refusal::RequestIdReused => Reason::RequestIdReused,
+            Refusal::GameOver | Refusal::Action(ActionError::GameOver) => Reason::GameOver,
+            Refusal::SeatOut => Reason::SeatOut,
+            Refusal::NotYourTurn | Refusal::Action(ActionError::NotToAct) => Reason::NotYourTurn,
+            Refusal::StaleTurn => Reason::StaleTurn,
+            Refusal::Action(ActionError::Malformed(_)) => Reason::MalformedAction,
+            Refusal::Action(ActionError::Illegal(_)) => Reason::IllegalAction,
+            Refusal::NotAllowed(_) => Reason::NotAllowed,
+            Refusal::NotNow(_) => Reason::NotNow,
+            Refusal::OfferOpen => Reason::OfferOpen,
+            Refusal::OfferGone => Reason::OfferGone,
+            Refusal::TooManyOffers => Reason::TooManyOffers,
+        };
+        Self::new(reason, refusal)
+    }
+}
+
+impl From<SetupError> for ApiError {
+    fn from(error: SetupError) -> Self {
+        let reason = match &error {
+            SetupError::UnknownGame(_) => Reason::UnknownGame,
+            SetupError::UnknownRevision { .. } => Reason::NewerRelease,
+            SetupError::UnknownOption { .. } | SetupError::BadOption { .. } => Reason::InvalidOption,
+            SetupError::BadPosition(_) => Reason::InvalidField,
+        };
+        Self::new(reason, error)
+    }
+}
+
+impl From<CharterError> for ApiError {
+    fn from(error: CharterError) -> Self {
+        match error {
+            CharterError::Setup(error) => error.into(),
+            CharterError::Clock(_) => Self::new(Reason::InvalidClock, error),
+            CharterError::Players(_) => Self::new(Reason::NotAllowed, error),
+        }
+    }
+}
+
+impl From<CorruptLog> for ApiError {
+    fn from(fault: CorruptLog) -> Self {
+        tracing::error!(%fault, "a game cannot be replayed");
+        Self::new(Reason::CorruptLog, "this game's log cannot be replayed")
+    }
+}

@@ -1,0 +1,85 @@
+//! Terms, time controls and charters.
+
+use std::collections::BTreeMap;
+
+use qipan_games::{ByoYomi, Millis, Options, TimeControl, registry};
+use qipan_table::{Charter, DEFAULT_GRACE, Terms};
+
+use crate::field::{self, span};
+use crate::{ApiError, Reason, pb};
+
+const DAY: Millis = Millis::days(1);
+
+pub fn encode_options(options: &Options) -> BTreeMap<String, String> {
+    options.iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
+}
+
+pub fn encode_clock(clock: &TimeControl) -> pb::TimeControl {
+    let days = clock.per_move.filter(|limit| *limit >= DAY);
+    pb::TimeControl {
+        total_ms: clock.total.map_or(0, span),
+        increment_ms: clock.increment.map_or(0, span),
+        byo_yomi_periods: clock.byo_yomi.map_or(0, |byo_yomi| byo_yomi.periods),
+        byo_yomi_ms: clock.byo_yomi.map_or(0, |byo_yomi| span(byo_yomi.period)),
+        per_move_ms: clock.per_move.filter(|_| days.is_none()).map_or(0, span),
+        deployment_ms: clock.deployment.map_or(0, span),
+        days_per_move: days.map_or(0, |limit| (limit.0 / DAY.0) as u32),
+    }
+}
+
+fn limit(ms: u32) -> Option<Millis> {
+    (ms > 0).then_some(Millis(ms.into()))
+}
+
+pub fn decode_clock(clock: &pb::TimeControl) -> Result<TimeControl, ApiError> {
+    if clock.days_per_move > 0 && clock.per_move_ms > 0 {
+        return Err(ApiError::new(Reason::InvalidClock, "clock: days per move go with no other limit"));
+    }
+    let byo_yomi = ByoYomi { periods: clock.byo_yomi_periods, period: Millis(clock.byo_yomi_ms.into()) };
+    Ok(TimeControl {
+        total: limit(clock.total_ms),
+        increment: limit(clock.increment_ms),
+        byo_yomi: (clock.byo_yomi_periods > 0 || clock.byo_yomi_ms > 0).then_some(byo_yomi),
+        per_move: limit(clock.per_move_ms)
+            .or((clock.days_per_move > 0).then(|| Millis::days(clock.days_per_move.into()))),
+        deployment: limit(clock.deployment_ms),
+    })
+}
+
+pub fn encode(terms: &Terms) -> pb::Terms {
+    pb::Terms {
+        game: terms.game.id.to_owned(),
+        options: encode_options(&terms.options),
+        clock: Some(encode_clock(&terms.clock)),
+        grace_ms: span(terms.grace),
+    }
+}
+
+/// Fills in the defaults. Terms that a client sent also need [`Terms::check`]; logged ones stand as they are.
+pub fn decode(terms: &pb::Terms) -> Result<Terms, ApiError> {
+    let game = registry::find(&terms.game)?;
+    Ok(Terms {
+        game,
+        options: game.options(&terms.options)?,
+        clock: terms.clock.as_ref().map_or(Ok(game.default_clock), decode_clock)?,
+        grace: limit(terms.grace_ms).unwrap_or(DEFAULT_GRACE),
+    })
+}
+
+pub fn encode_charter(charter: &Charter) -> pb::Charter {
+    pb::Charter {
+        terms: Some(encode(&charter.terms)),
+        player_ids: charter.players.iter().map(ToString::to_string).collect(),
+        position: charter.position.clone(),
+        previous_game_id: field::id_text(charter.previous),
+    }
+}
+
+pub fn decode_charter(charter: pb::Charter) -> Result<Charter, ApiError> {
+    Ok(Charter {
+        terms: decode(charter.terms.as_ref().ok_or_else(|| ApiError::field("terms", "is required"))?)?,
+        players: charter.player_ids.iter().map(|id| field::id("player_ids", id)).collect::<Result<_, _>>()?,
+        position: charter.position,
+        previous: field::optional_id("previous_game_id", &charter.previous_game_id)?,
+    })
+}

@@ -1,0 +1,134 @@
+//! Compact updates: how the server makes them, and how a client applies them.
+
+use std::cmp::Ordering;
+
+use qipan_games::{Cell, Piece, View};
+use qipan_table::{Audience, CorruptLog, Entry, Event, Table};
+
+use crate::pb::{self, NoticeKind};
+use crate::table::{encode_answer, encode_cause, encode_offer_kind};
+use crate::view::{encode_placement, encode_ply, surroundings, table_state};
+
+/// Follows a table for one audience. An update depends on the log alone, so every replica sends the same.
+#[derive(Debug)]
+pub struct Follower {
+    audience: Audience,
+    shown: View,
+}
+
+impl Follower {
+    pub fn new(table: &Table, audience: Audience) -> Self {
+        Self { audience, shown: table.view(audience) }
+    }
+
+    pub fn audience(&self) -> Audience {
+        self.audience
+    }
+
+    /// The update for `entry`, which `table` has just applied.
+    pub fn follow(&mut self, table: &Table, entry: &Entry) -> Result<pb::GameUpdate, CorruptLog> {
+        let has = |is_kind: fn(&Event) -> bool| entry.events.iter().any(is_kind);
+        let reveals =
+            has(|event| matches!(event, Event::Ended(_))) && table.charter().terms.game.traits.hidden_information;
+        let added = if reveals {
+            table.history(self.audience)?
+        } else {
+            has(|event| matches!(event, Event::Acted { .. }))
+                .then(|| table.last_ply(self.audience))
+                .flatten()
+                .into_iter()
+                .collect()
+        };
+        let old = std::mem::replace(&mut self.shown, table.view(self.audience));
+        let new = &self.shown;
+        let is_same_beside =
+            (&old.sides, &old.trays, &old.marks, &old.facts) == (&new.sides, &new.trays, &new.marks, &new.facts);
+        let (cleared_cells, placed) = changed_cells(old.pieces(), new.pieces());
+        Ok(pb::GameUpdate {
+            cleared_cells,
+            placed,
+            fog: (old.fog != new.fog).then(|| new.fog.as_bytes().to_vec()),
+            surroundings: (!is_same_beside).then(|| surroundings(new)),
+            table: Some(table_state(table, self.audience)),
+            history_kept: table.plies().saturating_sub(added.len() as u32),
+            history_added: added.into_iter().map(encode_ply).collect(),
+            notices: entry.events.iter().filter_map(notice).collect(),
+        })
+    }
+}
+
+/// Walks two sorted lists of pieces, a cell at a time.
+fn changed_cells(old: &[(Cell, Piece)], new: &[(Cell, Piece)]) -> (Vec<u32>, Vec<pb::Placement>) {
+    let [mut old, mut new] = [old, new].map(|pieces| pieces.chunk_by(|a, b| a.0 == b.0).peekable());
+    let (mut cleared, mut placed) = (Vec::new(), Vec::new());
+    loop {
+        let order = match (old.peek(), new.peek()) {
+            (Some(old), Some(new)) => old[0].0.cmp(&new[0].0),
+            (Some(_), None) => Ordering::Less,
+            (None, Some(_)) => Ordering::Greater,
+            (None, None) => return (cleared, placed),
+        };
+        let (before, after) = (old.next_if(|_| order.is_le()), new.next_if(|_| order.is_ge()));
+        if before != after {
+            cleared.extend(before.map(|stack| u32::from(stack[0].0.0)));
+            placed.extend(after.into_iter().flatten().map(encode_placement));
+        }
+    }
+}
+
+/// Lists every event, so that a new one must be judged public or secret here.
+fn notice(event: &Event) -> Option<pb::Notice> {
+    let of =
+        |kind: NoticeKind| pb::Notice { kind: kind.into(), seat: event.seat().map(u32::from), ..Default::default() };
+    Some(match event {
+        Event::Offered { kind, .. } => pb::Notice { offer: encode_offer_kind(*kind), ..of(NoticeKind::Offered) },
+        Event::Answered { kind, answer, .. } => {
+            pb::Notice { offer: encode_offer_kind(*kind), answer: encode_answer(*answer), ..of(NoticeKind::Answered) }
+        }
+        Event::TookBack { .. } => of(NoticeKind::TookBack),
+        Event::Forfeited { cause, .. } => pb::Notice { cause: encode_cause(*cause), ..of(NoticeKind::Forfeited) },
+        Event::Aborted { .. } => of(NoticeKind::Aborted),
+        Event::PresenceChanged { present: false, .. } => of(NoticeKind::Disconnected),
+        Event::PresenceChanged { present: true, .. } => of(NoticeKind::Reconnected),
+        Event::TimeCredited(outage) => {
+            pb::Notice { outage_ms: outage.to.since(outage.from).0, ..of(NoticeKind::TimeCredited) }
+        }
+        Event::Created { .. }
+        | Event::Acted { .. }
+        | Event::DrawAgreed
+        | Event::RestartAgreed { .. }
+        | Event::Abandoned
+        | Event::Ended(_) => return None,
+    })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("update {got} does not follow entry {held}")]
+pub struct OutOfOrder {
+    pub held: u32,
+    pub got: u32,
+}
+
+/// Brings a client's view up to date, and returns the update's notices.
+pub fn apply(view: &mut pb::GameView, update: pb::GameUpdate) -> Result<Vec<pb::Notice>, OutOfOrder> {
+    let [held, got] = [&view.table, &update.table].map(|table| table.as_ref().map_or(0, |table| table.seq));
+    if held.checked_add(1) != Some(got) {
+        return Err(OutOfOrder { held, got });
+    }
+    if !update.cleared_cells.is_empty() {
+        view.pieces.retain(|placement| !update.cleared_cells.contains(&placement.cell));
+    }
+    for placement in update.placed {
+        view.pieces.insert(view.pieces.partition_point(|other| other.cell <= placement.cell), placement);
+    }
+    if let Some(fog) = update.fog {
+        view.fog = fog;
+    }
+    if update.surroundings.is_some() {
+        view.surroundings = update.surroundings;
+    }
+    view.table = update.table;
+    view.history.truncate(update.history_kept as usize);
+    view.history.extend(update.history_added);
+    Ok(update.notices)
+}
