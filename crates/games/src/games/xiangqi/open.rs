@@ -1,0 +1,88 @@
+//! Xiangqi on an open board.
+
+use super::board::Army;
+use super::history::History;
+use super::legality::Check;
+use super::points::Move;
+use super::position::{Position, list, offer};
+use crate::{ActionError, Chance, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, View};
+
+const OCCURRENCES_TO_RULE: usize = 3;
+const QUIET_PLIES_TO_DRAW: u32 = 120;
+
+#[derive(Clone, Debug)]
+pub(super) struct Xiangqi {
+    position: Position,
+    check: Check,
+    /// Kept only where repetition and move counts end the game.
+    history: Option<History>,
+}
+
+impl Xiangqi {
+    pub(super) fn start(setup: &Setup<'_>) -> Result<Self, SetupError> {
+        let is_standard = setup.options.text("rules") == "standard";
+        let check = if is_standard { Check::Enforced } else { Check::Ignored };
+        let position = match setup.position {
+            Some(text) => Position::read(text, Army::Xiangqi, check)?,
+            None => Position::opening(Army::Xiangqi),
+        };
+        Ok(Self { position, check, history: (is_standard && setup.options.auto_end()).then(History::default) })
+    }
+}
+
+impl Rules for Xiangqi {
+    type Action = Move;
+
+    fn position(&self) -> String {
+        self.position.text()
+    }
+
+    fn to_act(&self) -> SeatSet {
+        self.position.turn.seat().into()
+    }
+
+    fn parse(&self, text: &str) -> Result<Move, ActionError> {
+        Move::parse(text)
+    }
+
+    fn text(&self, step: &Move) -> String {
+        step.text()
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.position.defeat(self.check).or_else(|| {
+            let history = self.history.as_ref()?;
+            match history.cycle(&self.position.board, OCCURRENCES_TO_RULE) {
+                Some(plies) => Some(history.ruling(&self.position, plies)),
+                None => self.position.draw_after(QUIET_PLIES_TO_DRAW),
+            }
+        })
+    }
+
+    fn actions(&self, _: Seat, actions: &mut Vec<Move>) {
+        list(self.position.board.moves(self.position.turn, self.check), actions);
+    }
+
+    fn check(&self, _: Seat, step: &Move) -> Result<(), ActionError> {
+        self.position.board.check_move(self.position.turn, *step, self.check).map_err(ActionError::illegal)
+    }
+
+    fn play(&mut self, _: Seat, step: &Move, _: &mut dyn Chance) {
+        self.position.play(*step);
+        if let Some(history) = &mut self.history {
+            history.record(*step, &self.position);
+        }
+    }
+
+    fn inputs(&self, _: Seat, inputs: &mut Inputs) {
+        offer(self.position.board.moves(self.position.turn, self.check), inputs);
+    }
+
+    fn view(&self, sight: Sight) -> View {
+        self.position.view(sight, self.check)
+    }
+
+    fn report(&self, _: Seat, step: &Move, sight: Sight) -> Report {
+        self.position.report(*step, sight, self.check)
+    }
+}

@@ -1,0 +1,175 @@
+//! The state that all three games keep, and what they show of it alike.
+
+use super::board::{Army, Board};
+use super::legality::Check;
+use super::piece::{Colour, Kind, Man};
+use super::points::{GRID, Move, POINTS, Points};
+use crate::{Cell, Input, Inputs, Outcome, Piece, Report, Sight, View};
+
+#[derive(Clone, Debug)]
+pub(super) struct Position {
+    pub(super) board: Board,
+    /// The true kind of each face-down piece.
+    pub(super) faces: [Option<Kind>; POINTS],
+    pub(super) turn: Colour,
+    /// Since the last capture.
+    pub(super) quiet_plies: u32,
+    /// From 1; it grows after Black's move.
+    pub(super) round: u32,
+    /// In the order of capture. There is room for every piece of a set.
+    pub(super) captives: [Option<Captive>; 32],
+    last: Effects,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Captive {
+    pub(super) man: Man,
+    pub(super) was_face_down: bool,
+}
+
+impl Captive {
+    pub(super) fn is_known_to(self, sight: Sight) -> bool {
+        !self.was_face_down || sight.covers((!self.man.colour).seat())
+    }
+
+    fn seen_by(self, sight: Sight) -> Piece {
+        if self.is_known_to(sight) {
+            self.man.shown().hidden_if(self.was_face_down && sight == Sight::Truth)
+        } else {
+            Piece::unknown(Some(self.man.colour.into()))
+        }
+    }
+}
+
+/// What a move did besides moving.
+#[derive(Clone, Copy, Debug, Default)]
+struct Effects {
+    captured: bool,
+    turned_up: bool,
+}
+
+impl Position {
+    pub(super) fn new(board: Board) -> Self {
+        Self {
+            board,
+            faces: [None; POINTS],
+            turn: Colour::Red,
+            quiet_plies: 0,
+            round: 1,
+            captives: [None; 32],
+            last: Effects::default(),
+        }
+    }
+
+    pub(super) fn opening(army: Army) -> Self {
+        Self::new(Board::opening(army))
+    }
+
+    /// The piece on a point as it really is.
+    pub(super) fn true_man_at(&self, cell: Cell) -> Option<Man> {
+        self.board.man_at(cell).map(|man| Man { kind: self.faces[cell.index()].unwrap_or(man.kind), ..man })
+    }
+
+    pub(super) fn play(&mut self, step: Move) {
+        let victim = self.true_man_at(step.to);
+        if let Some(man) = victim {
+            let captive = Captive { man, was_face_down: self.faces[step.to.index()].take().is_some() };
+            if let Some(slot) = self.captives.iter_mut().find(|slot| slot.is_none()) {
+                *slot = Some(captive);
+            }
+        }
+        self.board.shift(step);
+        let face = self.faces[step.from.index()].take();
+        if let Some(kind) = face {
+            self.board.put(step.to, Man { colour: self.turn, kind });
+        }
+        self.last = Effects { captured: victim.is_some(), turned_up: face.is_some() };
+        self.quiet_plies = if victim.is_some() { 0 } else { self.quiet_plies.saturating_add(1) };
+        self.round = self.round.saturating_add((self.turn == Colour::Black).into());
+        self.turn = !self.turn;
+    }
+
+    pub(super) fn last_move_is_irreversible(&self) -> bool {
+        self.last.captured || self.last.turned_up
+    }
+
+    /// The loss of the side to move, if it has no general or no move.
+    pub(super) fn defeat(&self, check: Check) -> Option<Outcome> {
+        let reason = match check {
+            _ if self.board.general(self.turn).is_none() => "general-captured",
+            _ if self.board.moves(self.turn, check).any(|(_, targets)| !targets.is_empty()) => return None,
+            Check::Ignored => "no-move",
+            Check::Enforced if self.board.is_in_check(self.turn) => "checkmate",
+            Check::Enforced => "stalemate",
+        };
+        Some(Outcome::win((!self.turn).seat(), reason))
+    }
+
+    pub(super) fn draw_after(&self, quiet_plies: u32) -> Option<Outcome> {
+        (self.quiet_plies >= quiet_plies).then(|| Outcome::draw("no-progress"))
+    }
+
+    /// The view of a board without fog.
+    pub(super) fn view(&self, sight: Sight, check: Check) -> View {
+        let mut view = View::new(2);
+        for (cell, man) in self.board.men(Points::ALL) {
+            let piece = match self.faces[cell.index()] {
+                None => man.shown(),
+                Some(kind) if sight == Sight::Truth => Man { kind, ..man }.shown().hidden_if(true),
+                Some(_) => Piece::unknown(Some(man.colour.into())),
+            };
+            view.put(cell, piece);
+        }
+        self.show_captives(sight, &mut view);
+        if self.must_answer_check(check) {
+            view.mark("check", self.board.general(self.turn));
+        }
+        view
+    }
+
+    pub(super) fn show_captives(&self, sight: Sight, view: &mut View) {
+        for captor in Colour::BOTH {
+            let taken = self.captives.iter().map_while(|slot| *slot).filter(|captive| captive.man.colour != captor);
+            view.tray("captured", captor.seat(), taken.map(|captive| captive.seen_by(sight)));
+        }
+    }
+
+    /// The report of the last move, for one who saw it.
+    pub(super) fn report(&self, step: Move, sight: Sight, check: Check) -> Report {
+        let mut report = Report::new(step.text(), [step.from, step.to]);
+        self.report_capture(sight, &mut report);
+        if let Some(man) = self.board.man_at(step.to).filter(|_| self.last.turned_up) {
+            report.fact("revealed", man.code());
+        }
+        if self.must_answer_check(check) {
+            report.fact("check", true);
+        }
+        report
+    }
+
+    pub(super) fn report_capture(&self, sight: Sight, report: &mut Report) {
+        if self.last.captured
+            && let Some(captive) = self.captives.iter().flatten().next_back()
+        {
+            report.fact("captured", captive.seen_by(sight).code);
+        }
+    }
+
+    fn must_answer_check(&self, check: Check) -> bool {
+        check == Check::Enforced && self.board.is_in_check(self.turn)
+    }
+}
+
+pub(super) fn list(moves: impl Iterator<Item = (Cell, Points)>, actions: &mut Vec<Move>) {
+    for (from, targets) in moves {
+        for to in targets {
+            actions.push(Move { from, to });
+        }
+    }
+}
+
+pub(super) fn offer(moves: impl Iterator<Item = (Cell, Points)>, inputs: &mut Inputs) {
+    for (from, targets) in moves.filter(|(_, targets)| !targets.is_empty()) {
+        inputs.push(Input::step(from, GRID.name(from), targets.into()));
+    }
+}
