@@ -1,0 +1,247 @@
+//! Turns, endings and what each viewer knows.
+
+use super::board::{GRID, Square};
+use super::man::Man;
+use super::position::Position;
+use super::wager::Wager;
+use super::{FLIP_RESETS, Variant};
+use crate::kit::fen;
+use crate::{
+    ActionError, Cell, Chance, Forfeit, Input, Inputs, Outcome, Piece, Report, Rules, Seat, SeatSet, Setup, SetupError,
+    Sight, View, Viewer,
+};
+
+const QUIET_PLY_LIMIT: u32 = 80;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Action {
+    Flip(Cell),
+    Move(Cell, Cell),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Banqi {
+    position: Position,
+    /// Captures by [`Man::index`]. Pieces that a composed position leaves out are not counted, since knowing
+    /// them would tell what lies face-down.
+    captured: [u8; Man::DISTINCT],
+    last_captured: Option<Man>,
+    wager: Option<Wager>,
+    flip_resets: bool,
+    auto_end: bool,
+}
+
+impl Banqi {
+    pub(super) fn start(setup: Setup<'_>, variant: Variant) -> Result<Self, SetupError> {
+        let mut wager = match variant {
+            Variant::ForCoins(wager) => Some(wager),
+            Variant::FaceDown | Variant::FaceUp => None,
+        };
+        let is_open = matches!(variant, Variant::FaceUp);
+        let position = match setup.position {
+            None if is_open => Position::face_up(setup.chance),
+            None => Position::face_down(setup.chance),
+            Some(text) => {
+                let mut fields = text.split_whitespace();
+                let position = Position::read(&mut fields)?;
+                if let Some(wager) = &mut wager {
+                    wager.resume(fields.next(), &position.squares)?;
+                }
+                fen::expect_end(fields)?;
+                position
+            }
+        };
+        if is_open && position.squares.face_down_cells().next().is_some() {
+            return Err(SetupError::position("open banqi has no face-down pieces"));
+        }
+        Ok(Self {
+            position,
+            captured: [0; Man::DISTINCT],
+            last_captured: None,
+            wager,
+            flip_resets: setup.options.is_on(FLIP_RESETS.name),
+            auto_end: setup.options.auto_end(),
+        })
+    }
+
+    fn moves(&self, seat: Seat) -> impl Iterator<Item = (Cell, Cell)> {
+        self.position.colour_of(seat).into_iter().flat_map(|colour| self.position.squares.moves(colour))
+    }
+
+    fn has_lost_all(&self, seat: Seat) -> bool {
+        self.position.colour_of(seat).is_some_and(|colour| self.position.squares.men().all(|man| man.colour != colour))
+    }
+
+    fn ending(&self) -> Option<Outcome> {
+        let Position { squares, turn, quiet_plies, .. } = &self.position;
+        if let Some(loser) = [*turn, turn.opponent()].into_iter().find(|seat| self.has_lost_all(*seat)) {
+            return Some(Outcome::win(loser.opponent(), "no-pieces"));
+        }
+        if squares.face_down_cells().next().is_none() && self.moves(*turn).next().is_none() {
+            return Some(Outcome::win(turn.opponent(), "no-move"));
+        }
+        (self.auto_end && *quiet_plies >= QUIET_PLY_LIMIT).then(|| Outcome::draw("no-progress"))
+    }
+
+    fn settled(&self, outcome: Outcome) -> Outcome {
+        Outcome { stakes: self.wager.map(|wager| wager.stakes(&outcome)), ..outcome }
+    }
+
+    fn flip(&mut self, seat: Seat, cell: Cell) {
+        let Square::FaceDown(man) = self.position.squares[cell] else { return };
+        self.position.squares[cell] = Square::FaceUp(man);
+        self.position.settle_colours(seat, man.colour);
+        if self.flip_resets {
+            self.position.quiet_plies = 0;
+        }
+        if let Some(wager) = &mut self.wager {
+            wager.note_flips(&self.position.squares);
+        }
+    }
+
+    fn make_move(&mut self, from: Cell, to: Cell) {
+        let mover = std::mem::take(&mut self.position.squares[from]);
+        self.last_captured = std::mem::replace(&mut self.position.squares[to], mover).man();
+        let (Some(taker), Some(taken)) = (mover.man(), self.last_captured) else { return };
+        self.captured[taken.index()] += 1;
+        self.position.quiet_plies = 0;
+        if let Some(wager) = &mut self.wager {
+            wager.note_capture(taker.kind, taken.kind);
+        }
+    }
+}
+
+impl Rules for Banqi {
+    type Action = Action;
+
+    fn position(&self) -> String {
+        match self.wager {
+            Some(wager) => format!("{} {}", self.position, wager.multiplier()),
+            None => self.position.to_string(),
+        }
+    }
+
+    fn to_act(&self) -> SeatSet {
+        self.position.turn.into()
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.ending().map(|outcome| self.settled(outcome))
+    }
+
+    fn actions(&self, seat: Seat, actions: &mut Vec<Action>) {
+        actions.extend(self.position.squares.face_down_cells().map(Action::Flip));
+        actions.extend(self.moves(seat).map(|(from, to)| Action::Move(from, to)));
+    }
+
+    fn parse(&self, text: &str) -> Result<Action, ActionError> {
+        let as_move = || GRID.parse_pair(text).map(|(from, to)| Action::Move(from, to));
+        let action = GRID.parse(text).map(Action::Flip).or_else(as_move);
+        action.ok_or(ActionError::malformed("a flip such as c2 or a move such as c2c3, within a1 to h4"))
+    }
+
+    fn text(&self, action: &Action) -> String {
+        match *action {
+            Action::Flip(cell) => GRID.name(cell),
+            Action::Move(from, to) => GRID.pair_name(from, to),
+        }
+    }
+
+    fn check(&self, seat: Seat, action: &Action) -> Result<(), ActionError> {
+        let squares = &self.position.squares;
+        let verdict = match *action {
+            Action::Flip(cell) => match squares[cell] {
+                Square::FaceDown(_) => Ok(()),
+                Square::Empty | Square::FaceUp(_) => Err("only a face-down piece can be flipped"),
+            },
+            Action::Move(from, to) => match squares[from] {
+                Square::FaceUp(man) if self.position.colour_of(seat) == Some(man.colour) => {
+                    squares.check_move(man, from, to)
+                }
+                Square::FaceDown(_) => Err("a face-down piece cannot move"),
+                Square::Empty | Square::FaceUp(_) => Err("you have no piece on that cell"),
+            },
+        };
+        verdict.map_err(ActionError::illegal)
+    }
+
+    fn play(&mut self, seat: Seat, action: &Action, _: &mut dyn Chance) {
+        self.position.turn = seat.opponent();
+        self.position.quiet_plies = self.position.quiet_plies.saturating_add(1);
+        self.last_captured = None;
+        match *action {
+            Action::Flip(cell) => self.flip(seat, cell),
+            Action::Move(from, to) => self.make_move(from, to),
+        }
+    }
+
+    fn inputs(&self, seat: Seat, inputs: &mut Inputs) {
+        inputs.push(Input::pick("", self.position.squares.face_down_cells().collect()));
+        inputs.steps(self.moves(seat), |cell| GRID.name(cell));
+    }
+
+    fn view(&self, sight: Sight) -> View {
+        let mut view = View::default();
+        for cell in GRID.cells() {
+            match self.position.squares[cell] {
+                Square::Empty => {}
+                Square::FaceUp(man) => view.put(cell, man.piece()),
+                Square::FaceDown(man) if sight == Sight::Truth => view.put(cell, man.piece().hidden_if(true)),
+                Square::FaceDown(_) => view.put(cell, Piece::unknown(None)),
+            }
+        }
+        for seat in [Seat::FIRST, Seat::SECOND] {
+            if let Some(colour) = self.position.colour_of(seat) {
+                view.sides.push(colour.into());
+                let captured = Man::repeated(|man| self.captured[man.index()].into());
+                view.tray("captured", seat, captured.filter(|man| man.colour != colour).map(Man::piece));
+            }
+        }
+        if let Some(wager) = self.wager {
+            view.fact("multiplier", wager.multiplier());
+        }
+        view
+    }
+
+    fn report(&self, _: Seat, action: &Action, _: Sight) -> Report {
+        let (mut report, event, man) = match *action {
+            Action::Flip(cell) => {
+                (Report::new(self.text(action), [cell]), "revealed", self.position.squares[cell].face_up())
+            }
+            Action::Move(from, to) => (Report::new(self.text(action), [from, to]), "captured", self.last_captured),
+        };
+        if let Some(man) = man {
+            report.fact(event, man.code());
+            if let Some(wager) = self.wager {
+                report.fact("multiplier", wager.multiplier());
+            }
+        }
+        report
+    }
+
+    /// Every viewer knows the same: a face-down piece is any of the set that has not been seen.
+    fn redraw_unseen(&self, _: Viewer, chance: &mut dyn Chance) -> Self {
+        let squares = &self.position.squares;
+        let on_show = |man| squares.face_up_men().filter(|other| *other == man).count();
+        let mut unseen: Vec<_> =
+            Man::repeated(|man| man.kind.in_a_set() - on_show(man) - usize::from(self.captured[man.index()])).collect();
+        chance.shuffle(&mut unseen);
+        let mut twin = self.clone();
+        for (cell, man) in squares.face_down_cells().zip(unseen) {
+            twin.position.squares[cell] = Square::FaceDown(man);
+        }
+        twin
+    }
+
+    fn forfeit(&mut self, seat: Seat, cause: Forfeit) -> Option<Outcome> {
+        // A timeout costs as much as leaving, or waiting would be a cheap way to resign.
+        if let Some(wager) = &mut self.wager {
+            wager.note_forfeit();
+        }
+        Some(self.settled(Outcome::win(seat.opponent(), cause.reason())))
+    }
+
+    fn drawn(&self, reason: &'static str) -> Outcome {
+        self.settled(Outcome::draw(reason))
+    }
+}
