@@ -1,0 +1,172 @@
+//! Turns and endings.
+
+use super::SEATS;
+use super::animal::Animal;
+use super::board::Animals;
+use super::stalling::RecentMoves;
+use super::terrain::{GRID, Terrain};
+use crate::kit::fen;
+use crate::{
+    ActionError, Cell, Chance, Forfeit, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, View,
+};
+
+const START: &str = "l5t/1d3c1/r1p1w1e/7/7/7/E1W1P1R/1C3D1/T5L w";
+const TURN_LETTERS: [&str; 2] = ["w", "b"];
+const QUIET_PLY_LIMIT: u32 = 200;
+/// Ten rounds.
+const UNRATED_PLIES: u32 = 20;
+
+#[derive(Clone, Debug)]
+pub(super) struct Jungle {
+    animals: Animals,
+    turn: Seat,
+    quiet_plies: u32,
+    plies: u32,
+    recent: [RecentMoves; 2],
+    last_captured: Option<Animal>,
+    auto_end: bool,
+}
+
+impl Jungle {
+    /// The position text is the ranks and the side to move, then optionally the quiet plies and all plies played.
+    pub(super) fn start(setup: &Setup<'_>) -> Result<Self, SetupError> {
+        let mut fields = setup.position.unwrap_or(START).split_whitespace();
+        let game = Self {
+            animals: Animals::read(fields.next())?,
+            turn: fen::read_turn(fields.next(), TURN_LETTERS)?,
+            quiet_plies: fen::read_number(fields.next(), "count of plies without a capture")?.unwrap_or(0),
+            plies: fen::read_number(fields.next(), "count of plies")?.unwrap_or(0),
+            recent: Default::default(),
+            last_captured: None,
+            auto_end: setup.options.auto_end(),
+        };
+        fen::expect_end(fields)?;
+        if game.is_in_enemy_den(game.turn) {
+            return Err(SetupError::position("the side to move is already in the enemy den"));
+        }
+        Ok(game)
+    }
+
+    fn moves(&self, seat: Seat) -> impl Iterator<Item = (Cell, Cell)> {
+        self.animals.of(seat).flat_map(move |(from, animal)| {
+            let targets = self.animals.targets(animal, from);
+            targets.filter(move |to| self.check_stalling(animal, from, *to).is_ok()).map(move |to| (from, to))
+        })
+    }
+
+    fn check_stalling(&self, animal: Animal, from: Cell, to: Cell) -> Result<(), &'static str> {
+        self.recent[animal.seat.index()].check(animal.kind, to, || self.animals.attacks(animal.seat.opponent(), from))
+    }
+
+    fn terrain_under(&self, seat: Seat) -> impl Iterator<Item = Terrain> {
+        self.animals.of(seat).map(|(cell, _)| Terrain::of(cell))
+    }
+
+    fn is_in_enemy_den(&self, seat: Seat) -> bool {
+        self.terrain_under(seat).any(|terrain| terrain == Terrain::Den(seat.opponent()))
+    }
+
+    /// Why the seat has no animal at large, if it has none.
+    fn rout(&self, seat: Seat) -> Option<&'static str> {
+        if self.animals.of(seat).next().is_none() {
+            return Some("no-pieces");
+        }
+        self.terrain_under(seat).all(|terrain| terrain == Terrain::Trap(seat.opponent())).then_some("trapped")
+    }
+
+    fn ending(&self) -> Option<Outcome> {
+        let mover = self.turn.opponent();
+        if self.is_in_enemy_den(mover) {
+            Some(Outcome::win(mover, "den"))
+        } else if let Some(reason) = self.rout(self.turn) {
+            Some(Outcome::win(mover, reason))
+        } else if let Some(reason) = self.rout(mover) {
+            Some(Outcome::win(self.turn, reason))
+        } else if self.moves(self.turn).next().is_none() {
+            Some(Outcome::win(mover, "no-move"))
+        } else {
+            (self.auto_end && self.quiet_plies >= QUIET_PLY_LIMIT).then(|| Outcome::draw("no-progress"))
+        }
+    }
+
+    fn unrated_if_short(&self, outcome: Outcome) -> Outcome {
+        Outcome { unrated: self.plies <= UNRATED_PLIES, ..outcome }
+    }
+}
+
+impl Rules for Jungle {
+    type Action = (Cell, Cell);
+
+    fn position(&self) -> String {
+        format!("{} {} {} {}", self.animals.write(), TURN_LETTERS[self.turn.index()], self.quiet_plies, self.plies)
+    }
+
+    fn to_act(&self) -> SeatSet {
+        self.turn.into()
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.ending().map(|outcome| self.unrated_if_short(outcome))
+    }
+
+    fn actions(&self, seat: Seat, actions: &mut Vec<(Cell, Cell)>) {
+        actions.extend(self.moves(seat));
+    }
+
+    fn parse(&self, text: &str) -> Result<(Cell, Cell), ActionError> {
+        GRID.parse_pair(text).ok_or(ActionError::malformed("a move such as a3a4, within a1 to g9"))
+    }
+
+    fn text(&self, &(from, to): &(Cell, Cell)) -> String {
+        GRID.pair_name(from, to)
+    }
+
+    fn check(&self, seat: Seat, &(from, to): &(Cell, Cell)) -> Result<(), ActionError> {
+        let own = self.animals.at(from).filter(|animal| animal.seat == seat);
+        let animal = own.ok_or(ActionError::illegal("you have no animal on that cell"))?;
+        self.animals.check_move(animal, from, to).map_err(ActionError::illegal)?;
+        self.check_stalling(animal, from, to).map_err(ActionError::illegal)
+    }
+
+    fn play(&mut self, seat: Seat, &(from, to): &(Cell, Cell), _: &mut dyn Chance) {
+        if let Some(animal) = self.animals.at(from) {
+            self.recent[seat.index()].push(animal.kind, to);
+        }
+        self.last_captured = self.animals.make_move(from, to);
+        self.quiet_plies = if self.last_captured.is_some() { 0 } else { self.quiet_plies.saturating_add(1) };
+        self.plies = self.plies.saturating_add(1);
+        self.turn = seat.opponent();
+    }
+
+    fn inputs(&self, seat: Seat, inputs: &mut Inputs) {
+        inputs.steps(self.moves(seat), |cell| GRID.name(cell));
+    }
+
+    fn view(&self, _: Sight) -> View {
+        let mut view = View::new(2);
+        for (cell, animal) in self.animals.all() {
+            view.put(cell, animal.piece());
+        }
+        for seat in SEATS {
+            let gone = Animal::all_of(seat.opponent()).filter(|animal| !self.animals.contains(*animal));
+            view.tray("captured", seat, gone.map(Animal::piece));
+        }
+        view
+    }
+
+    fn report(&self, _: Seat, &(from, to): &(Cell, Cell), _: Sight) -> Report {
+        let mut report = Report::new(GRID.pair_name(from, to), [from, to]);
+        if let Some(prey) = self.last_captured {
+            report.fact("captured", prey.info().code);
+        }
+        report
+    }
+
+    fn forfeit(&mut self, seat: Seat, cause: Forfeit) -> Option<Outcome> {
+        Some(self.unrated_if_short(Outcome::win(seat.opponent(), cause.reason())))
+    }
+
+    fn drawn(&self, reason: &'static str) -> Outcome {
+        self.unrated_if_short(Outcome::draw(reason))
+    }
+}
