@@ -1,0 +1,11 @@
+//! Games whose men step along lines to make three in a row.
+
+mod diagonal_three;
+mod men;
+mod nine_mens;
+mod plan;
+mod points;
+mod repetition;
+
+pub(super) use diagonal_three::GAME as DIAGONAL_THREE;
+pub(super) use nine_mens::GAME as NINE_MENS;
