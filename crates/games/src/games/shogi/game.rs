@@ -1,0 +1,178 @@
+//! A game of shogi: its endings, inputs and views.
+
+use super::handicap::Handicap;
+use super::kind::Kind;
+use super::moves::Moves;
+use super::position::{Move, Position};
+use super::repetition::History;
+use super::{GRID, SEATS, declaration, notation};
+use crate::{
+    ActionError, Chance, Input, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, View,
+};
+
+const CLAIM: &str = "claim";
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Action {
+    Move(Move),
+    Declare,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Shogi {
+    position: Position,
+    /// Counts plies, as SFEN does.
+    move_number: u32,
+    /// Kept only where repetition ends the game.
+    history: Option<History>,
+    /// What the last move took.
+    captured: Option<Kind>,
+    handicap_points: u32,
+    declared: bool,
+}
+
+impl Shogi {
+    pub fn start(setup: &Setup<'_>) -> Result<Self, SetupError> {
+        let handicap = Handicap::of(setup.options);
+        let (position, move_number) = match setup.position {
+            Some(text) => notation::read_sfen(text)?,
+            None => (handicap.start()?, 1),
+        };
+        let history = setup.options.auto_end().then(History::default);
+        let mut game = Self {
+            position,
+            move_number,
+            history,
+            captured: None,
+            handicap_points: handicap.points(),
+            declared: false,
+        };
+        game.remember_position();
+        Ok(game)
+    }
+
+    fn remember_position(&mut self) {
+        if let Some(history) = &mut self.history {
+            history.push(&self.position);
+        }
+    }
+}
+
+impl Rules for Shogi {
+    type Action = Action;
+
+    fn position(&self) -> String {
+        notation::write_sfen(&self.position, self.move_number)
+    }
+
+    fn to_act(&self) -> SeatSet {
+        self.position.turn().into()
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        let turn = self.position.turn();
+        if self.declared {
+            return Some(Outcome::win(turn, "declaration"));
+        }
+        if !Moves::of(&self.position).exist() {
+            let reason = if self.position.is_in_check(turn) { "checkmate" } else { "no-move" };
+            return Some(Outcome::win(turn.opponent(), reason));
+        }
+        self.history.as_ref()?.outcome(turn)
+    }
+
+    fn actions(&self, _: Seat, actions: &mut Vec<Action>) {
+        let moves = Moves::of(&self.position);
+        for (from, targets) in moves.steps() {
+            for (squares, promotes) in [(targets.plain, false), (targets.promoting, true)] {
+                squares.iter().for_each(|to| actions.push(Action::Move(Move::Step { from, to, promotes })));
+            }
+        }
+        for (kind, squares) in moves.drops() {
+            squares.iter().for_each(|to| actions.push(Action::Move(Move::Drop { kind, to })));
+        }
+    }
+
+    fn parse(&self, text: &str) -> Result<Action, ActionError> {
+        // `win` is USI's word for the declaration.
+        if text == CLAIM || text == "win" {
+            return Ok(Action::Declare);
+        }
+        let action = notation::read_move(text).map(Action::Move);
+        action.ok_or(ActionError::malformed("a move such as 7g7f, 8h2b+ or P*5e, or claim"))
+    }
+
+    fn text(&self, action: &Action) -> String {
+        match *action {
+            Action::Move(mv) => notation::write_move(mv),
+            Action::Declare => CLAIM.to_owned(),
+        }
+    }
+
+    fn check(&self, _: Seat, action: &Action) -> Result<(), ActionError> {
+        match *action {
+            Action::Move(mv) => Moves::of(&self.position).check(mv),
+            Action::Declare => declaration::check(&self.position, self.handicap_points),
+        }
+    }
+
+    fn play(&mut self, _: Seat, action: &Action, _: &mut dyn Chance) {
+        match *action {
+            Action::Move(mv) => {
+                self.captured = self.position.play(mv);
+                self.move_number = self.move_number.saturating_add(1);
+                self.remember_position();
+            }
+            Action::Declare => self.declared = true,
+        }
+    }
+
+    fn inputs(&self, seat: Seat, inputs: &mut Inputs) {
+        let moves = Moves::of(&self.position);
+        for (from, targets) in moves.steps() {
+            for (squares, suffix) in [(targets.plain, ""), (targets.promoting, notation::PROMOTES)] {
+                if !squares.is_empty() {
+                    inputs.push(Input { suffix, ..Input::step(from, notation::cell_name(from), squares.into()) });
+                }
+            }
+        }
+        for (kind, squares) in moves.drops() {
+            let drop = Input::pick(notation::drop_prefix(kind), squares.into());
+            inputs.push(Input { piece: Some(kind.code(seat)), ..drop });
+        }
+        if self.check(seat, &Action::Declare).is_ok() {
+            inputs.push(Input::button(CLAIM));
+        }
+    }
+
+    fn view(&self, _: Sight) -> View {
+        let mut view = View::new(2);
+        for cell in GRID.cells() {
+            if let Some((owner, kind)) = self.position.at(cell) {
+                view.put(cell, kind.piece(owner));
+            }
+        }
+        for seat in SEATS {
+            let held = |(kind, count): (Kind, u8)| std::iter::repeat_n(kind.piece(seat), count.into());
+            view.tray("hand", seat, self.position.hand(seat).flat_map(held));
+        }
+        let turn = self.position.turn();
+        view.mark("check", self.position.king(turn).filter(|_| self.position.is_in_check(turn)));
+        view
+    }
+
+    fn report(&self, seat: Seat, action: &Action, _: Sight) -> Report {
+        let text = self.text(action);
+        match *action {
+            Action::Move(Move::Step { from, to, .. }) => {
+                let mut report = Report::new(text, [from, to]);
+                if let Some(kind) = self.captured {
+                    report.fact("captured", kind.code(seat.opponent()));
+                }
+                report
+            }
+            Action::Move(Move::Drop { to, .. }) => Report::new(text, [to]),
+            Action::Declare => Report::new(text, []),
+        }
+    }
+}
