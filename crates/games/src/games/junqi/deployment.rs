@@ -1,0 +1,71 @@
+//! How a seat sets up its army.
+
+use super::kind::{ARMY_SIZE, Census, Kind};
+use super::map::Spot;
+use crate::{Chance, Input, Seat, Stock};
+
+/// A kind for each of [`Spot::starting`]. It may still break the rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Deployment(pub(super) [Kind; ARMY_SIZE]);
+
+/// The rule that keeps a kind from starting on a spot, if any.
+pub(super) fn ban(kind: Kind, spot: Spot) -> Option<&'static str> {
+    match kind {
+        Kind::Flag if !spot.is_headquarters() => Some("the flag must be in a headquarters"),
+        Kind::Mine if spot.row < 5 => Some("mines must be in the last two rows"),
+        Kind::Bomb if spot.row == 1 => Some("no bomb may start in the front row"),
+        _ => None,
+    }
+}
+
+/// Flag, mines, bombs, then the rest: each may stand wherever those before it may. So placing them in this order
+/// always succeeds, with as many choices at each step whatever came before.
+fn placing_order() -> impl Iterator<Item = Kind> {
+    Kind::ALL.into_iter().rev()
+}
+
+impl Deployment {
+    /// Every legal deployment is equally likely.
+    pub(super) fn random(chance: &mut dyn Chance) -> Self {
+        let mut kinds = [Kind::Marshal; ARMY_SIZE];
+        let mut free: Vec<_> = Spot::starting().enumerate().collect();
+        for kind in placing_order() {
+            for _ in 0..kind.count() {
+                let allowed: Vec<_> = (0..free.len()).filter(|at| ban(kind, free[*at].1).is_none()).collect();
+                if let Some(at) = chance.choose(&allowed) {
+                    kinds[free.remove(*at).0] = kind;
+                }
+            }
+        }
+        Self(kinds)
+    }
+
+    pub(super) fn parse(text: &str) -> Option<Self> {
+        let kinds: Vec<_> = text.bytes().map(Kind::from_letter).collect::<Option<_>>()?;
+        kinds.try_into().ok().map(Self)
+    }
+
+    pub(super) fn text(&self) -> String {
+        self.0.iter().map(|kind| kind.code()).collect()
+    }
+
+    pub(super) fn check(&self) -> Result<(), String> {
+        Census::of(self.0).check()?;
+        Spot::starting().zip(self.0).find_map(|(spot, kind)| ban(kind, spot)).map_or(Ok(()), |rule| Err(rule.into()))
+    }
+
+    pub(super) fn input(seat: Seat) -> Input {
+        let stock = |kind: Kind| Stock {
+            piece: kind.code(),
+            count: kind.count() as u16,
+            cells: Spot::starting().filter(|spot| ban(kind, *spot).is_none()).map(|spot| spot.cell(seat)).collect(),
+        };
+        Input {
+            cells: Spot::starting().map(|spot| spot.cell(seat)).collect(),
+            min_picks: ARMY_SIZE as u16,
+            max_picks: ARMY_SIZE as u16,
+            stock: placing_order().map(stock).collect(),
+            ..Input::default()
+        }
+    }
+}

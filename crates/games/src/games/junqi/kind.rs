@@ -1,0 +1,175 @@
+//! The twelve kinds of piece, and what happens when two meet.
+
+use std::cmp::Ordering;
+use std::iter;
+
+use crate::kit::fen;
+use crate::{Name, PieceInfo, SetupError};
+
+pub(super) const ARMY_SIZE: usize = 25;
+
+/// In the order of [`Kind`].
+pub(super) static PIECES: [PieceInfo; 12] = [
+    PieceInfo::new("M", "司令", Name::new("marshal", "司令", "司令")),
+    PieceInfo::new("G", "军长", Name::new("general", "军长", "軍長")),
+    PieceInfo::new("D", "师长", Name::new("division commander", "师长", "師長")),
+    PieceInfo::new("B", "旅长", Name::new("brigade commander", "旅长", "旅長")),
+    PieceInfo::new("R", "团长", Name::new("regiment commander", "团长", "團長")),
+    PieceInfo::new("T", "营长", Name::new("battalion commander", "营长", "營長")),
+    PieceInfo::new("C", "连长", Name::new("company commander", "连长", "連長")),
+    PieceInfo::new("P", "排长", Name::new("platoon commander", "排长", "排長")),
+    PieceInfo::new("E", "工兵", Name::new("engineer", "工兵", "工兵")),
+    PieceInfo::new("X", "炸弹", Name::new("bomb", "炸弹", "炸彈")),
+    PieceInfo::new("L", "地雷", Name::new("mine", "地雷", "地雷")),
+    PieceInfo::new("F", "军旗", Name::new("flag", "军旗", "軍旗")),
+];
+
+/// The ranks come first, from the highest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Kind {
+    Marshal,
+    General,
+    Division,
+    Brigade,
+    Regiment,
+    Battalion,
+    Company,
+    Platoon,
+    Engineer,
+    Bomb,
+    Mine,
+    Flag,
+}
+
+impl Kind {
+    pub(super) const ALL: [Self; 12] = [
+        Self::Marshal,
+        Self::General,
+        Self::Division,
+        Self::Brigade,
+        Self::Regiment,
+        Self::Battalion,
+        Self::Company,
+        Self::Platoon,
+        Self::Engineer,
+        Self::Bomb,
+        Self::Mine,
+        Self::Flag,
+    ];
+
+    /// How many an army has.
+    pub(super) const fn count(self) -> usize {
+        match self {
+            Self::Marshal | Self::General | Self::Flag => 1,
+            Self::Division | Self::Brigade | Self::Regiment | Self::Battalion | Self::Bomb => 2,
+            Self::Company | Self::Platoon | Self::Engineer | Self::Mine => 3,
+        }
+    }
+
+    pub(super) fn army() -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().flat_map(|kind| iter::repeat_n(kind, kind.count()))
+    }
+
+    pub(super) fn code(self) -> &'static str {
+        PIECES[self as usize].code
+    }
+
+    /// The code as position text has it: in lower case for every second side.
+    pub(super) fn letter(self, side: usize) -> String {
+        if side.is_multiple_of(2) { self.code().to_owned() } else { self.code().to_ascii_lowercase() }
+    }
+
+    /// Reads a code in either case.
+    pub(super) fn from_letter(letter: u8) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.code().as_bytes() == [letter.to_ascii_uppercase()])
+    }
+
+    pub(super) const fn moves(self) -> bool {
+        !matches!(self, Self::Mine | Self::Flag)
+    }
+
+    pub(super) fn attack(self, defender: Self) -> Survivor {
+        match (self, defender) {
+            (Self::Bomb, _) | (_, Self::Bomb) => Survivor::Neither,
+            (_, Self::Flag) | (Self::Engineer, Self::Mine) => Survivor::Attacker,
+            (_, Self::Mine) => Survivor::Defender,
+            _ => match self.cmp(&defender) {
+                Ordering::Less => Survivor::Attacker,
+                Ordering::Equal => Survivor::Neither,
+                Ordering::Greater => Survivor::Defender,
+            },
+        }
+    }
+}
+
+/// The referee's verdict on a clash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Survivor {
+    Attacker,
+    Defender,
+    Neither,
+}
+
+impl Survivor {
+    pub(super) const fn name(self) -> &'static str {
+        match self {
+            Self::Attacker => "attacker",
+            Self::Defender => "defender",
+            Self::Neither => "neither",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct KindSet(u16);
+
+impl KindSet {
+    pub(super) fn matching(test: impl Fn(Kind) -> bool) -> Self {
+        Self(Kind::ALL.into_iter().filter(|kind| test(*kind)).map(|kind| 1 << kind as u16).sum())
+    }
+
+    pub(super) const fn contains(self, kind: Kind) -> bool {
+        self.0 & 1 << kind as u16 != 0
+    }
+
+    pub(super) fn retain(&mut self, test: impl Fn(Kind) -> bool) {
+        self.0 &= Self::matching(test).0;
+    }
+}
+
+/// How many of each kind some pieces of one side hold.
+pub(super) struct Census([usize; 12]);
+
+impl Census {
+    pub(super) fn of(kinds: impl IntoIterator<Item = Kind>) -> Self {
+        let mut counts = [0; 12];
+        kinds.into_iter().for_each(|kind| counts[kind as usize] += 1);
+        Self(counts)
+    }
+
+    pub(super) fn has(&self, kind: Kind) -> bool {
+        self.0[kind as usize] > 0
+    }
+
+    /// What a whole army has besides.
+    pub(super) fn missing(&self) -> impl Iterator<Item = Kind> {
+        Kind::ALL.into_iter().flat_map(|kind| iter::repeat_n(kind, kind.count().saturating_sub(self.0[kind as usize])))
+    }
+
+    /// Names a kind of which there are more than an army has.
+    pub(super) fn check(&self) -> Result<(), String> {
+        let Some(kind) = Kind::ALL.into_iter().find(|kind| self.0[*kind as usize] > kind.count()) else {
+            return Ok(());
+        };
+        let (name, found) = (PIECES[kind as usize].name.en, self.0[kind as usize]);
+        Err(format!("too many {name}s: an army has {}, not {found}", kind.count()))
+    }
+}
+
+/// Splits a token of position text into its marks, its kind, and whether its letter is in lower case.
+pub(super) fn read_token(token: &str) -> Result<(&str, Kind, bool), SetupError> {
+    let marks = token.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let letter = token.bytes().last().unwrap_or_default();
+    let kind = Kind::from_letter(letter).ok_or_else(|| fen::unknown_piece(token))?;
+    Ok((marks, kind, letter.is_ascii_lowercase()))
+}
