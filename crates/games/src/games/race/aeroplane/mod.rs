@@ -1,0 +1,288 @@
+//! Aeroplane chess: each seat rolls its four planes round the ring and up its home column.
+
+mod track;
+
+use self::track::{PLANES, Place, Route};
+use super::dice::{self, HIGHEST_FACE, ROLL, Roll};
+use super::standings::Standings;
+use super::{COLOURS, FAMILY, joined, list_fact};
+use crate::error::quoted;
+use crate::{
+    ActionError, BySeat, Cell, Chance, Forfeit, Game, Input, Inputs, Layout, Name, OptionSpec, Options, Outcome, Piece,
+    PieceInfo, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, State, View,
+};
+
+pub(in crate::games) static GAME: Game = Game {
+    id: "aeroplane",
+    name: Name::new("Aeroplane chess", "飞行棋", "飛行棋"),
+    family: FAMILY,
+    revision: 1,
+    seats: 2..=4,
+    traits: dice::TRAITS,
+    default_clock: dice::CLOCK,
+    options: &[
+        dice::SEATS,
+        OptionSpec::choice("takeoff", &["5", "6"], "The lowest roll with which a plane takes off."),
+    ],
+    pieces: &PIECES,
+    layout,
+    start: |setup| Aeroplane::start(&setup).map(State::new),
+};
+
+/// A plane's code is also the action that moves it.
+const PIECES: [PieceInfo; PLANES] = [
+    PieceInfo::new("p1", "1", Name::new("plane 1", "一号机", "一號機")),
+    PieceInfo::new("p2", "2", Name::new("plane 2", "二号机", "二號機")),
+    PieceInfo::new("p3", "3", Name::new("plane 3", "三号机", "三號機")),
+    PieceInfo::new("p4", "4", Name::new("plane 4", "四号机", "四號機")),
+];
+
+fn layout(options: &Options) -> Result<Layout, SetupError> {
+    let teams = (0..options.number("seats")?).collect();
+    Ok(Layout { teams, sides: COLOURS[..track::COLOURS].to_vec(), board: track::board() })
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Action {
+    Roll,
+    /// Holds the plane's index.
+    Move(usize),
+}
+
+#[derive(Clone, Debug)]
+struct Aeroplane {
+    lowest_take_off: u8,
+    planes: BySeat<[Place; PLANES]>,
+    standings: Standings,
+    roll: Option<Roll>,
+    /// The seat to act has rolled, and must now move a plane by `roll`.
+    must_move: bool,
+    planes_before_move: BySeat<[Place; PLANES]>,
+}
+
+impl Aeroplane {
+    fn start(setup: &Setup<'_>) -> Result<Self, SetupError> {
+        let mut game = Self {
+            lowest_take_off: setup.options.number("takeoff")?,
+            planes: BySeat::default(),
+            standings: Standings::new(setup.options.number("seats")?),
+            roll: None,
+            must_move: false,
+            planes_before_move: BySeat::default(),
+        };
+        if let Some(text) = setup.position {
+            game.read(text)?;
+        }
+        Ok(game)
+    }
+
+    /// The text is each seat's planes, the seat to act, any roll that it has yet to use, the finishers and those out:
+    /// `b,0,17,56/b,b,b,9 1 4 - -`.
+    fn read(&mut self, text: &str) -> Result<(), SetupError> {
+        let mut fields = text.split_whitespace();
+        let planes = fields.next().unwrap_or_default();
+        let face;
+        (self.standings, face) = Standings::read(self.standings.seats().len(), fields)?;
+        for (seat, entry) in self.standings.entries(planes)? {
+            self.planes[seat] = read_planes(entry)?;
+            self.standings.expect_finished(seat, self.has_arrived(seat))?;
+        }
+        let meets_enemy = |(seat, plane)| self.enemies_on(self.cell(seat, plane), seat).next().is_some();
+        if each_plane(self.standings.on_board()).any(meets_enemy) {
+            return Err(SetupError::position("planes of two seats share a cell"));
+        }
+        if let Some(text) = face {
+            let unreadable = || SetupError::position(format!("`{}` is not a roll from 1 to 6", quoted(text)));
+            let (seat, face) = (self.standings.turn, dice::read_face(text).ok_or_else(unreadable)?);
+            if self.movable(seat, face).next().is_none() {
+                return Err(SetupError::position(format!("seat {seat} has no plane to move by {face}")));
+            }
+            (self.roll, self.must_move) = (Some(Roll { seat, face }), true);
+        }
+        Ok(())
+    }
+
+    fn cell(&self, seat: Seat, plane: usize) -> Cell {
+        self.planes[seat][plane].cell(seat, plane)
+    }
+
+    fn has_arrived(&self, seat: Seat) -> bool {
+        self.planes[seat] == [Place::GOAL; PLANES]
+    }
+
+    fn unused_face(&self) -> Option<u8> {
+        self.roll.filter(|_| self.must_move).map(|roll| roll.face)
+    }
+
+    fn enemies_on(&self, cell: Cell, seat: Seat) -> impl Iterator<Item = (Seat, usize)> {
+        each_plane(self.standings.playing().without(seat))
+            .filter(move |(enemy, plane)| self.cell(*enemy, *plane) == cell)
+    }
+
+    /// The rule that keeps a plane where it is.
+    fn hindrance(&self, place: Place, face: u8) -> Option<&'static str> {
+        match place {
+            Place::GOAL => Some("a plane at the goal moves no more"),
+            Place::Base if face >= self.lowest_take_off => None,
+            Place::Base if self.lowest_take_off == HIGHEST_FACE => Some("a plane takes off only with a 6"),
+            Place::Base => Some("a plane takes off only with a 5 or a 6"),
+            Place::Step(_) => None,
+        }
+    }
+
+    fn movable(&self, seat: Seat, face: u8) -> impl Iterator<Item = usize> {
+        (0..PLANES).filter(move |plane| self.hindrance(self.planes[seat][*plane], face).is_none())
+    }
+
+    fn move_plane(&mut self, seat: Seat, plane: usize, face: u8) {
+        self.planes_before_move = self.planes;
+        for stop in (Route { from: self.planes[seat][plane], face }).stops() {
+            self.planes[seat][plane] = stop;
+            for (enemy, other) in each_plane(self.standings.playing().without(seat)) {
+                if self.cell(enemy, other) == self.cell(seat, plane) {
+                    self.planes[enemy][other] = Place::Base;
+                }
+            }
+        }
+        self.must_move = false;
+        if self.has_arrived(seat) {
+            self.standings.finish(seat);
+        }
+        if face != HIGHEST_FACE || self.has_arrived(seat) {
+            self.standings.pass_turn();
+        }
+    }
+
+    fn report_move(&self, seat: Seat, plane: usize, face: u8, report: &mut Report) {
+        let route = Route { from: self.planes_before_move[seat][plane], face };
+        report.path.extend(route.places().map(|place| place.cell(seat, plane)));
+        report.facts.extend(list_fact("leaps", Some(route.stops().count() - 1).filter(|leaps| *leaps > 0)));
+        let captured = each_plane(self.standings.playing().without(seat))
+            .filter(|(enemy, other)| self.planes[*enemy][*other] != self.planes_before_move[*enemy][*other])
+            .map(|(enemy, other)| format!("{enemy}:{}", PIECES[other].code));
+        report.facts.extend(list_fact("captured", captured));
+        report.facts.extend(self.standings.facts_since(self.standings.stopped().without(seat)));
+    }
+}
+
+fn each_plane(seats: SeatSet) -> impl Iterator<Item = (Seat, usize)> {
+    seats.iter().flat_map(|seat| (0..PLANES).map(move |plane| (seat, plane)))
+}
+
+fn read_planes(entry: &str) -> Result<[Place; PLANES], SetupError> {
+    let read = |text| match Place::parse(text) {
+        Some(place) if place.is_restful() => Ok(place),
+        Some(place) => Err(SetupError::position(format!("no plane stays on step {place}: it jumps or flies on"))),
+        None => Err(SetupError::position(format!("`{}` is neither `b` nor a step from 0 to 56", quoted(text)))),
+    };
+    let places = entry.split(',').map(read).collect::<Result<Vec<_>, _>>()?;
+    places.try_into().map_err(|_| SetupError::position("a seat has four planes"))
+}
+
+impl Rules for Aeroplane {
+    type Action = Action;
+
+    fn position(&self) -> String {
+        let planes = self.standings.write_entries(|seat| joined(self.planes[seat], ","));
+        self.standings.write(&planes, self.unused_face().map(|face| face.to_string()))
+    }
+
+    fn to_act(&self) -> SeatSet {
+        self.standings.turn.into()
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.standings.outcome()
+    }
+
+    fn actions(&self, seat: Seat, actions: &mut Vec<Action>) {
+        match self.unused_face() {
+            Some(face) => actions.extend(self.movable(seat, face).map(Action::Move)),
+            None => actions.push(Action::Roll),
+        }
+    }
+
+    fn parse(&self, text: &str) -> Result<Action, ActionError> {
+        let plane = PIECES.iter().position(|piece| piece.code == text).map(Action::Move);
+        plane.or((text == ROLL).then_some(Action::Roll)).ok_or(ActionError::malformed("roll, or a plane from p1 to p4"))
+    }
+
+    fn text(&self, action: &Action) -> String {
+        match action {
+            Action::Roll => ROLL.to_owned(),
+            Action::Move(plane) => PIECES[*plane].code.to_owned(),
+        }
+    }
+
+    fn check(&self, seat: Seat, action: &Action) -> Result<(), ActionError> {
+        let broken = match (action, self.unused_face()) {
+            (Action::Roll, None) => None,
+            (Action::Roll, Some(_)) => Some("the die is rolled, and a plane must move by it"),
+            (Action::Move(_), None) => Some("the die must be rolled first"),
+            (Action::Move(plane), Some(face)) => self.hindrance(self.planes[seat][*plane], face),
+        };
+        broken.map_or(Ok(()), |rule| Err(ActionError::illegal(rule)))
+    }
+
+    fn play(&mut self, seat: Seat, action: &Action, chance: &mut dyn Chance) {
+        if let (Action::Move(plane), Some(face)) = (action, self.unused_face()) {
+            return self.move_plane(seat, *plane, face);
+        }
+        let face = chance.die();
+        self.roll = Some(Roll { seat, face });
+        let can_move = self.movable(seat, face).next().is_some();
+        self.must_move = can_move;
+        // A 6 always has a plane to move, so no second roll is lost here.
+        if !can_move {
+            self.standings.pass_turn();
+        }
+    }
+
+    fn inputs(&self, seat: Seat, inputs: &mut Inputs) {
+        let Some(face) = self.unused_face() else {
+            return inputs.push(Input::button(ROLL));
+        };
+        for plane in self.movable(seat, face) {
+            inputs.push(Input { after: vec![self.cell(seat, plane)], ..Input::button(PIECES[plane].code) });
+        }
+    }
+
+    fn view(&self, _: Sight) -> View {
+        let mut view = self.standings.view();
+        for (seat, plane) in each_plane(self.standings.on_board()) {
+            view.put(self.cell(seat, plane), Piece::new(PIECES[plane].code, seat));
+        }
+        view.fact("phase", if self.must_move { "move" } else { ROLL });
+        if let Some(roll) = self.roll {
+            roll.show(&mut view);
+        }
+        view
+    }
+
+    fn report(&self, seat: Seat, action: &Action, _: Sight) -> Report {
+        let mut report = Report::new(self.text(action), []);
+        if let Some(Roll { face, .. }) = self.roll {
+            report.fact("die", face);
+            match action {
+                Action::Move(plane) => self.report_move(seat, *plane, face, &mut report),
+                Action::Roll if self.must_move => {}
+                Action::Roll => report.fact("skipped", seat),
+            }
+        }
+        report
+    }
+
+    fn out(&self) -> SeatSet {
+        self.standings.stopped()
+    }
+
+    fn forfeit(&mut self, seat: Seat, cause: Forfeit) -> Option<Outcome> {
+        self.must_move &= seat != self.standings.turn;
+        self.standings.forfeit(seat, cause);
+        self.standings.outcome()
+    }
+
+    fn drawn(&self, reason: &'static str) -> Outcome {
+        self.standings.drawn(reason)
+    }
+}

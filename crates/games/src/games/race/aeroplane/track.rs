@@ -1,0 +1,160 @@
+//! The track that a plane follows, and the board that shows it.
+
+use std::fmt;
+
+use crate::games::race::dice;
+use crate::{Board, Cell, CellInfo, CellShape, Figure, Seat, SeatSet};
+
+pub(super) const PLANES: usize = 4;
+pub(super) const COLOURS: usize = 4;
+
+const TAKE_OFF: u8 = 0;
+const LAST_ON_RING: u8 = 50;
+const GOAL: u8 = 56;
+/// Also the distance between cells of one colour.
+const JUMP: u8 = 4;
+const FLIGHT_START: u8 = 18;
+const FLIGHT_END: u8 = 30;
+
+/// Seat 0's quarter of the ring from its step 1, measured from the centre. The others are quarter turns of it.
+#[rustfmt::skip]
+const QUARTER: [(i8, i8); 13] = [
+    (-3, -7), (-3, -6), (-3, -5), (-3, -4), (-4, -3), (-5, -3), (-6, -3),
+    (-7, -3), (-7, -2), (-7, -1), (-7, 0), (-7, 1), (-7, 2),
+];
+const RING: usize = COLOURS * QUARTER.len();
+
+/// The cells that are seat 0's alone. Each colour's follow the ring's in this order.
+#[rustfmt::skip]
+const PRIVATE: [(&str, (i8, i8)); 11] = [
+    ("b1", (-7, -6)), ("b2", (-6, -6)), ("b3", (-7, -7)), ("b4", (-6, -7)),
+    ("t", (-4, -7)),
+    ("h1", (0, -6)), ("h2", (0, -5)), ("h3", (0, -4)), ("h4", (0, -3)), ("h5", (0, -2)),
+    ("g", (0, -1)),
+];
+
+/// Where a plane is, as its own seat counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Place {
+    #[default]
+    Base,
+    Step(u8),
+}
+
+impl Place {
+    pub(super) const GOAL: Self = Self::Step(GOAL);
+
+    pub(super) fn parse(text: &str) -> Option<Self> {
+        if text.eq_ignore_ascii_case("b") {
+            return Some(Self::Base);
+        }
+        text.parse().ok().filter(|step| *step <= GOAL).map(Self::Step)
+    }
+
+    /// False where every arrival is carried further: cells of the plane's colour on which no last jump ends.
+    pub(super) fn is_restful(self) -> bool {
+        ![JUMP / 2, FLIGHT_START, FLIGHT_START + JUMP].map(Self::Step).contains(&self)
+    }
+
+    /// Each plane has a cell of its own in the base.
+    pub(super) fn cell(self, seat: Seat, plane: usize) -> Cell {
+        match self {
+            Self::Base => private_cell(seat, plane),
+            Self::Step(step) => step_cell(seat, step),
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Base => f.write_str("b"),
+            Self::Step(step) => step.fmt(f),
+        }
+    }
+}
+
+/// One plane's move by one roll.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Route {
+    pub(super) from: Place,
+    pub(super) face: u8,
+}
+
+impl Route {
+    /// Where the die takes the plane, then the end of each jump and flight that follows.
+    pub(super) fn stops(self) -> impl Iterator<Item = Place> {
+        let landing = match self.from {
+            Place::Base => TAKE_OFF,
+            Place::Step(step) => dice::landing(step, self.face, GOAL),
+        };
+        let jumps = is_own_colour(landing) && landing != FLIGHT_START && landing != LAST_ON_RING;
+        let jump = jumps.then_some(landing + JUMP);
+        let flight = (jump.unwrap_or(landing) == FLIGHT_START).then_some([FLIGHT_END, FLIGHT_END + JUMP]);
+        std::iter::once(landing).chain(jump).chain(flight.into_iter().flatten()).map(Place::Step)
+    }
+
+    /// The start, each step that the die counts, and the further stops.
+    pub(super) fn places(self) -> impl Iterator<Item = Place> {
+        let counted = match self.from {
+            Place::Base => None,
+            Place::Step(step) => Some(dice::walk(step, self.face - 1, GOAL).skip(1).map(Place::Step)),
+        };
+        std::iter::once(self.from).chain(counted.into_iter().flatten()).chain(self.stops())
+    }
+}
+
+fn is_own_colour(step: u8) -> bool {
+    step <= LAST_ON_RING && step % JUMP == LAST_ON_RING % JUMP
+}
+
+fn private_cell(seat: Seat, index: usize) -> Cell {
+    Cell::at(RING + seat.index() * PRIVATE.len() + index)
+}
+
+fn step_cell(seat: Seat, step: u8) -> Cell {
+    match step {
+        TAKE_OFF => private_cell(seat, PLANES),
+        1..=LAST_ON_RING => Cell::at((seat.index() * QUARTER.len() + usize::from(step) - 1) % RING),
+        _ => private_cell(seat, PLANES + usize::from(step - LAST_ON_RING)),
+    }
+}
+
+/// All four colours are drawn, however many are played. Planes go clockwise.
+pub(super) fn board() -> Board {
+    const CENTRE: i8 = 7;
+    let seats = SeatSet::all(COLOURS);
+    let info = |name, point, seat: Seat| {
+        let (x, y) = (0..seat.index()).fold(point, |(x, y): (i8, i8), _| (y, -x));
+        CellInfo { name, x: (x + CENTRE).into(), y: (y + CENTRE).into() }
+    };
+    let ring = seats.iter().flat_map(|seat| QUARTER.map(|point| (point, seat)));
+    let ring = (1..).zip(ring).map(|(number, (point, seat))| info(format!("r{number}"), point, seat));
+    let private =
+        seats.iter().flat_map(|seat| PRIVATE.map(|(name, point)| info(format!("s{seat}{name}"), point, seat)));
+    let mut board = Board {
+        shape: CellShape::Square,
+        cells: ring.chain(private).collect(),
+        lines: vec![Figure::new("track", (0..RING).chain([0]).map(Cell::at))],
+        regions: Vec::new(),
+    };
+    for seat in seats.iter() {
+        board.lines.extend([
+            figure("track", seat, [TAKE_OFF, 1]),
+            figure("track", seat, LAST_ON_RING..=GOAL),
+            figure("flight", seat, [FLIGHT_START, FLIGHT_END]),
+        ]);
+        board.regions.extend([
+            Figure::new("base", (0..PLANES).map(|plane| Place::Base.cell(seat, plane))).of(seat.into()),
+            figure("take-off", seat, [TAKE_OFF]),
+            figure("colour", seat, (1..=LAST_ON_RING).filter(|step| is_own_colour(*step))),
+            figure("home", seat, LAST_ON_RING + 1..GOAL),
+            figure("goal", seat, [GOAL]),
+        ]);
+    }
+    board
+}
+
+fn figure(kind: &'static str, seat: Seat, steps: impl IntoIterator<Item = u8>) -> Figure {
+    Figure::new(kind, steps.into_iter().map(|step| step_cell(seat, step))).of(seat.into())
+}

@@ -1,0 +1,268 @@
+//! Chinese checkers: each seat steps and jumps its pieces across the star into the opposite corner.
+
+mod moves;
+mod position;
+mod star;
+
+use self::moves::{Jumps, Lifted};
+use self::star::Holes;
+use super::standings::Standings;
+use super::{COLOURS, COUNTERS, FAMILY, list_fact};
+use crate::{
+    ActionError, BySeat, Cell, Chance, Figure, Forfeit, Game, Input, Inputs, Layout, Millis, Name, OptionSpec, Options,
+    Outcome, Piece, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
+};
+
+pub(in crate::games) static GAME: Game = Game {
+    id: "chinese-checkers",
+    name: Name::new("Chinese checkers", "跳棋", "跳棋"),
+    family: FAMILY,
+    revision: 1,
+    seats: 2..=6,
+    traits: Traits::OPEN,
+    default_clock: TimeControl::per_move(Millis::seconds(60)),
+    options: &[
+        OptionSpec::choice("seats", &["2", "3", "4", "6"], "The number of players."),
+        OptionSpec::choice("pieces", &["10", "6", "15"], "Each seat's pieces; 15 only with two or three seats."),
+        OptionSpec::choice("jumps", &["long", "adjacent"], "Whether a jump may pass empty holes on both sides."),
+        OptionSpec::AUTO_END,
+    ],
+    pieces: COUNTERS,
+    layout,
+    start: |setup| ChineseCheckers::start(&setup).map(State::new),
+};
+
+const MOVES_TO_LEAVE_HOME: u8 = 30;
+
+/// Where the seats start, and what they aim at.
+struct Corners {
+    seats: usize,
+    homes: BySeat<Holes>,
+    targets: BySeat<Holes>,
+}
+
+impl Corners {
+    fn new(options: &Options) -> Result<Self, SetupError> {
+        let (seats, pieces): (usize, usize) = (options.number("seats")?, options.number("pieces")?);
+        if pieces == 15 && seats > 3 {
+            return Err(SetupError::option("pieces", "15 need two or three seats, as neighbouring corners overlap"));
+        }
+        let tips: &[usize] = match seats {
+            2 => &[0, 3],
+            3 => &[0, 2, 4],
+            4 => &[0, 1, 3, 4],
+            _ => &[0, 1, 2, 3, 4, 5],
+        };
+        let turned = |by| {
+            BySeat::from_fn(|seat| tips.get(seat.index()).map(|tip| star::corner(tip + by, pieces)).unwrap_or_default())
+        };
+        Ok(Self { seats: tips.len(), homes: turned(0), targets: turned(star::CORNERS / 2) })
+    }
+}
+
+fn layout(options: &Options) -> Result<Layout, SetupError> {
+    let Corners { seats, homes, targets } = Corners::new(options)?;
+    let mut board = star::board();
+    for (kind, corners) in [("home", homes), ("target", targets)] {
+        let region = |seat: Seat| Figure::new(kind, corners[seat].iter()).of(seat.into());
+        board.regions.extend(SeatSet::all(seats).iter().map(region));
+    }
+    Ok(Layout::new(&COLOURS[..seats], board))
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Move {
+    from: Cell,
+    to: Cell,
+}
+
+#[derive(Clone, Debug)]
+struct ChineseCheckers {
+    jumps: Jumps,
+    must_leave_home: bool,
+    homes: BySeat<Holes>,
+    targets: BySeat<Holes>,
+    pieces: BySeat<Holes>,
+    /// Counted no further than [`MOVES_TO_LEAVE_HOME`].
+    moves: BySeat<u8>,
+    standings: Standings,
+    last: LastMove,
+}
+
+/// What a report needs and the board no longer shows.
+#[derive(Clone, Copy, Debug, Default)]
+struct LastMove {
+    occupied_before: Holes,
+    stopped_before: SeatSet,
+    skipped: SeatSet,
+}
+
+impl ChineseCheckers {
+    fn start(setup: &Setup<'_>) -> Result<Self, SetupError> {
+        let Corners { seats, homes, targets } = Corners::new(setup.options)?;
+        let mut game = Self {
+            jumps: if setup.options.text("jumps") == "adjacent" { Jumps::Adjacent } else { Jumps::Long },
+            must_leave_home: setup.options.auto_end(),
+            homes,
+            targets,
+            pieces: homes,
+            moves: BySeat::default(),
+            standings: Standings::new(seats),
+            last: LastMove::default(),
+        };
+        if let Some(text) = setup.position {
+            game.read(text)?;
+        }
+        Ok(game)
+    }
+
+    fn occupied(&self) -> Holes {
+        self.standings.seats().iter().map(|seat| self.pieces[seat]).fold(Holes::default(), Holes::union)
+    }
+
+    fn owner(&self, hole: Cell) -> Option<Seat> {
+        self.standings.seats().iter().find(|seat| self.pieces[*seat].contains(hole))
+    }
+
+    fn lift_each(&self, seat: Seat) -> impl Iterator<Item = (Cell, Lifted)> {
+        let occupied = self.occupied();
+        self.pieces[seat].iter().map(move |from| (from, Lifted::new(from, occupied, self.jumps)))
+    }
+
+    fn can_move(&self, seat: Seat) -> bool {
+        self.lift_each(seat).any(|(_, piece)| piece.can_move())
+    }
+
+    /// Whether the seat's pieces are in more than half of its target's holes.
+    fn holds_target(&self, seat: Seat) -> bool {
+        2 * self.pieces[seat].intersection(self.targets[seat]).len() > self.targets[seat].len()
+    }
+
+    fn has_arrived(&self, seat: Seat) -> bool {
+        let target = self.targets[seat];
+        let blockers_count = self.moves[seat] == MOVES_TO_LEAVE_HOME && self.holds_target(seat);
+        target.intersection(if blockers_count { self.occupied() } else { self.pieces[seat] }) == target
+    }
+
+    fn count_move(&mut self, seat: Seat) {
+        if self.moves[seat] == MOVES_TO_LEAVE_HOME {
+            return;
+        }
+        self.moves[seat] += 1;
+        let is_due = self.must_leave_home && self.moves[seat] == MOVES_TO_LEAVE_HOME;
+        if is_due && !self.pieces[seat].intersection(self.homes[seat]).is_empty() {
+            self.pieces[seat] = Holes::default();
+            self.standings.leave(seat, "stayed-home");
+        }
+    }
+
+    /// Passes the turn on until a seat can move, and returns those passed over. If none can, the game is drawn.
+    fn skip_blocked_seats(&mut self) -> SeatSet {
+        let mut skipped = SeatSet::EMPTY;
+        while !self.standings.is_over() && !skipped.contains(self.standings.turn) && !self.can_move(self.standings.turn)
+        {
+            skipped = skipped.with(self.standings.turn);
+            self.standings.pass_turn();
+        }
+        skipped
+    }
+}
+
+impl Rules for ChineseCheckers {
+    type Action = Move;
+
+    fn position(&self) -> String {
+        self.write()
+    }
+
+    fn to_act(&self) -> SeatSet {
+        self.standings.turn.into()
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.standings.outcome().or_else(|| (!self.can_move(self.standings.turn)).then(|| self.drawn("no-move")))
+    }
+
+    fn actions(&self, seat: Seat, actions: &mut Vec<Move>) {
+        for (from, piece) in self.lift_each(seat) {
+            actions.extend(piece.destinations().iter().map(|to| Move { from, to }));
+        }
+    }
+
+    fn parse(&self, text: &str) -> Result<Move, ActionError> {
+        let holes = star::parse_pair(text).ok_or(ActionError::malformed("two holes, from and to, such as a4e5"));
+        holes.map(|(from, to)| Move { from, to })
+    }
+
+    fn text(&self, action: &Move) -> String {
+        star::name(action.from) + &star::name(action.to)
+    }
+
+    fn check(&self, seat: Seat, &Move { from, to }: &Move) -> Result<(), ActionError> {
+        let occupied = self.occupied();
+        let rule = if !self.pieces[seat].contains(from) {
+            "the first hole must hold one of the seat's own pieces"
+        } else if occupied.contains(to) {
+            "a move must end in another, empty hole"
+        } else if !Lifted::new(from, occupied, self.jumps).destinations().contains(to) {
+            "neither one step nor a chain of jumps leads there"
+        } else {
+            return Ok(());
+        };
+        Err(ActionError::illegal(rule))
+    }
+
+    fn play(&mut self, seat: Seat, action: &Move, _: &mut dyn Chance) {
+        let (occupied_before, stopped_before) = (self.occupied(), self.standings.stopped());
+        self.pieces[seat] = self.pieces[seat].without(action.from).with(action.to);
+        self.count_move(seat);
+        // A move may also fill the last hole of another seat's target.
+        for candidate in std::iter::once(seat).chain(self.standings.playing().without(seat).iter()) {
+            if self.has_arrived(candidate) {
+                self.standings.finish(candidate);
+            }
+        }
+        self.standings.pass_turn();
+        self.last = LastMove { occupied_before, stopped_before, skipped: self.skip_blocked_seats() };
+    }
+
+    fn inputs(&self, seat: Seat, inputs: &mut Inputs) {
+        for (from, piece) in self.lift_each(seat) {
+            inputs.push(Input::step(from, star::name(from), piece.destinations().iter().collect()));
+        }
+    }
+
+    fn view(&self, _: Sight) -> View {
+        let mut view = self.standings.view();
+        for (hole, seat) in self.occupied().iter().filter_map(|hole| Some((hole, self.owner(hole)?))) {
+            view.put(hole, Piece::new(COUNTERS[seat.index()].code, seat));
+        }
+        if self.standings.playing().iter().any(|seat| self.moves[seat] < MOVES_TO_LEAVE_HOME) {
+            view.fact("moves", self.moves_text());
+        }
+        view
+    }
+
+    fn report(&self, _: Seat, action: &Move, _: Sight) -> Report {
+        let path = Lifted::new(action.from, self.last.occupied_before, self.jumps).path(action.to);
+        let mut report = Report::new(self.text(action), path);
+        report.facts.extend(self.standings.facts_since(self.last.stopped_before));
+        report.facts.extend(list_fact("skipped", self.last.skipped.iter()));
+        report
+    }
+
+    fn out(&self) -> SeatSet {
+        self.standings.stopped()
+    }
+
+    fn forfeit(&mut self, seat: Seat, cause: Forfeit) -> Option<Outcome> {
+        self.pieces[seat] = Holes::default();
+        self.standings.forfeit(seat, cause);
+        self.skip_blocked_seats();
+        self.standings.outcome()
+    }
+
+    fn drawn(&self, reason: &'static str) -> Outcome {
+        self.standings.drawn(reason)
+    }
+}
