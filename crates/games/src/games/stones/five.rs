@@ -1,0 +1,96 @@
+//! Five in a row on 15x15: the play that gomoku and renju share.
+
+use super::colour::{Colour, Stones};
+use super::fouls::{self, Foul};
+use super::points::Points;
+use super::surface::{Surface, winner_at_start};
+use crate::kit::Grid;
+use crate::{Cell, Outcome, Seat, SetupError, View};
+
+pub(super) const GRID: Grid = Grid::new(15, 15);
+pub(super) const ALL: Points = Points::first(GRID.size());
+/// The word in position text for seats that have changed colours.
+pub(super) const SWAPPED: &str = "swapped";
+
+#[derive(Clone, Copy, Debug)]
+enum Ending {
+    Line(Colour),
+    Foul(Foul),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Five {
+    pub(super) stones: Stones,
+    pub(super) turn: Colour,
+    /// Seat 1 has Black.
+    pub(super) swapped: bool,
+    has_fouls: bool,
+    ending: Option<Ending>,
+}
+
+impl Five {
+    pub(super) fn new(has_fouls: bool) -> Self {
+        Self { stones: Stones::default(), turn: Colour::Black, swapped: false, has_fouls, ending: None }
+    }
+
+    /// Reads the stones and the colour to move.
+    pub(super) fn read<'a>(has_fouls: bool, fields: &mut impl Iterator<Item = &'a str>) -> Result<Self, SetupError> {
+        let stones = GRID.read_stones(fields.next())?;
+        let five = Self { stones, turn: Colour::read_turn(fields.next())?, ..Self::new(has_fouls) };
+        let winner = winner_at_start(five.turn, |colour| stones[colour].iter().any(|cell| five.wins(colour, cell)))?;
+        Ok(Self { ending: winner.map(Ending::Line), ..five })
+    }
+
+    pub(super) fn position(&self) -> String {
+        format!("{} {}", GRID.write_stones(&self.stones), self.turn.letter())
+    }
+
+    pub(super) fn seat_of(&self, colour: Colour) -> Seat {
+        if self.swapped { colour.other().seat() } else { colour.seat() }
+    }
+
+    pub(super) fn empty(&self) -> Points {
+        ALL - self.stones.occupied()
+    }
+
+    /// Whether White is about to play the fourth stone, and the seats have not yet changed colours.
+    pub(super) fn is_time_to_swap(&self) -> bool {
+        !self.swapped && self.turn == Colour::White && Colour::BOTH.map(|colour| self.stones[colour].len()) == [2, 1]
+    }
+
+    fn wins(&self, colour: Colour, cell: Cell) -> bool {
+        let must_be_exact = self.has_fouls && colour == Colour::Black;
+        GRID.in_line(&self.stones[colour], cell, |length| length == 5 || (length > 5 && !must_be_exact))
+    }
+
+    pub(super) fn place(&mut self, cell: Cell) {
+        let colour = self.turn;
+        if self.has_fouls && colour == Colour::Black {
+            self.ending = fouls::foul_at(&self.stones, cell).map(Ending::Foul);
+        }
+        self.stones[colour].insert(cell);
+        if self.wins(colour, cell) {
+            self.ending = Some(Ending::Line(colour));
+        }
+        self.turn = colour.other();
+    }
+
+    pub(super) fn outcome(&self) -> Option<Outcome> {
+        match self.ending {
+            Some(Ending::Line(winner)) => Some(Outcome::win(self.seat_of(winner), "line")),
+            Some(Ending::Foul(foul)) => Some(Outcome::win(self.seat_of(Colour::White), foul.reason())),
+            None => self.empty().is_empty().then(|| Outcome::draw("board-full")),
+        }
+    }
+
+    pub(super) fn view(&self) -> View {
+        let mut view = self.stones.view();
+        if self.swapped {
+            view.sides.reverse();
+        }
+        if self.has_fouls {
+            view.mark("forbidden", fouls::forbidden_points(&self.stones).iter());
+        }
+        view
+    }
+}

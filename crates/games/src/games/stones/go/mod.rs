@@ -1,0 +1,298 @@
+//! Go with area scoring.
+
+mod board;
+
+use super::colour::Colour;
+use super::goban::{Goban, Move};
+use super::points::Points;
+use super::square;
+use super::surface::{Passes, Surface};
+use crate::kit::{Grid, fen};
+use crate::{
+    ActionError, Chance, Game, Input, Inputs, Millis, Name, OptionKind, OptionSpec, Outcome, Report, Rules, Seat,
+    SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
+};
+
+pub(in crate::games) static GAME: Game = Game {
+    id: "go",
+    name: Name::new("Go", "围棋", "圍棋"),
+    family: super::FAMILY,
+    revision: 1,
+    seats: 2..=2,
+    traits: Traits::OPEN,
+    default_clock: TimeControl::total(Millis::minutes(30)),
+    options: &[
+        OptionSpec::integer("size", "19", board::MIN_SIZE as i64..=board::MAX_SIZE as i64, "Lines each way."),
+        OptionSpec {
+            name: "komi",
+            kind: OptionKind::Number { min: -625.0, max: 625.0, step: 0.25 },
+            default: "7.5",
+            description: "Points added to White's score.",
+        },
+        OptionSpec::choice(
+            "ko",
+            &["simple", "positional"],
+            "Whether only an immediate retake is banned, or any return to an earlier board.",
+        ),
+        OptionSpec::integer("handicap", "0", 0..=9, "Black stones on the star points. With two or more, White starts."),
+        OptionSpec::choice(
+            "dead-stones",
+            &["stay", "agreed"],
+            "Whether every stone counts after two passes, or the seats first agree which are dead.",
+        ),
+        OptionSpec::AUTO_END,
+    ],
+    pieces: super::PIECES,
+    layout: |options| Ok(super::layout(square::board(board::set_up(options)?.surface))),
+    start: |setup| Go::start(&setup).map(State::new),
+};
+
+const DEAD_PREFIX: &str = "dead:";
+const AGREE: &str = "agree";
+
+#[derive(Clone, Copy, Debug)]
+enum Action {
+    Move(Move),
+    /// Whole chains.
+    MarkDead(Points),
+}
+
+/// How far the seats have come in settling which stones are dead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Settlement {
+    Open,
+    Proposed(Colour, Points),
+    /// The marks differed and no stone has been played since. Two more passes count the board as it stands, so
+    /// that a beaten player cannot put off the end for ever.
+    Disputed,
+    Agreed,
+}
+
+#[derive(Clone, Debug)]
+struct Go {
+    goban: Goban<Grid>,
+    komi: f64,
+    marks_dead_stones: bool,
+    auto_end: bool,
+    settlement: Settlement,
+}
+
+impl Go {
+    /// The position text is the goban's, then the settlement unless it is open: `b:A1,B1`, `disputed`, `agreed`.
+    fn start(setup: &Setup<'_>) -> Result<Self, SetupError> {
+        let mut go = Self {
+            goban: board::set_up(setup.options)?,
+            komi: setup.options.number("komi")?,
+            marks_dead_stones: setup.options.text("dead-stones") == "agreed",
+            auto_end: setup.options.auto_end(),
+            settlement: Settlement::Open,
+        };
+        if let Some(text) = setup.position {
+            let mut fields = text.split_whitespace();
+            go.goban = Goban::read(go.goban.surface, go.goban.graph, &mut fields)?;
+            if let Some(field) = fields.next() {
+                go.settlement = go.read_settlement(field)?;
+            }
+            fen::expect_end(fields)?;
+        }
+        if setup.options.text("ko") == "positional" {
+            go.goban.forbid_repetition();
+        }
+        Ok(go)
+    }
+
+    fn read_settlement(&self, field: &str) -> Result<Settlement, SetupError> {
+        if !self.marks_dead_stones {
+            return Err(SetupError::position("a fifth field needs dead-stones=agreed"));
+        }
+        if field == "disputed" {
+            return Ok(Settlement::Disputed);
+        }
+        if !self.is_marking() {
+            return Err(SetupError::position("dead stones are marked only after two passes"));
+        }
+        if field == "agreed" {
+            return Ok(Settlement::Agreed);
+        }
+        let unreadable = || SetupError::position("marks must be `b:` or `w:`, then stones joined by commas");
+        let (colour, names) = field.split_once(':').ok_or_else(unreadable)?;
+        let dead = self.read_marks(names).filter(|dead| self.are_stones(*dead)).ok_or_else(unreadable)?;
+        Ok(Settlement::Proposed(Colour::read_turn(Some(colour)).map_err(|_| unreadable())?, dead))
+    }
+
+    /// The named points, and the rest of each chain that is on one.
+    fn read_marks(&self, names: &str) -> Option<Points> {
+        let Goban { surface, graph, stones, .. } = &self.goban;
+        let named: Points = names.split_terminator(',').map(|name| surface.parse(name)).collect::<Option<_>>()?;
+        Some(named | graph.flood(named, stones[Colour::Black]) | graph.flood(named, stones[Colour::White]))
+    }
+
+    fn are_stones(&self, points: Points) -> bool {
+        (points - self.goban.stones.occupied()).is_empty()
+    }
+
+    fn has_stopped(&self) -> bool {
+        self.auto_end && self.goban.passes == Passes::BOTH
+    }
+
+    fn is_marking(&self) -> bool {
+        self.has_stopped()
+            && self.marks_dead_stones
+            && matches!(self.settlement, Settlement::Open | Settlement::Proposed(..))
+    }
+
+    fn is_over(&self) -> bool {
+        self.has_stopped() && !self.is_marking()
+    }
+
+    fn proposal(&self) -> Option<Points> {
+        match self.settlement {
+            Settlement::Proposed(_, dead) => Some(dead),
+            _ => None,
+        }
+    }
+
+    fn mark_dead(&mut self, colour: Colour, dead: Points) {
+        self.settlement = match self.proposal() {
+            None => Settlement::Proposed(colour, dead),
+            Some(proposed) if proposed == dead => {
+                self.goban.stones.remove_all(dead);
+                Settlement::Agreed
+            }
+            Some(_) => {
+                self.goban.passes = Passes::NONE;
+                Settlement::Disputed
+            }
+        };
+    }
+
+    fn scores(&self) -> [f64; 2] {
+        let [black, white] = self.goban.graph.areas(&self.goban.stones);
+        let neutral = self.goban.surface.size() - black - white;
+        let share = if self.marks_dead_stones { neutral as f64 / 2.0 } else { 0.0 };
+        [black as f64 + share, white as f64 + share + self.komi]
+    }
+}
+
+impl Rules for Go {
+    type Action = Action;
+
+    fn position(&self) -> String {
+        let goban = self.goban.position();
+        match self.settlement {
+            Settlement::Open => goban,
+            Settlement::Proposed(by, dead) => format!("{goban} {}:{}", by.letter(), self.goban.surface.names(dead)),
+            Settlement::Disputed => goban + " disputed",
+            Settlement::Agreed => goban + " agreed",
+        }
+    }
+
+    fn to_act(&self) -> SeatSet {
+        match self.settlement {
+            Settlement::Proposed(by, _) => by.other().seat().into(),
+            _ if self.is_marking() => SeatSet::all(2),
+            _ => self.goban.turn.seat().into(),
+        }
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.is_over().then(|| Outcome::by_scores(self.scores(), "score"))
+    }
+
+    fn actions(&self, _: Seat, actions: &mut Vec<Action>) {
+        if self.is_marking() {
+            actions.push(Action::MarkDead(Points::EMPTY));
+            actions.extend(self.proposal().filter(|dead| !dead.is_empty()).map(Action::MarkDead));
+        } else {
+            actions.extend(self.goban.moves().map(Action::Move));
+        }
+    }
+
+    fn parse(&self, text: &str) -> Result<Action, ActionError> {
+        if text == AGREE {
+            return self.proposal().map(Action::MarkDead).ok_or(ActionError::illegal("there are no marks to agree to"));
+        }
+        match text.strip_prefix(DEAD_PREFIX) {
+            Some(names) => self
+                .read_marks(names)
+                .map(Action::MarkDead)
+                .ok_or(ActionError::malformed("`dead:`, then points joined by commas")),
+            None => self
+                .goban
+                .parse(text)
+                .map(Action::Move)
+                .ok_or(ActionError::malformed("a point of the board such as D4, with no file I, or `pass`")),
+        }
+    }
+
+    fn text(&self, action: &Action) -> String {
+        match *action {
+            Action::Move(played) => self.goban.text(played),
+            Action::MarkDead(dead) => format!("{DEAD_PREFIX}{}", self.goban.surface.names(dead)),
+        }
+    }
+
+    fn check(&self, _: Seat, action: &Action) -> Result<(), ActionError> {
+        match (*action, self.is_marking()) {
+            (Action::Move(played), false) => self.goban.check(played),
+            (Action::Move(_), true) => Err(ActionError::illegal("play has stopped: mark the dead stones")),
+            (Action::MarkDead(dead), true) if self.are_stones(dead) => Ok(()),
+            (Action::MarkDead(_), true) => Err(ActionError::illegal("only stones can be marked dead")),
+            (Action::MarkDead(_), false) => {
+                Err(ActionError::illegal("dead stones are marked only after two passes, with dead-stones=agreed"))
+            }
+        }
+    }
+
+    fn play(&mut self, seat: Seat, action: &Action, _: &mut dyn Chance) {
+        match *action {
+            Action::Move(played) => {
+                self.goban.play(played);
+                if matches!(played, Move::Place(_)) {
+                    self.settlement = Settlement::Open;
+                }
+            }
+            Action::MarkDead(dead) => self.mark_dead(Colour::of(seat), dead),
+        }
+    }
+
+    fn inputs(&self, _: Seat, inputs: &mut Inputs) {
+        if !self.is_marking() {
+            return self.goban.inputs(inputs);
+        }
+        let stones = self.goban.stones.occupied();
+        inputs.push(Input { min_picks: 0, max_picks: stones.len() as u16, ..Input::pick(DEAD_PREFIX, stones.into()) });
+        if self.proposal().is_some() {
+            inputs.push(Input::button(AGREE));
+        }
+    }
+
+    fn view(&self, _: Sight) -> View {
+        let mut view = self.goban.view();
+        if let Some(dead) = self.proposal() {
+            view.mark("dead", dead.iter());
+        }
+        if self.is_over() {
+            self.goban.mark_territories(&mut view);
+        } else if self.is_marking() {
+            view.fact("phase", "marking");
+        } else if self.settlement == Settlement::Disputed {
+            view.fact("phase", "disputed");
+        }
+        view
+    }
+
+    fn report(&self, _: Seat, action: &Action, _: Sight) -> Report {
+        let dead = match *action {
+            Action::Move(played) => return self.goban.report(played),
+            Action::MarkDead(dead) => dead,
+        };
+        let mut report = Report::new(self.text(action), []);
+        match self.settlement {
+            Settlement::Agreed => report.fact("removed", self.goban.surface.names(dead)),
+            Settlement::Disputed => report.fact("resumed", true),
+            Settlement::Open | Settlement::Proposed(..) => {}
+        }
+        report
+    }
+}

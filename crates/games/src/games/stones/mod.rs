@@ -1,0 +1,30 @@
+//! Games of black and white stones.
+
+mod colour;
+pub(super) mod connect6;
+mod five;
+mod fouls;
+pub(super) mod go;
+mod goban;
+pub(super) mod gomoku;
+mod graph;
+mod points;
+pub(super) mod renju;
+pub(super) mod reversi;
+mod square;
+mod surface;
+pub(super) mod taiji;
+
+use crate::kit::colours;
+use crate::{Board, Layout, Name, PieceInfo};
+
+const FAMILY: &str = "stones";
+
+const PIECES: &[PieceInfo] = &[
+    PieceInfo::new(colour::Colour::Black.code(), "●", Name::new("black stone", "黑子", "黑子")),
+    PieceInfo::new(colour::Colour::White.code(), "○", Name::new("white stone", "白子", "白子")),
+];
+
+fn layout(board: Board) -> Layout {
+    Layout::new(&[colours::BLACK, colours::WHITE], board)
+}

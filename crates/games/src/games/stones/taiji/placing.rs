@@ -1,0 +1,139 @@
+//! The four modes that place stones with go's captures, ko and passes.
+
+use super::hex::{DIRECTIONS, Hex};
+use crate::games::stones::colour::{Colour, Stones};
+use crate::games::stones::goban::{Goban, Move};
+use crate::games::stones::points::Points;
+use crate::games::stones::surface::{Passes, winner_at_start};
+use crate::kit::fen;
+use crate::{ActionError, Cell, Chance, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, View};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Goal {
+    Encircle,
+    Corners,
+    Flower,
+    Territory,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Placing {
+    goban: Goban<&'static Hex>,
+    goal: Goal,
+    auto_end: bool,
+    /// The colour that has won by a flower.
+    winner: Option<Colour>,
+}
+
+impl Placing {
+    pub(super) fn start(hex: &'static Hex, goal: Goal, setup: &Setup<'_>) -> Result<Self, SetupError> {
+        let goban = Goban::new(hex, hex.graph(), Stones::default(), Colour::Black);
+        let mut game = Self { goban, goal, auto_end: setup.options.auto_end(), winner: None };
+        if let Some(text) = setup.position {
+            let mut fields = text.split_whitespace();
+            game.goban = Goban::read(hex, hex.graph(), &mut fields)?;
+            fen::expect_end(fields)?;
+            let has_won = |colour| game.goban.stones[colour].iter().any(|cell| game.wins_by_flower(colour, cell));
+            game.winner = winner_at_start(game.goban.turn, has_won)?;
+        }
+        Ok(game)
+    }
+
+    fn has_stopped(&self) -> bool {
+        self.auto_end && self.goban.passes == Passes::BOTH
+    }
+
+    fn wins_by_flower(&self, colour: Colour, petal: Cell) -> bool {
+        let Goban { surface: hex, graph, stones, .. } = &self.goban;
+        let is_flower =
+            |heart| graph.neighbours(heart).filter(|cell| stones[colour].contains(*cell)).count() == DIRECTIONS.len();
+        self.goal == Goal::Flower && graph.neighbours(petal).chain(hex.ring(0).iter()).any(is_flower)
+    }
+
+    /// The cells inside the outermost closed chain of `own` round the centre, the centre included.
+    fn enclosed(&self, own: Points) -> usize {
+        let Goban { surface: hex, graph, .. } = self.goban;
+        // On hexagons, a chain closes round the centre exactly when no path avoids it from the rim to the centre.
+        let outside = graph.flood(hex.rim(), graph.cells() - own);
+        if !(outside & hex.ring(1)).is_empty() {
+            return 0;
+        }
+        let inside = graph.cells() - outside - graph.around(outside) - hex.rim();
+        1 + graph.flood(hex.ring(1), inside).len()
+    }
+
+    fn joined_corners(&self, own: Points) -> usize {
+        let Goban { surface: hex, graph, .. } = self.goban;
+        (graph.flood(hex.ring(1), own) & hex.corners()).len()
+    }
+
+    fn count(&self) -> Outcome {
+        let own = Colour::BOTH.map(|colour| self.goban.stones[colour]);
+        let scores = match self.goal {
+            Goal::Encircle => own.map(|own| self.enclosed(own)),
+            Goal::Corners => own.map(|own| self.joined_corners(own)),
+            Goal::Territory => self.goban.graph.areas(&self.goban.stones),
+            Goal::Flower => return Outcome::draw("passes"),
+        };
+        Outcome::by_scores(scores.map(|score| score as f64), "score")
+    }
+}
+
+impl Rules for Placing {
+    type Action = Move;
+
+    fn position(&self) -> String {
+        self.goban.position()
+    }
+
+    fn to_act(&self) -> SeatSet {
+        self.goban.turn.seat().into()
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        match self.winner {
+            Some(winner) => Some(Outcome::win(winner.seat(), "flower")),
+            None => self.has_stopped().then(|| self.count()),
+        }
+    }
+
+    fn actions(&self, _: Seat, actions: &mut Vec<Move>) {
+        actions.extend(self.goban.moves());
+    }
+
+    fn parse(&self, text: &str) -> Result<Move, ActionError> {
+        self.goban.parse(text).ok_or(ActionError::malformed("a cell other than the centre, such as c3, or `pass`"))
+    }
+
+    fn text(&self, played: &Move) -> String {
+        self.goban.text(*played)
+    }
+
+    fn check(&self, _: Seat, played: &Move) -> Result<(), ActionError> {
+        self.goban.check(*played)
+    }
+
+    fn play(&mut self, _: Seat, played: &Move, _: &mut dyn Chance) {
+        let colour = self.goban.turn;
+        self.goban.play(*played);
+        if matches!(*played, Move::Place(cell) if self.wins_by_flower(colour, cell)) {
+            self.winner = Some(colour);
+        }
+    }
+
+    fn inputs(&self, _: Seat, inputs: &mut Inputs) {
+        self.goban.inputs(inputs);
+    }
+
+    fn view(&self, _: Sight) -> View {
+        let mut view = self.goban.view();
+        if self.goal == Goal::Territory && self.has_stopped() {
+            self.goban.mark_territories(&mut view);
+        }
+        view
+    }
+
+    fn report(&self, _: Seat, played: &Move, _: Sight) -> Report {
+        self.goban.report(*played)
+    }
+}
