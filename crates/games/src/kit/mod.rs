@@ -1,5 +1,4 @@
 //! Parts that games of different families share.
-#![allow(dead_code)]
 
 pub(crate) mod colours;
 pub(crate) mod fen;

@@ -1,6 +1,18 @@
 //! One binary for all the rules' tests: a generic suite that every game passes, and a module for each game.
-#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, dead_code)]
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod banqi;
+mod chess;
+mod diagonal_three;
+mod fanfan;
+mod fog_chess;
 mod generic;
+mod jungle;
+mod jungle_stalling;
+mod junqi;
+mod nine_mens_morris;
+mod race;
+mod shogi;
 mod support;
 mod tic_tac_toe;
+mod xiangqi;
