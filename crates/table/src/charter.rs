@@ -1,5 +1,6 @@
 //! What is agreed before a game starts.
 
+use std::fmt;
 use std::ops::RangeInclusive;
 
 use qipan_games::{Game, Millis, Options, Seat, SeatSet, SetupError, TimeControl};
@@ -93,7 +94,7 @@ fn within(what: &str, span: Option<Millis>, range: RangeInclusive<Millis>) -> Re
 }
 
 /// The terms, and who plays them.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Charter {
     pub terms: Terms,
     /// By seat. All differ, or all are the same.
@@ -102,6 +103,17 @@ pub struct Charter {
     pub position: Option<String>,
     /// The game that this one restarts.
     pub previous: Option<GameId>,
+}
+
+/// Shows no position, so that a stray log line cannot leak one.
+impl fmt::Debug for Charter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Charter")
+            .field("terms", &self.terms)
+            .field("players", &self.players)
+            .field("previous", &self.previous)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Charter {

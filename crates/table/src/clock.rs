@@ -2,7 +2,7 @@
 
 use qipan_games::{Millis, TimeControl};
 
-use crate::{Outage, Timestamp};
+use crate::{IDLE_LIMIT, Outage, Timestamp};
 
 /// The most lag that one action is forgiven.
 pub const MAX_LAG_CREDIT: Millis = Millis(500);
@@ -83,10 +83,12 @@ impl Clock {
         self.remaining = self.remaining - used;
     }
 
-    /// The part of a measured lag that an action at `now` is forgiven.
+    /// The part of a measured lag that an action at `now` is forgiven. One that comes after the deadline is
+    /// forgiven at least that much, so that the wait for it comes out of the allowance too.
     pub(crate) fn lag_credit(&self, measured: Millis, now: Timestamp) -> Millis {
         let elapsed = self.running.filter(|running| running.allowed.is_some()).map(|running| now.since(running.since));
-        measured.min(MAX_LAG_CREDIT).min(self.lag_allowance).min(elapsed.unwrap_or_default())
+        let late = self.deadline().map_or(Millis::ZERO, |deadline| now.since(deadline));
+        measured.max(late).min(MAX_LAG_CREDIT).min(self.lag_allowance).min(elapsed.unwrap_or_default())
     }
 
     /// The deadline, and then as long as an action sent in time may still be on its way.
@@ -98,9 +100,14 @@ impl Clock {
         self.running.and_then(|running| Some(running.since + running.allowed?))
     }
 
+    /// The start of the turn in progress, and its flag or else its idle limit.
+    pub(crate) fn countdown(&self) -> Option<(Timestamp, Timestamp)> {
+        self.running_since().map(|start| (start, self.flag_falls().unwrap_or(start + IDLE_LIMIT)))
+    }
+
     pub(crate) fn credit(&mut self, outage: Outage) {
-        if let (Some(end), Some(running)) = (self.flag_falls(), &mut self.running) {
-            running.since = outage.postpone(running.since, end);
+        if let (Some((start, end)), Some(running)) = (self.countdown(), &mut self.running) {
+            running.since = outage.postpone(start, end);
         }
     }
 

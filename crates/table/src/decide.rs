@@ -168,13 +168,13 @@ impl Table {
         })
     }
 
-    /// `None` if the seat has not acted since the last forfeit, which no takeback undoes.
+    /// `None` if the seat has not acted since a seat last forfeited or went out, which no takeback undoes.
     fn plies_before_last_action(&self, seat: Seat) -> Option<u32> {
         let mut actors = self.changes.iter().map_while(|change| match change {
             Change::Action { seat, .. } => Some(*seat),
             Change::Forfeit { .. } => None,
         });
         let later = actors.position(|actor| actor == seat)?;
-        self.plies().checked_sub(later as u32 + 1)
+        self.plies().checked_sub(later as u32 + 1).filter(|plies| *plies >= self.settled_plies)
     }
 }

@@ -49,12 +49,14 @@ impl Draft {
         Ok(draft)
     }
 
-    /// The start and end of each running clock and grace period.
+    /// The start and end of each running clock and grace period. A turn without a limit counts only once it has
+    /// reached the idle limit, so that games without a clock do not log every outage.
     fn countdowns(&self) -> impl Iterator<Item = (Timestamp, Timestamp)> + '_ {
         let table = &self.table;
         table.playing().iter().flat_map(move |seat| {
             let place = &table.places[seat];
-            let turn = place.clock.running_since().zip(place.clock.flag_falls());
+            let turn =
+                place.clock.countdown().filter(|(_, end)| place.clock.flag_falls().is_some() || *end <= table.head.at);
             turn.into_iter().chain(place.absent_since.zip(table.grace_deadline(seat)))
         })
     }

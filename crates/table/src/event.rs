@@ -22,12 +22,19 @@ pub struct Entry {
 }
 
 /// The request that an entry answered.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Receipt {
     pub seat: Seat,
     pub request: RequestId,
     /// Of what was asked, to tell a retry from another request under the same id.
     pub digest: u32,
+}
+
+/// Shows no digest, since trying the few possible actions would tell which one it is of.
+impl fmt::Debug for Receipt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Receipt").field("seat", &self.seat).field("request", &self.request).finish_non_exhaustive()
+    }
 }
 
 /// Events hold secrets until the game is over.

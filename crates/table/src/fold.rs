@@ -53,6 +53,7 @@ impl Table {
             head: entry.head,
             state,
             changes: ListSync::new_sync(),
+            settled_plies: 0,
             receipts: ListSync::new_sync(),
             places: BySeat::from_fn(|_| Place { clock: Clock::new(&terms.clock), turn: Seq::NONE, absent_since: None }),
             offers: Default::default(),
@@ -65,6 +66,7 @@ impl Table {
         };
         table.pass_turns(SeatSet::EMPTY);
         rest.iter().try_for_each(|event| table.fold(event))?;
+        table.require_logged_end()?;
         Ok(table)
     }
 
@@ -72,9 +74,14 @@ impl Table {
     pub fn apply(&mut self, entry: &Entry) -> Result<(), CorruptLog> {
         require(entry.head.seq == self.head.seq.next(), "an entry is out of order")?;
         require(entry.head.at >= self.head.at, "its time runs backwards")?;
+        require(!entry.events.is_empty(), "an entry is empty")?;
         self.head = entry.head;
         entry.events.iter().try_for_each(|event| self.fold(event))?;
         self.remember(entry);
+        self.require_logged_end()
+    }
+
+    fn require_logged_end(&self) -> Result<(), CorruptLog> {
         require(self.outcome().is_some() == self.ended_at.is_some(), "the game's end is not logged")
     }
 
@@ -87,12 +94,7 @@ impl Table {
     /// Folds one event of the entry at `self.head`.
     pub(crate) fn fold(&mut self, event: &Event) -> Result<(), CorruptLog> {
         let Head { seq, at } = self.head;
-        require(event.seat().is_none_or(|seat| self.charter().seats().contains(seat)), "there is no such seat")?;
-        let may_follow_the_end = matches!(
-            event,
-            Event::Ended(_) | Event::Offered { .. } | Event::Answered { .. } | Event::RestartAgreed { .. }
-        );
-        require(may_follow_the_end || self.outcome().is_none(), "play goes on after the end")?;
+        self.admit(event)?;
         match event {
             Event::Created { .. } => return Err(CorruptLog("the game is created twice")),
             Event::Acted { seat, action, draws, lag_credit } => {
@@ -126,7 +128,6 @@ impl Table {
             Event::Abandoned => self.end_without_result("abandoned"),
             Event::PresenceChanged { seat, present } => self.places[*seat].absent_since = (!present).then_some(at),
             Event::TimeCredited(outage) => {
-                require(outage.from >= self.credited_through && outage.to <= at, "an outage is credited twice")?;
                 self.credited_through = outage.to;
                 for seat in self.playing().iter() {
                     let grace_deadline = self.grace_deadline(seat);
@@ -146,12 +147,46 @@ impl Table {
         Ok(())
     }
 
+    /// Refuses an event that cannot come next. Limits that a release may change, such as that on offers, are not
+    /// checked, so that old logs stay good.
+    fn admit(&self, event: &Event) -> Result<(), CorruptLog> {
+        require(event.seat().is_none_or(|seat| self.charter().seats().contains(seat)), "there is no such seat")?;
+        let may_follow_the_end = matches!(
+            event,
+            Event::Ended(_)
+                | Event::Offered { kind: OfferKind::Restart, .. }
+                | Event::Answered { kind: OfferKind::Restart, .. }
+                | Event::RestartAgreed { .. }
+        );
+        require(may_follow_the_end || self.outcome().is_none(), "play goes on after the end")?;
+        require(event.seat().is_none_or(|seat| self.voters().contains(seat)), "a seat that is out takes part")?;
+        let require_consent = |kind| {
+            let is_agreed = self.offers.get(kind).is_some_and(|offer| self.voters().minus(offer.consenting).is_empty());
+            require(is_agreed, "an agreement lacks consent")
+        };
+        match event {
+            Event::Offered { kind, .. } => {
+                require(self.offers.get(*kind).is_none() && self.next.is_none(), "an offer is made twice")
+            }
+            Event::Answered { kind, .. } => require(self.offers.get(*kind).is_some(), "an answer has no offer"),
+            Event::DrawAgreed => require_consent(OfferKind::Draw),
+            Event::TookBack { .. } => require_consent(OfferKind::Takeback),
+            Event::RestartAgreed { .. } => require_consent(OfferKind::Restart),
+            Event::TimeCredited(outage) => {
+                require(outage.from < outage.to && outage.to <= self.head.at, "an outage is not a span of the past")?;
+                require(outage.from >= self.credited_through, "an outage is credited twice")
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn change(&mut self, seat: Seat, change: Change) -> Result<(), CorruptLog> {
         let playing = self.playing();
         change.make(&mut self.state)?;
         // Consent was given to a table that is no more.
         if self.playing() != playing || matches!(change, Change::Forfeit { .. }) {
             self.offers.close_all();
+            self.settled_plies = self.plies();
         }
         self.changes.push_front_mut(change);
         self.pass_turns(seat.into());
@@ -160,8 +195,8 @@ impl Table {
 
     fn take_back(&mut self, plies: u32) -> Result<(), CorruptLog> {
         require(plies < self.plies(), "a takeback undoes nothing")?;
+        require(plies >= self.settled_plies, "a takeback undoes a forfeit or brings a seat back")?;
         for _ in plies..self.plies() {
-            require(matches!(self.changes.first(), Some(Change::Action { .. })), "a takeback undoes a forfeit")?;
             self.changes.drop_first_mut();
         }
         let mut state = self.founding.state.clone();

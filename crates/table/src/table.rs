@@ -24,6 +24,8 @@ pub struct Table {
     pub(crate) state: State,
     /// What has changed the state since the start and still stands, newest first.
     pub(crate) changes: ListSync<Change>,
+    /// No takeback undoes these first plies, since a forfeit or a seat's going out rests on them.
+    pub(crate) settled_plies: u32,
     pub(crate) receipts: ListSync<(Receipt, Seq)>,
     pub(crate) places: BySeat<Place>,
     pub(crate) offers: Offers,
