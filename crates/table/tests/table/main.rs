@@ -1,0 +1,13 @@
+//! The table's rules, one module a topic, and a seeded simulation of them all together.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod clocks;
+mod corruption;
+mod driver;
+mod offers;
+mod outages;
+mod presence;
+mod seats;
+mod simulation;
+mod terms;
+mod turns;
