@@ -1,0 +1,93 @@
+//! Making a call again after a passing failure.
+
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use qipan_wire::Reason;
+use tokio::time::{Instant, sleep, timeout};
+use tonic::{Response, Status, Streaming};
+
+use crate::{Client, Error, inputs};
+
+const FIRST_PAUSE: Duration = Duration::from_millis(20);
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RetryPolicy {
+    /// How long one attempt may take.
+    pub attempt_timeout: Duration,
+    /// How long after a first failure to keep trying. Zero makes one attempt only.
+    pub patience: Duration,
+    /// How long a stream may be silent before it counts as broken. The server's heartbeats are 10 s apart.
+    pub silence: Duration,
+}
+
+impl Default for RetryPolicy {
+    fn default() -> Self {
+        Self {
+            attempt_timeout: Duration::from_secs(10),
+            patience: Duration::from_secs(60),
+            silence: Duration::from_secs(30),
+        }
+    }
+}
+
+/// One run of failures.
+#[derive(Debug, Default)]
+pub(crate) struct Backoff {
+    began: Option<Instant>,
+    pause: Duration,
+}
+
+impl Backoff {
+    pub(crate) fn has_begun(&self) -> bool {
+        self.began.is_some()
+    }
+
+    /// How long to pause before trying again, or `None` to give up.
+    pub(crate) fn pause_after(&mut self, error: &Error, client: &Client) -> Option<Duration> {
+        let began = *self.began.get_or_insert_with(Instant::now);
+        if !error.is_transient() || began.elapsed() >= client.policy.patience {
+            return None;
+        }
+        // Waiting for a new game to exist is the usual course of things.
+        if error.reason() != Some(Reason::GameStarting) {
+            client.retries.fetch_add(1, Ordering::Relaxed);
+        }
+        self.pause = (self.pause * 2).clamp(FIRST_PAUSE, LONGEST_PAUSE);
+        // Clients that failed together must not all come back together.
+        Some(self.pause.mul_f64(0.5 + inputs::fresh_rng().f64() / 2.0))
+    }
+
+    /// Pauses, or gives the error back.
+    pub(crate) async fn wait(&mut self, error: Error, client: &Client) -> Result<(), Error> {
+        sleep(self.pause_after(&error, client).ok_or(error)?).await;
+        Ok(())
+    }
+}
+
+impl Client {
+    /// Makes a call under this client's [`RetryPolicy`]. The call must be safe to repeat.
+    pub async fn retry<T, F>(&self, mut call: impl FnMut() -> F) -> Result<T, Error>
+    where
+        F: Future<Output = Result<Response<T>, Status>>,
+    {
+        let mut backoff = Backoff::default();
+        loop {
+            match self.attempt(call()).await {
+                Ok(reply) => return Ok(reply),
+                Err(error) => backoff.wait(error, self).await?,
+            }
+        }
+    }
+
+    pub(crate) async fn attempt<T>(&self, call: impl Future<Output = Result<Response<T>, Status>>) -> Result<T, Error> {
+        let limit = self.policy.attempt_timeout;
+        Ok(timeout(limit, call).await.map_err(|_| Error::Silent(limit))??.into_inner())
+    }
+
+    pub(crate) async fn receive<T>(&self, stream: &mut Streaming<T>) -> Result<Option<T>, Error> {
+        let limit = self.policy.silence;
+        Ok(timeout(limit, stream.message()).await.map_err(|_| Error::Silent(limit))??)
+    }
+}

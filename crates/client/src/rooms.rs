@@ -1,0 +1,62 @@
+//! From a room to a game.
+
+use crate::retry::Backoff;
+use crate::{Client, Error, pb};
+
+impl Client {
+    /// Opens a room, with the caller in seat 0.
+    pub async fn create_room(&self, terms: pb::Terms) -> Result<pb::Room, Error> {
+        self.create_room_with(pb::CreateRoomRequest { terms: Some(terms), ..Default::default() }).await
+    }
+
+    /// Opens a room. A request without an id is given one.
+    pub async fn create_room_with(&self, mut request: pb::CreateRoomRequest) -> Result<pb::Room, Error> {
+        if request.request_id.is_empty() {
+            request.request_id = self.new_request_id();
+        }
+        let reply = self.retry(|| async { self.room_stub().create_room(request.clone()).await }).await?;
+        reply.room.ok_or(Error::Missing("room"))
+    }
+
+    /// Takes `seat`, or else the lowest that is free.
+    pub async fn join_room(&self, room_id: &str, seat: Option<u32>) -> Result<pb::Room, Error> {
+        let request = || pb::JoinRoomRequest { room_id: room_id.to_owned(), seat };
+        self.retry(|| async { self.room_stub().join_room(request()).await }).await?.room.ok_or(Error::Missing("room"))
+    }
+
+    pub async fn leave_room(&self, room_id: &str) -> Result<(), Error> {
+        let request = || pb::LeaveRoomRequest { room_id: room_id.to_owned() };
+        self.retry(|| async { self.room_stub().leave_room(request()).await }).await.map(drop)
+    }
+
+    /// One page of the rooms that have a free seat.
+    pub async fn list_rooms(&self, request: pb::ListRoomsRequest) -> Result<pb::ListRoomsResponse, Error> {
+        self.retry(|| async { self.room_stub().list_rooms(request.clone()).await }).await
+    }
+
+    /// Waits, for as long as it takes, until the room is full, and returns the id of its game.
+    pub async fn wait_for_game(&self, room: pb::Room) -> Result<String, Error> {
+        if !room.game_id.is_empty() {
+            return Ok(room.game_id);
+        }
+        let mut backoff = Backoff::default();
+        loop {
+            match self.follow_room(&room.id, &mut backoff).await {
+                Ok(game_id) => return Ok(game_id),
+                Err(error) => backoff.wait(error, self).await?,
+            }
+        }
+    }
+
+    async fn follow_room(&self, room_id: &str, backoff: &mut Backoff) -> Result<String, Error> {
+        let request = pb::WatchRoomRequest { room_id: room_id.to_owned() };
+        let mut stream = self.attempt(self.room_stub().watch_room(request)).await?;
+        while let Some(message) = self.receive(&mut stream).await? {
+            *backoff = Backoff::default();
+            if let Some(room) = message.room.filter(|room| !room.game_id.is_empty()) {
+                return Ok(room.game_id);
+            }
+        }
+        Err(Error::Ended)
+    }
+}
