@@ -1,0 +1,51 @@
+//! Checks that a game's shuffles and rolls all came from its seed.
+
+use qipan_games::{SeededChance, Setup};
+
+use crate::{CorruptLog, Entry, Event, Seq, Table};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Unfair {
+    #[error("the chance outcomes in entry {0} of the log do not come from the game's seed")]
+    Draws(Seq),
+    #[error(transparent)]
+    Corrupt(#[from] CorruptLog),
+}
+
+/// Draws every chance outcome of a log again from its seed, and returns how many there are.
+///
+/// The fold alone cannot tell: it takes the logged outcomes as given. Outcomes that were taken back count too.
+pub fn check_draws(entries: &[Entry]) -> Result<u64, Unfair> {
+    let (first, rest) = entries.split_first().ok_or(CorruptLog("it is empty"))?;
+    let mut table = Table::found(first)?;
+    let seed = table.founding.seed.clone();
+    for event in &first.events {
+        if let Event::Created { charter, revision, draws, .. } = event {
+            let mut chance = SeededChance::new(seed.clone(), 0);
+            let (options, position) = (&charter.terms.options, charter.position.as_deref());
+            let started =
+                charter.terms.game.start_from(Setup { revision: *revision, options, position, chance: &mut chance });
+            if started.is_err() || chance.into_drawn() != *draws {
+                return Err(Unfair::Draws(first.head.seq));
+            }
+        }
+    }
+    for entry in rest {
+        table.head = entry.head;
+        for event in &entry.events {
+            if let Event::Acted { seat, action, draws, .. } = event {
+                let mut chance = SeededChance::new(seed.clone(), table.draws);
+                table
+                    .state
+                    .clone()
+                    .play(*seat, action, &mut chance)
+                    .map_err(|_| CorruptLog("an action is not legal"))?;
+                if chance.into_drawn() != *draws {
+                    return Err(Unfair::Draws(entry.head.seq));
+                }
+            }
+            table.fold(event)?;
+        }
+    }
+    Ok(table.draws)
+}
