@@ -20,7 +20,7 @@ use crate::pb::player_service_client::PlayerServiceClient;
 use crate::pb::room_service_client::RoomServiceClient;
 use crate::pb::view_service_client::ViewServiceClient;
 use crate::time::Timing;
-use crate::{Error, RetryPolicy, inputs};
+use crate::{Error, Retries, RetryPolicy, inputs};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// A dead connection is noticed within two of these, so a stream that resumes after its silence gets a new one.
@@ -52,7 +52,7 @@ pub struct Client {
     bearer: Bearer,
     next_request: Arc<AtomicU64>,
     pub(crate) policy: RetryPolicy,
-    pub(crate) retries: Arc<AtomicU64>,
+    pub(crate) retries: Arc<Mutex<Retries>>,
     pub(crate) timing: Arc<Mutex<Timing>>,
 }
 
@@ -106,9 +106,9 @@ impl Client {
         Self { policy, ..self.clone() }
     }
 
-    /// How many calls and streams have failed and been tried again, by all the clients on this connection.
-    pub fn retries(&self) -> u64 {
-        self.retries.load(Ordering::Relaxed)
+    /// Those of all the clients on this connection.
+    pub fn retries(&self) -> Retries {
+        self.retries.lock().clone()
     }
 
     /// An id for one request. Ids count on from a random start, and are short because the log keeps them.

@@ -43,5 +43,5 @@ pub use client::{Bearer, Client, Transport};
 pub use error::Error;
 pub use players::Guest;
 pub use qipan_wire::{Reason, pb};
-pub use retry::RetryPolicy;
+pub use retry::{Retries, RetryPolicy};
 pub use watch::{Change, GameWatch};

@@ -1,6 +1,5 @@
 //! Making a call again after a passing failure.
 
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use qipan_wire::Reason;
@@ -32,6 +31,13 @@ impl Default for RetryPolicy {
     }
 }
 
+/// The calls and streams that have failed and been tried again.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Retries {
+    pub count: u64,
+    pub last_cause: String,
+}
+
 /// One run of failures.
 #[derive(Debug, Default)]
 pub(crate) struct Backoff {
@@ -52,7 +58,8 @@ impl Backoff {
         }
         // Waiting for a new game to exist is the usual course of things.
         if error.reason() != Some(Reason::GameStarting) {
-            client.retries.fetch_add(1, Ordering::Relaxed);
+            let mut retries = client.retries.lock();
+            *retries = Retries { count: retries.count + 1, last_cause: error.to_string() };
         }
         self.pause = (self.pause * 2).clamp(FIRST_PAUSE, LONGEST_PAUSE);
         // Clients that failed together must not all come back together.
