@@ -1,0 +1,37 @@
+//! One module for each command.
+
+mod analyze;
+mod games;
+mod load;
+mod perft;
+mod play;
+mod replay;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Play or watch a game in the terminal
+    Play(play::Args),
+    /// Print a finished game ply by ply
+    Replay(replay::Args),
+    /// List the games and their options
+    Games(games::Args),
+    /// Answer questions about the rules: a JSON request on each line of standard input, and a JSON reply to each
+    Analyze,
+    /// Count the ways to play a number of actions
+    Perft(perft::Args),
+    /// Play many games at once against a server, and measure it
+    Load(load::Args),
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::Play(args) => play::run(&args),
+            Self::Replay(args) => replay::run(&args),
+            Self::Games(args) => games::run(&args),
+            Self::Analyze => analyze::run(),
+            Self::Perft(args) => perft::run(&args),
+            Self::Load(args) => load::run(&args),
+        }
+    }
+}

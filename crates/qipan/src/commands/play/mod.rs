@@ -1,0 +1,99 @@
+//! `qipan play`: a terminal client for any game, with no rules of its own.
+
+mod lobby;
+mod order;
+mod prompt;
+mod session;
+
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use qipan_client::{Client, RetryPolicy};
+use qipan_table::GameId;
+
+use self::prompt::Prompt;
+use self::session::Session;
+use crate::args::{self, Identity, Server, TermsArgs};
+use crate::terminal::say;
+
+/// A player would rather wait out a restart of the server than lose the table.
+const PATIENCE: Duration = Duration::from_secs(300);
+/// Well within the two minutes that a lag ticket lasts.
+const SYNC_INTERVAL: Duration = Duration::from_secs(60);
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("where").required(true))]
+pub struct Args {
+    /// An id from `qipan games`: join an open room with the same terms, or else open one and wait
+    #[arg(group = "where")]
+    game: Option<String>,
+    #[command(flatten)]
+    terms: TermsArgs,
+    /// Your display name, as a new guest
+    #[arg(long, default_value = "", hide_default_value = true)]
+    name: String,
+    /// Join this room
+    #[arg(long, value_name = "ID", group = "where", conflicts_with_all = ["option", "clock", "one_device"])]
+    room: Option<String>,
+    /// Take this seat, counted from 0
+    #[arg(long)]
+    seat: Option<u32>,
+    /// Play every seat yourself
+    #[arg(long, conflicts_with = "seat")]
+    one_device: bool,
+    /// Go back to this game with your --token, or watch it as a spectator
+    #[arg(long, value_name = "ID", group = "where", conflicts_with_all = ["option", "clock", "one_device", "seat"])]
+    game_id: Option<GameId>,
+    #[command(flatten)]
+    server: Server,
+    #[command(flatten)]
+    identity: Identity,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    args::runtime(1)?.block_on(async {
+        let (client, token) = args.identity.sign_in(&args.server, &args.name).await?;
+        let game_id = match args.game_id {
+            Some(id) => Some(id.to_string()),
+            None => lobby::find_game(&client, args).await?,
+        };
+        let Some(game_id) = game_id else { return Ok(()) };
+        tokio::select! {
+            played = play(&client, args, &token, game_id) => played,
+            interrupt = tokio::signal::ctrl_c() => interrupt.context("cannot listen for Ctrl-C"),
+        }
+    })
+}
+
+/// Plays one game, and each that a restart leads on to.
+async fn play(client: &Client, args: &Args, token: &str, first_game_id: String) -> anyhow::Result<()> {
+    let client = client.with_retry_policy(RetryPolicy { patience: PATIENCE, ..RetryPolicy::default() });
+    let (mut prompt, mut next) = (Prompt::open()?, Some(first_game_id));
+    let games = async {
+        while let Some(game_id) = next {
+            let session = Session::open(&client, &game_id).await?;
+            let command = format!("qipan play --server {} --game-id {game_id}", args.server.url);
+            if session.is_playing() {
+                say(format!("To come back to this game: {command} --token {token}"))?;
+            }
+            say(format!("To watch it: {command}"))?;
+            next = session.run(&mut prompt).await?;
+        }
+        ensure!(prompt.is_typed() || prompt.refused == 0, "lines of input that were refused: {}", prompt.refused);
+        Ok(())
+    };
+    tokio::select! {
+        played = games => played,
+        never = keep_time(&client) => never,
+    }
+}
+
+/// Keeps the lag ticket fresh. A game can be played without one, so a failure here does not end it.
+async fn keep_time(client: &Client) -> anyhow::Result<()> {
+    loop {
+        if let Err(error) = client.sync_time().await {
+            crate::terminal::note(format!("warning: cannot read the server's time: {error}"));
+        }
+        tokio::time::sleep(SYNC_INTERVAL).await;
+    }
+}

@@ -1,0 +1,211 @@
+//! `qipan replay`: a finished game, ply by ply.
+
+use std::io::{self, BufWriter, Write};
+
+use anyhow::{Context, ensure};
+use qipan_games::{Seat, Viewer};
+use qipan_table::{Audience, Entry, Event, GameId, Ply, Table, check_draws};
+use qipan_wire::table::{encode_outcome, encode_seat_status};
+use qipan_wire::update::Follower;
+use qipan_wire::view::{encode_board, encode_ply};
+use qipan_wire::{catalogue, log, pb, terms};
+
+use crate::args::{self, Identity, Server};
+use crate::render::{Page, Renderer};
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The id of a finished game
+    game_id: GameId,
+    /// Whose eyes to look through: truth, spectator or a seat's number
+    #[arg(long = "as", value_name = "VIEWER", default_value = "truth", value_parser = parse_eyes)]
+    eyes: Eyes,
+    #[command(flatten)]
+    server: Server,
+    #[command(flatten)]
+    identity: Identity,
+}
+
+#[derive(Clone, Copy)]
+enum Eyes {
+    Truth,
+    Of(Viewer),
+}
+
+fn parse_eyes(text: &str) -> Result<Eyes, &'static str> {
+    match text.trim().to_ascii_lowercase().as_str() {
+        "truth" => Ok(Eyes::Truth),
+        "spectator" => Ok(Eyes::Of(Viewer::Spectator)),
+        number => {
+            let seat = number.parse().ok().and_then(Seat::new).ok_or("write truth, spectator or a seat from 0")?;
+            Ok(Eyes::Of(Viewer::Seat(seat)))
+        }
+    }
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let (entries, players) = args::runtime(1)?.block_on(fetch(args))?;
+    let mut out = BufWriter::new(io::stdout().lock());
+    print(&entries, &players, args.eyes, terminal::wants_colour(), &mut out)?;
+    Ok(out.flush()?)
+}
+
+async fn fetch(args: &Args) -> anyhow::Result<(Vec<Entry>, Vec<pb::Player>)> {
+    let (client, _) = args.identity.sign_in(&args.server, "").await?;
+    let entries = client.read_log(&args.game_id.to_string()).await.context("cannot read the game's log")?;
+    let entries = entries.into_iter().map(log::decode).collect::<Result<Vec<_>, _>>()?;
+    let table = Table::replay(entries.first())?;
+    let players = client.players(&player_ids(&table)).await.context("cannot look up the players")?;
+    Ok((entries, players))
+}
+
+fn player_ids(table: &Table) -> Vec<String> {
+    table.charter().players.iter().map(ToString::to_string).collect()
+}
+
+fn print(
+    entries: &[Entry],
+    players: &[pb::Player],
+    eyes: Eyes,
+    colour: bool,
+    out: &mut impl Write,
+) -> anyhow::Result<()> {
+    let mut table = Table::replay(entries.first())?;
+    let (terms, seats) = (&table.charter().terms, table.charter().seats());
+    let seat = match eyes {
+        Eyes::Of(Viewer::Seat(seat)) => Some(seat),
+        _ => None,
+    };
+    ensure!(seat.is_none_or(|seat| seats.contains(seat)), "this game's seats are 0 to {}", seats.len() - 1);
+    let described = catalogue::describe(terms.game, &terms.options)?;
+    let mut renderer = Renderer::new(described, &seen(&table, eyes), seat.map(u32::from), colour);
+    renderer.name_players(&player_ids(&table), players);
+    let mut page = Page::default();
+    page.line(renderer.title(&terms::encode(terms)));
+    page.blank();
+    renderer.draw(&mut page, &seen(&table, eyes), None, None);
+    page.write_to(out)?;
+
+    // Notices are the same for every audience.
+    let mut follower = Follower::new(&table, Audience::SPECTATORS);
+    for entry in entries.iter().skip(1) {
+        let thought = think_time(&table, entry);
+        table.apply(entry)?;
+        let (view, mut page) = (seen(&table, eyes), Page::default());
+        page.blank();
+        for notice in follower.follow(&table, entry)?.notices {
+            page.line(renderer.notice(&view, &notice));
+        }
+        if let Some((seat, seconds)) = thought {
+            let ply = last_ply(&table, seat, eyes);
+            page.line(format!("{}  [{seconds:.1} s]", renderer.ply(&view, table.plies() as usize, &ply)));
+            renderer.draw(&mut page, &view, Some(&ply), None);
+        } else if entry.events.iter().any(|event| matches!(event, Event::TookBack { .. })) {
+            renderer.draw(&mut page, &view, None, None);
+        }
+        for event in &entry.events {
+            match event {
+                Event::Ended(outcome) => renderer.outcome(&mut page, &view, &encode_outcome(outcome)),
+                Event::RestartAgreed { next } => page.line(format!("The players went on to game {next}.")),
+                _ => {}
+            }
+        }
+        page.write_to(out)?;
+    }
+
+    let seed = table.revealed_seed().context("the log stops before the end of the game")?;
+    writeln!(out, "\nSeed: {}\nSHA-256 of the seed: {}", hex::encode(seed.0), hex::encode(seed.commitment()))?;
+    match check_draws(entries)? {
+        0 => writeln!(out, "Seed checked: nothing was shuffled or rolled.")?,
+        draws => writeln!(out, "Seed checked: all {draws} chance outcomes come from it.")?,
+    }
+    Ok(())
+}
+
+/// What the viewer knew at the time, even of the final position.
+fn seen(table: &Table, eyes: Eyes) -> pb::GameView {
+    let view = match eyes {
+        Eyes::Truth => table.true_state().true_view(),
+        Eyes::Of(viewer) => table.true_state().view(viewer),
+    };
+    let seats = table.seat_statuses().map(encode_seat_status).collect();
+    pb::GameView { table: Some(pb::TableState { seats, ..Default::default() }), ..encode_board(&view) }
+}
+
+fn last_ply(table: &Table, seat: Seat, eyes: Eyes) -> pb::Ply {
+    let report = match eyes {
+        Eyes::Truth => table.true_state().true_report(),
+        Eyes::Of(viewer) => table.true_state().report(viewer),
+    };
+    encode_ply(Ply { seat, report: report.unwrap_or_default() })
+}
+
+/// If the table's next entry is an action: whose, and how many seconds it took, outages aside.
+fn think_time(table: &Table, entry: &Entry) -> Option<(Seat, f64)> {
+    let seat = entry.events.iter().find(|event| matches!(event, Event::Acted { .. }))?.seat()?;
+    let since = table.seat_statuses().nth(seat.index())?.clock.running_since?;
+    let took = entry.events.iter().fold(entry.head.at.since(since), |took, event| match event {
+        Event::TimeCredited(outage) => took - outage.to.since(outage.from.max(since)),
+        _ => took,
+    });
+    Some((seat, took.0 as f64 / 1000.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use qipan_table::{Intent, OfferKind, Seq, Unfair};
+
+    use super::*;
+    use crate::testing::{Match, assert_snapshot};
+
+    fn replayed(entries: &[Entry], eyes: &str) -> anyhow::Result<String> {
+        let mut out = Vec::new();
+        print(entries, &[], parse_eyes(eyes).unwrap(), false, &mut out)?;
+        Ok(String::from_utf8(out)?)
+    }
+
+    #[test]
+    fn a_replay_shows_actions_offers_takebacks_and_the_result() {
+        let mut game = Match::new("tic-tac-toe", &[]);
+        game.play(&["b2", "a1"]);
+        game.ask(1, Intent::Offer(OfferKind::Takeback));
+        game.accept(0);
+        game.ask(1, Intent::Resign);
+        assert_snapshot("replay", &replayed(&game.log, "truth").unwrap());
+    }
+
+    #[test]
+    fn a_seat_is_shown_only_what_it_saw_then() {
+        let mut game = Match::new("fog-xiangqi", &[]);
+        game.play(&["h2e2", "a9a8"]);
+        game.ask(0, Intent::Resign);
+        let shows = |eyes, action| replayed(&game.log, eyes).unwrap().contains(action);
+        assert!(shows("truth", "a9a8") && shows("1", "a9a8") && shows("0", "h2e2"));
+        assert!(!shows("0", "a9a8") && !shows("spectator", "a9a8"));
+        assert_eq!(replayed(&game.log, "2").unwrap_err().to_string(), "this game's seats are 0 to 1");
+    }
+
+    #[test]
+    fn a_deal_that_is_not_the_seeds_is_found_out() {
+        let mut game = Match::new("banqi", &[]);
+        game.ask(0, Intent::Abort);
+        assert!(replayed(&game.log, "truth").unwrap().contains("chance outcomes come from it"));
+        let Event::Created { seed, .. } = &mut game.log[0].events[0] else { panic!("no creation") };
+        seed.0[0] ^= 1;
+        assert_eq!(replayed(&game.log, "truth").unwrap_err().downcast_ref(), Some(&Unfair::Draws(Seq::FIRST)));
+    }
+
+    #[test]
+    fn rolls_count_on_through_a_takeback_and_a_changed_one_is_found_out() {
+        let mut game = Match::new("snakes-and-ladders", &[]);
+        game.play(&["roll"]);
+        // No dice game offers takebacks, so this one is written straight into the log.
+        game.append(Event::TookBack { plies: 0 });
+        game.play(&["roll"]);
+        assert_eq!(check_draws(&game.log), Ok(2));
+        let Event::Acted { draws, .. } = &mut game.log[3].events[0] else { panic!("no action") };
+        draws[0] = (draws[0] + 1) % 6;
+        assert_eq!(check_draws(&game.log), Err(Unfair::Draws(Seq(4))));
+    }
+}

@@ -1,0 +1,39 @@
+//! The `qipan` command.
+
+mod args;
+mod clock;
+mod commands;
+mod lines;
+mod render;
+mod terminal;
+#[cfg(test)]
+mod testing;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// A back end for board games in which players may not see everything.
+#[derive(Parser)]
+#[command(name = "qipan", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+pub fn main() -> ExitCode {
+    match Cli::parse().command.run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            terminal::complain(&error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Whoever reads the output has seen enough, as `head` does.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
