@@ -27,7 +27,7 @@ macro_rules! uuid_id {
         impl std::str::FromStr for $name {
             type Err = $crate::IdError;
 
-            fn from_str(text: &str) -> Result<Self, Self::Err> {
+            fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
                 $crate::Uuid::try_parse(text.trim()).map(Self).map_err(|_| $crate::IdError::NotUuid)
             }
         }

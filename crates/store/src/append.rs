@@ -1,0 +1,198 @@
+//! Writing to game logs, many games in one commit.
+
+use prost::Message;
+use qipan_table::{Event, GameId, Head, Step, Timestamp};
+use qipan_wire::bus::Listing;
+use qipan_wire::table::encode_seat_status;
+use qipan_wire::{internal, log};
+use sqlx::{PgPool, SqliteConnection, SqlitePool};
+use uuid::Uuid;
+
+use crate::db::{in_time, packed};
+use crate::{Db, OutboxId, Result};
+
+/// One entry, and all that is derived from it, ready to write.
+#[derive(Clone)]
+pub struct Append {
+    pub listing: Listing,
+    /// The time of the entry that this one was decided on.
+    pub previous_at: Timestamp,
+    pub entry: Vec<u8>,
+    /// The game that this entry agrees to go on to.
+    pub next_game: Option<GameId>,
+    seat: Option<i16>,
+    kind: &'static str,
+    action: Option<String>,
+    seats: Vec<u8>,
+    winners: Option<i16>,
+    reason: Option<String>,
+}
+
+impl Append {
+    /// `previous` is the default head for a game's first entry.
+    pub fn new(id: GameId, previous: Head, Step { entry, table }: &Step) -> Self {
+        let (charter, event) = (table.charter(), entry.main_event());
+        let game = charter.terms.game.id.to_owned();
+        let seats = internal::SeatStatuses { seats: table.seat_statuses().map(encode_seat_status).collect() };
+        Self {
+            listing: Listing { id, game, players: charter.players.clone(), summary: table.summary() },
+            previous_at: previous.at,
+            entry: log::to_bytes(entry),
+            next_game: table.next_game().filter(|_| matches!(event, Some(Event::RestartAgreed { .. }))),
+            seat: event.and_then(Event::seat).map(|seat| seat.index() as i16),
+            kind: event.map_or("", Event::kind),
+            action: if let Some(Event::Acted { action, .. }) = event { Some(action.clone()) } else { None },
+            seats: seats.encode_to_vec(),
+            winners: table.outcome().map(|outcome| outcome.winners.bits().into()),
+            reason: table.outcome().map(|outcome| outcome.reason.to_string()),
+        }
+    }
+
+    fn seq(&self) -> i32 {
+        self.listing.summary.head.seq.0 as i32
+    }
+
+    fn is_first(&self) -> bool {
+        self.seq() == 1
+    }
+
+    fn players(&self) -> Vec<u8> {
+        packed(self.listing.players.iter().map(|player| player.0))
+    }
+}
+
+/// What one commit did.
+#[derive(Debug)]
+pub struct Appended {
+    /// The games whose entries were written, in order. Each of the others had moved on.
+    pub games: Vec<GameId>,
+    pub outbox: OutboxId,
+}
+
+#[derive(Clone, Debug)]
+pub struct Appender(pub(crate) Db);
+
+impl Appender {
+    /// Commits at once each entry that follows its game's head. `batch` must be sorted by game, one entry a game.
+    pub async fn append(&self, batch: &[&Append]) -> Result<Appended> {
+        let outbox = OutboxId(Uuid::now_v7());
+        let mut games = match &self.0 {
+            Db::Postgres(pool) => in_time(append_to_postgres(pool, outbox, batch)).await?,
+            Db::Sqlite { writer, .. } => in_time(append_to_sqlite(writer, outbox, batch)).await?,
+        };
+        games.sort_unstable();
+        Ok(Appended { games: games.into_iter().map(GameId).collect(), outbox })
+    }
+
+    /// Makes sure that the log has room for the games of the coming months.
+    pub async fn add_partitions(&self) -> Result<()> {
+        if let Db::Postgres(pool) = &self.0 {
+            in_time(async { Ok(sqlx::query("SELECT add_log_partitions()").execute(pool).await?) }).await?;
+        }
+        Ok(())
+    }
+}
+
+async fn append_to_postgres(pool: &PgPool, outbox: OutboxId, batch: &[&Append]) -> Result<Vec<Uuid>> {
+    fn column<'a, T>(batch: &[&'a Append], value: impl Fn(&'a Append) -> T) -> Vec<T> {
+        batch.iter().copied().map(value).collect()
+    }
+    let query = sqlx::query_scalar(
+        "SELECT append_entries($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)",
+    )
+    .bind(outbox.0)
+    .bind(column(batch, |row| row.listing.id.0))
+    .bind(column(batch, Append::seq))
+    .bind(column(batch, |row| row.listing.summary.head.at.0))
+    .bind(column(batch, |row| row.previous_at.0))
+    .bind(column(batch, |row| row.seat))
+    .bind(column(batch, |row| row.kind))
+    .bind(column(batch, |row| row.action.as_deref()))
+    .bind(column(batch, |row| row.entry.as_slice()))
+    .bind(column(batch, |row| row.listing.summary.plies as i32))
+    .bind(column(batch, |row| i16::from(row.listing.summary.to_act.bits())))
+    .bind(column(batch, |row| row.listing.summary.deadline.map(|at| at.0)))
+    .bind(column(batch, |row| i16::from(row.listing.summary.expected.bits())))
+    .bind(column(batch, |row| i16::from(row.listing.summary.absent.bits())))
+    .bind(column(batch, |row| row.seats.as_slice()))
+    .bind(column(batch, |row| row.winners))
+    .bind(column(batch, |row| row.reason.as_deref()))
+    .bind(column(batch, |row| row.is_first().then_some(row.listing.game.as_str())))
+    .bind(column(batch, |row| row.is_first().then(|| row.players())))
+    .bind(column(batch, |row| row.next_game.map(|id| id.0)));
+    // Not `fetch_one`: only the end of the reply, after the row, says that the commit succeeded.
+    Ok(query.fetch_all(pool).await?.pop().unwrap_or_default())
+}
+
+async fn append_to_sqlite(pool: &SqlitePool, outbox: OutboxId, batch: &[&Append]) -> Result<Vec<Uuid>> {
+    let mut transaction = pool.begin().await?;
+    let mut appended = Vec::new();
+    for row in batch {
+        if append_one_to_sqlite(&mut transaction, row).await? {
+            appended.push(row.listing.id.0);
+        }
+    }
+    if !appended.is_empty() {
+        sqlx::query("INSERT INTO outbox VALUES ($1, $2, $3)")
+            .bind(outbox.0)
+            .bind(batch.iter().map(|row| row.listing.summary.head.at.0).max())
+            .bind(packed(appended.iter().copied()))
+            .execute(&mut *transaction)
+            .await?;
+    }
+    transaction.commit().await?;
+    Ok(appended)
+}
+
+/// Does for one row what the Postgres function `append_entries` does.
+async fn append_one_to_sqlite(connection: &mut SqliteConnection, row: &Append) -> Result<bool> {
+    let (id, summary) = (row.listing.id.0, &row.listing.summary);
+    if row.is_first() {
+        let create = sqlx::query("INSERT INTO games (id, game, players) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
+        create.bind(id).bind(&row.listing.game).bind(row.players()).execute(&mut *connection).await?;
+    }
+    let moved = sqlx::query(
+        "UPDATE games SET head = $2, head_ms = $3, plies = $5, to_act = $6, deadline_ms = $7, expected = $8,
+            absent = $9, seats = $10, winners = $11, reason = $12,
+            ended_ms = CASE WHEN $7 IS NULL THEN coalesce(ended_ms, $3) END
+        WHERE id = $1 AND head = $2 - 1 AND head_ms = $4",
+    )
+    .bind(id)
+    .bind(row.seq())
+    .bind(summary.head.at.0)
+    .bind(row.previous_at.0)
+    .bind(summary.plies)
+    .bind(summary.to_act.bits())
+    .bind(summary.deadline.map(|at| at.0))
+    .bind(summary.expected.bits())
+    .bind(summary.absent.bits())
+    .bind(&row.seats)
+    .bind(row.winners)
+    .bind(&row.reason)
+    .execute(&mut *connection)
+    .await?;
+    if moved.rows_affected() == 0 {
+        return Ok(false);
+    }
+    sqlx::query("INSERT INTO game_log VALUES ($1, $2, datetime($3 / 1000.0, 'unixepoch', 'subsec'), $4, $5, $6, $7)")
+        .bind(id)
+        .bind(row.seq())
+        .bind(summary.head.at.0)
+        .bind(row.seat)
+        .bind(row.kind)
+        .bind(&row.action)
+        .bind(&row.entry)
+        .execute(&mut *connection)
+        .await?;
+    for player in row.listing.players.iter().filter(|_| row.is_first()) {
+        let seat = sqlx::query("INSERT INTO live_players VALUES ($1, $2) ON CONFLICT DO NOTHING");
+        seat.bind(id).bind(player.0).execute(&mut *connection).await?;
+    }
+    if summary.is_over() {
+        sqlx::query("DELETE FROM live_players WHERE game_id = $1").bind(id).execute(&mut *connection).await?;
+    }
+    if let Some(next) = row.next_game {
+        sqlx::query("INSERT INTO restarts VALUES ($1, $2)").bind(next.0).bind(id).execute(&mut *connection).await?;
+    }
+    Ok(true)
+}

@@ -1,0 +1,50 @@
+//! What can go wrong in the store, and what callers of the API are told of it.
+
+use qipan_table::CorruptLog;
+use qipan_wire::ApiError;
+use qipan_wire::log::Unreadable;
+
+pub type Result<T> = std::result::Result<T, StoreError>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("{0}")]
+    Database(#[from] sqlx::Error),
+    #[error("the database did not answer in time")]
+    TimedOut,
+    #[error("{0}")]
+    Migration(#[from] sqlx::migrate::MigrateError),
+    #[error("the database's schema is older than this release: run `qipan migrate`")]
+    NotMigrated,
+    #[error(transparent)]
+    Unreadable(#[from] Unreadable),
+}
+
+impl StoreError {
+    pub(crate) fn is_missing_table(&self) -> bool {
+        const UNDEFINED_TABLE: &str = "42P01";
+        matches!(self, Self::Database(sqlx::Error::Database(error))
+            if error.code().as_deref() == Some(UNDEFINED_TABLE) || error.message().starts_with("no such table"))
+    }
+}
+
+impl From<CorruptLog> for StoreError {
+    fn from(fault: CorruptLog) -> Self {
+        Self::Unreadable(fault.into())
+    }
+}
+
+impl From<StoreError> for ApiError {
+    fn from(error: StoreError) -> Self {
+        match error {
+            StoreError::Unreadable(error) => error.into(),
+            _ => Self::try_again(error),
+        }
+    }
+}
+
+impl From<StoreError> for tonic::Status {
+    fn from(error: StoreError) -> Self {
+        ApiError::from(error).into()
+    }
+}

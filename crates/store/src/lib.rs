@@ -1,0 +1,112 @@
+//! Storage on Postgres or SQLite, as one narrow interface for each concern.
+//!
+//! A query is written once wherever the dialects agree. Every call has a time limit, and after any error a write may
+//! or may not have been committed.
+
+#[macro_use]
+mod db;
+
+mod append;
+mod error;
+mod games;
+mod logs;
+mod matches;
+mod outbox;
+mod players;
+mod presence;
+mod rooms;
+mod uptime;
+
+use std::path::Path;
+
+use qipan_table::Timestamp;
+
+pub use append::{Append, Appended, Appender};
+use db::Db;
+pub use error::{Result, StoreError};
+pub use games::Games;
+pub use logs::{Logs, Since};
+pub use matches::{Match, Matches, Restart};
+pub use outbox::{Outbox, OutboxId};
+pub use players::{Player, Players};
+pub use presence::{LEASE, LeaseId, Presence};
+pub use rooms::{Room, RoomId, Rooms};
+pub use uptime::{Heartbeats, Pulse, Vital};
+
+#[derive(Clone, Debug)]
+pub struct Store(Db);
+
+impl Store {
+    /// Connects when first used, so that a service can wait for its database.
+    pub fn postgres(url: &str, connections: u32) -> Result<Self> {
+        Db::postgres(url, connections).map(Self)
+    }
+
+    /// Creates the file if it is missing.
+    pub fn sqlite(path: &Path) -> Self {
+        Self(Db::sqlite(path))
+    }
+
+    /// Safe to run from several processes at once. On Postgres it needs a direct connection, not a pooler.
+    pub async fn migrate(&self) -> Result<()> {
+        match &self.0 {
+            Db::Postgres(pool) => qipan_migrations::postgres().run(pool).await?,
+            Db::Sqlite { writer, .. } => qipan_migrations::sqlite().run(writer).await?,
+        }
+        Ok(())
+    }
+
+    /// Fails unless every migration of this release has been applied.
+    pub async fn check_schema(&self) -> Result<()> {
+        let applied = read!(self, |pool| {
+            sqlx::query_scalar::<_, Option<i64>>("SELECT max(version) FROM _sqlx_migrations").fetch_one(pool).await?
+        });
+        match applied {
+            Ok(Some(version)) if version >= qipan_migrations::latest() => Ok(()),
+            Err(error) if !error.is_missing_table() => Err(error),
+            _ => Err(StoreError::NotMigrated),
+        }
+    }
+
+    /// The database's clock.
+    pub async fn now(&self) -> Result<Timestamp> {
+        let sql = match self.0 {
+            Db::Postgres(_) => "SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint",
+            Db::Sqlite { .. } => "SELECT CAST(unixepoch('subsec') * 1000 AS integer)",
+        };
+        read!(self, |pool| Timestamp(sqlx::query_scalar(sql).fetch_one(pool).await?))
+    }
+
+    /// Waits for the connections to close, which on SQLite folds the write-ahead log into the file.
+    pub async fn close(&self) {
+        match &self.0 {
+            Db::Postgres(pool) => pool.close().await,
+            Db::Sqlite { readers, writer } => {
+                readers.close().await;
+                writer.close().await;
+            }
+        }
+    }
+}
+
+macro_rules! interfaces {
+    ($($method:ident: $interface:ident),+) => {
+        impl Store {
+            $(pub fn $method(&self) -> $interface {
+                $interface(self.0.clone())
+            })+
+        }
+    };
+}
+
+interfaces! {
+    appender: Appender,
+    games: Games,
+    heartbeats: Heartbeats,
+    logs: Logs,
+    matches: Matches,
+    outbox: Outbox,
+    players: Players,
+    presence: Presence,
+    rooms: Rooms
+}
