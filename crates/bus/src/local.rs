@@ -1,0 +1,50 @@
+//! The bus within one process.
+
+use std::collections::{HashMap, VecDeque};
+
+use bytes::Bytes;
+use futures::StreamExt;
+use parking_lot::Mutex;
+use tokio::sync::broadcast::error::RecvError;
+use tokio::sync::broadcast::{self, Sender};
+
+use crate::topics::{Hearers, Route};
+use crate::{Deliveries, Delivery};
+
+/// A subscriber further behind than this misses messages, and is told so.
+const BACKLOG: usize = 4096;
+
+#[derive(Default)]
+pub(crate) struct Local {
+    subscribers: Mutex<HashMap<&'static str, VecDeque<Sender<Bytes>>>>,
+}
+
+impl Local {
+    pub(crate) fn publish(&self, route: Route, payload: Bytes) {
+        let mut topics = self.subscribers.lock();
+        let subscribers = topics.entry(route.name).or_default();
+        match route.hearers {
+            Hearers::Everyone => subscribers.retain(|subscriber| subscriber.send(payload.clone()).is_ok()),
+            Hearers::AnyOne => {
+                while let Some(subscriber) = subscribers.pop_front() {
+                    if subscriber.send(payload.clone()).is_ok() {
+                        return subscribers.push_back(subscriber);
+                    }
+                }
+            }
+        }
+    }
+
+    pub(crate) fn subscribe(&self, route: Route) -> Deliveries {
+        let (sender, receiver) = broadcast::channel(BACKLOG);
+        self.subscribers.lock().entry(route.name).or_default().push_back(sender);
+        let deliveries = futures::stream::unfold(receiver, |mut receiver| async move {
+            match receiver.recv().await {
+                Ok(payload) => Some((Delivery::Message(payload), receiver)),
+                Err(RecvError::Lagged(_)) => Some((Delivery::Gap, receiver)),
+                Err(RecvError::Closed) => None,
+            }
+        });
+        deliveries.fuse().boxed()
+    }
+}

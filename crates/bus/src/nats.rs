@@ -1,0 +1,165 @@
+//! The bus over NATS. Subscribers use core subscriptions, since they recover from the store and not from a stream.
+
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use async_nats::connection::State;
+use async_nats::jetstream::{self, stream};
+use async_nats::{Client, ConnectOptions, Event, RequestErrorKind, ServerAddr};
+use bytes::Bytes;
+use futures::{FutureExt, StreamExt};
+use tokio::sync::{mpsc, watch};
+
+use crate::topics::{COMMITS, Hearers, Route};
+use crate::{Ack, BusError, Deliveries, Delivery, acknowledged};
+
+const REPLY_LIMIT: Duration = Duration::from_secs(2);
+const RETRY: Duration = Duration::from_millis(200);
+const BACKLOG: usize = 4096;
+/// The stream holds secrets and nothing needs its past, so it keeps little.
+const STREAM_AGE: Duration = Duration::from_secs(120);
+const STREAM_BYTES: i64 = 128 << 20;
+
+#[derive(Clone)]
+pub struct NatsConfig {
+    /// One or more, split by commas. A user and password, or a token, may stand before the host.
+    pub urls: String,
+    /// Starts every subject, so that platforms can share a server.
+    pub prefix: String,
+    pub stream_replicas: usize,
+}
+
+pub(crate) struct Nats {
+    config: NatsConfig,
+    client: Client,
+    jetstream: jetstream::Context,
+    upset: mpsc::Sender<()>,
+    gaps: watch::Sender<()>,
+}
+
+impl Nats {
+    pub(crate) async fn connect(config: NatsConfig) -> Result<Arc<Self>, BusError> {
+        let servers = config.urls.split(',').map(|url| url.trim().parse::<ServerAddr>());
+        let servers = servers.collect::<Result<Vec<_>, _>>().map_err(BusError::new)?;
+        let (upset, upsets) = mpsc::channel(1);
+        let on_event = upset.clone();
+        let options = match servers.first().map(|server| (server.username(), server.password())) {
+            Some((Some(user), Some(password))) => ConnectOptions::with_user_and_password(user.into(), password.into()),
+            Some((Some(token), None)) => ConnectOptions::with_token(token.into()),
+            _ => ConnectOptions::new(),
+        };
+        let client = options
+            .name("qipan")
+            .retry_on_initial_connect()
+            .ping_interval(REPLY_LIMIT)
+            .request_timeout(Some(REPLY_LIMIT))
+            .reconnect_delay_callback(|attempts| RETRY * attempts.saturating_sub(1).min(3) as u32)
+            .subscription_capacity(BACKLOG)
+            .event_callback(move |event| {
+                if matches!(event, Event::Connected | Event::SlowConsumer(_)) {
+                    raise(&on_event);
+                }
+                async {}
+            })
+            .connect(servers)
+            .await
+            .map_err(BusError::new)?;
+        let jetstream =
+            jetstream::ContextBuilder::new().timeout(REPLY_LIMIT).ack_timeout(REPLY_LIMIT).build(client.clone());
+        let nats = Arc::new(Self { config, client, jetstream, upset, gaps: watch::Sender::new(()) });
+        tokio::spawn(recover(Arc::downgrade(&nats), upsets));
+        Ok(nats)
+    }
+
+    fn subject(&self, name: &str) -> String {
+        format!("{}.{name}", self.config.prefix)
+    }
+
+    /// Without this check, a publish would wait in the client and go out stale.
+    fn require_connection(&self) -> Result<(), BusError> {
+        match self.client.connection_state() {
+            State::Connected => Ok(()),
+            State::Pending | State::Disconnected => Err(BusError::new("not connected to NATS")),
+        }
+    }
+
+    pub(crate) async fn publish(&self, route: Route, payload: Bytes) -> Result<Ack, BusError> {
+        self.require_connection()?;
+        let subject = self.subject(route.name);
+        if !route.is_stored {
+            let sent = tokio::time::timeout(REPLY_LIMIT, self.client.publish(subject, payload)).await;
+            sent.map_err(BusError::new)?.map_err(BusError::new)?;
+            return Ok(acknowledged());
+        }
+        // Subscribers get the message even if the stream is missing. Only the ack fails, and the outbox keeps it.
+        let ack = self.jetstream.publish(subject, payload).await.map_err(BusError::new)?;
+        let upset = self.upset.clone();
+        Ok(async move {
+            ack.await.map(drop).map_err(|error| {
+                raise(&upset);
+                BusError::new(error)
+            })
+        }
+        .boxed())
+    }
+
+    async fn make_stream(&self) -> Result<(), BusError> {
+        let config = stream::Config {
+            name: format!("{}-{}", self.config.prefix, COMMITS.route.name),
+            subjects: vec![self.subject(COMMITS.route.name)],
+            max_age: STREAM_AGE,
+            max_bytes: STREAM_BYTES,
+            num_replicas: self.config.stream_replicas,
+            ..Default::default()
+        };
+        let made = self.jetstream.get_or_create_stream(config).await;
+        made.map(drop).map_err(|error| BusError::new(format_args!("JetStream cannot make the stream: {error}")))
+    }
+
+    pub(crate) async fn subscribe(&self, route: Route) -> Result<Deliveries, BusError> {
+        let gaps = futures::stream::unfold(self.gaps.subscribe(), |mut gaps| async move {
+            gaps.changed().await.ok().map(|()| (Delivery::Gap, gaps))
+        });
+        let subject = self.subject(route.name);
+        let messages = match route.hearers {
+            Hearers::Everyone => self.client.subscribe(subject).await,
+            Hearers::AnyOne => self.client.queue_subscribe(subject, route.name.to_owned()).await,
+        };
+        let messages = messages.map_err(BusError::new)?.map(|message| Delivery::Message(message.payload));
+        self.ping().await?;
+        Ok(futures::stream::select(messages, gaps).fuse().boxed())
+    }
+
+    /// Asks a subject that nobody serves. The server's "no responders" shows that it has handled all sent before.
+    pub(crate) async fn ping(&self) -> Result<(), BusError> {
+        self.require_connection()?;
+        let reply = self.client.request(self.subject("ping"), Bytes::new());
+        match tokio::time::timeout(REPLY_LIMIT, reply).await.map_err(|_| BusError::new("NATS does not answer"))? {
+            Err(error) if error.kind() != RequestErrorKind::NoResponders => Err(BusError::new(error)),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn raise(upset: &mpsc::Sender<()>) {
+    // If the channel is full, a recovery is about to begin anyway.
+    upset.try_send(()).ok();
+}
+
+/// After each upset, tells subscribers of a gap once the server has their subscriptions again, so that nothing is
+/// missed after it, and makes the stream if NATS has lost it.
+async fn recover(nats: Weak<Nats>, mut upsets: mpsc::Receiver<()>) {
+    while upsets.recv().await.is_some() {
+        while let Some(nats) = nats.upgrade() {
+            if nats.ping().await.is_ok() {
+                nats.gaps.send_replace(());
+                if let Err(error) = nats.make_stream().await {
+                    tracing::warn!(%error, "commits cannot be acknowledged yet");
+                }
+                break;
+            }
+            tokio::time::sleep(RETRY).await;
+        }
+        tokio::time::sleep(RETRY).await;
+    }
+}

@@ -1,0 +1,57 @@
+//! The database's clock, carried forward by this process's monotonic one.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+use std::time::{Duration, Instant};
+
+use qipan_store::{Store, StoreError};
+use qipan_table::Timestamp;
+use uuid::Uuid;
+
+#[derive(Debug)]
+struct Anchor {
+    started: Instant,
+    /// The database's time when `started` was.
+    started_ms: AtomicI64,
+}
+
+/// The machine's wall clock plays no part in it, so a skewed node cannot flag anyone.
+#[derive(Clone, Debug)]
+pub struct Clock(Arc<Anchor>);
+
+impl Clock {
+    /// Meaningless until the first [`Clock::sync`].
+    pub(crate) fn new() -> Self {
+        Self(Arc::new(Anchor { started: Instant::now(), started_ms: AtomicI64::new(i64::MIN) }))
+    }
+
+    pub fn now(&self) -> Timestamp {
+        Timestamp(self.0.started_ms.load(Ordering::Relaxed) + self.elapsed_ms())
+    }
+
+    pub fn until(&self, at: Timestamp) -> Duration {
+        at.since(self.now()).into()
+    }
+
+    /// A version 7 UUID of this moment.
+    pub fn new_id(&self) -> Uuid {
+        let random = Uuid::new_v4().into_bytes();
+        let random = std::array::from_fn(|index| random[index + 6]);
+        uuid::Builder::from_unix_timestamp_millis(self.now().0.unsigned_abs(), &random).into_uuid()
+    }
+
+    /// The database read its clock at some moment of the call, which bounds the anchor. The anchor moves only as far
+    /// as it must to fit, so a slow answer does no harm.
+    pub(crate) async fn sync(&self, store: &Store) -> Result<(), StoreError> {
+        let before = self.elapsed_ms();
+        let now = store.now().await?.0;
+        let (earliest, latest) = (now - self.elapsed_ms(), now - before + 1);
+        let anchor = &self.0.started_ms;
+        anchor.store(anchor.load(Ordering::Relaxed).clamp(earliest, latest), Ordering::Relaxed);
+        Ok(())
+    }
+
+    fn elapsed_ms(&self) -> i64 {
+        self.0.started.elapsed().as_millis() as i64
+    }
+}

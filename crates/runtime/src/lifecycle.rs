@@ -1,0 +1,82 @@
+//! Background work, and the two steps in which a process ends.
+
+use std::fmt::Display;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use futures::FutureExt;
+use tokio::time::MissedTickBehavior;
+use tokio_util::sync::{CancellationToken, WaitForCancellationFutureOwned};
+use tokio_util::task::TaskTracker;
+
+/// First the process *drains*: it takes no new call, and its streams end. Once the calls in flight have been
+/// answered, it *stops* the background work that they needed.
+#[derive(Clone, Debug, Default)]
+pub struct Lifecycle {
+    draining: CancellationToken,
+    stopping: CancellationToken,
+    tasks: TaskTracker,
+    has_failed: Arc<AtomicBool>,
+}
+
+impl Lifecycle {
+    pub fn drain(&self) {
+        self.draining.cancel();
+    }
+
+    pub fn is_draining(&self) -> bool {
+        self.draining.is_cancelled()
+    }
+
+    pub fn draining(&self) -> WaitForCancellationFutureOwned {
+        // A child, so that many streams do not contend for one lock.
+        self.draining.child_token().cancelled_owned()
+    }
+
+    /// Ends the background work. `false` if any of it had panicked.
+    pub async fn stop(&self) -> bool {
+        self.drain();
+        self.stopping.cancel();
+        self.tasks.close();
+        self.tasks.wait().await;
+        !self.has_failed.load(Ordering::Relaxed)
+    }
+
+    /// Runs work that the service cannot do without: if it panics, the process ends and can be restarted.
+    pub fn spawn(&self, name: &'static str, work: impl Future<Output = ()> + Send + 'static) {
+        let this = self.clone();
+        self.tasks.spawn(async move {
+            if let Some(Err(_)) = this.stopping.run_until_cancelled(AssertUnwindSafe(work).catch_unwind()).await {
+                tracing::error!(name, "background work panicked");
+                this.has_failed.store(true, Ordering::Relaxed);
+                this.drain();
+            }
+        });
+    }
+
+    /// Runs a chore now and then every `period`. Only the first failure of a run of them is logged.
+    pub fn every<E: Display, F: Future<Output = Result<(), E>> + Send>(
+        &self,
+        name: &'static str,
+        period: Duration,
+        mut chore: impl FnMut() -> F + Send + 'static,
+    ) {
+        self.spawn(name, async move {
+            let mut ticks = tokio::time::interval(period);
+            ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+            let mut was_failing = false;
+            loop {
+                ticks.tick().await;
+                let result = chore().await;
+                match &result {
+                    Err(error) if !was_failing => tracing::warn!(chore = name, %error, "failing"),
+                    Ok(()) if was_failing => tracing::info!(chore = name, "working again"),
+                    _ => {}
+                }
+                was_failing = result.is_err();
+            }
+        });
+    }
+}

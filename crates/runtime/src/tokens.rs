@@ -1,0 +1,240 @@
+//! Signed tokens: who a caller is, and other small facts that the platform vouches for.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use hmac::{Hmac, KeyInit, Mac};
+use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
+use lru::LruCache;
+use parking_lot::Mutex;
+use qipan_games::Millis;
+use qipan_table::{PlayerId, Timestamp};
+use qipan_wire::{ApiError, Reason};
+use serde::{Deserialize, Serialize};
+use sha2::Sha256;
+use tonic::metadata::MetadataMap;
+
+const ISSUER: &str = "qipan";
+const MIN_SECRET_BYTES: usize = 32;
+const MAX_TOKEN_BYTES: usize = 2048;
+const CACHED_TOKENS: NonZeroUsize = NonZeroUsize::new(100_000).unwrap();
+const SEAL_BYTES: usize = 16;
+
+#[derive(Debug, thiserror::Error)]
+pub enum SecretError {
+    #[error("it must be at least {MIN_SECRET_BYTES} bytes, such as the output of `openssl rand -hex 32`")]
+    TooShort,
+    #[error("the system gave no randomness: {0}")]
+    NoRandomness(getrandom::Error),
+    #[error("it cannot be used as a key: {0}")]
+    Key(#[from] jsonwebtoken::errors::Error),
+}
+
+/// The key that every service signs and checks with.
+#[derive(Clone)]
+pub struct Secret(String);
+
+impl Secret {
+    /// Space around the text, such as a file's last line break, is not part of it.
+    pub fn new(text: &str) -> Result<Self, SecretError> {
+        let text = text.trim();
+        if text.len() < MIN_SECRET_BYTES { Err(SecretError::TooShort) } else { Ok(Self(text.to_owned())) }
+    }
+
+    pub fn generate() -> Result<Self, SecretError> {
+        let mut bytes = [0; MIN_SECRET_BYTES];
+        getrandom::fill(&mut bytes).map_err(SecretError::NoRandomness)?;
+        Ok(Self(hex::encode(bytes)))
+    }
+
+    pub fn expose(&self) -> &str {
+        &self.0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Player,
+    Analyst,
+    Operator,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Caller {
+    pub player: PlayerId,
+    pub role: Role,
+    pub expires: Timestamp,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Claims {
+    iss: String,
+    sub: String,
+    role: Role,
+    /// In seconds.
+    exp: i64,
+}
+
+#[derive(Clone)]
+pub struct Tokens(Arc<Keys>);
+
+struct Keys {
+    encoding: EncodingKey,
+    decoding: DecodingKey,
+    validation: Validation,
+    seals: Hmac<Sha256>,
+    /// Tokens whose signatures have been checked.
+    known: Mutex<LruCache<Box<str>, Caller>>,
+}
+
+impl Tokens {
+    pub fn new(secret: &Secret) -> Result<Self, SecretError> {
+        let mut validation = Validation::new(Algorithm::HS256);
+        validation.set_issuer(&[ISSUER]);
+        // Expiry is judged at every call, by the platform's clock.
+        validation.validate_exp = false;
+        // A key of its own for seals, so that none can pass for a token's signature.
+        let seal_key = <sha2::Sha512 as sha2::Digest>::digest(format!("qipan seals {}", secret.0));
+        Ok(Self(Arc::new(Keys {
+            encoding: EncodingKey::from_secret(secret.0.as_bytes())?,
+            decoding: DecodingKey::from_secret(secret.0.as_bytes())?,
+            validation,
+            seals: Hmac::new(&seal_key),
+            known: Mutex::new(LruCache::sparse(CACHED_TOKENS)),
+        })))
+    }
+
+    /// A JWT. Its expiry is `caller.expires`, rounded down to the second.
+    pub fn issue(&self, caller: Caller) -> Result<String, ApiError> {
+        let (sub, exp) = (caller.player.to_string(), caller.expires.0.div_euclid(1000));
+        let claims = Claims { iss: ISSUER.to_owned(), sub, role: caller.role, exp };
+        jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &self.0.encoding).map_err(ApiError::internal)
+    }
+
+    pub fn caller(&self, metadata: &MetadataMap, now: Timestamp) -> Result<Caller, ApiError> {
+        let missing = || ApiError::new(Reason::TokenMissing, "send a token as `authorization: Bearer TOKEN`");
+        let header = metadata.get("authorization").ok_or_else(missing)?.to_str().map_err(|_| invalid())?;
+        let (scheme, token) = header.trim().split_once(' ').ok_or_else(missing)?;
+        if !scheme.eq_ignore_ascii_case("bearer") {
+            return Err(missing());
+        }
+        let caller = self.verify(token.trim_start())?;
+        if caller.expires <= now {
+            return Err(ApiError::new(Reason::TokenExpired, "the token has expired: sign in again"));
+        }
+        Ok(caller)
+    }
+
+    fn verify(&self, token: &str) -> Result<Caller, ApiError> {
+        if token.len() > MAX_TOKEN_BYTES {
+            return Err(invalid());
+        }
+        if let Some(caller) = self.0.known.lock().get(token) {
+            return Ok(*caller);
+        }
+        let claims: Claims =
+            jsonwebtoken::decode(token, &self.0.decoding, &self.0.validation).map_err(|_| invalid())?.claims;
+        let player = claims.sub.parse().map_err(|_| invalid())?;
+        let caller = Caller { player, role: claims.role, expires: Timestamp(claims.exp.saturating_mul(1000)) };
+        self.0.known.lock().put(token.into(), caller);
+        Ok(caller)
+    }
+
+    /// Vouches for `text`, for one purpose only. The text is not hidden.
+    pub fn seal(&self, purpose: &str, text: &str) -> String {
+        format!("{text}.{}", hex::encode(&self.mac(purpose, text).finalize().into_bytes()[..SEAL_BYTES]))
+    }
+
+    /// The text that was sealed for `purpose`.
+    pub fn unseal<'a>(&self, purpose: &str, sealed: &'a str) -> Option<&'a str> {
+        let (text, seal) = sealed.rsplit_once('.').filter(|_| sealed.len() <= MAX_TOKEN_BYTES)?;
+        let mut tag = [0; SEAL_BYTES];
+        hex::decode_to_slice(seal, &mut tag).ok()?;
+        self.mac(purpose, text).verify_truncated_left(&tag).ok().map(|()| text)
+    }
+
+    fn mac(&self, purpose: &str, text: &str) -> Hmac<Sha256> {
+        self.0.seals.clone().chain_update(purpose).chain_update([0]).chain_update(text)
+    }
+
+    /// The platform's word that it measured `lag` to `player` at `now`.
+    pub fn lag_ticket(&self, player: PlayerId, lag: Millis, now: Timestamp) -> String {
+        self.seal(&format!("lag {player}"), &format!("{}.{}", now.0, lag.0))
+    }
+
+    /// The lag that a ticket vouches for: none if it is old, and an error if it is not this player's.
+    pub fn lag(&self, player: PlayerId, ticket: &str, now: Timestamp) -> Result<Millis, ApiError> {
+        const LIFE: Millis = Millis::minutes(2);
+        if ticket.is_empty() {
+            return Ok(Millis::ZERO);
+        }
+        let read = || {
+            let (at, lag) = self.unseal(&format!("lag {player}"), ticket)?.split_once('.')?;
+            Some((Timestamp(at.parse().ok()?), Millis(lag.parse().ok()?)))
+        };
+        let (at, lag) = read().ok_or_else(|| ApiError::field("lag_ticket", "must come from your own SyncTime call"))?;
+        Ok(if now.since(at) <= LIFE { lag } else { Millis::ZERO })
+    }
+
+    /// What a gateway shows to have its heartbeat recorded.
+    pub fn gateway_proof(&self) -> String {
+        self.seal("gateway", "")
+    }
+
+    pub fn is_gateway_proof(&self, proof: &str) -> bool {
+        self.unseal("gateway", proof).is_some()
+    }
+}
+
+fn invalid() -> ApiError {
+    ApiError::new(Reason::TokenInvalid, "the token was not issued by this platform")
+}
+
+#[cfg(test)]
+mod tests {
+    use uuid::Uuid;
+
+    use super::*;
+
+    const ALICE: Caller = Caller { player: PlayerId(Uuid::from_u128(1)), role: Role::Player, expires: Timestamp(9000) };
+
+    fn tokens(letter: &str) -> Tokens {
+        Tokens::new(&Secret::new(&letter.repeat(32)).unwrap()).unwrap()
+    }
+
+    fn check(tokens: &Tokens, header: &str, now: i64) -> Result<Caller, Reason> {
+        let mut metadata = MetadataMap::new();
+        metadata.insert("authorization", header.parse().unwrap());
+        tokens.caller(&metadata, Timestamp(now)).map_err(|error| error.reason)
+    }
+
+    #[test]
+    fn a_token_works_until_it_expires_even_when_cached() {
+        let tokens = tokens("a");
+        let header = format!("bearer {}", tokens.issue(ALICE).unwrap());
+        assert_eq!(check(&tokens, &header, 8999), Ok(ALICE));
+        assert_eq!(check(&tokens, &header, 9000), Err(Reason::TokenExpired));
+    }
+
+    #[test]
+    fn a_token_from_another_secret_or_without_a_signature_is_refused() {
+        let token = tokens("b").issue(ALICE).unwrap();
+        let unsigned = format!("eyJhbGciOiJub25lIn0.{}.", token.split('.').nth(1).unwrap());
+        for token in [token.as_str(), &unsigned, "x"] {
+            assert_eq!(check(&tokens("a"), &format!("Bearer {token}"), 0), Err(Reason::TokenInvalid));
+        }
+        assert_eq!(check(&tokens("b"), &token, 0), Err(Reason::TokenMissing));
+    }
+
+    #[test]
+    fn a_lag_ticket_serves_one_player_for_two_minutes() {
+        let tokens = tokens("a");
+        let ticket = tokens.lag_ticket(ALICE.player, Millis(80), Timestamp(0));
+        assert_eq!(tokens.lag(ALICE.player, &ticket, Timestamp(120_000)), Ok(Millis(80)));
+        assert_eq!(tokens.lag(ALICE.player, &ticket, Timestamp(120_001)), Ok(Millis::ZERO));
+        assert!(tokens.lag(PlayerId(Uuid::from_u128(2)), &ticket, Timestamp(0)).is_err());
+        assert!(tokens.lag(ALICE.player, &ticket.replacen(".80.", ".500.", 1), Timestamp(0)).is_err());
+        assert!(!tokens.is_gateway_proof(&ticket));
+    }
+}
