@@ -1,0 +1,43 @@
+//! At most one appointment for each game, in order of time.
+
+use std::collections::{BTreeSet, HashMap};
+
+use qipan_table::{GameId, Timestamp};
+
+#[derive(Default)]
+pub(crate) struct Agenda {
+    by_game: HashMap<GameId, Timestamp>,
+    by_time: BTreeSet<(Timestamp, GameId)>,
+}
+
+impl Agenda {
+    pub(crate) fn set(&mut self, game: GameId, at: Timestamp) {
+        if let Some(old) = self.by_game.insert(game, at) {
+            self.by_time.remove(&(old, game));
+        }
+        self.by_time.insert((at, game));
+    }
+
+    /// Keeps an earlier appointment.
+    pub(crate) fn set_by(&mut self, game: GameId, at: Timestamp) {
+        if self.by_game.get(&game).is_none_or(|old| at < *old) {
+            self.set(game, at);
+        }
+    }
+
+    pub(crate) fn remove(&mut self, game: GameId) {
+        if let Some(old) = self.by_game.remove(&game) {
+            self.by_time.remove(&(old, game));
+        }
+    }
+
+    pub(crate) fn has_due(&self, now: Timestamp) -> bool {
+        self.by_time.first().is_some_and(|(at, _)| *at <= now)
+    }
+
+    pub(crate) fn take_due(&mut self, now: Timestamp) -> Vec<GameId> {
+        let due: Vec<_> = self.by_time.iter().take_while(|(at, _)| *at <= now).map(|(_, game)| *game).collect();
+        due.iter().for_each(|game| self.remove(*game));
+        due
+    }
+}

@@ -1,0 +1,40 @@
+//! ClockService.
+
+use qipan_games::Millis;
+use qipan_runtime::{Platform, Reply};
+use qipan_table::Timestamp;
+use qipan_wire::pb::clock_service_server::ClockService;
+use qipan_wire::{ApiError, field, pb};
+use tonic::{Request, Response};
+
+/// A probe that took longer was not sent back at once, and measures nothing.
+const PROBE_LIFE: Millis = Millis::seconds(10);
+
+pub(crate) struct Clocks(pub(crate) Platform);
+
+#[tonic::async_trait]
+impl ClockService for Clocks {
+    async fn get_clocks(&self, request: Request<pb::GetClocksRequest>) -> Reply<pb::GetClocksResponse> {
+        self.0.caller(&request)?;
+        let (game, games) = (field::id("game_id", &request.get_ref().game_id)?, self.0.store.games());
+        let Some((seq, seats)) = games.seats(game).await? else { return Err(games.absence(game).await.into()) };
+        Ok(Response::new(pb::GetClocksResponse { server_time_ms: self.0.clock.now().0, seq: seq.0, seats }))
+    }
+
+    async fn sync_time(&self, request: Request<pb::SyncTimeRequest>) -> Reply<pb::SyncTimeResponse> {
+        let player = self.0.caller(&request)?.player;
+        let (tokens, now, purpose) = (&self.0.tokens, self.0.clock.now(), format!("probe {player}"));
+        let probe = tokens.seal(&purpose, &now.0.to_string());
+        let mut response = pb::SyncTimeResponse { server_time_ms: now.0, probe, ..Default::default() };
+        if !request.get_ref().probe.is_empty() {
+            let sent = tokens.unseal(&purpose, &request.get_ref().probe).and_then(|text| text.parse().ok());
+            let sent = sent.ok_or_else(|| ApiError::field("probe", "must come from your own SyncTime call"))?;
+            let round_trip = now.since(Timestamp(sent));
+            response.round_trip_ms = field::span(round_trip);
+            if round_trip <= PROBE_LIFE {
+                response.lag_ticket = tokens.lag_ticket(player, round_trip, now);
+            }
+        }
+        Ok(Response::new(response))
+    }
+}

@@ -1,0 +1,163 @@
+//! When to look at each live game. Pure: the time and all news are passed in.
+
+use std::collections::HashMap;
+
+use qipan_games::{Millis, SeatSet};
+use qipan_table::{GameId, Summary, Timestamp};
+
+use crate::agenda::Agenda;
+
+/// How soon the referee is told again, if the log has not moved on.
+const REMINDER: Millis = Millis::seconds(1);
+/// A seat gets this long to open its stream, or to open it again, before it is reported as gone.
+const SETTLING: Millis = Millis::seconds(2);
+
+#[derive(Default)]
+pub(crate) struct Timers {
+    games: HashMap<GameId, Known>,
+    deadlines: Agenda,
+    presence_checks: Agenda,
+    sweep: u64,
+}
+
+struct Known {
+    summary: Summary,
+    /// The sweep that was the latest when this was learnt.
+    sweep: u64,
+}
+
+impl Timers {
+    /// Takes in a game's head, from the bus or from a sweep. What was learnt before the latest sweep began gives way
+    /// even to an older head, since the database may have been restored.
+    pub(crate) fn learn(&mut self, game: GameId, summary: Summary, now: Timestamp) {
+        let known = self.games.get(&game);
+        if known.is_some_and(|known| known.sweep == self.sweep && known.summary.head.seq >= summary.head.seq) {
+            return;
+        }
+        let old = self.games.insert(game, Known { summary, sweep: self.sweep }).map(|known| known.summary);
+        match summary.deadline {
+            None => self.deadlines.remove(game),
+            Some(deadline) if old.is_none_or(|old| old.head != summary.head) => self.deadlines.set(game, deadline),
+            Some(_) => {}
+        }
+        if old.is_none() {
+            self.check_presence(game, now + SETTLING);
+        }
+    }
+
+    pub(crate) fn begin_sweep(&mut self) {
+        self.sweep += 1;
+    }
+
+    /// Forgets the games that the sweep did not find live, and looks again at everyone's presence, since a replica
+    /// that dies sends no word.
+    pub(crate) fn end_sweep(&mut self, now: Timestamp) {
+        for (game, _) in self.games.extract_if(|_, known| known.sweep < self.sweep) {
+            self.deadlines.remove(game);
+        }
+        for (game, _) in self.games.iter().filter(|(_, known)| !known.summary.expected.is_empty()) {
+            self.presence_checks.set_by(*game, now + SETTLING);
+        }
+    }
+
+    /// Has the games that have not moved since an outage ended looked at, so that their players see the credit.
+    pub(crate) fn credit_outage(&mut self, ended: Timestamp) {
+        for (game, _) in
+            self.games.iter().filter(|(_, known)| !known.summary.is_over() && known.summary.head.at < ended)
+        {
+            self.deadlines.set_by(*game, ended);
+        }
+    }
+
+    /// A seat's streams have changed. A return is reported at once, a departure after it has settled.
+    pub(crate) fn notice_presence(&mut self, game: GameId, now: Timestamp) {
+        let is_awaited = self.games.get(&game).is_some_and(|known| !known.summary.absent.is_empty());
+        self.check_presence(game, if is_awaited { now } else { now + SETTLING });
+    }
+
+    fn check_presence(&mut self, game: GameId, at: Timestamp) {
+        if self.games.get(&game).is_some_and(|known| !known.summary.expected.is_empty()) {
+            self.presence_checks.set_by(game, at);
+        }
+    }
+
+    pub(crate) fn has_deadline_due(&self, now: Timestamp) -> bool {
+        self.deadlines.has_due(now)
+    }
+
+    /// The games whose deadlines the heartbeats have passed.
+    pub(crate) fn take_overdue(&mut self, confirmed: Timestamp, now: Timestamp) -> Vec<GameId> {
+        let overdue = self.deadlines.take_due(confirmed.min(now));
+        for game in &overdue {
+            if let Some(deadline) = self.games.get(game).and_then(|known| known.summary.deadline) {
+                self.deadlines.set(*game, deadline.max(now + REMINDER));
+            }
+        }
+        overdue
+    }
+
+    pub(crate) fn take_presence_checks(&mut self, now: Timestamp) -> Vec<GameId> {
+        self.presence_checks.take_due(now)
+    }
+
+    /// Whether the log is behind on who is `present`. If so, the game is checked again soon.
+    pub(crate) fn is_behind(&mut self, game: GameId, present: SeatSet, now: Timestamp) -> bool {
+        let is_behind = self.games.get(&game).is_some_and(|known| known.summary.differs_from(present));
+        if is_behind {
+            self.check_presence(game, now + REMINDER);
+        }
+        is_behind
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use qipan_table::{Head, Seq};
+
+    use super::*;
+
+    const GAME: GameId = GameId(uuid::Uuid::from_u128(1));
+    const START: Timestamp = Timestamp(0);
+
+    fn at_entry(seq: u32, deadline: Option<i64>) -> Summary {
+        let head = Head { seq: Seq(seq), at: Timestamp(seq.into()) };
+        Summary { head, deadline: deadline.map(Timestamp), ..Summary::default() }
+    }
+
+    fn is_overdue(timers: &mut Timers, confirmed: i64, now: i64) -> bool {
+        timers.take_overdue(Timestamp(confirmed), Timestamp(now)) == [GAME]
+    }
+
+    #[test]
+    fn a_deadline_is_reported_once_the_heartbeats_pass_it_and_until_the_log_moves_on() {
+        let mut timers = Timers::default();
+        timers.learn(GAME, at_entry(1, Some(5000)), START);
+        assert!(!is_overdue(&mut timers, 4999, 9000));
+        assert!(is_overdue(&mut timers, 5000, 9000));
+        assert!(!is_overdue(&mut timers, 9999, 9999));
+        assert!(is_overdue(&mut timers, 10_000, 10_000));
+        timers.learn(GAME, at_entry(2, None), START);
+        assert!(!is_overdue(&mut timers, 99_000, 99_000));
+    }
+
+    #[test]
+    fn late_news_changes_nothing_but_a_sweep_after_a_restore_does() {
+        let mut timers = Timers::default();
+        timers.learn(GAME, at_entry(5, Some(9000)), START);
+        timers.learn(GAME, at_entry(4, Some(5000)), START);
+        assert!(!is_overdue(&mut timers, 6000, 6000));
+        timers.begin_sweep();
+        timers.learn(GAME, at_entry(4, Some(5000)), START);
+        timers.end_sweep(START);
+        assert!(is_overdue(&mut timers, 6000, 6000));
+    }
+
+    #[test]
+    fn a_game_that_a_sweep_does_not_find_is_forgotten() {
+        let mut timers = Timers::default();
+        timers.learn(GAME, at_entry(1, Some(5000)), START);
+        timers.begin_sweep();
+        timers.end_sweep(START);
+        assert!(!is_overdue(&mut timers, 6000, 6000));
+    }
+}

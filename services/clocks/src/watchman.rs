@@ -1,0 +1,143 @@
+//! Feeds the timers from the bus and the store, and tells the referee what they find.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use qipan_bus::{Subscription, topics};
+use qipan_games::Millis;
+use qipan_runtime::{Platform, trace};
+use qipan_store::StoreError;
+use qipan_table::{GameId, Uptime};
+use qipan_wire::ApiError;
+use qipan_wire::bus::{commit_summary, decode_ids, encode_ids};
+use qipan_wire::internal::{Commits, Ids};
+use tokio::sync::Notify;
+use uuid::Uuid;
+
+use crate::timers::Timers;
+
+const TICK: Duration = Duration::from_millis(25);
+const SWEEP: Duration = Duration::from_secs(5);
+const GAMES_AT_ONCE: usize = 1000;
+/// A shorter outage is credited with each game's next entry, so that a hiccup does not cause a write to every game.
+const LONG_OUTAGE: Millis = Millis::seconds(5);
+
+struct Watchman {
+    platform: Platform,
+    timers: Mutex<Timers>,
+    gap: Notify,
+    /// The end of the last long outage that every game was looked at for.
+    credited_ms: AtomicI64,
+}
+
+pub(crate) async fn start(platform: &Platform) {
+    let (commits, presence) = (platform.subscribe(topics::COMMITS).await, platform.subscribe(topics::PRESENCE).await);
+    let watchman =
+        Watchman { platform: platform.clone(), timers: Mutex::default(), gap: Notify::new(), credited_ms: 0.into() };
+    let watchman = Arc::new(watchman);
+    let lifecycle = &platform.lifecycle;
+    lifecycle.spawn("listener", Arc::clone(&watchman).listen(commits, presence));
+    lifecycle.spawn("sweeper", Arc::clone(&watchman).sweep_for_ever());
+    let this = Arc::clone(&watchman);
+    lifecycle.every("deadlines", TICK, move || Arc::clone(&this).report_deadlines());
+    lifecycle.every("presence", TICK * 4, move || Arc::clone(&watchman).report_presence());
+}
+
+impl Watchman {
+    async fn listen(self: Arc<Self>, mut commits: Subscription<Commits>, mut presence: Subscription<Ids>) {
+        loop {
+            let is_whole = tokio::select! {
+                commits = commits.next() => commits.read(|commits| self.hear_commits(&commits)),
+                games = presence.next() => games.read(|games| self.hear_presence(&games)),
+            };
+            if !is_whole {
+                self.gap.notify_one();
+            }
+        }
+    }
+
+    fn hear_commits(&self, commits: &Commits) -> Result<(), ApiError> {
+        let (mut timers, now) = (self.timers.lock(), self.platform.clock.now());
+        for commit in &commits.commits {
+            let _span = trace::consumer("set deadline", &commit.traceparent).entered();
+            let (game, summary) = commit_summary(commit)?;
+            timers.learn(game, summary, now);
+        }
+        Ok(())
+    }
+
+    fn hear_presence(&self, games: &Ids) -> Result<(), ApiError> {
+        let (mut timers, now) = (self.timers.lock(), self.platform.clock.now());
+        decode_ids(games)?.into_iter().for_each(|game| timers.notice_presence(GameId(game), now));
+        Ok(())
+    }
+
+    async fn sweep_for_ever(self: Arc<Self>) {
+        loop {
+            let pause = self.sweep().await.map(|()| SWEEP).unwrap_or_else(|error| {
+                tracing::warn!(%error, "the live games cannot be read");
+                SWEEP / 5
+            });
+            tokio::select! {
+                () = tokio::time::sleep(pause) => {}
+                () = self.gap.notified() => {}
+            }
+        }
+    }
+
+    /// Reads every live game's head, which is all that a restart or a lost message needs.
+    async fn sweep(&self) -> Result<(), StoreError> {
+        let Platform { store, clock, .. } = &self.platform;
+        self.timers.lock().begin_sweep();
+        let mut before = Some(Uuid::max());
+        while let Some(id) = before {
+            let page = store.games().live(None, id, GAMES_AT_ONCE as u32).await?;
+            before = page.get(GAMES_AT_ONCE - 1).map(|last| last.id.0);
+            let (mut timers, now) = (self.timers.lock(), clock.now());
+            page.into_iter().for_each(|game| timers.learn(game.id, game.summary, now));
+        }
+        self.timers.lock().end_sweep(clock.now());
+
+        let last = Uptime::new(store.heartbeats().outages().await?, clock.now()).last_outage();
+        if let Some(outage) = last.filter(|outage| outage.to.since(outage.from) >= LONG_OUTAGE)
+            && self.credited_ms.swap(outage.to.0, Ordering::Relaxed) != outage.to.0
+        {
+            self.timers.lock().credit_outage(outage.to);
+        }
+        Ok(())
+    }
+
+    /// During an outage the heartbeats stand still, so no deadline in it is reported until it is over.
+    async fn report_deadlines(self: Arc<Self>) -> Result<(), StoreError> {
+        let now = self.platform.clock.now();
+        if self.timers.lock().has_deadline_due(now) {
+            let confirmed = self.platform.store.heartbeats().pulse().await?.confirmed;
+            let overdue = self.timers.lock().take_overdue(confirmed, now);
+            self.ask_for_review(&overdue).await;
+        }
+        Ok(())
+    }
+
+    /// A check that fails is made again after the next sweep.
+    async fn report_presence(self: Arc<Self>) -> Result<(), StoreError> {
+        let now = self.platform.clock.now();
+        let due = self.timers.lock().take_presence_checks(now);
+        for games in due.chunks(GAMES_AT_ONCE) {
+            let present = self.platform.store.presence().present(games, now).await?;
+            let is_behind = |game: &GameId| {
+                self.timers.lock().is_behind(*game, present.get(game).copied().unwrap_or_default(), now)
+            };
+            let behind: Vec<_> = games.iter().copied().filter(is_behind).collect();
+            self.ask_for_review(&behind).await;
+        }
+        Ok(())
+    }
+
+    async fn ask_for_review(&self, games: &[GameId]) {
+        for games in games.chunks(GAMES_AT_ONCE) {
+            self.platform.bus.hint(topics::REVIEWS, &encode_ids(games.iter().map(|game| game.0))).await;
+        }
+    }
+}

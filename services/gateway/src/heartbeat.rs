@@ -1,0 +1,88 @@
+//! The gateway's own calls: readiness at the start, and heartbeats while it can take and show moves.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use qipan_runtime::{HEARTBEAT, Handler, Health, Lifecycle, Tokens};
+use qipan_wire::internal::RecordGatewayRequest;
+use qipan_wire::internal::heartbeat_service_client::HeartbeatServiceClient;
+use tonic::Status;
+use tonic_health::pb::HealthCheckRequest;
+use tonic_health::pb::health_check_response::ServingStatus;
+use tonic_health::pb::health_client::HealthClient;
+
+use crate::pool::Affinity;
+use crate::{Pool, Upstreams};
+
+type Pick = fn(&Upstreams) -> &Pool;
+
+const SERVICES: [Pick; 5] =
+    [|all| &all.archive, |all| &all.clocks, |all| &all.matchmaking, |all| &all.projection, |all| &all.rules];
+
+pub(crate) fn start(upstreams: &Arc<Upstreams>, tokens: &Tokens, health: &Health, lifecycle: &Lifecycle) {
+    let beater =
+        Beater { upstreams: Arc::clone(upstreams), proof: tokens.gateway_proof(), lifecycle: lifecycle.clone() };
+    health.hold("services", "not checked yet");
+    let health = health.clone();
+    lifecycle.spawn("heartbeats", async move {
+        while let Err(status) = beater.check_all().await {
+            health.hold("services", status.message());
+            tokio::time::sleep(HEARTBEAT / 4).await;
+        }
+        health.release("services");
+        let mut ticks = tokio::time::interval(HEARTBEAT);
+        ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+        let mut beats = tokio::task::JoinSet::new();
+        let mut was_failing = false;
+        // Beats overlap, so that one frozen replica does not hold up those that go to the others.
+        while !beater.lifecycle.is_draining() {
+            tokio::select! {
+                _ = ticks.tick() => drop(beats.spawn(beater.clone().beat())),
+                Some(Ok(result)) = beats.join_next() => {
+                    if let (Err(status), false) = (&result, was_failing) {
+                        tracing::warn!(cause = status.message(), "a heartbeat was not recorded");
+                    }
+                    was_failing = result.is_err();
+                }
+            }
+        }
+    });
+}
+
+#[derive(Clone)]
+struct Beater {
+    upstreams: Arc<Upstreams>,
+    proof: String,
+    lifecycle: Lifecycle,
+}
+
+impl Beater {
+    fn channel(&self, pick: Pick) -> Handler {
+        let upstreams = Arc::clone(&self.upstreams);
+        Handler::new(tower::service_fn(move |request| {
+            let upstreams = Arc::clone(&upstreams);
+            async move { Ok::<_, Infallible>(pick(&upstreams).call(request, Affinity::None).await) }
+        }))
+    }
+
+    async fn check(&self, pick: Pick) -> Result<(), Status> {
+        let reply = HealthClient::new(self.channel(pick)).check(HealthCheckRequest::default()).await?;
+        let unready = || Status::unavailable(format!("the {} service is not ready", pick(&self.upstreams).name()));
+        (reply.get_ref().status() == ServingStatus::Serving).then_some(()).ok_or_else(unready)
+    }
+
+    async fn check_all(&self) -> Result<(), Status> {
+        futures::future::try_join_all(SERVICES.map(|pick| self.check(pick))).await?;
+        self.record().await
+    }
+
+    async fn beat(self) -> Result<(), Status> {
+        self.check(|all| &all.projection).await?;
+        self.record().await
+    }
+
+    async fn record(&self) -> Result<(), Status> {
+        let request = RecordGatewayRequest { proof: self.proof.clone() };
+        HeartbeatServiceClient::new(self.channel(|all| &all.rules)).record_gateway(request).await.map(drop)
+    }
+}

@@ -1,0 +1,56 @@
+//! ViewService.
+
+use std::sync::Arc;
+
+use qipan_runtime::{Reply, ReplyStream};
+use qipan_table::{Seq, Timestamp};
+use qipan_wire::bus::Listing;
+use qipan_wire::field::{self, Page};
+use qipan_wire::pb::view_service_server::ViewService;
+use qipan_wire::{ApiError, pb, view};
+use tonic::{Request, Response};
+
+use crate::hub::Hub;
+use crate::my_games;
+use crate::watch::{self, Cursor};
+
+pub(crate) struct Views(pub(crate) Arc<Hub>);
+
+#[tonic::async_trait]
+impl ViewService for Views {
+    type WatchGameStream = ReplyStream<pb::WatchGameResponse>;
+    type WatchMyGamesStream = ReplyStream<pb::WatchMyGamesResponse>;
+
+    async fn get_game(&self, request: Request<pb::GetGameRequest>) -> Reply<pb::GetGameResponse> {
+        let (caller, request) = (self.0.platform.caller(&request)?, request.into_inner());
+        let (id, wish) = (field::id("game_id", &request.game_id)?, view::decode_wish(request.viewpoint)?);
+        let table = self.0.hold(id).current().await?;
+        let audience = table.audience(caller.player, wish).map_err(ApiError::from)?;
+        let view = view::snapshot(id, &table, audience).map_err(ApiError::from)?;
+        Ok(Response::new(pb::GetGameResponse { view: Some(view) }))
+    }
+
+    async fn watch_game(&self, request: Request<pb::WatchGameRequest>) -> Reply<Self::WatchGameStream> {
+        let (caller, request) = (self.0.platform.caller(&request)?, request.into_inner());
+        let (id, wish) = (field::id("game_id", &request.game_id)?, view::decode_wish(request.viewpoint)?);
+        let cursor = Cursor { seq: Seq(request.after_seq), at: request.after_time_ms.map(Timestamp) };
+        self.0.platform.stream(caller, watch::open(self.0.hold(id), caller.player, wish, cursor).await?)
+    }
+
+    async fn list_live_games(&self, request: Request<pb::ListLiveGamesRequest>) -> Reply<pb::ListLiveGamesResponse> {
+        self.0.platform.caller(&request)?;
+        let request = request.into_inner();
+        let (game, page) = (field::game_filter(&request.game)?, Page::parse(request.page_size, &request.page_token)?);
+        let mut games = self.0.platform.store.games().live(game.map(|game| game.id), page.before, page.limit()).await?;
+        let next_page_token = page.cut(&mut games, |game| game.id.0);
+        Ok(Response::new(pb::ListLiveGamesResponse {
+            games: games.iter().map(Listing::encode).collect(),
+            next_page_token,
+        }))
+    }
+
+    async fn watch_my_games(&self, request: Request<pb::WatchMyGamesRequest>) -> Reply<Self::WatchMyGamesStream> {
+        let caller = self.0.platform.caller(&request)?;
+        self.0.platform.stream(caller, my_games::stream(Arc::clone(&self.0), caller.player))
+    }
+}

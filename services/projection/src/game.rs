@@ -1,0 +1,100 @@
+//! One watched game: its table, and a feed for each audience. Nothing here waits.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use qipan_table::{Audience, CorruptLog, Entry, Head, Seq, Table, Timestamp};
+use qipan_wire::pb;
+use qipan_wire::pb::watch_game_response::Kind;
+use qipan_wire::update::Follower;
+use tokio::sync::mpsc;
+
+/// A watcher that is further behind than this is cut off, and starts again from a snapshot.
+const BACKLOG: usize = 64;
+
+#[derive(Clone)]
+pub(crate) enum Item {
+    /// Built once for the whole audience.
+    Message(Arc<Kind>),
+    /// Nothing more will happen at this table.
+    Closed,
+}
+
+#[derive(Default)]
+pub(crate) struct Game {
+    table: Option<Table>,
+    feeds: Vec<Feed>,
+}
+
+struct Feed {
+    follower: Follower,
+    watchers: Vec<mpsc::Sender<Item>>,
+}
+
+impl Feed {
+    fn send(&mut self, item: Item) {
+        let mut copies = std::iter::repeat_n(item, self.watchers.len());
+        self.watchers.retain(|watcher| copies.next().is_some_and(|copy| watcher.try_send(copy).is_ok()));
+    }
+}
+
+impl Game {
+    pub(crate) fn table(&self) -> Option<&Table> {
+        self.table.as_ref()
+    }
+
+    pub(crate) fn head(&self) -> Head {
+        self.table.as_ref().map(Table::head).unwrap_or_default()
+    }
+
+    /// Adds a watcher, which gets what follows the table that is returned.
+    pub(crate) fn attach(&mut self, audience: Audience) -> Option<(Table, mpsc::Receiver<Item>)> {
+        let table = self.table.clone()?;
+        let (sender, receiver) = mpsc::channel(BACKLOG);
+        match self.feeds.iter_mut().find(|feed| feed.follower.audience() == audience) {
+            Some(feed) => feed.watchers.push(sender),
+            None => self.feeds.push(Feed { follower: Follower::new(&table, audience), watchers: vec![sender] }),
+        }
+        Some((table, receiver))
+    }
+
+    /// Forgets the table and cuts every watcher off, so that each starts again from the log.
+    pub(crate) fn reset(&mut self) {
+        *self = Self::default();
+    }
+
+    /// Folds and shows the entries that come next, and passes over the rest. A fault resets this game alone.
+    pub(crate) fn absorb(&mut self, entries: &[Entry]) -> Result<(), CorruptLog> {
+        let absorbed = catch_unwind(AssertUnwindSafe(|| entries.iter().try_for_each(|entry| self.fold(entry))));
+        absorbed.unwrap_or(Err(CorruptLog("the rules panicked"))).inspect_err(|_| self.reset())
+    }
+
+    fn fold(&mut self, entry: &Entry) -> Result<(), CorruptLog> {
+        match &mut self.table {
+            None if entry.head.seq == Seq::FIRST => self.table = Some(Table::found(entry)?),
+            Some(table) if entry.head.seq == table.head().seq.next() => {
+                table.apply(entry)?;
+                let is_closed = table.is_closed(entry.head.at);
+                for feed in &mut self.feeds {
+                    let update = feed.follower.follow(table, entry)?;
+                    feed.send(Item::Message(Arc::new(Kind::Update(update))));
+                    if is_closed {
+                        feed.send(Item::Closed);
+                    }
+                }
+                self.feeds.retain(|feed| !feed.watchers.is_empty());
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Sends a heartbeat, or ends the streams if the time for a rematch has passed.
+    pub(crate) fn beat(&mut self, now: Timestamp) {
+        let item = match &self.table {
+            Some(table) if table.is_closed(now) => Item::Closed,
+            _ => Item::Message(Arc::new(Kind::Heartbeat(pb::Heartbeat { server_time_ms: now.0 }))),
+        };
+        self.feeds.iter_mut().for_each(|feed| feed.send(item.clone()));
+    }
+}

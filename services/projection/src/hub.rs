@@ -1,0 +1,238 @@
+//! Keeps each watched game at the head of its log: from the bus when it can, and from the store when it must.
+
+use std::collections::HashMap;
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use futures::StreamExt;
+use parking_lot::{Mutex, MutexGuard};
+use qipan_bus::{Subscription, topics};
+use qipan_runtime::{Platform, STREAM_HEARTBEAT, trace};
+use qipan_store::{Since, StoreError};
+use qipan_table::{GameId, Head, Seq, Table, Timestamp};
+use qipan_wire::bus::commit_summary;
+use qipan_wire::internal::{Commit, Commits};
+use qipan_wire::{ApiError, Reason, log};
+use tokio::sync::Notify;
+
+use crate::game::Game;
+use crate::my_games::Mailboxes;
+use crate::presence::PresenceBook;
+
+const AUDIT: Duration = Duration::from_secs(5);
+const HEADS_AT_ONCE: usize = 1000;
+const SYNCS_AT_ONCE: usize = 4;
+/// A call waits up to this many pauses for a game that has been agreed to come into being.
+const START_PAUSES: usize = 20;
+const START_PAUSE: Duration = Duration::from_millis(250);
+const SYNC_WAIT_LIMIT: Duration = Duration::from_secs(5);
+
+pub(crate) struct Hub {
+    pub(crate) platform: Platform,
+    pub(crate) presence: Arc<PresenceBook>,
+    pub(crate) mailboxes: Mailboxes,
+    /// Each with the number of its holders.
+    games: Mutex<HashMap<GameId, (Arc<Slot>, usize)>>,
+    gap: Notify,
+}
+
+struct Slot {
+    id: GameId,
+    game: Mutex<Game>,
+    created: Notify,
+    syncs_asked: AtomicU64,
+    /// How many had been asked for when the last read of the log began.
+    syncs_done: tokio::sync::Mutex<u64>,
+}
+
+/// Keeps a game in the hub. Since the hub is subscribed before anything is loaded, no entry falls in between.
+pub(crate) struct Held {
+    pub(crate) hub: Arc<Hub>,
+    slot: Arc<Slot>,
+}
+
+impl Hub {
+    pub(crate) async fn start(platform: &Platform) -> Arc<Self> {
+        let commits = platform.subscribe(topics::COMMITS).await;
+        let hub = Arc::new(Self {
+            platform: platform.clone(),
+            presence: PresenceBook::start(platform),
+            mailboxes: Mailboxes::default(),
+            games: Mutex::default(),
+            gap: Notify::new(),
+        });
+        platform.lifecycle.spawn("listener", Arc::clone(&hub).listen(commits));
+        platform.lifecycle.spawn("auditor", Arc::clone(&hub).audit_for_ever());
+        let this = Arc::clone(&hub);
+        platform.lifecycle.every("stream heartbeats", STREAM_HEARTBEAT, move || Arc::clone(&this).beat());
+        hub
+    }
+
+    pub(crate) fn hold(self: &Arc<Self>, id: GameId) -> Held {
+        let empty = || {
+            let (game, syncs_done) = Default::default();
+            (Arc::new(Slot { id, game, created: Notify::new(), syncs_asked: 0.into(), syncs_done }), 0)
+        };
+        let mut games = self.games.lock();
+        let (slot, holders) = games.entry(id).or_insert_with(empty);
+        *holders += 1;
+        Held { hub: Arc::clone(self), slot: Arc::clone(slot) }
+    }
+
+    fn slots(&self) -> Vec<Arc<Slot>> {
+        self.games.lock().values().map(|(slot, _)| Arc::clone(slot)).collect()
+    }
+
+    async fn listen(self: Arc<Self>, mut commits: Subscription<Commits>) {
+        loop {
+            if !commits.next().await.read(|news| news.commits.iter().try_for_each(|commit| self.hear(commit))) {
+                self.mailboxes.reset();
+                self.gap.notify_one();
+            }
+        }
+    }
+
+    fn hear(self: &Arc<Self>, commit: &Commit) -> Result<(), ApiError> {
+        self.mailboxes.deliver(commit)?;
+        let (id, summary) = commit_summary(commit)?;
+        let Some(slot) = self.games.lock().get(&id).map(|(slot, _)| Arc::clone(slot)) else { return Ok(()) };
+        let _span = trace::consumer("project", &commit.traceparent).entered();
+        let mut game = slot.game.lock();
+        let (held, news) = (game.head(), summary.head);
+        if news.seq <= held.seq && news.at <= held.at {
+            return Ok(());
+        }
+        let follows = news.seq == held.seq.next() && Timestamp(commit.previous_time_ms) == held.at;
+        let entry = (follows && !commit.entry.is_empty()).then(|| log::from_bytes(&commit.entry).ok()).flatten();
+        // Whatever kept the entry from being folded, reading the log meets it again and reports it.
+        if entry.is_none_or(|entry| game.absorb(&[entry]).is_err()) {
+            let (hub, slot) = (Arc::clone(self), Arc::clone(&slot));
+            tokio::spawn(async move { hub.catch_up(&slot).await });
+        } else if news.seq == Seq::FIRST {
+            slot.created.notify_waiters();
+        }
+        Ok(())
+    }
+
+    async fn catch_up(&self, slot: &Slot) {
+        if let Err(error) = self.sync(slot).await {
+            tracing::warn!(game = %slot.id, %error, "a watched game is behind its log");
+        }
+    }
+
+    /// Brings a game up to the head that its log had at some moment during this call.
+    async fn sync(&self, slot: &Slot) -> Result<(), StoreError> {
+        let ticket = slot.syncs_asked.fetch_add(1, Ordering::SeqCst) + 1;
+        let turn = tokio::time::timeout(SYNC_WAIT_LIMIT, slot.syncs_done.lock()).await;
+        let mut done = turn.map_err(|_| StoreError::TimedOut)?;
+        if *done < ticket {
+            let asked = slot.syncs_asked.load(Ordering::SeqCst);
+            self.read_log(slot).await.inspect_err(|error| {
+                if matches!(error, StoreError::Unreadable(_)) {
+                    slot.game.lock().reset();
+                }
+            })?;
+            *done = asked;
+        }
+        Ok(())
+    }
+
+    async fn read_log(&self, slot: &Slot) -> Result<(), StoreError> {
+        let (logs, head) = (self.platform.store.logs(), slot.game.lock().head());
+        if head != Head::default() {
+            if let Since::Entries(entries) = logs.since(slot.id, head).await? {
+                return Ok(slot.game.lock().absorb(&entries)?);
+            }
+            slot.game.lock().reset();
+        }
+        let entries = logs.entries(slot.id, Seq::NONE).await?;
+        Ok(slot.game.lock().absorb(&entries)?)
+    }
+
+    async fn audit_for_ever(self: Arc<Self>) {
+        loop {
+            tokio::select! {
+                () = tokio::time::sleep(AUDIT) => {}
+                () = self.gap.notified() => {}
+            }
+            if let Err(error) = self.audit().await {
+                tracing::warn!(%error, "the watched games cannot be compared with their logs");
+            }
+        }
+    }
+
+    /// Finds the games whose last entry was never heard of.
+    async fn audit(&self) -> Result<(), StoreError> {
+        for slots in self.slots().chunks(HEADS_AT_ONCE) {
+            let (ids, before): (Vec<_>, Vec<_>) = slots.iter().map(|slot| (slot.id, slot.game.lock().head())).unzip();
+            let stored = self.platform.store.games().get(&ids).await?;
+            let stored: HashMap<_, _> = stored.into_iter().map(|game| (game.id, game.summary.head)).collect();
+            let is_adrift = |slot: &Slot, before: Head| {
+                let (held, stored) = (slot.game.lock().head(), stored.get(&slot.id).copied().unwrap_or_default());
+                // A game that has moved past the row while it was being read is not behind it.
+                held != stored && (held == before || held.seq < stored.seq)
+            };
+            let adrift: Vec<_> = slots
+                .iter()
+                .zip(before)
+                .filter(|(slot, before)| is_adrift(slot, *before))
+                .map(|(slot, _)| self.catch_up(slot))
+                .collect();
+            futures::stream::iter(adrift).buffer_unordered(SYNCS_AT_ONCE).collect::<()>().await;
+        }
+        Ok(())
+    }
+
+    async fn beat(self: Arc<Self>) -> Result<(), Infallible> {
+        for slots in self.slots().chunks(HEADS_AT_ONCE) {
+            let now = self.platform.clock.now();
+            slots.iter().for_each(|slot| slot.game.lock().beat(now));
+            tokio::task::yield_now().await;
+        }
+        self.mailboxes.prune();
+        Ok(())
+    }
+}
+
+impl Held {
+    pub(crate) fn id(&self) -> GameId {
+        self.slot.id
+    }
+
+    pub(crate) fn game(&self) -> MutexGuard<'_, Game> {
+        self.slot.game.lock()
+    }
+
+    /// The table, with every entry that was committed before this call.
+    pub(crate) async fn current(&self) -> Result<Table, ApiError> {
+        let mut pauses = 0;
+        loop {
+            let created = self.slot.created.notified();
+            self.hub.sync(&self.slot).await?;
+            if let Some(table) = self.game().table() {
+                return Ok(table.clone());
+            }
+            let absence = self.hub.platform.store.games().absence(self.id()).await;
+            if absence.reason != Reason::GameStarting || pauses == START_PAUSES {
+                return Err(absence);
+            }
+            tokio::select! {
+                () = created => {}
+                () = tokio::time::sleep(START_PAUSE) => {}
+            }
+            pauses += 1;
+        }
+    }
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        let mut games = self.hub.games.lock();
+        match games.get_mut(&self.slot.id) {
+            Some((_, holders)) if *holders > 1 => *holders -= 1,
+            _ => drop(games.remove(&self.slot.id)),
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! What each viewer may see: the only way that a live game's state leaves the platform.
+
+mod api;
+mod game;
+mod hub;
+mod my_games;
+mod presence;
+mod watch;
+
+use qipan_runtime::Platform;
+use qipan_store::Vital;
+use qipan_wire::pb::view_service_server::ViewServiceServer;
+use tonic::service::Routes;
+
+pub async fn start(platform: Platform) -> Routes {
+    let hub = hub::Hub::start(&platform).await;
+    platform.beat_as(Vital::Projection);
+    Routes::new(ViewServiceServer::new(api::Views(hub))).prepare()
+}

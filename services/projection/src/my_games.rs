@@ -1,0 +1,114 @@
+//! The stream of one player's games, and whose turn it is in each.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::Stream;
+use parking_lot::Mutex;
+use qipan_runtime::STREAM_HEARTBEAT;
+use qipan_table::{GameId, PlayerId, Summary};
+use qipan_wire::bus::{Listing, uuid};
+use qipan_wire::internal::Commit;
+use qipan_wire::{ApiError, pb};
+use tokio::sync::mpsc;
+use tokio::time::{Instant, timeout_at};
+
+use crate::hub::Hub;
+
+const MAX_GAMES: u32 = 1000;
+const BACKLOG: usize = 256;
+/// How often the list is compared with the store, in case news was lost unnoticed.
+const RECHECK: Duration = Duration::from_secs(30);
+
+/// A stream whose mailbox is taken away reads its list from the store again.
+#[derive(Default)]
+pub(crate) struct Mailboxes(Mutex<HashMap<PlayerId, Vec<mpsc::Sender<Arc<Listing>>>>>);
+
+impl Mailboxes {
+    fn open(&self, player: PlayerId) -> mpsc::Receiver<Arc<Listing>> {
+        let (sender, receiver) = mpsc::channel(BACKLOG);
+        self.0.lock().entry(player).or_default().push(sender);
+        receiver
+    }
+
+    pub(crate) fn deliver(&self, commit: &Commit) -> Result<(), ApiError> {
+        let mut mailboxes = self.0.lock();
+        for player in &commit.player_ids {
+            if let Some(senders) = mailboxes.get_mut(&PlayerId(uuid(player)?)) {
+                let listing = Arc::new(Listing::of_commit(commit)?);
+                senders.retain(|sender| sender.try_send(Arc::clone(&listing)).is_ok());
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn reset(&self) {
+        self.0.lock().clear();
+    }
+
+    pub(crate) fn prune(&self) {
+        self.0.lock().retain(|_, senders| {
+            senders.retain(|sender| !sender.is_closed());
+            !senders.is_empty()
+        });
+    }
+}
+
+struct MyGames {
+    hub: Arc<Hub>,
+    player: PlayerId,
+    /// With the time to read the store again.
+    mailbox: Option<(mpsc::Receiver<Arc<Listing>>, Instant)>,
+    /// `None` before the first message.
+    sent: Option<HashMap<GameId, Summary>>,
+}
+
+pub(crate) fn stream(
+    hub: Arc<Hub>,
+    player: PlayerId,
+) -> impl Stream<Item = Result<pb::WatchMyGamesResponse, ApiError>> {
+    futures::stream::try_unfold(MyGames { hub, player, mailbox: None, sent: None }, |mut games| async move {
+        Ok(Some((games.next().await?, games)))
+    })
+}
+
+impl MyGames {
+    async fn next(&mut self) -> Result<pb::WatchMyGamesResponse, ApiError> {
+        let heartbeat = Instant::now() + STREAM_HEARTBEAT;
+        loop {
+            let (Some((mailbox, recheck)), Some(sent)) = (&mut self.mailbox, &mut self.sent) else {
+                match self.reload().await? {
+                    Some(list) => return Ok(list),
+                    None => continue,
+                }
+            };
+            if Instant::now() >= *recheck {
+                self.mailbox = None;
+                continue;
+            }
+            match timeout_at(heartbeat, mailbox.recv()).await {
+                Ok(Some(game)) if sent.get(&game.id).is_some_and(|old| old.head.seq >= game.summary.head.seq) => {}
+                Ok(Some(game)) => {
+                    sent.insert(game.id, game.summary);
+                    return Ok(pb::WatchMyGamesResponse { games: vec![game.encode()], complete: false });
+                }
+                Ok(None) => self.mailbox = None,
+                Err(_) => return Ok(pb::WatchMyGamesResponse::default()),
+            }
+        }
+    }
+
+    /// The whole list, unless the client has it already.
+    async fn reload(&mut self) -> Result<Option<pb::WatchMyGamesResponse>, ApiError> {
+        self.mailbox = Some((self.hub.mailboxes.open(self.player), Instant::now() + RECHECK));
+        let games = self.hub.platform.store.games().live_of(self.player, MAX_GAMES).await?;
+        let live: HashMap<_, _> = games.iter().map(|game| (game.id, game.summary)).collect();
+        let sent = self.sent.replace(live).map(|mut sent| {
+            sent.retain(|_, summary| !summary.is_over());
+            sent
+        });
+        let list = pb::WatchMyGamesResponse { games: games.iter().map(Listing::encode).collect(), complete: true };
+        Ok((sent != self.sent).then_some(list))
+    }
+}

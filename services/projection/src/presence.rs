@@ -1,0 +1,115 @@
+//! The seats that have a stream on this replica, kept in the store under a lease.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use qipan_bus::topics;
+use qipan_games::{BySeat, Millis, Seat, SeatSet};
+use qipan_runtime::Platform;
+use qipan_store::{LeaseId, StoreError};
+use qipan_table::{GameId, Timestamp};
+use qipan_wire::bus::encode_ids;
+
+const FLUSH: Duration = Duration::from_millis(100);
+const RENEWAL: Millis = Millis::seconds(1);
+const GAMES_AT_ONCE: usize = 2000;
+
+#[derive(Default)]
+pub(crate) struct PresenceBook(Mutex<Book>);
+
+#[derive(Default)]
+struct Book {
+    streams: HashMap<GameId, BySeat<u32>>,
+    unwritten: HashSet<GameId>,
+    /// With the time of its last renewal.
+    lease: Option<(LeaseId, Timestamp)>,
+}
+
+/// Keeps seats present until it is dropped.
+pub(crate) struct Attendance {
+    book: Arc<PresenceBook>,
+    game: GameId,
+    seats: SeatSet,
+}
+
+impl Book {
+    fn present(&self, game: GameId) -> SeatSet {
+        let Some(streams) = self.streams.get(&game) else { return SeatSet::EMPTY };
+        SeatSet::all(Seat::LIMIT).iter().filter(|seat| streams[*seat] > 0).collect()
+    }
+
+    fn count(&mut self, game: GameId, seats: SeatSet, change: i32) {
+        let before = self.present(game);
+        let streams = self.streams.entry(game).or_default();
+        seats.iter().for_each(|seat| streams[seat] = streams[seat].saturating_add_signed(change));
+        let after = self.present(game);
+        if after != before {
+            self.unwritten.insert(game);
+        }
+        if after.is_empty() {
+            self.streams.remove(&game);
+        }
+    }
+
+    fn take_unwritten(&mut self) -> Vec<(GameId, SeatSet)> {
+        let games: Vec<_> = self.unwritten.extract_if(|_| true).take(GAMES_AT_ONCE).collect();
+        games.into_iter().map(|game| (game, self.present(game))).collect()
+    }
+}
+
+impl PresenceBook {
+    pub(crate) fn start(platform: &Platform) -> Arc<Self> {
+        let book = Arc::new(Self::default());
+        let (this, cloned) = (Arc::clone(&book), platform.clone());
+        platform.lifecycle.every("presence", FLUSH, move || Arc::clone(&this).flush(cloned.clone()));
+        book
+    }
+
+    pub(crate) fn attend(self: &Arc<Self>, game: GameId, seats: SeatSet) -> Attendance {
+        self.0.lock().count(game, seats, 1);
+        Attendance { book: Arc::clone(self), game, seats }
+    }
+
+    async fn flush(self: Arc<Self>, platform: Platform) -> Result<(), StoreError> {
+        // Streams that end because this replica does are no departures: the lease covers their move to another.
+        if platform.lifecycle.is_draining() {
+            return Ok(());
+        }
+        // After a failure nothing is known of what is stored, so a new lease starts from scratch.
+        self.write(&platform).await.inspect_err(|_| self.0.lock().lease = None)
+    }
+
+    async fn write(&self, platform: &Platform) -> Result<(), StoreError> {
+        let lease = self.lease(platform).await?;
+        let changes = self.0.lock().take_unwritten();
+        if !changes.is_empty() {
+            platform.store.presence().set(lease, &changes).await?;
+            platform.bus.hint(topics::PRESENCE, &encode_ids(changes.iter().map(|(game, _)| game.0))).await;
+        }
+        Ok(())
+    }
+
+    async fn lease(&self, platform: &Platform) -> Result<LeaseId, StoreError> {
+        let (presence, now, held) = (platform.store.presence(), platform.clock.now(), self.0.lock().lease);
+        let lease = match held {
+            Some((lease, renewed)) if now.since(renewed) < RENEWAL => return Ok(lease),
+            Some((lease, _)) if presence.renew(lease, now).await? => lease,
+            _ => {
+                let lease = presence.lease(now).await?;
+                let mut book = self.0.lock();
+                book.unwritten = book.streams.keys().copied().collect();
+                lease
+            }
+        };
+        self.0.lock().lease = Some((lease, now));
+        Ok(lease)
+    }
+}
+
+impl Drop for Attendance {
+    fn drop(&mut self) {
+        self.book.0.lock().count(self.game, self.seats, -1);
+    }
+}

@@ -1,0 +1,120 @@
+//! One client's stream of one game.
+
+use std::sync::Arc;
+
+use futures::Stream;
+use qipan_table::{Audience, Entry, PlayerId, Seq, Table, Timestamp, Wish};
+use qipan_wire::pb::watch_game_response::Kind;
+use qipan_wire::update::Follower;
+use qipan_wire::{ApiError, pb, view};
+use tokio::sync::mpsc;
+
+use crate::game::Item;
+use crate::hub::Held;
+use crate::presence::Attendance;
+
+/// The last entry that a client holds.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Cursor {
+    pub(crate) seq: Seq,
+    pub(crate) at: Option<Timestamp>,
+}
+
+impl Cursor {
+    fn is_at(self, table: &Table) -> bool {
+        self.seq == table.head().seq && self.at.is_none_or(|at| at == table.head().at)
+    }
+}
+
+/// What a client is sent before the live updates.
+type Opening = Box<dyn Iterator<Item = Result<Kind, ApiError>> + Send>;
+
+struct Watch {
+    held: Held,
+    audience: Audience,
+    opening: Option<Opening>,
+    /// `None` if the table is closed.
+    live: Option<mpsc::Receiver<Item>>,
+    _attendance: Option<Attendance>,
+}
+
+pub(crate) async fn open(
+    held: Held,
+    player: PlayerId,
+    wish: Wish,
+    cursor: Cursor,
+) -> Result<impl Stream<Item = Result<pb::WatchGameResponse, ApiError>>, ApiError> {
+    let table = held.current().await?;
+    let audience = table.audience(player, wish)?;
+    let expected = table.summary().expected.intersection(audience.seats());
+    let attendance = (!expected.is_empty()).then(|| held.hub.presence.attend(held.id(), expected));
+    let mut watch = Watch { held, audience, opening: None, live: None, _attendance: attendance };
+    watch.attach(cursor).await?;
+    Ok(futures::stream::try_unfold(Box::new(watch), |mut watch| async move {
+        Ok(watch.next().await?.map(|kind| (pb::WatchGameResponse { kind: Some(kind) }, watch)))
+    }))
+}
+
+impl Watch {
+    async fn next(&mut self) -> Result<Option<Kind>, ApiError> {
+        loop {
+            if let Some(kind) = self.opening.as_mut().and_then(Iterator::next) {
+                return kind.map(Some);
+            }
+            self.opening = None;
+            let Some(live) = &mut self.live else { return Ok(None) };
+            match live.recv().await {
+                Some(Item::Message(kind)) => return Ok(Some(Arc::unwrap_or_clone(kind))),
+                Some(Item::Closed) => return Ok(None),
+                // Boxed, so that each idle stream does not carry room for it.
+                None => Box::pin(self.start_again()).await?,
+            }
+        }
+    }
+
+    async fn start_again(&mut self) -> Result<(), ApiError> {
+        self.held.current().await?;
+        self.attach(Cursor::default()).await
+    }
+
+    /// Joins the live feed first, and then works out what the client lacks of the table that it joined at.
+    async fn attach(&mut self, cursor: Cursor) -> Result<(), ApiError> {
+        let attached = self.held.game().attach(self.audience);
+        let (table, live) = attached.ok_or_else(|| ApiError::try_again("a game was reset while a watch opened"))?;
+        self.live = (!table.is_closed(self.held.hub.platform.clock.now())).then_some(live);
+        if !cursor.is_at(&table) {
+            self.opening = Some(match self.missed(cursor, &table).await? {
+                Some(updates) => updates,
+                None => Box::new(std::iter::once(Ok(Kind::Snapshot(view::snapshot(
+                    self.held.id(),
+                    &table,
+                    self.audience,
+                )?)))),
+            });
+        }
+        Ok(())
+    }
+
+    /// The updates from `cursor` to `joined`, made one at a time as they are sent; `None` if the cursor is not in
+    /// the log.
+    async fn missed(&mut self, cursor: Cursor, joined: &Table) -> Result<Option<Opening>, ApiError> {
+        if cursor.seq == Seq::NONE || cursor.seq >= joined.head().seq {
+            return Ok(None);
+        }
+        let mut entries: Vec<Entry> = self.held.hub.platform.store.logs().entries(self.held.id(), Seq::NONE).await?;
+        entries.truncate(joined.head().seq.0 as usize);
+        if entries.last().map(|entry| entry.head) != Some(joined.head()) {
+            return Err(ApiError::try_again("a game's log changed while a watch opened"));
+        }
+        let mut entries = entries.into_iter();
+        let mut table = Table::replay(&entries.by_ref().take(cursor.seq.0 as usize).collect::<Vec<_>>())?;
+        if !cursor.is_at(&table) {
+            return Ok(None);
+        }
+        let mut follower = Follower::new(&table, self.audience);
+        Ok(Some(Box::new(entries.map(move |entry| {
+            table.apply(&entry)?;
+            Ok(Kind::Update(follower.follow(&table, &entry)?))
+        }))))
+    }
+}

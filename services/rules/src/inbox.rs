@@ -1,0 +1,56 @@
+//! What the other services ask of the referee. They repeat it until the log shows it done, so none of it is kept.
+
+use std::sync::Arc;
+
+use qipan_bus::{Delivery, Subscription, topics};
+use qipan_runtime::{Platform, trace};
+use qipan_table::GameId;
+use qipan_wire::bus::{decode_ids, uuid};
+use qipan_wire::internal::{Ids, Match};
+use qipan_wire::{ApiError, terms};
+use tokio::sync::Semaphore;
+use tracing::Instrument;
+
+use crate::referee::Referee;
+
+const MATCHES_AT_ONCE: usize = 1024;
+const REVIEW_BATCHES_AT_ONCE: usize = 16;
+
+pub(crate) async fn start(platform: &Platform, referee: &Arc<Referee>) {
+    let matches = platform.subscribe(topics::MATCHES).await;
+    platform.lifecycle.spawn("matches", handle(matches, MATCHES_AT_ONCE, Arc::clone(referee), create));
+    let reviews = platform.subscribe(topics::REVIEWS).await;
+    platform.lifecycle.spawn("reviews", handle(reviews, REVIEW_BATCHES_AT_ONCE, Arc::clone(referee), review));
+}
+
+/// Each message gets a task of its own, so that a panic in one game's rules stops no other.
+async fn handle<M: prost::Message + Default, F: Future<Output = Result<(), ApiError>> + Send + 'static>(
+    mut subscription: Subscription<M>,
+    at_once: usize,
+    referee: Arc<Referee>,
+    handler: fn(Arc<Referee>, M) -> F,
+) {
+    let permits = Arc::new(Semaphore::new(at_once));
+    while let Ok(permit) = Arc::clone(&permits).acquire_owned().await {
+        if let Delivery::Message(message) = subscription.next().await {
+            let handled = handler(Arc::clone(&referee), message);
+            tokio::spawn(async move {
+                if let Err(error) = handled.await {
+                    tracing::warn!(%error, "a message was not handled");
+                }
+                drop(permit);
+            });
+        }
+    }
+}
+
+async fn create(referee: Arc<Referee>, made: Match) -> Result<(), ApiError> {
+    let charter = terms::decode_charter(made.charter.unwrap_or_default())?;
+    let span = trace::consumer("create game", &made.traceparent);
+    referee.create(GameId(uuid(&made.game_id)?), charter).instrument(span).await
+}
+
+async fn review(referee: Arc<Referee>, games: Ids) -> Result<(), ApiError> {
+    let games: Vec<_> = decode_ids(&games)?.into_iter().map(GameId).collect();
+    referee.review(&games).await.map(drop)
+}

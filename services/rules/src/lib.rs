@@ -1,0 +1,38 @@
+//! The referee: the only writer of game logs. Any replica can take any game, and the log decides a race.
+
+mod catalogue;
+mod heartbeat;
+mod inbox;
+mod play;
+mod publisher;
+mod referee;
+mod tables;
+mod uptime;
+mod writer;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use qipan_runtime::Platform;
+use qipan_store::Vital;
+use qipan_wire::internal::heartbeat_service_server::HeartbeatServiceServer;
+use qipan_wire::pb::catalogue_service_server::CatalogueServiceServer;
+use qipan_wire::pb::play_service_server::PlayServiceServer;
+use tonic::service::Routes;
+
+const PARTITION_CHECK: Duration = Duration::from_secs(600);
+
+pub async fn start(platform: Platform) -> Routes {
+    let appender = platform.store.appender();
+    platform.lifecycle.every("log partitions", PARTITION_CHECK, move || {
+        let appender = appender.clone();
+        async move { appender.add_partitions().await }
+    });
+    let referee = Arc::new(referee::Referee::start(&platform));
+    inbox::start(&platform, &referee).await;
+    platform.beat_as(Vital::Rules);
+    Routes::new(PlayServiceServer::new(play::Play { platform: platform.clone(), referee }))
+        .add_service(CatalogueServiceServer::new(catalogue::Catalogue))
+        .add_service(HeartbeatServiceServer::new(heartbeat::Heartbeat(platform)))
+        .prepare()
+}

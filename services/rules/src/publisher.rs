@@ -1,0 +1,132 @@
+//! Publishes what has been committed, and works off the outbox that covers for every way that can fail.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
+use parking_lot::Mutex;
+use qipan_bus::{Ack, BusError, topics};
+use qipan_games::Millis;
+use qipan_runtime::Platform;
+use qipan_store::{Append, OutboxId, StoreError};
+use qipan_wire::bus::{Listing, encode_ids};
+use qipan_wire::internal::{Commit, Commits};
+use tokio::sync::mpsc;
+
+const MAX_QUEUED: usize = 1024;
+/// With the rest of each commit, well under the 1 MiB that NATS allows a message.
+const MAX_ENTRY_BYTES: usize = 512 << 10;
+const MAX_COMMITS: usize = 500;
+const SWEEP: Duration = Duration::from_millis(250);
+/// An outbox entry that its writer has not cleared by then is anyone's to republish.
+const STALE: Millis = Millis(1000);
+const CLAIMED_AT_ONCE: u32 = 200;
+
+/// An entry that has been committed, and the trace of the command behind it.
+type News = Vec<(Append, String)>;
+
+#[derive(Clone)]
+pub(crate) struct Publisher(mpsc::Sender<(OutboxId, News)>);
+
+#[derive(Clone)]
+struct Relay {
+    platform: Platform,
+    acknowledged: Arc<Mutex<Vec<OutboxId>>>,
+}
+
+impl Publisher {
+    pub(crate) fn start(platform: &Platform) -> Self {
+        let (sender, queue) = mpsc::channel(MAX_QUEUED);
+        let relay = Relay { platform: platform.clone(), acknowledged: Arc::default() };
+        platform.lifecycle.spawn("publisher", relay.clone().run(queue));
+        platform.lifecycle.every("outbox", SWEEP, move || relay.clone().sweep());
+        Self(sender)
+    }
+
+    pub(crate) fn announce(&self, outbox: OutboxId, news: News) {
+        if !news.is_empty() && self.0.try_send((outbox, news)).is_err() {
+            tracing::debug!("the publisher is behind: leaving a commit to the outbox");
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+enum SweepError {
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error(transparent)]
+    Bus(#[from] BusError),
+}
+
+impl Relay {
+    /// Sends in the order of the commits, and waits for no acknowledgement before the next.
+    async fn run(self, mut queue: mpsc::Receiver<(OutboxId, News)>) {
+        let mut acks = FuturesUnordered::new();
+        loop {
+            tokio::select! {
+                Some((outbox, news)) = queue.recv() => {
+                    let sent = self.send(news).await;
+                    acks.push(async move { futures::future::try_join_all(sent?).await.map(|_| outbox) });
+                }
+                Some(acked) = acks.next() => match acked {
+                    Ok(outbox) => self.acknowledged.lock().push(outbox),
+                    Err(error) => tracing::debug!(%error, "leaving a commit to the outbox"),
+                },
+                else => return,
+            }
+        }
+    }
+
+    async fn send(&self, news: News) -> Result<Vec<Ack>, BusError> {
+        let restarted: Vec<_> = news.iter().filter_map(|(row, _)| row.next_game.and(Some(row.listing.id.0))).collect();
+        if !restarted.is_empty() {
+            self.platform.bus.hint(topics::RESTARTS, &encode_ids(restarted)).await;
+        }
+        let commit = |(Append { listing, previous_at, entry, .. }, traceparent)| Commit {
+            entry,
+            previous_time_ms: previous_at.0,
+            traceparent,
+            ..listing.into_commit()
+        };
+        self.publish(news.into_iter().map(commit).collect()).await
+    }
+
+    async fn publish(&self, mut commits: Vec<Commit>) -> Result<Vec<Ack>, BusError> {
+        let mut acks = Vec::new();
+        while !commits.is_empty() {
+            let mut bytes = 0;
+            let fits = |commit: &&Commit| {
+                bytes += commit.entry.len();
+                bytes <= MAX_ENTRY_BYTES
+            };
+            let rest = commits.split_off(commits.iter().take(MAX_COMMITS).take_while(fits).count().max(1));
+            let message = Commits { commits: std::mem::replace(&mut commits, rest) };
+            acks.push(self.platform.bus.publish(topics::COMMITS, &message).await?);
+        }
+        Ok(acks)
+    }
+
+    /// Clears what has been acknowledged, and republishes the present heads of the games in stale entries.
+    async fn sweep(self) -> Result<(), SweepError> {
+        let (outbox, now) = (self.platform.store.outbox(), self.platform.clock.now());
+        let acknowledged = std::mem::take(&mut *self.acknowledged.lock());
+        if !acknowledged.is_empty() {
+            outbox.clear(&acknowledged).await?;
+        }
+        loop {
+            let (ids, games): (Vec<_>, Vec<_>) =
+                outbox.claim(now - STALE, now, CLAIMED_AT_ONCE).await?.into_iter().unzip();
+            if ids.is_empty() {
+                return Ok(());
+            }
+            let mut games = games.concat();
+            games.sort_unstable();
+            games.dedup();
+            let heads = self.platform.store.games().get(&games).await?;
+            futures::future::try_join_all(self.publish(heads.into_iter().map(Listing::into_commit).collect()).await?)
+                .await?;
+            outbox.clear(&ids).await?;
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Decides on a cached table, appends, and on losing a race reads the log and decides again. No game is locked.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::StreamExt;
+use qipan_games::{SeatSet, Seed};
+use qipan_runtime::Platform;
+use qipan_store::Append;
+use qipan_table::{Charter, Command, Decision, GameId, Head, Review, Seq, Step, Table};
+use qipan_wire::{ApiError, Reason};
+use tokio::sync::Semaphore;
+
+use crate::tables::Tables;
+use crate::uptime::UptimeCache;
+use crate::writer::Writer;
+
+const MAX_COMMANDS: usize = 10_000;
+/// Enough, with the pause, for a late move to outwait the longest gap in heartbeats that is not an outage.
+const MAX_ATTEMPTS: usize = 40;
+const PAUSE: Duration = Duration::from_millis(50);
+const REVIEWS_AT_ONCE: usize = 256;
+
+pub(crate) struct Referee {
+    platform: Platform,
+    tables: Tables,
+    uptime: Arc<UptimeCache>,
+    writer: Writer,
+    commands: Semaphore,
+}
+
+impl Referee {
+    pub(crate) fn start(platform: &Platform) -> Self {
+        Self {
+            platform: platform.clone(),
+            tables: Tables::new(platform.store.clone()),
+            uptime: UptimeCache::start(platform),
+            writer: Writer::start(platform),
+            commands: Semaphore::new(MAX_COMMANDS),
+        }
+    }
+
+    /// Creates a game, unless it exists.
+    pub(crate) async fn create(&self, game: GameId, charter: Charter) -> Result<(), ApiError> {
+        let mut seed = Seed([0; 32]);
+        getrandom::fill(&mut seed.0).map_err(ApiError::internal)?;
+        let step = Table::create(charter, seed, self.platform.clock.now())?;
+        self.commit(game, Head::default(), step).await.map(drop)
+    }
+
+    /// Returns the entry that carried the command out.
+    pub(crate) async fn command(&self, game: GameId, command: &Command) -> Result<Seq, ApiError> {
+        let busy = |_| ApiError::new(Reason::Overloaded, "too many commands are waiting");
+        let _permit = self.commands.try_acquire().map_err(busy)?;
+        for attempt in 0..MAX_ATTEMPTS {
+            let (table, is_fresh) = self.table(game, attempt).await?;
+            let (now, uptime) = self.uptime.now().await?;
+            match table.decide(command, now, &uptime, || GameId(self.platform.clock.new_id()))? {
+                Decision::Append(step) => {
+                    if self.commit(game, table.head(), *step).await? {
+                        return Ok(table.head().seq.next());
+                    }
+                }
+                // An answer that appends nothing has no key to prove its table right.
+                _ if !is_fresh => {}
+                Decision::Repeat(seq) => return Ok(seq),
+                Decision::Refuse(refusal) => return Err(refusal.into()),
+                Decision::Overdue => {
+                    if self.review(&[game]).await? > 0 {
+                        tokio::time::sleep(PAUSE).await;
+                    }
+                }
+            }
+        }
+        Err(ApiError::try_again("a game kept changing, or its verdict kept waiting"))
+    }
+
+    /// Gives each game the credits and verdicts that are due. Returns how many games still have one to come.
+    pub(crate) async fn review(&self, games: &[GameId]) -> Result<usize, ApiError> {
+        let (now, _) = self.uptime.refresh().await?;
+        let present = self.platform.store.presence().present(games, now).await?;
+        let reviews = futures::stream::iter(games.iter().copied()).map(|game| {
+            let present = present.get(&game).copied().unwrap_or_default();
+            async move {
+                self.review_one(game, present).await.unwrap_or_else(|error| {
+                    tracing::warn!(%game, %error, "a game was not reviewed");
+                    false
+                })
+            }
+        });
+        Ok(reviews.buffer_unordered(REVIEWS_AT_ONCE).filter(|is_done| std::future::ready(!is_done)).count().await)
+    }
+
+    async fn review_one(&self, game: GameId, present: SeatSet) -> Result<bool, ApiError> {
+        for attempt in 0..2 {
+            let (table, is_fresh) = self.table(game, attempt).await?;
+            let (now, uptime) = self.uptime.now().await?;
+            match table.review(now, &uptime, present)? {
+                Review::Append(step) => {
+                    if self.commit(game, table.head(), *step).await? {
+                        return Ok(true);
+                    }
+                }
+                _ if !is_fresh => {}
+                Review::Nothing => return Ok(true),
+                Review::Wait => break,
+            }
+        }
+        Ok(false)
+    }
+
+    /// A first attempt may use the cache. Also returns whether the table has just been read from the log.
+    async fn table(&self, game: GameId, attempt: usize) -> Result<(Arc<Table>, bool), ApiError> {
+        match self.tables.cached(game).filter(|_| attempt == 0) {
+            Some(table) => Ok((table, false)),
+            None => Ok((self.tables.fresh(game).await?, true)),
+        }
+    }
+
+    /// `false` if the log has moved on from `previous`.
+    async fn commit(&self, game: GameId, previous: Head, step: Step) -> Result<bool, ApiError> {
+        let is_committed = self.writer.append(Append::new(game, previous, &step)).await?;
+        if is_committed {
+            self.tables.keep(game, &Arc::new(step.table));
+        }
+        Ok(is_committed)
+    }
+}

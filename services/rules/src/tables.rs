@@ -1,0 +1,54 @@
+//! A bounded cache of tables. It only makes the referee fast: any entry may be behind the log, or ahead of it.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use lru::LruCache;
+use parking_lot::Mutex;
+use qipan_store::{Since, Store};
+use qipan_table::{GameId, Table};
+use qipan_wire::ApiError;
+
+const CAPACITY: NonZeroUsize = NonZeroUsize::new(100_000).unwrap();
+
+pub(crate) struct Tables {
+    store: Store,
+    cache: Mutex<LruCache<GameId, Arc<Table>>>,
+}
+
+impl Tables {
+    pub(crate) fn new(store: Store) -> Self {
+        Self { store, cache: Mutex::new(LruCache::sparse(CAPACITY)) }
+    }
+
+    pub(crate) fn cached(&self, game: GameId) -> Option<Arc<Table>> {
+        self.cache.lock().get(&game).cloned()
+    }
+
+    /// The table as of the log's head at some moment during this call.
+    pub(crate) async fn fresh(&self, game: GameId) -> Result<Arc<Table>, ApiError> {
+        let logs = self.store.logs();
+        if let Some(mut table) = self.cached(game) {
+            if let Since::Entries(entries) = logs.since(game, table.head()).await? {
+                entries.iter().try_for_each(|entry| Arc::make_mut(&mut table).apply(entry))?;
+                self.keep(game, &table);
+                return Ok(table);
+            }
+            self.cache.lock().pop(&game);
+        }
+        let Some(table) = logs.load(game).await? else { return Err(self.store.games().absence(game).await) };
+        let table = Arc::new(table);
+        self.keep(game, &table);
+        Ok(table)
+    }
+
+    /// Keeps a committed table unless a later one is kept. A finished game seldom gets another command.
+    pub(crate) fn keep(&self, game: GameId, table: &Arc<Table>) {
+        let mut cache = self.cache.lock();
+        if table.outcome().is_some() {
+            cache.pop(&game);
+        } else if cache.peek(&game).is_none_or(|kept| kept.head().seq < table.head().seq) {
+            cache.put(game, Arc::clone(table));
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Group commit: whatever queued up during one statement goes into the next, with no fixed delay.
+
+use qipan_runtime::{Platform, trace};
+use qipan_store::{Append, Store, StoreError};
+use qipan_table::Seq;
+use qipan_wire::{ApiError, Reason};
+use tokio::sync::{mpsc, oneshot};
+
+use crate::publisher::Publisher;
+
+const MAX_QUEUED: usize = 20_000;
+const MAX_BATCH: usize = 500;
+
+struct Job {
+    append: Append,
+    traceparent: String,
+    done: oneshot::Sender<Result<bool, StoreError>>,
+}
+
+pub(crate) struct Writer(mpsc::Sender<Job>);
+
+impl Writer {
+    pub(crate) fn start(platform: &Platform) -> Self {
+        let (sender, jobs) = mpsc::channel(MAX_QUEUED);
+        let committer = Committer { store: platform.store.clone(), publisher: Publisher::start(platform) };
+        platform.lifecycle.spawn("writer", committer.run(jobs));
+        Self(sender)
+    }
+
+    /// `true` once the entry is committed; `false` if it never will be, because the game has moved on. The commit
+    /// and its news go ahead even if the caller goes away.
+    pub(crate) async fn append(&self, append: Append) -> Result<bool, ApiError> {
+        let (done, outcome) = oneshot::channel();
+        let job = Job { append, traceparent: trace::traceparent(&tracing::Span::current()), done };
+        self.0.try_send(job).map_err(|error| match error {
+            mpsc::error::TrySendError::Full(_) => ApiError::new(Reason::Overloaded, "too many commits are waiting"),
+            mpsc::error::TrySendError::Closed(_) => ApiError::draining(),
+        })?;
+        // Whatever went wrong, the entry may be in the log, so the answer is never a refusal.
+        outcome.await.map_err(|_| ApiError::draining())?.map_err(ApiError::try_again)
+    }
+}
+
+#[derive(Clone)]
+struct Committer {
+    store: Store,
+    publisher: Publisher,
+}
+
+impl Committer {
+    async fn run(self, mut jobs: mpsc::Receiver<Job>) {
+        let mut waiting = Vec::new();
+        loop {
+            if waiting.is_empty() {
+                if jobs.recv_many(&mut waiting, MAX_BATCH).await == 0 {
+                    return;
+                }
+            } else {
+                waiting.extend(std::iter::from_fn(|| jobs.try_recv().ok()).take(MAX_BATCH - waiting.len()));
+            }
+            // In one order everywhere, so that replicas cannot deadlock; a game's second entry waits its turn.
+            waiting.sort_by_key(|job: &Job| job.append.listing.id);
+            let mut last = None;
+            let is_first_of_game = |job: &mut Job| last.replace(job.append.listing.id) != Some(job.append.listing.id);
+            self.commit(waiting.extract_if(.., is_first_of_game).collect()).await;
+        }
+    }
+
+    async fn commit(&self, batch: Vec<Job>) {
+        let rows: Vec<_> = batch.iter().map(|job| &job.append).collect();
+        let appended = match self.store.appender().append(&rows).await {
+            Ok(appended) => appended,
+            Err(error) => {
+                tracing::warn!(%error, entries = batch.len(), "a commit's fate is unknown: trying each entry alone");
+                return batch.into_iter().for_each(|job| drop(tokio::spawn(self.clone().settle(job))));
+            }
+        };
+        let mut news = Vec::with_capacity(appended.games.len());
+        for Job { append, traceparent, done } in batch {
+            let is_committed = appended.games.binary_search(&append.listing.id).is_ok();
+            // The caller may have gone.
+            done.send(Ok(is_committed)).ok();
+            news.extend(is_committed.then_some((append, traceparent)));
+        }
+        self.publisher.announce(appended.outbox, news);
+    }
+
+    /// Appends the same row again, by itself, so that a fault of one game fails no other; then sees whose is stored.
+    async fn settle(self, Job { append, traceparent, done }: Job) {
+        let outcome = async {
+            let appended = self.store.appender().append(&[&append]).await?;
+            let (game, before) = (append.listing.id, Seq(append.listing.summary.head.seq.0 - 1));
+            let is_ours = !appended.games.is_empty()
+                || self.store.logs().encoded(game, before, 1).await?.first() == Some(&append.entry);
+            if is_ours {
+                self.publisher.announce(appended.outbox, vec![(append, traceparent)]);
+            }
+            Ok(is_ours)
+        };
+        done.send(outcome.await).ok();
+    }
+}
