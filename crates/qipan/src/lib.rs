@@ -4,6 +4,7 @@ mod args;
 mod clock;
 mod commands;
 mod lines;
+mod platform;
 mod render;
 mod terminal;
 #[cfg(test)]

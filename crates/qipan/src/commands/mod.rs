@@ -7,8 +7,17 @@ mod perft;
 mod play;
 mod replay;
 
+use crate::platform::{migrate, serve, service};
+
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Run the whole platform in one process
+    Serve(serve::Args),
+    /// Run one service, on Postgres and NATS
+    #[command(subcommand)]
+    Service(service::Service),
+    /// Bring a Postgres database's schema up to this release
+    Migrate(migrate::Args),
     /// Play or watch a game in the terminal
     Play(play::Args),
     /// Print a finished game ply by ply
@@ -26,6 +35,9 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Serve(args) => serve::run(&args),
+            Self::Service(service) => service::run(&service),
+            Self::Migrate(args) => migrate::run(&args),
             Self::Play(args) => play::run(&args),
             Self::Replay(args) => replay::run(&args),
             Self::Games(args) => games::run(&args),

@@ -1,0 +1,43 @@
+//! The commands that run the platform: all of it, one service, or its migrations.
+
+mod data_dir;
+pub mod migrate;
+mod process;
+pub mod serve;
+pub mod service;
+mod settings;
+
+use qipan_runtime::Platform;
+use tonic::service::Routes;
+
+/// The services behind the gateway.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Backend {
+    Archive,
+    Clocks,
+    Matchmaking,
+    Projection,
+    Rules,
+}
+
+impl Backend {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Archive => "archive",
+            Self::Clocks => "clocks",
+            Self::Matchmaking => "matchmaking",
+            Self::Projection => "projection",
+            Self::Rules => "rules",
+        }
+    }
+
+    async fn start(self, platform: Platform) -> Routes {
+        match self {
+            Self::Archive => qipan_archive::start(platform),
+            Self::Clocks => qipan_clocks::start(platform).await,
+            Self::Matchmaking => qipan_matchmaking::start(platform).await,
+            Self::Projection => qipan_projection::start(platform).await,
+            Self::Rules => qipan_rules::start(platform).await,
+        }
+    }
+}

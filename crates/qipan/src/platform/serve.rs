@@ -1,0 +1,91 @@
+//! `qipan serve`: every service in one process.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use qipan_bus::Bus;
+use qipan_gateway::{Pool, Upstreams};
+use qipan_runtime::{Exposure, Front, Health, Platform, Tokens};
+use qipan_store::Store;
+
+use super::Backend;
+use super::data_dir::DataDir;
+use super::process::{self, Server};
+use super::settings::{BusSettings, DatabaseSettings, ProcessSettings, TokenSettings};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The address to serve on; port 0 picks a free one
+    #[arg(long, env = "QIPAN_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:7700")]
+    listen: SocketAddr,
+    /// The folder for the SQLite database and the token secret, where no other is given
+    #[arg(long, env = "QIPAN_DATA", value_name = "DIR", default_value = "qipan-data")]
+    data: PathBuf,
+    #[command(flatten)]
+    database: DatabaseSettings,
+    #[command(flatten)]
+    bus: BusSettings,
+    #[command(flatten)]
+    token: TokenSettings,
+    #[command(flatten)]
+    process: ProcessSettings,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    process::run("qipan", &args.process, serve(args))
+}
+
+async fn serve(args: &Args) -> Result<()> {
+    let in_data = || format!("--data (QIPAN_DATA) {}", args.data.display());
+    let needs_data = args.database.database_url.is_none() || args.token.token_secret.is_none();
+    let data = needs_data.then(|| DataDir::open(&args.data)).transpose().with_context(in_data)?;
+    let tokens = match (&args.token.token_secret, &data) {
+        (None, Some(data)) => Tokens::new(&data.secret().with_context(in_data)?)?,
+        _ => args.token.tokens()?,
+    };
+    let (store, setting) = match (&args.database.database_url, &data) {
+        (None, Some(data)) => (Store::sqlite(&data.database().with_context(in_data)?), in_data()),
+        _ => (args.database.postgres()?, "--database-url (QIPAN_DATABASE_URL)".to_owned()),
+    };
+    let bus = if args.bus.nats_url.is_some() { args.bus.nats().await? } else { Bus::in_process() };
+
+    let server = Server::bind(args.listen).await?;
+    let (address, front, health, lifecycle) =
+        (server.address, server.front.clone(), server.health.clone(), server.lifecycle.clone());
+    let start = async {
+        store.migrate().await.map_err(|error| anyhow::anyhow!("{setting}: {error}"))?;
+        // The services' health is their own: the gateway waits for it.
+        let platform =
+            Platform::connect(store.clone(), bus, tokens.clone(), Health::default(), lifecycle.clone()).await;
+        let upstreams = Upstreams {
+            archive: local(Backend::Archive, &platform).await,
+            clocks: local(Backend::Clocks, &platform).await,
+            matchmaking: local(Backend::Matchmaking, &platform).await,
+            projection: local(Backend::Projection, &platform).await,
+            rules: local(Backend::Rules, &platform).await,
+        };
+        front.open(qipan_gateway::start(upstreams, &tokens, &health, &lifecycle)?);
+        process::say(&welcome(address));
+        Ok(())
+    };
+    let result = server.run(Exposure::Public, start).await;
+    store.close().await;
+    result
+}
+
+async fn local(backend: Backend, platform: &Platform) -> Pool {
+    let front = Front::new(platform.health.clone(), platform.lifecycle.clone());
+    front.open(backend.start(platform.clone()).await);
+    Pool::local(backend.name(), front)
+}
+
+fn welcome(address: SocketAddr) -> String {
+    let qipan = std::env::args().next().unwrap_or_else(|| "qipan".to_owned());
+    format!(
+        "Qipan is running. Next, in other terminals:
+  {qipan} play fog-xiangqi --server {address}    once for each of two players
+  {qipan} games    to see what else there is
+  grpcurl -plaintext {address} list"
+    )
+}

@@ -1,0 +1,118 @@
+//! `qipan service NAME`: one service as its own process.
+
+use std::net::{Ipv4Addr, SocketAddr};
+
+use anyhow::Result;
+use qipan_gateway::{Pool, Upstreams};
+use qipan_runtime::{Exposure, Platform};
+use tonic::transport::Uri;
+
+use super::Backend;
+use super::process::{self, Server};
+use super::settings::{BusSettings, DatabaseSettings, ProcessSettings, TokenSettings, address};
+
+#[derive(clap::Subcommand)]
+pub enum Service {
+    /// The one public port (7700)
+    Gateway(GatewayArgs),
+    /// Players and rooms (7701)
+    Matchmaking(BackendArgs),
+    /// The referee (7702)
+    Rules(BackendArgs),
+    /// Deadlines and presence (7703)
+    Clocks(BackendArgs),
+    /// What each viewer may see (7704)
+    Projection(BackendArgs),
+    /// Finished games (7705)
+    Archive(BackendArgs),
+}
+
+#[derive(clap::Args)]
+pub struct CommonArgs {
+    /// The address to serve on; port 0 picks a free one [default: the service's port on 127.0.0.1]
+    #[arg(long, env = "QIPAN_LISTEN", value_name = "ADDR")]
+    listen: Option<SocketAddr>,
+    #[command(flatten)]
+    token: TokenSettings,
+    #[command(flatten)]
+    process: ProcessSettings,
+}
+
+#[derive(clap::Args)]
+pub struct BackendArgs {
+    #[command(flatten)]
+    database: DatabaseSettings,
+    #[command(flatten)]
+    bus: BusSettings,
+    #[command(flatten)]
+    common: CommonArgs,
+}
+
+#[derive(clap::Args)]
+pub struct GatewayArgs {
+    /// The matchmaking replicas, split by commas
+    #[arg(long, env = "QIPAN_MATCHMAKING", value_name = "ADDRS", default_value = "127.0.0.1:7701")]
+    #[arg(value_delimiter = ',', value_parser = address)]
+    matchmaking: Vec<Uri>,
+    /// The rules replicas
+    #[arg(long, env = "QIPAN_RULES", value_name = "ADDRS", default_value = "127.0.0.1:7702")]
+    #[arg(value_delimiter = ',', value_parser = address)]
+    rules: Vec<Uri>,
+    /// The clocks replicas
+    #[arg(long, env = "QIPAN_CLOCKS", value_name = "ADDRS", default_value = "127.0.0.1:7703")]
+    #[arg(value_delimiter = ',', value_parser = address)]
+    clocks: Vec<Uri>,
+    /// The projection replicas
+    #[arg(long, env = "QIPAN_PROJECTION", value_name = "ADDRS", default_value = "127.0.0.1:7704")]
+    #[arg(value_delimiter = ',', value_parser = address)]
+    projection: Vec<Uri>,
+    /// The archive replicas
+    #[arg(long, env = "QIPAN_ARCHIVE", value_name = "ADDRS", default_value = "127.0.0.1:7705")]
+    #[arg(value_delimiter = ',', value_parser = address)]
+    archive: Vec<Uri>,
+    #[command(flatten)]
+    common: CommonArgs,
+}
+
+pub fn run(service: &Service) -> Result<()> {
+    let (backend, port, args) = match service {
+        Service::Gateway(args) => return process::run("qipan-gateway", &args.common.process, gateway(args)),
+        Service::Matchmaking(args) => (Backend::Matchmaking, 7701, args),
+        Service::Rules(args) => (Backend::Rules, 7702, args),
+        Service::Clocks(args) => (Backend::Clocks, 7703, args),
+        Service::Projection(args) => (Backend::Projection, 7704, args),
+        Service::Archive(args) => (Backend::Archive, 7705, args),
+    };
+    process::run(&format!("qipan-{}", backend.name()), &args.common.process, serve(backend, port, args))
+}
+
+impl CommonArgs {
+    async fn bind(&self, default_port: u16) -> Result<Server> {
+        Server::bind(self.listen.unwrap_or((Ipv4Addr::LOCALHOST, default_port).into())).await
+    }
+}
+
+async fn serve(backend: Backend, port: u16, args: &BackendArgs) -> Result<()> {
+    let (tokens, store, bus) = (args.common.token.tokens()?, args.database.postgres()?, args.bus.nats().await?);
+    let server = args.common.bind(port).await?;
+    let (front, health, lifecycle) = (server.front.clone(), server.health.clone(), server.lifecycle.clone());
+    let start = async {
+        front.open(backend.start(Platform::connect(store, bus, tokens, health, lifecycle).await).await);
+        Ok(())
+    };
+    server.run(Exposure::Internal, start).await
+}
+
+async fn gateway(args: &GatewayArgs) -> Result<()> {
+    let tokens = args.common.token.tokens()?;
+    let server = args.common.bind(7700).await?;
+    let upstreams = Upstreams {
+        archive: Pool::remote(Backend::Archive.name(), &args.archive),
+        clocks: Pool::remote(Backend::Clocks.name(), &args.clocks),
+        matchmaking: Pool::remote(Backend::Matchmaking.name(), &args.matchmaking),
+        projection: Pool::remote(Backend::Projection.name(), &args.projection),
+        rules: Pool::remote(Backend::Rules.name(), &args.rules),
+    };
+    server.front.open(qipan_gateway::start(upstreams, &tokens, &server.health, &server.lifecycle)?);
+    server.run(Exposure::Public, async { Ok(()) }).await
+}

@@ -1,0 +1,120 @@
+//! Settings that several commands share. Each is a flag and an environment variable.
+
+use std::num::NonZeroUsize;
+
+use anyhow::{Context, Result};
+use qipan_bus::{Bus, NatsConfig};
+use qipan_runtime::{Secret, Tokens};
+use qipan_store::Store;
+use tonic::transport::Uri;
+use tracing_subscriber::filter::{LevelFilter, Targets};
+
+// Values that may hold a password are plain strings here, since clap quotes a value that it refuses.
+
+#[derive(clap::Args)]
+pub struct DatabaseSettings {
+    /// Postgres, as postgres://USER:PASSWORD@HOST/DATABASE
+    #[arg(long, env = "QIPAN_DATABASE_URL", value_name = "URL", hide_env_values = true)]
+    pub database_url: Option<String>,
+    /// The most connections to Postgres that this process opens
+    #[arg(long, env = "QIPAN_DATABASE_CONNECTIONS", value_name = "N", default_value_t = 8)]
+    #[arg(value_parser = clap::value_parser!(u32).range(2..=1000))]
+    database_connections: u32,
+}
+
+impl DatabaseSettings {
+    /// Call inside the runtime.
+    pub fn postgres(&self) -> Result<Store> {
+        const NAME: &str = "--database-url (QIPAN_DATABASE_URL)";
+        let url = self.database_url.as_deref().with_context(|| format!("{NAME} is required"))?;
+        Store::postgres(url, self.database_connections).map_err(|error| anyhow::anyhow!("{NAME}: {error}"))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct BusSettings {
+    /// NATS with JetStream, as nats://HOST:PORT; several are split by commas
+    #[arg(long, env = "QIPAN_NATS_URL", value_name = "URL", hide_env_values = true)]
+    pub nats_url: Option<String>,
+    /// What every subject starts with, so that platforms can share a NATS
+    #[arg(long, env = "QIPAN_NATS_PREFIX", value_name = "WORD", default_value = "qipan", value_parser = subject_word)]
+    nats_prefix: String,
+    /// How many NATS servers hold the stream of commits, when it is made
+    #[arg(long, env = "QIPAN_NATS_REPLICAS", value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=5))]
+    nats_replicas: u8,
+}
+
+impl BusSettings {
+    pub async fn nats(&self) -> Result<Bus> {
+        const NAME: &str = "--nats-url (QIPAN_NATS_URL)";
+        let urls = self.nats_url.clone().with_context(|| format!("{NAME} is required"))?;
+        let config = NatsConfig { urls, prefix: self.nats_prefix.clone(), stream_replicas: self.nats_replicas.into() };
+        Bus::nats(config).await.context(NAME)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct TokenSettings {
+    /// The key that signs tokens: at least 32 bytes, and the same for every service
+    #[arg(long, env = "QIPAN_TOKEN_SECRET", value_name = "TEXT", hide_env_values = true)]
+    pub token_secret: Option<String>,
+}
+
+impl TokenSettings {
+    pub fn tokens(&self) -> Result<Tokens> {
+        const NAME: &str = "--token-secret (QIPAN_TOKEN_SECRET)";
+        let text = self.token_secret.as_deref().with_context(|| format!("{NAME} is required"))?;
+        Secret::new(text).and_then(|secret| Tokens::new(&secret)).context(NAME)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ProcessSettings {
+    /// Worker threads [default: one for each core]
+    #[arg(long, env = "QIPAN_THREADS", value_name = "N", value_parser = threads)]
+    pub threads: Option<NonZeroUsize>,
+    /// What to log: a level, and levels for parts, such as info,qipan_rules=debug
+    #[arg(long, env = "QIPAN_LOG", value_name = "LEVELS", default_value = DEFAULT_LOG, value_parser = levels)]
+    pub log: Targets,
+    /// How to write logs to standard error
+    #[arg(long, env = "QIPAN_LOG_FORMAT", value_enum, default_value_t = LogFormat::Text)]
+    pub log_format: LogFormat,
+    /// Where to send traces by OTLP over gRPC, as http://HOST:4317
+    #[arg(long, env = "OTEL_EXPORTER_OTLP_ENDPOINT", value_name = "URL", value_parser = address)]
+    pub otlp_endpoint: Option<Uri>,
+}
+
+const DEFAULT_LOG: &str = "warn,qipan=info";
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse().ok().filter(|count: &NonZeroUsize| count.get() <= 1024).ok_or("must be from 1 to 1024")
+}
+
+/// Stricter than `Targets`, which takes a misspelt level for the name of a part and then logs nothing.
+fn levels(text: &str) -> Result<Targets, String> {
+    match text.split(',').find(|part| !part.contains('=') && part.parse::<LevelFilter>().is_err()) {
+        Some(_) => Err("a level must be off, error, warn, info, debug or trace".to_owned()),
+        None => text.parse().map_err(|error| format!("{error}")),
+    }
+}
+
+fn subject_word(text: &str) -> Result<String, &'static str> {
+    let is_word =
+        (1..=64).contains(&text.len()) && text.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_".contains(&b));
+    is_word.then(|| text.to_owned()).ok_or("must be 1 to 64 letters, digits, hyphens and underscores")
+}
+
+/// A plain HTTP/2 address, with or without its scheme.
+pub fn address(text: &str) -> Result<Uri, &'static str> {
+    let text = text.trim();
+    let uri = if text.contains("://") { text.parse::<Uri>() } else { format!("http://{text}").parse() };
+    let is_usable = |uri: &Uri| uri.scheme_str() == Some("http") && uri.port().is_some() && uri.path() == "/";
+    uri.ok().filter(is_usable).ok_or("must be HOST:PORT or http://HOST:PORT")
+}
