@@ -61,6 +61,7 @@ CREATE TABLE games (
     expected smallint NOT NULL DEFAULT 0,
     absent smallint NOT NULL DEFAULT 0,
     winners smallint,
+    spectators boolean NOT NULL,
     seats bytea NOT NULL DEFAULT '', -- qipan.internal.v1.SeatStatuses
     game text NOT NULL,
     players bytea NOT NULL, -- 16 bytes a seat
@@ -98,7 +99,7 @@ CREATE FUNCTION append_entries(
     actors smallint[], kinds text[], actions text[], entries bytea[],
     new_plies integer[], new_to_act smallint[], new_deadlines bigint[], new_expected smallint[],
     new_absent smallint[], new_seats bytea[], new_winners smallint[], new_reasons text[],
-    new_games text[], new_players bytea[], next_games uuid[]
+    new_games text[], new_players bytea[], new_spectators boolean[], next_games uuid[]
 ) RETURNS uuid[] LANGUAGE plpgsql
     SET lock_timeout = '1s' SET plan_cache_mode = force_generic_plan SET jit = off
     SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off AS $$
@@ -107,8 +108,9 @@ DECLARE
 BEGIN
     IF 1 = ANY (seqs) THEN
         WITH created AS (
-            INSERT INTO games (id, game, players)
-            SELECT b.id, b.game, b.players FROM unnest(ids, seqs, new_games, new_players) AS b (id, seq, game, players)
+            INSERT INTO games (id, game, players, spectators)
+            SELECT b.id, b.game, b.players, b.spectators
+            FROM unnest(ids, seqs, new_games, new_players, new_spectators) AS b (id, seq, game, players, spectators)
             WHERE b.seq = 1
             ON CONFLICT DO NOTHING
             RETURNING id, players

@@ -30,6 +30,7 @@ CREATE TABLE games (
     expected integer NOT NULL DEFAULT 0,
     absent integer NOT NULL DEFAULT 0,
     winners integer,
+    spectators boolean NOT NULL,
     seats blob NOT NULL DEFAULT x'',
     game text NOT NULL,
     players blob NOT NULL,

@@ -52,7 +52,7 @@ impl Secret {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     Player,
@@ -65,6 +65,15 @@ pub struct Caller {
     pub player: PlayerId,
     pub role: Role,
     pub expires: Timestamp,
+}
+
+impl Caller {
+    /// Each role may do all that those below it may.
+    pub fn require(self, role: Role) -> Result<Self, ApiError> {
+        let refusal =
+            || ApiError::new(Reason::RoleRequired, format!("this call needs the {role:?} role").to_lowercase());
+        (self.role >= role).then_some(self).ok_or_else(refusal)
+    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -24,6 +24,7 @@ pub struct Append {
     kind: &'static str,
     action: Option<String>,
     seats: Vec<u8>,
+    spectators: bool,
     winners: Option<i16>,
     reason: Option<String>,
 }
@@ -43,6 +44,7 @@ impl Append {
             kind: event.map_or("", Event::kind),
             action: if let Some(Event::Acted { action, .. }) = event { Some(action.clone()) } else { None },
             seats: seats.encode_to_vec(),
+            spectators: charter.terms.spectators,
             winners: table.outcome().map(|outcome| outcome.winners.bits().into()),
             reason: table.outcome().map(|outcome| outcome.reason.to_string()),
         }
@@ -98,7 +100,8 @@ async fn append_to_postgres(pool: &PgPool, outbox: OutboxId, batch: &[&Append]) 
         batch.iter().copied().map(value).collect()
     }
     let query = sqlx::query_scalar(
-        "SELECT append_entries($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)",
+        "SELECT append_entries($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19,
+            $20, $21)",
     )
     .bind(outbox.0)
     .bind(column(batch, |row| row.listing.id.0))
@@ -119,6 +122,7 @@ async fn append_to_postgres(pool: &PgPool, outbox: OutboxId, batch: &[&Append]) 
     .bind(column(batch, |row| row.reason.as_deref()))
     .bind(column(batch, |row| row.is_first().then_some(row.listing.game.as_str())))
     .bind(column(batch, |row| row.is_first().then(|| row.players())))
+    .bind(column(batch, |row| row.spectators))
     .bind(column(batch, |row| row.next_game.map(|id| id.0)));
     // Not `fetch_one`: only the end of the reply, after the row, says that the commit succeeded.
     Ok(query.fetch_all(pool).await?.pop().unwrap_or_default())
@@ -148,8 +152,16 @@ async fn append_to_sqlite(pool: &SqlitePool, outbox: OutboxId, batch: &[&Append]
 async fn append_one_to_sqlite(connection: &mut SqliteConnection, row: &Append) -> Result<bool> {
     let (id, summary) = (row.listing.id.0, &row.listing.summary);
     if row.is_first() {
-        let create = sqlx::query("INSERT INTO games (id, game, players) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
-        create.bind(id).bind(&row.listing.game).bind(row.players()).execute(&mut *connection).await?;
+        let create = sqlx::query(
+            "INSERT INTO games (id, game, players, spectators) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
+        );
+        create
+            .bind(id)
+            .bind(&row.listing.game)
+            .bind(row.players())
+            .bind(row.spectators)
+            .execute(&mut *connection)
+            .await?;
     }
     let moved = sqlx::query(
         "UPDATE games SET head = $2, head_ms = $3, plies = $5, to_act = $6, deadline_ms = $7, expected = $8,

@@ -38,6 +38,15 @@ fn listings(rows: Vec<Row>) -> Result<Vec<Listing>> {
     rows.into_iter().map(listing).collect()
 }
 
+/// A game's seats as of its head, and who may see them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clocks {
+    pub seq: Seq,
+    pub seats: Vec<pb::SeatStatus>,
+    pub players: Vec<PlayerId>,
+    pub is_watchable: bool,
+}
+
 #[derive(Clone, Debug)]
 pub struct Games(pub(crate) Db);
 
@@ -49,9 +58,16 @@ impl Games {
     }
 
     /// Games in progress with ids below `before`, newest first.
-    pub async fn live(&self, game: Option<&str>, before: Uuid, limit: u32) -> Result<Vec<Listing>> {
-        const SQL: &str =
-            select!("WHERE ended_ms IS NULL AND id < $1 AND game = coalesce($2, game) ORDER BY id DESC LIMIT $3");
+    pub async fn live(&self, before: Uuid, limit: u32) -> Result<Vec<Listing>> {
+        const SQL: &str = select!("WHERE ended_ms IS NULL AND id < $1 ORDER BY id DESC LIMIT $2");
+        listings(read!(self, |pool| sqlx::query_as(SQL).bind(before).bind(i64::from(limit)).fetch_all(pool).await?)?)
+    }
+
+    /// As [`Games::live`], but only those that spectators may watch.
+    pub async fn watchable(&self, game: Option<&str>, before: Uuid, limit: u32) -> Result<Vec<Listing>> {
+        const SQL: &str = select!(
+            "WHERE ended_ms IS NULL AND spectators AND id < $1 AND game = coalesce($2, game) ORDER BY id DESC LIMIT $3"
+        );
         let limit = i64::from(limit);
         listings(read!(self, |pool| sqlx::query_as(SQL).bind(before).bind(game).bind(limit).fetch_all(pool).await?)?)
     }
@@ -63,14 +79,14 @@ impl Games {
         listings(read!(self, |pool| sqlx::query_as(SQL).bind(player.0).bind(i64::from(limit)).fetch_all(pool).await?)?)
     }
 
-    /// A game's head, and its seats as of then.
-    pub async fn seats(&self, game: GameId) -> Result<Option<(Seq, Vec<pb::SeatStatus>)>> {
-        const SQL: &str = "SELECT head, seats FROM games WHERE id = $1";
-        let row: Option<(i32, Vec<u8>)> =
+    pub async fn clocks(&self, game: GameId) -> Result<Option<Clocks>> {
+        const SQL: &str = "SELECT head, seats, players, spectators OR ended_ms IS NOT NULL FROM games WHERE id = $1";
+        let row: Option<(i32, Vec<u8>, Vec<u8>, bool)> =
             read!(self, |pool| sqlx::query_as(SQL).bind(game.0).fetch_optional(pool).await?)?;
-        let Some((head, seats)) = row else { return Ok(None) };
+        let Some((head, seats, players, is_watchable)) = row else { return Ok(None) };
         let seats = internal::SeatStatuses::decode(&*seats).map_err(|_| CorruptLog("its seats cannot be decoded"))?;
-        Ok(Some((Seq(head.unsigned_abs()), seats.seats)))
+        let players = unpacked(&players)?.map(PlayerId).collect();
+        Ok(Some(Clocks { seq: Seq(head.unsigned_abs()), seats: seats.seats, players, is_watchable }))
     }
 
     /// What to tell a caller about a game that was not found a moment ago.

@@ -24,7 +24,7 @@ use qipan_table::Timestamp;
 pub use append::{Append, Appended, Appender};
 use db::Db;
 pub use error::{Result, StoreError};
-pub use games::Games;
+pub use games::{Clocks, Games};
 pub use logs::{Logs, Since};
 pub use matches::{Match, Matches, Restart};
 pub use outbox::{Outbox, OutboxId};

@@ -52,6 +52,9 @@ impl Table {
     /// The one way to get an audience with a seat in it.
     pub fn audience(&self, player: PlayerId, wish: Wish) -> Result<Audience, Refusal> {
         let held = self.charter().seats_of(player);
+        if held.is_empty() && !self.charter().terms.spectators && self.outcome().is_none() {
+            return Err(Refusal::NoSpectators);
+        }
         match wish {
             Wish::Own => Ok(Audience(held)),
             Wish::Spectator => Ok(Audience::SPECTATORS),

@@ -33,12 +33,16 @@ pub struct Terms {
     pub clock: TimeControl,
     /// How long a seat may stay disconnected. See [`Charter::grace`] for where it applies.
     pub grace: Millis,
+    /// The result counts toward ratings, so there are no takebacks.
+    pub rated: bool,
+    /// Whether those without a seat may watch while the game is live.
+    pub spectators: bool,
 }
 
 impl Terms {
-    /// The game's own clock, and the usual grace.
+    /// A casual game that anyone may watch, with its own clock and the usual grace.
     pub fn new(game: &'static Game, options: Options) -> Self {
-        Self { game, options, clock: game.default_clock, grace: DEFAULT_GRACE }
+        Self { game, options, clock: game.default_clock, grace: DEFAULT_GRACE, rated: false, spectators: true }
     }
 
     pub fn is_days_per_move(&self) -> bool {
@@ -79,8 +83,8 @@ impl Terms {
 
 impl PartialEq for Terms {
     fn eq(&self, other: &Self) -> bool {
-        (self.game.id, &self.options, self.clock, self.grace)
-            == (other.game.id, &other.options, other.clock, other.grace)
+        let plain = |terms: &Self| (terms.game.id, terms.clock, terms.grace, terms.rated, terms.spectators);
+        plain(self) == plain(other) && self.options == other.options
     }
 }
 
@@ -103,6 +107,8 @@ pub struct Charter {
     pub position: Option<String>,
     /// The game that this one restarts.
     pub previous: Option<GameId>,
+    /// Who paired the players, if they did not find each other.
+    pub organiser: Option<PlayerId>,
 }
 
 /// Shows no position, so that a stray log line cannot leak one.
@@ -118,7 +124,7 @@ impl fmt::Debug for Charter {
 
 impl Charter {
     pub fn new(terms: Terms, players: Vec<PlayerId>) -> Self {
-        Self { terms, players, position: None, previous: None }
+        Self { terms, players, position: None, previous: None, organiser: None }
     }
 
     pub fn check(&self) -> Result<(), CharterError> {
@@ -131,6 +137,9 @@ impl Charter {
         }
         if !self.is_one_device() && self.players.iter().any(|player| self.seats_of(*player).len() > 1) {
             return Err(CharterError::Players("a player holds one seat, or all of them".to_owned()));
+        }
+        if self.terms.rated && (self.is_one_device() || self.position.is_some()) {
+            return Err(CharterError::Players("a rated game needs different players and the usual start".to_owned()));
         }
         Ok(())
     }
@@ -160,7 +169,7 @@ impl Charter {
     /// The charter of the game that follows `previous`, which had this one. Each player moves one seat on.
     #[must_use]
     pub fn rematch(&self, previous: GameId) -> Self {
-        let mut next = Self { previous: Some(previous), ..self.clone() };
+        let mut next = Self { previous: Some(previous), organiser: None, ..self.clone() };
         next.players.rotate_right(1.min(self.players.len()));
         next
     }

@@ -53,6 +53,8 @@ pub enum Refusal {
     NotSeated,
     #[error("that seat is not yours")]
     NotYourSeat,
+    #[error("this game cannot be watched until it is over")]
+    NoSpectators,
     #[error("this request id was used for another request: give each request its own")]
     RequestIdReused,
     #[error("the game is over")]

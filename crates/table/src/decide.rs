@@ -127,6 +127,9 @@ impl Table {
         if kind == OfferKind::Takeback && !self.charter().terms.game.traits.takeback {
             return Err(Refusal::NotAllowed("this game has no takebacks"));
         }
+        if kind == OfferKind::Takeback && self.charter().terms.rated {
+            return Err(Refusal::NotAllowed("a rated game has no takebacks"));
+        }
         self.require_voter(seat, kind)?;
         if let Some(open) = self.offers.get(kind) {
             // Two seats that propose the same thing at once agree.

@@ -53,14 +53,13 @@ impl ApiError {
     pub fn code(&self) -> Code {
         use Reason::*;
         match self.reason {
-            TokenMissing | TokenInvalid | TokenExpired => Code::Unauthenticated,
-            NotSeated | NotYourSeat | RoleRequired => Code::PermissionDenied,
+            TokenMissing | TokenInvalid | TokenExpired | TokenRevoked => Code::Unauthenticated,
+            NotSeated | NotYourSeat | RoleRequired | NoSpectators | Banned => Code::PermissionDenied,
             InvalidField | UnknownGame | InvalidOption | InvalidClock | MalformedAction | IllegalAction
             | RequestIdReused => Code::InvalidArgument,
-            GameNotFound | RoomNotFound => Code::NotFound,
-            NotYourTurn | GameOver | SeatOut | NotAllowed | NotNow | OfferOpen | GameLive | RoomStarted | SeatTaken => {
-                Code::FailedPrecondition
-            }
+            GameNotFound | RoomNotFound | PlayerNotFound | TicketNotFound | ApiTokenNotFound => Code::NotFound,
+            NotYourTurn | GameOver | SeatOut | NotAllowed | NotNow | OfferOpen | GameLive | RoomStarted | SeatTaken
+            | GameSuspended | AlreadyMatched => Code::FailedPrecondition,
             StaleTurn | OfferGone => Code::Aborted,
             TooManyOffers | LimitReached | Overloaded => Code::ResourceExhausted,
             TryAgain | GameStarting | NewerRelease => Code::Unavailable,
@@ -92,6 +91,7 @@ impl From<Refusal> for ApiError {
         let reason = match &refusal {
             Refusal::NotSeated => Reason::NotSeated,
             Refusal::NotYourSeat => Reason::NotYourSeat,
+            Refusal::NoSpectators => Reason::NoSpectators,
             Refusal::RequestIdReused => Reason::RequestIdReused,
             Refusal::GameOver | Refusal::Action(ActionError::GameOver) => Reason::GameOver,
             Refusal::SeatOut => Reason::SeatOut,

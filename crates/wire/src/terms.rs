@@ -52,6 +52,8 @@ pub fn encode(terms: &Terms) -> pb::Terms {
         options: encode_options(&terms.options),
         clock: Some(encode_clock(&terms.clock)),
         grace_ms: span(terms.grace),
+        rated: terms.rated,
+        no_spectators: !terms.spectators,
     }
 }
 
@@ -63,6 +65,8 @@ pub fn decode(terms: &pb::Terms) -> Result<Terms, ApiError> {
         options: game.options(&terms.options)?,
         clock: terms.clock.as_ref().map_or(Ok(game.default_clock), decode_clock)?,
         grace: limit(terms.grace_ms).unwrap_or(DEFAULT_GRACE),
+        rated: terms.rated,
+        spectators: !terms.no_spectators,
     })
 }
 
@@ -72,6 +76,7 @@ pub fn encode_charter(charter: &Charter) -> pb::Charter {
         player_ids: charter.players.iter().map(ToString::to_string).collect(),
         position: charter.position.clone(),
         previous_game_id: field::id_text(charter.previous),
+        organiser_id: field::id_text(charter.organiser),
     }
 }
 
@@ -81,5 +86,6 @@ pub fn decode_charter(charter: pb::Charter) -> Result<Charter, ApiError> {
         players: charter.player_ids.iter().map(|id| field::id("player_ids", id)).collect::<Result<_, _>>()?,
         position: charter.position,
         previous: field::optional_id("previous_game_id", &charter.previous_game_id)?,
+        organiser: field::optional_id("organiser_id", &charter.organiser_id)?,
     })
 }

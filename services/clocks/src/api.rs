@@ -2,7 +2,7 @@
 
 use qipan_games::Millis;
 use qipan_runtime::{Platform, Reply};
-use qipan_table::Timestamp;
+use qipan_table::{Refusal, Timestamp};
 use qipan_wire::pb::clock_service_server::ClockService;
 use qipan_wire::{ApiError, field, pb};
 use tonic::{Request, Response};
@@ -15,10 +15,14 @@ pub(crate) struct Clocks(pub(crate) Platform);
 #[tonic::async_trait]
 impl ClockService for Clocks {
     async fn get_clocks(&self, request: Request<pb::GetClocksRequest>) -> Reply<pb::GetClocksResponse> {
-        self.0.caller(&request)?;
+        let player = self.0.caller(&request)?.player;
         let (game, games) = (field::id("game_id", &request.get_ref().game_id)?, self.0.store.games());
-        let Some((seq, seats)) = games.seats(game).await? else { return Err(games.absence(game).await.into()) };
-        Ok(Response::new(pb::GetClocksResponse { server_time_ms: self.0.clock.now().0, seq: seq.0, seats }))
+        let Some(clocks) = games.clocks(game).await? else { return Err(games.absence(game).await.into()) };
+        if !clocks.is_watchable && !clocks.players.contains(&player) {
+            return Err(ApiError::from(Refusal::NoSpectators).into());
+        }
+        let server_time_ms = self.0.clock.now().0;
+        Ok(Response::new(pb::GetClocksResponse { server_time_ms, seq: clocks.seq.0, seats: clocks.seats }))
     }
 
     async fn sync_time(&self, request: Request<pb::SyncTimeRequest>) -> Reply<pb::SyncTimeResponse> {

@@ -93,7 +93,7 @@ impl Watchman {
         self.timers.lock().begin_sweep();
         let mut before = Some(Uuid::max());
         while let Some(id) = before {
-            let page = store.games().live(None, id, GAMES_AT_ONCE as u32).await?;
+            let page = store.games().live(id, GAMES_AT_ONCE as u32).await?;
             before = page.get(GAMES_AT_ONCE - 1).map(|last| last.id.0);
             let (mut timers, now) = (self.timers.lock(), clock.now());
             page.into_iter().for_each(|game| timers.learn(game.id, game.summary, now));

@@ -154,6 +154,7 @@ fn think_time(table: &Table, entry: &Entry) -> Option<(Seat, f64)> {
 
 #[cfg(test)]
 mod tests {
+    use qipan_table::{Answer, OfferKind};
     use qipan_table::{Intent, OfferKind, Seq, Unfair};
 
     use super::*;
@@ -201,11 +202,14 @@ mod tests {
         let mut game = Match::new("snakes-and-ladders", &[]);
         game.play(&["roll"]);
         // No dice game offers takebacks, so this one is written straight into the log.
+        let kind = OfferKind::Takeback;
+        game.append(Event::Offered { seat: Seat::FIRST, kind });
+        game.append(Event::Answered { seat: Seat::SECOND, kind, answer: Answer::Accept });
         game.append(Event::TookBack { plies: 0 });
         game.play(&["roll"]);
         assert_eq!(check_draws(&game.log), Ok(2));
-        let Event::Acted { draws, .. } = &mut game.log[3].events[0] else { panic!("no action") };
+        let Event::Acted { draws, .. } = &mut game.log[5].events[0] else { panic!("no action") };
         draws[0] = (draws[0] + 1) % 6;
-        assert_eq!(check_draws(&game.log), Err(Unfair::Draws(Seq(4))));
+        assert_eq!(check_draws(&game.log), Err(Unfair::Draws(Seq(6))));
     }
 }
