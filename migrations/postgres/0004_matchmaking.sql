@@ -1,9 +1,3 @@
-CREATE TABLE players (
-    id uuid PRIMARY KEY,
-    display_name text NOT NULL,
-    created_ms bigint NOT NULL
-);
-
 CREATE TABLE rooms (
     id uuid PRIMARY KEY,
     host_id uuid NOT NULL,
