@@ -60,6 +60,7 @@ impl TermsArgs {
             options: described.options.clone(),
             clock: Some(self.clock.map_or(default, |clock| clock::keep_deployment(clock, &default))),
             grace_ms: qipan_wire::field::span(qipan_table::DEFAULT_GRACE),
+            ..Default::default()
         };
         Ok((terms, described))
     }

@@ -72,9 +72,9 @@ impl Match {
         self.ask(seat, Intent::Answer { offer, answer: Answer::Accept });
     }
 
-    pub fn append(&mut self, event: Event) {
+    pub fn append(&mut self, events: Vec<Event>) {
         let head = Head { seq: self.table.head().seq.next(), ..self.table.head() };
-        let entry = Entry { head, receipt: None, events: vec![event] };
+        let entry = Entry { head, receipt: None, events };
         self.table.apply(&entry).unwrap();
         self.log.push(entry);
     }

@@ -154,8 +154,7 @@ fn think_time(table: &Table, entry: &Entry) -> Option<(Seat, f64)> {
 
 #[cfg(test)]
 mod tests {
-    use qipan_table::{Answer, OfferKind};
-    use qipan_table::{Intent, OfferKind, Seq, Unfair};
+    use qipan_table::{Answer, Intent, OfferKind, Seq, Unfair};
 
     use super::*;
     use crate::testing::{Match, assert_snapshot};
@@ -203,13 +202,15 @@ mod tests {
         game.play(&["roll"]);
         // No dice game offers takebacks, so this one is written straight into the log.
         let kind = OfferKind::Takeback;
-        game.append(Event::Offered { seat: Seat::FIRST, kind });
-        game.append(Event::Answered { seat: Seat::SECOND, kind, answer: Answer::Accept });
-        game.append(Event::TookBack { plies: 0 });
+        game.append(vec![
+            Event::Offered { seat: Seat::FIRST, kind },
+            Event::Answered { seat: Seat::SECOND, kind, answer: Answer::Accept },
+            Event::TookBack { plies: 0 },
+        ]);
         game.play(&["roll"]);
         assert_eq!(check_draws(&game.log), Ok(2));
-        let Event::Acted { draws, .. } = &mut game.log[5].events[0] else { panic!("no action") };
+        let Event::Acted { draws, .. } = &mut game.log[3].events[0] else { panic!("no action") };
         draws[0] = (draws[0] + 1) % 6;
-        assert_eq!(check_draws(&game.log), Err(Unfair::Draws(Seq(6))));
+        assert_eq!(check_draws(&game.log), Err(Unfair::Draws(Seq(4))));
     }
 }
