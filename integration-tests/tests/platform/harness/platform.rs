@@ -1,0 +1,210 @@
+//! A whole platform: in one process, or as the real stack.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::Command;
+
+use futures::future::join_all;
+use qipan_runtime::{Caller, Role, Secret, Tokens};
+use qipan_table::Timestamp;
+use tempfile::TempDir;
+
+use super::{Client, Database, Guest, Nats, Process, qipan};
+
+/// What every platform signs its tokens with.
+pub const SECRET: &str = "a secret that only the integration tests use";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// `qipan serve`, on SQLite and the in-process bus.
+    Embedded,
+    /// A process for each replica of each service, on Postgres and NATS.
+    Stack,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Service {
+    Archive,
+    Clocks,
+    Gateway,
+    Matchmaking,
+    Projection,
+    Rules,
+}
+
+impl Service {
+    pub const BEHIND_THE_GATEWAY: [Self; 5] =
+        [Self::Archive, Self::Clocks, Self::Matchmaking, Self::Projection, Self::Rules];
+
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+type Settings = BTreeMap<String, String>;
+
+/// A platform that is yet to start.
+pub struct Setup {
+    mode: Mode,
+    settings: Settings,
+    replicas: BTreeMap<Service, usize>,
+}
+
+impl Setup {
+    /// Sets a variable for every process.
+    pub fn env(mut self, name: &str, value: &str) -> Self {
+        self.settings.insert(name.to_owned(), value.to_owned());
+        self
+    }
+
+    pub fn without_env(mut self, name: &str) -> Self {
+        self.settings.remove(name);
+        self
+    }
+
+    /// On the stack there are two of rules and one of each other, unless this says otherwise.
+    pub fn replicas(mut self, service: Service, count: usize) -> Self {
+        self.replicas.insert(service, count);
+        self
+    }
+
+    /// Returns once every process is ready.
+    pub async fn start(mut self) -> Platform {
+        let folder = TempDir::new().unwrap();
+        let mut processes = BTreeMap::new();
+        let servers = if self.mode == Mode::Embedded {
+            self = self.env("QIPAN_DATA", folder.path().join("data").to_str().unwrap());
+            processes.insert(Service::Gateway, vec![self.launch(&["serve"]).await]);
+            None
+        } else {
+            let (database, nats) = tokio::join!(Database::migrated(), Nats::start());
+            self = self.env("QIPAN_DATABASE_URL", &database.url()).env("QIPAN_NATS_URL", &nats.url());
+            let backends = join_all(Service::BEHIND_THE_GATEWAY.map(|service| self.launch_replicas(service))).await;
+            for (service, replicas) in Service::BEHIND_THE_GATEWAY.into_iter().zip(backends) {
+                let urls: Vec<_> = replicas.iter().map(Process::url).collect();
+                self = self.env(&format!("QIPAN_{}", service.name().to_uppercase()), &urls.join(","));
+                processes.insert(service, replicas);
+            }
+            processes.insert(Service::Gateway, self.launch_replicas(Service::Gateway).await);
+            Some((database, nats))
+        };
+        join_all(processes.values().flatten().map(Process::ready)).await;
+        let client = Client::connect(&processes[&Service::Gateway][0].url()).await.unwrap();
+        Platform { client, processes, servers, folder, setup: self }
+    }
+
+    async fn launch_replicas(&self, service: Service) -> Vec<Process> {
+        let count = self.replicas.get(&service).copied().unwrap_or(1);
+        join_all((0..count).map(async |_| self.launch(&["service", &service.name()]).await)).await
+    }
+
+    async fn launch(&self, args: &[&str]) -> Process {
+        let (name, settings) = (args.join(" "), self.settings.clone());
+        let words = name.clone();
+        Process::start(&name, move || {
+            let mut command = qipan(&words.split(' ').collect::<Vec<_>>());
+            command.envs(&settings);
+            command
+        })
+        .await
+    }
+}
+
+/// The fields are dropped in order: the processes before what they use.
+pub struct Platform {
+    client: Client,
+    processes: BTreeMap<Service, Vec<Process>>,
+    servers: Option<(Database, Nats)>,
+    folder: TempDir,
+    setup: Setup,
+}
+
+impl Platform {
+    pub async fn start(mode: Mode) -> Self {
+        Self::setup(mode).start().await
+    }
+
+    pub fn setup(mode: Mode) -> Setup {
+        Setup { mode, settings: Settings::new(), replicas: [(Service::Rules, 2)].into() }
+            .env("QIPAN_TOKEN_SECRET", SECRET)
+    }
+
+    /// The first gateway's, as `http://127.0.0.1:PORT`.
+    pub fn url(&self) -> String {
+        self.process(Service::Gateway, 0).url()
+    }
+
+    /// Has no token. It shares its connection with every guest.
+    pub fn client(&self) -> &Client {
+        &self.client
+    }
+
+    pub async fn guest(&self, name: &str) -> Guest {
+        self.client.sign_in_guest(name).await.unwrap()
+    }
+
+    pub async fn guests(&self, count: usize) -> Vec<Guest> {
+        join_all((0..count).map(async |index| self.guest(&format!("Player {index}")).await)).await
+    }
+
+    /// Mints any token that this platform accepts.
+    pub fn tokens(&self) -> Tokens {
+        Tokens::new(&Secret::new(SECRET).unwrap()).unwrap()
+    }
+
+    /// A new player whose token has this role.
+    pub async fn guest_as(&self, role: Role) -> Guest {
+        let Guest { player, .. } = self.guest(&format!("{role:?}")).await;
+        let expires = Timestamp(self.client.server_time_ms() + 3_600_000);
+        let token = self.tokens().issue(Caller { player: player.id.parse().unwrap(), role, expires }).unwrap();
+        Guest { client: self.client.with_token(&token).unwrap(), player, token }
+    }
+
+    /// The guest, on a new connection straight to one replica.
+    pub async fn direct(&self, service: Service, replica: usize, guest: &Guest) -> Client {
+        Client::connect(&self.process(service, replica).url()).await.unwrap().with_token(&guest.token).unwrap()
+    }
+
+    /// When embedded, the one process is every service.
+    pub fn process(&self, service: Service, replica: usize) -> &Process {
+        &self.processes[&self.host_of(service)][replica]
+    }
+
+    pub fn process_mut(&mut self, service: Service, replica: usize) -> &mut Process {
+        &mut self.replicas_mut(service)[replica]
+    }
+
+    pub fn replicas_mut(&mut self, service: Service) -> &mut [Process] {
+        let host = self.host_of(service);
+        self.processes.get_mut(&host).unwrap()
+    }
+
+    fn host_of(&self, service: Service) -> Service {
+        if self.setup.mode == Mode::Embedded { Service::Gateway } else { service }
+    }
+
+    /// All that every process has printed.
+    pub fn logs(&self) -> String {
+        self.processes.values().flatten().map(Process::log).collect()
+    }
+
+    pub fn database(&self) -> &Database {
+        &self.servers.as_ref().expect("only the stack has Postgres").0
+    }
+
+    pub fn nats(&mut self) -> &mut Nats {
+        &mut self.servers.as_mut().expect("only the stack has NATS").1
+    }
+
+    /// A path in a temporary folder. When embedded, `data` is the server's.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// `qipan ARGS` with this platform's settings and `QIPAN_SERVER`, to hand to [`super::finish`].
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = qipan(args);
+        command.envs(&self.setup.settings).env("QIPAN_SERVER", self.url()).current_dir(&self.folder);
+        command
+    }
+}
