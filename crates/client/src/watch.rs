@@ -23,6 +23,7 @@ static NO_TABLE: pb::TableState = pb::TableState {
     outcome: None,
     seed: Vec::new(),
     next_game_id: String::new(),
+    ruling_reason: String::new(),
 };
 
 #[derive(Debug)]

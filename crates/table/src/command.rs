@@ -3,7 +3,7 @@
 use qipan_games::{ActionError, Millis, Seat};
 use sha2::{Digest, Sha256};
 
-use crate::{Answer, OfferKind, PlayerId, RequestId, Seq};
+use crate::{Answer, MAX_RULINGS, OfferKind, PlayerId, RequestId, Seq};
 
 #[derive(Clone)]
 pub struct Command {
@@ -79,4 +79,10 @@ pub enum Refusal {
     OfferGone,
     #[error("too many offers of that kind have come to nothing: play on first")]
     TooManyOffers,
+    #[error("ranks must give each of the {seats} seats a place from 1 to {seats}")]
+    BadRanks { seats: usize },
+    #[error("ranks must give allies the same place")]
+    AlliesApart,
+    #[error("a game takes at most {MAX_RULINGS} rulings")]
+    TooManyRulings,
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use qipan_games::{Forfeit, Millis, Outcome, Seat, Seed};
 
-use crate::{Charter, GameId, OfferKind, Outage, RequestId, Seq, Timestamp};
+use crate::{Charter, GameId, OfferKind, Outage, RequestId, Ruling, Seq, Timestamp};
 
 /// Names an entry for good: after a restore a `seq` may be used again, but never at the same time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -83,6 +83,8 @@ pub enum Event {
         present: bool,
     },
     TimeCredited(Outage),
+    /// An operator gave the game an outcome, which ends it if it was live.
+    Ruled(Arc<Ruling>),
     /// Follows from the events before it, and is logged for readers without the rules.
     Ended(Outcome),
 }
@@ -114,6 +116,8 @@ impl Event {
             Self::PresenceChanged { present: true, .. } => "reconnected",
             Self::PresenceChanged { present: false, .. } => "disconnected",
             Self::TimeCredited(_) => "time-credited",
+            Self::Ruled(ruling) if ruling.outcome.ranks.is_empty() => "voided",
+            Self::Ruled(_) => "adjudicated",
             Self::Ended(_) => "ended",
         }
     }

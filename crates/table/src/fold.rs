@@ -60,7 +60,8 @@ impl Table {
             draws: draws.len() as u64,
             has_acted: SeatSet::EMPTY,
             credited_through: at,
-            void: None,
+            imposed: None,
+            rulings: ListSync::new_sync(),
             ended_at: None,
             next: None,
         };
@@ -136,6 +137,10 @@ impl Table {
                     place.absent_since = place.absent_since.zip(grace_deadline).map(|(a, b)| outage.postpone(a, b));
                 }
             }
+            Event::Ruled(ruling) => {
+                self.imposed = Some(ruling.outcome.clone());
+                self.rulings.push_front_mut((Arc::clone(ruling), seq));
+            }
             Event::Ended(outcome) => {
                 require(self.ended_at.is_none() && self.outcome() == Some(outcome), "the result does not follow")?;
                 self.ended_at = Some(at);
@@ -154,6 +159,7 @@ impl Table {
         let may_follow_the_end = matches!(
             event,
             Event::Ended(_)
+                | Event::Ruled(_)
                 | Event::Offered { kind: OfferKind::Restart, .. }
                 | Event::Answered { kind: OfferKind::Restart, .. }
                 | Event::RestartAgreed { .. }
@@ -175,6 +181,11 @@ impl Table {
             Event::TimeCredited(outage) => {
                 require(outage.from < outage.to && outage.to <= self.head.at, "an outage is not a span of the past")?;
                 require(outage.from >= self.credited_through, "an outage is credited twice")
+            }
+            Event::Ruled(ruling) => {
+                let (Outcome { ranks, winners, .. }, seats) = (&ruling.outcome, self.charter().seats());
+                let fits = (ranks.is_empty() || ranks.len() == seats.len()) && winners.minus(seats).is_empty();
+                require(fits, "a ruling does not fit the seats")
             }
             _ => Ok(()),
         }
@@ -209,7 +220,7 @@ impl Table {
     }
 
     fn end_without_result(&mut self, reason: &'static str) {
-        self.void = Some(Outcome { unrated: true, ..Outcome::ranked(&[], reason) });
+        self.imposed = Some(Outcome { unrated: true, ..Outcome::ranked(&[], reason) });
     }
 
     /// Runs the clocks of the seats to act and no others. A seat in `afresh` gets a new turn even if it had one.

@@ -1,7 +1,8 @@
 //! One match as a pure state machine: commands in, events out.
 //!
-//! [`Table::decide`] and [`Table::review`] propose the next [`Entry`] of the log, and [`Table::apply`] folds entries.
-//! Play, recovery, projection and replay all go through that one fold. Time and chance are arguments.
+//! [`Table::decide`], [`Table::review`] and [`Table::correct`] propose the next [`Entry`] of the log, and
+//! [`Table::apply`] folds entries. Play, recovery, projection and replay all go through that one fold. Time and chance
+//! are arguments.
 
 mod audience;
 mod charter;
@@ -15,6 +16,7 @@ mod fold;
 mod ids;
 mod offer;
 mod review;
+mod ruling;
 mod table;
 mod time;
 mod uptime;
@@ -31,6 +33,7 @@ pub use fold::CorruptLog;
 pub use ids::{GameId, IdError, PlayerId, RequestId, Seq};
 pub use offer::{Offer, OfferKind};
 pub use review::Review;
+pub use ruling::{BadGrounds, Correction, Grounds, MAX_RULINGS, Ruling};
 pub use table::{IDLE_LIMIT, MAX_ENTRIES, REMATCH_WINDOW, SeatStatus, Summary, Table};
 pub use time::Timestamp;
 pub use uptime::{OUTAGE_GAP, Outage, Uptime};

@@ -7,7 +7,7 @@ use rpds::ListSync;
 
 use crate::clock::Clock;
 use crate::offer::Offers;
-use crate::{Charter, ClockReading, CorruptLog, GameId, Head, Offer, Receipt, Seq, Timestamp};
+use crate::{Charter, ClockReading, CorruptLog, GameId, Head, Offer, Receipt, Ruling, Seq, Timestamp};
 
 /// Past this many entries a log takes no more offers or disconnections, so that its length is bounded.
 pub const MAX_ENTRIES: Seq = Seq(20_000);
@@ -33,8 +33,10 @@ pub struct Table {
     pub(crate) draws: u64,
     pub(crate) has_acted: SeatSet,
     pub(crate) credited_through: Timestamp,
-    /// An ending without a result, which the rules know nothing of.
-    pub(crate) void: Option<Outcome>,
+    /// An outcome that the rules know nothing of: an ending without a result, or an operator's.
+    pub(crate) imposed: Option<Outcome>,
+    /// Newest first.
+    pub(crate) rulings: ListSync<(Arc<Ruling>, Seq)>,
     pub(crate) ended_at: Option<Timestamp>,
     pub(crate) next: Option<GameId>,
 }
@@ -148,9 +150,9 @@ impl Table {
         self.outcome().map(|_| &self.founding.seed)
     }
 
-    /// An outcome without ranks is no result: the game was aborted, abandoned or restarted.
+    /// An outcome without ranks is no result: the game was aborted, abandoned, restarted or voided.
     pub fn outcome(&self) -> Option<&Outcome> {
-        self.void.as_ref().or(self.state.outcome())
+        self.imposed.as_ref().or(self.state.outcome())
     }
 
     pub fn ended_at(&self) -> Option<Timestamp> {
@@ -172,7 +174,7 @@ impl Table {
     }
 
     pub fn to_act(&self) -> SeatSet {
-        if self.void.is_some() { SeatSet::EMPTY } else { self.state.to_act() }
+        if self.imposed.is_some() { SeatSet::EMPTY } else { self.state.to_act() }
     }
 
     /// The seats that are still playing.

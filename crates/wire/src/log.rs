@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use prost::Message;
 use qipan_games::{Millis, Seed};
-use qipan_table::{CorruptLog, Entry, Event, Head, Outage, Receipt, Seq, Timestamp};
+use qipan_table::{CorruptLog, Entry, Event, Head, Outage, Receipt, Ruling, Seq, Timestamp};
 
 use crate::pb::event::Kind;
 use crate::table::{
@@ -118,6 +118,12 @@ fn encode_event(event: &Event) -> Kind {
         Event::TimeCredited(outage) => {
             Kind::TimeCredited(pb::TimeCredited { from_time_ms: outage.from.0, to_time_ms: outage.to.0 })
         }
+        Event::Ruled(ruling) => Kind::Ruled(pb::Ruled {
+            operator_id: ruling.operator.to_string(),
+            request_id: ruling.request.as_ref().map(|request| request.as_str().to_owned()).unwrap_or_default(),
+            reason: ruling.reason.clone(),
+            outcome: Some(encode_outcome(&ruling.outcome)),
+        }),
         Event::Ended(outcome) => Kind::Ended(encode_outcome(outcome)),
     }
 }
@@ -158,6 +164,12 @@ fn decode_event(kind: Kind) -> Result<Event, Unreadable> {
         Kind::TimeCredited(credit) => {
             Event::TimeCredited(Outage { from: Timestamp(credit.from_time_ms), to: Timestamp(credit.to_time_ms) })
         }
+        Kind::Ruled(pb::Ruled { operator_id, request_id, reason, outcome }) => Event::Ruled(Arc::new(Ruling {
+            operator: field::id("operator_id", &operator_id)?,
+            request: field::request_id(&request_id)?,
+            reason,
+            outcome: decode_outcome(outcome.ok_or(CorruptLog("a ruling has no outcome"))?)?,
+        })),
         Kind::Ended(outcome) => Event::Ended(decode_outcome(outcome)?),
     })
 }

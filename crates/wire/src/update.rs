@@ -93,6 +93,10 @@ fn notice(event: &Event) -> Option<pb::Notice> {
         Event::TimeCredited(outage) => {
             pb::Notice { outage_ms: outage.to.since(outage.from).0, ..of(NoticeKind::TimeCredited) }
         }
+        Event::Ruled(ruling) => {
+            let kind = if ruling.outcome.ranks.is_empty() { NoticeKind::Voided } else { NoticeKind::Adjudicated };
+            pb::Notice { ruling_reason: ruling.reason.clone(), ..of(kind) }
+        }
         Event::Created { .. }
         | Event::Acted { .. }
         | Event::DrawAgreed

@@ -66,6 +66,7 @@ pub(crate) fn table_state(table: &Table, audience: Audience) -> pb::TableState {
         outcome: table.outcome().map(encode_outcome),
         seed: table.revealed_seed().map(|seed| seed.0.to_vec()).unwrap_or_default(),
         next_game_id: field::id_text(table.next_game()),
+        ruling_reason: table.ruling().map(|ruling| ruling.reason.clone()).unwrap_or_default(),
     }
 }
 

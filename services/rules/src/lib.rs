@@ -6,6 +6,7 @@ mod inbox;
 mod play;
 mod publisher;
 mod referee;
+mod rulings;
 mod tables;
 mod uptime;
 mod writer;
@@ -18,6 +19,7 @@ use qipan_store::Vital;
 use qipan_wire::internal::heartbeat_service_server::HeartbeatServiceServer;
 use qipan_wire::pb::catalogue_service_server::CatalogueServiceServer;
 use qipan_wire::pb::play_service_server::PlayServiceServer;
+use qipan_wire::pb::ruling_service_server::RulingServiceServer;
 use tonic::service::Routes;
 
 const PARTITION_CHECK: Duration = Duration::from_secs(600);
@@ -31,7 +33,8 @@ pub async fn start(platform: Platform) -> Routes {
     let referee = Arc::new(referee::Referee::start(&platform));
     inbox::start(&platform, &referee).await;
     platform.beat_as(Vital::Rules);
-    Routes::new(PlayServiceServer::new(play::Play { platform: platform.clone(), referee }))
+    Routes::new(PlayServiceServer::new(play::Play { platform: platform.clone(), referee: Arc::clone(&referee) }))
+        .add_service(RulingServiceServer::new(rulings::Rulings { platform: platform.clone(), referee }))
         .add_service(CatalogueServiceServer::new(catalogue::Catalogue))
         .add_service(HeartbeatServiceServer::new(heartbeat::Heartbeat(platform)))
         .prepare()

@@ -7,7 +7,9 @@ use futures::StreamExt;
 use qipan_games::{SeatSet, Seed};
 use qipan_runtime::Platform;
 use qipan_store::Append;
-use qipan_table::{Charter, Command, Decision, GameId, Head, Review, Seq, Step, Table};
+use qipan_table::{
+    Charter, Command, Correction, CorruptLog, Decision, GameId, Head, Review, Seq, Step, Table, Timestamp, Uptime,
+};
 use qipan_wire::{ApiError, Reason};
 use tokio::sync::Semaphore;
 
@@ -50,12 +52,26 @@ impl Referee {
 
     /// Returns the entry that carried the command out.
     pub(crate) async fn command(&self, game: GameId, command: &Command) -> Result<Seq, ApiError> {
+        let new_game = || GameId(self.platform.clock.new_id());
+        self.carry_out(game, |table, now, uptime| table.decide(command, now, uptime, new_game)).await
+    }
+
+    /// Returns the entry that holds the ruling.
+    pub(crate) async fn correct(&self, game: GameId, correction: &Correction) -> Result<Seq, ApiError> {
+        self.carry_out(game, |table, now, uptime| table.correct(correction, now, uptime)).await
+    }
+
+    async fn carry_out(
+        &self,
+        game: GameId,
+        decide: impl Fn(&Table, Timestamp, &Uptime) -> Result<Decision, CorruptLog>,
+    ) -> Result<Seq, ApiError> {
         let busy = |_| ApiError::new(Reason::Overloaded, "too many commands are waiting");
         let _permit = self.commands.try_acquire().map_err(busy)?;
         for attempt in 0..MAX_ATTEMPTS {
             let (table, is_fresh) = self.table(game, attempt).await?;
             let (now, uptime) = self.uptime.now().await?;
-            match table.decide(command, now, &uptime, || GameId(self.platform.clock.new_id()))? {
+            match decide(&table, now, &uptime)? {
                 Decision::Append(step) => {
                     if self.commit(game, table.head(), *step).await? {
                         return Ok(table.head().seq.next());
@@ -119,7 +135,7 @@ impl Referee {
 
     /// `false` if the log has moved on from `previous`.
     async fn commit(&self, game: GameId, previous: Head, step: Step) -> Result<bool, ApiError> {
-        let is_committed = self.writer.append(Append::new(game, previous, &step)).await?;
+        let is_committed = self.writer.append(Append::new(game, previous, &step)?).await?;
         if is_committed {
             self.tables.keep(game, &Arc::new(step.table));
         }

@@ -91,6 +91,7 @@ fn print(
     let mut follower = Follower::new(&table, Audience::SPECTATORS);
     for entry in entries.iter().skip(1) {
         let thought = think_time(&table, entry);
+        let was_over = table.outcome().is_some();
         table.apply(entry)?;
         let (view, mut page) = (seen(&table, eyes), Page::default());
         page.blank();
@@ -107,6 +108,9 @@ fn print(
         for event in &entry.events {
             match event {
                 Event::Ended(outcome) => renderer.outcome(&mut page, &view, &encode_outcome(outcome)),
+                Event::Ruled(ruling) if was_over => {
+                    renderer.outcome(&mut page, &view, &encode_outcome(&ruling.outcome))
+                }
                 Event::RestartAgreed { next } => page.line(format!("The players went on to game {next}.")),
                 _ => {}
             }
@@ -154,7 +158,7 @@ fn think_time(table: &Table, entry: &Entry) -> Option<(Seat, f64)> {
 
 #[cfg(test)]
 mod tests {
-    use qipan_table::{Answer, Intent, OfferKind, Seq, Unfair};
+    use qipan_table::{Answer, Correction, Decision, Grounds, Intent, OfferKind, Seq, Unfair, Uptime};
 
     use super::*;
     use crate::testing::{Match, assert_snapshot};
@@ -173,6 +177,22 @@ mod tests {
         game.accept(0);
         game.ask(1, Intent::Resign);
         assert_snapshot("replay", &replayed(&game.log, "truth").unwrap());
+    }
+
+    #[test]
+    fn a_replay_shows_each_ruling_and_its_result() {
+        let mut game = Match::new("tic-tac-toe", &[]);
+        for (reason, ranks) in [("a test game", None), ("it was real", Some(vec![1, 1]))] {
+            let (operator, now) = (game.table.charter().players[0], game.table.head().at);
+            let correction = Correction { operator, request: None, grounds: Grounds::parse(reason).unwrap(), ranks };
+            let decision = game.table.correct(&correction, now, &Uptime::new(Vec::new(), now)).unwrap();
+            let Decision::Append(step) = decision else { panic!("{decision:?}") };
+            game.append(step.entry.events);
+        }
+        let told = "* an operator voids the game: a test game\nResult: none (voided)\n\n\
+            * an operator adjudicates the game: it was real\nResult: a draw (adjudication)\n\nSeed: ";
+        let text = replayed(&game.log, "truth").unwrap();
+        assert!(text.contains(told), "{text}");
     }
 
     #[test]

@@ -87,6 +87,8 @@ impl Renderer {
             NoticeKind::TimeCredited => {
                 format!("the platform was down for {:.1} s, which costs no clock", notice.outage_ms as f64 / 1000.0)
             }
+            NoticeKind::Voided => format!("an operator voids the game: {}", notice.ruling_reason),
+            NoticeKind::Adjudicated => format!("an operator adjudicates the game: {}", notice.ruling_reason),
             NoticeKind::Unspecified => "something happened that this client does not know of".to_owned(),
         };
         format!("* {text}")

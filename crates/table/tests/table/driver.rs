@@ -2,8 +2,8 @@
 
 use qipan_games::{FastChance, Millis, Seat, SeatSet, Seed, TimeControl, registry};
 use qipan_table::{
-    Answer, Audience, Charter, ClockReading, Command, Decision, Entry, GameId, Intent, OfferKind, Outage, PlayerId,
-    Refusal, RequestId, Review, SeatStatus, Seq, Step, Table, Terms, Timestamp, Uptime, Uuid, Wish,
+    Answer, Audience, Charter, ClockReading, Command, Correction, Decision, Entry, GameId, Grounds, Intent, OfferKind,
+    Outage, PlayerId, Refusal, RequestId, Review, SeatStatus, Seq, Step, Table, Terms, Timestamp, Uptime, Uuid, Wish,
 };
 
 pub const SECOND: i64 = 1000;
@@ -44,6 +44,11 @@ pub fn per_move(seconds: u64) -> TimeControl {
 
 pub fn act(action: &str, turn: Seq) -> Intent {
     Intent::Act { action: action.to_owned(), turn, lag: Millis::ZERO }
+}
+
+pub fn correction(request: &str, ranks: Option<&[u32]>) -> Correction {
+    let (request, grounds) = (RequestId::parse(request).unwrap(), Grounds::parse("a test").unwrap());
+    Correction { operator: player(99), request, grounds, ranks: ranks.map(<[_]>::to_vec) }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,7 +131,23 @@ impl Driver {
     /// The entry that holds the command, whether it is new or not.
     #[track_caller]
     pub fn submit(&mut self, command: &Command) -> Result<Seq, Refusal> {
-        match self.decide(command) {
+        self.carry_out(self.decide(command))
+    }
+
+    #[track_caller]
+    pub fn correct(&mut self, correction: &Correction) -> Result<Seq, Refusal> {
+        self.carry_out(self.table.correct(correction, Timestamp(self.now), &self.uptime()).unwrap())
+    }
+
+    /// Adjudicates, or without ranks voids.
+    #[track_caller]
+    pub fn rule(&mut self, ranks: Option<&[u32]>) -> Result<Seq, Refusal> {
+        self.correct(&correction("", ranks))
+    }
+
+    #[track_caller]
+    fn carry_out(&mut self, decision: Decision) -> Result<Seq, Refusal> {
+        match decision {
             Decision::Append(step) => Ok(self.commit(*step)),
             Decision::Repeat(seq) => Ok(seq),
             Decision::Refuse(refusal) => Err(refusal),

@@ -7,6 +7,7 @@ mod driver;
 mod offers;
 mod outages;
 mod presence;
+mod rulings;
 mod seats;
 mod simulation;
 mod terms;

@@ -10,7 +10,7 @@ use qipan_table::{
     Terms, Timestamp,
 };
 
-use crate::driver::{DAY, Driver, SECOND, Verdict, charter, per_move, player, seat, terms, total};
+use crate::driver::{DAY, Driver, SECOND, Verdict, charter, correction, per_move, player, seat, terms, total};
 
 const STEPS: usize = 250;
 const GAMES: [&str; 12] = [
@@ -41,7 +41,7 @@ fn the_table_keeps_its_promises_whatever_happens() {
         let run = catch_unwind(AssertUnwindSafe(|| logged.extend(Simulation::new(seed).run())));
         assert!(run.is_ok(), "seed {seed} failed: repeat it with QIPAN_SEEDS={seed}..{}", seed + 1);
     }
-    assert!(seeds().count() < 720 || logged.len() == 18, "some kind of event never happened: {logged:?}");
+    assert!(seeds().count() < 720 || logged.len() == 20, "some kind of event never happened: {logged:?}");
 }
 
 /// The simulation's own account of one seat's time, kept apart from the table's arithmetic.
@@ -109,6 +109,7 @@ impl Simulation {
                 6 => self.toggle_presence(),
                 7..=8 => self.settle(),
                 9 => self.retry(),
+                10 if self.below(if self.game.ending().is_some() { 4 } else { 80 }) == 0 => self.rule(),
                 _ => self.command(),
             }
             if self.game.table.is_closed(Timestamp(self.game.now)) {
@@ -189,6 +190,24 @@ impl Simulation {
             let (command, seq) = &self.done[index];
             assert!(matches!(self.game.decide(command), Decision::Repeat(first) if first == *seq));
         }
+    }
+
+    /// Voids the game or gives it arbitrary places, and then retries that.
+    fn rule(&mut self) {
+        let before = self.game.table.clone();
+        let seats = before.charter().players.len();
+        let ranks: Vec<_> = (0..seats).map(|_| self.below(seats as i64) as u32 + 1).collect();
+        let ranks = (self.below(3) > 0).then_some(&ranks[..]);
+        let correction = correction(&before.head().seq.to_string(), ranks);
+        let Ok(seq) = self.game.correct(&correction) else { return };
+        self.check(&before);
+        assert_eq!(self.game.correct(&correction), Ok(seq));
+        let table = &self.game.table;
+        let order =
+            |ranks: Vec<u32>| ranks.iter().flat_map(|a| ranks.iter().map(move |b| a.cmp(b))).collect::<Vec<_>>();
+        let logged = table.outcome().unwrap().ranks.iter().map(|rank| u32::from(*rank)).collect();
+        assert_eq!(order(logged), order(correction.ranks.unwrap_or_default()));
+        assert_eq!((table.head().seq, table.ended_at()), (seq, before.ended_at().or(Some(table.head().at))));
     }
 
     fn command(&mut self) {

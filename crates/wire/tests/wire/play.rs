@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use qipan_games::testing::{self, Case};
 use qipan_games::{Chance, FastChance, Millis, Seat, SeatSet, Seed, registry};
 use qipan_table::{
-    Answer, Audience, Charter, Command, Decision, Entry, GameId, Intent, OfferKind, Outage, PlayerId, RequestId,
-    Review, Seq, Step, Table, Terms, Timestamp, Uptime, Uuid, Wish,
+    Answer, Audience, Charter, Command, Correction, Decision, Entry, GameId, Grounds, Intent, OfferKind, Outage,
+    PlayerId, RequestId, Review, Seq, Step, Table, Terms, Timestamp, Uptime, Uuid, Wish,
 };
 use qipan_wire::update::Follower;
 use qipan_wire::{pb, view};
@@ -147,6 +147,20 @@ impl Played {
         }
     }
 
+    /// An operator places the teams in their order, or voids the game.
+    fn rule(&mut self, has_result: bool) {
+        let ranks = self.table().teams().unwrap().into_iter().map(|team| u32::from(team) + 1).collect();
+        let correction = Correction {
+            operator: PlayerId(Uuid::max()),
+            request: RequestId::parse(&self.steps.len().to_string()).unwrap().filter(|_| has_result),
+            grounds: Grounds::parse("裁定").unwrap(),
+            ranks: has_result.then_some(ranks),
+        };
+        let decision = self.table().correct(&correction, self.now, &self.uptime()).unwrap();
+        let Decision::Append(step) = decision else { panic!("{decision:?}") };
+        self.steps.push(*step);
+    }
+
     fn interrupt(&mut self, chance: &mut dyn Chance) {
         let playing: Vec<_> = self.table().playing().iter().collect();
         let Some(&seat) = chance.choose(&playing) else { return };
@@ -184,11 +198,15 @@ impl Played {
                 2 => self.negotiate(seat, OfferKind::Restart, Answer::Accept),
                 3 => self.wait_out(playing.without(seat)),
                 4 => self.wait_out(playing),
+                _ if seed % 12 == 5 => self.rule(true),
                 _ => {}
             }
         }
         while self.table().outcome().is_none() {
             self.wait_out(SeatSet::EMPTY);
+        }
+        if seed.is_multiple_of(5) {
+            self.rule(seed.is_multiple_of(3));
         }
         if seed.is_multiple_of(2) {
             self.negotiate(Seat::SECOND, OfferKind::Restart, Answer::Accept);

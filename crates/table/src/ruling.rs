@@ -1,0 +1,133 @@
+//! An operator's say over a game's result, during play or after it.
+
+use std::sync::Arc;
+
+use qipan_games::{Forfeit, Outcome, Seat, SeatSet, Stakes};
+
+use crate::draft::Draft;
+use crate::table::Change;
+use crate::{CorruptLog, Decision, Event, PlayerId, Refusal, RequestId, Table, Timestamp, Uptime};
+
+pub const MAX_RULINGS: usize = 20;
+const VOIDED: &str = "voided";
+const ADJUDICATION: &str = "adjudication";
+
+/// Why an operator ruled: one line that everyone may read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Grounds(String);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("must be one line of 1 to {} characters, with no control character", Grounds::MAX_CHARS)]
+pub struct BadGrounds;
+
+impl Grounds {
+    pub const MAX_CHARS: usize = 200;
+
+    pub fn parse(text: &str) -> Result<Self, BadGrounds> {
+        let text = text.trim();
+        let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        let is_fit = (1..=Self::MAX_CHARS).contains(&text.chars().count()) && !text.chars().any(is_unsafe);
+        is_fit.then(|| Self(text.to_owned())).ok_or(BadGrounds)
+    }
+}
+
+/// What an operator asks for.
+#[derive(Clone, Debug)]
+pub struct Correction {
+    pub operator: PlayerId,
+    pub request: Option<RequestId>,
+    pub grounds: Grounds,
+    /// Each seat's place, from 1, of which only the order counts. `None` voids the game.
+    pub ranks: Option<Vec<u32>>,
+}
+
+/// A correction as it is logged.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ruling {
+    pub operator: PlayerId,
+    pub request: Option<RequestId>,
+    pub reason: String,
+    /// Replaces the game's outcome.
+    pub outcome: Outcome,
+}
+
+impl Table {
+    /// The latest ruling, whose outcome is the one that stands.
+    pub fn ruling(&self) -> Option<&Ruling> {
+        self.rulings.first().map(|(ruling, _)| &**ruling)
+    }
+
+    /// Never [`Decision::Overdue`]: a ruling goes before a fallen flag.
+    pub fn correct(&self, correction: &Correction, now: Timestamp, uptime: &Uptime) -> Result<Decision, CorruptLog> {
+        let Correction { operator, request, grounds: Grounds(reason), ranks } = correction.clone();
+        let outcome = match ranks {
+            None => Outcome { unrated: true, ..Outcome::ranked(&[], VOIDED) },
+            Some(ranks) => match self.places_of(&ranks, &self.teams()?) {
+                Ok(places) => self.adjudicated(&places)?,
+                Err(refusal) => return Ok(Decision::Refuse(refusal)),
+            },
+        };
+        let is_same = |first: &Ruling| request.is_some() && (first.operator, &first.request) == (operator, &request);
+        if let Some((first, seq)) = self.rulings.iter().find(|(first, _)| is_same(first)) {
+            let is_retry = first.reason == reason && first.outcome.ranks == outcome.ranks;
+            return Ok(if is_retry { Decision::Repeat(*seq) } else { Decision::Refuse(Refusal::RequestIdReused) });
+        }
+        if self.rulings.len() >= MAX_RULINGS {
+            return Ok(Decision::Refuse(Refusal::TooManyRulings));
+        }
+        let mut draft = Draft::open(self, now, uptime)?;
+        draft.add(Event::Ruled(Arc::new(Ruling { operator, request, reason, outcome })))?;
+        Ok(Decision::Append(Box::new(draft.close(None))))
+    }
+
+    /// The team of each seat.
+    pub fn teams(&self) -> Result<Vec<u8>, CorruptLog> {
+        let terms = &self.charter().terms;
+        Ok(terms.game.layout(&terms.options).map_err(|_| CorruptLog("the game cannot be set up"))?.teams)
+    }
+
+    /// The seats in each place, best first.
+    fn places_of(&self, ranks: &[u32], teams: &[u8]) -> Result<Vec<SeatSet>, Refusal> {
+        let seats = self.charter().seats();
+        let possible = 1..=seats.len() as u32;
+        if ranks.len() != seats.len() || !ranks.iter().all(|rank| possible.contains(rank)) {
+            return Err(Refusal::BadRanks { seats: seats.len() });
+        }
+        let placed = || teams.iter().zip(ranks);
+        if placed().any(|(team, rank)| placed().any(|(other, its_rank)| team == other && rank != its_rank)) {
+            return Err(Refusal::AlliesApart);
+        }
+        Ok(possible.map(|rank| seats.iter().filter(|seat| ranks[seat.index()] == rank).collect()).collect())
+    }
+
+    /// The operator gives the places. What is at stake, and whether the game can be rated, is still for the rules.
+    fn adjudicated(&self, places: &[SeatSet]) -> Result<Outcome, CorruptLog> {
+        let outcome = Outcome::ranked(places, ADJUDICATION);
+        let Some(played) = self.outcome_on_the_board()? else { return Ok(outcome) };
+        let stakes = played.stakes.map(|stakes| Stakes {
+            fee_percent: self.fee_percent(!outcome.winners.is_empty()).unwrap_or(stakes.fee_percent),
+            ..stakes
+        });
+        Ok(Outcome { stakes, unrated: played.unrated, ..outcome })
+    }
+
+    /// How the rules end the game at its last action, without the penalty of a forfeit that followed it.
+    fn outcome_on_the_board(&self) -> Result<Option<Outcome>, CorruptLog> {
+        let forfeits = self.changes.iter().take_while(|change| matches!(change, Change::Forfeit { .. })).count();
+        let mut state = self.founding.state.clone();
+        self.changes_in_order().take(self.changes.len() - forfeits).try_for_each(|change| change.make(&mut state))?;
+        state.draw(ADJUDICATION);
+        Ok(state.outcome().cloned())
+    }
+
+    /// The rules name a fee only in an outcome, so this ends a copy of the start in a win or a draw.
+    fn fee_percent(&self, has_winner: bool) -> Option<u8> {
+        let mut start = self.founding.state.clone();
+        if has_winner {
+            start.forfeit(Seat::FIRST, Forfeit::Resigned);
+        } else {
+            start.draw(ADJUDICATION);
+        }
+        Some(start.outcome()?.stakes?.fee_percent)
+    }
+}
