@@ -91,6 +91,20 @@ CREATE TABLE restarts (
     game_id uuid NOT NULL
 );
 
+-- Endings and corrections, until matchmaking has settled them. An append only ever inserts here, so it never waits
+-- for a settlement.
+CREATE TABLE endings (
+    id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+    game_id uuid NOT NULL,
+    at_ms bigint NOT NULL,
+    retry_ms bigint NOT NULL DEFAULT 0, -- set when it could not be settled
+    seq integer NOT NULL,
+    ending bytea NOT NULL -- qipan.internal.v1.Ending
+);
+
+CREATE INDEX endings_in_order ON endings (at_ms, seq);
+CREATE INDEX endings_by_game ON endings (game_id);
+
 -- Appends one entry to each of many games, and returns the games for which it did. An entry is appended only
 -- straight after the one it was decided on, so a game that has moved on is left out and fails no other. The
 -- settings pin the plan to index look-ups in the caller's order, which is what keeps batches from deadlocking.
@@ -99,7 +113,7 @@ CREATE FUNCTION append_entries(
     actors smallint[], kinds text[], actions text[], entries bytea[],
     new_plies integer[], new_to_act smallint[], new_deadlines bigint[], new_expected smallint[],
     new_absent smallint[], new_seats bytea[], new_winners smallint[], new_reasons text[],
-    new_games text[], new_players bytea[], new_spectators boolean[], next_games uuid[]
+    new_games text[], new_players bytea[], new_spectators boolean[], next_games uuid[], new_endings bytea[]
 ) RETURNS uuid[] LANGUAGE plpgsql
     SET lock_timeout = '1s' SET plan_cache_mode = force_generic_plan SET jit = off
     SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off AS $$
@@ -146,6 +160,9 @@ BEGIN
     IF array_remove(new_reasons, NULL) <> '{}' THEN
         DELETE FROM live_players USING unnest(ids, new_reasons) AS b (id, reason)
         WHERE game_id = b.id AND b.reason IS NOT NULL AND b.id = ANY (appended);
+        INSERT INTO endings (game_id, at_ms, seq, ending)
+        SELECT b.id, b.at, b.seq, b.ending FROM unnest(ids, times, seqs, new_endings) AS b (id, at, seq, ending)
+        WHERE b.ending IS NOT NULL AND b.id = ANY (appended);
     END IF;
     IF array_remove(next_games, NULL) <> '{}' THEN
         INSERT INTO restarts

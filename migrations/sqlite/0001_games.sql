@@ -57,3 +57,15 @@ CREATE TABLE restarts (
     next_game_id blob PRIMARY KEY,
     game_id blob NOT NULL
 );
+
+CREATE TABLE endings (
+    id blob PRIMARY KEY DEFAULT (randomblob(16)),
+    game_id blob NOT NULL,
+    at_ms integer NOT NULL,
+    retry_ms integer NOT NULL DEFAULT 0,
+    seq integer NOT NULL,
+    ending blob NOT NULL
+);
+
+CREATE INDEX endings_in_order ON endings (at_ms, seq);
+CREATE INDEX endings_by_game ON endings (game_id);

@@ -1,10 +1,10 @@
 //! Writing to game logs, many games in one commit.
 
 use prost::Message;
-use qipan_table::{Event, GameId, Head, Step, Timestamp};
+use qipan_table::{CorruptLog, Event, GameId, Head, Step, Timestamp};
 use qipan_wire::bus::Listing;
 use qipan_wire::table::encode_seat_status;
-use qipan_wire::{internal, log};
+use qipan_wire::{ending, internal, log};
 use sqlx::{PgPool, SqliteConnection, SqlitePool};
 use uuid::Uuid;
 
@@ -20,6 +20,8 @@ pub struct Append {
     pub entry: Vec<u8>,
     /// The game that this entry agrees to go on to.
     pub next_game: Option<GameId>,
+    /// What is to be settled, if this entry ends or corrects the game.
+    pub ending: Option<Vec<u8>>,
     seat: Option<i16>,
     kind: &'static str,
     action: Option<String>,
@@ -31,15 +33,17 @@ pub struct Append {
 
 impl Append {
     /// `previous` is the default head for a game's first entry.
-    pub fn new(id: GameId, previous: Head, Step { entry, table }: &Step) -> Self {
+    pub fn new(id: GameId, previous: Head, step: &Step) -> std::result::Result<Self, CorruptLog> {
+        let Step { entry, table } = step;
         let (charter, event) = (table.charter(), entry.main_event());
         let game = charter.terms.game.id.to_owned();
         let seats = internal::SeatStatuses { seats: table.seat_statuses().map(encode_seat_status).collect() };
-        Self {
+        Ok(Self {
             listing: Listing { id, game, players: charter.players.clone(), summary: table.summary() },
             previous_at: previous.at,
             entry: log::to_bytes(entry),
             next_game: table.next_game().filter(|_| matches!(event, Some(Event::RestartAgreed { .. }))),
+            ending: ending::to_bytes(id, step)?,
             seat: event.and_then(Event::seat).map(|seat| seat.index() as i16),
             kind: event.map_or("", Event::kind),
             action: if let Some(Event::Acted { action, .. }) = event { Some(action.clone()) } else { None },
@@ -47,7 +51,7 @@ impl Append {
             spectators: charter.terms.spectators,
             winners: table.outcome().map(|outcome| outcome.winners.bits().into()),
             reason: table.outcome().map(|outcome| outcome.reason.to_string()),
-        }
+        })
     }
 
     fn seq(&self) -> i32 {
@@ -101,7 +105,7 @@ async fn append_to_postgres(pool: &PgPool, outbox: OutboxId, batch: &[&Append]) 
     }
     let query = sqlx::query_scalar(
         "SELECT append_entries($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19,
-            $20, $21)",
+            $20, $21, $22)",
     )
     .bind(outbox.0)
     .bind(column(batch, |row| row.listing.id.0))
@@ -123,7 +127,8 @@ async fn append_to_postgres(pool: &PgPool, outbox: OutboxId, batch: &[&Append]) 
     .bind(column(batch, |row| row.is_first().then_some(row.listing.game.as_str())))
     .bind(column(batch, |row| row.is_first().then(|| row.players())))
     .bind(column(batch, |row| row.spectators))
-    .bind(column(batch, |row| row.next_game.map(|id| id.0)));
+    .bind(column(batch, |row| row.next_game.map(|id| id.0)))
+    .bind(column(batch, |row| row.ending.as_deref()));
     // Not `fetch_one`: only the end of the reply, after the row, says that the commit succeeded.
     Ok(query.fetch_all(pool).await?.pop().unwrap_or_default())
 }
@@ -202,6 +207,10 @@ async fn append_one_to_sqlite(connection: &mut SqliteConnection, row: &Append) -
     }
     if summary.is_over() {
         sqlx::query("DELETE FROM live_players WHERE game_id = $1").bind(id).execute(&mut *connection).await?;
+    }
+    if let Some(ending) = &row.ending {
+        let insert = sqlx::query("INSERT INTO endings (game_id, at_ms, seq, ending) VALUES ($1, $2, $3, $4)");
+        insert.bind(id).bind(summary.head.at.0).bind(row.seq()).bind(ending).execute(&mut *connection).await?;
     }
     if let Some(next) = row.next_game {
         sqlx::query("INSERT INTO restarts VALUES ($1, $2)").bind(next.0).bind(id).execute(&mut *connection).await?;

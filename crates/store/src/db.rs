@@ -97,20 +97,36 @@ macro_rules! write_to {
     };
 }
 
-/// The SQL `$before IN (the ids bound as $1)`, where the ids are [`packed`].
+/// The SQL `$before IN (the ids bound as $1) $after`, where the ids are [`packed`].
 macro_rules! with_ids {
-    ($interface:expr, $before:expr) => {
+    ($interface:expr, $before:expr $(, $after:literal)?) => {
         match $interface.0 {
             $crate::Db::Postgres(_) => concat!(
                 $before,
                 " = ANY (ARRAY(SELECT encode(substring($1::bytea FROM start FOR 16), 'hex')::uuid",
                 " FROM generate_series(1, length($1::bytea), 16) AS start))"
+                $(, $after)?
             ),
             $crate::Db::Sqlite { .. } => concat!(
                 $before,
                 " IN (WITH RECURSIVE starts (start) AS (SELECT 1 UNION ALL SELECT start + 16 FROM starts",
                 " WHERE start + 16 < length($1)) SELECT substr($1, start, 16) FROM starts)"
+                $(, $after)?
             ),
+        }
+    };
+}
+
+/// Inserts a collection's rows, if it has any, in one statement of a transaction.
+macro_rules! insert_rows {
+    ($transaction:ident, $table:literal, $rows:expr, |$row:pat_param| [$($value:expr),+], $on_conflict:literal) => {
+        if !$rows.is_empty() {
+            let mut query = sqlx::QueryBuilder::new(concat!("INSERT INTO ", $table, " "));
+            query.push_values($rows.iter(), |mut values, $row| {
+                $(values.push_bind($value);)+
+            });
+            // Each number of rows is another text, and those would crowd out the statements worth keeping.
+            query.push(concat!(" ", $on_conflict)).build().persistent(false).execute(&mut *$transaction).await?;
         }
     };
 }

@@ -83,6 +83,11 @@ impl Relay {
         if !restarted.is_empty() {
             self.platform.bus.hint(topics::RESTARTS, &encode_ids(restarted)).await;
         }
+        let ended: Vec<_> =
+            news.iter().filter(|(row, _)| row.ending.is_some()).map(|(row, _)| row.listing.id.0).collect();
+        if !ended.is_empty() {
+            self.platform.bus.hint(topics::ENDINGS, &encode_ids(ended)).await;
+        }
         let commit = |(Append { listing, previous_at, entry, .. }, traceparent)| Commit {
             entry,
             previous_time_ms: previous_at.0,

@@ -1,0 +1,77 @@
+//! What the referee hands to matchmaking when a game ends or is corrected.
+
+use prost::Message;
+use qipan_games::{Outcome, Stakes};
+use qipan_table::{CorruptLog, Event, GameId, PlayerId, Step};
+
+use crate::log::Unreadable;
+use crate::table::{decode_outcome, encode_outcome};
+use crate::{field, internal, pb, terms};
+
+/// Raise it when an ending could mislead a reader that ignores its new fields.
+const VERSION: u32 = 1;
+
+/// An ending that has been checked. Its game need not be one that this release knows.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ending {
+    pub id: GameId,
+    pub game: String,
+    pub players: Vec<PlayerId>,
+    pub organiser: Option<PlayerId>,
+    pub outcome: Outcome,
+    /// By seat, if the result is rated.
+    pub teams: Vec<u32>,
+    /// Those that are to be paid.
+    pub stakes: Option<Stakes>,
+    /// For the feed, once its changes are filled in.
+    pub result: pb::GameResult,
+}
+
+/// The stored form of the ending, if this step ends or corrects its game.
+pub fn to_bytes(id: GameId, Step { entry, table }: &Step) -> Result<Option<Vec<u8>>, CorruptLog> {
+    let gives_outcome = || entry.events.iter().any(|event| matches!(event, Event::Ended(_) | Event::Ruled(_)));
+    let Some(outcome) = table.outcome().filter(|_| gives_outcome()) else { return Ok(None) };
+    let charter = table.charter();
+    let is_contest = !charter.is_one_device() && charter.position.is_none() && !outcome.ranks.is_empty();
+    let rated = is_contest && charter.terms.rated && (!outcome.unrated || charter.organiser.is_some());
+    let result = pb::GameResult {
+        game_id: id.to_string(),
+        seq: entry.head.seq.0,
+        terms: Some(terms::encode(&charter.terms)),
+        player_ids: charter.players.iter().map(ToString::to_string).collect(),
+        organiser_id: field::id_text(charter.organiser),
+        outcome: Some(encode_outcome(outcome)),
+        end_time_ms: table.ended_at().unwrap_or(entry.head.at).0,
+        ruling_reason: table.ruling().map(|ruling| ruling.reason.clone()).unwrap_or_default(),
+        rated,
+        ..Default::default()
+    };
+    let teams = if rated { table.teams()?.into_iter().map(u32::from).collect() } else { Vec::new() };
+    let for_coins = is_contest && outcome.stakes.is_some();
+    Ok(Some(internal::Ending { version: VERSION, result: Some(result), teams, for_coins }.encode_to_vec()))
+}
+
+pub fn from_bytes(bytes: &[u8]) -> Result<Ending, Unreadable> {
+    const DAMAGED: CorruptLog = CorruptLog("its ending cannot be decoded");
+    let internal::Ending { version, result, teams, for_coins } = Message::decode(bytes).map_err(|_| DAMAGED)?;
+    if version > VERSION {
+        return Err(Unreadable::Newer("an ending"));
+    }
+    let result = result.ok_or(DAMAGED)?;
+    let outcome = decode_outcome(result.outcome.clone().ok_or(DAMAGED)?)?;
+    let players = result.player_ids.iter().map(|id| field::id("player_ids", id)).collect::<Result<Vec<_>, _>>()?;
+    let is_ranked = outcome.ranks.len() == players.len();
+    if (result.rated || for_coins) && !is_ranked || result.rated && teams.len() != players.len() {
+        return Err(CorruptLog("its ending does not fit its seats").into());
+    }
+    Ok(Ending {
+        id: field::id("game_id", &result.game_id)?,
+        game: result.terms.as_ref().ok_or(DAMAGED)?.game.clone(),
+        players,
+        organiser: field::optional_id("organiser_id", &result.organiser_id)?,
+        stakes: outcome.stakes.filter(|_| for_coins),
+        outcome,
+        teams,
+        result,
+    })
+}

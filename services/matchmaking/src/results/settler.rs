@@ -1,0 +1,88 @@
+//! Works off the endings that the referee has committed. Hints only wake it: the store says what is left to do.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use qipan_bus::topics;
+use qipan_games::Millis;
+use qipan_runtime::Platform;
+use qipan_store::{Books, Case, Due, StoreError};
+use qipan_table::CorruptLog;
+use qipan_wire::bus::encode_ids;
+use tokio::sync::Notify;
+
+use super::{coins, ratings};
+
+/// The least time between two rounds, so that a busy platform settles many games in each commit.
+const ROUND: Duration = Duration::from_millis(200);
+/// How long a lost hint can delay a settlement.
+const POLL: Duration = Duration::from_secs(2);
+const RETRY: Millis = Millis::seconds(30);
+
+pub(super) async fn start(platform: &Platform) {
+    let (bell, mut hints) = (Arc::new(Notify::new()), platform.subscribe(topics::ENDINGS).await);
+    let ringer = Arc::clone(&bell);
+    platform.lifecycle.spawn("endings", async move {
+        loop {
+            hints.next().await;
+            ringer.notify_one();
+        }
+    });
+    let this = platform.clone();
+    platform.lifecycle.every("settling", ROUND, move || {
+        let (platform, bell) = (this.clone(), Arc::clone(&bell));
+        async move {
+            tokio::select! {
+                () = bell.notified() => {}
+                () = tokio::time::sleep(POLL) => {}
+            }
+            round(&platform).await
+        }
+    });
+}
+
+pub(super) fn apply(case: &mut Case, books: &mut Books) -> Result<(), CorruptLog> {
+    if case.touches_ratings() {
+        ratings::settle(case, books)?;
+    }
+    if case.touches_coins() {
+        coins::settle(case, books)?;
+    }
+    Ok(())
+}
+
+async fn round(platform: &Platform) -> Result<(), StoreError> {
+    loop {
+        let (batch, is_all) = platform.store.settlement().due(platform.clock.now()).await?;
+        if batch.is_empty() {
+            return Ok(());
+        }
+        match settle(platform, &batch).await {
+            Err(error) if error.may_be_of_the_data() => settle_singly(platform, &batch).await?,
+            settled => settled?,
+        }
+        if is_all {
+            return Ok(());
+        }
+    }
+}
+
+async fn settle(platform: &Platform, batch: &[Due]) -> Result<(), StoreError> {
+    platform.store.settlement().settle(batch, platform.clock.now(), apply).await?;
+    platform.bus.hint(topics::RESULTS, &encode_ids(batch.iter().map(|due| due.game.0))).await;
+    Ok(())
+}
+
+/// Finds the endings that failed a batch, and sets them aside for a while.
+async fn settle_singly(platform: &Platform, batch: &[Due]) -> Result<(), StoreError> {
+    for &due in batch {
+        match settle(platform, &[due]).await {
+            Err(error) if error.may_be_of_the_data() => {
+                tracing::error!(game = %due.game, %error, "a game cannot be settled: it will be tried again");
+                platform.store.settlement().postpone(due, platform.clock.now() + RETRY).await?;
+            }
+            settled => settled?,
+        }
+    }
+    Ok(())
+}
