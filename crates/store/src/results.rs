@@ -42,7 +42,8 @@ impl Results {
 
     /// `held` itself or, if the database has been restored from before it, the last result that survived.
     pub async fn resume_point(&self, held: FeedMark) -> Result<FeedMark> {
-        const SQL: &str = "SELECT number, settled_ms FROM results WHERE number <= $1 AND settled_ms <= $2 ORDER BY number DESC LIMIT 1";
+        const SQL: &str = "SELECT number, settled_ms FROM results
+            WHERE number <= $1 AND settled_ms <= $2 ORDER BY number DESC LIMIT 1";
         let row: Option<(i64, i64)> =
             read!(self, |pool| sqlx::query_as(SQL).bind(held.number).bind(held.at.0).fetch_optional(pool).await?)?;
         Ok(row.map(mark).unwrap_or_default())
