@@ -14,6 +14,10 @@ pub const REVIEWS: Topic<Ids> = Topic::new("reviews", Hearers::AnyOne, false);
 pub const PRESENCE: Topic<Ids> = Topic::new("presence", Hearers::Everyone, false);
 /// From rules to matchmaking: the players of these games have agreed on a restart.
 pub const RESTARTS: Topic<Ids> = Topic::new("restarts", Hearers::AnyOne, false);
+/// From rules to matchmaking: these games have ended or been corrected, and wait to be settled.
+pub const ENDINGS: Topic<Ids> = Topic::new("endings", Hearers::AnyOne, false);
+/// Among the matchmaking replicas: these games have been settled.
+pub const RESULTS: Topic<Ids> = Topic::new("results", Hearers::Everyone, false);
 /// Among the matchmaking replicas: these rooms have changed.
 pub const ROOMS: Topic<Ids> = Topic::new("rooms", Hearers::Everyone, false);
 

@@ -7,6 +7,7 @@
 mod db;
 
 mod append;
+mod coins;
 mod error;
 mod games;
 mod logs;
@@ -14,7 +15,10 @@ mod matches;
 mod outbox;
 mod players;
 mod presence;
+mod ratings;
+mod results;
 mod rooms;
+mod settlement;
 mod uptime;
 
 use std::path::Path;
@@ -22,6 +26,7 @@ use std::path::Path;
 use qipan_table::Timestamp;
 
 pub use append::{Append, Appended, Appender};
+pub use coins::{CoinEntry, Coins, STARTING_GRANT, Wallet};
 use db::Db;
 pub use error::{Result, StoreError};
 pub use games::{Clocks, Games};
@@ -30,7 +35,10 @@ pub use matches::{Match, Matches, Restart};
 pub use outbox::{Outbox, OutboxId};
 pub use players::{Player, Players};
 pub use presence::{LEASE, LeaseId, Presence};
+pub use ratings::{NEWCOMER, Rating, RatingEntry, Ratings};
+pub use results::{FeedFilter, FeedMark, Results};
 pub use rooms::{Room, RoomId, Rooms};
+pub use settlement::{Books, Case, Due, Settlement};
 pub use uptime::{Heartbeats, Pulse, Vital};
 
 #[derive(Clone, Debug)]
@@ -101,6 +109,7 @@ macro_rules! interfaces {
 
 interfaces! {
     appender: Appender,
+    coins: Coins,
     games: Games,
     heartbeats: Heartbeats,
     logs: Logs,
@@ -108,5 +117,8 @@ interfaces! {
     outbox: Outbox,
     players: Players,
     presence: Presence,
-    rooms: Rooms
+    ratings: Ratings,
+    results: Results,
+    rooms: Rooms,
+    settlement: Settlement
 }

@@ -14,7 +14,9 @@ pub struct Outbox(pub(crate) Db);
 impl Outbox {
     pub async fn clear(&self, ids: &[OutboxId]) -> Result<()> {
         let (sql, ids) = (with_ids!(self, "DELETE FROM outbox WHERE id"), packed(ids.iter().map(|id| id.0)));
-        write_to!(self, |pool| drop(sqlx::query(sql).bind(&ids).execute(pool).await?))
+        write_to!(self, |pool| {
+            sqlx::query(sql).bind(&ids).execute(pool).await?;
+        })
     }
 
     /// Takes up to `limit` entries last sent before `stale`, marking them as sent `now` so that other replicas

@@ -128,6 +128,8 @@ impl Rooms {
     /// Forgets the rooms opened before `cutoff`.
     pub async fn expire(&self, cutoff: Timestamp) -> Result<()> {
         const SQL: &str = "DELETE FROM rooms WHERE created_ms < $1";
-        write_to!(self, |pool| drop(sqlx::query(SQL).bind(cutoff.0).execute(pool).await?))
+        write_to!(self, |pool| {
+            sqlx::query(SQL).bind(cutoff.0).execute(pool).await?;
+        })
     }
 }

@@ -104,6 +104,8 @@ impl From<Refusal> for ApiError {
             Refusal::OfferOpen => Reason::OfferOpen,
             Refusal::OfferGone => Reason::OfferGone,
             Refusal::TooManyOffers => Reason::TooManyOffers,
+            Refusal::BadRanks { .. } | Refusal::AlliesApart => Reason::InvalidField,
+            Refusal::TooManyRulings => Reason::LimitReached,
         };
         Self::new(reason, refusal)
     }

@@ -2,6 +2,7 @@
 
 pub mod bus;
 pub mod catalogue;
+pub mod ending;
 mod error;
 pub mod field;
 pub mod log;

@@ -5,4 +5,6 @@
 #[macro_use]
 pub mod harness;
 
+mod results;
+mod settling;
 mod whole_game;

@@ -31,11 +31,14 @@ impl Router {
         let Upstreams { archive, clocks, matchmaking, projection, rules } = &*self.upstreams;
         let (service, method) = request.uri().path().trim_start_matches('/').split_once('/').unwrap_or_default();
         let (pool, affinity) = match (service, method) {
-            ("qipan.v1.PlayService", _) => (rules, Affinity::Game),
+            ("qipan.v1.PlayService" | "qipan.v1.RulingService", _) => (rules, Affinity::Game),
             ("qipan.v1.ViewService", "GetGame" | "WatchGame") => (projection, Affinity::Game),
             ("qipan.v1.ViewService", _) => (projection, Affinity::None),
             ("qipan.v1.CatalogueService", _) => (rules, Affinity::None),
             ("qipan.v1.PlayerService" | "qipan.v1.RoomService", _) => (matchmaking, Affinity::None),
+            ("qipan.v1.CoinService" | "qipan.v1.RatingService" | "qipan.v1.ResultService", _) => {
+                (matchmaking, Affinity::None)
+            }
             ("qipan.v1.ClockService", _) => (clocks, Affinity::None),
             ("qipan.v1.ArchiveService", _) => (archive, Affinity::None),
             _ if service.starts_with("grpc.reflection.") => {

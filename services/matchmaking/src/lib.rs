@@ -2,6 +2,7 @@
 
 mod matches;
 mod players;
+mod results;
 mod room_api;
 mod room_watch;
 mod rooms;
@@ -18,7 +19,7 @@ pub async fn start(platform: Platform) -> Routes {
         rooms: rooms::Rooms::start(&platform),
         bells: room_watch::Bells::start(&platform).await,
     };
-    Routes::new(PlayerServiceServer::new(players::Players(platform)))
-        .add_service(RoomServiceServer::new(rooms))
-        .prepare()
+    let routes = Routes::new(PlayerServiceServer::new(players::Players(platform.clone())))
+        .add_service(RoomServiceServer::new(rooms));
+    results::start(&platform, routes).await.prepare()
 }

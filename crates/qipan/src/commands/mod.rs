@@ -1,5 +1,6 @@
 //! One module for each command.
 
+mod admin;
 mod analyze;
 mod games;
 mod load;
@@ -30,6 +31,8 @@ pub enum Command {
     Perft(perft::Args),
     /// Play many games at once against a server, and measure it
     Load(load::Args),
+    /// Make an operator's calls
+    Admin(admin::Args),
 }
 
 impl Command {
@@ -44,6 +47,7 @@ impl Command {
             Self::Analyze => analyze::run(),
             Self::Perft(args) => perft::run(&args),
             Self::Load(args) => load::run(&args),
+            Self::Admin(args) => admin::run(args),
         }
     }
 }
