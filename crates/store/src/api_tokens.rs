@@ -1,0 +1,129 @@
+//! What is kept of API tokens: enough to list and revoke them, and not to call with them.
+
+use qipan_table::{PlayerId, RequestId, Timestamp};
+use qipan_wire::pb;
+use uuid::Uuid;
+
+use crate::players::{self, lock_player};
+use crate::revocations::revoke;
+use crate::{Cause, Db, Result, Revocation};
+
+qipan_table::uuid_id!(ApiTokenId);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ApiToken {
+    pub id: ApiTokenId,
+    pub player: PlayerId,
+    pub label: String,
+    pub role: pb::Role,
+    pub created_at: Timestamp,
+    pub expires: Timestamp,
+}
+
+/// How many unexpired tokens a player may have.
+#[derive(Clone, Copy, Debug)]
+pub struct ApiTokenLimits {
+    pub working: i64,
+    /// Every process holds the revoked ones in memory.
+    pub with_revoked: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ApiTokenAdded {
+    New,
+    /// The player has used the request id before, for this token.
+    Earlier(ApiToken),
+    TooMany,
+    NoPlayer,
+}
+
+macro_rules! select {
+    ($rest:literal) => {
+        concat!("SELECT id, player_id, label, role, created_ms, expires_ms FROM api_tokens ", $rest)
+    };
+}
+
+fn api_token((id, player, label, role, created_at, expires): (Uuid, Uuid, String, i32, i64, i64)) -> ApiToken {
+    ApiToken {
+        id: ApiTokenId(id),
+        player: PlayerId(player),
+        label,
+        role: players::role(role),
+        created_at: Timestamp(created_at),
+        expires: Timestamp(expires),
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct ApiTokens(pub(crate) Db);
+
+impl ApiTokens {
+    pub async fn add(
+        &self,
+        token: &ApiToken,
+        request: Option<&RequestId>,
+        limits: ApiTokenLimits,
+    ) -> Result<ApiTokenAdded> {
+        const EARLIER: &str = select!("WHERE player_id = $1 AND request_id = $2");
+        const COUNT: &str = "SELECT count(*) FILTER (WHERE NOT revoked), count(*) FROM api_tokens
+            WHERE player_id = $1 AND expires_ms > $2";
+        const INSERT: &str = "INSERT INTO api_tokens (id, player_id, request_id, label, role, created_ms, expires_ms)
+            VALUES ($1, $2, $3, $4, $5, $6, $7)";
+        let (player, now, request) = (token.player, token.created_at, request.map(RequestId::as_str));
+        write_to!(self, |pool| {
+            let mut transaction = pool.begin().await?;
+            if !lock_player!(transaction, player, now) {
+                return Ok(ApiTokenAdded::NoPlayer);
+            }
+            let earlier = sqlx::query_as(EARLIER).bind(player.0).bind(request);
+            if let Some(row) = earlier.fetch_optional(&mut *transaction).await? {
+                return Ok(ApiTokenAdded::Earlier(api_token(row)));
+            }
+            let (working, with_revoked): (i64, i64) =
+                sqlx::query_as(COUNT).bind(player.0).bind(now.0).fetch_one(&mut *transaction).await?;
+            if working >= limits.working || with_revoked >= limits.with_revoked {
+                return Ok(ApiTokenAdded::TooMany);
+            }
+            let insert = sqlx::query(INSERT).bind(token.id.0).bind(player.0).bind(request).bind(&token.label);
+            insert.bind(i32::from(token.role)).bind(now.0).bind(token.expires.0).execute(&mut *transaction).await?;
+            transaction.commit().await?;
+            ApiTokenAdded::New
+        })
+    }
+
+    /// It may have been revoked, or have expired.
+    pub async fn get(&self, id: ApiTokenId) -> Result<Option<ApiToken>> {
+        const SQL: &str = select!("WHERE id = $1");
+        Ok(read!(self, |pool| sqlx::query_as(SQL).bind(id.0).fetch_optional(pool).await?)?.map(api_token))
+    }
+
+    /// A player's tokens that work and have ids below `before`, newest first.
+    pub async fn working(&self, player: PlayerId, now: Timestamp, before: Uuid, limit: u32) -> Result<Vec<ApiToken>> {
+        const SQL: &str =
+            select!("WHERE player_id = $1 AND NOT revoked AND expires_ms > $2 AND id < $3 ORDER BY id DESC LIMIT $4");
+        let rows = read!(self, |pool| {
+            sqlx::query_as(SQL).bind(player.0).bind(now.0).bind(before).bind(i64::from(limit)).fetch_all(pool).await?
+        })?;
+        Ok(rows.into_iter().map(api_token).collect())
+    }
+
+    pub async fn revoke(&self, token: &ApiToken, now: Timestamp) -> Result<()> {
+        const SQL: &str = "UPDATE api_tokens SET revoked = true WHERE id = $1 AND NOT revoked";
+        let revocation = Revocation { player: token.player, cause: Cause::Revoked(token.id), until: token.expires };
+        write_to!(self, |pool| {
+            let mut transaction = pool.begin().await?;
+            if sqlx::query(SQL).bind(token.id.0).execute(&mut *transaction).await?.rows_affected() == 1 {
+                revoke!(transaction, revocation, now);
+            }
+            transaction.commit().await?;
+        })
+    }
+
+    /// Forgets those that expired before `cutoff`.
+    pub async fn expire(&self, cutoff: Timestamp) -> Result<()> {
+        const SQL: &str = "DELETE FROM api_tokens WHERE expires_ms < $1";
+        write_to!(self, |pool| {
+            sqlx::query(SQL).bind(cutoff.0).execute(pool).await?;
+        })
+    }
+}

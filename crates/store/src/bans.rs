@@ -1,0 +1,86 @@
+//! Bans, each of which is also a revocation for as long as it lasts.
+
+use qipan_table::{PlayerId, Timestamp};
+use uuid::Uuid;
+
+use crate::players::lock_player;
+use crate::revocations::revoke;
+use crate::{Cause, Db, Result, Revocation};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ban {
+    pub player: PlayerId,
+    pub reason: String,
+    pub operator: PlayerId,
+    pub created_at: Timestamp,
+    pub ends: Option<Timestamp>,
+}
+
+macro_rules! select_in_force {
+    ($rest:literal) => {
+        concat!(
+            "SELECT player_id, reason, operator_id, created_ms, ends_ms FROM bans",
+            " WHERE (ends_ms IS NULL OR ends_ms > $1) AND ",
+            $rest
+        )
+    };
+}
+
+fn ban((player, reason, operator, created_at, ends): (Uuid, String, Uuid, i64, Option<i64>)) -> Ban {
+    let (player, operator) = (PlayerId(player), PlayerId(operator));
+    Ban { player, reason, operator, created_at: Timestamp(created_at), ends: ends.map(Timestamp) }
+}
+
+#[derive(Clone, Debug)]
+pub struct Bans(pub(crate) Db);
+
+impl Bans {
+    /// Replaces any earlier ban. `false` if there is no such player, or they have been erased.
+    pub async fn impose(&self, ban: &Ban) -> Result<bool> {
+        const SQL: &str = "INSERT INTO bans (player_id, reason, operator_id, created_ms, ends_ms)
+            VALUES ($1, $2, $3, $4, $5)
+            ON CONFLICT (player_id) DO UPDATE SET reason = $2, operator_id = $3, created_ms = $4, ends_ms = $5";
+        let (player, now, until) = (ban.player, ban.created_at, ban.ends.unwrap_or(Revocation::FOR_EVER));
+        write_to!(self, |pool| {
+            let mut transaction = pool.begin().await?;
+            let exists = lock_player!(transaction, player, now);
+            if exists {
+                let insert = sqlx::query(SQL).bind(player.0).bind(&ban.reason).bind(ban.operator.0).bind(now.0);
+                insert.bind(ban.ends.map(|at| at.0)).execute(&mut *transaction).await?;
+                revoke!(transaction, Revocation { player, cause: Cause::Banned, until }, now);
+            }
+            transaction.commit().await?;
+            exists
+        })
+    }
+
+    /// `false` if there is no such player, or they have been erased.
+    pub async fn lift(&self, player: PlayerId, now: Timestamp) -> Result<bool> {
+        const SQL: &str = "DELETE FROM bans WHERE player_id = $1";
+        write_to!(self, |pool| {
+            let mut transaction = pool.begin().await?;
+            let exists = lock_player!(transaction, player, now);
+            if exists {
+                sqlx::query(SQL).bind(player.0).execute(&mut *transaction).await?;
+                revoke!(transaction, Revocation { player, cause: Cause::Banned, until: Timestamp(0) }, now);
+            }
+            transaction.commit().await?;
+            exists
+        })
+    }
+
+    /// The player's ban, if one is in force.
+    pub async fn of(&self, player: PlayerId, now: Timestamp) -> Result<Option<Ban>> {
+        const SQL: &str = select_in_force!("player_id = $2");
+        Ok(read!(self, |pool| sqlx::query_as(SQL).bind(now.0).bind(player.0).fetch_optional(pool).await?)?.map(ban))
+    }
+
+    /// Those in force on players with ids below `before`, highest first.
+    pub async fn list(&self, now: Timestamp, before: Uuid, limit: u32) -> Result<Vec<Ban>> {
+        const SQL: &str = select_in_force!("player_id < $2 ORDER BY player_id DESC LIMIT $3");
+        let limit = i64::from(limit);
+        let rows =
+            read!(self, |pool| sqlx::query_as(SQL).bind(now.0).bind(before).bind(limit).fetch_all(pool).await?)?;
+        Ok(rows.into_iter().map(ban).collect())
+    }
+}
