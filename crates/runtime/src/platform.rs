@@ -3,14 +3,18 @@
 use std::time::Duration;
 
 use futures::{Stream, StreamExt};
-use qipan_bus::{Bus, Subscription, Topic};
+use qipan_bus::{Bus, Subscription, Topic, topics};
 use qipan_store::{Store, StoreError, Vital};
-use qipan_wire::ApiError;
+use qipan_wire::{ApiError, internal};
 
-use crate::streams::Streams;
-use crate::{Caller, Clock, HEARTBEAT, Health, Lifecycle, Reply, ReplyStream, Tokens};
+use crate::denylist::Denylist;
+use crate::streams::{StreamPermit, Streams};
+use crate::{Caller, Clock, HEARTBEAT, Health, Lifecycle, Reply, ReplyStream, Tokens, tokens};
 
 const CHECK: Duration = Duration::from_secs(1);
+/// How late a revocation can be when its hint is lost.
+const REVOCATION_POLL: Duration = Duration::from_secs(1);
+const REVOCATION_SWEEP: Duration = Duration::from_secs(3600);
 const RETRY: Duration = Duration::from_millis(200);
 
 #[derive(Clone)]
@@ -22,17 +26,21 @@ pub struct Platform {
     pub health: Health,
     pub lifecycle: Lifecycle,
     streams: Streams,
+    denylist: Denylist,
 }
 
 impl Platform {
     /// Waits, unready and saying why, until the database and the bus answer; then keeps checking them.
     pub async fn connect(store: Store, bus: Bus, tokens: Tokens, health: Health, lifecycle: Lifecycle) -> Self {
-        let platform = Self { store, bus, clock: Clock::new(), tokens, health, lifecycle, streams: Streams::default() };
+        let (clock, streams, denylist) = (Clock::new(), Streams::default(), Denylist::default());
+        let platform = Self { store, bus, clock, tokens, health, lifecycle, streams, denylist };
         until_ok(&platform.health, "database", || async {
             platform.store.check_schema().await?;
-            platform.clock.sync(&platform.store).await
+            platform.clock.sync(&platform.store).await?;
+            platform.read_revocations().await
         })
         .await;
+        platform.follow_revocations();
         let this = platform.clone();
         platform.lifecycle.spawn("health", async move {
             loop {
@@ -52,28 +60,95 @@ impl Platform {
 
     /// Who made a call.
     pub fn caller<T>(&self, request: &tonic::Request<T>) -> Result<Caller, ApiError> {
-        self.tokens.caller(request.metadata(), self.clock.now())
+        let now = self.clock.now();
+        self.denylist.check(self.tokens.caller(request.metadata(), now)?, now)
     }
 
-    /// Answers a call with a stream, which counts against the caller's limit, ends at its first error, and tells the
-    /// client to resume elsewhere when this process drains.
+    /// Puts a revocation that has been stored into effect: here at once, and elsewhere without waiting for the poll.
+    pub async fn announce_revocations(&self) {
+        self.hear_revocations().await;
+        self.bus.hint(topics::REVOCATIONS, &internal::Ids::default()).await;
+    }
+
+    async fn read_revocations(&self) -> Result<(), StoreError> {
+        self.denylist.sync(&self.store, &self.streams).await
+    }
+
+    async fn hear_revocations(&self) {
+        if let Err(error) = self.read_revocations().await {
+            tracing::debug!(%error, "revocations are left for the next poll");
+        }
+    }
+
+    fn follow_revocations(&self) {
+        let this = self.clone();
+        self.lifecycle.spawn("revocation hints", async move {
+            let mut hints = this.subscribe(topics::REVOCATIONS).await;
+            loop {
+                hints.next().await;
+                this.hear_revocations().await;
+            }
+        });
+        let this = self.clone();
+        self.lifecycle.every("revocations", REVOCATION_POLL, move || {
+            let this = this.clone();
+            async move { this.read_revocations().await }
+        });
+        let this = self.clone();
+        self.lifecycle.spawn("revocation sweep", async move {
+            loop {
+                tokio::time::sleep(REVOCATION_SWEEP).await;
+                this.denylist.forget_ended(this.clock.now());
+            }
+        });
+    }
+
+    /// Answers a call with a stream, which counts against the caller's limit. It ends at its first error, with the
+    /// caller's session, when the caller is shut out, and when this process drains.
     pub fn stream<T: Send + 'static>(
         &self,
         caller: Caller,
         items: impl Stream<Item = Result<T, ApiError>> + Send + 'static,
     ) -> Reply<ReplyStream<T>> {
         let mut open =
-            Some((items.boxed().take_until(Box::pin(self.lifecycle.draining())), self.streams.admit(caller.player)?));
+            Some(items.boxed().take_until(Box::pin(self.cut_off(caller, self.streams.admit(caller.player)?))));
         let items = futures::stream::poll_fn(move |context| {
-            let Some((items, _)) = &mut open else { return None.into() };
+            let Some(items) = &mut open else { return None.into() };
             let item = std::task::ready!(items.poll_next_unpin(context));
-            let item = item.or_else(|| items.take_result().map(|()| Err(ApiError::draining())));
+            let item = item.or_else(|| items.take_result().map(Err));
             if !matches!(item, Some(Ok(_))) {
                 open = None;
             }
             item.map(|item| item.map_err(Into::into)).into()
         });
         Ok(tonic::Response::new(items.boxed()))
+    }
+
+    /// Waits until a stream must end, and says why.
+    fn cut_off(&self, caller: Caller, mut permit: StreamPermit) -> impl Future<Output = ApiError> + use<> {
+        let (draining, denylist, clock) = (self.lifecycle.draining(), self.denylist.clone(), self.clock.clone());
+        let time_left = caller.session_end().map(|end| clock.until(end));
+        async move {
+            let session_end = async {
+                match time_left {
+                    Some(time_left) => tokio::time::sleep(time_left).await,
+                    None => std::future::pending().await,
+                }
+            };
+            let refusal = async {
+                loop {
+                    match denylist.check(caller, clock.now()) {
+                        Ok(_) => permit.alerted().await,
+                        Err(refusal) => return refusal,
+                    }
+                }
+            };
+            tokio::select! {
+                () = draining => ApiError::draining(),
+                () = session_end => tokens::expired(),
+                refusal = refusal => refusal,
+            }
+        }
     }
 
     /// Records heartbeats for as long as this process serves and can reach the bus and the database.

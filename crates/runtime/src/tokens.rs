@@ -14,6 +14,8 @@ use serde::{Deserialize, Serialize};
 use sha2::Sha256;
 use tonic::metadata::MetadataMap;
 
+use crate::{Caller, Credential, Role};
+
 const ISSUER: &str = "qipan";
 const MIN_SECRET_BYTES: usize = 32;
 const MAX_TOKEN_BYTES: usize = 2048;
@@ -52,30 +54,6 @@ impl Secret {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Role {
-    Player,
-    Analyst,
-    Operator,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Caller {
-    pub player: PlayerId,
-    pub role: Role,
-    pub expires: Timestamp,
-}
-
-impl Caller {
-    /// Each role may do all that those below it may.
-    pub fn require(self, role: Role) -> Result<Self, ApiError> {
-        let refusal =
-            || ApiError::new(Reason::RoleRequired, format!("this call needs the {role:?} role").to_lowercase());
-        (self.role >= role).then_some(self).ok_or_else(refusal)
-    }
-}
-
 #[derive(Serialize, Deserialize)]
 struct Claims {
     iss: String,
@@ -83,6 +61,17 @@ struct Claims {
     role: Role,
     /// In seconds.
     exp: i64,
+    #[serde(flatten)]
+    kind: Kind,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+enum Kind {
+    Guest,
+    Account { ends_ms: i64 },
+    Console,
+    Api { jti: String },
 }
 
 #[derive(Clone)]
@@ -117,11 +106,18 @@ impl Tokens {
     /// A JWT. Its expiry is `caller.expires`, rounded down to the second.
     pub fn issue(&self, caller: Caller) -> Result<String, ApiError> {
         let (sub, exp) = (caller.player.to_string(), caller.expires.0.div_euclid(1000));
-        let claims = Claims { iss: ISSUER.to_owned(), sub, role: caller.role, exp };
+        let kind = match caller.credential {
+            Credential::Guest => Kind::Guest,
+            Credential::Account { ends } => Kind::Account { ends_ms: ends.0 },
+            Credential::Console => Kind::Console,
+            Credential::Api(id) => Kind::Api { jti: id.to_string() },
+        };
+        let claims = Claims { iss: ISSUER.to_owned(), sub, role: caller.role, exp, kind };
         jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &self.0.encoding).map_err(ApiError::internal)
     }
 
-    pub fn caller(&self, metadata: &MetadataMap, now: Timestamp) -> Result<Caller, ApiError> {
+    /// Knows nothing of revocations, which [`Platform::caller`](crate::Platform::caller) adds.
+    pub(crate) fn caller(&self, metadata: &MetadataMap, now: Timestamp) -> Result<Caller, ApiError> {
         let missing = || ApiError::new(Reason::TokenMissing, "send a token as `authorization: Bearer TOKEN`");
         let header = metadata.get("authorization").ok_or_else(missing)?.to_str().map_err(|_| invalid())?;
         let (scheme, token) = header.trim().split_once(' ').ok_or_else(missing)?;
@@ -130,7 +126,7 @@ impl Tokens {
         }
         let caller = self.verify(token.trim_start())?;
         if caller.expires <= now {
-            return Err(ApiError::new(Reason::TokenExpired, "the token has expired: sign in again"));
+            return Err(expired());
         }
         Ok(caller)
     }
@@ -145,7 +141,14 @@ impl Tokens {
         let claims: Claims =
             jsonwebtoken::decode(token, &self.0.decoding, &self.0.validation).map_err(|_| invalid())?.claims;
         let player = claims.sub.parse().map_err(|_| invalid())?;
-        let caller = Caller { player, role: claims.role, expires: Timestamp(claims.exp.saturating_mul(1000)) };
+        let credential = match claims.kind {
+            Kind::Guest => Credential::Guest,
+            Kind::Account { ends_ms } => Credential::Account { ends: Timestamp(ends_ms) },
+            Kind::Console => Credential::Console,
+            Kind::Api { jti } => Credential::Api(jti.parse().map_err(|_| invalid())?),
+        };
+        let caller =
+            Caller { player, role: claims.role, expires: Timestamp(claims.exp.saturating_mul(1000)), credential };
         self.0.known.lock().put(token.into(), caller);
         Ok(caller)
     }
@@ -196,6 +199,10 @@ impl Tokens {
     }
 }
 
+pub(crate) fn expired() -> ApiError {
+    ApiError::new(Reason::TokenExpired, "the token has expired: sign in again")
+}
+
 fn invalid() -> ApiError {
     ApiError::new(Reason::TokenInvalid, "the token was not issued by this platform")
 }
@@ -206,7 +213,12 @@ mod tests {
 
     use super::*;
 
-    const ALICE: Caller = Caller { player: PlayerId(Uuid::from_u128(1)), role: Role::Player, expires: Timestamp(9000) };
+    const ALICE: Caller = Caller {
+        player: PlayerId(Uuid::from_u128(1)),
+        role: Role::Player,
+        expires: Timestamp(9000),
+        credential: Credential::Guest,
+    };
 
     fn tokens(letter: &str) -> Tokens {
         Tokens::new(&Secret::new(&letter.repeat(32)).unwrap()).unwrap()
@@ -224,6 +236,15 @@ mod tests {
         let header = format!("bearer {}", tokens.issue(ALICE).unwrap());
         assert_eq!(check(&tokens, &header, 8999), Ok(ALICE));
         assert_eq!(check(&tokens, &header, 9000), Err(Reason::TokenExpired));
+    }
+
+    #[test]
+    fn a_token_says_where_it_came_from() {
+        let (tokens, api) = (tokens("a"), Credential::Api(qipan_store::ApiTokenId(Uuid::from_u128(7))));
+        for credential in [Credential::Account { ends: Timestamp(12_345) }, Credential::Console, api] {
+            let caller = Caller { role: Role::Analyst, credential, ..ALICE };
+            assert_eq!(check(&tokens, &format!("Bearer {}", tokens.issue(caller).unwrap()), 0), Ok(caller));
+        }
     }
 
     #[test]

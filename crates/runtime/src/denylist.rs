@@ -1,0 +1,109 @@
+//! The store's revocations, held in memory so that no call costs a query.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, UNIX_EPOCH};
+
+use parking_lot::RwLock;
+use qipan_store::{Cause, Revocation, RevocationCursor, Store, StoreError};
+use qipan_table::Timestamp;
+use qipan_wire::{ApiError, Reason};
+use uuid::Uuid;
+
+use crate::streams::Streams;
+use crate::{Caller, Credential};
+
+const ROWS_PER_READ: u32 = 10_000;
+
+#[derive(Clone, Default)]
+pub(crate) struct Denylist {
+    by_id: Arc<RwLock<HashMap<Uuid, Revocation>>>,
+    /// Held while reading, so that changes are applied in their order.
+    cursor: Arc<tokio::sync::Mutex<RevocationCursor>>,
+}
+
+impl Denylist {
+    pub(crate) fn check(&self, caller: Caller, now: Timestamp) -> Result<Caller, ApiError> {
+        let token = if let Credential::Api(token) = caller.credential { Some(token.0) } else { None };
+        let by_id = self.by_id.read();
+        let mut found = token.iter().chain([&caller.player.0]).filter_map(|id| by_id.get(id));
+        let Some(revocation) = found.find(|revocation| revocation.until > now) else { return Ok(caller) };
+        Err(match revocation.cause {
+            Cause::Revoked(_) => ApiError::new(Reason::TokenRevoked, "the token has been revoked"),
+            Cause::Erased => ApiError::new(Reason::TokenRevoked, "the token's player has been erased"),
+            Cause::Banned => banned(Some(revocation.until).filter(|until| *until != Revocation::FOR_EVER), None),
+        })
+    }
+
+    /// Reads what has changed, and has the streams of the players concerned look at it.
+    pub(crate) async fn sync(&self, store: &Store, streams: &Streams) -> Result<(), StoreError> {
+        let mut cursor = self.cursor.lock().await;
+        loop {
+            let changes = store.revocations().since(*cursor, ROWS_PER_READ).await?;
+            for (revocation, next) in &changes {
+                self.apply(*revocation);
+                streams.alert(revocation.player);
+                *cursor = *next;
+            }
+            if changes.len() < ROWS_PER_READ as usize {
+                return Ok(());
+            }
+        }
+    }
+
+    fn apply(&self, revocation: Revocation) {
+        self.by_id.write().insert(revocation.id(), revocation);
+    }
+
+    pub(crate) fn forget_ended(&self, cutoff: Timestamp) {
+        self.by_id.write().retain(|_, revocation| revocation.until > cutoff);
+    }
+}
+
+/// What a banned player is told.
+pub fn banned(ends: Option<Timestamp>, reason: Option<&str>) -> ApiError {
+    let date = |at: Timestamp| humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from(at.since(Timestamp(0))));
+    let until = ends.map(|at| format!(" until {}", date(at))).unwrap_or_default();
+    let reason = reason.map(|reason| format!(": {reason}")).unwrap_or_default();
+    ApiError::new(Reason::Banned, format_args!("an operator has banned you{until}{reason}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use qipan_store::ApiTokenId;
+    use qipan_table::PlayerId;
+
+    use super::*;
+    use crate::Role;
+
+    const ADA: PlayerId = PlayerId(Uuid::from_u128(1));
+    const TOKEN: ApiTokenId = ApiTokenId(Uuid::from_u128(2));
+
+    fn refusal(list: &Denylist, credential: Credential, now: i64) -> Option<ApiError> {
+        let caller = Caller { player: ADA, role: Role::Player, expires: Timestamp(i64::MAX), credential };
+        list.check(caller, Timestamp(now)).err()
+    }
+
+    #[test]
+    fn a_ban_covers_every_token_until_it_ends() {
+        let list = Denylist::default();
+        list.apply(Revocation { player: ADA, cause: Cause::Banned, until: Timestamp(60_000) });
+        list.forget_ended(Timestamp(59_999));
+        for credential in [Credential::Guest, Credential::Api(TOKEN)] {
+            let message = refusal(&list, credential, 59_999).unwrap().message;
+            assert_eq!(message, "an operator has banned you until 1970-01-01T00:01:00Z");
+            assert_eq!(refusal(&list, credential, 60_000), None);
+        }
+    }
+
+    #[test]
+    fn a_revoked_token_stays_revoked_when_a_ban_is_lifted() {
+        let list = Denylist::default();
+        list.apply(Revocation { player: ADA, cause: Cause::Revoked(TOKEN), until: Timestamp(9000) });
+        list.apply(Revocation { player: ADA, cause: Cause::Banned, until: Revocation::FOR_EVER });
+        assert_eq!(refusal(&list, Credential::Guest, 1).unwrap().message, "an operator has banned you");
+        list.apply(Revocation { player: ADA, cause: Cause::Banned, until: Timestamp(0) });
+        assert_eq!(refusal(&list, Credential::Guest, 1), None);
+        assert_eq!(refusal(&list, Credential::Api(TOKEN), 1).unwrap().reason, Reason::TokenRevoked);
+    }
+}
