@@ -1,4 +1,4 @@
-//! Signing in, and players' names.
+//! Signing in, players' names, API tokens and bans.
 
 use crate::{Client, Error, pb};
 
@@ -10,6 +10,14 @@ pub struct Guest {
     pub token: String,
 }
 
+/// A token, and a client that calls with it.
+#[derive(Clone)]
+pub struct SignedIn {
+    pub client: Client,
+    pub token: String,
+    pub session: pb::Session,
+}
+
 impl Client {
     /// With an empty name, the server makes one up.
     pub async fn sign_in_guest(&self, display_name: &str) -> Result<Guest, Error> {
@@ -19,9 +27,101 @@ impl Client {
         Ok(Guest { client: self.with_token(&reply.token)?, player, token: reply.token })
     }
 
+    /// Exchanges an ID token from the platform's OpenID Connect provider. The name counts at the first sign-in only,
+    /// and may be empty.
+    pub async fn sign_in(&self, id_token: &str, display_name: &str) -> Result<(pb::Player, SignedIn), Error> {
+        let request = || pb::SignInRequest { id_token: id_token.to_owned(), display_name: display_name.to_owned() };
+        let reply = self.retry(|| async { self.player_stub().sign_in(request()).await }).await?;
+        Ok((reply.player.ok_or(Error::Missing("player"))?, self.signed_in(reply.token, reply.session)?))
+    }
+
+    /// Call it before the token expires, and go on with the client that it returns.
+    pub async fn refresh_token(&self) -> Result<SignedIn, Error> {
+        let reply = self.retry(|| async { self.player_stub().refresh_token(pb::RefreshTokenRequest {}).await }).await?;
+        self.signed_in(reply.token, reply.session)
+    }
+
+    fn signed_in(&self, token: String, session: Option<pb::Session>) -> Result<SignedIn, Error> {
+        Ok(SignedIn { client: self.with_token(&token)?, token, session: session.ok_or(Error::Missing("session"))? })
+    }
+
+    pub async fn me(&self) -> Result<(pb::Player, pb::Session), Error> {
+        let reply = self.retry(|| async { self.player_stub().get_me(pb::GetMeRequest {}).await }).await?;
+        Ok((reply.player.ok_or(Error::Missing("player"))?, reply.session.ok_or(Error::Missing("session"))?))
+    }
+
     /// Those of the players that exist, in no particular order.
     pub async fn players(&self, player_ids: &[String]) -> Result<Vec<pb::Player>, Error> {
         let request = || pb::GetPlayersRequest { player_ids: player_ids.to_vec() };
         Ok(self.retry(|| async { self.player_stub().get_players(request()).await }).await?.players)
+    }
+
+    /// An empty id means the caller.
+    pub async fn rename_player(&self, player_id: &str, display_name: &str) -> Result<pb::Player, Error> {
+        let request = pb::RenamePlayerRequest { player_id: player_id.into(), display_name: display_name.into() };
+        let reply = self.retry(|| async { self.player_stub().rename_player(request.clone()).await }).await?;
+        reply.player.ok_or(Error::Missing("player"))
+    }
+
+    /// Returns the player under the pseudonym.
+    pub async fn erase_player(&self, player_id: &str) -> Result<pb::Player, Error> {
+        let request = || pb::ErasePlayerRequest { player_id: player_id.to_owned() };
+        let reply = self.retry(|| async { self.player_stub().erase_player(request()).await }).await?;
+        reply.player.ok_or(Error::Missing("player"))
+    }
+
+    /// Returns the token's description and the token, which is not shown again. 0 days is the server's default.
+    pub async fn create_api_token(
+        &self,
+        label: &str,
+        role: pb::Role,
+        life_days: u32,
+    ) -> Result<(pb::ApiToken, String), Error> {
+        let request_id = self.new_request_id();
+        let request = pb::CreateApiTokenRequest { label: label.to_owned(), role: role.into(), life_days, request_id };
+        let reply = self.retry(|| async { self.player_stub().create_api_token(request.clone()).await }).await?;
+        Ok((reply.api_token.ok_or(Error::Missing("api_token"))?, reply.token))
+    }
+
+    /// All that work, newest first. An empty id means the caller.
+    pub async fn api_tokens(&self, player_id: &str) -> Result<Vec<pb::ApiToken>, Error> {
+        let mut request = pb::ListApiTokensRequest { player_id: player_id.to_owned(), ..Default::default() };
+        let mut tokens = Vec::new();
+        loop {
+            let page = self.retry(|| async { self.player_stub().list_api_tokens(request.clone()).await }).await?;
+            tokens.extend(page.api_tokens);
+            if page.next_page_token.is_empty() {
+                return Ok(tokens);
+            }
+            request.page_token = page.next_page_token;
+        }
+    }
+
+    pub async fn revoke_api_token(&self, api_token_id: &str) -> Result<(), Error> {
+        let request = || pb::RevokeApiTokenRequest { api_token_id: api_token_id.to_owned() };
+        self.retry(|| async { self.player_stub().revoke_api_token(request()).await }).await.map(drop)
+    }
+
+    pub async fn ban_player(&self, player_id: &str, reason: &str, end_time_ms: Option<i64>) -> Result<pb::Ban, Error> {
+        let request = || pb::BanPlayerRequest { player_id: player_id.into(), reason: reason.into(), end_time_ms };
+        self.retry(|| async { self.player_stub().ban_player(request()).await }).await?.ban.ok_or(Error::Missing("ban"))
+    }
+
+    pub async fn unban_player(&self, player_id: &str) -> Result<(), Error> {
+        let request = || pb::UnbanPlayerRequest { player_id: player_id.to_owned() };
+        self.retry(|| async { self.player_stub().unban_player(request()).await }).await.map(drop)
+    }
+
+    /// All that are in force.
+    pub async fn bans(&self) -> Result<Vec<pb::Ban>, Error> {
+        let (mut request, mut bans) = (pb::ListBansRequest::default(), Vec::new());
+        loop {
+            let page = self.retry(|| async { self.player_stub().list_bans(request.clone()).await }).await?;
+            bans.extend(page.bans);
+            if page.next_page_token.is_empty() {
+                return Ok(bans);
+            }
+            request.page_token = page.next_page_token;
+        }
     }
 }

@@ -1,0 +1,87 @@
+//! Bans and erasure.
+
+use std::collections::HashMap;
+
+use qipan_games::Millis;
+use qipan_runtime::{Caller, Credential, MAX_TOKEN_LIFE, Role};
+use qipan_store::Ban;
+use qipan_table::{PlayerId, Timestamp};
+use qipan_wire::field::{self, Page};
+use qipan_wire::{ApiError, Reason, pb};
+
+use super::{CLOCK_MARGIN, Players, names, player_not_found};
+
+const MAX_REASON_CHARS: usize = 500;
+const MAX_BAN_YEARS: u64 = 100;
+
+impl Players {
+    pub(super) async fn ban(&self, operator: Caller, request: &pb::BanPlayerRequest) -> Result<pb::Ban, ApiError> {
+        let now = self.platform.clock.now();
+        let ban = Ban {
+            player: field::id("player_id", &request.player_id)?,
+            reason: names::tidy("reason", &request.reason, MAX_REASON_CHARS)?,
+            operator: operator.player,
+            created_at: now,
+            ends: request.end_time_ms.map(Timestamp),
+        };
+        if ban.player == operator.player {
+            return Err(ApiError::field("player_id", "must not be your own"));
+        }
+        if ban.ends.is_some_and(|ends| ends <= now || ends > now + Millis::days(MAX_BAN_YEARS * 365)) {
+            return Err(ApiError::field("end_time_ms", format_args!("must be within the next {MAX_BAN_YEARS} years")));
+        }
+        if !self.platform.store.bans().impose(&ban).await? {
+            return Err(player_not_found());
+        }
+        tracing::info!(player = %ban.player, by = %operator.player, "banned");
+        self.platform.announce_revocations().await;
+        let player = self.player(ban.player).await?;
+        Ok(encode(ban, Some(player)))
+    }
+
+    pub(super) async fn unban(&self, operator: Caller, player: PlayerId) -> Result<(), ApiError> {
+        if !self.platform.store.bans().lift(player, self.platform.clock.now()).await? {
+            return Err(player_not_found());
+        }
+        tracing::info!(%player, by = %operator.player, "unbanned");
+        self.platform.announce_revocations().await;
+        Ok(())
+    }
+
+    pub(super) async fn bans(&self, page: Page) -> Result<pb::ListBansResponse, ApiError> {
+        let store = &self.platform.store;
+        let mut bans = store.bans().list(self.platform.clock.now(), page.before, page.limit()).await?;
+        let next_page_token = page.cut(&mut bans, |ban| ban.player.0);
+        let players = store.players().get(&bans.iter().map(|ban| ban.player).collect::<Vec<_>>()).await?;
+        let mut players: HashMap<_, _> = players.into_iter().map(|player| (player.id, super::encode(player))).collect();
+        let named = |ban: Ban| {
+            let player = players.remove(&ban.player);
+            encode(ban, player)
+        };
+        Ok(pb::ListBansResponse { bans: bans.into_iter().map(named).collect(), next_page_token })
+    }
+
+    pub(super) async fn erase(&self, caller: Caller, player: PlayerId) -> Result<pb::Player, ApiError> {
+        if player != caller.player {
+            caller.require(Role::Operator)?;
+        } else if matches!(caller.credential, Credential::Api(_)) {
+            return Err(ApiError::new(Reason::NotAllowed, "an API token cannot erase its own player"));
+        }
+        let now = self.platform.clock.now();
+        self.platform.store.players().erase(player, now, now + MAX_TOKEN_LIFE + CLOCK_MARGIN).await?;
+        self.platform.announce_revocations().await;
+        let erased = self.player(player).await?;
+        tracing::info!(%player, by = %caller.player, "erased");
+        Ok(erased)
+    }
+}
+
+fn encode(ban: Ban, player: Option<pb::Player>) -> pb::Ban {
+    pb::Ban {
+        player,
+        reason: ban.reason,
+        operator_id: ban.operator.to_string(),
+        create_time_ms: ban.created_at.0,
+        end_time_ms: ban.ends.map(|at| at.0),
+    }
+}

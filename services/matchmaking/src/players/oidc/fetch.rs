@@ -1,0 +1,158 @@
+//! Asking the provider for its keys, within bounds of size and time. Redirects are not followed.
+
+use std::error::Error;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use http::header::{ACCEPT, USER_AGENT};
+use http::{Request, StatusCode, Uri};
+use http_body_util::{BodyExt, Empty, Limited};
+use hyper_rustls::{HttpsConnector, HttpsConnectorBuilder};
+use hyper_util::client::legacy::Client;
+use hyper_util::client::legacy::connect::HttpConnector;
+use hyper_util::rt::TokioExecutor;
+use rustls::{ClientConfig, RootCertStore};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::ProviderConfig;
+use super::keys::Key;
+
+/// For discovery and the keys together.
+const FETCH_LIMIT: Duration = Duration::from_secs(4);
+const MAX_DOCUMENT_BYTES: usize = 256 << 10;
+const MAX_KEYS: usize = 100;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ProviderError {
+    #[error("must be an https:// URL, or http:// on loopback")]
+    BadUrl,
+    #[error("no root certificates were found: install them, or name a file of them in SSL_CERT_FILE")]
+    NoRoots,
+    #[error("TLS cannot be set up: {0}")]
+    Tls(#[from] rustls::Error),
+    #[error("{url}: {cause}")]
+    Fetch { url: String, cause: String },
+    #[error("the provider did not answer within {FETCH_LIMIT:?}")]
+    TimedOut,
+}
+
+/// An address from which keys cannot be changed on their way.
+pub fn provider_url(text: &str) -> Result<Uri, ProviderError> {
+    let is_safe = |url: &Uri| url.scheme_str() == Some("https") || url.scheme_str() == Some("http") && is_loopback(url);
+    text.parse().ok().filter(is_safe).ok_or(ProviderError::BadUrl)
+}
+
+fn is_loopback(url: &Uri) -> bool {
+    let host = url.host().unwrap_or_default().trim_matches(['[', ']']);
+    host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
+}
+
+fn is_plain(url: &Uri) -> bool {
+    url.scheme_str() != Some("https")
+}
+
+pub(super) struct KeySource {
+    client: Client<HttpsConnector<HttpConnector>, Empty<Bytes>>,
+    issuer: String,
+    discovery_url: Uri,
+    jwks_url: Option<Uri>,
+}
+
+#[derive(Deserialize)]
+struct Discovery {
+    issuer: String,
+    jwks_uri: String,
+}
+
+#[derive(Deserialize)]
+struct KeySet {
+    keys: Vec<serde_json::Value>,
+}
+
+impl KeySource {
+    pub(super) fn new(config: &ProviderConfig) -> Result<Self, ProviderError> {
+        let discovery_url =
+            provider_url(&format!("{}/.well-known/openid-configuration", config.issuer.trim_end_matches('/')))?;
+        let (mut roots, found) = (RootCertStore::empty(), rustls_native_certs::load_native_certs());
+        for error in found.errors {
+            tracing::warn!(%error, "some root certificates cannot be read");
+        }
+        roots.add_parsable_certificates(found.certs);
+        if roots.is_empty() && !is_plain(config.jwks_url.as_ref().unwrap_or(&discovery_url)) {
+            return Err(ProviderError::NoRoots);
+        }
+        #[allow(deprecated, reason = "ring has no post-quantum key exchange, but is the one provider that is linked")]
+        let tls = ClientConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()))
+            .with_safe_default_protocol_versions()?
+            .with_root_certificates(roots)
+            .with_no_client_auth();
+        let connector = HttpsConnectorBuilder::new().with_tls_config(tls).https_or_http().enable_http1().build();
+        // Fetches are minutes apart, by when a kept connection may be dead.
+        let client = Client::builder(TokioExecutor::new()).pool_max_idle_per_host(0).build(connector);
+        Ok(Self { client, issuer: config.issuer.clone(), discovery_url, jwks_url: config.jwks_url.clone() })
+    }
+
+    pub(super) async fn fetch(&self) -> Result<Vec<Key>, ProviderError> {
+        tokio::time::timeout(FETCH_LIMIT, self.keys()).await.map_err(|_| ProviderError::TimedOut)?
+    }
+
+    async fn keys(&self) -> Result<Vec<Key>, ProviderError> {
+        let url = match &self.jwks_url {
+            Some(url) => url.clone(),
+            None => self.discover().await?,
+        };
+        let set: KeySet = self.get(&url).await?;
+        if set.keys.len() > MAX_KEYS {
+            return Err(fault(&url, format!("it lists more than {MAX_KEYS} keys")));
+        }
+        Ok(set.keys.iter().filter_map(Key::read).collect())
+    }
+
+    async fn discover(&self) -> Result<Uri, ProviderError> {
+        let url = &self.discovery_url;
+        let Discovery { issuer, jwks_uri } = self.get(url).await?;
+        if issuer != self.issuer {
+            return Err(fault(url, format!("its issuer is {issuer:?}, not {:?}", self.issuer)));
+        }
+        let keys_url = provider_url(&jwks_uri).ok().filter(|keys_url| is_plain(url) || !is_plain(keys_url));
+        keys_url.ok_or_else(|| fault(url, format!("its jwks_uri {jwks_uri:?} is not an https:// URL")))
+    }
+
+    async fn get<T: DeserializeOwned>(&self, url: &Uri) -> Result<T, ProviderError> {
+        let read = async {
+            let request = Request::get(url).header(ACCEPT, "application/json").header(USER_AGENT, "qipan");
+            let response = self.client.request(request.body(Empty::new())?).await?;
+            if response.status() != StatusCode::OK {
+                return Err(format!("it answered {}", response.status()).into());
+            }
+            let body = Limited::new(response.into_body(), MAX_DOCUMENT_BYTES).collect().await?;
+            Ok::<_, Box<dyn Error + Send + Sync>>(serde_json::from_slice(&body.to_bytes())?)
+        };
+        read.await.map_err(|error| {
+            let causes = std::iter::successors(Some(&*error as &dyn Error), |error| (*error).source());
+            fault(url, causes.map(ToString::to_string).collect::<Vec<_>>().join(": "))
+        })
+    }
+}
+
+fn fault(url: &Uri, cause: String) -> ProviderError {
+    ProviderError::Fetch { url: url.to_string(), cause }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn plain_http_is_for_loopback_only() {
+        for url in ["https://id.example/realms/club", "http://127.0.0.1:8080", "http://[::1]:80", "http://localhost"] {
+            assert!(provider_url(url).is_ok(), "{url}");
+        }
+        for url in ["http://id.example", "http://localhost.example", "http://localhost@id.example", "id.example", ""] {
+            assert!(provider_url(url).is_err(), "{url}");
+        }
+    }
+}
