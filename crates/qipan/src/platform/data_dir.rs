@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use qipan_runtime::Secret;
 
+const SECRET_FILE: &str = "token-secret";
+
 pub struct DataDir {
     path: PathBuf,
     /// Held while the process lives: a second one would not hear this one's events.
@@ -37,16 +39,21 @@ impl DataDir {
 
     /// Made at the first start, so that tokens survive a restart.
     pub fn secret(&self) -> Result<Secret> {
-        let path = self.path.join("token-secret");
-        match fs::read_to_string(&path) {
-            Ok(text) => Secret::new(&text).context("token-secret"),
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                let secret = Secret::generate()?;
-                write_whole(&path, secret.expose()).context("cannot write token-secret")?;
-                Ok(secret)
-            }
-            Err(error) => Err(error).context("cannot read token-secret"),
+        if let Some(secret) = read_secret(&self.path)? {
+            return Ok(secret);
         }
+        let secret = Secret::generate()?;
+        write_whole(&self.path.join(SECRET_FILE), secret.expose()).context("cannot write token-secret")?;
+        Ok(secret)
+    }
+}
+
+/// Needs no lock, since the file appears whole and never changes.
+pub fn read_secret(folder: &Path) -> Result<Option<Secret>> {
+    match fs::read_to_string(folder.join(SECRET_FILE)) {
+        Ok(text) => Secret::new(&text).map(Some).context(SECRET_FILE),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(error).context("cannot read token-secret"),
     }
 }
 

@@ -1,4 +1,4 @@
-//! The commands that run the platform: all of it, one service, or its migrations.
+//! The commands that run the platform: all of it, one service, its migrations, and its first token.
 
 mod data_dir;
 pub mod migrate;
@@ -6,7 +6,10 @@ mod process;
 pub mod serve;
 pub mod service;
 mod settings;
+mod sign_in;
+pub mod token;
 
+use qipan_matchmaking::SignInPolicy;
 use qipan_runtime::Platform;
 use tonic::service::Routes;
 
@@ -31,11 +34,11 @@ impl Backend {
         }
     }
 
-    async fn start(self, platform: Platform) -> Routes {
+    async fn start(self, platform: Platform, sign_in: &SignInPolicy) -> Routes {
         match self {
             Self::Archive => qipan_archive::start(platform),
             Self::Clocks => qipan_clocks::start(platform).await,
-            Self::Matchmaking => qipan_matchmaking::start(platform).await,
+            Self::Matchmaking => qipan_matchmaking::start(platform, sign_in.clone()).await,
             Self::Projection => qipan_projection::start(platform).await,
             Self::Rules => qipan_rules::start(platform).await,
         }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use qipan_bus::Bus;
 use qipan_gateway::{Pool, Upstreams};
+use qipan_matchmaking::SignInPolicy;
 use qipan_runtime::{Exposure, Front, Health, Platform, Tokens};
 use qipan_store::Store;
 
@@ -13,6 +14,7 @@ use super::Backend;
 use super::data_dir::DataDir;
 use super::process::{self, Server};
 use super::settings::{BusSettings, DatabaseSettings, ProcessSettings, TokenSettings};
+use super::sign_in::SignInSettings;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,6 +32,8 @@ pub struct Args {
     token: TokenSettings,
     #[command(flatten)]
     process: ProcessSettings,
+    #[command(flatten)]
+    sign_in: SignInSettings,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -37,6 +41,7 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 async fn serve(args: &Args) -> Result<()> {
+    let sign_in = args.sign_in.policy()?;
     let in_data = || format!("--data (QIPAN_DATA) {}", args.data.display());
     let needs_data = args.database.database_url.is_none() || args.token.token_secret.is_none();
     let data = needs_data.then(|| DataDir::open(&args.data)).transpose().with_context(in_data)?;
@@ -59,11 +64,11 @@ async fn serve(args: &Args) -> Result<()> {
         let platform =
             Platform::connect(store.clone(), bus, tokens.clone(), Health::default(), lifecycle.clone()).await;
         let upstreams = Upstreams {
-            archive: local(Backend::Archive, &platform).await,
-            clocks: local(Backend::Clocks, &platform).await,
-            matchmaking: local(Backend::Matchmaking, &platform).await,
-            projection: local(Backend::Projection, &platform).await,
-            rules: local(Backend::Rules, &platform).await,
+            archive: local(Backend::Archive, &platform, &sign_in).await,
+            clocks: local(Backend::Clocks, &platform, &sign_in).await,
+            matchmaking: local(Backend::Matchmaking, &platform, &sign_in).await,
+            projection: local(Backend::Projection, &platform, &sign_in).await,
+            rules: local(Backend::Rules, &platform, &sign_in).await,
         };
         front.open(qipan_gateway::start(upstreams, &tokens, &health, &lifecycle)?);
         process::say(&welcome(address));
@@ -74,9 +79,9 @@ async fn serve(args: &Args) -> Result<()> {
     result
 }
 
-async fn local(backend: Backend, platform: &Platform) -> Pool {
+async fn local(backend: Backend, platform: &Platform, sign_in: &SignInPolicy) -> Pool {
     let front = Front::new(platform.health.clone(), platform.lifecycle.clone());
-    front.open(backend.start(platform.clone()).await);
+    front.open(backend.start(platform.clone(), sign_in).await);
     Pool::local(backend.name(), front)
 }
 

@@ -4,19 +4,21 @@ use std::net::{Ipv4Addr, SocketAddr};
 
 use anyhow::Result;
 use qipan_gateway::{Pool, Upstreams};
+use qipan_matchmaking::SignInPolicy;
 use qipan_runtime::{Exposure, Platform};
 use tonic::transport::Uri;
 
 use super::Backend;
 use super::process::{self, Server};
 use super::settings::{BusSettings, DatabaseSettings, ProcessSettings, TokenSettings, address};
+use super::sign_in::SignInSettings;
 
 #[derive(clap::Subcommand)]
 pub enum Service {
     /// The one public port (7700)
     Gateway(GatewayArgs),
     /// Players and rooms (7701)
-    Matchmaking(BackendArgs),
+    Matchmaking(Box<MatchmakingArgs>),
     /// The referee (7702)
     Rules(BackendArgs),
     /// Deadlines and presence (7703)
@@ -49,6 +51,14 @@ pub struct BackendArgs {
 }
 
 #[derive(clap::Args)]
+pub struct MatchmakingArgs {
+    #[command(flatten)]
+    backend: BackendArgs,
+    #[command(flatten)]
+    sign_in: SignInSettings,
+}
+
+#[derive(clap::Args)]
 pub struct GatewayArgs {
     /// The matchmaking replicas, split by commas
     #[arg(long, env = "QIPAN_MATCHMAKING", value_name = "ADDRS", default_value = "127.0.0.1:7701")]
@@ -77,13 +87,19 @@ pub struct GatewayArgs {
 pub fn run(service: &Service) -> Result<()> {
     let (backend, port, args) = match service {
         Service::Gateway(args) => return process::run("qipan-gateway", &args.common.process, gateway(args)),
-        Service::Matchmaking(args) => (Backend::Matchmaking, 7701, args),
+        Service::Matchmaking(args) => (Backend::Matchmaking, 7701, &args.backend),
         Service::Rules(args) => (Backend::Rules, 7702, args),
         Service::Clocks(args) => (Backend::Clocks, 7703, args),
         Service::Projection(args) => (Backend::Projection, 7704, args),
         Service::Archive(args) => (Backend::Archive, 7705, args),
     };
-    process::run(&format!("qipan-{}", backend.name()), &args.common.process, serve(backend, port, args))
+    process::run(&format!("qipan-{}", backend.name()), &args.common.process, async {
+        let sign_in = match service {
+            Service::Matchmaking(args) => args.sign_in.policy()?,
+            _ => SignInPolicy::default(),
+        };
+        serve(backend, port, args, &sign_in).await
+    })
 }
 
 impl CommonArgs {
@@ -92,12 +108,12 @@ impl CommonArgs {
     }
 }
 
-async fn serve(backend: Backend, port: u16, args: &BackendArgs) -> Result<()> {
+async fn serve(backend: Backend, port: u16, args: &BackendArgs, sign_in: &SignInPolicy) -> Result<()> {
     let (tokens, store, bus) = (args.common.token.tokens()?, args.database.postgres()?, args.bus.nats().await?);
     let server = args.common.bind(port).await?;
     let (front, health, lifecycle) = (server.front.clone(), server.health.clone(), server.lifecycle.clone());
     let start = async {
-        front.open(backend.start(Platform::connect(store, bus, tokens, health, lifecycle).await).await);
+        front.open(backend.start(Platform::connect(store, bus, tokens, health, lifecycle).await, sign_in).await);
         Ok(())
     };
     server.run(Exposure::Internal, start).await

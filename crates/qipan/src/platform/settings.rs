@@ -1,6 +1,7 @@
 //! Settings that several commands share. Each is a flag and an environment variable.
 
 use std::num::NonZeroUsize;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use qipan_bus::{Bus, NatsConfig};
@@ -95,6 +96,15 @@ pub enum LogFormat {
 
 fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
     text.parse().ok().filter(|count: &NonZeroUsize| count.get() <= 1024).ok_or("must be from 1 to 1024")
+}
+
+/// Reads a span such as `90s` or `12h`.
+pub fn span_up_to(days: u64) -> impl Fn(&str) -> Result<Duration, String> + Clone {
+    let allowed = Duration::from_secs(1)..=Duration::from_secs(days * 24 * 3600);
+    move |text| {
+        let span = humantime::parse_duration(text).ok().filter(|span| allowed.contains(span));
+        span.ok_or_else(|| format!("must be a span from 1s to {days}d, such as 90s or 12h"))
+    }
 }
 
 /// Stricter than `Targets`, which takes a misspelt level for the name of a part and then logs nothing.

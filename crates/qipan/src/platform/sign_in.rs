@@ -1,0 +1,72 @@
+//! The settings that say who may sign in.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::builder::NonEmptyStringValueParser;
+use qipan_matchmaking::{Provider, ProviderConfig, ProviderError, SignInPolicy, provider_url};
+use tonic::transport::Uri;
+
+use super::settings::span_up_to;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Signing in")]
+pub struct SignInSettings {
+    /// Let nobody sign in as a guest
+    #[arg(long, env = "QIPAN_NO_GUESTS")]
+    no_guests: bool,
+    /// The OpenID Connect provider whose accounts may sign in, exactly as its ID tokens name it
+    #[arg(long, env = "QIPAN_OIDC_ISSUER", value_name = "URL", value_parser = issuer, requires = "oidc_audience")]
+    oidc_issuer: Option<String>,
+    /// The client id for which ID tokens must be issued
+    #[arg(long, env = "QIPAN_OIDC_AUDIENCE", value_name = "TEXT", requires = "oidc_issuer")]
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
+    oidc_audience: Option<String>,
+    /// Where the provider's keys are [default: where its discovery document says]
+    #[arg(long, env = "QIPAN_OIDC_JWKS_URL", value_name = "URL", value_parser = provider_url, requires = "oidc_issuer")]
+    oidc_jwks_url: Option<Uri>,
+    /// How long to trust the provider's keys before asking for them again: at most a day
+    #[arg(long, env = "QIPAN_OIDC_KEY_LIFE", value_name = "SPAN", default_value = "5m", value_parser = span_up_to(1))]
+    oidc_key_life: Duration,
+    /// The claim that holds roles, as a dotted path such as realm_access.roles
+    #[arg(long, env = "QIPAN_OIDC_ROLES_CLAIM", value_name = "PATH", default_value = "roles")]
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
+    oidc_roles_claim: String,
+    /// The values of that claim that make an analyst, split by commas
+    #[arg(long, env = "QIPAN_OIDC_ANALYSTS", value_name = "VALUES", value_delimiter = ',', requires = "oidc_issuer")]
+    oidc_analysts: Vec<String>,
+    /// The values of that claim that make an operator
+    #[arg(long, env = "QIPAN_OIDC_OPERATORS", value_name = "VALUES", value_delimiter = ',', requires = "oidc_issuer")]
+    oidc_operators: Vec<String>,
+    /// How long an account stays signed in before the provider must vouch for it again: at most 30 days
+    #[arg(long, env = "QIPAN_OIDC_SESSION_LIFE", value_name = "SPAN", default_value = "12h")]
+    #[arg(value_parser = span_up_to(30))]
+    oidc_session_life: Duration,
+}
+
+impl SignInSettings {
+    pub fn policy(&self) -> Result<SignInPolicy> {
+        // An empty value would match an empty claim.
+        let values = |given: &[String]| {
+            given.iter().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty()).collect()
+        };
+        let config = |(issuer, audience)| ProviderConfig {
+            issuer,
+            audience,
+            jwks_url: self.oidc_jwks_url.clone(),
+            key_life: self.oidc_key_life,
+            roles_claim: self.oidc_roles_claim.clone(),
+            analyst_values: values(&self.oidc_analysts),
+            operator_values: values(&self.oidc_operators),
+            session_life: self.oidc_session_life.into(),
+        };
+        let provider = self.oidc_issuer.clone().zip(self.oidc_audience.clone()).map(config).map(Provider::new);
+        let provider = provider.transpose().context("--oidc-issuer (QIPAN_OIDC_ISSUER)")?;
+        Ok(SignInPolicy { allows_guests: !self.no_guests, provider })
+    }
+}
+
+/// Kept as text, since a parsed URL may gain a slash that ID tokens do not have.
+fn issuer(text: &str) -> Result<String, ProviderError> {
+    provider_url(text).map(|_| text.to_owned())
+}
