@@ -1,0 +1,30 @@
+//! Signing in, tokens, names, bans and erasure.
+
+mod commands;
+mod issuer;
+mod moderation;
+mod sign_in;
+mod tokens;
+
+use tonic::Streaming;
+
+use crate::harness::*;
+
+async fn open_stream(client: &Client) -> Streaming<pb::WatchMyGamesResponse> {
+    client.retry(|| async { client.view_stub().watch_my_games(pb::WatchMyGamesRequest {}).await }).await.unwrap()
+}
+
+/// Reads a stream until it is cut off, and says why it was.
+async fn end_of<T>(mut stream: Streaming<T>) -> Option<Reason> {
+    loop {
+        match stream.message().await {
+            Ok(message) => assert!(message.is_some(), "the stream ended without a reason"),
+            Err(status) => return qipan_wire::reason_of(&status),
+        }
+    }
+}
+
+/// Waits until a caller is refused, and says why.
+async fn shut_out(client: &Client) -> Reason {
+    eventually("a refusal", async || client.me().await.err()?.reason()).await
+}
