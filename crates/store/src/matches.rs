@@ -1,13 +1,19 @@
 //! Games that have been agreed but do not exist yet.
 
 use prost::Message;
-use qipan_table::{Charter, CorruptLog, GameId, Timestamp};
+use qipan_table::{Charter, CorruptLog, GameId, Terms, Timestamp};
+use qipan_wire::log::Unreadable;
 use qipan_wire::{pb, terms};
 use uuid::Uuid;
 
 use crate::{Db, Result};
 
 pub(crate) const INSERT_MATCH: &str = "INSERT INTO matches VALUES ($1, $2, $3)";
+
+pub(crate) fn stored_terms(bytes: &[u8]) -> Result<Terms> {
+    let terms = pb::Terms::decode(bytes).map_err(|_| CorruptLog("stored terms cannot be decoded"))?;
+    Ok(terms::decode(&terms).map_err(Unreadable::from)?)
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Match {
