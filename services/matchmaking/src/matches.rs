@@ -1,12 +1,14 @@
 //! Gets each agreed game to the referee: at once, and again from the outbox until the game exists.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use qipan_bus::topics;
 use qipan_games::Millis;
 use qipan_runtime::{Platform, trace};
 use qipan_store::{Match, Restart, StoreError};
-use qipan_wire::internal;
+use qipan_table::PlayerId;
+use qipan_wire::{ApiError, Reason, field, internal};
 
 const SWEEP: Duration = Duration::from_millis(500);
 const STALE: Millis = Millis::seconds(1);
@@ -24,6 +26,27 @@ pub(crate) async fn start(platform: &Platform) {
             }
         }
     });
+}
+
+/// The `count` different players that the field `name` must hold.
+pub(crate) fn distinct_players(name: &str, ids: &[String], count: usize) -> Result<Vec<PlayerId>, ApiError> {
+    if ids.len() != count {
+        return Err(ApiError::field(name, format_args!("must hold exactly {count} for this game")));
+    }
+    let players = ids.iter().map(|id| field::id(name, id)).collect::<Result<Vec<PlayerId>, _>>()?;
+    if players.iter().collect::<HashSet<_>>().len() < count {
+        return Err(ApiError::field(name, "must not name a player twice"));
+    }
+    Ok(players)
+}
+
+/// Checks players whom someone else has named for a game.
+pub(crate) async fn require_players(platform: &Platform, ids: &[PlayerId]) -> Result<(), ApiError> {
+    let known: HashSet<_> = platform.store.players().get(ids).await?.iter().map(|player| player.id).collect();
+    match ids.iter().find(|id| !known.contains(id)) {
+        Some(id) => Err(ApiError::new(Reason::PlayerNotFound, format_args!("no player has the id {id}"))),
+        None => Ok(()),
+    }
 }
 
 /// Call once the match is in the outbox.

@@ -1,0 +1,128 @@
+//! PairingService: an organiser's rounds, and stopping new games.
+
+use std::time::Duration;
+
+use prost::Message;
+use qipan_games::{Millis, registry};
+use qipan_runtime::{Platform, Reply, Role};
+use qipan_store::{Match, Round, Suspension};
+use qipan_table::{Charter, GameId, PlayerId, Refusal};
+use qipan_wire::pb::pairing_service_server::PairingService;
+use qipan_wire::{ApiError, field, pb, terms};
+use sha2::{Digest, Sha256};
+use tonic::{Request, Response};
+
+use crate::matches;
+
+const MAX_PAIRINGS: usize = 500;
+const MAX_REASON_CHARS: usize = 200;
+const ROUND_MEMORY: Millis = Millis::days(30);
+const FORGET_CHECK: Duration = Duration::from_secs(3600);
+
+pub(crate) struct Organising(Platform);
+
+impl Organising {
+    pub(crate) fn start(platform: &Platform) -> Self {
+        let this = platform.clone();
+        platform.lifecycle.every("old rounds", FORGET_CHECK, move || {
+            let (rounds, cutoff) = (this.store.rounds(), this.clock.now() - ROUND_MEMORY);
+            async move { rounds.forget(cutoff).await }
+        });
+        Self(platform.clone())
+    }
+
+    async fn pair(&self, organiser: PlayerId, request: &pb::PairPlayersRequest) -> Result<Vec<GameId>, ApiError> {
+        let Platform { store, clock, .. } = &self.0;
+        let id = field::request_id(&request.request_id)?.ok_or_else(|| ApiError::field("request_id", "is required"))?;
+        let terms = terms::decode(request.terms.as_ref().ok_or_else(|| ApiError::field("terms", "is required"))?)?;
+        let (seats, game) = (terms.check()?, terms.game.id);
+        if !(1..=MAX_PAIRINGS).contains(&request.pairings.len()) {
+            return Err(ApiError::field("pairings", format_args!("must hold from 1 to {MAX_PAIRINGS}")));
+        }
+        let (mut everyone, mut made, mut digest) = (Vec::new(), Vec::new(), Sha256::new());
+        for (index, pairing) in request.pairings.iter().enumerate() {
+            let players =
+                matches::distinct_players(&format!("pairings[{index}].player_ids"), &pairing.player_ids, seats)?;
+            everyone.extend(&players);
+            let charter = Charter { organiser: Some(organiser), ..Charter::new(terms.clone(), players) };
+            let one = Match::new(GameId(clock.new_id()), &charter);
+            digest.update(one.charter.encode_length_delimited_to_vec());
+            made.push(one);
+        }
+        let round = Round { organiser, request: id, digest: digest.finalize().to_vec() };
+        // A retry gets its first answer, whatever has become of the players or the game since.
+        if let Some(games) = self.first_attempt(&round).await? {
+            return Ok(games);
+        }
+        matches::require_players(&self.0, &everyone).await?;
+        if store.rounds().add(&round, game, &made, clock.now()).await? {
+            let games = made.iter().map(|one| one.game).collect();
+            for one in made {
+                matches::send(&self.0, one).await;
+            }
+            return Ok(games);
+        }
+        if let Some(games) = self.first_attempt(&round).await? {
+            return Ok(games);
+        }
+        store.suspensions().check(game).await?;
+        Err(ApiError::try_again("a game was resumed while a round was made"))
+    }
+
+    async fn first_attempt(&self, round: &Round) -> Result<Option<Vec<GameId>>, ApiError> {
+        match self.0.store.rounds().get(round.organiser, &round.request).await? {
+            Some((digest, _)) if digest != round.digest => Err(Refusal::RequestIdReused.into()),
+            first => Ok(first.map(|(_, games)| games)),
+        }
+    }
+}
+
+#[tonic::async_trait]
+impl PairingService for Organising {
+    async fn pair_players(&self, request: Request<pb::PairPlayersRequest>) -> Reply<pb::PairPlayersResponse> {
+        let games = self.pair(self.0.caller(&request)?.require(Role::Operator)?.player, request.get_ref()).await?;
+        Ok(Response::new(pb::PairPlayersResponse { game_ids: games.iter().map(ToString::to_string).collect() }))
+    }
+
+    async fn suspend_game(&self, request: Request<pb::SuspendGameRequest>) -> Reply<pb::SuspendGameResponse> {
+        let (operator, request) = (self.0.caller(&request)?.require(Role::Operator)?.player, request.into_inner());
+        let (game, reason) = (game_id(&request.game)?, reason(&request.reason)?);
+        let since = self.0.store.suspensions().suspend(game, reason, operator, self.0.clock.now()).await?;
+        tracing::info!(game, %operator, "new games are stopped");
+        let suspension = Suspension { game: game.to_owned(), reason: reason.to_owned(), since };
+        Ok(Response::new(pb::SuspendGameResponse { suspension: Some(encode(suspension)) }))
+    }
+
+    async fn resume_game(&self, request: Request<pb::ResumeGameRequest>) -> Reply<pb::ResumeGameResponse> {
+        let operator = self.0.caller(&request)?.require(Role::Operator)?.player;
+        let game = game_id(&request.get_ref().game)?;
+        self.0.store.suspensions().resume(game).await?;
+        tracing::info!(game, %operator, "new games are allowed");
+        Ok(Response::new(pb::ResumeGameResponse {}))
+    }
+
+    async fn list_suspensions(&self, _: Request<pb::ListSuspensionsRequest>) -> Reply<pb::ListSuspensionsResponse> {
+        let suspensions = self.0.store.suspensions().all().await?.into_iter().map(encode).collect();
+        Ok(Response::new(pb::ListSuspensionsResponse { suspensions }))
+    }
+}
+
+fn game_id(text: &str) -> Result<&'static str, ApiError> {
+    Ok(registry::find(text)?.id)
+}
+
+fn reason(text: &str) -> Result<&str, ApiError> {
+    let is_disruptive = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let reason = text.trim();
+    if reason.chars().count() > MAX_REASON_CHARS || reason.contains(is_disruptive) {
+        return Err(ApiError::field(
+            "reason",
+            format_args!("must be one line of at most {MAX_REASON_CHARS} characters"),
+        ));
+    }
+    Ok(reason)
+}
+
+fn encode(Suspension { game, reason, since }: Suspension) -> pb::Suspension {
+    pb::Suspension { game, reason, start_time_ms: since.0 }
+}

@@ -1,0 +1,119 @@
+//! QueueService.
+
+use std::sync::Arc;
+
+use futures::StreamExt;
+use qipan_games::Millis;
+use qipan_runtime::{Platform, Reply, ReplyStream};
+use qipan_store::{Queue, Ticket, TicketId, TicketState};
+use qipan_table::{PlayerId, Refusal};
+use qipan_wire::pb::queue_service_server::QueueService;
+use qipan_wire::{ApiError, Reason, field, pb, terms};
+use tokio::sync::Notify;
+use tonic::{Request, Response};
+
+use crate::waiting::{self, Watchlist};
+
+const MAX_TICKETS: i64 = 8;
+const DEFAULT_LIFE: Millis = Millis::seconds(30);
+const LONGEST_LIFE: Millis = Millis::minutes(10);
+
+pub(crate) struct QueueApi {
+    platform: Platform,
+    watched: Arc<Watchlist<Ticket>>,
+    joined: Arc<Notify>,
+}
+
+impl QueueApi {
+    pub(crate) async fn start(platform: &Platform) -> Self {
+        let watched = Watchlist::start(platform).await;
+        Self { platform: platform.clone(), watched, joined: super::start_pairing(platform) }
+    }
+
+    async fn join(&self, player: PlayerId, request: &pb::JoinQueueRequest) -> Result<Ticket, ApiError> {
+        let Platform { store, clock, .. } = &self.platform;
+        let terms = terms::decode(request.terms.as_ref().ok_or_else(|| ApiError::field("terms", "is required"))?)?;
+        terms.check()?;
+        let life = waiting::life(request.life_ms, DEFAULT_LIFE, LONGEST_LIFE)?;
+        let (request, game) = (field::request_id(&request.request_id)?, terms.game.id);
+        let rating = store.ratings().strengths(game, &[player]).await?.remove(&player);
+        let now = clock.now();
+        let ticket = Ticket {
+            id: TicketId(clock.new_id()),
+            player,
+            queue: Queue::new(&terms),
+            rating: rating.ok_or_else(|| ApiError::internal("a player has no strength"))?,
+            state: TicketState::Waiting,
+            created_at: now,
+            life,
+            touched_at: now,
+        };
+        if store.tickets().add(&ticket, game, request.as_ref(), MAX_TICKETS).await? {
+            self.joined.notify_one();
+            return Ok(ticket);
+        }
+        if let Some(request) = &request
+            && let Some(first) = store.tickets().by_request(player, request).await?
+        {
+            return if first.queue == ticket.queue { Ok(first) } else { Err(Refusal::RequestIdReused.into()) };
+        }
+        store.suspensions().check(game).await?;
+        Err(ApiError::new(
+            Reason::LimitReached,
+            format_args!("a player may have at most {MAX_TICKETS} tickets waiting"),
+        ))
+    }
+
+    async fn get(&self, id: TicketId, player: PlayerId) -> Result<Ticket, ApiError> {
+        let ticket = self.platform.store.tickets().among(&[id]).await?.pop().filter(|ticket| ticket.player == player);
+        ticket.ok_or_else(|| ApiError::new(Reason::TicketNotFound, "you have no ticket with that id"))
+    }
+}
+
+#[tonic::async_trait]
+impl QueueService for QueueApi {
+    type WatchTicketStream = ReplyStream<pb::WatchTicketResponse>;
+
+    async fn join_queue(&self, request: Request<pb::JoinQueueRequest>) -> Reply<pb::JoinQueueResponse> {
+        let ticket = self.join(self.platform.caller(&request)?.player, request.get_ref()).await?;
+        Ok(Response::new(pb::JoinQueueResponse { ticket: Some(encode(&ticket)?) }))
+    }
+
+    async fn watch_ticket(&self, request: Request<pb::WatchTicketRequest>) -> Reply<Self::WatchTicketStream> {
+        let caller = self.platform.caller(&request)?;
+        let ticket = self.get(field::id("ticket_id", &request.get_ref().ticket_id)?, caller.player).await?;
+        let tickets = self.watched.watch(caller.player, ticket);
+        self.platform
+            .stream(caller, tickets.map(|ticket| Ok(pb::WatchTicketResponse { ticket: Some(encode(&ticket?)?) })))
+    }
+
+    async fn cancel_ticket(&self, request: Request<pb::CancelTicketRequest>) -> Reply<pb::CancelTicketResponse> {
+        let (player, platform) = (self.platform.caller(&request)?.player, &self.platform);
+        let id = field::id("ticket_id", &request.get_ref().ticket_id)?;
+        platform.store.tickets().cancel(id, player, platform.clock.now()).await?;
+        let ticket = self.get(id, player).await?;
+        if let TicketState::Matched(game) = ticket.state {
+            return Err(ApiError::new(Reason::AlreadyMatched, format_args!("the ticket has led to game {game}")).into());
+        }
+        waiting::announce::<Ticket>(platform, [id.0]).await;
+        Ok(Response::new(pb::CancelTicketResponse { ticket: Some(encode(&ticket)?) }))
+    }
+}
+
+fn encode(ticket: &Ticket) -> Result<pb::Ticket, ApiError> {
+    let (state, game) = match ticket.state {
+        TicketState::Waiting => (pb::TicketState::Waiting, None),
+        TicketState::Matched(game) => (pb::TicketState::Matched, Some(game)),
+        TicketState::Cancelled => (pb::TicketState::Cancelled, None),
+        TicketState::Expired => (pb::TicketState::Expired, None),
+        TicketState::Suspended => (pb::TicketState::Suspended, None),
+    };
+    Ok(pb::Ticket {
+        id: ticket.id.to_string(),
+        terms: Some(ticket.queue.encode()?),
+        state: state.into(),
+        game_id: field::id_text(game),
+        create_time_ms: ticket.created_at.0,
+        life_ms: field::span(ticket.life),
+    })
+}

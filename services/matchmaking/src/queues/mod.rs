@@ -1,0 +1,146 @@
+//! Queues. Every replica pairs all that waits; the store lets only one of them use each ticket.
+
+mod api;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+pub(crate) use api::QueueApi;
+use qipan_bus::{Topic, topics};
+use qipan_games::Millis;
+use qipan_runtime::Platform;
+use qipan_store::{Claim, Match, Queue, Seeker, Store, StoreError, Ticket, TicketId, TicketState};
+use qipan_table::{Charter, GameId, PlayerId, Terms, Timestamp};
+use qipan_wire::ApiError;
+use qipan_wire::internal::Ids;
+use tokio::sync::Notify;
+use uuid::Uuid;
+
+use crate::waiting::{self, Awaited, BATCH};
+use crate::{matches, pairing};
+
+/// A pass follows a join on this replica, but no sooner than this after the last.
+const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
+/// Windows widen, tickets lapse, and a replica that took a join may have died.
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+const TICKETS_PER_PASS: u32 = 100_000;
+const GAMES_PER_COMMIT: usize = 50;
+
+/// Returns the bell to ring after a join.
+fn start_pairing(platform: &Platform) -> Arc<Notify> {
+    let joined = Arc::new(Notify::new());
+    let (this, bell) = (platform.clone(), Arc::clone(&joined));
+    platform.lifecycle.every("pairing", SHORTEST_PAUSE, move || {
+        let (this, bell) = (this.clone(), Arc::clone(&bell));
+        async move {
+            tokio::select! {
+                () = bell.notified() => {}
+                () = tokio::time::sleep(LONGEST_PAUSE) => {}
+            }
+            pass(&this).await
+        }
+    });
+    joined
+}
+
+async fn pass(platform: &Platform) -> Result<(), ApiError> {
+    let waiting = platform.store.tickets().waiting(TICKETS_PER_PASS).await?;
+    if waiting.is_empty() {
+        return Ok(());
+    }
+    let (lapsed, mut queues) = (lapse(platform).await?, HashMap::<_, Vec<_>>::new());
+    for (queue, seeker) in waiting.into_iter().filter(|(_, seeker)| !lapsed.contains(&seeker.ticket)) {
+        queues.entry(queue).or_default().push(seeker);
+    }
+    for (queue, seekers) in queues.into_iter().filter(|(_, seekers)| seekers.len() > 1) {
+        match table_of(&queue) {
+            Ok((terms, teams)) => start_games(platform, terms, teams, seekers).await?,
+            Err(error) => tracing::debug!(%error, "a queue is left to a replica that knows its game"),
+        }
+    }
+    Ok(())
+}
+
+async fn lapse(platform: &Platform) -> Result<HashSet<TicketId>, StoreError> {
+    let mut all = HashSet::new();
+    loop {
+        let lapsed = platform.store.tickets().lapse(platform.clock.now(), BATCH).await?;
+        waiting::announce::<Ticket>(platform, lapsed.iter().map(|id| id.0)).await;
+        all.extend(&lapsed);
+        if lapsed.len() < BATCH as usize {
+            return Ok(all);
+        }
+    }
+}
+
+fn table_of(queue: &Queue) -> Result<(Terms, Vec<u8>), ApiError> {
+    let terms = queue.terms()?;
+    let teams = terms.game.layout(&terms.options)?.teams;
+    Ok((terms, teams))
+}
+
+async fn start_games(platform: &Platform, terms: Terms, teams: Vec<u8>, seekers: Vec<Seeker>) -> Result<(), ApiError> {
+    let (game, clock) = (terms.game.id, platform.clock.clone());
+    let claims = tokio::task::spawn_blocking(move || {
+        let claim = |group: Vec<&Seeker>| {
+            let charter = Charter::new(terms.clone(), group.iter().map(|seeker| seeker.player).collect());
+            let seats = group.iter().map(|seeker| (seeker.ticket, seeker.player)).collect();
+            Claim { made: Match::new(GameId(clock.new_id()), &charter), seats }
+        };
+        pairing::pair(&seekers, &teams, clock.now()).into_iter().map(claim).collect::<Vec<_>>()
+    });
+    for claims in claims.await.map_err(ApiError::internal)?.chunks(GAMES_PER_COMMIT) {
+        let mut matched = Vec::new();
+        for claim in platform.store.tickets().claim(game, claims, platform.clock.now()).await? {
+            matches::send(platform, claim.made.clone()).await;
+            matched.extend(claim.seats.iter().map(|(ticket, _)| ticket.0));
+        }
+        waiting::announce::<Ticket>(platform, matched).await;
+    }
+    Ok(())
+}
+
+impl Awaited for Ticket {
+    const TOPIC: Topic<Ids> = topics::TICKETS;
+
+    fn id(&self) -> Uuid {
+        self.id.0
+    }
+
+    fn version(&self) -> i32 {
+        i32::from(!self.is_waiting())
+    }
+
+    fn is_waiting(&self) -> bool {
+        self.state == TicketState::Waiting
+    }
+
+    fn is_kept_by(&self, player: PlayerId) -> bool {
+        self.player == player
+    }
+
+    fn life(&self) -> Millis {
+        self.life
+    }
+
+    fn touched_at(&self) -> Timestamp {
+        self.touched_at
+    }
+
+    async fn read(store: &Store, ids: &[Uuid]) -> Result<Vec<Self>, StoreError> {
+        store.tickets().among(&ticket_ids(ids)).await
+    }
+
+    async fn touch(store: &Store, ids: &[Uuid], now: Timestamp) -> Result<(), StoreError> {
+        store.tickets().touch(&ticket_ids(ids), now).await
+    }
+
+    async fn forget(store: &Store, cutoff: Timestamp) -> Result<u64, StoreError> {
+        store.tickets().forget(cutoff, BATCH).await
+    }
+}
+
+fn ticket_ids(ids: &[Uuid]) -> Vec<TicketId> {
+    ids.iter().copied().map(TicketId).collect()
+}

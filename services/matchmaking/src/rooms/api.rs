@@ -1,0 +1,115 @@
+//! RoomService.
+
+use std::sync::Arc;
+
+use futures::TryStreamExt;
+use qipan_runtime::{Platform, Reply, ReplyStream};
+use qipan_store::{ListedRoom, Room};
+use qipan_wire::field::{self, Page};
+use qipan_wire::pb::room_service_server::RoomService;
+use qipan_wire::{ApiError, pb};
+use tonic::{Request, Response};
+
+use super::lobby::Lobby;
+use super::{Key, Rooms, encode, not_found, require_alive};
+use crate::waiting::Watchlist;
+
+pub(crate) struct RoomApi {
+    platform: Platform,
+    rooms: Rooms,
+    watched: Arc<Watchlist<Room>>,
+    lobby: Lobby,
+}
+
+impl RoomApi {
+    pub(crate) async fn start(platform: &Platform) -> Self {
+        Self {
+            platform: platform.clone(),
+            rooms: Rooms::start(platform),
+            watched: Watchlist::start(platform).await,
+            lobby: Lobby::start(platform).await,
+        }
+    }
+
+    async fn show(&self, room: &Room) -> Result<Option<pb::Room>, ApiError> {
+        encode::one(&self.platform.store, room).await.map(Some)
+    }
+
+    async fn show_list(&self, rooms: Vec<ListedRoom>) -> Result<Vec<pb::Room>, ApiError> {
+        let shown = encode::many(&self.platform.store, encode::readable(rooms)).await?;
+        Ok(shown.into_iter().map(|(_, message)| message).collect())
+    }
+}
+
+#[tonic::async_trait]
+impl RoomService for RoomApi {
+    type WatchRoomStream = ReplyStream<pb::WatchRoomResponse>;
+    type WatchLobbyStream = ReplyStream<pb::WatchLobbyResponse>;
+
+    async fn create_room(&self, request: Request<pb::CreateRoomRequest>) -> Reply<pb::CreateRoomResponse> {
+        let room = self.rooms.create(self.platform.caller(&request)?.player, request.get_ref()).await?;
+        Ok(Response::new(pb::CreateRoomResponse { room: self.show(&room).await? }))
+    }
+
+    async fn get_room(&self, request: Request<pb::GetRoomRequest>) -> Reply<pb::GetRoomResponse> {
+        let (caller, request) = (self.platform.caller(&request)?, request.into_inner());
+        let room = self.rooms.get(&Key::parse(&request.room_id, &request.invite_code)?, caller.player).await?;
+        self.rooms.touch(&room, caller.player).await?;
+        Ok(Response::new(pb::GetRoomResponse { room: self.show(&room).await? }))
+    }
+
+    async fn list_rooms(&self, request: Request<pb::ListRoomsRequest>) -> Reply<pb::ListRoomsResponse> {
+        self.platform.caller(&request)?;
+        let (store, request) = (&self.platform.store, request.into_inner());
+        let (game, page) = (field::game_filter(&request.game)?, Page::parse(request.page_size, &request.page_token)?);
+        let mut rooms = store.rooms().public(game.map(|game| game.id), page.before, page.limit()).await?;
+        let next_page_token = page.cut(&mut rooms, |(id, _)| id.0);
+        Ok(Response::new(pb::ListRoomsResponse { rooms: self.show_list(rooms).await?, next_page_token }))
+    }
+
+    async fn list_challenges(&self, request: Request<pb::ListChallengesRequest>) -> Reply<pb::ListChallengesResponse> {
+        let rooms = self.platform.store.rooms().challenges(&[self.platform.caller(&request)?.player]).await?;
+        Ok(Response::new(pb::ListChallengesResponse { rooms: self.show_list(rooms).await? }))
+    }
+
+    async fn join_room(&self, request: Request<pb::JoinRoomRequest>) -> Reply<pb::JoinRoomResponse> {
+        let (caller, request) = (self.platform.caller(&request)?, request.into_inner());
+        let key = Key::parse(&request.room_id, &request.invite_code)?;
+        let room = self.rooms.join(&key, caller.player, request.seat.map(field::seat).transpose()?).await?;
+        Ok(Response::new(pb::JoinRoomResponse { room: self.show(&room).await? }))
+    }
+
+    async fn leave_room(&self, request: Request<pb::LeaveRoomRequest>) -> Reply<pb::LeaveRoomResponse> {
+        let caller = self.platform.caller(&request)?;
+        self.rooms.leave(field::id("room_id", &request.get_ref().room_id)?, caller.player).await?;
+        Ok(Response::new(pb::LeaveRoomResponse {}))
+    }
+
+    async fn decline_challenge(
+        &self,
+        request: Request<pb::DeclineChallengeRequest>,
+    ) -> Reply<pb::DeclineChallengeResponse> {
+        let caller = self.platform.caller(&request)?;
+        self.rooms.decline(field::id("room_id", &request.get_ref().room_id)?, caller.player).await?;
+        Ok(Response::new(pb::DeclineChallengeResponse {}))
+    }
+
+    async fn watch_room(&self, request: Request<pb::WatchRoomRequest>) -> Reply<Self::WatchRoomStream> {
+        let (caller, request) = (self.platform.caller(&request)?, request.into_inner());
+        let (key, store) = (Key::parse(&request.room_id, &request.invite_code)?, self.platform.store.clone());
+        let rooms = self.watched.watch(caller.player, self.rooms.get(&key, caller.player).await?);
+        let respond = move |room: Room| {
+            let (store, may_see) = (store.clone(), key.opens(&room, caller.player));
+            async move {
+                if may_see { require_alive(&room) } else { Err(not_found()) }?;
+                Ok(pb::WatchRoomResponse { room: Some(encode::one(&store, &room).await?) })
+            }
+        };
+        self.platform.stream(caller, rooms.and_then(respond))
+    }
+
+    async fn watch_lobby(&self, request: Request<pb::WatchLobbyRequest>) -> Reply<Self::WatchLobbyStream> {
+        let (caller, game) = (self.platform.caller(&request)?, field::game_filter(&request.get_ref().game)?);
+        self.platform.stream(caller, self.lobby.watch(caller.player, game.map(|game| game.id)).await?)
+    }
+}

@@ -1,0 +1,249 @@
+//! Rooms: who may see one, and how it fills or closes.
+
+mod api;
+mod encode;
+mod invite;
+mod lobby;
+mod opening;
+
+use std::time::Duration;
+
+pub(crate) use api::RoomApi;
+use qipan_bus::{Topic, topics};
+use qipan_games::{Millis, Seat};
+use qipan_runtime::Platform;
+use qipan_store::{Access, Room, RoomId, RoomState, Store, StoreError};
+use qipan_table::{GameId, PlayerId, Timestamp};
+use qipan_wire::internal::Ids;
+use qipan_wire::{ApiError, Reason, field};
+use uuid::Uuid;
+
+use crate::matches;
+use crate::waiting::{self, Awaited, BATCH};
+
+const EXPIRY_CHECK: Duration = Duration::from_secs(1);
+/// Each lost race means that someone else took or left a seat.
+const MAX_ATTEMPTS: usize = 20;
+
+/// How a call names a room.
+enum Key {
+    Id(RoomId),
+    /// A code, and the id that came with it.
+    Invite(String, Option<RoomId>),
+}
+
+impl Key {
+    fn parse(room_id: &str, invite_code: &str) -> Result<Self, ApiError> {
+        if invite_code.is_empty() {
+            return field::id("room_id", room_id).map(Self::Id);
+        }
+        Ok(Self::Invite(invite::parse(invite_code)?, field::optional_id("room_id", room_id)?))
+    }
+
+    fn opens(&self, room: &Room, player: PlayerId) -> bool {
+        match (self, &room.access) {
+            (Self::Invite(_, id), _) => id.is_none_or(|id| id == room.id),
+            (Self::Id(_), Access::Public) => true,
+            (Self::Id(_), _) => room.seats_player(player) || room.parties().any(|party| party == player),
+        }
+    }
+}
+
+#[derive(Clone)]
+struct Rooms(Platform);
+
+impl Rooms {
+    fn start(platform: &Platform) -> Self {
+        let this = Self(platform.clone());
+        platform.lifecycle.every("room expiry", EXPIRY_CHECK, move || this.clone().expire());
+        Self(platform.clone())
+    }
+
+    /// In any state. A room that the player may not see cannot be told from one that does not exist.
+    async fn find(&self, key: &Key, player: PlayerId) -> Result<Room, ApiError> {
+        let room = match key {
+            Key::Id(id) => self.0.store.rooms().get(*id).await?,
+            Key::Invite(code, _) => self.0.store.rooms().by_invite_code(code).await?,
+        };
+        room.filter(|room| key.opens(room, player)).ok_or_else(not_found)
+    }
+
+    /// A room that is open or has started.
+    async fn get(&self, key: &Key, player: PlayerId) -> Result<Room, ApiError> {
+        let room = self.find(key, player).await?;
+        require_alive(&room).map(|()| room)
+    }
+
+    async fn touch(&self, room: &Room, player: PlayerId) -> Result<(), StoreError> {
+        if room.is_waiting() && room.is_kept_by(player) {
+            self.0.store.rooms().touch(&[room.id], self.0.clock.now()).await?;
+        }
+        Ok(())
+    }
+
+    async fn join(&self, key: &Key, player: PlayerId, seat: Option<Seat>) -> Result<Room, ApiError> {
+        for _ in 0..MAX_ATTEMPTS {
+            let mut room = self.get(key, player).await?;
+            if room.seats_player(player) {
+                self.touch(&room, player).await?;
+                return Ok(room);
+            }
+            require_open(&room)?;
+            take_seat(&mut room, player, seat)?;
+            self.start_if_full(&mut room);
+            if self.save(&room).await? {
+                return Ok(room);
+            }
+            self.0.store.suspensions().check(room.terms.game.id).await?;
+        }
+        Err(kept_changing())
+    }
+
+    async fn leave(&self, id: RoomId, player: PlayerId) -> Result<(), ApiError> {
+        for _ in 0..MAX_ATTEMPTS {
+            let mut room = self.get(&Key::Id(id), player).await?;
+            let seat = room.seats.iter().position(|seat| *seat == Some(player));
+            let seat = seat.ok_or_else(|| ApiError::new(Reason::NotSeated, "you have no seat in this room"))?;
+            require_open(&room)?;
+            room.seats[seat] = None;
+            let is_withdrawn = player == room.host && matches!(room.access, Access::Challenge(_));
+            if is_withdrawn || room.seats.iter().all(Option::is_none) {
+                room.state = RoomState::Closed;
+            }
+            if self.save(&room).await? {
+                return Ok(());
+            }
+        }
+        Err(kept_changing())
+    }
+
+    async fn decline(&self, id: RoomId, player: PlayerId) -> Result<(), ApiError> {
+        for _ in 0..MAX_ATTEMPTS {
+            let mut room = self.find(&Key::Id(id), player).await?;
+            if !room.access.challenged().contains(&player) {
+                return Err(ApiError::new(Reason::NotAllowed, "only a player whom a room challenges can decline it"));
+            }
+            if room.state == RoomState::Declined {
+                return Ok(());
+            }
+            require_open(&room)?;
+            room.state = RoomState::Declined;
+            if self.save(&room).await? {
+                return Ok(());
+            }
+        }
+        Err(kept_changing())
+    }
+
+    fn start_if_full(&self, room: &mut Room) {
+        if room.seats.iter().all(Option::is_some) {
+            room.state = RoomState::Started(GameId(self.0.clock.new_id()));
+        }
+    }
+
+    /// `false` if it lost a race, or its game may not start.
+    async fn save(&self, room: &Room) -> Result<bool, StoreError> {
+        let is_saved = self.0.store.rooms().save(room, self.0.clock.now()).await?;
+        if is_saved {
+            self.announce(room).await;
+        }
+        Ok(is_saved)
+    }
+
+    async fn announce(&self, room: &Room) {
+        if let Some(made) = room.made_match() {
+            matches::send(&self.0, made).await;
+        }
+        waiting::announce::<Room>(&self.0, [room.id.0]).await;
+    }
+
+    async fn expire(self) -> Result<(), StoreError> {
+        loop {
+            let expired = self.0.store.rooms().expire(self.0.clock.now(), BATCH).await?;
+            waiting::announce::<Room>(&self.0, expired.iter().map(|id| id.0)).await;
+            if expired.len() < BATCH as usize {
+                return Ok(());
+            }
+        }
+    }
+}
+
+impl Awaited for Room {
+    const TOPIC: Topic<Ids> = topics::ROOMS;
+
+    fn id(&self) -> Uuid {
+        self.id.0
+    }
+
+    fn version(&self) -> i32 {
+        self.version
+    }
+
+    fn is_waiting(&self) -> bool {
+        self.state == RoomState::Open
+    }
+
+    fn is_kept_by(&self, player: PlayerId) -> bool {
+        self.seats_player(player)
+    }
+
+    fn life(&self) -> Millis {
+        self.life
+    }
+
+    fn touched_at(&self) -> Timestamp {
+        self.touched_at
+    }
+
+    async fn read(store: &Store, ids: &[Uuid]) -> Result<Vec<Self>, StoreError> {
+        store.rooms().among(&room_ids(ids)).await.map(encode::readable)
+    }
+
+    async fn touch(store: &Store, ids: &[Uuid], now: Timestamp) -> Result<(), StoreError> {
+        store.rooms().touch(&room_ids(ids), now).await
+    }
+
+    async fn forget(store: &Store, cutoff: Timestamp) -> Result<u64, StoreError> {
+        store.rooms().forget(cutoff, BATCH).await
+    }
+}
+
+fn room_ids(ids: &[Uuid]) -> Vec<RoomId> {
+    ids.iter().copied().map(RoomId).collect()
+}
+
+fn not_found() -> ApiError {
+    ApiError::new(Reason::RoomNotFound, "there is no such room: it may have closed or expired, or need an invite code")
+}
+
+fn kept_changing() -> ApiError {
+    ApiError::try_again("a room kept changing")
+}
+
+fn require_alive(room: &Room) -> Result<(), ApiError> {
+    match room.state {
+        RoomState::Open | RoomState::Started(_) => Ok(()),
+        RoomState::Closed => Err(not_found()),
+        RoomState::Declined => Err(ApiError::new(Reason::ChallengeDeclined, "the challenge was declined")),
+    }
+}
+
+fn require_open(room: &Room) -> Result<(), ApiError> {
+    match room.state {
+        RoomState::Started(_) => Err(ApiError::new(Reason::RoomStarted, "the room is full, and its game has started")),
+        _ => require_alive(room),
+    }
+}
+
+fn take_seat(room: &mut Room, player: PlayerId, wanted: Option<Seat>) -> Result<(), ApiError> {
+    let count = room.seats.len();
+    let index = wanted.map(Seat::index).or_else(|| room.seats.iter().position(Option::is_none));
+    match index.and_then(|index| room.seats.get_mut(index)) {
+        Some(seat @ None) => {
+            *seat = Some(player);
+            Ok(())
+        }
+        Some(_) => Err(ApiError::new(Reason::SeatTaken, "that seat is taken")),
+        None => Err(ApiError::field("seat", format_args!("must be below {count}"))),
+    }
+}

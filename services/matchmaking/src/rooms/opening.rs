@@ -1,0 +1,103 @@
+//! Opening a room.
+
+use qipan_games::{Millis, Seat};
+use qipan_store::{Access, Opening, Room, RoomId, RoomLimits, RoomState};
+use qipan_table::{Charter, PlayerId, Refusal, RequestId, Terms};
+use qipan_wire::{ApiError, Reason, field, pb, terms};
+
+use super::{Rooms, invite, require_alive, take_seat};
+use crate::{matches, waiting};
+
+const LIMITS: RoomLimits = RoomLimits { open_per_host: 20, received: 20, unaccepted: 3, memory: Millis::minutes(10) };
+
+impl Rooms {
+    pub(super) async fn create(&self, host: PlayerId, request: &pb::CreateRoomRequest) -> Result<Room, ApiError> {
+        let (room, request) = (self.draft(host, request)?, field::request_id(&request.request_id)?);
+        if !room.access.challenged().is_empty() {
+            matches::require_players(&self.0, room.access.challenged()).await?;
+        }
+        let limit = match self.0.store.rooms().open(&room, request.as_ref(), LIMITS).await? {
+            Opening::Opened => {
+                self.announce(&room).await;
+                return Ok(room);
+            }
+            Opening::Refused => format!("a player may have at most {} rooms open", LIMITS.open_per_host),
+            Opening::TooManyReceived => format!("a player may have at most {} challenges to answer", LIMITS.received),
+            Opening::TooManyUnaccepted => format!(
+                "{} of your challenges to a player are open, or came to nothing in the last {} minutes",
+                LIMITS.unaccepted,
+                LIMITS.memory.0 / 60_000
+            ),
+        };
+        if let Some(first) = self.first_attempt(&room, request.as_ref()).await? {
+            return Ok(first);
+        }
+        self.0.store.suspensions().check(room.terms.game.id).await?;
+        Err(ApiError::new(Reason::LimitReached, limit))
+    }
+
+    fn draft(&self, host: PlayerId, request: &pb::CreateRoomRequest) -> Result<Room, ApiError> {
+        let terms = terms::decode(request.terms.as_ref().ok_or_else(|| ApiError::field("terms", "is required"))?)?;
+        let (seats, now) = (terms.check()?, self.0.clock.now());
+        let access = access(host, seats, request)?;
+        let mut room = Room {
+            id: RoomId(self.0.clock.new_id()),
+            host,
+            life: life(request.life_ms, &terms, &access)?,
+            terms,
+            access,
+            seats: vec![None; seats],
+            state: RoomState::Open,
+            created_at: now,
+            touched_at: now,
+            version: 0,
+        };
+        if !request.one_device {
+            take_seat(&mut room, host, Some(request.seat.map_or(Ok(Seat::FIRST), field::seat)?))?;
+        } else if request.seat.is_some() || room.access != Access::Public {
+            return Err(ApiError::field("one_device", "does not go with seat, private or challenged_player_ids"));
+        } else {
+            Charter::new(room.terms.clone(), vec![host; seats]).check()?;
+            room.seats.fill(Some(host));
+        }
+        self.start_if_full(&mut room);
+        Ok(room)
+    }
+
+    /// The room that an earlier call with this request id opened.
+    async fn first_attempt(&self, again: &Room, request: Option<&RequestId>) -> Result<Option<Room>, ApiError> {
+        let Some(request) = request else { return Ok(None) };
+        let Some(first) = self.0.store.rooms().by_request(again.host, request).await? else { return Ok(None) };
+        let are_private = first.access.invite_code().is_some() && again.access.invite_code().is_some();
+        if first.terms != again.terms || !(are_private || first.access == again.access) {
+            return Err(Refusal::RequestIdReused.into());
+        }
+        require_alive(&first)?;
+        Ok(Some(first))
+    }
+}
+
+fn access(host: PlayerId, seats: usize, request: &pb::CreateRoomRequest) -> Result<Access, ApiError> {
+    const FIELD: &str = "challenged_player_ids";
+    match (request.private, request.challenged_player_ids.as_slice()) {
+        (false, []) => Ok(Access::Public),
+        (true, []) => Ok(Access::Private { invite_code: invite::generate()? }),
+        (true, _) => Err(ApiError::field("private", "does not go with a challenge, which only its players can see")),
+        (false, named) => {
+            let players = matches::distinct_players(FIELD, named, seats.saturating_sub(1))?;
+            if players.contains(&host) {
+                return Err(ApiError::field(FIELD, "must not name you"));
+            }
+            Ok(Access::Challenge(players))
+        }
+    }
+}
+
+fn life(asked_ms: u32, terms: &Terms, access: &Access) -> Result<Millis, ApiError> {
+    let (default, longest) = match access {
+        _ if terms.is_days_per_move() => (Millis::days(7), Millis::days(14)),
+        Access::Challenge(_) => (Millis::minutes(60), Millis::days(1)),
+        Access::Public | Access::Private { .. } => (Millis::minutes(5), Millis::minutes(60)),
+    };
+    waiting::life(asked_ms, default, longest)
+}

@@ -1,0 +1,211 @@
+//! What rooms and tickets share: players wait on them, and they live for as long as someone does.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use futures::Stream;
+use parking_lot::Mutex;
+use qipan_bus::Topic;
+use qipan_games::Millis;
+use qipan_runtime::{Platform, STREAM_HEARTBEAT};
+use qipan_store::{Store, StoreError};
+use qipan_table::{PlayerId, Timestamp};
+use qipan_wire::ApiError;
+use qipan_wire::bus::{decode_ids, encode_ids};
+use qipan_wire::internal::Ids;
+use tokio::sync::{Notify, watch};
+use uuid::Uuid;
+
+const SHORTEST_LIFE: Millis = Millis::seconds(2);
+const LONGEST_UNTOUCHED: Millis = Millis::minutes(1);
+const TOUCH_CHECK: Duration = Duration::from_millis(500);
+/// Everything watched is also read this often, in case word of a change is lost: the game's clock may be running.
+const POLL: Duration = Duration::from_secs(2);
+/// Until then a retry is recognised, and a player who comes back learns the result.
+const KEPT_AFTER_END: Millis = Millis::minutes(60);
+const FORGET_CHECK: Duration = Duration::from_secs(60);
+/// The ids in one statement or message.
+pub(crate) const BATCH: u32 = 1000;
+
+type Stored<T> = Result<T, StoreError>;
+
+pub(crate) trait Awaited: Clone + Send + Sync + 'static {
+    /// Where changes are announced.
+    const TOPIC: Topic<Ids>;
+
+    fn id(&self) -> Uuid;
+    /// Grows with each change.
+    fn version(&self) -> i32;
+    fn is_waiting(&self) -> bool;
+    /// Whether this player's attention keeps it alive.
+    fn is_kept_by(&self, player: PlayerId) -> bool;
+    fn life(&self) -> Millis;
+    fn touched_at(&self) -> Timestamp;
+
+    fn read(store: &Store, ids: &[Uuid]) -> impl Future<Output = Stored<Vec<Self>>> + Send;
+    fn touch(store: &Store, ids: &[Uuid], now: Timestamp) -> impl Future<Output = Stored<()>> + Send;
+    /// Deletes up to [`BATCH`] that ended before `cutoff`, and returns how many.
+    fn forget(store: &Store, cutoff: Timestamp) -> impl Future<Output = Stored<u64>> + Send;
+}
+
+/// The life that a request's `life_ms` asks for.
+pub(crate) fn life(asked_ms: u32, default: Millis, longest: Millis) -> Result<Millis, ApiError> {
+    match Millis(asked_ms.into()) {
+        Millis::ZERO => Ok(default),
+        asked if (SHORTEST_LIFE..=longest).contains(&asked) => Ok(asked),
+        _ => Err(ApiError::field("life_ms", format_args!("must be from {} to {}", SHORTEST_LIFE.0, longest.0))),
+    }
+}
+
+/// Tells the watchers on every replica. Call it once the change is committed.
+pub(crate) async fn announce<T: Awaited>(platform: &Platform, ids: impl IntoIterator<Item = Uuid>) {
+    let ids = encode_ids(ids);
+    if !ids.ids.is_empty() {
+        platform.bus.hint(T::TOPIC, &ids).await;
+    }
+}
+
+struct Entry<T> {
+    latest: watch::Sender<T>,
+    /// Each stream holds its own, so one that has been dropped cannot be upgraded.
+    watchers: Vec<Weak<PlayerId>>,
+    touched_at: Timestamp,
+}
+
+impl<T: Awaited> Entry<T> {
+    fn needs_touch(&self, now: Timestamp) -> bool {
+        let latest = self.latest.borrow();
+        let is_due = now.since(self.touched_at) >= Millis(latest.life().0 / 3).min(LONGEST_UNTOUCHED);
+        let is_kept = || self.watchers.iter().filter_map(Weak::upgrade).any(|player| latest.is_kept_by(*player));
+        is_due && latest.is_waiting() && is_kept()
+    }
+}
+
+/// All that is watched on this replica. It is read and touched in batches, never for each watcher.
+pub(crate) struct Watchlist<T> {
+    platform: Platform,
+    entries: Mutex<HashMap<Uuid, Entry<T>>>,
+    stale: Mutex<Vec<Uuid>>,
+    has_stale: Notify,
+}
+
+impl<T: Awaited> Watchlist<T> {
+    pub(crate) async fn start(platform: &Platform) -> Arc<Self> {
+        let (entries, stale, has_stale) = Default::default();
+        let list = Arc::new(Self { platform: platform.clone(), entries, stale, has_stale });
+        let (this, mut changes) = (Arc::clone(&list), platform.subscribe(T::TOPIC).await);
+        platform.lifecycle.spawn("watched changes", async move {
+            loop {
+                // The poll covers a gap.
+                changes.next().await.read(|ids| decode_ids(&ids).map(|ids| this.mark_stale(ids)));
+            }
+        });
+        let this = Arc::clone(&list);
+        platform.lifecycle.spawn("watched reads", async move {
+            loop {
+                this.has_stale.notified().await;
+                let stale = std::mem::take(&mut *this.stale.lock());
+                if let Err(error) = this.refresh(&stale).await {
+                    tracing::debug!(%error, "changes are left for the next poll");
+                }
+            }
+        });
+        let this = Arc::clone(&list);
+        platform.lifecycle.every("watched poll", POLL, move || Arc::clone(&this).poll());
+        let this = Arc::clone(&list);
+        platform.lifecycle.every("watched touches", TOUCH_CHECK, move || Arc::clone(&this).touch());
+        let this = Arc::clone(&list);
+        platform.lifecycle.every("forgetting", FORGET_CHECK, move || Arc::clone(&this).forget());
+        list
+    }
+
+    /// `first`, and then each change or heartbeat, until it is no longer waiting.
+    pub(crate) fn watch(&self, player: PlayerId, first: T) -> impl Stream<Item = Result<T, ApiError>> + use<T> {
+        let watcher = Arc::new(player);
+        let latest = {
+            let mut entries = self.entries.lock();
+            let entry = entries.entry(first.id()).or_insert_with(|| Entry {
+                latest: watch::Sender::new(first.clone()),
+                watchers: Vec::new(),
+                touched_at: first.touched_at(),
+            });
+            entry.watchers.push(Arc::downgrade(&watcher));
+            entry.latest.subscribe()
+        };
+        // It may have changed between its reading and now.
+        self.mark_stale(vec![first.id()]);
+        futures::stream::try_unfold(
+            (first, false, latest, watcher),
+            |(mut item, is_sent, mut latest, watcher)| async move {
+                if is_sent {
+                    if !item.is_waiting() {
+                        return Ok(None);
+                    }
+                    let change = latest.wait_for(|latest| latest.version() > item.version());
+                    if let Ok(changed) = tokio::time::timeout(STREAM_HEARTBEAT, change).await {
+                        item = changed.map_err(|_| ApiError::try_again("something watched is gone"))?.clone();
+                    }
+                }
+                Ok(Some((item.clone(), (item, true, latest, watcher))))
+            },
+        )
+    }
+
+    fn mark_stale(&self, mut ids: Vec<Uuid>) {
+        let entries = self.entries.lock();
+        ids.retain(|id| entries.contains_key(id));
+        if !ids.is_empty() {
+            self.stale.lock().extend(ids);
+            self.has_stale.notify_one();
+        }
+    }
+
+    async fn refresh(&self, ids: &[Uuid]) -> Stored<()> {
+        for ids in ids.chunks(BATCH as usize) {
+            let found = T::read(&self.platform.store, ids).await?;
+            let mut found: HashMap<_, _> = found.into_iter().map(|item| (item.id(), Some(item))).collect();
+            let mut entries = self.entries.lock();
+            for id in ids {
+                let Some(item) = found.get_mut(id) else {
+                    entries.remove(id);
+                    continue;
+                };
+                if let (Some(item), Some(entry)) = (item.take(), entries.get(id))
+                    && item.version() > entry.latest.borrow().version()
+                {
+                    entry.latest.send_replace(item);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    async fn poll(self: Arc<Self>) -> Stored<()> {
+        let ids: Vec<_> = self.entries.lock().keys().copied().collect();
+        self.refresh(&ids).await
+    }
+
+    async fn touch(self: Arc<Self>) -> Stored<()> {
+        let (now, mut due) = (self.platform.clock.now(), Vec::new());
+        self.entries.lock().retain(|id, entry| {
+            entry.watchers.retain(|watcher| watcher.strong_count() > 0);
+            due.extend(entry.needs_touch(now).then_some(*id));
+            !entry.watchers.is_empty()
+        });
+        for ids in due.chunks(BATCH as usize) {
+            T::touch(&self.platform.store, ids, now).await?;
+            let mut entries = self.entries.lock();
+            for id in ids {
+                entries.entry(*id).and_modify(|entry| entry.touched_at = now);
+            }
+        }
+        Ok(())
+    }
+
+    async fn forget(self: Arc<Self>) -> Stored<()> {
+        let cutoff = self.platform.clock.now() - KEPT_AFTER_END;
+        while T::forget(&self.platform.store, cutoff).await? == u64::from(BATCH) {}
+        Ok(())
+    }
+}
