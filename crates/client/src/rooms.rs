@@ -20,8 +20,39 @@ impl Client {
 
     /// Takes `seat`, or else the lowest that is free.
     pub async fn join_room(&self, room_id: &str, seat: Option<u32>) -> Result<pb::Room, Error> {
-        let request = || pb::JoinRoomRequest { room_id: room_id.to_owned(), seat };
-        self.retry(|| async { self.room_stub().join_room(request()).await }).await?.room.ok_or(Error::Missing("room"))
+        self.join(pb::JoinRoomRequest { room_id: room_id.to_owned(), seat, ..Default::default() }).await
+    }
+
+    /// Takes a seat in the private room that has this code.
+    pub async fn join_by_invite(&self, invite_code: &str, seat: Option<u32>) -> Result<pb::Room, Error> {
+        self.join(pb::JoinRoomRequest { invite_code: invite_code.to_owned(), seat, ..Default::default() }).await
+    }
+
+    async fn join(&self, request: pb::JoinRoomRequest) -> Result<pb::Room, Error> {
+        let reply = self.retry(|| async { self.room_stub().join_room(request.clone()).await }).await?;
+        reply.room.ok_or(Error::Missing("room"))
+    }
+
+    /// From a seated player, this keeps the room alive.
+    pub async fn room(&self, room_id: &str) -> Result<pb::Room, Error> {
+        let request = || pb::GetRoomRequest { room_id: room_id.to_owned(), ..Default::default() };
+        self.retry(|| async { self.room_stub().get_room(request()).await }).await?.room.ok_or(Error::Missing("room"))
+    }
+
+    /// Opens a room with the caller in seat 0, and its other seats reserved. Those players accept by joining it.
+    pub async fn challenge(&self, terms: pb::Terms, player_ids: &[String]) -> Result<pb::Room, Error> {
+        let (terms, challenged_player_ids) = (Some(terms), player_ids.to_vec());
+        self.create_room_with(pb::CreateRoomRequest { terms, challenged_player_ids, ..Default::default() }).await
+    }
+
+    /// The open challenges that the caller has made or received, newest first.
+    pub async fn challenges(&self) -> Result<Vec<pb::Room>, Error> {
+        Ok(self.retry(|| async { self.room_stub().list_challenges(pb::ListChallengesRequest {}).await }).await?.rooms)
+    }
+
+    pub async fn decline_challenge(&self, room_id: &str) -> Result<(), Error> {
+        let request = || pb::DeclineChallengeRequest { room_id: room_id.to_owned() };
+        self.retry(|| async { self.room_stub().decline_challenge(request()).await }).await.map(drop)
     }
 
     pub async fn leave_room(&self, room_id: &str) -> Result<(), Error> {
@@ -29,7 +60,7 @@ impl Client {
         self.retry(|| async { self.room_stub().leave_room(request()).await }).await.map(drop)
     }
 
-    /// One page of the rooms that have a free seat.
+    /// One page of the public rooms that have a free seat.
     pub async fn list_rooms(&self, request: pb::ListRoomsRequest) -> Result<pb::ListRoomsResponse, Error> {
         self.retry(|| async { self.room_stub().list_rooms(request.clone()).await }).await
     }
@@ -49,7 +80,7 @@ impl Client {
     }
 
     async fn follow_room(&self, room_id: &str, backoff: &mut Backoff) -> Result<String, Error> {
-        let request = pb::WatchRoomRequest { room_id: room_id.to_owned() };
+        let request = pb::WatchRoomRequest { room_id: room_id.to_owned(), ..Default::default() };
         let mut stream = self.attempt(self.room_stub().watch_room(request)).await?;
         while let Some(message) = self.receive(&mut stream).await? {
             *backoff = Backoff::default();

@@ -46,6 +46,9 @@ pub struct TermsArgs {
     /// Such as 10m, 5m+3s, 30s/move, 10m,3x30s, 2d/move or none [default: the game's own]
     #[arg(long, value_parser = clock::parse)]
     clock: Option<pb::TimeControl>,
+    /// Count the result toward ratings; there are then no takebacks
+    #[arg(long)]
+    rated: bool,
 }
 
 impl TermsArgs {
@@ -60,6 +63,7 @@ impl TermsArgs {
             options: described.options.clone(),
             clock: Some(self.clock.map_or(default, |clock| clock::keep_deployment(clock, &default))),
             grace_ms: qipan_wire::field::span(qipan_table::DEFAULT_GRACE),
+            rated: self.rated,
             ..Default::default()
         };
         Ok((terms, described))

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Context;
 use qipan_client::{Client, Error, Reason, pb};
 
-use super::Args;
+use super::{Args, LEAVE_TIMEOUT};
 use crate::terminal::say;
 
 const PAGE_SIZE: u32 = 200;
@@ -13,7 +13,6 @@ const MAX_PAGES: usize = 5;
 const LOOK_AGAIN: Duration = Duration::from_secs(1);
 /// Rooms that were opened at the same moment have found each other by then.
 const LOOKS: usize = 5;
-const LEAVE_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// The id of the game, or `None` if the player gave up waiting.
 pub async fn find_game(client: &Client, args: &Args) -> anyhow::Result<Option<String>> {
@@ -36,8 +35,12 @@ pub async fn find_game(client: &Client, args: &Args) -> anyhow::Result<Option<St
 }
 
 async fn sit_and_wait(client: &Client, args: &Args, seated_in: &mut Option<String>) -> anyhow::Result<String> {
-    if let Some(room_id) = &args.room {
-        let room = client.join_room(room_id, args.seat).await.context("cannot join the room")?;
+    let joined = match (&args.room, &args.invite) {
+        (Some(room_id), _) => Some(client.join_room(room_id, args.seat).await),
+        (None, Some(code)) => Some(client.join_by_invite(code, args.seat).await),
+        (None, None) => None,
+    };
+    if let Some(room) = joined.transpose().context("cannot join the room")? {
         announce(&room, args, seated_in)?;
         return Ok(client.wait_for_game(room).await?);
     }
@@ -61,7 +64,8 @@ fn announce(room: &pb::Room, args: &Args, seated_in: &mut Option<String>) -> std
     if room.game_id.is_empty() {
         let free = room.seats.iter().filter(|seat| seat.player.is_none()).count();
         say(format!("Waiting for {free} more to join; Ctrl-C leaves."))?;
-        say(format!("To join this room: qipan play --server {} --room {}", args.server.url, room.id))?;
+        let (flag, key) = if room.invite_code.is_empty() { ("room", &room.id) } else { ("invite", &room.invite_code) };
+        say(format!("To join this room: qipan play --server {} --{flag} {key}", args.server.url))?;
     }
     Ok(())
 }
@@ -77,7 +81,8 @@ async fn join_or_open(client: &Client, args: &Args, terms: &pb::Terms) -> anyhow
         terms: Some(terms.clone()),
         seat: args.seat,
         one_device: args.one_device,
-        request_id: String::new(),
+        private: args.private,
+        ..Default::default()
     };
     client.create_room_with(request).await.context("cannot open a room")
 }
@@ -92,7 +97,7 @@ async fn open_rooms(client: &Client, args: &Args, terms: &pb::Terms) -> anyhow::
         (0..).zip(&room.seats).any(|(number, seat)| seat.player.is_none() && args.seat.is_none_or(|own| own == number))
     };
     let (mut rooms, mut page_token) = (Vec::new(), String::new());
-    for _ in (0..MAX_PAGES).filter(|_| !args.one_device) {
+    for _ in (0..MAX_PAGES).filter(|_| !args.one_device && !args.private) {
         let request = pb::ListRoomsRequest { game: terms.game.clone(), page_size: PAGE_SIZE, page_token };
         let page = client.list_rooms(request).await.context("cannot list the rooms")?;
         rooms.extend(page.rooms.into_iter().filter(|room| room.terms.as_ref() == Some(terms) && has_seat(room)));

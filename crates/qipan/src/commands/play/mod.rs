@@ -3,6 +3,7 @@
 mod lobby;
 mod order;
 mod prompt;
+mod queue;
 mod session;
 
 use std::time::Duration;
@@ -20,6 +21,8 @@ use crate::terminal::say;
 const PATIENCE: Duration = Duration::from_secs(300);
 /// Well within the two minutes that a lag ticket lasts.
 const SYNC_INTERVAL: Duration = Duration::from_secs(60);
+const LEAVE_TIMEOUT: Duration = Duration::from_secs(5);
+const CHOOSING_TERMS: [&str; 6] = ["option", "clock", "rated", "one_device", "private", "queue"];
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("where").required(true))]
@@ -33,16 +36,25 @@ pub struct Args {
     #[arg(long, default_value = "", hide_default_value = true)]
     name: String,
     /// Join this room
-    #[arg(long, value_name = "ID", group = "where", conflicts_with_all = ["option", "clock", "one_device"])]
+    #[arg(long, value_name = "ID", group = "where", conflicts_with_all = CHOOSING_TERMS)]
     room: Option<String>,
+    /// Open a room that is not listed, and print its invite code
+    #[arg(long, conflicts_with = "one_device")]
+    private: bool,
+    /// Join the private room that has this code
+    #[arg(long, value_name = "CODE", group = "where", conflicts_with_all = CHOOSING_TERMS)]
+    invite: Option<String>,
+    /// Let the server find opponents of about your rating
+    #[arg(long, conflicts_with_all = ["private", "seat", "one_device"])]
+    queue: bool,
     /// Take this seat, counted from 0
     #[arg(long)]
     seat: Option<u32>,
     /// Play every seat yourself
-    #[arg(long, conflicts_with = "seat")]
+    #[arg(long, conflicts_with_all = ["seat", "rated"])]
     one_device: bool,
     /// Go back to this game with your --token, or watch it as a spectator
-    #[arg(long, value_name = "ID", group = "where", conflicts_with_all = ["option", "clock", "one_device", "seat"])]
+    #[arg(long, value_name = "ID", group = "where", conflicts_with_all = CHOOSING_TERMS, conflicts_with = "seat")]
     game_id: Option<GameId>,
     #[command(flatten)]
     server: Server,
@@ -53,9 +65,12 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<()> {
     args::runtime(1)?.block_on(async {
         let (client, token) = args.identity.sign_in(&args.server, &args.name).await?;
-        let game_id = match args.game_id {
-            Some(id) => Some(id.to_string()),
-            None => lobby::find_game(&client, args).await?,
+        let game_id = match (args.game_id, &args.game) {
+            (Some(id), _) => Some(id.to_string()),
+            (None, Some(game)) if args.queue => {
+                queue::find_game(&client, args.terms.resolve(&client, game).await?.0).await?
+            }
+            (None, _) => lobby::find_game(&client, args).await?,
         };
         let Some(game_id) = game_id else { return Ok(()) };
         tokio::select! {
