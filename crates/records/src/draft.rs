@@ -1,0 +1,236 @@
+//! A game as a file gives it, and the check that makes a record of it.
+
+use std::borrow::Cow;
+
+use qipan_games::{Game, Millis, OptionSpec, Outcome, Seat, Side, State};
+
+use crate::limits::{MAX_ACTIONS, MAX_TAGS, MAX_TEXT_BYTES};
+use crate::notation::{Canonical, Notation};
+use crate::replay::{Replayed, Stop, replay};
+use crate::{Ending, Fault, Header, Ply, Record, extension, text};
+
+#[derive(Clone, Debug)]
+pub struct Move<'a> {
+    pub text: Cow<'a, str>,
+    /// If absent, the lowest seat that is to act.
+    pub seat: Option<Seat>,
+    pub comment: String,
+    pub think: Option<Millis>,
+    pub line: Option<usize>,
+}
+
+impl<'a> Move<'a> {
+    pub fn new(text: impl Into<Cow<'a, str>>) -> Self {
+        Self { text: text.into(), seat: None, comment: String::new(), think: None, line: None }
+    }
+
+    pub(crate) fn on(line: usize, text: impl Into<Cow<'a, str>>) -> Self {
+        Self { line: Some(line), ..Self::new(text) }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Draft<'a> {
+    pub header: Header,
+    pub moves: Vec<Move<'a>>,
+    /// The rolls that follow the header's outcomes.
+    pub dice: Vec<u8>,
+    /// Gives any outcomes beyond those.
+    pub seed: Option<u64>,
+    pub(crate) had_side_lines: bool,
+    pub(crate) remarks: Vec<&'static str>,
+    /// The game was lost by a foul, which the last move may be.
+    pub(crate) may_end_in_foul: bool,
+    /// Players and winners are given by colour, and the seats may have swapped colours.
+    pub(crate) is_by_colour: bool,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(game: &'static Game) -> Self {
+        let header = Header {
+            game,
+            options: game.default_options(),
+            position: None,
+            players: Vec::new(),
+            ending: None,
+            tags: Default::default(),
+            comment: String::new(),
+            chance: Vec::new(),
+        };
+        Self {
+            header,
+            moves: Vec::new(),
+            dice: Vec::new(),
+            seed: None,
+            had_side_lines: false,
+            remarks: Vec::new(),
+            may_end_in_foul: false,
+            is_by_colour: false,
+        }
+    }
+
+    /// Replays the moves, which are in the game's own notation.
+    pub fn check(self) -> Result<Record, Fault> {
+        self.check_in(Canonical)
+    }
+
+    pub(crate) fn push(&mut self, written: Move<'a>) -> Result<(), Fault> {
+        push_move(&mut self.moves, written)
+    }
+
+    /// Adds a line to the comment on the last move, or on the game if there is no move yet.
+    pub(crate) fn comment(&mut self, line: &str) -> Result<(), Fault> {
+        add_comment(self.moves.last_mut().map_or(&mut self.header.comment, |last| &mut last.comment), line)
+    }
+
+    pub(crate) fn tag(&mut self, name: &str, value: &str) -> Result<(), Fault> {
+        self.header.tags.insert(name.to_owned(), value.to_owned());
+        check_tag_count(self.header.tags.len())
+    }
+
+    pub(crate) fn name(&mut self, seat: Seat, name: &str) {
+        let players = &mut self.header.players;
+        players.resize(players.len().max(seat.index() + 1), String::new());
+        name.clone_into(&mut players[seat.index()]);
+    }
+
+    pub(crate) fn remark(&mut self, remark: &'static str) {
+        if !self.remarks.contains(&remark) {
+            self.remarks.push(remark);
+        }
+    }
+
+    pub(crate) fn check_in(mut self, notation: impl Notation) -> Result<Record, Fault> {
+        extension::take(&mut self.header)?;
+        let Replayed { position, state, played, chance, needs_seats } = self.replay(&notation)?;
+        (self.header.position, self.header.chance) = (position, chance);
+        self.seat_players(&state)?;
+        extension::take_ending(&mut self.header)?;
+        self.settle_ending(state.outcome())?;
+        self.tidy_header()?;
+        let plies = played.into_iter().zip(self.moves).map(|((seat, action), written)| {
+            check_length(&written.comment)?;
+            Ok(Ply { seat, action, comment: text::paragraphs(&written.comment), think: written.think })
+        });
+        let plies = plies.collect::<Result<_, Fault>>()?;
+        Ok(Record {
+            header: self.header,
+            plies,
+            needs_seats,
+            had_side_lines: self.had_side_lines,
+            remarks: self.remarks,
+        })
+    }
+
+    fn replay(&mut self, notation: &impl Notation) -> Result<Replayed, Fault> {
+        check_move_count(self.moves.len())?;
+        loop {
+            match replay(self, notation.clone()) {
+                Ok(replayed) => return Ok(replayed),
+                Err(Stop::PlaysOn) => self.header.set_option(OptionSpec::AUTO_END.name, "false")?,
+                Err(Stop::Illegal(seat, fault)) if self.may_end_in_foul && fault.ply == Some(self.moves.len()) => {
+                    self.may_end_in_foul = false;
+                    self.moves.pop();
+                    self.header.ending = Some(Ending::win(seat.opponent(), "illegal-move"));
+                    self.remark("the illegal move that lost the game is left out");
+                }
+                Err(Stop::Illegal(_, fault) | Stop::Other(fault)) => return Err(fault),
+            }
+        }
+    }
+
+    fn seat_players(&mut self, state: &State) -> Result<(), Fault> {
+        let Header { game, options, players, ending, .. } = &mut self.header;
+        let is_fixed = game.seats.start() == game.seats.end();
+        let seats = if is_fixed { *game.seats.end() } else { game.layout(options)?.seats() };
+        if players.len() > seats {
+            return Err(format!("{} players are named for {seats} seats", players.len()).into());
+        }
+        players.resize(seats, String::new());
+        if self.is_by_colour && has_swapped(state) {
+            players.reverse();
+            if let Some(ending) = ending {
+                ending.winners = ending.winners.iter().map(Seat::opponent).collect();
+            }
+        }
+        Ok(())
+    }
+
+    /// The file's result stands, and the rules fill in what it does not say.
+    fn settle_ending(&mut self, outcome: Option<&Outcome>) -> Result<(), Fault> {
+        // A count that passes bring about takes no account of dead stones, which only the players know.
+        let can_pass_out = self.header.game.options.contains(&OptionSpec::AUTO_END);
+        let ruled = outcome.filter(|outcome| outcome.scores.is_empty() || !can_pass_out);
+        match (&mut self.header.ending, ruled) {
+            (None, Some(ruled)) => {
+                self.header.ending = Some(Ending { winners: ruled.winners, ..Ending::draw(&ruled.reason) });
+            }
+            (Some(stated), Some(ruled)) if stated.winners != ruled.winners => {
+                self.remark("the stated result is kept, although the rules give another");
+            }
+            (Some(stated), Some(ruled)) if stated.reason.is_empty() => stated.reason = ruled.reason.to_string(),
+            _ => {}
+        }
+        let Some(ending) = &mut self.header.ending else { return Ok(()) };
+        if let Some(seat) = ending.winners.iter().find(|seat| seat.index() >= self.header.players.len()) {
+            return Err(format!("the winner, seat {seat}, is not in this game").into());
+        }
+        if ending.margin.is_some_and(|margin| !(margin.is_finite() && margin > 0.0)) {
+            return Err("a margin must be a positive number".into());
+        }
+        check_length(&ending.reason)?;
+        ending.reason = text::one_line(&ending.reason);
+        Ok(())
+    }
+
+    fn tidy_header(&mut self) -> Result<(), Fault> {
+        let Header { players, tags, comment, .. } = &mut self.header;
+        check_tag_count(tags.len())?;
+        let texts = players.iter().chain(tags.keys()).chain(tags.values()).chain([&*comment]);
+        texts.into_iter().try_for_each(|text| check_length(text))?;
+        players.iter_mut().for_each(|name| *name = text::one_line(name));
+        *comment = text::paragraphs(comment);
+        let tidy = |(name, value): (String, String)| {
+            let value = text::one_line(&value);
+            let value = if name == "Date" { text::date_with(&value, '.') } else { value };
+            (!name.is_empty() && !value.is_empty()).then(|| (text::tag_name(name), value))
+        };
+        *tags = std::mem::take(tags).into_iter().filter_map(tidy).collect();
+        Ok(())
+    }
+}
+
+pub(crate) fn has_swapped(state: &State) -> bool {
+    state.true_view().sides.first() == Some(&Side(1))
+}
+
+pub(crate) fn push_move<'a>(moves: &mut Vec<Move<'a>>, written: Move<'a>) -> Result<(), Fault> {
+    check_move_count(moves.len() + 1)?;
+    moves.push(written);
+    Ok(())
+}
+
+pub(crate) fn add_comment(comment: &mut String, line: &str) -> Result<(), Fault> {
+    check_length(line)?;
+    check_length(comment)?;
+    if !comment.is_empty() {
+        comment.push('\n');
+    }
+    comment.push_str(line);
+    Ok(())
+}
+
+fn check_move_count(count: usize) -> Result<(), Fault> {
+    if count > MAX_ACTIONS { Err(format!("the game has more than {MAX_ACTIONS} actions").into()) } else { Ok(()) }
+}
+
+pub(crate) fn check_tag_count(count: usize) -> Result<(), Fault> {
+    if count > MAX_TAGS { Err(format!("the game has more than {MAX_TAGS} tags").into()) } else { Ok(()) }
+}
+
+fn check_length(text: &str) -> Result<(), Fault> {
+    if text.len() > MAX_TEXT_BYTES {
+        return Err(format!("a comment, name or tag is longer than {MAX_TEXT_BYTES} bytes").into());
+    }
+    Ok(())
+}

@@ -1,0 +1,55 @@
+//! The chance outcomes that a draft supplies.
+
+use qipan_games::{Chance, FastChance, Seed};
+
+use crate::Draft;
+
+pub(crate) struct Draws<'a> {
+    outcomes: &'a [u32],
+    dice: &'a [u8],
+    seed: Option<Seed>,
+    seeded: u64,
+    drawn: Vec<u32>,
+    /// Takes over once the draft has failed to supply an outcome, so that rules which deal again come to an end.
+    stand_in: Option<FastChance>,
+}
+
+impl<'a> Draws<'a> {
+    pub fn new(draft: &'a Draft<'_>) -> Self {
+        let seed = draft.seed.map(Seed::from_number);
+        Self { outcomes: &draft.header.chance, dice: &draft.dice, seed, seeded: 0, drawn: Vec::new(), stand_in: None }
+    }
+
+    pub fn check(&self) -> Result<(), &'static str> {
+        if self.stand_in.is_some() { Err("the record's deal or dice are missing, or do not fit") } else { Ok(()) }
+    }
+
+    pub fn finish(self) -> Result<Vec<u32>, &'static str> {
+        if self.outcomes.is_empty() { Ok(self.drawn) } else { Err("the record has more chance outcomes than it uses") }
+    }
+
+    fn keep(&mut self, outcome: Option<u32>, bound: u32) -> u32 {
+        let outcome = outcome.filter(|outcome| *outcome < bound.max(1));
+        self.drawn.extend(outcome);
+        outcome.unwrap_or_else(|| self.stand_in.get_or_insert_with(|| FastChance::new(0)).below(bound))
+    }
+}
+
+impl Chance for Draws<'_> {
+    fn below(&mut self, bound: u32) -> u32 {
+        let outcome = self.outcomes.split_off_first().copied().or_else(|| {
+            self.seeded += 1;
+            self.seed.as_ref().map(|seed| seed.outcome(self.seeded - 1, bound))
+        });
+        self.keep(outcome, bound)
+    }
+
+    fn die(&mut self) -> u8 {
+        let roll = if self.outcomes.is_empty() { self.dice.split_off_first() } else { None };
+        let outcome = match roll {
+            Some(roll) => self.keep(u32::from(*roll).checked_sub(1), 6),
+            None => self.below(6),
+        };
+        outcome as u8 + 1
+    }
+}

@@ -1,0 +1,104 @@
+//! Why a file or a game is refused.
+
+use std::fmt;
+
+use qipan_games::SetupError;
+
+use crate::limits::MAX_FILE_BYTES;
+
+/// Nothing in the file can be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FileError {
+    #[error("the file is larger than {} MiB: split it", MAX_FILE_BYTES >> 20)]
+    TooLarge,
+    #[error("the file is empty")]
+    Empty,
+    #[error("this does not look like a game record")]
+    Unrecognised,
+    #[error("there is no format `{name}` (there are: {known})")]
+    UnknownFormat { name: String, known: String },
+    #[error("there is no encoding `{0}` (try utf-8, utf-16le, utf-16be, gbk, big5, shift-jis or latin-1)")]
+    UnknownEncoding(String),
+    #[error("the text is not valid {0}")]
+    Malformed(&'static str),
+    #[error("the format {format} does not hold {game}")]
+    WrongGame { format: &'static str, game: &'static str },
+}
+
+/// What is wrong with one game, and where. Lines and plies count from 1.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct Fault {
+    pub line: Option<usize>,
+    pub ply: Option<usize>,
+    pub cause: String,
+}
+
+impl Fault {
+    pub(crate) fn on(line: usize, cause: impl Into<String>) -> Self {
+        Self { line: Some(line), ply: None, cause: cause.into() }
+    }
+
+    /// Names a line, unless it knows a better one.
+    pub(crate) fn near(self, line: usize) -> Self {
+        Self { line: self.line.or(Some(line)), ..self }
+    }
+
+    fn places(&self) -> impl Iterator<Item = String> {
+        [("line", self.line), ("ply", self.ply)].into_iter().filter_map(|(unit, at)| Some(format!("{unit} {}", at?)))
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.places().collect::<Vec<_>>().join(", ").as_str() {
+            "" => f.write_str(&self.cause),
+            place => write!(f, "{place}: {}", self.cause),
+        }
+    }
+}
+
+impl From<String> for Fault {
+    fn from(cause: String) -> Self {
+        Self { line: None, ply: None, cause }
+    }
+}
+
+impl From<&str> for Fault {
+    fn from(cause: &str) -> Self {
+        cause.to_owned().into()
+    }
+}
+
+impl From<SetupError> for Fault {
+    fn from(error: SetupError) -> Self {
+        error.to_string().into()
+    }
+}
+
+/// One game of a file is refused. The others can still be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct Refusal {
+    /// Counts from 1.
+    pub game: usize,
+    pub fault: Fault,
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "game {}", self.game)?;
+        self.fault.places().try_for_each(|place| write!(f, ", {place}"))?;
+        write!(f, ": {}", self.fault.cause)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum WriteError {
+    #[error("the format {0} is read, but not written")]
+    ReadOnly(&'static str),
+    #[error("{game} is not written as {format} (it is written as: {others})")]
+    WrongGame { format: &'static str, game: &'static str, others: String },
+    #[error("a {0} file holds one game")]
+    OneGame(&'static str),
+    #[error("the format {format} cannot hold this game: {cause}")]
+    Unfit { format: &'static str, cause: String },
+}

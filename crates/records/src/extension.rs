@@ -1,0 +1,101 @@
+//! Tags that carry what a format has no place for. Other programs show or ignore them.
+
+use qipan_games::{Options, Seat, SeatSet};
+
+use crate::text::{quoted, strip_prefix_any_case};
+use crate::{Ending, Fault, Header};
+
+const PREFIX: &str = "Qipan";
+const OPTION: &str = "Option_";
+const POSITION: &str = "Position";
+const CHANCE: &str = "Chance";
+const WINNERS: &str = "Winners";
+const REASON: &str = "Reason";
+const MARGIN: &str = "Margin";
+const NOBODY: &str = "none";
+
+pub(crate) type Tags = Vec<(String, String)>;
+
+fn take_where(header: &mut Header, wanted: impl Fn(&str) -> bool) -> Tags {
+    let is_wanted = |name: &String, _: &mut String| strip_prefix_any_case(name, PREFIX).is_some_and(&wanted);
+    header.tags.extract_if(.., is_wanted).collect()
+}
+
+fn take_one(header: &mut Header, name: &str) -> Option<String> {
+    take_where(header, |rest| rest.eq_ignore_ascii_case(name)).pop().map(|(_, value)| value.trim().to_owned())
+}
+
+fn numbers<T, C: FromIterator<T>>(name: &str, value: &str, read: impl Fn(&str) -> Option<T>) -> Result<C, Fault> {
+    let read = |word| read(word).ok_or_else(|| format!("`{}` does not fit in {PREFIX}{name}", quoted(word)).into());
+    value.split_whitespace().map(read).collect()
+}
+
+/// Moves what is needed to start the game out of the tags and into its place.
+pub(crate) fn take(header: &mut Header) -> Result<(), Fault> {
+    for (name, value) in take_where(header, |rest| strip_prefix_any_case(rest, OPTION).is_some()) {
+        header.set_option(&name[PREFIX.len() + OPTION.len()..].replace('_', "-"), &value)?;
+    }
+    header.position = take_one(header, POSITION).or(header.position.take());
+    if let Some(value) = take_one(header, CHANCE) {
+        header.chance = numbers(CHANCE, &value, |word| word.parse().ok())?;
+    }
+    Ok(())
+}
+
+/// Likewise for the result.
+pub(crate) fn take_ending(header: &mut Header) -> Result<(), Fault> {
+    if let Some(value) = take_one(header, WINNERS) {
+        let seats = if value.eq_ignore_ascii_case(NOBODY) { "" } else { &value };
+        let winners: SeatSet = numbers(WINNERS, seats, |word| Seat::new(word.parse().ok()?))?;
+        header.ending = Some(Ending { winners, ..Ending::draw("") });
+    }
+    let (reason, margin) = (take_one(header, REASON), take_one(header, MARGIN));
+    if let Some(ending) = &mut header.ending {
+        ending.reason = reason.unwrap_or_else(|| ending.reason.clone());
+        if let Some(value) = margin {
+            ending.margin = numbers::<f64, Vec<_>>(MARGIN, &value, |word| word.parse().ok())?.pop();
+        }
+    }
+    Ok(())
+}
+
+fn tag(name: &str, value: impl ToString) -> (String, String) {
+    (format!("{PREFIX}{name}"), value.to_string())
+}
+
+fn joined(numbers: impl Iterator<Item = impl ToString>) -> String {
+    numbers.map(|number| number.to_string()).collect::<Vec<_>>().join(" ")
+}
+
+/// A tag for each option that is not as a reader would assume.
+pub(crate) fn options(header: &Header, assumed: &Options) -> Tags {
+    let unexpected = header.options.iter().filter(|(name, value)| assumed.text(name) != *value);
+    unexpected.map(|(name, value)| tag(&format!("{OPTION}{}", name.replace('-', "_")), value)).collect()
+}
+
+pub(crate) fn position(position: String) -> (String, String) {
+    tag(POSITION, position)
+}
+
+pub(crate) fn chance(header: &Header) -> Option<(String, String)> {
+    (!header.chance.is_empty()).then(|| tag(CHANCE, joined(header.chance.iter())))
+}
+
+/// The tags that turn the ending that a reader finds into the true one.
+pub(crate) fn ending(ending: &Ending, found: Option<&Ending>) -> Tags {
+    let mut tags = Vec::new();
+    let adds_detail = |found: &Ending| {
+        (ending.reason.is_empty() && !found.reason.is_empty()) || (ending.margin.is_none() && found.margin.is_some())
+    };
+    let found = found.filter(|found| found.winners == ending.winners && !adds_detail(found));
+    if found.is_none() {
+        let winners = if ending.winners.is_empty() { NOBODY.to_owned() } else { joined(ending.winners.iter()) };
+        tags.push(tag(WINNERS, winners));
+    }
+    if ending.reason != found.map_or("", |found| &found.reason) {
+        tags.push(tag(REASON, &ending.reason));
+    }
+    let margin = ending.margin.filter(|_| ending.margin != found.and_then(|found| found.margin));
+    tags.extend(margin.map(|margin| tag(MARGIN, margin)));
+    tags
+}

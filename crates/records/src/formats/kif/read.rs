@@ -1,0 +1,259 @@
+//! Reads KIF and KI2, line by line.
+
+use qipan_games::{Millis, Seat};
+
+use super::{HANDICAP, TAGS, diagram, split_side};
+use crate::formats::{Games, Input};
+use crate::notation::shogi::ending::{FOUL, WORDS, Word, to_move};
+use crate::notation::shogi::japanese::{Japanese, starts_with_move};
+use crate::notation::shogi::{Board, HANDICAPS, Handicap};
+use crate::text::{PROSE_LEFT_OUT, duration, lines, quoted, split_digits};
+use crate::{Draft, Ending, Fault, Move, Record};
+
+const MARKS: [char; 6] = ['▲', '☗', '▼', '△', '☖', '▽'];
+
+enum Line<'a> {
+    Ignored,
+    Comment(&'a str),
+    Field(&'a str, &'a str),
+    Row,
+    Turn(Seat),
+    Heading,
+    Numbered(&'a str, &'a str),
+    Moves,
+    Summary(&'a str),
+    SideLine,
+    Other,
+}
+
+fn word(text: &str) -> Option<&'static Word> {
+    WORDS.iter().find(|word| word.kif.eq_ignore_ascii_case(text))
+}
+
+fn classify(line: &str) -> Line<'_> {
+    let (number, after_number) = split_digits(line);
+    if let Some(comment) = line.strip_prefix('*') {
+        Line::Comment(comment)
+    } else if line.starts_with(['#', '&'])
+        || line.starts_with("手数＝")
+        || line == "盤面回転"
+        || diagram::is_frame(line)
+    {
+        Line::Ignored
+    } else if line.starts_with('|') {
+        Line::Row
+    } else if line.starts_with("手数-") {
+        Line::Heading
+    } else if line.starts_with("変化") {
+        Line::SideLine
+    } else if let Some(summary) = line.strip_prefix("まで") {
+        Line::Summary(summary)
+    } else if !number.is_empty() && after_number.starts_with(char::is_whitespace) {
+        Line::Numbered(number, after_number)
+    } else if line.starts_with(MARKS) || starts_with_move(line) || word(line).is_some() {
+        Line::Moves
+    } else if let Some((seat, "番")) = split_side(line) {
+        Line::Turn(seat)
+    } else {
+        line.split_once(['：', ':']).map_or(Line::Other, |(name, value)| Line::Field(name.trim(), value.trim()))
+    }
+}
+
+pub(crate) fn is_opening_line(line: &str) -> bool {
+    match classify(line) {
+        Line::Field(name, _) => name == HANDICAP || TAGS.ours(name).is_some() || split_side(name).is_some(),
+        Line::Numbered(_, rest) => starts_with_move(rest.trim_start().trim_start_matches(MARKS)),
+        Line::Moves => starts_with_move(line.trim_start_matches(MARKS)),
+        Line::Heading => true,
+        _ => false,
+    }
+}
+
+pub(crate) fn read(text: &str, input: Input) -> Games<'_> {
+    let is_play = |line: &str| matches!(classify(line), Line::Heading | Line::Numbered(..) | Line::Moves | Line::Row);
+    let last_play = lines(text).filter(|(_, line)| is_play(line)).last().map_or(0, |(number, _)| number);
+    let mut lines = lines(text).peekable();
+    Box::new(std::iter::from_fn(move || {
+        let first_line = lines.peek()?.0;
+        let mut game = input.draft().map(Reader::new);
+        let mut has_moves = false;
+        // Where files were joined, a field after the moves begins the next game.
+        while let Some((number, line)) = lines
+            .next_if(|(number, line)| !(has_moves && *number < last_play && matches!(classify(line), Line::Field(..))))
+        {
+            has_moves |= matches!(classify(line), Line::Numbered(..) | Line::Moves);
+            if let Ok(reader) = &mut game
+                && let Err(fault) = reader.take(number, line)
+            {
+                game = Err(fault.near(number));
+            }
+        }
+        Some(game.and_then(Reader::finish).map_err(|fault| fault.near(first_line)))
+    }))
+}
+
+struct Reader<'a> {
+    draft: Draft<'a>,
+    handicap: Option<&'a str>,
+    drawn: Board,
+    rows: i32,
+    turn: Option<Seat>,
+    last_number: Option<usize>,
+    word: Option<&'static Word>,
+    summary: Option<&'a str>,
+    has_begun: bool,
+}
+
+impl<'a> Reader<'a> {
+    fn new(draft: Draft<'a>) -> Self {
+        let drawn = Board::empty();
+        Self {
+            draft,
+            handicap: None,
+            drawn,
+            rows: 0,
+            turn: None,
+            last_number: None,
+            word: None,
+            summary: None,
+            has_begun: false,
+        }
+    }
+
+    fn has_ended(&self) -> bool {
+        self.word.is_some() || self.summary.is_some()
+    }
+
+    fn take(&mut self, number: usize, line: &'a str) -> Result<(), Fault> {
+        match classify(line) {
+            _ if self.draft.had_side_lines => {}
+            Line::Ignored => return Ok(()),
+            Line::Other if self.has_ended() || !self.has_begun => {
+                self.draft.remark(PROSE_LEFT_OUT);
+                return Ok(());
+            }
+            Line::Other => return Err(format!("`{}` is not a line of KIF or KI2", quoted(line)).into()),
+            Line::Heading => {}
+            Line::SideLine => self.draft.had_side_lines = true,
+            Line::Comment(text) => self.draft.comment(text)?,
+            Line::Field(name, value) => self.field(name, value)?,
+            Line::Turn(seat) => self.turn = Some(seat),
+            Line::Summary(text) => self.summary = Some(text),
+            Line::Row => {
+                self.rows += 1;
+                diagram::read_row(&mut self.drawn, self.rows, line)?;
+            }
+            Line::Numbered(digits, rest) => self.numbered(number, digits, rest)?,
+            Line::Moves => split_moves(line).try_for_each(|text| self.play(number, text, None))?,
+        }
+        self.has_begun = true;
+        Ok(())
+    }
+
+    fn field(&mut self, name: &str, value: &'a str) -> Result<(), Fault> {
+        match split_side(name) {
+            Some((seat, "")) => self.draft.name(seat, value),
+            Some((seat, diagram::HAND)) => diagram::read_hand(&mut self.drawn, seat, value)?,
+            _ if name == HANDICAP => self.handicap = Some(value).filter(|value| !value.is_empty()),
+            _ => self.draft.tag(TAGS.ours(name).unwrap_or(name), value)?,
+        }
+        Ok(())
+    }
+
+    fn numbered(&mut self, line: usize, digits: &str, rest: &'a str) -> Result<(), Fault> {
+        let number = digits.parse::<usize>().ok();
+        // A game from a diagram may start at any number.
+        let expected = self.last_number.map(|last| last.saturating_add(1)).or((self.rows == 0).then_some(1));
+        if let Some(expected) = expected.filter(|expected| number != Some(*expected)) {
+            return Err(format!("move {expected} is missing: the next is numbered {}", quoted(digits)).into());
+        }
+        self.last_number = number;
+        let rest = rest.trim_end_matches('+').trim();
+        match rest.rsplit_once('(').filter(|(_, times)| times.contains(':')) {
+            Some((text, times)) => self.play(line, text.trim(), times.split(['/', ')']).next().and_then(duration)),
+            None => self.play(line, rest, None),
+        }
+    }
+
+    fn play(&mut self, line: usize, text: &'a str, think: Option<Millis>) -> Result<(), Fault> {
+        let mark = MARKS.iter().position(|mark| text.starts_with(*mark));
+        let text = text.trim_start_matches(MARKS).trim();
+        match word(text) {
+            Some(word) => self.word = self.word.or(Some(word)),
+            None if self.has_ended() => return Err(format!("`{}` follows the end of the game", quoted(text)).into()),
+            None => {
+                self.draft.push(Move { seat: mark.and_then(|at| Seat::new(at / 3)), think, ..Move::on(line, text) })?
+            }
+        }
+        Ok(())
+    }
+
+    fn start(&self) -> Result<Board, Fault> {
+        let mut board = match self.rows {
+            9 => self.drawn.clone(),
+            0 => {
+                let name = self.handicap.unwrap_or(HANDICAPS[0].name);
+                let is_named =
+                    |handicap: &&Handicap| handicap.name.trim_end_matches('ち') == name.trim_end_matches('ち');
+                let unknown = || format!("the handicap `{}` is not known, and no board is drawn", quoted(name));
+                let mut board = HANDICAPS.iter().find(is_named).ok_or_else(unknown)?.board();
+                board.hands.clone_from(&self.drawn.hands);
+                board
+            }
+            rows => return Err(format!("the board is drawn with {rows} rows").into()),
+        };
+        let marked = self.draft.moves.first().and_then(|first| first.seat).filter(|_| self.rows > 0);
+        board.turn = self.turn.or(marked).unwrap_or(board.turn);
+        Ok(board)
+    }
+
+    fn finish(mut self) -> Result<Record, Fault> {
+        if !self.has_begun {
+            return Err("there is no KIF or KI2 here".into());
+        }
+        let board = self.start()?;
+        board.set_up(&mut self.draft.header)?;
+        let (count, verdict) = split_digits(self.summary.unwrap_or_default());
+        let is_counted_from_start = self.rows == 0 && self.last_number.is_none();
+        // A foul is counted, but not always written.
+        let written = self.draft.moves.len() + usize::from(verdict.contains("反則"));
+        if is_counted_from_start && count.parse().is_ok_and(|count: usize| count > written) {
+            return Err(format!("the last line counts {count} moves, but there are {}", self.draft.moves.len()).into());
+        }
+        if let Some(word) = self.word.or_else(|| WORDS.iter().find(|word| verdict.contains(word.kif))) {
+            word.end(&mut self.draft, board.turn);
+        }
+        if self.word.is_none() || self.draft.header.ending.is_none() {
+            self.name_winner(verdict, board.turn);
+        }
+        self.draft.check_in(Japanese::default())
+    }
+
+    /// From words such as `手で先手の勝ち`. The side to move resigned, unless they say otherwise.
+    fn name_winner(&mut self, verdict: &str, first: Seat) {
+        let named = verdict.char_indices().rev().find_map(|(at, _)| split_side(&verdict[at..]));
+        let Some((side, rest)) = named.filter(|(_, rest)| rest.contains(['勝', '負'])) else { return };
+        let winner = if rest.contains('勝') { side } else { side.opponent() };
+        let has_moved_last = to_move(first, self.draft.moves.len()) != winner;
+        let stated = self.draft.header.ending.take().map(|ending| ending.reason);
+        let reason = stated.as_deref().unwrap_or(if has_moved_last { "resignation" } else { "" });
+        self.draft.may_end_in_foul = reason == FOUL;
+        self.draft.header.ending = Some(Ending::win(winner, reason));
+    }
+}
+
+/// Splits before each mark, and at each space but the one after `同` or a mark.
+fn split_moves(line: &str) -> impl Iterator<Item = &str> {
+    let mut rest = line;
+    std::iter::from_fn(move || {
+        let mut needs_more = true;
+        let end = rest.char_indices().find(|&(at, c)| {
+            let ends = if c.is_whitespace() { !needs_more } else { at > 0 && MARKS.contains(&c) };
+            needs_more = c.is_whitespace() || c == '同' || MARKS.contains(&c);
+            ends
+        });
+        let (text, after) = rest.split_at(end.map_or(rest.len(), |(at, _)| at));
+        rest = after.trim_start();
+        (!text.is_empty()).then_some(text)
+    })
+}

@@ -1,0 +1,124 @@
+//! Writes PGN and the text format.
+
+use qipan_games::{Millis, Seat};
+
+use super::read::is_reserved;
+use super::{GAME_TAG, SEAT_TAG, TERMINATIONS, THINK_COMMAND, escape};
+use crate::formats::{Export, Style};
+use crate::notation::Notation;
+use crate::notation::chess::San;
+use crate::{Fault, Header, extension};
+
+const LINE_WIDTH: usize = 79;
+const ROSTER: [(&str, &str); 4] = [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?")];
+
+pub(crate) fn write(export: &Export<'_>) -> Result<String, Fault> {
+    let mut text = tags(export) + "\n";
+    let mut width = 0;
+    for word in words(export)? {
+        let length = word.chars().count();
+        if width > 0 {
+            let fits = width + 1 + length <= LINE_WIDTH;
+            text.push(if fits { ' ' } else { '\n' });
+            width = if fits { width + 1 } else { 0 };
+        }
+        text += &word;
+        width += length;
+    }
+    Ok(text + "\n")
+}
+
+fn result(header: &Header) -> &'static str {
+    match header.ending.as_ref().map(|ending| ending.winners.bits()) {
+        Some(0) => "1/2-1/2",
+        Some(0b01) if header.players.len() == 2 => "1-0",
+        Some(0b10) if header.players.len() == 2 => "0-1",
+        _ => "*",
+    }
+}
+
+fn tags(export: &Export<'_>) -> String {
+    let (header, style) = (export.record.header(), export.holding.map(|holding| holding.style));
+    let mut text = String::new();
+    let mut add = |name: &str, value: &str, blank: &str| {
+        let value = if value.is_empty() { blank.to_owned() } else { escape::tag_value(value) };
+        text += &format!("[{name} \"{value}\"]\n");
+    };
+    let is_xiangqi = style == Some(Style::Xiangqi);
+    match export.holding {
+        None => add(GAME_TAG, header.game.id, ""),
+        Some(holding) if is_xiangqi => add("Game", holding.names[0], ""),
+        Some(_) => {}
+    }
+    for (name, blank) in ROSTER.into_iter().filter(|(name, _)| style.is_some() || export.tags.contains_key(name)) {
+        add(name, export.tags.get(name).unwrap_or(&""), blank);
+    }
+    let colours = [if is_xiangqi { "Red" } else { "White" }, "Black"];
+    for (seat, player) in header.players.iter().enumerate() {
+        let colour = colours.get(seat).filter(|_| style.is_some());
+        add(&colour.map_or_else(|| format!("{SEAT_TAG}{seat}"), ToString::to_string), player, "?");
+    }
+    add("Result", result(header), "");
+
+    let mut others = export.tags.clone();
+    let position = header.position.clone().map(extension::position);
+    match &position {
+        Some((name, position)) if style.is_none() => drop(others.insert(name, position)),
+        Some((_, position)) => {
+            [("SetUp", "1"), ("FEN", position)].iter().for_each(|(name, value)| add(name, value, ""))
+        }
+        None => {}
+    }
+    if let Some(termination) = header.ending.as_ref().and_then(|ending| TERMINATIONS.theirs(&ending.reason)) {
+        others.entry("Termination").or_insert(termination);
+    }
+    if is_xiangqi {
+        add("Format", export.xiangqi_moves.tag(), "");
+    }
+    others.retain(|name, _| !is_reserved(style, name) && !ROSTER.iter().any(|(known, _)| known == name));
+    others.iter().for_each(|(name, value)| add(name, value, ""));
+    text
+}
+
+fn words(export: &Export<'_>) -> Result<Vec<String>, Fault> {
+    let (record, style) = (export.record, export.holding.map(|holding| holding.style));
+    let (start, mut san) = (record.start()?, San::new());
+    if style == Some(Style::Chess) {
+        san.begin(&start)?;
+    }
+    // FEN ends with the move number.
+    let first_number = style.and_then(|_| start.position().rsplit(' ').next()?.parse::<u64>().ok());
+    let mut number = first_number.unwrap_or(1);
+    let mut words = Vec::from_iter(comment(&record.header.comment, None));
+    let mut needs_number = true;
+    record.replay(|state, ply| {
+        let action = match style {
+            None if state.to_act().first() == Some(ply.seat) => ply.action.clone(),
+            None => format!("@{} {}", ply.seat, ply.action),
+            Some(Style::Xiangqi) => export.xiangqi_moves.write(state, ply.seat, &ply.action)?,
+            Some(_) => san.write(&ply.action).inspect(|_| san.advance(&ply.action))?,
+        };
+        let is_reply = style.is_some() && ply.seat == Seat::SECOND;
+        words.push(match (is_reply, needs_number) {
+            (false, _) => format!("{number}. {action}"),
+            (true, true) => format!("{number}... {action}"),
+            (true, false) => action,
+        });
+        number += u64::from(is_reply || style.is_none());
+        let comment = comment(&ply.comment, ply.think);
+        needs_number = comment.is_some();
+        words.extend(comment);
+        Ok(())
+    })?;
+    words.push(result(&record.header).to_owned());
+    Ok(words)
+}
+
+fn comment(text: &str, think: Option<Millis>) -> Option<String> {
+    let command = think.map(|Millis(ms)| {
+        let fraction = if ms % 1000 == 0 { String::new() } else { format!(".{:03}", ms % 1000) };
+        format!("{THINK_COMMAND} {}:{:02}:{:02}{fraction}]", ms / 3_600_000, ms / 60_000 % 60, ms / 1000 % 60)
+    });
+    let parts: Vec<_> = command.into_iter().chain((!text.is_empty()).then(|| escape::comment(text))).collect();
+    (!parts.is_empty()).then(|| format!("{{{}}}", parts.join(" ")))
+}

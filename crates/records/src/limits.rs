@@ -1,0 +1,12 @@
+//! What a file may hold. Anything larger is refused.
+
+pub const MAX_FILE_BYTES: usize = 256 << 20;
+pub const MAX_GAMES: usize = 1_000_000;
+pub const MAX_ACTIONS: usize = qipan_games::MAX_PLIES as usize;
+/// Of brackets. Some servers open one for each move, so the longest game must fit.
+pub const MAX_NESTING: usize = MAX_ACTIONS + 1;
+/// Of the comments on one action, and of one name or tag.
+pub const MAX_TEXT_BYTES: usize = 64 << 10;
+pub const MAX_TAGS: usize = 256;
+/// How many readings of an ambiguous game are followed at once.
+pub const MAX_READINGS: usize = 64;
