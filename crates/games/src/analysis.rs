@@ -22,6 +22,10 @@ pub struct Request {
     pub seed: Option<u64>,
     /// The first rolls; the seed gives any after them.
     pub dice: Option<Vec<u8>>,
+    /// A record's outcomes, which are drawn before the dice and the seed.
+    pub chance: Option<Vec<u32>>,
+    /// Who plays each action, where that is not the lowest seat to act.
+    pub seats: Option<Vec<usize>>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -85,11 +89,13 @@ fn analyze(request: Request) -> Result<Reply, BadRequest> {
     let layout = game.layout(&options)?;
     let viewer = request.viewer.map(|viewer| read_viewer(&viewer, layout.seats())).transpose()?;
     let mut chance = Scripted::new(request.seed.unwrap_or(0), request.dice.unwrap_or_default())?;
+    chance.recorded = request.chance.unwrap_or_default().into();
     let mut state = game.start(&options, request.position.as_deref(), &mut chance)?;
 
     let mut reply = Reply { steps: vec![step(&state, &layout.board, viewer)], ..Reply::default() };
     for (at, action) in request.actions.iter().flatten().enumerate() {
-        let seat = state.to_act().first().unwrap_or(Seat::FIRST);
+        let named = request.seats.as_ref().and_then(|seats| Seat::new(*seats.get(at)?));
+        let seat = named.or(state.to_act().first()).unwrap_or(Seat::FIRST);
         if let Err(error) = state.play(seat, action, &mut chance) {
             reply.error = Some(Refusal { at: Some(at), message: error.to_string() });
             break;
@@ -166,9 +172,10 @@ fn names(cells: impl Iterator<Item = Cell>, board: &Board) -> Value {
     cells.map(|cell| board.name(cell)).collect()
 }
 
-/// Chance from a seed, but for the rolls that the request fixes.
+/// Chance from a seed, but for the outcomes and rolls that the request fixes.
 struct Scripted {
     seeded: SeededChance,
+    recorded: VecDeque<u32>,
     dice: VecDeque<u8>,
 }
 
@@ -177,16 +184,17 @@ impl Scripted {
         if dice.iter().any(|die| !(1..=6).contains(die)) {
             return Err(BadRequest::Dice);
         }
-        Ok(Self { seeded: SeededChance::new(Seed::from_number(seed), 0), dice: dice.into() })
+        Ok(Self { seeded: SeededChance::new(Seed::from_number(seed), 0), recorded: VecDeque::new(), dice: dice.into() })
     }
 }
 
 impl Chance for Scripted {
     fn below(&mut self, bound: u32) -> u32 {
-        self.seeded.below(bound)
+        self.recorded.pop_front().map_or_else(|| self.seeded.below(bound), |outcome| outcome % bound.max(1))
     }
 
     fn die(&mut self) -> u8 {
-        self.dice.pop_front().unwrap_or_else(|| self.seeded.die())
+        let fixed = if self.recorded.is_empty() { self.dice.pop_front() } else { None };
+        fixed.unwrap_or_else(|| self.below(6) as u8 + 1)
     }
 }
