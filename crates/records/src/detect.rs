@@ -15,6 +15,9 @@ pub(crate) fn binary(bytes: &[u8]) -> Option<&'static Format> {
 
 /// The first line that belongs to some format decides.
 pub(crate) fn text(text: &str) -> Option<&'static Format> {
+    if formats::actions::is_document(text) {
+        return Some(&formats::ACTIONS);
+    }
     if text.trim_start().starts_with('<') && text.to_ascii_lowercase().contains("[dhtmlxq") {
         return Some(&formats::DHTMLXQ);
     }

@@ -87,7 +87,29 @@ pub(super) fn write(export: &Export<'_>) -> Result<String, Fault> {
     Ok(serde_json::to_string(&line).map_err(|error| error.to_string())? + "\n")
 }
 
+/// Whether the text is a list of games, or a game spread over several lines, as `jq` and notebooks write them.
+pub(crate) fn is_document(text: &str) -> bool {
+    let text = text.trim_start();
+    let object = text.strip_prefix('[').map(str::trim_start).or(text.starts_with("{\n").then_some(text));
+    object.and_then(|object| object.strip_prefix('{')).is_some_and(|rest| rest.trim_start().starts_with('"'))
+}
+
+fn read_document(text: &str, input: Input) -> Games<'_> {
+    if text.len() > MAX_LINE_BYTES {
+        let cause = format!("JSON of more than {MAX_LINE_BYTES} bytes must have one game on each line");
+        return Box::new(std::iter::once(Err(cause.into())));
+    }
+    let games = serde_json::Deserializer::from_str(text).into_iter().flat_map(|value| match value {
+        Ok(Value::Array(games)) => games.into_iter().map(Ok).collect(),
+        game => vec![game],
+    });
+    Box::new(games.map(move |game| read_line(&game.map_err(|error| format!("not JSON: {error}"))?.to_string(), input)))
+}
+
 pub(super) fn read(text: &str, input: Input) -> Games<'_> {
+    if is_document(text) {
+        return read_document(text, input);
+    }
     Box::new(lines(text).map(move |(number, line)| read_line(line, input).map_err(|fault| fault.near(number))))
 }
 

@@ -60,7 +60,7 @@ fn position(value: &str) -> Result<String, Fault> {
 /// Black's lead in discs, and a letter if the game ended early.
 fn ending(value: &str) -> Option<Ending> {
     let (lead, letter) = value.split_once(':').unwrap_or((value, ""));
-    let reason = match letter {
+    let reason = match letter.to_ascii_lowercase().as_str() {
         "r" => "resignation",
         "t" => "timeout",
         "s" => "agreement",

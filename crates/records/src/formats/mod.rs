@@ -1,6 +1,6 @@
 //! The table of formats and the games that each holds. No other code names a game.
 
-mod actions;
+pub(crate) mod actions;
 pub(crate) mod csa;
 mod dhtmlxq;
 mod ggf;

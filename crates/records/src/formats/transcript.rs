@@ -10,12 +10,8 @@ pub(super) fn is_pass(text: &str) -> bool {
 
 /// No chess game starts with these squares, or runs two together without moving from the first.
 pub(crate) fn is_transcript(line: &str) -> bool {
-    let plain: Vec<_> = line.chars().take(4).map(|c| narrow(c).to_ascii_lowercase()).collect();
-    match plain.as_slice() {
-        ['f', '5', ..] | ['e', '6', ..] => true,
-        ['d', '3', 'c', '3' | '5'] | ['d', '3', 'e', '3'] | ['c', '4', 'c', '3' | '5'] | ['c', '4', 'e', '3'] => true,
-        _ => false,
-    }
+    let plain: String = line.chars().take(4).map(|c| narrow(c).to_ascii_lowercase()).collect();
+    ["f5", "e6", "d3c3", "d3c5", "d3e3", "c4c3", "c4c5", "c4e3"].iter().any(|start| plain.starts_with(start))
 }
 
 pub(super) fn read(text: &str, input: Input) -> Games<'_> {

@@ -22,7 +22,7 @@ enum Line<'a> {
     Numbered(&'a str, &'a str),
     Moves,
     Summary(&'a str),
-    SideLine,
+    Branch,
     Other,
 }
 
@@ -45,7 +45,7 @@ fn classify(line: &str) -> Line<'_> {
     } else if line.starts_with("手数-") {
         Line::Heading
     } else if line.starts_with("変化") {
-        Line::SideLine
+        Line::Branch
     } else if let Some(summary) = line.strip_prefix("まで") {
         Line::Summary(summary)
     } else if !number.is_empty() && after_number.starts_with(char::is_whitespace) {
@@ -134,7 +134,7 @@ impl<'a> Reader<'a> {
             }
             Line::Other => return Err(format!("`{}` is not a line of KIF or KI2", quoted(line)).into()),
             Line::Heading => {}
-            Line::SideLine => self.draft.had_side_lines = true,
+            Line::Branch => self.draft.had_side_lines = true,
             Line::Comment(text) => self.draft.comment(text)?,
             Line::Field(name, value) => self.field(name, value)?,
             Line::Turn(seat) => self.turn = Some(seat),
@@ -214,10 +214,9 @@ impl<'a> Reader<'a> {
         let board = self.start()?;
         board.set_up(&mut self.draft.header)?;
         let (count, verdict) = split_digits(self.summary.unwrap_or_default());
-        let is_counted_from_start = self.rows == 0 && self.last_number.is_none();
-        // A foul is counted, but not always written.
-        let written = self.draft.moves.len() + usize::from(verdict.contains("反則"));
-        if is_counted_from_start && count.parse().is_ok_and(|count: usize| count > written) {
+        // Some programs count the last word, or a foul that they do not write. A diagram may come at any move.
+        let written = self.draft.moves.len() + usize::from(self.word.is_some() || verdict.contains("反則"));
+        if self.rows == 0 && count.parse().is_ok_and(|count: usize| count > written) {
             return Err(format!("the last line counts {count} moves, but there are {}", self.draft.moves.len()).into());
         }
         if let Some(word) = self.word.or_else(|| WORDS.iter().find(|word| verdict.contains(word.kif))) {

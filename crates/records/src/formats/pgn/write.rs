@@ -69,7 +69,8 @@ fn tags(export: &Export<'_>) -> String {
         }
         None => {}
     }
-    if let Some(termination) = header.ending.as_ref().and_then(|ending| TERMINATIONS.theirs(&ending.reason)) {
+    let stated = header.ending.as_ref().filter(|_| result(header) != "*");
+    if let Some(termination) = stated.and_then(|ending| TERMINATIONS.theirs(&ending.reason)) {
         others.entry("Termination").or_insert(termination);
     }
     if is_xiangqi {

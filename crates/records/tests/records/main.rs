@@ -1,0 +1,11 @@
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+mod bad_input;
+mod chess;
+mod encodings;
+mod round_trip;
+mod samples;
+mod shogi;
+mod stones;
+mod support;
+mod xiangqi;
