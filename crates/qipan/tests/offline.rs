@@ -94,3 +94,17 @@ fn analyze_replies_before_its_input_ends_and_stops_quietly_when_unread() {
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
 }
+
+#[test]
+fn convert_keeps_the_good_games_and_names_the_refused() {
+    let pgn = b"1. e4 (1. d4) *\n1. e5 *\n1. c4 (1. d4) *\n";
+    let output = run(&["convert", "-", "--to", "actions"], pgn);
+    assert_eq!(output.status.code(), Some(1));
+    assert_eq!(printed(&["analyze"], &output.stdout).matches(r#""outcome":null}"#).count(), 2);
+    let complaints = String::from_utf8(output.stderr).unwrap();
+    assert!(complaints.contains("error: -: game 2, line 2, ply 1: `e5`"), "{complaints}");
+    assert!(complaints.contains("note: -: game 1 and 1 more: side lines are left out"), "{complaints}");
+    assert!(printed(&["convert", "-", "--to", "pgn", "--only", "3"], pgn).ends_with("\n1. c4 *\n"));
+    assert!(failure(&["convert", "-", "--to", "sgf", "--only", "1"], pgn).contains("actions, text, pgn"));
+    assert!(failure(&["convert", "-", "--to", "pgn"], b"Dear reader,").contains("--from"));
+}

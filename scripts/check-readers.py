@@ -1,0 +1,150 @@
+#!/usr/bin/env python3
+"""Check that python-chess, sgfmill and cshogi read what `qipan convert` writes.
+
+Each library plays seeded random games. Qipan exports them, and the library must find the same
+start, moves, players, comments and result. Needs `pip install chess sgfmill cshogi`.
+"""
+
+import argparse
+import io
+import json
+import random
+import subprocess
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import chess
+import chess.pgn
+import cshogi
+from cshogi import CSA, KI2, KIF
+from sgfmill import boards, common, sgf, sgf_moves
+
+Json = dict[str, Any]
+# What was compared, what the library found, and what it should have found.
+Findings = Iterator[tuple[str, Any, Any]]
+
+CHESS_STARTS = [chess.STARTING_FEN, "r3k2r/1P4p1/8/3N1N2/8/3N1N2/1p4P1/R3K2R b Kq - 4 30"]
+SHOGI_STARTS = [
+    ("none", None, cshogi.STARTING_SFEN),
+    ("bishop", None, "lnsgkgsnl/1r7/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL w - 1"),
+    ("none", "4k4/2g1g1g2/9/9/9/9/2S1S1S2/9/1+R2K2+R1 w 2B11PGs3n 1", None),
+]
+
+
+def export(binary: str, game: Json, target: str) -> bytes:
+    command = [binary, "convert", "-", "--to", target]
+    line = json.dumps(game).encode()
+    done = subprocess.run(command, input=line, capture_output=True, timeout=60, check=False)
+    if done.returncode != 0:
+        raise SystemExit(f"cannot export as {target}: {done.stderr.decode(errors='replace')}")
+    return done.stdout
+
+
+def check_chess(binary: str, rng: random.Random) -> Findings:
+    start = rng.choice(CHESS_STARTS)
+    board, sans = chess.Board(start), []
+    while len(sans) < 200 and not board.is_game_over():
+        sans.append(board.san_and_push(rng.choice(list(board.legal_moves))))
+    actions = [move.uci() for move in board.move_stack]
+    players, comment = ["O'Neil [Zoë]", "王; 1-0"], "a (b) {c; [d]"
+    game = {"game": "chess", "position": start, "actions": actions, "players": players}
+    game |= {"comments": [comment] * len(actions), "think_ms": [1500] * len(actions)}
+    text = export(binary, game, "pgn").decode()
+    found = chess.pgn.read_game(io.StringIO(text))
+    yield "errors", found.errors, []
+    yield "start", found.board().fen(), start
+    yield "moves", [move.uci() for move in found.mainline_moves()], actions
+    yield "SAN", [san for san in sans if f" {san} " not in text.replace("\n", " ")], []
+    yield "players", [found.headers["White"], found.headers["Black"]], players
+    yield "result", found.headers["Result"], board.result()
+    yield "think time", found.end().emt(), 1.5
+    last = found.end()
+    # Version 2 of python-chess keeps a list of comments.
+    comments = last.comments if hasattr(last, "comments") else [last.comment]
+    yield "comment", comments, [f"[%emt 0:00:01.500] {comment}"]
+
+
+def check_go(binary: str, rng: random.Random) -> Findings:
+    size, handicap = rng.choice([9, 13, 19]), rng.choice([0, 2, 5])
+    game = {"game": "go", "options": {"size": size, "komi": 6.5, "handicap": handicap}}
+    empty = sgf.Sgf_game.from_bytes(export(binary, game | {"actions": []}, "sgf"))
+    board: boards.Board = sgf_moves.get_setup_and_moves(empty)[0]
+    yield "handicap stones", len(board.list_occupied_points()), handicap
+    plays = []
+    for number in range(40):
+        colour = "bw"[(number + (handicap > 0)) % 2]
+        point = rng.choice([point for point in board.board_points if not board.get(*point)])
+        near = [(point[0] + a, point[1] + b) for a, b in [(0, 1), (1, 0), (0, -1), (-1, 0)]]
+        has_liberty = any(other in board.board_points and not board.get(*other) for other in near)
+        plays.append((colour, point if has_liberty and number != 20 else None))
+        if plays[-1][1]:
+            board.play(*point, colour)
+    players, comment = ["a]b\\", "能:表 (;B[aa])"], "one\\]\ntwo"
+    game |= {"actions": [common.format_vertex(point) for _, point in plays], "players": players}
+    game |= {"comments": [comment] * len(plays), "result": {"winners": [1], "margin": 2.5}}
+    found = sgf.Sgf_game.from_bytes(export(binary, game, "sgf"))
+    yield "size and komi", (found.get_size(), found.get_komi()), (size, 6.5)
+    yield "handicap", found.get_handicap() or 0, handicap
+    yield "moves", sgf_moves.get_setup_and_moves(found)[1], plays
+    yield "players", [found.get_player_name(colour) for colour in "bw"], players
+    yield "result", found.get_root().get("RE"), "W+2.5"
+    yield "comment", found.get_last_node().get("C"), comment
+
+
+def check_gomoku(binary: str, rng: random.Random) -> Findings:
+    points = rng.sample([(row, column) for row in range(15) for column in range(15)], 8)
+    actions = [f"{chr(ord('a') + column)}{row + 1}" for row, column in points]
+    found = sgf.Sgf_game.from_bytes(export(binary, {"game": "gomoku", "actions": actions}, "sgf"))
+    yield "moves", [point for _, point in sgf_moves.get_setup_and_moves(found)[1]], points
+
+
+def check_shogi(binary: str, rng: random.Random) -> Findings:
+    handicap, position, usual = rng.choice(SHOGI_STARTS)
+    board, actions, ki2_moves = cshogi.Board(position or usual), [], []
+    start = board.sfen()
+    while len(actions) < 120 and not board.is_game_over():
+        move = rng.choice(list(board.legal_moves))
+        actions.append(cshogi.move_to_usi(move))
+        ki2_moves.append(KI2.move_to_ki2(move, board))
+        board.push(move)
+    players, winner = ["能表 一郎", "Bo, Jr."], 1 - board.turn
+    game = {"game": "shogi", "options": {"handicap": handicap}, "position": position}
+    game |= {"actions": actions, "players": players, "think_ms": [3000] * len(actions)}
+    game |= {"result": {"winners": [winner], "reason": "resignation"}}
+    parsed = {"csa": CSA.Parser.parse_str(export(binary, game, "csa").decode())[0]}
+    # cshogi does not read a board that is drawn in KIF.
+    if position is None:
+        parsed["kif"] = KIF.Parser.parse_str(export(binary, game, "kif").decode("cp932"))
+        parsed["kifu"] = KIF.Parser.parse_str(export(binary, game, "kifu").decode())
+    for name, found in parsed.items():
+        yield f"{name} start", cshogi.Board(found.sfen).sfen(), start
+        yield f"{name} moves", [cshogi.move_to_usi(move) for move in found.moves], actions
+        yield f"{name} players", list(found.names), players
+        yield f"{name} result", found.win, [cshogi.BLACK_WIN, cshogi.WHITE_WIN][winner]
+    # cshogi writes KI2 but does not read it, so here the roles are reversed.
+    head = export(binary, game | {"actions": [], "think_ms": []}, "ki2u").decode().split("まで")[0]
+    command = [binary, "convert", "-", "--to", "actions"]
+    text = (head + " ".join(ki2_moves)).encode()
+    done = subprocess.run(command, input=text, capture_output=True, timeout=60, check=False)
+    yield "ki2 moves", json.loads(done.stdout)["actions"] if done.stdout else done.stderr, actions
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("binary", help="the path of qipan")
+    parser.add_argument("--games", type=int, default=20, help="of each kind (default: 20)")
+    args = parser.parse_args()
+    passed = failed = 0
+    for check in [check_chess, check_go, check_gomoku, check_shogi]:
+        for seed in range(args.games):
+            faults = [item for item in check(args.binary, random.Random(seed)) if item[1] != item[2]]
+            for what, found, wanted in faults:
+                print(f"FAIL {check.__name__}, seed {seed}, {what}: {found!r}, not {wanted!r}")
+            passed, failed = passed + (not faults), failed + bool(faults)
+    print(f"{passed} games passed, {failed} failed")
+    return 1 if failed or not passed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
