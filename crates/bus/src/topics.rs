@@ -20,6 +20,10 @@ pub const ENDINGS: Topic<Ids> = Topic::new("endings", Hearers::AnyOne, false);
 pub const RESULTS: Topic<Ids> = Topic::new("results", Hearers::Everyone, false);
 /// Among the matchmaking replicas: these rooms have changed.
 pub const ROOMS: Topic<Ids> = Topic::new("rooms", Hearers::Everyone, false);
+/// From matchmaking to every process: the store has new revocations. It names none.
+pub const REVOCATIONS: Topic<Ids> = Topic::new("revocations", Hearers::Everyone, false);
+/// Among the matchmaking replicas: these tickets have stopped waiting.
+pub const TICKETS: Topic<Ids> = Topic::new("tickets", Hearers::Everyone, false);
 
 pub struct Topic<M> {
     pub(crate) route: Route,

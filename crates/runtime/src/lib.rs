@@ -1,6 +1,8 @@
 //! What every service needs: time, tokens, health, telemetry, a server and an orderly end.
 
+mod caller;
 mod clock;
+mod denylist;
 mod health;
 mod lifecycle;
 mod platform;
@@ -12,12 +14,14 @@ pub mod trace;
 
 use std::time::Duration;
 
+pub use caller::{Caller, Credential, MAX_TOKEN_LIFE, Role};
 pub use clock::Clock;
+pub use denylist::banned;
 pub use health::Health;
 pub use lifecycle::Lifecycle;
 pub use platform::Platform;
 pub use server::{Exposure, Front, Handler, NOT_HANDLED, plain_response, serve};
-pub use tokens::{Caller, Role, Secret, SecretError, Tokens};
+pub use tokens::{Secret, SecretError, Tokens};
 
 /// How often a service that a move needs records that it is up. A verdict on time waits for the next of these.
 pub const HEARTBEAT: Duration = Duration::from_millis(200);

@@ -6,10 +6,13 @@
 #[macro_use]
 mod db;
 
+mod api_tokens;
 mod append;
+mod bans;
 mod coins;
 mod error;
 mod games;
+mod locks;
 mod logs;
 mod matches;
 mod outbox;
@@ -17,15 +20,21 @@ mod players;
 mod presence;
 mod ratings;
 mod results;
+mod revocations;
 mod rooms;
+mod rounds;
 mod settlement;
+mod suspensions;
+mod tickets;
 mod uptime;
 
 use std::path::Path;
 
 use qipan_table::Timestamp;
 
+pub use api_tokens::{ApiToken, ApiTokenAdded, ApiTokenId, ApiTokenLimits, ApiTokens};
 pub use append::{Append, Appended, Appender};
+pub use bans::{Ban, Bans};
 pub use coins::{CoinEntry, Coins, STARTING_GRANT, Wallet};
 use db::Db;
 pub use error::{Result, StoreError};
@@ -33,12 +42,16 @@ pub use games::{Clocks, Games};
 pub use logs::{Logs, Since};
 pub use matches::{Match, Matches, Restart};
 pub use outbox::{Outbox, OutboxId};
-pub use players::{Player, Players};
+pub use players::{Account, Player, Players};
 pub use presence::{LEASE, LeaseId, Presence};
 pub use ratings::{NEWCOMER, Rating, RatingEntry, Ratings};
 pub use results::{FeedFilter, FeedMark, Results};
-pub use rooms::{Room, RoomId, Rooms};
+pub use revocations::{Cause, Revocation, RevocationCursor, Revocations};
+pub use rooms::{Access, ListedRoom, Opening, Room, RoomId, RoomLimits, RoomState, Rooms};
+pub use rounds::{Round, Rounds};
 pub use settlement::{Books, Case, Due, Settlement};
+pub use suspensions::{Suspension, Suspensions};
+pub use tickets::{Claim, Queue, Seeker, Ticket, TicketId, TicketState, Tickets};
 pub use uptime::{Heartbeats, Pulse, Vital};
 
 #[derive(Clone, Debug)]
@@ -108,7 +121,9 @@ macro_rules! interfaces {
 }
 
 interfaces! {
+    api_tokens: ApiTokens,
     appender: Appender,
+    bans: Bans,
     coins: Coins,
     games: Games,
     heartbeats: Heartbeats,
@@ -119,6 +134,10 @@ interfaces! {
     presence: Presence,
     ratings: Ratings,
     results: Results,
+    revocations: Revocations,
     rooms: Rooms,
-    settlement: Settlement
+    rounds: Rounds,
+    settlement: Settlement,
+    suspensions: Suspensions,
+    tickets: Tickets
 }

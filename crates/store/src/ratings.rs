@@ -89,6 +89,9 @@ impl Ratings {
     pub async fn leaders(&self, game: &str, now: Timestamp, below: (f64, PlayerId), limit: u32) -> Result<Vec<Rating>> {
         const SQL: &str = select_ratings!(
             "WHERE game = $1 AND established_until_ms > $2 AND (rating, player_id) < ($3, $4)
+                AND NOT EXISTS (SELECT 1 FROM players WHERE id = ratings.player_id AND erased_ms IS NOT NULL)
+                AND NOT EXISTS (
+                    SELECT 1 FROM bans WHERE bans.player_id = ratings.player_id AND (ends_ms IS NULL OR ends_ms > $2))
             ORDER BY rating DESC, player_id DESC LIMIT $5"
         );
         let (best, PlayerId(player)) = below;

@@ -59,7 +59,7 @@ impl ApiError {
             | RequestIdReused => Code::InvalidArgument,
             GameNotFound | RoomNotFound | PlayerNotFound | TicketNotFound | ApiTokenNotFound => Code::NotFound,
             NotYourTurn | GameOver | SeatOut | NotAllowed | NotNow | OfferOpen | GameLive | RoomStarted | SeatTaken
-            | GameSuspended | AlreadyMatched => Code::FailedPrecondition,
+            | GameSuspended | AlreadyMatched | ChallengeDeclined => Code::FailedPrecondition,
             StaleTurn | OfferGone => Code::Aborted,
             TooManyOffers | LimitReached | Overloaded => Code::ResourceExhausted,
             TryAgain | GameStarting | NewerRelease => Code::Unavailable,

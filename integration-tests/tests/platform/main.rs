@@ -5,6 +5,9 @@
 #[macro_use]
 pub mod harness;
 
+mod access;
+mod accounts;
+mod finding;
 mod results;
 mod settling;
 mod whole_game;

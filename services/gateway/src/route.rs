@@ -35,10 +35,16 @@ impl Router {
             ("qipan.v1.ViewService", "GetGame" | "WatchGame") => (projection, Affinity::Game),
             ("qipan.v1.ViewService", _) => (projection, Affinity::None),
             ("qipan.v1.CatalogueService", _) => (rules, Affinity::None),
-            ("qipan.v1.PlayerService" | "qipan.v1.RoomService", _) => (matchmaking, Affinity::None),
-            ("qipan.v1.CoinService" | "qipan.v1.RatingService" | "qipan.v1.ResultService", _) => {
-                (matchmaking, Affinity::None)
-            }
+            (
+                "qipan.v1.CoinService"
+                | "qipan.v1.PairingService"
+                | "qipan.v1.PlayerService"
+                | "qipan.v1.QueueService"
+                | "qipan.v1.RatingService"
+                | "qipan.v1.ResultService"
+                | "qipan.v1.RoomService",
+                _,
+            ) => (matchmaking, Affinity::None),
             ("qipan.v1.ClockService", _) => (clocks, Affinity::None),
             ("qipan.v1.ArchiveService", _) => (archive, Affinity::None),
             _ if service.starts_with("grpc.reflection.") => {

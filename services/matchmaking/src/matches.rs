@@ -42,9 +42,12 @@ pub(crate) fn distinct_players(name: &str, ids: &[String], count: usize) -> Resu
 
 /// Checks players whom someone else has named for a game.
 pub(crate) async fn require_players(platform: &Platform, ids: &[PlayerId]) -> Result<(), ApiError> {
-    let known: HashSet<_> = platform.store.players().get(ids).await?.iter().map(|player| player.id).collect();
-    match ids.iter().find(|id| !known.contains(id)) {
-        Some(id) => Err(ApiError::new(Reason::PlayerNotFound, format_args!("no player has the id {id}"))),
+    let players = platform.store.players();
+    let known: HashSet<_> = players.get(ids).await?.iter().map(|player| player.id).collect();
+    // One answer for all, so that a challenge does not tell who is banned.
+    let barred = players.barred(ids, platform.clock.now()).await?;
+    match ids.iter().find(|id| !known.contains(id) || barred.contains(id)) {
+        Some(id) => Err(ApiError::new(Reason::PlayerNotFound, format_args!("no player who can play has the id {id}"))),
         None => Ok(()),
     }
 }

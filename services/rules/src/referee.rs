@@ -8,7 +8,8 @@ use qipan_games::{SeatSet, Seed};
 use qipan_runtime::Platform;
 use qipan_store::Append;
 use qipan_table::{
-    Charter, Command, Correction, CorruptLog, Decision, GameId, Head, Review, Seq, Step, Table, Timestamp, Uptime,
+    Answer, Charter, Command, Correction, CorruptLog, Decision, Event, GameId, Head, OfferKind, Review, Seq, Step,
+    Table, Timestamp, Uptime,
 };
 use qipan_wire::{ApiError, Reason};
 use tokio::sync::Semaphore;
@@ -73,6 +74,13 @@ impl Referee {
             let (now, uptime) = self.uptime.now().await?;
             match decide(&table, now, &uptime)? {
                 Decision::Append(step) => {
+                    // Refused now, since an agreed restart has already ended this game.
+                    if asks_for_restart(&step) {
+                        match self.platform.store.suspensions().check(table.charter().terms.game.id).await {
+                            Err(_) if !is_fresh => continue,
+                            checked => checked?,
+                        }
+                    }
                     if self.commit(game, table.head(), *step).await? {
                         return Ok(table.head().seq.next());
                     }
@@ -141,4 +149,14 @@ impl Referee {
         }
         Ok(is_committed)
     }
+}
+
+fn asks_for_restart(step: &Step) -> bool {
+    step.entry.events.iter().any(|event| {
+        matches!(
+            event,
+            Event::Offered { kind: OfferKind::Restart, .. }
+                | Event::Answered { kind: OfferKind::Restart, answer: Answer::Accept, .. }
+        )
+    })
 }

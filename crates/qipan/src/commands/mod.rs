@@ -2,13 +2,14 @@
 
 mod admin;
 mod analyze;
+mod convert;
 mod games;
 mod load;
 mod perft;
 mod play;
 mod replay;
 
-use crate::platform::{migrate, serve, service};
+use crate::platform::{migrate, serve, service, token};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -19,6 +20,8 @@ pub enum Command {
     Service(service::Service),
     /// Bring a Postgres database's schema up to this release
     Migrate(migrate::Args),
+    /// Make a token from the platform's secret, such as the first operator's
+    Token(token::Args),
     /// Play or watch a game in the terminal
     Play(play::Args),
     /// Print a finished game ply by ply
@@ -27,6 +30,8 @@ pub enum Command {
     Games(games::Args),
     /// Answer questions about the rules: a JSON request on each line of standard input, and a JSON reply to each
     Analyze,
+    /// Convert game records: PGN, SGF, KIF and others
+    Convert(convert::Args),
     /// Count the ways to play a number of actions
     Perft(perft::Args),
     /// Play many games at once against a server, and measure it
@@ -41,10 +46,12 @@ impl Command {
             Self::Serve(args) => serve::run(&args),
             Self::Service(service) => service::run(&service),
             Self::Migrate(args) => migrate::run(&args),
+            Self::Token(args) => token::run(&args),
             Self::Play(args) => play::run(&args),
             Self::Replay(args) => replay::run(&args),
             Self::Games(args) => games::run(&args),
             Self::Analyze => analyze::run(),
+            Self::Convert(args) => convert::run(&args),
             Self::Perft(args) => perft::run(&args),
             Self::Load(args) => load::run(&args),
             Self::Admin(args) => admin::run(args),

@@ -30,7 +30,13 @@ fn passes_give_no_result_and_do_not_end_a_record() {
 
 #[test]
 fn komi_is_read_as_each_server_means_it() {
-    for (root, komi) in [("KM[6,5]", "6.5"), ("", "0"), ("KM[375]AP[foxwq]", "7.5"), ("KM[650]AP[foxwq]", "6.5")] {
+    for (root, komi) in [
+        ("KM[6,5]", "6.5"),
+        ("KO[黒6目半]", "6.5"),
+        ("", "0"),
+        ("KM[375]AP[foxwq]", "7.5"),
+        ("KM[650]AP[foxwq]", "6.5"),
+    ] {
         assert_eq!(read(format!("(;{root})")).header().options.text("komi"), komi);
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use futures::future::join_all;
-use qipan_runtime::{Caller, Role, Secret, Tokens};
+use qipan_runtime::{Caller, Credential, Role, Secret, Tokens};
 use qipan_table::Timestamp;
 use tempfile::TempDir;
 
@@ -156,7 +156,10 @@ impl Platform {
     pub async fn guest_as(&self, role: Role) -> Guest {
         let Guest { player, .. } = self.guest(&format!("{role:?}")).await;
         let expires = Timestamp(self.client.server_time_ms() + 3_600_000);
-        let token = self.tokens().issue(Caller { player: player.id.parse().unwrap(), role, expires }).unwrap();
+        let token = self
+            .tokens()
+            .issue(Caller { player: player.id.parse().unwrap(), role, expires, credential: Credential::Console })
+            .unwrap();
         Guest { client: self.client.with_token(&token).unwrap(), player, token }
     }
 

@@ -1,22 +1,44 @@
-//! `qipan admin`: what operators do.
+//! `qipan admin`: an operator's calls.
 
+mod accounts;
+mod pairing;
 mod results;
 
-use crate::args::{self, Identity, Server};
+use anyhow::{Context, Result};
+use qipan_client::Client;
+
+use crate::args;
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[command(flatten)]
-    server: Server,
-    #[command(flatten)]
-    identity: Identity,
+    /// The server: http://HOST:PORT, https://HOST or HOST:PORT
+    #[arg(long, global = true, env = "QIPAN_SERVER", default_value = "http://127.0.0.1:7700", value_name = "URL")]
+    server: String,
+    /// An operator's token, such as `qipan token` makes
+    #[arg(long, global = true, env = "QIPAN_TOKEN", hide_env_values = true)]
+    token: Option<String>,
     #[command(subcommand)]
-    command: results::Command,
+    command: Command,
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
+#[derive(clap::Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Accounts(accounts::Command),
+    #[command(flatten)]
+    Pairing(pairing::Command),
+    #[command(flatten)]
+    Results(results::Command),
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let token = args.token.context("--token (QIPAN_TOKEN) is required: `qipan token` makes an operator's")?;
     args::runtime(1)?.block_on(async {
-        let (client, _) = args.identity.sign_in(&args.server, "").await?;
-        args.command.run(&client).await
+        let client = Client::connect(&args.server).await?.with_token(&token)?;
+        match args.command {
+            Command::Accounts(command) => command.run(&client).await,
+            Command::Pairing(command) => command.run(&client).await,
+            Command::Results(command) => command.run(&client).await,
+        }
     })
 }

@@ -36,6 +36,8 @@ const TAGS: TagNames = TagNames(&[
     ("SO", "Source"),
     ("US", "Recorder"),
     ("CP", "Copyright"),
+    // The Nihon Ki-in's name for it.
+    ("RD", "Date"),
 ]);
 /// What follows the `+` of a result.
 const REASONS: TagNames = TagNames(&[

@@ -64,7 +64,10 @@ fn read_game(tree: &Tree, input: Input) -> Result<Record, Fault> {
 
 /// Fox gives hundredths, and under Chinese rules counts stones, each worth two points.
 fn komi(tree: &Tree) -> String {
-    let text = tree.get("KM").unwrap_or("0").replace(',', ".");
+    // The Nihon Ki-in writes it in words, as in `KO[黒6目半]`.
+    let in_words = tree.get("KO").and_then(|words| words.trim_start_matches('黒').split_once('目'));
+    let in_words = in_words.map(|(points, half)| format!("{points}{}", if half == "半" { ".5" } else { "" }));
+    let text = tree.get("KM").or(in_words.as_deref()).unwrap_or("0").replace(',', ".");
     match text.parse::<f64>() {
         Ok(hundredths) if hundredths.abs() >= 50.0 && tree.all("AP").any(|program| program == "foxwq") => {
             (hundredths / if hundredths % 50.0 == 0.0 { 100.0 } else { 50.0 }).to_string()
