@@ -6,7 +6,7 @@ use prost::Message;
 use qipan_games::{Millis, registry};
 use qipan_runtime::{Platform, Reply, Role};
 use qipan_store::{Match, Round, Suspension};
-use qipan_table::{Charter, GameId, PlayerId, Refusal};
+use qipan_table::{Charter, GameId, Grounds, PlayerId, Refusal};
 use qipan_wire::pb::pairing_service_server::PairingService;
 use qipan_wire::{ApiError, field, pb, terms};
 use sha2::{Digest, Sha256};
@@ -15,7 +15,6 @@ use tonic::{Request, Response};
 use crate::matches;
 
 const MAX_PAIRINGS: usize = 500;
-const MAX_REASON_CHARS: usize = 200;
 const ROUND_MEMORY: Millis = Millis::days(30);
 const FORGET_CHECK: Duration = Duration::from_secs(3600);
 
@@ -111,14 +110,11 @@ fn game_id(text: &str) -> Result<&'static str, ApiError> {
     Ok(registry::find(text)?.id)
 }
 
+/// A suspension, unlike a ruling, need not give one.
 fn reason(text: &str) -> Result<&str, ApiError> {
-    let is_disruptive = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let reason = text.trim();
-    if reason.chars().count() > MAX_REASON_CHARS || reason.contains(is_disruptive) {
-        return Err(ApiError::field(
-            "reason",
-            format_args!("must be one line of at most {MAX_REASON_CHARS} characters"),
-        ));
+    if !reason.is_empty() {
+        Grounds::parse(reason).map_err(|cause| ApiError::field("reason", cause))?;
     }
     Ok(reason)
 }
