@@ -23,12 +23,14 @@
 //!   `scripts/test [NAME]` sets both.
 //!
 //! Never assume a `seq` or a duration: on a loaded machine a log may gain time credits and changes of presence at any
-//! moment. Wait on a watch or with [`eventually`]; a test that waits too long fails by itself.
+//! moment, unless the game is [`unclocked`]. Wait on a watch or with [`eventually`]; a test that waits too long fails.
 
 mod game;
 mod platform;
 mod process;
 mod servers;
+mod streams;
+mod time;
 
 use std::fmt::Debug;
 use std::time::Duration;
@@ -38,6 +40,8 @@ pub use platform::{Mode, Platform, SECRET, Service, Setup};
 pub use process::{Finished, Process, finish, http_get, qipan};
 pub use qipan_client::{Client, Guest, Reason, pb};
 pub use servers::{Database, Nats};
+pub use streams::{RawWatch, known_pieces};
+pub use time::{archived, credits, ending, now_ms, past, per_move, unclocked};
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep};
 pub use tonic::Code;
@@ -58,12 +62,10 @@ macro_rules! in_both_modes {
     )+};
 }
 
-#[allow(unused_macros)]
 macro_rules! when_embedded {
     ($($name:ident),+ $(,)?) => {$(mod $name { declare_test!(embedded, super::$name()); })+};
 }
 
-#[allow(unused_macros)]
 macro_rules! on_the_stack {
     ($($name:ident),+ $(,)?) => {$(mod $name { declare_test!(stack, super::$name()); })+};
 }

@@ -1,0 +1,140 @@
+//! The contract that both buses keep: in-process when embedded, and NATS on the stack.
+
+use qipan_bus::{Bus, Delivery, NatsConfig, Subscription, topics};
+use qipan_wire::internal::{Commit, Commits, Ids};
+
+use crate::harness::*;
+
+in_both_modes!(
+    every_subscriber_hears_a_broadcast_in_order,
+    one_subscriber_hears_each_piece_of_work,
+    a_subscriber_that_falls_behind_is_told_of_the_gap,
+);
+on_the_stack!(a_lost_server_is_an_error_and_then_a_gap, platforms_can_share_a_server);
+
+async fn connect(nats: &Nats, prefix: &str) -> Bus {
+    let bus = Bus::nats(NatsConfig { urls: nats.url(), prefix: prefix.to_owned(), stream_replicas: 1 }).await.unwrap();
+    acknowledges(&bus).await;
+    bus
+}
+
+/// Returns once the bus stores commits, which is after it has announced the gap of its connecting.
+async fn acknowledges(bus: &Bus) {
+    eventually("an acknowledgement", async || bus.publish(topics::COMMITS, &Commits::default()).await.ok()?.await.ok())
+        .await;
+}
+
+/// The two ends of one bus.
+async fn open(mode: Mode) -> (Bus, Bus, Option<Nats>) {
+    if mode == Mode::Embedded {
+        let bus = Bus::in_process();
+        return (bus.clone(), bus, None);
+    }
+    let nats = Nats::start().await;
+    (connect(&nats, "qipan").await, connect(&nats, "qipan").await, Some(nats))
+}
+
+fn ids(number: u32) -> Ids {
+    Ids { ids: vec![number.to_be_bytes().into()] }
+}
+
+/// A bus may announce a gap at any time, even if nothing was missed.
+async fn message<M: prost::Message + Default>(subscription: &mut Subscription<M>) -> M {
+    loop {
+        if let Delivery::Message(message) = subscription.next().await {
+            return message;
+        }
+    }
+}
+
+async fn every_subscriber_hears_a_broadcast_in_order(mode: Mode) {
+    let (sender, hearer, _server) = open(mode).await;
+    let commits = |number| Commits { commits: vec![Commit { previous_time_ms: number, ..Default::default() }] };
+    let subscriptions = [sender.subscribe(topics::COMMITS).await, hearer.subscribe(topics::COMMITS).await];
+    let mut other_topic = hearer.subscribe(topics::ROOMS).await.unwrap();
+    let mut acks = Vec::new();
+    for number in 0..200 {
+        acks.push(sender.publish(topics::COMMITS, &commits(number)).await.unwrap());
+    }
+    futures::future::try_join_all(acks).await.unwrap();
+    for mut subscription in subscriptions.map(Result::unwrap) {
+        for number in 0..200 {
+            assert_eq!(message(&mut subscription).await, commits(number));
+        }
+    }
+    sender.hint(topics::ROOMS, &ids(1)).await;
+    assert_eq!(message(&mut other_topic).await, ids(1));
+}
+
+async fn one_subscriber_hears_each_piece_of_work(mode: Mode) {
+    let (sender, hearer, _server) = open(mode).await;
+    let mut first = hearer.subscribe(topics::REVIEWS).await.unwrap();
+    drop(hearer.subscribe(topics::REVIEWS).await.unwrap());
+    let mut second = sender.subscribe(topics::REVIEWS).await.unwrap();
+    // The server has heard of the worker that left once it answers a later ping.
+    tokio::task::yield_now().await;
+    hearer.ping().await.unwrap();
+
+    let mut shares = [0; 2];
+    for number in 0..100 {
+        sender.hint(topics::REVIEWS, &ids(number)).await;
+        let (worker, work) = tokio::select! {
+            work = message(&mut first) => (0, work),
+            work = message(&mut second) => (1, work),
+        };
+        assert_eq!(work, ids(number));
+        shares[worker] += 1;
+    }
+    assert!(!shares.contains(&0), "{shares:?}");
+}
+
+async fn a_subscriber_that_falls_behind_is_told_of_the_gap(mode: Mode) {
+    let (sender, hearer, _server) = open(mode).await;
+    let mut slow = hearer.subscribe(topics::ROOMS).await.unwrap();
+    let mut marker = hearer.subscribe(topics::PRESENCE).await.unwrap();
+    const FLOOD: u32 = 10_000;
+    for number in 0..FLOOD {
+        sender.publish(topics::ROOMS, &ids(number)).await.unwrap().await.unwrap();
+    }
+    sender.hint(topics::PRESENCE, &ids(0)).await;
+    message(&mut marker).await;
+
+    let mut heard = 0;
+    while slow.next().await != Delivery::Gap {
+        heard += 1;
+        assert!(heard < FLOOD, "the backlog has no bound");
+    }
+    // Once it has caught up, it hears again.
+    eventually("a message after the gap", async || {
+        sender.hint(topics::ROOMS, &ids(FLOOD)).await;
+        let caught_up = async { while message(&mut slow).await != ids(FLOOD) {} };
+        tokio::time::timeout(std::time::Duration::from_millis(100), caught_up).await.ok()
+    })
+    .await;
+}
+
+async fn a_lost_server_is_an_error_and_then_a_gap() {
+    let mut nats = Nats::start().await;
+    let bus = connect(&nats, "qipan").await;
+    let mut subscription = bus.subscribe(topics::ROOMS).await.unwrap();
+    nats.process.kill();
+    nats.wipe();
+    eventually("publishing to fail", async || bus.publish(topics::COMMITS, &Commits::default()).await.err()).await;
+    bus.ping().await.unwrap_err();
+
+    nats.process.launch().await;
+    assert_eq!(subscription.next().await, Delivery::Gap);
+    acknowledges(&bus).await;
+    bus.hint(topics::ROOMS, &ids(1)).await;
+    assert_eq!(message(&mut subscription).await, ids(1));
+}
+
+async fn platforms_can_share_a_server() {
+    let nats = Nats::start().await;
+    let (ours, theirs) = (connect(&nats, "ours").await, connect(&nats, "theirs").await);
+    let mut subscription = ours.subscribe(topics::ROOMS).await.unwrap();
+    theirs.hint(topics::ROOMS, &ids(1)).await;
+    theirs.ping().await.unwrap();
+    ours.hint(topics::ROOMS, &ids(2)).await;
+    assert_eq!(message(&mut subscription).await, ids(2));
+}

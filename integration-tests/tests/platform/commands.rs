@@ -1,0 +1,35 @@
+//! `qipan play` and `qipan load`, against a server.
+
+use crate::harness::*;
+
+in_both_modes!(two_terminals_finish_a_game, load_reports_its_figures_without_errors);
+
+async fn two_terminals_finish_a_game(mode: Mode) {
+    let platform = Platform::start(mode).await;
+    let onlooker = platform.guest("Onlooker").await.client;
+    let play = |name, input| finish(platform.command(&["play", "fog-xiangqi", "--name", name, "--clock", "1h"]), input);
+    let black = async {
+        eventually("Red's room", async || onlooker.list_rooms(Default::default()).await.unwrap().rooms.pop()).await;
+        play("Bo", "a6a5\nf9e8\n").await
+    };
+    let (red, black) = tokio::join!(play("Ada", "h2e2\ne2e6\ne6e9\n"), black);
+    for screen in [red.success(), black.success()] {
+        let result = screen.lines().find(|line| line.starts_with("Result:")).unwrap_or_else(|| panic!("{screen}"));
+        assert!(result.contains("Ada") && !result.contains("Bo") && screen.contains('░'), "{screen}");
+    }
+}
+
+async fn load_reports_its_figures_without_errors(mode: Mode) {
+    let platform = Platform::start(mode).await;
+    let load = platform.command(&["load", "--game", "tic-tac-toe", "--games", "8", "--seconds", "3", "--json"]);
+    let output = finish(load, "").await.success();
+    let report: serde_json::Value = serde_json::from_str(output.lines().last().unwrap()).unwrap();
+    let figure = |name: &str| report[name].as_f64().unwrap_or_else(|| panic!("no {name} in {report}"));
+    assert_eq!(figure("errors"), 0.0, "{report}");
+    assert!(figure("actions") > 0.0 && figure("actions_per_second") > 0.0, "{report}");
+    assert!(0.0 < figure("p50_ms") && figure("p50_ms") <= figure("p99_ms"), "{report}");
+
+    let client = platform.guest("Onlooker").await.client;
+    let left = client.view_stub().list_live_games(pb::ListLiveGamesRequest::default()).await.unwrap();
+    assert_eq!(left.into_inner().games, []);
+}

@@ -1,0 +1,70 @@
+//! Games that have been agreed, in a room or at a table, until they exist.
+
+use qipan_store::{Match, Restart, Room, RoomId};
+use qipan_table::{Charter, GameId, Intent, OfferKind, RequestId};
+use qipan_wire::Reason;
+use uuid::Uuid;
+
+use super::{Draft, Fixture, at, new_player, tic_tac_toe};
+use crate::harness::Mode;
+
+in_both_modes!(a_full_room_is_a_match_until_its_game_exists, a_restart_is_arranged_once);
+
+async fn a_full_room_is_a_match_until_its_game_exists(mode: Mode) {
+    let fixture = Fixture::open(mode).await;
+    let (rooms, matches, host) = (fixture.store.rooms(), fixture.store.matches(), new_player());
+    let (id, request) = (RoomId(Uuid::now_v7()), RequestId::parse("once").unwrap());
+    let new = Room {
+        id,
+        host,
+        terms: tic_tac_toe(),
+        seats: vec![Some(host), None],
+        game: None,
+        created_at: at(0),
+        version: 0,
+    };
+    assert!(rooms.save(&new, request.as_ref(), at(0)).await.unwrap());
+    assert!(!rooms.save(&Room { id: RoomId(Uuid::now_v7()), ..new.clone() }, request.as_ref(), at(0)).await.unwrap());
+    let open = rooms.get(id).await.unwrap().unwrap();
+    assert_eq!(open, Room { version: 1, ..new });
+
+    let filled =
+        || Room { seats: vec![Some(host), Some(new_player())], game: Some(GameId(Uuid::now_v7())), ..open.clone() };
+    let (winner, loser) = (filled(), filled());
+    assert!(rooms.save(&winner, None, at(5)).await.unwrap());
+    assert!(!rooms.save(&loser, None, at(5)).await.unwrap());
+    assert!(!rooms.close(&open).await.unwrap());
+    let made = winner.made_match().unwrap();
+    assert_eq!(fixture.store.games().absence(made.game).await.reason, Reason::GameStarting);
+    assert_eq!(fixture.store.games().absence(loser.game.unwrap()).await.reason, Reason::GameNotFound);
+
+    for (stale, is_due) in [(5, false), (6, true), (15, false), (17, true)] {
+        let claimed = matches.claim(at(stale), at(stale + 10), 10).await.unwrap();
+        assert_eq!(claimed, Vec::from_iter(is_due.then(|| made.clone())));
+    }
+    let players = winner.seats.iter().flatten().copied().collect();
+    fixture.commit(&[&Draft::of(made.game, Charter::new(tic_tac_toe(), players))]).await;
+    assert_eq!(matches.claim(at(100), at(100), 10).await.unwrap(), []);
+
+    rooms.expire(at(0)).await.unwrap();
+    assert!(rooms.get(id).await.unwrap().is_some());
+    rooms.expire(at(1)).await.unwrap();
+    assert_eq!(rooms.get(id).await.unwrap(), None);
+}
+
+async fn a_restart_is_arranged_once(mode: Mode) {
+    let (fixture, first) = (Fixture::open(mode).await, Draft::first());
+    let offered = first.then(0, Intent::Offer(OfferKind::Restart), at(1));
+    let [agreed, beaten] = [2, 3].map(|ms| offered.then(1, Intent::Offer(OfferKind::Restart), at(ms)));
+    fixture.commit(&[&first, &offered, &agreed]).await;
+    assert_eq!(fixture.append(&[&beaten]).await.games, []);
+
+    let (matches, next) = (fixture.store.matches(), agreed.step.table.next_game().unwrap());
+    assert_eq!(matches.restarts(10).await.unwrap(), [Restart { game: first.id, next }]);
+    assert_eq!(fixture.store.games().absence(next).await.reason, Reason::GameStarting);
+    let made = Match::new(next, &first.step.table.charter().rematch(first.id));
+    let (one, other) = tokio::join!(matches.arrange_restart(&made, at(4)), matches.arrange_restart(&made, at(4)));
+    assert_ne!(one.unwrap(), other.unwrap());
+    assert_eq!(matches.restarts(10).await.unwrap(), []);
+    assert_eq!(matches.claim(at(5), at(5), 10).await.unwrap(), [made]);
+}

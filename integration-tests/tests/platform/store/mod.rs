@@ -1,0 +1,103 @@
+//! The contract that both stores keep: SQLite when embedded, and Postgres on the stack.
+
+mod logs;
+mod matches;
+mod uptime;
+
+use qipan_games::{Millis, Seed};
+use qipan_store::{Append, Appended, Store, StoreError};
+use qipan_table::{Charter, Command, Decision, GameId, Head, Intent, PlayerId, Step, Table, Terms, Timestamp, Uptime};
+use tempfile::TempDir;
+use uuid::Uuid;
+
+use crate::harness::{Database, Mode, unclocked};
+
+const START: Timestamp = Timestamp(1_800_000_000_000);
+
+fn at(ms: u64) -> Timestamp {
+    START + Millis(ms)
+}
+
+struct Fixture {
+    store: Store,
+    database: Option<Database>,
+    folder: TempDir,
+}
+
+impl Fixture {
+    async fn open(mode: Mode) -> Self {
+        let (folder, database) = (TempDir::new().unwrap(), (mode == Mode::Stack).then(Database::unmade));
+        let store = match &database {
+            Some(database) => {
+                database.create().await;
+                Store::postgres(&database.url(), 8).unwrap()
+            }
+            None => Store::sqlite(&folder.path().join("store")),
+        };
+        assert!(matches!(store.check_schema().await, Err(StoreError::NotMigrated)));
+        for _ in 0..2 {
+            store.migrate().await.unwrap();
+            store.check_schema().await.unwrap();
+        }
+        Self { store, database, folder }
+    }
+
+    async fn append(&self, drafts: &[&Draft]) -> Appended {
+        let rows: Vec<_> = drafts.iter().map(|draft| Append::new(draft.id, draft.previous, &draft.step)).collect();
+        self.store.appender().append(&rows.iter().collect::<Vec<_>>()).await.unwrap()
+    }
+
+    /// Appends entries of one game that must all land.
+    async fn commit(&self, drafts: &[&Draft]) {
+        for draft in drafts {
+            assert_eq!(self.append(&[draft]).await.games, [draft.id]);
+        }
+    }
+}
+
+fn tic_tac_toe() -> Terms {
+    qipan_wire::terms::decode(&unclocked("tic-tac-toe")).unwrap()
+}
+
+fn new_player() -> PlayerId {
+    PlayerId(Uuid::new_v4())
+}
+
+/// An entry of a game of tic-tac-toe, which may or may not be stored.
+struct Draft {
+    id: GameId,
+    previous: Head,
+    step: Step,
+}
+
+impl Draft {
+    /// Each has a greater id than the last.
+    fn first() -> Self {
+        Self::of(GameId(Uuid::now_v7()), Charter::new(tic_tac_toe(), vec![new_player(), new_player()]))
+    }
+
+    fn of(id: GameId, charter: Charter) -> Self {
+        Self { id, previous: Head::default(), step: Table::create(charter, Seed([7; 32]), START).unwrap() }
+    }
+
+    fn head(&self) -> Head {
+        self.step.entry.head
+    }
+
+    fn player(&self, seat: usize) -> PlayerId {
+        self.step.table.charter().players[seat]
+    }
+
+    fn then(&self, seat: usize, intent: Intent, now: Timestamp) -> Self {
+        let command = Command { player: self.player(seat), seat: None, request: None, intent };
+        match self.step.table.decide(&command, now, &Uptime::new(Vec::new(), now), || GameId(Uuid::now_v7())).unwrap() {
+            Decision::Append(step) => Self { id: self.id, previous: self.head(), step: *step },
+            other => panic!("{other:?}"),
+        }
+    }
+
+    fn act(&self, action: &str, now: Timestamp) -> Self {
+        let intent = Intent::Act { action: action.to_owned(), turn: self.head().seq, lag: Millis::ZERO };
+        self.then(self.step.table.plies() as usize % 2, intent, now)
+    }
+}

@@ -1,0 +1,64 @@
+//! Who is up, and who is at the table.
+
+use std::collections::HashMap;
+
+use futures::future::join_all;
+use qipan_games::SeatSet;
+use qipan_store::{LEASE, Vital};
+use qipan_table::{GameId, OUTAGE_GAP, Outage};
+use uuid::Uuid;
+
+use super::{Fixture, at};
+use crate::harness::{Mode, now_ms};
+
+in_both_modes!(a_gap_in_heartbeats_is_one_outage, presence_is_the_union_of_fresh_leases);
+
+async fn a_gap_in_heartbeats_is_one_outage(mode: Mode) {
+    let fixture = Fixture::open(mode).await;
+    assert!(fixture.store.now().await.unwrap().0.abs_diff(now_ms()) < 60_000);
+    let (heartbeats, gap) = (fixture.store.heartbeats(), OUTAGE_GAP.0);
+    for (service, ms) in [(Vital::Gateway, 0), (Vital::Projection, 20), (Vital::Rules, 30)] {
+        heartbeats.beat(service, at(ms)).await.unwrap();
+    }
+    let (started, before_the_start) = (heartbeats.pulse().await.unwrap(), heartbeats.outages().await.unwrap());
+    assert_eq!(started.confirmed, at(0));
+
+    // The longest gap that is no outage, and then a beat that comes late from another replica.
+    for ms in [gap, 10] {
+        heartbeats.beat(Vital::Gateway, at(ms)).await.unwrap();
+        let pulse = heartbeats.pulse().await.unwrap();
+        assert_eq!((pulse.confirmed, pulse.outages), (at(20), started.outages));
+    }
+
+    let back = at(20 + gap + 1);
+    join_all((0..4).map(async |_| heartbeats.beat(Vital::Projection, back).await.unwrap())).await;
+    let pulse = heartbeats.pulse().await.unwrap();
+    assert_eq!((pulse.confirmed, pulse.outages), (at(30), started.outages + 1));
+    let expected = [vec![Outage { from: at(20), to: back }], before_the_start].concat();
+    assert_eq!(heartbeats.outages().await.unwrap(), expected);
+}
+
+async fn presence_is_the_union_of_fresh_leases(mode: Mode) {
+    let fixture = Fixture::open(mode).await;
+    let (presence, games) = (fixture.store.presence(), [(); 3].map(|()| GameId(Uuid::now_v7())));
+    let seats = |held: &[(usize, u8)]| -> Vec<_> {
+        held.iter().map(|(game, bits)| (games[*game], SeatSet::from_bits(*bits))).collect()
+    };
+    let assert_present = async |ms, held: &[(usize, u8)]| {
+        assert_eq!(presence.present(&games[..2], at(ms)).await.unwrap(), HashMap::from_iter(seats(held)));
+    };
+    let (kept, lapsing) = (presence.lease(at(0)).await.unwrap(), presence.lease(at(0)).await.unwrap());
+    presence.set(kept, &seats(&[(0, 0b01), (1, 0b11), (2, 0b01)])).await.unwrap();
+    presence.set(lapsing, &seats(&[(0, 0b11)])).await.unwrap();
+    assert_present(0, &[(0, 0b11), (1, 0b11)]).await;
+    presence.set(kept, &seats(&[(0, 0b100), (1, 0)])).await.unwrap();
+    assert_present(LEASE.0, &[(0, 0b111)]).await;
+
+    assert!(presence.renew(kept, at(LEASE.0)).await.unwrap());
+    assert!(!presence.renew(lapsing, at(LEASE.0 + 1)).await.unwrap());
+    assert_present(LEASE.0 + 1, &[(0, 0b100)]).await;
+
+    // A new lease sweeps away the long dead, which then count at no time.
+    presence.lease(at(3_600_000)).await.unwrap();
+    assert_present(0, &[]).await;
+}
