@@ -75,6 +75,7 @@ async fn bad_tokens_are_refused_by_every_service(mode: Mode) {
     let caller = |life_ms| Caller {
         player: red.player.id.parse().unwrap(),
         role: Role::Player,
+        credential: qipan_runtime::Credential::Console,
         expires: Timestamp(now_ms() + life_ms),
     };
     let elsewhere = Tokens::new(&Secret::generate().unwrap()).unwrap();

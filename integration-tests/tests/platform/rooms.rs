@@ -36,7 +36,8 @@ async fn a_room_fills_and_starts_its_game(mode: Mode) {
     assert_eq!(room.seats.iter().map(|seat| seat.team).collect::<Vec<_>>(), [0, 1, 0, 1]);
     assert_eq!(room.terms.as_ref().unwrap().options["visibility"], "own");
 
-    let watch = host.room_stub().watch_room(pb::WatchRoomRequest { room_id: room.id.clone() }).await;
+    let watch =
+        host.room_stub().watch_room(pb::WatchRoomRequest { room_id: room.id.clone(), ..Default::default() }).await;
     let mut watch = watch.unwrap().into_inner();
     let mut shows = async |seated: [&str; 4]| loop {
         let room = watch.message().await.unwrap().unwrap().room.unwrap();

@@ -14,10 +14,10 @@ use crate::platform::{migrate, serve, service, token};
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Run the whole platform in one process
-    Serve(serve::Args),
+    Serve(Box<serve::Args>),
     /// Run one service, on Postgres and NATS
     #[command(subcommand)]
-    Service(service::Service),
+    Service(Box<service::Service>),
     /// Bring a Postgres database's schema up to this release
     Migrate(migrate::Args),
     /// Make a token from the platform's secret, such as the first operator's

@@ -121,7 +121,7 @@ async fn the_games_table_follows_the_log(mode: Mode) {
     private = Draft::of(private.id, charter);
     let (moved, ended) = (old.act("b2", at(1)), ending.then(0, Intent::Resign, at(1)));
     fixture.commit(&[&old, &moved, &ending, &ended, &private]).await;
-    let listing = |draft: &Draft| Append::new(draft.id, draft.previous, &draft.step).listing;
+    let listing = |draft: &Draft| Append::new(draft.id, draft.previous, &draft.step).unwrap().listing;
 
     let mut found = games.get(&[old.id, unknown.id, ending.id]).await.unwrap();
     found.sort_by_key(|game| game.id);

@@ -1,6 +1,7 @@
 //! Games that have been agreed, in a room or at a table, until they exist.
 
-use qipan_store::{Match, Restart, Room, RoomId};
+use qipan_games::Millis;
+use qipan_store::{Access, Match, Opening, Restart, Room, RoomId, RoomLimits, RoomState};
 use qipan_table::{Charter, GameId, Intent, OfferKind, RequestId};
 use qipan_wire::Reason;
 use uuid::Uuid;
@@ -19,24 +20,29 @@ async fn a_full_room_is_a_match_until_its_game_exists(mode: Mode) {
         host,
         terms: tic_tac_toe(),
         seats: vec![Some(host), None],
-        game: None,
+        access: Access::Public,
+        state: RoomState::Open,
         created_at: at(0),
+        life: Millis(50),
+        touched_at: at(0),
         version: 0,
     };
-    assert!(rooms.save(&new, request.as_ref(), at(0)).await.unwrap());
-    assert!(!rooms.save(&Room { id: RoomId(Uuid::now_v7()), ..new.clone() }, request.as_ref(), at(0)).await.unwrap());
+    let limits = RoomLimits { open_per_host: 9, received: 9, unaccepted: 9, memory: Millis(1) };
+    let another = || Room { id: RoomId(Uuid::now_v7()), ..new.clone() };
+    assert_eq!(rooms.open(&new, request.as_ref(), limits).await.unwrap(), Opening::Opened);
+    assert_ne!(rooms.open(&another(), request.as_ref(), limits).await.unwrap(), Opening::Opened);
     let open = rooms.get(id).await.unwrap().unwrap();
-    assert_eq!(open, Room { version: 1, ..new });
+    assert_eq!(open, Room { version: 1, ..new.clone() });
 
-    let filled =
-        || Room { seats: vec![Some(host), Some(new_player())], game: Some(GameId(Uuid::now_v7())), ..open.clone() };
+    let started = || RoomState::Started(GameId(Uuid::now_v7()));
+    let filled = || Room { seats: vec![Some(host), Some(new_player())], state: started(), ..open.clone() };
     let (winner, loser) = (filled(), filled());
-    assert!(rooms.save(&winner, None, at(5)).await.unwrap());
-    assert!(!rooms.save(&loser, None, at(5)).await.unwrap());
-    assert!(!rooms.close(&open).await.unwrap());
+    assert!(rooms.save(&winner, at(5)).await.unwrap());
+    assert!(!rooms.save(&loser, at(5)).await.unwrap());
+    assert!(!rooms.save(&Room { state: RoomState::Closed, ..open.clone() }, at(5)).await.unwrap());
     let made = winner.made_match().unwrap();
     assert_eq!(fixture.store.games().absence(made.game).await.reason, Reason::GameStarting);
-    assert_eq!(fixture.store.games().absence(loser.game.unwrap()).await.reason, Reason::GameNotFound);
+    assert_eq!(fixture.store.games().absence(loser.state.game().unwrap()).await.reason, Reason::GameNotFound);
 
     for (stale, is_due) in [(5, false), (6, true), (15, false), (17, true)] {
         let claimed = matches.claim(at(stale), at(stale + 10), 10).await.unwrap();
@@ -46,10 +52,10 @@ async fn a_full_room_is_a_match_until_its_game_exists(mode: Mode) {
     fixture.commit(&[&Draft::of(made.game, Charter::new(tic_tac_toe(), players))]).await;
     assert_eq!(matches.claim(at(100), at(100), 10).await.unwrap(), []);
 
-    rooms.expire(at(0)).await.unwrap();
-    assert!(rooms.get(id).await.unwrap().is_some());
-    rooms.expire(at(1)).await.unwrap();
-    assert_eq!(rooms.get(id).await.unwrap(), None);
+    let idle = another();
+    assert_eq!(rooms.open(&idle, None, limits).await.unwrap(), Opening::Opened);
+    assert_eq!(rooms.expire(at(49), 10).await.unwrap(), []);
+    assert_eq!(rooms.expire(at(51), 10).await.unwrap(), [idle.id]);
 }
 
 async fn a_restart_is_arranged_once(mode: Mode) {

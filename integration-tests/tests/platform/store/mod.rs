@@ -43,7 +43,8 @@ impl Fixture {
     }
 
     async fn append(&self, drafts: &[&Draft]) -> Appended {
-        let rows: Vec<_> = drafts.iter().map(|draft| Append::new(draft.id, draft.previous, &draft.step)).collect();
+        let rows: Vec<_> =
+            drafts.iter().map(|draft| Append::new(draft.id, draft.previous, &draft.step).unwrap()).collect();
         self.store.appender().append(&rows.iter().collect::<Vec<_>>()).await.unwrap()
     }
 
