@@ -107,10 +107,14 @@ async fn an_unwatched_ticket_expires(mode: Mode) {
 
 async fn a_cancel_that_races_a_match_has_one_result(mode: Mode) {
     let (platform, guests) = start::<16>(mode).await;
-    let mut matched = 0;
-    for _ in 0..6 {
-        let race = async |guest: &Guest| {
+    let (mut matched, mut cancelled) = (0, 0);
+    while matched < 20 || cancelled < 20 {
+        let race = async |(delay, guest): (usize, &Guest)| {
             let ticket = join(guest, terms("chess")).await;
+            // Idle calls spread the cancels around the moment of pairing, at any speed of machine.
+            for _ in 0..delay / 2 {
+                guest.client.suspensions().await.unwrap();
+            }
             let cancel = guest.client.cancel_ticket(&ticket.id).await;
             let ended = guest.client.wait_for_match(&ticket.id).await.unwrap();
             if let Ok(cancelled) = &cancel {
@@ -120,13 +124,14 @@ async fn a_cancel_that_races_a_match_has_one_result(mode: Mode) {
             assert_refused(cancel, Code::FailedPrecondition, Reason::AlreadyMatched);
             Some(info(guest, &ended.game_id).await)
         };
-        let games = guests.iter().zip(join_all(guests.iter().map(race)).await);
+        let games = guests.iter().zip(join_all(guests.iter().enumerate().map(race)).await);
         let games: Vec<_> = games.filter_map(|(guest, game)| Some((guest, game?))).collect();
         assert_whole(&games);
-        matched += games.len() as i64;
+        matched += games.len();
+        cancelled += guests.len() - games.len();
     }
     if mode == Mode::Stack {
-        assert_eq!(count(&platform, "SELECT count(*) FROM games").await * 2, matched);
+        assert_eq!(count(&platform, "SELECT count(*) FROM games").await * 2, matched as i64);
     }
 }
 
