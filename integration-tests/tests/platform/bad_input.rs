@@ -181,7 +181,7 @@ async fn an_illegal_deployment_is_explained_to_its_owner_alone(mode: Mode) {
     let mut game = Game::start(&platform, unclocked("junqi")).await;
     let turns = [0, 1].map(|seat| game.seats[seat].watch.turn().unwrap().clone());
     for (deployment, rule) in [
-        ("BGDDB MRR TTCC CPP PEEXX LFLLE", "bomb"),
+        ("XGDDB BRR TTCC CPP PEEMX LFLLE", "bomb"),
         ("MGDDB BRR TTCC CPP PEEXX FLLLE", "flag"),
         ("MGDDB LRR TTCC CPP PEEXX BFLLE", "mine"),
     ] {

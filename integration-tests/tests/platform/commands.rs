@@ -14,8 +14,9 @@ async fn two_terminals_finish_a_game(mode: Mode) {
     };
     let (red, black) = tokio::join!(play("Ada", "h2e2\ne2e6\ne6e9\n"), black);
     for screen in [red.success(), black.success()] {
-        let result = screen.lines().find(|line| line.starts_with("Result:")).unwrap_or_else(|| panic!("{screen}"));
-        assert!(result.contains("Ada") && !result.contains("Bo") && screen.contains('░'), "{screen}");
+        for shown in ["Ada", "Bo", "░", "(unseen)", "Result: seat 0 (red) wins (general-captured)"] {
+            assert!(screen.contains(shown), "no {shown} in {screen}");
+        }
     }
 }
 

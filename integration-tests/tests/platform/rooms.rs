@@ -28,11 +28,8 @@ async fn a_room_fills_and_starts_its_game(mode: Mode) {
         tokio::join!(host.create_room_with(create("four-junqi")), host.create_room_with(create("four-junqi")));
     let room = room.unwrap();
     assert_eq!(room, twin.unwrap());
-    assert_refused(
-        host.create_room_with(create("junqi")).await.map(drop),
-        Code::InvalidArgument,
-        Reason::RequestIdReused,
-    );
+    let create_other = pb::CreateRoomRequest { seat: None, ..create("junqi") };
+    assert_refused(host.create_room_with(create_other).await, Code::InvalidArgument, Reason::RequestIdReused);
     assert_eq!(room.seats.iter().map(|seat| seat.team).collect::<Vec<_>>(), [0, 1, 0, 1]);
     assert_eq!(room.terms.as_ref().unwrap().options["visibility"], "own");
 

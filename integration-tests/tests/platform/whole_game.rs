@@ -41,6 +41,7 @@ async fn every_game_is_played_to_its_end(mode: Mode) {
         let mut game = Game::start(&platform, terms_with(id, options(id))).await;
         let outcome = game.play_out(1).await;
         let log = game.log().await;
+        println!("{id}: {} after {} plies", outcome.reason, acted(&log).len());
         assert_eq!(ending(&log).1, &outcome, "{id}");
         assert_eq!(outcome.ranks.len(), game.seats.len(), "{id} has no result: {outcome:?}");
         assert!(!events(&log).any(|event| matches!(event, pb::event::Kind::Forfeited(_))), "{id}: {outcome:?}");
