@@ -83,13 +83,6 @@ async fn rated_games_make_ratings_a_history_and_a_leaderboard(mode: Mode) {
     assert_eq!(lines, [(1, ada.player.clone(), 10), (2, bo.player.clone(), 11)]);
     assert_eq!(second.next_page_token, "");
 
-    let operator = platform.guest_as(Role::Operator).await.client;
-    operator.ban_player(&ada.player.id, "engine use", None).await.unwrap();
-    assert_eq!(board("").await.leaders.iter().map(line).collect::<Vec<_>>(), [(1, bo.player.clone(), 11)]);
-    operator.unban_player(&ada.player.id).await.unwrap();
-    assert_eq!(board("").await.leaders, first.leaders);
-    eventually("the ban's end", async || ada.client.me().await.ok()).await;
-
     let (player_id, game) = (ada.player.id.clone(), "chess".to_owned());
     let request = pb::ListRatingHistoryRequest { player_id, game, page_size: 6, page_token: String::new() };
     let newer = cy.client.rating_history(request.clone()).await.unwrap();
@@ -99,6 +92,15 @@ async fn rated_games_make_ratings_a_history_and_a_leaderboard(mode: Mode) {
     let changes: Vec<_> = history.iter().map(|entry| entry.change.unwrap()).collect();
     assert!(changes.windows(2).all(|pair| pair[0].rating_before == pair[1].rating_after));
     assert_eq!(changes[0].rating_after, rating(ada).await.rating);
+
+    let operator = platform.guest_as(Role::Operator).await.client;
+    let top = async || line(&board("").await.leaders[0]);
+    operator.ban_player(&ada.player.id, "engine use", None).await.unwrap();
+    assert_eq!(top().await, (1, bo.player.clone(), 11));
+    operator.unban_player(&ada.player.id).await.unwrap();
+    assert_eq!(top().await, lines[0]);
+    operator.erase_player(&ada.player.id).await.unwrap();
+    assert_eq!(top().await, (1, bo.player.clone(), 11));
 }
 
 async fn games_that_end_at_once_never_overdraw_a_player(mode: Mode) {

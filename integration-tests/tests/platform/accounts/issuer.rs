@@ -102,7 +102,8 @@ impl Issuer {
     /// Good for an hour.
     pub fn claims(&self, subject: &str, roles: &[&str]) -> Value {
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_secs();
-        json!({"iss": self.url, "aud": "qipan", "sub": subject, "iat": now, "exp": now + 3600, "realm": {"roles": roles}})
+        let realm = json!({"roles": roles});
+        json!({"iss": self.url, "aud": "qipan", "sub": subject, "iat": now, "exp": now + 3600, "realm": realm})
     }
 
     pub fn id_token(&self, subject: &str, roles: &[&str]) -> String {

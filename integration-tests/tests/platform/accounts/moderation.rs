@@ -165,7 +165,7 @@ async fn a_ban_arrives_without_the_bus() {
 
 async fn a_service_loads_more_revocations_than_one_read_holds() {
     const FILL: &str = "INSERT INTO revocations
-        SELECT gen_random_uuid(), gen_random_uuid(), 'revoked', 9e15, version FROM generate_series(1, 25000) AS version";
+        SELECT gen_random_uuid(), gen_random_uuid(), 'revoked', 9e15, n FROM generate_series(1, 25000) AS n";
     let mut platform = Platform::start(Mode::Stack).await;
     let (ada, operator) = (platform.guest("Ada").await, platform.guest_as(Role::Operator).await.client);
     platform.process_mut(Service::Clocks, 0).kill();
