@@ -70,12 +70,14 @@ async fn rooms_are_listed_in_pages(mode: Mode) {
     let client = platform.guest("Ada").await.client;
     let mut rooms = Vec::new();
     for index in 0..20 {
-        rooms.insert(0, client.create_room(terms(["go", "chess"][index % 2])).await.unwrap());
+        rooms.push(client.create_room(terms(["go", "chess"][index % 2])).await.unwrap());
     }
     assert_refused(client.create_room(terms("go")).await, Code::ResourceExhausted, Reason::LimitReached);
     client.leave_room(&rooms.remove(3).id).await.unwrap();
     platform.guest("Bo").await.client.join_room(&rooms.remove(8).id, None).await.unwrap();
 
+    // Ids begin with the time, and rooms of one millisecond have no other order.
+    rooms.sort_by(|a, b| b.id.cmp(&a.id));
     let request =
         |game: &str, page_size, page_token| pb::ListRoomsRequest { game: game.to_owned(), page_size, page_token };
     for game in ["", "go", "shogi"] {

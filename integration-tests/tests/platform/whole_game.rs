@@ -33,6 +33,8 @@ async fn every_game_is_played_to_its_end(mode: Mode) {
     let platform = Platform::start(mode).await;
     let options = |game| match game {
         "go" => &[("size", "9")][..],
+        // Platform rules count no moves, so random play would run to the limit of 10,000 plies.
+        "jieqi" => &[("rules", "strict")],
         "chinese-checkers" => &[("seats", "6")],
         "snakes-and-ladders" => &[("seats", "3")],
         _ => &[],

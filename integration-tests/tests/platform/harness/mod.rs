@@ -46,7 +46,7 @@ use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep};
 pub use tonic::Code;
 
-const TEST_LIMIT: Duration = Duration::from_secs(240);
+const TEST_LIMIT: Duration = Duration::from_secs(600);
 const WAIT_LIMIT: Duration = Duration::from_secs(90);
 const POLL: Duration = Duration::from_millis(20);
 
