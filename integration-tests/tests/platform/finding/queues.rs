@@ -107,8 +107,13 @@ async fn an_unwatched_ticket_expires(mode: Mode) {
 
 async fn a_cancel_that_races_a_match_has_one_result(mode: Mode) {
     let (platform, guests) = start::<16>(mode).await;
-    let (mut matched, mut cancelled) = (0, 0);
-    while matched < 20 || cancelled < 20 {
+    // Both ends of the race for certain, and then whatever timing brings.
+    let alone = join(&guests[0], terms("go")).await;
+    assert_eq!(guests[0].client.cancel_ticket(&alone.id).await.unwrap().state(), TicketState::Cancelled);
+    let (late, _) = tokio::join!(join(&guests[0], terms("go")), play(&guests[1], terms("go")));
+    assert_refused(guests[0].client.cancel_ticket(&late.id).await, Code::FailedPrecondition, Reason::AlreadyMatched);
+    let mut matched = 2;
+    for _ in 0..6 {
         let race = async |(delay, guest): (usize, &Guest)| {
             let ticket = join(guest, terms("chess")).await;
             // Idle calls spread the cancels around the moment of pairing, at any speed of machine.
@@ -128,7 +133,6 @@ async fn a_cancel_that_races_a_match_has_one_result(mode: Mode) {
         let games: Vec<_> = games.filter_map(|(guest, game)| Some((guest, game?))).collect();
         assert_whole(&games);
         matched += games.len();
-        cancelled += guests.len() - games.len();
     }
     if mode == Mode::Stack {
         assert_eq!(count(&platform, "SELECT count(*) FROM games").await * 2, matched as i64);
