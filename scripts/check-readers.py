@@ -43,6 +43,7 @@ def export(binary: str, game: Json, target: str) -> bytes:
 
 def check_chess(binary: str, rng: random.Random) -> Findings:
     start = rng.choice(CHESS_STARTS)
+    sans: list[str]
     board, sans = chess.Board(start), []
     while len(sans) < 200 and not board.is_game_over():
         sans.append(board.san_and_push(rng.choice(list(board.legal_moves))))
@@ -101,6 +102,7 @@ def check_gomoku(binary: str, rng: random.Random) -> Findings:
 
 def check_shogi(binary: str, rng: random.Random) -> Findings:
     handicap, position, usual = rng.choice(SHOGI_STARTS)
+    actions: list[str]
     board, actions, ki2_moves = cshogi.Board(position or usual), [], []
     start = board.sfen()
     while len(actions) < 120 and not board.is_game_over():
@@ -109,7 +111,7 @@ def check_shogi(binary: str, rng: random.Random) -> Findings:
         ki2_moves.append(KI2.move_to_ki2(move, board))
         board.push(move)
     players, winner = ["能表 一郎", "Bo, Jr."], 1 - board.turn
-    game = {"game": "shogi", "options": {"handicap": handicap}, "position": position}
+    game: Json = {"game": "shogi", "options": {"handicap": handicap}, "position": position}
     game |= {"actions": actions, "players": players, "think_ms": [3000] * len(actions)}
     game |= {"result": {"winners": [winner], "reason": "resignation"}}
     parsed = {"csa": CSA.Parser.parse_str(export(binary, game, "csa").decode())[0]}
