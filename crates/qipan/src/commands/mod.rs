@@ -12,12 +12,13 @@ mod replay;
 use crate::platform::{migrate, serve, service, token};
 
 #[derive(clap::Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "one value is made, once")]
 pub enum Command {
     /// Run the whole platform in one process
-    Serve(Box<serve::Args>),
+    Serve(serve::Args),
     /// Run one service, on Postgres and NATS
     #[command(subcommand)]
-    Service(Box<service::Service>),
+    Service(service::Service),
     /// Bring a Postgres database's schema up to this release
     Migrate(migrate::Args),
     /// Make a token from the platform's secret, such as the first operator's
