@@ -13,6 +13,7 @@ mod junqi;
 mod nine_mens_morris;
 mod race;
 mod shogi;
+mod stones;
 mod support;
 mod tic_tac_toe;
 mod xiangqi;
