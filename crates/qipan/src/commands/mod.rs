@@ -2,12 +2,14 @@
 
 mod admin;
 mod analyze;
+mod archive;
+mod bots;
 mod convert;
 mod games;
 mod load;
 mod perft;
 mod play;
-mod replay;
+mod review;
 
 use crate::platform::{migrate, serve, service, token};
 
@@ -25,8 +27,12 @@ pub enum Command {
     Token(token::Args),
     /// Play or watch a game in the terminal
     Play(play::Args),
-    /// Print a finished game ply by ply
-    Replay(replay::Args),
+    #[command(flatten)]
+    Bots(bots::Command),
+    #[command(flatten)]
+    Archive(archive::Command),
+    #[command(flatten)]
+    Review(review::Command),
     /// List the games and their options
     Games(games::Args),
     /// Answer questions about the rules: a JSON request on each line of standard input, and a JSON reply to each
@@ -49,7 +55,9 @@ impl Command {
             Self::Migrate(args) => migrate::run(&args),
             Self::Token(args) => token::run(&args),
             Self::Play(args) => play::run(&args),
-            Self::Replay(args) => replay::run(&args),
+            Self::Bots(command) => command.run(),
+            Self::Archive(command) => command.run(),
+            Self::Review(command) => command.run(),
             Self::Games(args) => games::run(&args),
             Self::Analyze => analyze::run(),
             Self::Convert(args) => convert::run(&args),

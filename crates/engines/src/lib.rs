@@ -1,0 +1,1 @@
+//! A bridge to outside UCI, USI and GTP engines.

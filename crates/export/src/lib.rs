@@ -1,0 +1,1 @@
+//! Finished games as JSON Lines, CSV, Parquet and records.

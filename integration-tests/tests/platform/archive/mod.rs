@@ -1,0 +1,1 @@
+//! Finding, exporting, importing and checking finished games.

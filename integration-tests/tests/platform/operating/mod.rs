@@ -1,0 +1,1 @@
+//! What an operator does to the database: roles, restores and old partitions.

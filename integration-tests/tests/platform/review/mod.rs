@@ -1,0 +1,1 @@
+//! Finished games at any ply, through any eyes.

@@ -1,0 +1,1 @@
+//! Qipan's built-in players.

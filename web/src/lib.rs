@@ -1,0 +1,1 @@
+//! Qipan's browser client, embedded.
