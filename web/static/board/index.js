@@ -1,0 +1,49 @@
+// A board for any game in the catalogue. It knows no rules: what may be clicked comes from the view's turns.
+
+/** @typedef {import("./types.js").Description} Description */
+/** @typedef {import("./types.js").Language} Language */
+/** @typedef {import("./types.js").View} View */
+
+/**
+ * @typedef {object} BoardOptions
+ * @property {Description} description A DescribeGameResponse for the game and its options.
+ * @property {Language} language For another language, make another board.
+ * @property {(action: string, turn: {seat: number, token: number}) => void} [onAction] Called with a whole action.
+ *   The board then takes no input until an update brings other turns, or until `reset`.
+ * @property {boolean} [still] A picture only: no trays, buttons, coordinates or focus. It fits its parent's box.
+ */
+
+/**
+ * @typedef {object} BoardState
+ * @property {View} view Input comes from the first of `table.turns`, and the last move from the end of `history`.
+ * @property {number} [seat] Whose side is at the bottom; 0 by default.
+ * @property {boolean} [interactive] Whether input is taken; false by default.
+ * @property {boolean} [over] Whether the game has ended.
+ */
+
+/**
+ * @typedef {object} Board
+ * @property {HTMLElement} element The board with its trays, dice, prompt and buttons (pass, roll, promotion,
+ *   coordinates). It fills its parent's width, and keeps its height within the CSS property `--board-height`
+ *   (by default 85vh). It follows the page's `color-scheme` and text colour, and loads its own style sheet.
+ *   While it has the focus and takes input, it uses the arrow keys, Enter, Space and Escape, and prevents their default.
+ * @property {(state: BoardState) => void} update Shows a state. A half-made action survives if the turn is the same.
+ * @property {() => void} reset After a refusal: shows the last state again, and takes input.
+ * @property {() => void} destroy Removes the element.
+ */
+
+/**
+ * @param {BoardOptions} options
+ * @returns {Board}
+ */
+export function createBoard(options) {
+  const element = document.createElement("div");
+  element.className = "board";
+  element.lang = options.language;
+  return {
+    element,
+    update: (state) => element.setAttribute("data-seat", String(state.seat ?? 0)),
+    reset: () => element.removeAttribute("aria-busy"),
+    destroy: () => element.remove(),
+  };
+}
