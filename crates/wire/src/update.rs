@@ -77,7 +77,7 @@ fn changed_cells(old: &[(Cell, Piece)], new: &[(Cell, Piece)]) -> (Vec<u32>, Vec
 }
 
 /// Lists every event, so that a new one must be judged public or secret here.
-fn notice(event: &Event) -> Option<pb::Notice> {
+pub fn notice(event: &Event) -> Option<pb::Notice> {
     let of =
         |kind: NoticeKind| pb::Notice { kind: kind.into(), seat: event.seat().map(u32::from), ..Default::default() };
     Some(match event {

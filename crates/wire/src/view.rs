@@ -36,7 +36,7 @@ pub fn encode_board(view: &View) -> pb::GameView {
     }
 }
 
-fn info(id: GameId, table: &Table, audience: Audience) -> pb::GameInfo {
+pub fn info(id: GameId, table: &Table, audience: Audience) -> pb::GameInfo {
     let charter = table.charter();
     pb::GameInfo {
         game_id: id.to_string(),
@@ -50,7 +50,7 @@ fn info(id: GameId, table: &Table, audience: Audience) -> pb::GameInfo {
     }
 }
 
-pub(crate) fn table_state(table: &Table, audience: Audience) -> pb::TableState {
+pub fn table_state(table: &Table, audience: Audience) -> pb::TableState {
     let offer = |offer: qipan_table::Offer| pb::Offer {
         id: offer.id.0,
         kind: encode_offer_kind(offer.kind),
@@ -107,7 +107,7 @@ pub fn encode_ply(Ply { seat, report }: Ply) -> pb::Ply {
     }
 }
 
-fn encode_turn(Turn { seat, token, inputs }: Turn) -> pb::Turn {
+pub fn encode_turn(Turn { seat, token, inputs }: Turn) -> pb::Turn {
     pb::Turn { seat: seat.into(), token: token.0, inputs: inputs.into_vec().into_iter().map(encode_input).collect() }
 }
 
