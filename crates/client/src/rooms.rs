@@ -18,6 +18,17 @@ impl Client {
         reply.room.ok_or(Error::Missing("room"))
     }
 
+    /// Starts a game against built-in bots, with the caller in seat 0, and returns its id.
+    pub async fn play_bots(&self, terms: pb::Terms, level: pb::BotLevel) -> Result<String, Error> {
+        let request = pb::CreateRoomRequest { terms: Some(terms), bot_level: level.into(), ..Default::default() };
+        self.wait_for_game(self.create_room_with(request).await?).await
+    }
+
+    pub async fn seat_bot(&self, room_id: &str, seat: u32, level: pb::BotLevel) -> Result<pb::Room, Error> {
+        let request = || pb::SeatBotRequest { room_id: room_id.to_owned(), seat, level: level.into() };
+        self.retry(|| async { self.room_stub().seat_bot(request()).await }).await?.room.ok_or(Error::Missing("room"))
+    }
+
     /// Takes `seat`, or else the lowest that is free.
     pub async fn join_room(&self, room_id: &str, seat: Option<u32>) -> Result<pb::Room, Error> {
         self.join(pb::JoinRoomRequest { room_id: room_id.to_owned(), seat, ..Default::default() }).await

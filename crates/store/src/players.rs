@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use qipan_table::{PlayerId, Timestamp};
+use qipan_table::{Bot, PlayerId, Timestamp};
 use qipan_wire::pb;
 use uuid::{Uuid, Version};
 
@@ -30,6 +30,9 @@ impl Player {
     }
 
     pub(crate) fn unstored(id: PlayerId) -> Option<Self> {
+        if let Some(bot) = Bot::of(id) {
+            return Some(Self { id, display_name: bot.name() });
+        }
         (id.0.get_version() == Some(Version::Custom)).then(|| Self::called(CONSOLE, id))
     }
 }

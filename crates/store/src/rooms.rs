@@ -2,7 +2,7 @@
 
 use prost::Message;
 use qipan_games::Millis;
-use qipan_table::{Charter, CorruptLog, GameId, PlayerId, RequestId, Terms, Timestamp};
+use qipan_table::{Charter, CorruptLog, GameId, Origin, PlayerId, RequestId, Terms, Timestamp};
 use qipan_wire::terms;
 use sqlx::AssertSqlSafe;
 use uuid::Uuid;
@@ -60,6 +60,7 @@ pub struct Room {
     pub id: RoomId,
     pub host: PlayerId,
     pub terms: Terms,
+    pub origin: Option<Origin>,
     pub access: Access,
     pub seats: Vec<Option<PlayerId>>,
     pub state: RoomState,
@@ -75,7 +76,10 @@ impl Room {
     /// The match that a full room has made.
     pub fn made_match(&self) -> Option<Match> {
         let players = self.seats.iter().copied().collect::<Option<_>>()?;
-        Some(Match::new(self.state.game()?, &Charter::new(self.terms.clone(), players)))
+        Some(Match::new(
+            self.state.game()?,
+            &Charter { origin: self.origin, ..Charter::new(self.terms.clone(), players) },
+        ))
     }
 
     pub fn seats_player(&self, player: PlayerId) -> bool {
@@ -119,20 +123,26 @@ macro_rules! select {
     ($rest:literal) => {
         concat!(
             "SELECT id, host_id, terms, seats, invite_code, challenged, state, game_id, created_ms, life_ms, ",
-            "touched_ms, version FROM rooms ",
+            "touched_ms, version, origin_id, origin_ply FROM rooms ",
             $rest
         )
     };
 }
 
-type Row = (Uuid, Uuid, Vec<u8>, Vec<u8>, Option<String>, Option<Vec<u8>>, String, Option<Uuid>, i64, i64, i64, i32);
+#[rustfmt::skip]
+type Row = (
+    Uuid, Uuid, Vec<u8>, Vec<u8>, Option<String>, Option<Vec<u8>>, String, Option<Uuid>, i64, i64, i64, i32,
+    Option<Uuid>, Option<i64>,
+);
 
 fn room(row: Row) -> Result<Room> {
-    let (id, host, terms, seats, invite_code, challenged, state, game, created_at, life, touched_at, version) = row;
+    let origin = row.12.zip(row.13).map(|(game, ply)| Origin { game: GameId(game), ply: ply as u32 });
+    let (id, host, terms, seats, invite_code, challenged, state, game, created_at, life, touched_at, version, ..) = row;
     Ok(Room {
         id: RoomId(id),
         host: PlayerId(host),
         terms: stored_terms(&terms)?,
+        origin,
         access: match (invite_code, challenged) {
             (Some(invite_code), _) => Access::Private { invite_code },
             (None, Some(players)) => Access::Challenge(unpacked(&players)?.map(PlayerId).collect()),
@@ -163,10 +173,9 @@ pub struct Rooms(pub(crate) Db);
 impl Rooms {
     /// Stores a new room and, in the same commit, any match that it has made.
     pub async fn open(&self, room: &Room, request: Option<&RequestId>, limits: RoomLimits) -> Result<Opening> {
-        // One statement for the usual room, at the price that calls at the same instant can pass the count together.
         const INSERT: &str = "INSERT INTO rooms (id, host_id, request_id, game, terms, seats, invite_code, challenged,
-                state, game_id, created_ms, touched_ms, life_ms, version)
-            SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $11, $12, 1
+                state, game_id, created_ms, touched_ms, life_ms, version, origin_id, origin_ply)
+            SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $11, $12, 1, $14, $15
             WHERE NOT EXISTS (SELECT 1 FROM suspensions WHERE game = $4)
                 AND (SELECT count(*) FROM rooms WHERE host_id = $2 AND state = 'open') < $13
             ON CONFLICT DO NOTHING";
@@ -191,13 +200,12 @@ impl Rooms {
                 .bind(room.state.game().map(|game| game.0))
                 .bind(room.created_at.0)
                 .bind(room.life.0 as i64)
-                .bind(limits.open_per_host);
-            if made.is_none() && parties.is_empty() {
-                let is_opened = insert.execute(pool).await?.rows_affected() == 1;
-                return Ok(if is_opened { Opening::Opened } else { Opening::Refused });
-            }
+                .bind(limits.open_per_host)
+                .bind(room.origin.map(|origin| origin.game.0))
+                .bind(room.origin.map(|origin| i64::from(origin.ply)));
             let mut transaction = pool.begin().await?;
-            for player in &parties {
+            // The host's lock keeps calls at the same instant from passing the count together.
+            for player in if parties.is_empty() { std::slice::from_ref(&room.host) } else { &parties } {
                 sqlx::query(self.0.lock_player()).bind(player.0).execute(&mut *transaction).await?;
             }
             for player in challenged {

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use qipan_games::{Game, Millis, Options, Seat, SeatSet, SetupError, TimeControl};
 
-use crate::{GameId, PlayerId};
+use crate::{Bot, GameId, Origin, PlayerId};
 
 pub const DEFAULT_GRACE: Millis = Millis::seconds(60);
 
@@ -23,6 +23,8 @@ pub enum CharterError {
     Clock(String),
     #[error("players: {0}")]
     Players(String),
+    #[error("origin: {0}")]
+    Origin(String),
 }
 
 /// What is played, and against which clocks.
@@ -109,6 +111,8 @@ pub struct Charter {
     pub previous: Option<GameId>,
     /// Who paired the players, if they did not find each other.
     pub organiser: Option<PlayerId>,
+    /// The finished game that this one carries on from. [`Table::carry_on`](crate::Table::carry_on) starts it.
+    pub origin: Option<Origin>,
 }
 
 /// Shows no position, so that a stray log line cannot leak one.
@@ -124,7 +128,7 @@ impl fmt::Debug for Charter {
 
 impl Charter {
     pub fn new(terms: Terms, players: Vec<PlayerId>) -> Self {
-        Self { terms, players, position: None, previous: None, organiser: None }
+        Self { terms, players, position: None, previous: None, organiser: None, origin: None }
     }
 
     pub fn check(&self) -> Result<(), CharterError> {
@@ -138,10 +142,22 @@ impl Charter {
         if !self.is_one_device() && self.players.iter().any(|player| self.seats_of(*player).len() > 1) {
             return Err(CharterError::Players("a player holds one seat, or all of them".to_owned()));
         }
-        if self.terms.rated && (self.is_one_device() || self.position.is_some()) {
-            return Err(CharterError::Players("a rated game needs different players and the usual start".to_owned()));
+        if self.terms.rated && !self.is_contest() {
+            let cause = "a rated game needs different players, no bots, and the usual start";
+            return Err(CharterError::Players(cause.to_owned()));
         }
         Ok(())
+    }
+
+    /// Whether its result may move ratings and coins.
+    pub fn is_contest(&self) -> bool {
+        let has_bots = self.players.iter().any(|player| Bot::of(*player).is_some());
+        !self.is_one_device() && !has_bots && self.position.is_none() && self.origin.is_none()
+    }
+
+    /// Whether anyone can look up what is hidden, in the game that this one carries on from.
+    pub fn is_deal_known(&self) -> bool {
+        self.origin.is_some() && self.terms.game.traits.hidden_information
     }
 
     pub fn seats(&self) -> SeatSet {

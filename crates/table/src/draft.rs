@@ -17,6 +17,9 @@ impl Table {
     /// Starts a game under the current rules.
     pub fn create(charter: Charter, seed: Seed, now: Timestamp) -> Result<Step, CharterError> {
         charter.check()?;
+        if charter.origin.is_some() {
+            return Err(CharterError::Origin("the game that it names is needed to start this one".to_owned()));
+        }
         let terms = &charter.terms;
         let mut chance = SeededChance::new(seed.clone(), 0);
         let state = terms.game.start(&terms.options, charter.position.as_deref(), &mut chance)?;

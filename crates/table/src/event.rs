@@ -146,6 +146,7 @@ impl fmt::Debug for Event {
 impl Entry {
     /// The event that the entry is about: its last, but for the ending that follows from it.
     pub fn main_event(&self) -> Option<&Event> {
-        self.events.iter().rfind(|event| !matches!(event, Event::Ended(_)))
+        let created = self.events.first().filter(|event| matches!(event, Event::Created { .. }));
+        created.or_else(|| self.events.iter().rfind(|event| !matches!(event, Event::Ended(_))))
     }
 }

@@ -19,7 +19,8 @@ pub fn check_draws(entries: &[Entry]) -> Result<u64, Unfair> {
     let (first, rest) = entries.split_first().ok_or(CorruptLog("it is empty"))?;
     let mut table = Table::found(first)?;
     let seed = table.founding.seed.clone();
-    for event in &first.events {
+    // What a game inherits came from its origin's seed.
+    for event in first.events.iter().filter(|_| table.charter().origin.is_none()) {
         if let Event::Created { charter, revision, draws, .. } = event {
             let mut chance = SeededChance::new(seed.clone(), 0);
             let (options, position) = (&charter.terms.options, charter.position.as_deref());

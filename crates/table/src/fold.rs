@@ -45,6 +45,7 @@ impl Table {
             charter: Arc::clone(charter),
             revision: *revision,
             seed: seed.clone(),
+            draws: draws.clone(),
             at,
             state: state.clone(),
         };
@@ -67,6 +68,9 @@ impl Table {
         };
         table.pass_turns(SeatSet::EMPTY);
         rest.iter().try_for_each(|event| table.fold(event))?;
+        if charter.origin.is_some() {
+            table.begin_afresh();
+        }
         table.require_logged_end()?;
         Ok(table)
     }
@@ -224,7 +228,7 @@ impl Table {
     }
 
     /// Runs the clocks of the seats to act and no others. A seat in `afresh` gets a new turn even if it had one.
-    fn pass_turns(&mut self, afresh: SeatSet) {
+    pub(crate) fn pass_turns(&mut self, afresh: SeatSet) {
         let (Head { seq, at }, control) = (self.head, self.charter().terms.clock);
         let (to_act, playing, is_deploying) = (self.to_act(), self.playing(), self.state.is_deploying());
         for seat in self.charter().seats().iter() {

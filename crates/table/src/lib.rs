@@ -5,6 +5,7 @@
 //! are arguments.
 
 mod audience;
+mod bot;
 mod charter;
 mod clock;
 mod command;
@@ -15,6 +16,7 @@ mod fairness;
 mod fold;
 mod ids;
 mod offer;
+mod origin;
 mod review;
 mod ruling;
 mod table;
@@ -22,6 +24,7 @@ mod time;
 mod uptime;
 
 pub use audience::{Audience, Ply, Turn, Wish};
+pub use bot::{Bot, BotLevel};
 pub use charter::{Charter, CharterError, DEFAULT_GRACE, Terms};
 pub use clock::{ClockReading, MAX_LAG_CREDIT};
 pub use command::{Command, Intent, Refusal};
@@ -32,6 +35,7 @@ pub use fairness::{Unfair, check_draws};
 pub use fold::CorruptLog;
 pub use ids::{GameId, IdError, PlayerId, RequestId, Seq};
 pub use offer::{Offer, OfferKind};
+pub use origin::Origin;
 pub use review::Review;
 pub use ruling::{BadGrounds, Correction, Grounds, MAX_RULINGS, Ruling};
 pub use table::{IDLE_LIMIT, MAX_ENTRIES, REMATCH_WINDOW, SeatStatus, Summary, Table};

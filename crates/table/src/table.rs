@@ -41,13 +41,21 @@ pub struct Table {
     pub(crate) next: Option<GameId>,
 }
 
-#[derive(Debug)]
 pub(crate) struct Founding {
     pub(crate) charter: Arc<Charter>,
     pub(crate) revision: u32,
     pub(crate) seed: Seed,
+    /// The chance outcomes of the deal.
+    pub(crate) draws: Vec<u32>,
     pub(crate) at: Timestamp,
     pub(crate) state: State,
+}
+
+/// Shows no deal, so that a stray log line cannot leak one.
+impl std::fmt::Debug for Founding {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Founding").field("charter", &self.charter).field("at", &self.at).finish_non_exhaustive()
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

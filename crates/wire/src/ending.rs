@@ -32,7 +32,7 @@ pub fn to_bytes(id: GameId, Step { entry, table }: &Step) -> Result<Option<Vec<u
     let gives_outcome = || entry.events.iter().any(|event| matches!(event, Event::Ended(_) | Event::Ruled(_)));
     let Some(outcome) = table.outcome().filter(|_| gives_outcome()) else { return Ok(None) };
     let charter = table.charter();
-    let is_contest = !charter.is_one_device() && charter.position.is_none() && !outcome.ranks.is_empty();
+    let is_contest = charter.is_contest() && !outcome.ranks.is_empty();
     let rated = is_contest && charter.terms.rated && (!outcome.unrated || charter.organiser.is_some());
     let result = pb::GameResult {
         game_id: id.to_string(),

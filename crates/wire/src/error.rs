@@ -128,6 +128,7 @@ impl From<CharterError> for ApiError {
         match error {
             CharterError::Setup(error) => error.into(),
             CharterError::Clock(_) => Self::new(Reason::InvalidClock, error),
+            CharterError::Origin(_) => Self::new(Reason::InvalidField, error),
             CharterError::Players(_) => Self::new(Reason::NotAllowed, error),
         }
     }

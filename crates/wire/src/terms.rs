@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use qipan_games::{ByoYomi, Millis, Options, TimeControl, registry};
-use qipan_table::{Charter, DEFAULT_GRACE, Terms};
+use qipan_table::{BotLevel, Charter, DEFAULT_GRACE, Origin, Terms};
 
 use crate::field::{self, span};
 use crate::{ApiError, Reason, pb};
@@ -70,6 +70,32 @@ pub fn decode(terms: &pb::Terms) -> Result<Terms, ApiError> {
     })
 }
 
+pub fn encode_origin(origin: Origin) -> pb::Origin {
+    pb::Origin { game_id: origin.game.to_string(), ply: origin.ply }
+}
+
+pub fn decode_origin(origin: &pb::Origin) -> Result<Origin, ApiError> {
+    Ok(Origin { game: field::id("origin.game_id", &origin.game_id)?, ply: origin.ply })
+}
+
+pub fn encode_bot_level(level: Option<BotLevel>) -> pb::BotLevel {
+    match level {
+        None => pb::BotLevel::Unspecified,
+        Some(BotLevel::Random) => pb::BotLevel::Random,
+        Some(BotLevel::Search) => pb::BotLevel::Search,
+    }
+}
+
+/// Reads the field `name`.
+pub fn decode_bot_level(name: &str, number: i32) -> Result<Option<BotLevel>, ApiError> {
+    match pb::BotLevel::try_from(number) {
+        Ok(pb::BotLevel::Unspecified) => Ok(None),
+        Ok(pb::BotLevel::Random) => Ok(Some(BotLevel::Random)),
+        Ok(pb::BotLevel::Search) => Ok(Some(BotLevel::Search)),
+        Err(_) => Err(ApiError::field(name, "is not a level of bot")),
+    }
+}
+
 pub fn encode_charter(charter: &Charter) -> pb::Charter {
     pb::Charter {
         terms: Some(encode(&charter.terms)),
@@ -77,6 +103,7 @@ pub fn encode_charter(charter: &Charter) -> pb::Charter {
         position: charter.position.clone(),
         previous_game_id: field::id_text(charter.previous),
         organiser_id: field::id_text(charter.organiser),
+        origin: charter.origin.map(encode_origin),
     }
 }
 
@@ -87,5 +114,6 @@ pub fn decode_charter(charter: pb::Charter) -> Result<Charter, ApiError> {
         position: charter.position,
         previous: field::optional_id("previous_game_id", &charter.previous_game_id)?,
         organiser: field::optional_id("organiser_id", &charter.organiser_id)?,
+        origin: charter.origin.as_ref().map(decode_origin).transpose()?,
     })
 }

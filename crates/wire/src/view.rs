@@ -47,6 +47,13 @@ pub fn info(id: GameId, table: &Table, audience: Audience) -> pb::GameInfo {
         seed_hash: table.seed_commitment().to_vec(),
         previous_game_id: field::id_text(charter.previous),
         create_time_ms: table.created_at().0,
+        origin: charter.origin.map(terms::encode_origin),
+        deal_known: charter.is_deal_known(),
+        start_position: charter
+            .position
+            .clone()
+            .filter(|_| !charter.terms.game.traits.hidden_information)
+            .unwrap_or_default(),
     }
 }
 

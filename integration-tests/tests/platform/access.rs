@@ -65,6 +65,7 @@ const ROWS: &[(&str, Option<Role>)] = &[
     ("RoomService/LeaveRoom", PLAYER),
     ("RoomService/ListChallenges", PLAYER),
     ("RoomService/ListRooms", PLAYER),
+    ("RoomService/SeatBot", PLAYER),
     ("RoomService/WatchLobby", PLAYER),
     ("RoomService/WatchRoom", PLAYER),
     ("RulingService/AdjudicateGame", OPERATOR),

@@ -47,7 +47,10 @@ impl Referee {
     pub(crate) async fn create(&self, game: GameId, charter: Charter) -> Result<(), ApiError> {
         let mut seed = Seed([0; 32]);
         getrandom::fill(&mut seed.0).map_err(ApiError::internal)?;
-        let step = Table::create(charter, seed, self.platform.clock.now())?;
+        let step = match charter.origin {
+            Some(origin) => self.tables.fresh(origin.game).await?.carry_on(charter, seed, self.platform.clock.now())?,
+            None => Table::create(charter, seed, self.platform.clock.now())?,
+        };
         self.commit(game, Head::default(), step).await.map(drop)
     }
 

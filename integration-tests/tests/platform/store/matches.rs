@@ -16,6 +16,7 @@ async fn a_full_room_is_a_match_until_its_game_exists(mode: Mode) {
     let (rooms, matches, host) = (fixture.store.rooms(), fixture.store.matches(), new_player());
     let (id, request) = (RoomId(Uuid::now_v7()), RequestId::parse("once").unwrap());
     let new = Room {
+        origin: None,
         id,
         host,
         terms: tic_tac_toe(),

@@ -12,9 +12,9 @@ pub use oidc::{Provider, ProviderConfig, ProviderError, provider_url};
 use qipan_games::Millis;
 use qipan_runtime::{Caller, Platform, Reply, Role};
 use qipan_store::Player;
-use qipan_table::PlayerId;
+use qipan_table::{Bot, PlayerId};
 use qipan_wire::pb::player_service_server::PlayerService;
-use qipan_wire::{ApiError, Reason, field, pb};
+use qipan_wire::{ApiError, Reason, field, pb, terms};
 pub use sessions::SignInPolicy;
 use tonic::{Request, Response};
 
@@ -137,7 +137,8 @@ impl PlayerService for Players {
 }
 
 pub(crate) fn encode(player: Player) -> pb::Player {
-    pb::Player { id: player.id.to_string(), display_name: player.display_name }
+    let bot_level = terms::encode_bot_level(Bot::of(player.id).map(|bot| bot.level)).into();
+    pb::Player { id: player.id.to_string(), display_name: player.display_name, bot_level }
 }
 
 /// The player that a call is about: the caller, unless an operator names another.

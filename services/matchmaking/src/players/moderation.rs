@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use qipan_games::Millis;
 use qipan_runtime::{Caller, Credential, MAX_TOKEN_LIFE, Role};
 use qipan_store::Ban;
-use qipan_table::{PlayerId, Timestamp};
+use qipan_table::{Bot, PlayerId, Timestamp};
 use qipan_wire::field::{self, Page};
 use qipan_wire::{ApiError, Reason, pb};
 
@@ -24,6 +24,7 @@ impl Players {
             created_at: now,
             ends: request.end_time_ms.map(Timestamp),
         };
+        require_person(ban.player)?;
         if ban.player == operator.player {
             return Err(ApiError::field("player_id", "must not be your own"));
         }
@@ -67,6 +68,7 @@ impl Players {
         } else if matches!(caller.credential, Credential::Api(_)) {
             return Err(ApiError::new(Reason::NotAllowed, "an API token cannot erase its own player"));
         }
+        require_person(player)?;
         let now = self.platform.clock.now();
         self.platform.store.players().erase(player, now, now + MAX_TOKEN_LIFE + CLOCK_MARGIN).await?;
         self.platform.announce_revocations().await;
@@ -74,6 +76,11 @@ impl Players {
         tracing::info!(%player, by = %caller.player, "erased");
         Ok(erased)
     }
+}
+
+/// Rooms would go on seating a bot that could no longer play.
+fn require_person(player: PlayerId) -> Result<(), ApiError> {
+    Bot::of(player).map_or(Ok(()), |_| Err(ApiError::field("player_id", "must not be a built-in bot's")))
 }
 
 fn encode(ban: Ban, player: Option<pb::Player>) -> pb::Ban {

@@ -7,7 +7,7 @@ use qipan_runtime::{Platform, Reply, ReplyStream};
 use qipan_store::{ListedRoom, Room};
 use qipan_wire::field::{self, Page};
 use qipan_wire::pb::room_service_server::RoomService;
-use qipan_wire::{ApiError, pb};
+use qipan_wire::{ApiError, pb, terms};
 use tonic::{Request, Response};
 
 use super::lobby::Lobby;
@@ -77,6 +77,15 @@ impl RoomService for RoomApi {
         let key = Key::parse(&request.room_id, &request.invite_code)?;
         let room = self.rooms.join(&key, caller.player, request.seat.map(field::seat).transpose()?).await?;
         Ok(Response::new(pb::JoinRoomResponse { room: self.show(&room).await? }))
+    }
+
+    async fn seat_bot(&self, request: Request<pb::SeatBotRequest>) -> Reply<pb::SeatBotResponse> {
+        let (caller, request) = (self.platform.caller(&request)?, request.into_inner());
+        let level = terms::decode_bot_level("level", request.level)?;
+        let level = level.ok_or_else(|| ApiError::field("level", "is required"))?;
+        let (id, seat) = (field::id("room_id", &request.room_id)?, field::seat(request.seat)?);
+        let room = self.rooms.seat_bot(id, caller.player, seat, level).await?;
+        Ok(Response::new(pb::SeatBotResponse { room: self.show(&room).await? }))
     }
 
     async fn leave_room(&self, request: Request<pb::LeaveRoomRequest>) -> Reply<pb::LeaveRoomResponse> {

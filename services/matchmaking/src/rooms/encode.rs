@@ -70,6 +70,8 @@ impl Encoder {
             invite_code: room.access.invite_code().unwrap_or_default().to_owned(),
             challenged: room.access.challenged().iter().map(player).collect(),
             life_ms: field::span(room.life),
+            origin: room.origin.map(terms::encode_origin),
+            deal_known: room.origin.is_some() && game.traits.hidden_information,
         })
     }
 }

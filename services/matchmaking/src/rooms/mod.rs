@@ -1,10 +1,12 @@
 //! Rooms: who may see one, and how it fills or closes.
 
 mod api;
+mod bots;
 mod encode;
 mod invite;
 mod lobby;
 mod opening;
+mod origin;
 
 use std::time::Duration;
 
@@ -13,7 +15,7 @@ use qipan_bus::{Topic, topics};
 use qipan_games::{Millis, Seat};
 use qipan_runtime::Platform;
 use qipan_store::{Access, Room, RoomId, RoomState, Store, StoreError};
-use qipan_table::{GameId, PlayerId, Timestamp};
+use qipan_table::{Bot, GameId, PlayerId, Timestamp};
 use qipan_wire::internal::Ids;
 use qipan_wire::{ApiError, Reason, field};
 use uuid::Uuid;
@@ -107,7 +109,7 @@ impl Rooms {
             require_open(&room)?;
             room.seats[seat] = None;
             let is_withdrawn = player == room.host && matches!(room.access, Access::Challenge(_));
-            if is_withdrawn || room.seats.iter().all(Option::is_none) {
+            if is_withdrawn || room.seats.iter().flatten().all(|seated| Bot::of(*seated).is_some()) {
                 room.state = RoomState::Closed;
             }
             if self.save(&room).await? {

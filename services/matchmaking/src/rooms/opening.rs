@@ -2,17 +2,17 @@
 
 use qipan_games::{Millis, Seat};
 use qipan_store::{Access, Opening, Room, RoomId, RoomLimits, RoomState};
-use qipan_table::{Charter, PlayerId, Refusal, RequestId, Terms};
+use qipan_table::{Bot, Charter, PlayerId, Refusal, RequestId, Terms};
 use qipan_wire::{ApiError, Reason, field, pb, terms};
 
-use super::{Rooms, invite, require_alive, take_seat};
+use super::{Rooms, bots, invite, require_alive, take_seat};
 use crate::{matches, waiting};
 
 const LIMITS: RoomLimits = RoomLimits { open_per_host: 20, received: 20, unaccepted: 3, memory: Millis::minutes(10) };
 
 impl Rooms {
     pub(super) async fn create(&self, host: PlayerId, request: &pb::CreateRoomRequest) -> Result<Room, ApiError> {
-        let (room, request) = (self.draft(host, request)?, field::request_id(&request.request_id)?);
+        let (room, request) = (self.draft(host, request).await?, field::request_id(&request.request_id)?);
         if !room.access.challenged().is_empty() {
             matches::require_players(&self.0, room.access.challenged()).await?;
         }
@@ -36,8 +36,13 @@ impl Rooms {
         Err(ApiError::new(Reason::LimitReached, limit))
     }
 
-    fn draft(&self, host: PlayerId, request: &pb::CreateRoomRequest) -> Result<Room, ApiError> {
-        let terms = terms::decode(request.terms.as_ref().ok_or_else(|| ApiError::field("terms", "is required"))?)?;
+    async fn draft(&self, host: PlayerId, request: &pb::CreateRoomRequest) -> Result<Room, ApiError> {
+        let origin = request.origin.as_ref().map(terms::decode_origin).transpose()?;
+        let bot_level = terms::decode_bot_level("bot_level", request.bot_level)?;
+        let terms = match origin {
+            Some(origin) => self.terms_from(origin, request.terms.as_ref()).await?,
+            None => terms::decode(request.terms.as_ref().ok_or_else(|| ApiError::field("terms", "is required"))?)?,
+        };
         let (seats, now) = (terms.check()?, self.0.clock.now());
         let access = access(host, seats, request)?;
         let mut room = Room {
@@ -45,6 +50,7 @@ impl Rooms {
             host,
             life: life(request.life_ms, &terms, &access)?,
             terms,
+            origin,
             access,
             seats: vec![None; seats],
             state: RoomState::Open,
@@ -54,11 +60,14 @@ impl Rooms {
         };
         if !request.one_device {
             take_seat(&mut room, host, Some(request.seat.map_or(Ok(Seat::FIRST), field::seat)?))?;
-        } else if request.seat.is_some() || room.access != Access::Public {
-            return Err(ApiError::field("one_device", "does not go with seat, private or challenged_player_ids"));
+        } else if request.seat.is_some() || room.access != Access::Public || bot_level.is_some() {
+            return Err(ApiError::field("one_device", "does not go with seat, private, bot_level or a challenge"));
         } else {
             Charter::new(room.terms.clone(), vec![host; seats]).check()?;
             room.seats.fill(Some(host));
+        }
+        if let Some(level) = bot_level {
+            (1..seats).try_for_each(|_| bots::add(&mut room, level, None))?;
         }
         self.start_if_full(&mut room);
         Ok(room)
@@ -69,7 +78,11 @@ impl Rooms {
         let Some(request) = request else { return Ok(None) };
         let Some(first) = self.0.store.rooms().by_request(again.host, request).await? else { return Ok(None) };
         let are_private = first.access.invite_code().is_some() && again.access.invite_code().is_some();
-        if first.terms != again.terms || !(are_private || first.access == again.access) {
+        // Bots may have been seated since, but none that were asked for can be missing.
+        let has_bots =
+            bots::levels(again).zip(bots::levels(&first)).all(|(asked, has)| asked.is_none() || asked == has);
+        let is_same_game = first.terms == again.terms && first.origin == again.origin;
+        if !is_same_game || !has_bots || !(are_private || first.access == again.access) {
             return Err(Refusal::RequestIdReused.into());
         }
         require_alive(&first)?;
@@ -87,6 +100,9 @@ fn access(host: PlayerId, seats: usize, request: &pb::CreateRoomRequest) -> Resu
             let players = matches::distinct_players(FIELD, named, seats.saturating_sub(1))?;
             if players.contains(&host) {
                 return Err(ApiError::field(FIELD, "must not name you"));
+            }
+            if players.iter().any(|player| Bot::of(*player).is_some()) {
+                return Err(ApiError::field(FIELD, "must not name a built-in bot: use bot_level"));
             }
             Ok(Access::Challenge(players))
         }

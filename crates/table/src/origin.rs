@@ -1,0 +1,82 @@
+//! Carrying on from a finished game. The new log repeats the old one's deal and actions, since a position's text
+//! would lose repetitions, captures and what each seat knew.
+
+use std::sync::Arc;
+
+use qipan_games::{Millis, SeatSet, Seed};
+
+use crate::clock::Clock;
+use crate::table::Change;
+use crate::{Charter, CharterError, Entry, Event, GameId, Head, Seq, Step, Table, Timestamp};
+
+/// The point of a finished game from which another carries on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Origin {
+    pub game: GameId,
+    /// How many of its actions are kept.
+    pub ply: u32,
+}
+
+impl Table {
+    /// Refuses a ply from which there is nothing to play, and any ply of a live game.
+    pub fn check_origin(&self, ply: u32) -> Result<(), CharterError> {
+        let refuse = |cause: String| Err(CharterError::Origin(cause));
+        if self.outcome().is_none() {
+            return refuse("the game is not over".to_owned());
+        }
+        if ply > self.plies() {
+            return refuse(format!("the game has only {} plies", self.plies()));
+        }
+        let mut state = self.founding.state.clone();
+        let replayed = self.changes_up_to(ply).try_for_each(|change| change.make(&mut state));
+        replayed.map_err(|fault| CharterError::Origin(fault.to_string()))?;
+        if state.outcome().is_some() {
+            return refuse(format!("the rules end the game at ply {ply}: choose an earlier one"));
+        }
+        Ok(())
+    }
+
+    /// Starts the game of a charter whose origin names this one, under this one's revision of the rules.
+    pub fn carry_on(&self, charter: Charter, seed: Seed, now: Timestamp) -> Result<Step, CharterError> {
+        let (old, new) = (&self.charter().terms, &charter.terms);
+        let origin = charter.origin.filter(|_| old.game.id == new.game.id && old.options == new.options);
+        let ply = origin.ok_or_else(|| CharterError::Origin("the game or its options differ".to_owned()))?.ply;
+        charter.check()?;
+        self.check_origin(ply)?;
+        let charter = Arc::new(Charter { position: self.charter().position.clone(), ..charter });
+        let created = Event::Created { charter, revision: self.revision(), seed, draws: self.founding.draws.clone() };
+        let kept = self.changes_up_to(ply).map(|change| match change {
+            Change::Action { seat, action, draws } => Event::Acted {
+                seat: *seat,
+                action: action.to_string(),
+                draws: draws.to_vec(),
+                lag_credit: Millis::ZERO,
+            },
+            Change::Forfeit { seat, cause } => Event::Forfeited { seat: *seat, cause: *cause },
+        });
+        let events = std::iter::once(created).chain(kept).collect();
+        let entry = Entry { head: Head { seq: Seq::FIRST, at: now }, receipt: None, events };
+        let table = Self::found(&entry).map_err(|fault| CharterError::Origin(fault.to_string()))?;
+        Ok(Step { entry, table })
+    }
+
+    /// Call once the inherited actions are folded: they earn no time, bar no abort and cannot be taken back.
+    pub(crate) fn begin_afresh(&mut self) {
+        for seat in self.charter().seats().iter() {
+            self.places[seat].clock = Clock::new(&self.charter().terms.clock);
+            self.places[seat].turn = Seq::NONE;
+        }
+        (self.has_acted, self.settled_plies, self.draws) = (SeatSet::EMPTY, self.plies(), 0);
+        self.pass_turns(SeatSet::EMPTY);
+    }
+
+    /// The first `ply` actions, and the forfeits among them.
+    fn changes_up_to(&self, ply: u32) -> impl Iterator<Item = &Change> {
+        let mut left = ply;
+        self.changes_in_order().take_while(move |change| {
+            let is_kept = left > 0;
+            left -= u32::from(is_kept && matches!(change, Change::Action { .. }));
+            is_kept
+        })
+    }
+}

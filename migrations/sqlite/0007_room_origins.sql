@@ -1,0 +1,3 @@
+-- The finished game, and the ply of it, from which a room's game carries on.
+ALTER TABLE rooms ADD COLUMN origin_id blob;
+ALTER TABLE rooms ADD COLUMN origin_ply bigint;

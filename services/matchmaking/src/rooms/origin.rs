@@ -1,0 +1,32 @@
+//! The terms of a room that carries on from a finished game.
+
+use qipan_table::{Origin, Terms};
+use qipan_wire::{ApiError, Reason, pb, terms};
+
+use super::Rooms;
+
+impl Rooms {
+    /// The origin's game and options, with the rest as it was asked for.
+    pub(super) async fn terms_from(&self, origin: Origin, asked: Option<&pb::Terms>) -> Result<Terms, ApiError> {
+        let Some(table) = self.0.store.logs().load(origin.game).await? else {
+            return Err(self.0.store.games().absence(origin.game).await);
+        };
+        if table.outcome().is_none() {
+            return Err(ApiError::new(Reason::GameLive, "a room can carry on only from a game that is over"));
+        }
+        table.check_origin(origin.ply)?;
+        let old = &table.charter().terms;
+        let Some(asked) = asked else { return Ok(Terms { rated: false, ..old.clone() }) };
+        if asked.rated {
+            return Err(ApiError::field("terms.rated", "does not go with origin"));
+        }
+        let game = if asked.game.is_empty() { old.game.id } else { &asked.game };
+        let new = terms::decode(&pb::Terms { game: game.to_owned(), ..asked.clone() })?;
+        let is_kept = |option: (&str, &str)| old.options.iter().any(|kept| kept == option);
+        let is_given = |name: &str| asked.options.keys().any(|given| given.trim().eq_ignore_ascii_case(name));
+        if new.game.id != old.game.id || !new.options.iter().filter(|(name, _)| is_given(name)).all(is_kept) {
+            return Err(ApiError::field("terms", "must leave out the game and its options, or give the origin's"));
+        }
+        Ok(Terms { options: old.options.clone(), ..new })
+    }
+}
