@@ -1,5 +1,6 @@
 //! The bus over NATS. Subscribers use core subscriptions, since they recover from the store and not from a stream.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
@@ -8,6 +9,7 @@ use async_nats::jetstream::{self, stream};
 use async_nats::{Client, ConnectOptions, Event, RequestErrorKind, ServerAddr};
 use bytes::Bytes;
 use futures::{FutureExt, StreamExt};
+use parking_lot::Mutex;
 use tokio::sync::{mpsc, watch};
 
 use crate::topics::{COMMITS, Hearers, Route};
@@ -27,6 +29,16 @@ pub struct NatsConfig {
     /// Starts every subject, so that platforms can share a server.
     pub prefix: String,
     pub stream_replicas: usize,
+    /// The text of a `.creds` file: a user's JWT and seed.
+    pub credentials: Option<String>,
+    /// A PEM file of authorities to trust. With it, TLS is required.
+    pub authorities: Option<PathBuf>,
+}
+
+impl NatsConfig {
+    pub fn new(urls: String, prefix: &str) -> Self {
+        Self { urls, prefix: prefix.to_owned(), stream_replicas: 1, credentials: None, authorities: None }
+    }
 }
 
 pub(crate) struct Nats {
@@ -34,6 +46,8 @@ pub(crate) struct Nats {
     client: Client,
     jetstream: jetstream::Context,
     upset: mpsc::Sender<()>,
+    /// Why the last attempt to connect failed.
+    fault: Arc<Mutex<Option<String>>>,
     gaps: watch::Sender<()>,
 }
 
@@ -43,11 +57,20 @@ impl Nats {
         let servers = servers.collect::<Result<Vec<_>, _>>().map_err(BusError::new)?;
         let (upset, upsets) = mpsc::channel(1);
         let on_event = upset.clone();
-        let options = match servers.first().map(|server| (server.username(), server.password())) {
+        let mut options = match servers.first().map(|server| (server.username(), server.password())) {
             Some((Some(user), Some(password))) => ConnectOptions::with_user_and_password(user.into(), password.into()),
             Some((Some(token), None)) => ConnectOptions::with_token(token.into()),
             _ => ConnectOptions::new(),
         };
+        if let Some(credentials) = &config.credentials {
+            let unusable = |error| BusError::new(format_args!("the credentials cannot be used: {error}"));
+            options = options.credentials(credentials).map_err(unusable)?;
+        }
+        if let Some(authorities) = &config.authorities {
+            options = options.add_root_certificates(authorities.clone()).require_tls(true);
+        }
+        let fault = Arc::new(Mutex::new(None));
+        let on_fault = Arc::clone(&fault);
         let client = options
             .name("qipan")
             .retry_on_initial_connect()
@@ -59,6 +82,11 @@ impl Nats {
                 if matches!(event, Event::Connected | Event::SlowConsumer(_)) {
                     raise(&on_event);
                 }
+                match event {
+                    Event::Connected => *on_fault.lock() = None,
+                    Event::ClientError(_) | Event::ServerError(_) => *on_fault.lock() = Some(event.to_string()),
+                    _ => {}
+                }
                 async {}
             })
             .connect(servers)
@@ -66,7 +94,7 @@ impl Nats {
             .map_err(BusError::new)?;
         let jetstream =
             jetstream::ContextBuilder::new().timeout(REPLY_LIMIT).ack_timeout(REPLY_LIMIT).build(client.clone());
-        let nats = Arc::new(Self { config, client, jetstream, upset, gaps: watch::Sender::new(()) });
+        let nats = Arc::new(Self { config, client, jetstream, upset, fault, gaps: watch::Sender::new(()) });
         tokio::spawn(recover(Arc::downgrade(&nats), upsets));
         Ok(nats)
     }
@@ -79,7 +107,10 @@ impl Nats {
     fn require_connection(&self) -> Result<(), BusError> {
         match self.client.connection_state() {
             State::Connected => Ok(()),
-            State::Pending | State::Disconnected => Err(BusError::new("not connected to NATS")),
+            State::Pending | State::Disconnected => Err(match &*self.fault.lock() {
+                Some(fault) => BusError::new(format_args!("not connected to NATS: {fault}")),
+                None => BusError::new("not connected to NATS"),
+            }),
         }
     }
 

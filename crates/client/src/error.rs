@@ -55,7 +55,9 @@ impl Error {
     pub fn is_transient(&self) -> bool {
         match self {
             Self::Status(status) => match reason_of(status) {
-                Some(reason) => status.code() == Code::Unavailable || reason == Reason::Overloaded,
+                Some(reason) => {
+                    status.code() == Code::Unavailable || matches!(reason, Reason::Overloaded | Reason::RateLimited)
+                }
                 // A broken connection takes any of these codes, by the moment at which it broke.
                 None => matches!(
                     status.code(),

@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use tokio::sync::watch;
 
+const LEAVING: &str = "shutdown";
+
 /// Ready while no part has a complaint.
 #[derive(Clone, Debug, Default)]
 pub struct Health(Arc<watch::Sender<BTreeMap<&'static str, String>>>);
@@ -36,8 +38,18 @@ impl Health {
         self.0.send_if_modified(|complaints| complaints.remove(part).is_some());
     }
 
+    /// Fails readiness, so that no more callers are sent here, while those that still come are served.
+    pub fn leave(&self) {
+        self.hold(LEAVING, "this replica is shutting down");
+    }
+
     pub fn is_ready(&self) -> bool {
         self.0.borrow().is_empty()
+    }
+
+    /// Ready, or unready only because it is about to leave.
+    pub(crate) fn takes_calls(&self) -> bool {
+        self.0.borrow().keys().all(|part| *part == LEAVING)
     }
 
     /// One line for each complaint.
@@ -45,9 +57,7 @@ impl Health {
         self.0.borrow().iter().map(|(part, cause)| format!("{part}: {cause}\n")).collect()
     }
 
-    /// Returns once readiness is `ready`.
-    pub async fn wait_for(&self, ready: bool) {
-        // The sender is `self`, so the channel cannot close.
-        drop(self.0.subscribe().wait_for(|complaints| complaints.is_empty() == ready).await);
+    pub(crate) fn changes(&self) -> watch::Receiver<impl Sized + use<>> {
+        self.0.subscribe()
     }
 }

@@ -2,13 +2,19 @@
 
 mod caller;
 mod clock;
+mod containment;
 mod denylist;
+mod front;
 mod health;
 mod lifecycle;
+mod logs;
+mod methods;
+mod metrics;
 mod platform;
 mod server;
 mod streams;
 pub mod telemetry;
+mod tls;
 mod tokens;
 pub mod trace;
 
@@ -16,11 +22,16 @@ use std::time::Duration;
 
 pub use caller::{Caller, Credential, MAX_TOKEN_LIFE, Role};
 pub use clock::Clock;
+pub use containment::contain;
 pub use denylist::banned;
+pub use front::{Front, Handler, NOT_HANDLED, TAKES_CALLS, is_grpc, plain_response};
 pub use health::Health;
 pub use lifecycle::Lifecycle;
+pub use methods::Method;
+pub use metrics::{Metrics, metrics};
 pub use platform::Platform;
-pub use server::{Exposure, Front, Handler, NOT_HANDLED, plain_response, serve};
+pub use server::{Exposure, Peer, Port, serve};
+pub use tls::{Tls, TlsError};
 pub use tokens::{Secret, SecretError, Tokens};
 
 /// How often a service that a move needs records that it is up. A verdict on time waits for the next of these.

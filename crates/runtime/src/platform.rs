@@ -4,17 +4,19 @@ use std::time::Duration;
 
 use futures::{Stream, StreamExt};
 use qipan_bus::{Bus, Subscription, Topic, topics};
-use qipan_store::{Store, StoreError, Vital};
+use qipan_store::{Backlogs, Store, StoreError, Vital};
+use qipan_table::Timestamp;
 use qipan_wire::{ApiError, internal};
 
 use crate::denylist::Denylist;
 use crate::streams::{StreamPermit, Streams};
-use crate::{Caller, Clock, HEARTBEAT, Health, Lifecycle, Reply, ReplyStream, Tokens, tokens};
+use crate::{Caller, Clock, HEARTBEAT, Health, Lifecycle, Reply, ReplyStream, Tokens, metrics, tokens};
 
 const CHECK: Duration = Duration::from_secs(1);
 /// How late a revocation can be when its hint is lost.
 const REVOCATION_POLL: Duration = Duration::from_secs(1);
 const REVOCATION_SWEEP: Duration = Duration::from_secs(3600);
+const BACKLOG_CHECK: Duration = Duration::from_secs(5);
 const RETRY: Duration = Duration::from_millis(200);
 
 #[derive(Clone)]
@@ -149,6 +151,23 @@ impl Platform {
                 refusal = refusal => refusal,
             }
         }
+    }
+
+    /// Keeps the metric of an outbox's lag. `oldest` reads the time of its oldest entry.
+    pub fn measure_backlog<F: Future<Output = Result<Option<Timestamp>, StoreError>> + Send>(
+        &self,
+        outbox: &'static str,
+        oldest: impl Fn(Backlogs) -> F + Send + 'static,
+    ) {
+        let this = self.clone();
+        self.lifecycle.every("backlog metric", BACKLOG_CHECK, move || {
+            let (oldest, clock) = (oldest(this.store.backlogs()), this.clock.clone());
+            async move {
+                let lag = oldest.await?.map(|since| clock.now().since(since));
+                metrics().outbox_lag(outbox, lag.unwrap_or_default());
+                Ok::<_, StoreError>(())
+            }
+        });
     }
 
     /// Records heartbeats for as long as this process serves and can reach the bus and the database.

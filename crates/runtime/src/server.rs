@@ -1,122 +1,38 @@
-//! The port that each process listens on: its gRPC services, with health, `/readyz` and `/livez` in front.
+//! Takes connections on a port, speaks HTTP/1.1 and HTTP/2 on them, and measures each call.
 
-use std::convert::Infallible;
-use std::sync::{Arc, OnceLock};
-use std::task::{Context, Poll};
-use std::time::Duration;
+use std::io;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
-use futures::FutureExt;
-use futures::future::{BoxFuture, ready};
-use http::{Request, Response, StatusCode};
-use qipan_wire::{ApiError, Reason};
-use tokio::net::TcpListener;
-use tonic::Status;
+use futures::TryFutureExt;
+use http::{Request, Response};
+use hyper::body::Incoming;
+use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
+use hyper_util::server::conn::auto::Builder;
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::time::{sleep, timeout};
+use tokio_util::task::TaskTracker;
+use tonic::Code;
 use tonic::body::Body;
-use tonic::service::Routes;
-use tonic::transport::Server;
-use tonic::transport::server::TcpIncoming;
-use tonic_health::ServingStatus;
-use tower::util::BoxCloneSyncService;
-use tower::{Service, ServiceExt};
-use tracing::Instrument;
+use tower::{BoxError, ServiceExt};
 
-use crate::{Health, Lifecycle, trace};
+use crate::{Handler, Lifecycle, Method, Tls, metrics};
 
 /// How long calls in flight get to finish: well inside a pod's usual grace period of 30 s.
 const DRAIN_LIMIT: Duration = Duration::from_secs(10);
+/// For a TLS handshake, for a connection's first request, and for the head of each HTTP/1.1 request.
+const OPENING_LIMIT: Duration = Duration::from_secs(75);
+/// A half-open connection would keep its seats present.
+const KEEPALIVE: Duration = Duration::from_secs(10);
 const MAX_HEADER_BYTES: u32 = 16 << 10;
 /// Not a cap that clients meet: long watches count against it, and would block the calls behind them.
 const MAX_PUBLIC_STREAMS: u32 = 10_000;
-
-/// A response header that says that a call was turned away unread, so that another replica can safely take it.
-pub const NOT_HANDLED: &str = "qipan-not-handled";
-
-pub type Handler = BoxCloneSyncService<Request<Body>, Response<Body>, Infallible>;
-
-/// Answers health checks from the start, and passes the rest on once it has a handler.
-#[derive(Clone)]
-pub struct Front(Arc<Parts>);
-
-struct Parts {
-    health: Health,
-    lifecycle: Lifecycle,
-    health_routes: Routes,
-    handler: OnceLock<Handler>,
-}
-
-impl Front {
-    pub fn new(health: Health, lifecycle: Lifecycle) -> Self {
-        let (reporter, service) = tonic_health::server::health_reporter();
-        let watched = health.clone();
-        lifecycle.spawn("health reports", async move {
-            loop {
-                let is_ready = watched.is_ready();
-                let status = if is_ready { ServingStatus::Serving } else { ServingStatus::NotServing };
-                reporter.set_service_status("", status).await;
-                watched.wait_for(!is_ready).await;
-            }
-        });
-        Self(Arc::new(Parts { health, lifecycle, health_routes: Routes::new(service), handler: OnceLock::new() }))
-    }
-
-    /// Only the first handler is used.
-    pub fn open<S>(&self, handler: S)
-    where
-        S: Service<Request<Body>, Response = Response<Body>, Error = Infallible> + Clone + Send + Sync + 'static,
-        S::Future: Send,
-    {
-        self.0.handler.get_or_init(|| Handler::new(handler));
-    }
-}
-
-impl Service<Request<Body>> for Front {
-    type Response = Response<Body>;
-    type Error = Infallible;
-    type Future = BoxFuture<'static, Result<Response<Body>, Infallible>>;
-
-    fn poll_ready(&mut self, _: &mut Context<'_>) -> Poll<Result<(), Infallible>> {
-        Poll::Ready(Ok(()))
-    }
-
-    fn call(&mut self, request: Request<Body>) -> Self::Future {
-        let Parts { health, lifecycle, health_routes, handler } = &*self.0;
-        let response = match (request.uri().path(), handler.get()) {
-            ("/livez", _) => plain_response(StatusCode::OK, "alive\n".to_owned()),
-            ("/readyz", _) if health.is_ready() => plain_response(StatusCode::OK, "ready\n".to_owned()),
-            ("/readyz", _) => plain_response(StatusCode::SERVICE_UNAVAILABLE, health.complaints()),
-            (path, _) if path.starts_with("/grpc.health.") => return health_routes.clone().oneshot(request).boxed(),
-            _ if lifecycle.is_draining() => not_handled(ApiError::draining()),
-            (_, None) => not_handled(ApiError::new(Reason::TryAgain, "this replica is starting")),
-            (_, Some(handler)) => {
-                let span = span_of(&request);
-                return handler.clone().oneshot(request).instrument(span).boxed();
-            }
-        };
-        ready(Ok(response)).boxed()
-    }
-}
-
-fn not_handled(error: ApiError) -> Response<Body> {
-    let mut response = Status::from(error).into_http();
-    response.headers_mut().insert(NOT_HANDLED, http::HeaderValue::from_static("true"));
-    response
-}
-
-fn span_of(request: &Request<Body>) -> tracing::Span {
-    let Some(method) = request.uri().path().strip_prefix("/qipan.v1.") else { return tracing::Span::none() };
-    let span =
-        tracing::info_span!(target: trace::TARGET, parent: None, "rpc", otel.name = method, otel.kind = "server");
-    trace::continued(span, request.headers().get(trace::HEADER).and_then(|value| value.to_str().ok()).unwrap_or(""))
-}
-
-pub fn plain_response(status: StatusCode, text: String) -> Response<Body> {
-    let mut response = Response::new(Body::new(text));
-    *response.status_mut() = status;
-    response
-        .headers_mut()
-        .insert(http::header::CONTENT_TYPE, http::HeaderValue::from_static("text/plain; charset=utf-8"));
-    response
-}
+/// What a client that does not read can make a connection hold: for each stream of HTTP/2, and for HTTP/1.1.
+const SEND_BUFFER: usize = 64 << 10;
+const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exposure {
@@ -125,25 +41,134 @@ pub enum Exposure {
     Internal,
 }
 
+/// Where a request's connection came from, as an extension of the request.
+#[derive(Clone, Copy, Debug)]
+pub struct Peer(pub SocketAddr);
+
+pub struct Port {
+    pub listener: TcpListener,
+    pub tls: Option<Tls>,
+    pub exposure: Exposure,
+    pub handler: Handler,
+}
+
+struct Speaker {
+    http: Builder<TokioExecutor>,
+    tls: Option<Tls>,
+    handler: Handler,
+    lifecycle: Lifecycle,
+}
+
 /// Serves until the process drains and the calls in flight have been answered.
-pub async fn serve(listener: TcpListener, front: Front, exposure: Exposure) -> Result<(), tonic::transport::Error> {
-    let lifecycle = front.0.lifecycle.clone();
+pub async fn serve(Port { listener, tls, exposure, handler }: Port, lifecycle: Lifecycle) {
+    let speaker = Arc::new(Speaker { http: http(exposure), tls, handler, lifecycle: lifecycle.clone() });
+    let connections = TaskTracker::new();
+    let accept = async {
+        let mut was_failing = false;
+        loop {
+            let accepted = listener.accept().await;
+            let is_failing = accepted.is_err();
+            match accepted {
+                Ok((socket, peer)) => drop(connections.spawn(Arc::clone(&speaker).converse(socket, Peer(peer)))),
+                // Such as too many open files. The connections that are open go on.
+                Err(error) => {
+                    if !was_failing {
+                        tracing::warn!(%error, "connections cannot be accepted");
+                    }
+                    sleep(ACCEPT_PAUSE).await;
+                }
+            }
+            was_failing = is_failing;
+        }
+    };
+    tokio::select! {
+        () = accept => {}
+        () = lifecycle.draining() => {}
+    }
+    drop(listener);
+    connections.close();
+    if timeout(DRAIN_LIMIT, connections.wait()).await.is_err() {
+        tracing::warn!("some connections did not close in time");
+    }
+}
+
+fn http(exposure: Exposure) -> Builder<TokioExecutor> {
     let is_public = exposure == Exposure::Public;
-    let server = Server::builder()
-        .accept_http1(true)
-        // A half-open connection would keep its seats present.
-        .http2_keepalive_interval(Some(Duration::from_secs(10)))
-        .http2_keepalive_timeout(Some(Duration::from_secs(10)))
-        .http2_max_header_list_size(MAX_HEADER_BYTES)
+    let mut http = Builder::new(TokioExecutor::new());
+    http.http1().timer(TokioTimer::new()).header_read_timeout(OPENING_LIMIT).max_buf_size(SEND_BUFFER);
+    http.http2()
+        .timer(TokioTimer::new())
+        .keep_alive_interval(KEEPALIVE)
+        .keep_alive_timeout(KEEPALIVE)
+        .max_header_list_size(MAX_HEADER_BYTES)
+        .max_send_buf_size(SEND_BUFFER)
+        .auto_date_header(is_public)
         .max_concurrent_streams(is_public.then_some(MAX_PUBLIC_STREAMS))
         // When many clients leave at once, a gateway resets their streams together; that is no attack.
-        .http2_max_pending_accept_reset_streams(Some(if is_public { 1000 } else { usize::MAX }));
-    let incoming = TcpIncoming::from(listener).with_nodelay(Some(true));
-    tokio::select! {
-        result = server.serve_with_incoming_shutdown(front, incoming, lifecycle.draining()) => result,
-        () = lifecycle.draining().then(|()| tokio::time::sleep(DRAIN_LIMIT)) => {
-            tracing::warn!("some connections did not close in time");
-            Ok(())
+        .max_pending_accept_reset_streams(if is_public { 1000 } else { usize::MAX });
+    http
+}
+
+impl Speaker {
+    async fn converse(self: Arc<Self>, socket: TcpStream, peer: Peer) {
+        let conversation = async {
+            tune(&socket)?;
+            match &self.tls {
+                Some(tls) => Box::pin(self.speak(timeout(OPENING_LIMIT, tls.accept(socket)).await??, peer)).await,
+                None => self.speak(socket, peer).await,
+            }
+        };
+        if let Err(error) = conversation.await {
+            tracing::debug!(%error, "a connection broke");
         }
+    }
+
+    async fn speak(
+        &self,
+        socket: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
+        peer: Peer,
+    ) -> Result<(), BoxError> {
+        let has_asked = AtomicBool::new(false);
+        let service = hyper::service::service_fn(|mut request: Request<Incoming>| {
+            has_asked.store(true, Ordering::Relaxed);
+            request.extensions_mut().insert(peer);
+            let (method, began) = (Method::at(request.uri().path()), Instant::now());
+            self.handler.clone().oneshot(request.map(Body::new)).inspect_ok(move |response| {
+                if let Some(method) = method {
+                    metrics().call(method, code_of(response), began.elapsed());
+                }
+            })
+        });
+        let silence = async {
+            sleep(OPENING_LIMIT).await;
+            if has_asked.load(Ordering::Relaxed) {
+                std::future::pending().await
+            }
+        };
+        let mut connection = std::pin::pin!(self.http.serve_connection(TokioIo::new(socket), service));
+        tokio::select! {
+            result = &mut connection => return result,
+            () = silence => {}
+            () = self.lifecycle.draining() => {}
+        }
+        connection.as_mut().graceful_shutdown();
+        timeout(DRAIN_LIMIT, connection).await?
+    }
+}
+
+fn tune(socket: &TcpStream) -> io::Result<()> {
+    // HTTP/1.1 has no pings, so a stream finds its client gone when a heartbeat goes unacknowledged.
+    #[cfg(target_os = "linux")]
+    socket2::SockRef::from(socket).set_tcp_user_timeout(Some(KEEPALIVE * 2))?;
+    socket.set_nodelay(true)
+}
+
+/// A refusal is in the head of a gRPC response. Other protocols leave their code as an extension.
+fn code_of(response: &Response<Body>) -> Code {
+    match (response.headers().get("grpc-status"), response.extensions().get()) {
+        (Some(status), _) => Code::from_bytes(status.as_bytes()),
+        (None, Some(code)) => *code,
+        (None, None) if response.status().is_server_error() => Code::Unavailable,
+        (None, None) => Code::Ok,
     }
 }

@@ -1,22 +1,31 @@
-//! Logs to standard error, and traces by OTLP.
+//! Sets up logs, traces and metrics, and says where each goes.
 
-use std::io::IsTerminal;
+use std::convert::Infallible;
 
+use http::header::CONTENT_TYPE;
+use http::{HeaderValue, Request, StatusCode};
+use opentelemetry::KeyValue;
 use opentelemetry::trace::TracerProvider;
-use opentelemetry_otlp::{SpanExporter, WithExportConfig};
+use opentelemetry_otlp::{MetricExporter, SpanExporter, WithExportConfig};
 use opentelemetry_sdk::Resource;
+use opentelemetry_sdk::error::{OTelSdkError, OTelSdkResult};
+use opentelemetry_sdk::metrics::SdkMeterProvider;
 use opentelemetry_sdk::trace::SdkTracerProvider;
-use tracing_subscriber::filter::{FilterExt, Targets, filter_fn};
+use prometheus::{Registry, TextEncoder};
+use tonic::body::Body;
+use tracing_subscriber::Layer;
+use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
-use tracing_subscriber::{Layer, fmt};
 
-use crate::trace;
+use crate::{Handler, Health, Lifecycle, logs, metrics, plain_response, trace};
 
 #[derive(Debug, thiserror::Error)]
 pub enum TelemetryError {
     #[error("the OTLP endpoint cannot be used: {0}")]
     Endpoint(#[from] opentelemetry_otlp::ExporterBuildError),
+    #[error("metrics cannot be set up: {0}")]
+    Metrics(#[from] OTelSdkError),
     #[error(transparent)]
     Twice(#[from] tracing_subscriber::util::TryInitError),
 }
@@ -27,47 +36,97 @@ pub struct Config {
     pub levels: Targets,
     pub json: bool,
     pub otlp_endpoint: Option<String>,
+    /// Whether Prometheus will come for the metrics.
+    pub is_scraped: bool,
 }
 
-pub struct Telemetry(Option<SdkTracerProvider>);
+pub struct Telemetry {
+    traces: Option<SdkTracerProvider>,
+    meters: Option<SdkMeterProvider>,
+    scraped: Registry,
+}
 
 impl Telemetry {
     /// Call once, inside the runtime.
     pub fn start(config: Config) -> Result<Self, TelemetryError> {
-        let provider = config.otlp_endpoint.map(|endpoint| provider(config.service, endpoint)).transpose()?;
-        let logs = fmt::layer().with_writer(std::io::stderr);
-        let logs =
-            if config.json { logs.json().boxed() } else { logs.with_ansi(std::io::stderr().is_terminal()).boxed() };
-        // At this level the NATS client prints messages, which hold secrets.
-        let is_loggable = filter_fn(|meta| {
-            meta.target() != trace::TARGET
-                && !(meta.target().starts_with("async_nats") && *meta.level() > tracing::Level::INFO)
-        });
-        let traces = provider.as_ref().map(|provider| {
+        let resource = Resource::builder()
+            .with_service_name(config.service.clone())
+            .with_attribute(KeyValue::new("service.version", env!("CARGO_PKG_VERSION")))
+            // Without it, a collector takes the replicas' counters for one.
+            .with_attribute(KeyValue::new("service.instance.id", uuid::Uuid::new_v4().to_string()))
+            .build();
+        let scraped = Registry::new();
+        let traces = config.otlp_endpoint.as_deref().map(|endpoint| tracers(&resource, endpoint)).transpose()?;
+        let is_measured = config.is_scraped || config.otlp_endpoint.is_some();
+        let meters = is_measured.then(|| meters(&config, resource, &scraped)).transpose()?;
+        meters.iter().cloned().for_each(opentelemetry::global::set_meter_provider);
+
+        let spans = traces.as_ref().map(|provider| {
             let only_ours = Targets::new().with_target(trace::TARGET, tracing::Level::INFO);
-            tracing_opentelemetry::layer().with_tracer(provider.tracer("qipan")).with_filter(only_ours)
+            tracing_opentelemetry::layer().with_tracer(provider.tracer("qipan")).with_filter(only_ours).boxed()
         });
-        let layers: Vec<_> = std::iter::once(logs.with_filter(config.levels.and(is_loggable)).boxed())
-            .chain(traces.map(Layer::boxed))
-            .collect();
+        let layers: Vec<_> = std::iter::once(logs::layer(config.levels, config.json)).chain(spans).collect();
         tracing_subscriber::registry().with(layers).try_init()?;
-        Ok(Self(provider))
+        Ok(Self { traces, meters, scraped })
     }
 
-    /// Sends the spans that are still waiting.
+    /// Answers `/metrics` in Prometheus's text format.
+    pub fn scrape_handler(&self) -> Handler {
+        let registry = self.scraped.clone();
+        Handler::new(tower::service_fn(move |request: Request<Body>| {
+            let text = (request.uri().path() == "/metrics").then(|| TextEncoder.encode_to_string(&registry.gather()));
+            std::future::ready(Ok::<_, Infallible>(match text {
+                Some(Ok(text)) => {
+                    let mut response = plain_response(StatusCode::OK, text);
+                    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(prometheus::TEXT_FORMAT));
+                    response
+                }
+                Some(Err(error)) => plain_response(StatusCode::INTERNAL_SERVER_ERROR, format!("{error}\n")),
+                None => plain_response(StatusCode::NOT_FOUND, "try /metrics\n".to_owned()),
+            }))
+        }))
+    }
+
+    /// Sends what is still waiting.
     pub async fn finish(self) {
-        let Some(provider) = self.0 else { return };
-        // Off the runtime's threads, which the exporter needs in order to finish.
-        match tokio::task::spawn_blocking(move || provider.shutdown()).await {
+        let flush = move || -> OTelSdkResult {
+            let spans = self.traces.as_ref().map_or(Ok(()), SdkTracerProvider::shutdown);
+            self.meters.as_ref().map_or(Ok(()), SdkMeterProvider::shutdown).and(spans)
+        };
+        // Off the runtime's threads, which the exporters need in order to finish.
+        match tokio::task::spawn_blocking(flush).await {
             Ok(Ok(())) => {}
-            Ok(Err(error)) => tracing::warn!(%error, "the last spans were not exported"),
-            Err(error) => tracing::warn!(%error, "the last spans were not exported"),
+            Ok(Err(error)) => tracing::warn!(%error, "the last telemetry was not exported"),
+            Err(error) => tracing::warn!(%error, "the last telemetry was not exported"),
         }
     }
 }
 
-fn provider(service: String, endpoint: String) -> Result<SdkTracerProvider, TelemetryError> {
+/// Keeps the metric of readiness true.
+pub fn follow_readiness(health: &Health, lifecycle: &Lifecycle) {
+    let (health, mut changes) = (health.clone(), health.changes());
+    lifecycle.spawn("readiness metric", async move {
+        metrics().ready(health.is_ready());
+        while changes.changed().await.is_ok() {
+            metrics().ready(health.is_ready());
+        }
+    });
+}
+
+fn tracers(resource: &Resource, endpoint: &str) -> Result<SdkTracerProvider, TelemetryError> {
     let exporter = SpanExporter::builder().with_tonic().with_endpoint(endpoint).build()?;
-    let resource = Resource::builder().with_service_name(service).build();
-    Ok(SdkTracerProvider::builder().with_resource(resource).with_batch_exporter(exporter).build())
+    Ok(SdkTracerProvider::builder().with_resource(resource.clone()).with_batch_exporter(exporter).build())
+}
+
+fn meters(config: &Config, resource: Resource, scraped: &Registry) -> Result<SdkMeterProvider, TelemetryError> {
+    let mut provider = SdkMeterProvider::builder().with_resource(resource);
+    if config.is_scraped {
+        let reader = opentelemetry_prometheus::exporter().with_registry(scraped.clone()).scope_info_enabled(false);
+        provider = provider.with_reader(reader.build()?);
+    }
+    if let Some(endpoint) = &config.otlp_endpoint {
+        provider =
+            provider.with_periodic_exporter(MetricExporter::builder().with_tonic().with_endpoint(endpoint).build()?);
+    }
+    Ok(provider.build())
 }

@@ -79,28 +79,53 @@ pub struct Tokens(Arc<Keys>);
 
 struct Keys {
     encoding: EncodingKey,
-    decoding: DecodingKey,
+    current: Checker,
+    /// Another secret that is accepted while one is being changed.
+    other: Option<Checker>,
     validation: Validation,
-    seals: Hmac<Sha256>,
     /// Tokens whose signatures have been checked.
     known: Mutex<LruCache<Box<str>, Caller>>,
 }
 
+struct Checker {
+    decoding: DecodingKey,
+    seals: Hmac<Sha256>,
+}
+
+impl Checker {
+    fn new(secret: &Secret) -> Result<Self, SecretError> {
+        // A key of its own for seals, so that none can pass for a token's signature.
+        let seal_key = <sha2::Sha512 as sha2::Digest>::digest(format!("qipan seals {}", secret.0));
+        Ok(Self { decoding: DecodingKey::from_secret(secret.0.as_bytes())?, seals: Hmac::new(&seal_key) })
+    }
+
+    fn mac(&self, purpose: &str, text: &str) -> Hmac<Sha256> {
+        self.seals.clone().chain_update(purpose).chain_update([0]).chain_update(text)
+    }
+}
+
 impl Tokens {
     pub fn new(secret: &Secret) -> Result<Self, SecretError> {
+        Self::accepting(secret, None)
+    }
+
+    /// Signs with `secret`, and also accepts what `other` has signed.
+    pub fn accepting(secret: &Secret, other: Option<&Secret>) -> Result<Self, SecretError> {
         let mut validation = Validation::new(Algorithm::HS256);
         validation.set_issuer(&[ISSUER]);
         // Expiry is judged at every call, by the platform's clock.
         validation.validate_exp = false;
-        // A key of its own for seals, so that none can pass for a token's signature.
-        let seal_key = <sha2::Sha512 as sha2::Digest>::digest(format!("qipan seals {}", secret.0));
         Ok(Self(Arc::new(Keys {
             encoding: EncodingKey::from_secret(secret.0.as_bytes())?,
-            decoding: DecodingKey::from_secret(secret.0.as_bytes())?,
+            current: Checker::new(secret)?,
+            other: other.map(Checker::new).transpose()?,
             validation,
-            seals: Hmac::new(&seal_key),
             known: Mutex::new(LruCache::sparse(CACHED_TOKENS)),
         })))
+    }
+
+    fn checkers(&self) -> impl Iterator<Item = &Checker> {
+        std::iter::once(&self.0.current).chain(&self.0.other)
     }
 
     /// A JWT. Its expiry is `caller.expires`, rounded down to the second.
@@ -118,17 +143,22 @@ impl Tokens {
 
     /// Knows nothing of revocations, which [`Platform::caller`](crate::Platform::caller) adds.
     pub(crate) fn caller(&self, metadata: &MetadataMap, now: Timestamp) -> Result<Caller, ApiError> {
-        let missing = || ApiError::new(Reason::TokenMissing, "send a token as `authorization: Bearer TOKEN`");
-        let header = metadata.get("authorization").ok_or_else(missing)?.to_str().map_err(|_| invalid())?;
-        let (scheme, token) = header.trim().split_once(' ').ok_or_else(missing)?;
-        if !scheme.eq_ignore_ascii_case("bearer") {
-            return Err(missing());
-        }
-        let caller = self.verify(token.trim_start())?;
+        let caller = self.bearer(metadata.as_ref())?;
         if caller.expires <= now {
             return Err(expired());
         }
         Ok(caller)
+    }
+
+    /// Whom a call's token was issued to. It may have expired or been revoked, so this allows nothing.
+    pub fn bearer(&self, headers: &http::HeaderMap) -> Result<Caller, ApiError> {
+        let missing = || ApiError::new(Reason::TokenMissing, "send a token as `authorization: Bearer TOKEN`");
+        let header = headers.get(http::header::AUTHORIZATION).ok_or_else(missing)?.to_str().map_err(|_| invalid())?;
+        let (scheme, token) = header.trim().split_once(' ').ok_or_else(missing)?;
+        if !scheme.eq_ignore_ascii_case("bearer") {
+            return Err(missing());
+        }
+        self.verify(token.trim_start())
     }
 
     fn verify(&self, token: &str) -> Result<Caller, ApiError> {
@@ -138,8 +168,8 @@ impl Tokens {
         if let Some(caller) = self.0.known.lock().get(token) {
             return Ok(*caller);
         }
-        let claims: Claims =
-            jsonwebtoken::decode(token, &self.0.decoding, &self.0.validation).map_err(|_| invalid())?.claims;
+        let decode = |checker: &Checker| jsonwebtoken::decode(token, &checker.decoding, &self.0.validation).ok();
+        let claims: Claims = self.checkers().find_map(decode).ok_or_else(invalid)?.claims;
         let player = claims.sub.parse().map_err(|_| invalid())?;
         let credential = match claims.kind {
             Kind::Guest => Credential::Guest,
@@ -155,7 +185,7 @@ impl Tokens {
 
     /// Vouches for `text`, for one purpose only. The text is not hidden.
     pub fn seal(&self, purpose: &str, text: &str) -> String {
-        format!("{text}.{}", hex::encode(&self.mac(purpose, text).finalize().into_bytes()[..SEAL_BYTES]))
+        format!("{text}.{}", hex::encode(&self.0.current.mac(purpose, text).finalize().into_bytes()[..SEAL_BYTES]))
     }
 
     /// The text that was sealed for `purpose`.
@@ -163,11 +193,7 @@ impl Tokens {
         let (text, seal) = sealed.rsplit_once('.').filter(|_| sealed.len() <= MAX_TOKEN_BYTES)?;
         let mut tag = [0; SEAL_BYTES];
         hex::decode_to_slice(seal, &mut tag).ok()?;
-        self.mac(purpose, text).verify_truncated_left(&tag).ok().map(|()| text)
-    }
-
-    fn mac(&self, purpose: &str, text: &str) -> Hmac<Sha256> {
-        self.0.seals.clone().chain_update(purpose).chain_update([0]).chain_update(text)
+        self.checkers().any(|checker| checker.mac(purpose, text).verify_truncated_left(&tag).is_ok()).then_some(text)
     }
 
     /// The platform's word that it measured `lag` to `player` at `now`.
@@ -255,6 +281,18 @@ mod tests {
             assert_eq!(check(&tokens("a"), &format!("Bearer {token}"), 0), Err(Reason::TokenInvalid));
         }
         assert_eq!(check(&tokens("b"), &token, 0), Err(Reason::TokenMissing));
+    }
+
+    #[test]
+    fn during_a_rotation_the_other_secret_is_accepted_but_signs_nothing() {
+        let [new, old] = ["a", "b"].map(|letter| Secret::new(&letter.repeat(32)).unwrap());
+        let both = Tokens::accepting(&new, Some(&old)).unwrap();
+        let header = |tokens: &Tokens| format!("Bearer {}", tokens.issue(ALICE).unwrap());
+        assert_eq!(check(&both, &header(&tokens("b")), 0), Ok(ALICE));
+        assert!(both.is_gateway_proof(&tokens("b").gateway_proof()));
+        assert_eq!(check(&tokens("a"), &header(&both), 0), Ok(ALICE));
+        assert_eq!(check(&tokens("b"), &header(&both), 0), Err(Reason::TokenInvalid));
+        assert_eq!(check(&both, &header(&tokens("c")), 0), Err(Reason::TokenInvalid));
     }
 
     #[test]

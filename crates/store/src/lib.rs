@@ -8,6 +8,7 @@ mod db;
 
 mod api_tokens;
 mod append;
+mod backlogs;
 mod bans;
 mod coins;
 mod error;
@@ -34,6 +35,7 @@ use qipan_table::Timestamp;
 
 pub use api_tokens::{ApiToken, ApiTokenAdded, ApiTokenId, ApiTokenLimits, ApiTokens};
 pub use append::{Append, Appended, Appender};
+pub use backlogs::Backlogs;
 pub use bans::{Ban, Bans};
 pub use coins::{CoinEntry, Coins, STARTING_GRANT, Wallet};
 use db::Db;

@@ -61,7 +61,7 @@ impl ApiError {
             NotYourTurn | GameOver | SeatOut | NotAllowed | NotNow | OfferOpen | GameLive | RoomStarted | SeatTaken
             | GameSuspended | AlreadyMatched | ChallengeDeclined => Code::FailedPrecondition,
             StaleTurn | OfferGone => Code::Aborted,
-            TooManyOffers | LimitReached | Overloaded => Code::ResourceExhausted,
+            TooManyOffers | LimitReached | Overloaded | RateLimited => Code::ResourceExhausted,
             TryAgain | GameStarting | NewerRelease => Code::Unavailable,
             CorruptLog => Code::DataLoss,
             Internal | Unspecified => Code::Internal,

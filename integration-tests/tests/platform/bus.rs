@@ -13,7 +13,7 @@ in_both_modes!(
 on_the_stack!(a_lost_server_is_an_error_and_then_a_gap, platforms_can_share_a_server);
 
 async fn connect(nats: &Nats, prefix: &str) -> Bus {
-    let bus = Bus::nats(NatsConfig { urls: nats.url(), prefix: prefix.to_owned(), stream_replicas: 1 }).await.unwrap();
+    let bus = Bus::nats(NatsConfig::new(nats.url(), prefix)).await.unwrap();
     acknowledges(&bus).await;
     bus
 }

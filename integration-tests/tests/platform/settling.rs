@@ -109,7 +109,7 @@ async fn repeated_hints_and_killed_replicas_settle_each_game_once() {
     let (mut platform, mut database) = start().await;
     let analyst = platform.guest_as(Role::Analyst).await.client;
     let mut feed = analyst.watch_results(Default::default()).await.unwrap();
-    let config = NatsConfig { urls: platform.nats().url(), prefix: "qipan".to_owned(), stream_replicas: 1 };
+    let config = NatsConfig::new(platform.nats().url(), "qipan");
     let bus = Bus::nats(config).await.unwrap();
     let hint = async |games: &[GameId]| {
         eventually("NATS", async || bus.ping().await.ok()).await;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use qipan_bus::{Subscription, topics};
 use qipan_games::Millis;
-use qipan_runtime::{Platform, trace};
+use qipan_runtime::{Platform, metrics, trace};
 use qipan_store::StoreError;
 use qipan_table::{GameId, Uptime};
 use qipan_wire::ApiError;
@@ -65,6 +65,10 @@ impl Watchman {
             let (game, summary) = commit_summary(commit)?;
             timers.learn(game, summary, now);
         }
+        // One sample stands for the whole message, whose entries were committed together.
+        if let Some(commit) = commits.commits.first() {
+            metrics().consumer_lag("clocks", now.since(commit_summary(commit)?.1.head.at));
+        }
         Ok(())
     }
 
@@ -91,14 +95,16 @@ impl Watchman {
     async fn sweep(&self) -> Result<(), StoreError> {
         let Platform { store, clock, .. } = &self.platform;
         self.timers.lock().begin_sweep();
-        let mut before = Some(Uuid::max());
+        let (mut before, mut live) = (Some(Uuid::max()), 0);
         while let Some(id) = before {
             let page = store.games().live(id, GAMES_AT_ONCE as u32).await?;
+            live += page.len();
             before = page.get(GAMES_AT_ONCE - 1).map(|last| last.id.0);
             let (mut timers, now) = (self.timers.lock(), clock.now());
             page.into_iter().for_each(|game| timers.learn(game.id, game.summary, now));
         }
         self.timers.lock().end_sweep(clock.now());
+        metrics().live_games(live);
 
         let last = Uptime::new(store.heartbeats().outages().await?, clock.now()).last_outage();
         if let Some(outage) = last.filter(|outage| outage.to.since(outage.from) >= LONG_OUTAGE)

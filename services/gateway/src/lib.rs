@@ -1,13 +1,22 @@
-//! The one public port. It passes each call on to the service that owns it without decoding it, so a new RPC needs
-//! no code here. It holds no state, and reaches neither the database nor the bus.
+//! The one public port. It passes each call on to the service that owns it, and knows messages only by their
+//! descriptors, so a new RPC needs no code here. It reaches neither the database nor the bus.
 
+mod connect;
+mod discovery;
+mod entrance;
 mod heartbeat;
+mod limits;
+mod page;
 mod pool;
 mod relay;
+mod request;
 mod route;
 
 use std::sync::Arc;
 
+pub use entrance::Origin;
+pub use limits::Limits;
+pub use page::Page;
 pub use pool::Pool;
 use qipan_runtime::{Handler, Health, Lifecycle, Tokens};
 use qipan_wire::pb;
@@ -21,9 +30,17 @@ pub struct Upstreams {
     pub rules: Pool,
 }
 
+pub struct Config {
+    /// The sites whose pages may call the API.
+    pub origins: Vec<Origin>,
+    pub page: Page,
+    pub limits: Limits,
+}
+
 /// The gateway is ready once every service has been; after that, their faults are answered and not hidden.
 pub fn start(
     upstreams: Upstreams,
+    config: Config,
     tokens: &Tokens,
     health: &Health,
     lifecycle: &Lifecycle,
@@ -36,9 +53,7 @@ pub fn start(
             .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
     };
     let reflection = Routes::new(reflection().build_v1()?).add_service(reflection().build_v1alpha()?).prepare();
-    let router = Arc::new(route::Router { upstreams, reflection, lifecycle: lifecycle.clone() });
-    Ok(Handler::new(tower::service_fn(move |request| {
-        let router = Arc::clone(&router);
-        async move { Ok(router.route(request).await) }
-    })))
+    let meter = limits::Meter::start(config.limits, tokens, lifecycle);
+    let router = route::Router::new(upstreams, reflection, meter, lifecycle.clone());
+    Ok(entrance::handler(Arc::new(router), config.page, &config.origins))
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use qipan_bus::topics;
 use qipan_games::Millis;
-use qipan_runtime::{Platform, trace};
+use qipan_runtime::{Platform, contain, trace};
 use qipan_store::{Match, Restart, StoreError};
 use qipan_table::PlayerId;
 use qipan_wire::{ApiError, Reason, field, internal};
@@ -17,6 +17,7 @@ const AT_ONCE: u32 = 500;
 pub(crate) async fn start(platform: &Platform) {
     let this = platform.clone();
     platform.lifecycle.every("matches", SWEEP, move || sweep(this.clone()));
+    platform.measure_backlog("matches", |backlogs| async move { backlogs.matches().await });
     let (this, mut restarts) = (platform.clone(), platform.subscribe(topics::RESTARTS).await);
     platform.lifecycle.spawn("restarts", async move {
         loop {
@@ -59,7 +60,7 @@ pub(crate) async fn send(platform: &Platform, made: Match) {
     platform.bus.hint(topics::MATCHES, &message).await;
 }
 
-async fn sweep(platform: Platform) -> Result<(), StoreError> {
+async fn sweep(platform: Platform) -> Result<(), ApiError> {
     let now = platform.clock.now();
     for made in platform.store.matches().claim(now - STALE, now, AT_ONCE).await? {
         send(&platform, made).await;
@@ -68,10 +69,10 @@ async fn sweep(platform: Platform) -> Result<(), StoreError> {
 }
 
 /// Tries every restart, and returns the last failure.
-async fn arrange_restarts(platform: &Platform) -> Result<(), StoreError> {
+async fn arrange_restarts(platform: &Platform) -> Result<(), ApiError> {
     let mut result = Ok(());
     for restart in platform.store.matches().restarts(AT_ONCE).await? {
-        result = arrange(platform, restart).await.and(result);
+        result = contain(restart.game, arrange(platform, restart)).await.and(result);
     }
     result
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use futures::StreamExt;
 use parking_lot::{Mutex, MutexGuard};
 use qipan_bus::{Subscription, topics};
-use qipan_runtime::{Platform, STREAM_HEARTBEAT, trace};
+use qipan_runtime::{Platform, STREAM_HEARTBEAT, contain, metrics, trace};
 use qipan_store::{Since, StoreError};
 use qipan_table::{GameId, Head, Seq, Table, Timestamp};
 use qipan_wire::bus::commit_summary;
@@ -63,6 +63,7 @@ impl Hub {
             games: Mutex::default(),
             gap: Notify::new(),
         });
+        metrics().add_watchers(0);
         platform.lifecycle.spawn("listener", Arc::clone(&hub).listen(commits));
         platform.lifecycle.spawn("auditor", Arc::clone(&hub).audit_for_ever());
         let this = Arc::clone(&hub);
@@ -87,11 +88,20 @@ impl Hub {
 
     async fn listen(self: Arc<Self>, mut commits: Subscription<Commits>) {
         loop {
-            if !commits.next().await.read(|news| news.commits.iter().try_for_each(|commit| self.hear(commit))) {
+            if !commits.next().await.read(|news| self.hear_all(&news)) {
                 self.mailboxes.reset();
                 self.gap.notify_one();
             }
         }
+    }
+
+    fn hear_all(self: &Arc<Self>, news: &Commits) -> Result<(), ApiError> {
+        news.commits.iter().try_for_each(|commit| self.hear(commit))?;
+        // One sample stands for the whole message, whose entries were committed together.
+        if let Some(commit) = news.commits.first() {
+            metrics().consumer_lag("projection", self.platform.clock.now().since(commit_summary(commit)?.1.head.at));
+        }
+        Ok(())
     }
 
     fn hear(self: &Arc<Self>, commit: &Commit) -> Result<(), ApiError> {
@@ -117,7 +127,7 @@ impl Hub {
     }
 
     async fn catch_up(&self, slot: &Slot) {
-        if let Err(error) = self.sync(slot).await {
+        if let Err(error) = contain(slot.id, self.sync(slot)).await {
             tracing::warn!(game = %slot.id, %error, "a watched game is behind its log");
         }
     }
@@ -210,7 +220,7 @@ impl Held {
         let mut pauses = 0;
         loop {
             let created = self.slot.created.notified();
-            self.hub.sync(&self.slot).await?;
+            contain(self.id(), self.hub.sync(&self.slot)).await?;
             if let Some(table) = self.game().table() {
                 return Ok(table.clone());
             }

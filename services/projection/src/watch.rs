@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use futures::Stream;
+use qipan_runtime::metrics;
 use qipan_table::{Audience, Entry, PlayerId, Seq, Table, Timestamp, Wish};
 use qipan_wire::pb::watch_game_response::Kind;
 use qipan_wire::update::Follower;
@@ -48,11 +49,18 @@ pub(crate) async fn open(
     let audience = table.audience(player, wish)?;
     let expected = table.summary().expected.intersection(audience.seats());
     let attendance = (!expected.is_empty()).then(|| held.hub.presence.attend(held.id(), expected));
+    metrics().add_watchers(1);
     let mut watch = Watch { held, audience, opening: None, live: None, _attendance: attendance };
     watch.attach(cursor).await?;
     Ok(futures::stream::try_unfold(Box::new(watch), |mut watch| async move {
         Ok(watch.next().await?.map(|kind| (pb::WatchGameResponse { kind: Some(kind) }, watch)))
     }))
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        metrics().add_watchers(-1);
+    }
 }
 
 impl Watch {

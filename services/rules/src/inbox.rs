@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use qipan_bus::{Delivery, Subscription, topics};
-use qipan_runtime::{Platform, trace};
+use qipan_runtime::{Platform, contain, trace};
 use qipan_table::GameId;
 use qipan_wire::bus::{decode_ids, uuid};
 use qipan_wire::internal::{Ids, Match};
@@ -47,7 +47,8 @@ async fn handle<M: prost::Message + Default, F: Future<Output = Result<(), ApiEr
 async fn create(referee: Arc<Referee>, made: Match) -> Result<(), ApiError> {
     let charter = terms::decode_charter(made.charter.unwrap_or_default())?;
     let span = trace::consumer("create game", &made.traceparent);
-    referee.create(GameId(uuid(&made.game_id)?), charter).instrument(span).await
+    let game = GameId(uuid(&made.game_id)?);
+    contain(game, referee.create(game, charter)).instrument(span).await
 }
 
 async fn review(referee: Arc<Referee>, games: Ids) -> Result<(), ApiError> {

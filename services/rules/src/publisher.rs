@@ -41,6 +41,7 @@ impl Publisher {
         let relay = Relay { platform: platform.clone(), acknowledged: Arc::default() };
         platform.lifecycle.spawn("publisher", relay.clone().run(queue));
         platform.lifecycle.every("outbox", SWEEP, move || relay.clone().sweep());
+        platform.measure_backlog("commits", |backlogs| async move { backlogs.commits().await });
         Self(sender)
     }
 

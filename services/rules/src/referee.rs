@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use qipan_games::{SeatSet, Seed};
-use qipan_runtime::Platform;
+use qipan_runtime::{Platform, contain, metrics};
 use qipan_store::Append;
 use qipan_table::{
     Answer, Charter, Command, Correction, CorruptLog, Decision, Event, GameId, Head, OfferKind, Review, Seq, Step,
@@ -57,12 +57,12 @@ impl Referee {
     /// Returns the entry that carried the command out.
     pub(crate) async fn command(&self, game: GameId, command: &Command) -> Result<Seq, ApiError> {
         let new_game = || GameId(self.platform.clock.new_id());
-        self.carry_out(game, |table, now, uptime| table.decide(command, now, uptime, new_game)).await
+        contain(game, self.carry_out(game, |table, now, uptime| table.decide(command, now, uptime, new_game))).await
     }
 
     /// Returns the entry that holds the ruling.
     pub(crate) async fn correct(&self, game: GameId, correction: &Correction) -> Result<Seq, ApiError> {
-        self.carry_out(game, |table, now, uptime| table.correct(correction, now, uptime)).await
+        contain(game, self.carry_out(game, |table, now, uptime| table.correct(correction, now, uptime))).await
     }
 
     async fn carry_out(
@@ -109,7 +109,7 @@ impl Referee {
         let reviews = futures::stream::iter(games.iter().copied()).map(|game| {
             let present = present.get(&game).copied().unwrap_or_default();
             async move {
-                self.review_one(game, present).await.unwrap_or_else(|error| {
+                contain(game, self.review_one(game, present)).await.unwrap_or_else(|error| {
                     tracing::warn!(%game, %error, "a game was not reviewed");
                     false
                 })
@@ -124,7 +124,11 @@ impl Referee {
             let (now, uptime) = self.uptime.now().await?;
             match table.review(now, &uptime, present)? {
                 Review::Append(step) => {
+                    let deadline = table.summary().deadline.filter(|_| is_plain_verdict(&step));
                     if self.commit(game, table.head(), *step).await? {
+                        if let Some(deadline) = deadline {
+                            metrics().flag_fell(self.platform.clock.now().since(deadline));
+                        }
                         return Ok(true);
                     }
                 }
@@ -148,10 +152,22 @@ impl Referee {
     async fn commit(&self, game: GameId, previous: Head, step: Step) -> Result<bool, ApiError> {
         let is_committed = self.writer.append(Append::new(game, previous, &step)?).await?;
         if is_committed {
+            for event in &step.entry.events {
+                if let Event::TimeCredited(outage) = event {
+                    metrics().time_credited(outage.to.since(outage.from));
+                }
+            }
             self.tables.keep(game, &Arc::new(step.table));
         }
         Ok(is_committed)
     }
+}
+
+/// A verdict on the deadline as it stood, which no credit has moved.
+fn is_plain_verdict(step: &Step) -> bool {
+    let has = |test: fn(&Event) -> bool| step.entry.events.iter().any(test);
+    has(|event| matches!(event, Event::Forfeited { .. } | Event::Abandoned))
+        && !has(|event| matches!(event, Event::TimeCredited(_)))
 }
 
 fn asks_for_restart(step: &Step) -> bool {

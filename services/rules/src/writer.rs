@@ -1,6 +1,8 @@
 //! Group commit: whatever queued up during one statement goes into the next, with no fixed delay.
 
-use qipan_runtime::{Platform, trace};
+use std::time::Instant;
+
+use qipan_runtime::{Platform, metrics, trace};
 use qipan_store::{Append, Store, StoreError};
 use qipan_table::Seq;
 use qipan_wire::{ApiError, Reason};
@@ -68,13 +70,16 @@ impl Committer {
 
     async fn commit(&self, batch: Vec<Job>) {
         let rows: Vec<_> = batch.iter().map(|job| &job.append).collect();
+        let began = Instant::now();
         let appended = match self.store.appender().append(&rows).await {
             Ok(appended) => appended,
             Err(error) => {
+                metrics().commit_failed();
                 tracing::warn!(%error, entries = batch.len(), "a commit's fate is unknown: trying each entry alone");
                 return batch.into_iter().for_each(|job| drop(tokio::spawn(self.clone().settle(job))));
             }
         };
+        metrics().commit(batch.len(), began.elapsed());
         let mut news = Vec::with_capacity(appended.games.len());
         for Job { append, traceparent, done } in batch {
             let is_committed = appended.games.binary_search(&append.listing.id).is_ok();

@@ -1,6 +1,7 @@
 //! The commands that run the platform: all of it, one service, its migrations, and its first token.
 
 mod data_dir;
+mod gateway;
 pub mod migrate;
 mod process;
 pub mod serve;

@@ -3,16 +3,17 @@
 use std::io::Write;
 use std::net::SocketAddr;
 use std::num::NonZeroUsize;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use qipan_runtime::telemetry::{self, Telemetry};
-use qipan_runtime::{Exposure, Front, Health, Lifecycle};
+use qipan_runtime::{Exposure, Front, Handler, Health, Lifecycle, Port, Tls};
 use tokio::net::TcpListener;
 use tokio::runtime::Builder;
 
 use super::settings::{LogFormat, ProcessSettings};
 
-/// Runs `work` with logs and traces set up under the name `service`.
+/// Runs `work` with logs, traces and metrics set up under the name `service`.
 pub fn run(service: &str, settings: &ProcessSettings, work: impl Future<Output = Result<()>>) -> Result<()> {
     let threads = settings.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     // One thread needs no work stealing, and is cheaper without it.
@@ -24,7 +25,15 @@ pub fn run(service: &str, settings: &ProcessSettings, work: impl Future<Output =
             levels: settings.log.clone(),
             json: settings.log_format == LogFormat::Json,
             otlp_endpoint: settings.otlp_endpoint.as_ref().map(ToString::to_string),
+            is_scraped: settings.metrics_listen.is_some(),
         })?;
+        if let Some(address) = settings.metrics_listen {
+            let listener = listen("--metrics-listen (QIPAN_METRICS_LISTEN)", address).await?;
+            say(&format!("metrics on http://{}/metrics", listener.local_addr()?));
+            let port = Port { listener, tls: None, exposure: Exposure::Internal, handler: telemetry.scrape_handler() };
+            // With a life of its own, so that a process can be watched while it drains.
+            tokio::spawn(qipan_runtime::serve(port, Lifecycle::default()));
+        }
         let result = work.await;
         telemetry.finish().await;
         result
@@ -36,7 +45,8 @@ pub fn run(service: &str, settings: &ProcessSettings, work: impl Future<Output =
 
 /// A port that answers health checks while what it will serve is still starting.
 pub struct Server {
-    listener: TcpListener,
+    listeners: Vec<(TcpListener, Option<Tls>)>,
+    drain_delay: Duration,
     pub address: SocketAddr,
     pub front: Front,
     pub health: Health,
@@ -44,19 +54,32 @@ pub struct Server {
 }
 
 impl Server {
-    pub async fn bind(address: SocketAddr) -> Result<Self> {
-        let listener = TcpListener::bind(address)
-            .await
-            .with_context(|| format!("--listen (QIPAN_LISTEN): cannot listen on {address}"))?;
+    pub async fn bind(address: SocketAddr, settings: &ProcessSettings) -> Result<Self> {
+        let listener = listen("--listen (QIPAN_LISTEN)", address).await?;
         let (health, lifecycle) = (Health::default(), Lifecycle::default());
         health.hold("process", "starting");
-        let front = Front::new(health.clone(), lifecycle.clone());
-        Ok(Self { address: listener.local_addr()?, listener, front, health, lifecycle })
+        telemetry::follow_readiness(&health, &lifecycle);
+        let (address, front) = (listener.local_addr()?, Front::new(health.clone(), lifecycle.clone()));
+        Ok(Self {
+            listeners: vec![(listener, None)],
+            drain_delay: settings.drain_delay,
+            address,
+            front,
+            health,
+            lifecycle,
+        })
+    }
+
+    pub async fn add_tls(&mut self, address: SocketAddr, tls: Tls) -> Result<()> {
+        let listener = listen("--tls-listen (QIPAN_TLS_LISTEN)", address).await?;
+        say(&format!("listening on https://{}", listener.local_addr()?));
+        self.listeners.push((listener, Some(tls)));
+        Ok(())
     }
 
     /// Serves until a signal comes. `start` opens the front; if it fails, the process ends.
     pub async fn run(self, exposure: Exposure, start: impl Future<Output = Result<()>>) -> Result<()> {
-        let Self { listener, address, front, health, lifecycle } = self;
+        let Self { listeners, drain_delay, address, front, health, lifecycle } = self;
         let signal = termination()?;
         say(&format!("listening on http://{address}"));
         let supervise = async {
@@ -65,20 +88,33 @@ impl Server {
                 health.release("process");
                 std::future::pending().await
             };
+            // Callers learn of a shutdown only after the process does.
+            let notice = async {
+                signal.await;
+                health.leave();
+                tokio::time::sleep(drain_delay).await;
+            };
             let result = tokio::select! {
                 result = started => result,
-                () = signal => Ok(()),
+                () = notice => Ok(()),
                 () = lifecycle.draining() => Ok(()),
             };
             health.hold("process", "shutting down");
             lifecycle.drain();
             result
         };
-        let serve = async { qipan_runtime::serve(listener, front, exposure).await.inspect_err(|_| lifecycle.drain()) };
-        let (supervised, served) = tokio::join!(supervise, serve);
+        let serve = |(listener, tls)| {
+            let port = Port { listener, tls, exposure, handler: Handler::new(front.clone()) };
+            qipan_runtime::serve(port, lifecycle.clone())
+        };
+        let (supervised, _) = tokio::join!(supervise, futures::future::join_all(listeners.into_iter().map(serve)));
         ensure!(lifecycle.stop().await, "background work failed");
-        supervised.and(served.context("the server failed"))
+        supervised
     }
+}
+
+async fn listen(setting: &str, address: SocketAddr) -> Result<TcpListener> {
+    TcpListener::bind(address).await.with_context(|| format!("{setting}: cannot listen on {address}"))
 }
 
 /// Prints for whoever started the process. A server outlives a closed standard output.

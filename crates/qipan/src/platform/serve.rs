@@ -7,11 +7,12 @@ use anyhow::{Context, Result};
 use qipan_bus::Bus;
 use qipan_gateway::{Pool, Upstreams};
 use qipan_matchmaking::SignInPolicy;
-use qipan_runtime::{Exposure, Front, Health, Platform, Tokens};
+use qipan_runtime::{Exposure, Front, Health, Platform};
 use qipan_store::Store;
 
 use super::Backend;
 use super::data_dir::DataDir;
+use super::gateway::GatewaySettings;
 use super::process::{self, Server};
 use super::settings::{BusSettings, DatabaseSettings, ProcessSettings, TokenSettings};
 use super::sign_in::SignInSettings;
@@ -33,6 +34,8 @@ pub struct Args {
     #[command(flatten)]
     process: ProcessSettings,
     #[command(flatten)]
+    gateway: GatewaySettings,
+    #[command(flatten)]
     sign_in: SignInSettings,
 }
 
@@ -41,12 +44,12 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 async fn serve(args: &Args) -> Result<()> {
-    let sign_in = args.sign_in.policy()?;
+    let (sign_in, gateway) = (args.sign_in.policy()?, args.gateway.config()?);
     let in_data = || format!("--data (QIPAN_DATA) {}", args.data.display());
     let needs_data = args.database.database_url.is_none() || args.token.token_secret.is_none();
     let data = needs_data.then(|| DataDir::open(&args.data)).transpose().with_context(in_data)?;
     let tokens = match (&args.token.token_secret, &data) {
-        (None, Some(data)) => Tokens::new(&data.secret().with_context(in_data)?)?,
+        (None, Some(data)) => args.token.signing_with(&data.secret().with_context(in_data)?)?,
         _ => args.token.tokens()?,
     };
     let (store, setting) = match (&args.database.database_url, &data) {
@@ -55,7 +58,8 @@ async fn serve(args: &Args) -> Result<()> {
     };
     let bus = if args.bus.nats_url.is_some() { args.bus.nats().await? } else { Bus::in_process() };
 
-    let server = Server::bind(args.listen).await?;
+    let mut server = Server::bind(args.listen, &args.process).await?;
+    args.gateway.add_tls(&mut server).await?;
     let (address, front, health, lifecycle) =
         (server.address, server.front.clone(), server.health.clone(), server.lifecycle.clone());
     let start = async {
@@ -70,8 +74,8 @@ async fn serve(args: &Args) -> Result<()> {
             projection: local(Backend::Projection, &platform, &sign_in).await,
             rules: local(Backend::Rules, &platform, &sign_in).await,
         };
-        front.open(qipan_gateway::start(upstreams, &tokens, &health, &lifecycle)?);
-        process::say(&welcome(address));
+        front.open(qipan_gateway::start(upstreams, gateway, &tokens, &health, &lifecycle)?);
+        process::say(&welcome(address, args.gateway.web));
         Ok(())
     };
     let result = server.run(Exposure::Public, start).await;
@@ -85,10 +89,11 @@ async fn local(backend: Backend, platform: &Platform, sign_in: &SignInPolicy) ->
     Pool::local(backend.name(), front)
 }
 
-fn welcome(address: SocketAddr) -> String {
+fn welcome(address: SocketAddr, has_page: bool) -> String {
     let qipan = std::env::args().next().unwrap_or_else(|| "qipan".to_owned());
+    let next = if has_page { format!("Open http://{address}/ to play. Or") } else { "Next".to_owned() };
     format!(
-        "Qipan is running. Next, in other terminals:
+        "Qipan is running. {next}, in other terminals:
   {qipan} play fog-xiangqi --server {address}    once for each of two players
   {qipan} games    to see what else there is
   grpcurl -plaintext {address} list"

@@ -9,6 +9,7 @@ use qipan_runtime::{Exposure, Platform};
 use tonic::transport::Uri;
 
 use super::Backend;
+use super::gateway::GatewaySettings;
 use super::process::{self, Server};
 use super::settings::{BusSettings, DatabaseSettings, ProcessSettings, TokenSettings, address};
 use super::sign_in::SignInSettings;
@@ -16,7 +17,7 @@ use super::sign_in::SignInSettings;
 #[derive(clap::Subcommand)]
 pub enum Service {
     /// The one public port (7700)
-    Gateway(GatewayArgs),
+    Gateway(Box<GatewayArgs>),
     /// Players and rooms (7701)
     Matchmaking(Box<MatchmakingArgs>),
     /// The referee (7702)
@@ -60,7 +61,7 @@ pub struct MatchmakingArgs {
 
 #[derive(clap::Args)]
 pub struct GatewayArgs {
-    /// The matchmaking replicas, split by commas
+    /// The matchmaking replicas, split by commas; a name stands for all the addresses that it has at any time
     #[arg(long, env = "QIPAN_MATCHMAKING", value_name = "ADDRS", default_value = "127.0.0.1:7701")]
     #[arg(value_delimiter = ',', value_parser = address)]
     matchmaking: Vec<Uri>,
@@ -80,6 +81,8 @@ pub struct GatewayArgs {
     #[arg(long, env = "QIPAN_ARCHIVE", value_name = "ADDRS", default_value = "127.0.0.1:7705")]
     #[arg(value_delimiter = ',', value_parser = address)]
     archive: Vec<Uri>,
+    #[command(flatten)]
+    gateway: GatewaySettings,
     #[command(flatten)]
     common: CommonArgs,
 }
@@ -104,7 +107,7 @@ pub fn run(service: &Service) -> Result<()> {
 
 impl CommonArgs {
     async fn bind(&self, default_port: u16) -> Result<Server> {
-        Server::bind(self.listen.unwrap_or((Ipv4Addr::LOCALHOST, default_port).into())).await
+        Server::bind(self.listen.unwrap_or((Ipv4Addr::LOCALHOST, default_port).into()), &self.process).await
     }
 }
 
@@ -120,15 +123,17 @@ async fn serve(backend: Backend, port: u16, args: &BackendArgs, sign_in: &SignIn
 }
 
 async fn gateway(args: &GatewayArgs) -> Result<()> {
-    let tokens = args.common.token.tokens()?;
-    let server = args.common.bind(7700).await?;
+    let (tokens, config) = (args.common.token.tokens()?, args.gateway.config()?);
+    let mut server = args.common.bind(7700).await?;
+    args.gateway.add_tls(&mut server).await?;
+    let pool = |backend: Backend, names| Pool::remote(backend.name(), names, &server.lifecycle);
     let upstreams = Upstreams {
-        archive: Pool::remote(Backend::Archive.name(), &args.archive),
-        clocks: Pool::remote(Backend::Clocks.name(), &args.clocks),
-        matchmaking: Pool::remote(Backend::Matchmaking.name(), &args.matchmaking),
-        projection: Pool::remote(Backend::Projection.name(), &args.projection),
-        rules: Pool::remote(Backend::Rules.name(), &args.rules),
+        archive: pool(Backend::Archive, &args.archive),
+        clocks: pool(Backend::Clocks, &args.clocks),
+        matchmaking: pool(Backend::Matchmaking, &args.matchmaking),
+        projection: pool(Backend::Projection, &args.projection),
+        rules: pool(Backend::Rules, &args.rules),
     };
-    server.front.open(qipan_gateway::start(upstreams, &tokens, &server.health, &server.lifecycle)?);
+    server.front.open(qipan_gateway::start(upstreams, config, &tokens, &server.health, &server.lifecycle)?);
     server.run(Exposure::Public, async { Ok(()) }).await
 }

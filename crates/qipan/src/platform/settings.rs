@@ -1,6 +1,8 @@
 //! Settings that several commands share. Each is a flag and an environment variable.
 
+use std::net::SocketAddr;
 use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -44,13 +46,30 @@ pub struct BusSettings {
     #[arg(long, env = "QIPAN_NATS_REPLICAS", value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=5))]
     nats_replicas: u8,
+    /// A NATS .creds file to sign in with
+    #[arg(long, env = "QIPAN_NATS_CREDS", value_name = "FILE")]
+    nats_creds: Option<PathBuf>,
+    /// The authorities to trust for NATS, as PEM; with it, TLS is required
+    #[arg(long, env = "QIPAN_NATS_CA", value_name = "FILE")]
+    nats_ca: Option<PathBuf>,
 }
 
 impl BusSettings {
     pub async fn nats(&self) -> Result<Bus> {
         const NAME: &str = "--nats-url (QIPAN_NATS_URL)";
         let urls = self.nats_url.clone().with_context(|| format!("{NAME} is required"))?;
-        let config = NatsConfig { urls, prefix: self.nats_prefix.clone(), stream_replicas: self.nats_replicas.into() };
+        let read = |name: &str, file: Option<&Path>| {
+            let read = |file| std::fs::read_to_string(file).with_context(|| format!("{name} {}", Path::display(file)));
+            file.map(read).transpose()
+        };
+        // The client reads it again at each connection, where a fault would only be retried.
+        read("--nats-ca (QIPAN_NATS_CA)", self.nats_ca.as_deref())?;
+        let config = NatsConfig {
+            stream_replicas: self.nats_replicas.into(),
+            credentials: read("--nats-creds (QIPAN_NATS_CREDS)", self.nats_creds.as_deref())?,
+            authorities: self.nats_ca.clone(),
+            ..NatsConfig::new(urls, &self.nats_prefix)
+        };
         Bus::nats(config).await.context(NAME)
     }
 }
@@ -60,13 +79,21 @@ pub struct TokenSettings {
     /// The key that signs tokens: at least 32 bytes, and the same for every service
     #[arg(long, env = "QIPAN_TOKEN_SECRET", value_name = "TEXT", hide_env_values = true)]
     pub token_secret: Option<String>,
+    /// A second key, whose tokens are accepted too while the secret is being changed
+    #[arg(long, env = "QIPAN_OLD_TOKEN_SECRET", value_name = "TEXT", hide_env_values = true)]
+    old_token_secret: Option<String>,
 }
 
 impl TokenSettings {
     pub fn tokens(&self) -> Result<Tokens> {
         const NAME: &str = "--token-secret (QIPAN_TOKEN_SECRET)";
         let text = self.token_secret.as_deref().with_context(|| format!("{NAME} is required"))?;
-        Secret::new(text).and_then(|secret| Tokens::new(&secret)).context(NAME)
+        self.signing_with(&Secret::new(text).context(NAME)?)
+    }
+
+    pub fn signing_with(&self, secret: &Secret) -> Result<Tokens> {
+        let old = self.old_token_secret.as_deref().filter(|text| !text.is_empty()).map(Secret::new).transpose();
+        Ok(Tokens::accepting(secret, old.context("--old-token-secret (QIPAN_OLD_TOKEN_SECRET)")?.as_ref())?)
     }
 }
 
@@ -81,9 +108,15 @@ pub struct ProcessSettings {
     /// How to write logs to standard error
     #[arg(long, env = "QIPAN_LOG_FORMAT", value_enum, default_value_t = LogFormat::Text)]
     pub log_format: LogFormat,
-    /// Where to send traces by OTLP over gRPC, as http://HOST:4317
+    /// Where to send traces and metrics by OTLP over gRPC, as http://HOST:4317
     #[arg(long, env = "OTEL_EXPORTER_OTLP_ENDPOINT", value_name = "URL", value_parser = address)]
     pub otlp_endpoint: Option<Uri>,
+    /// An address to serve /metrics on, for Prometheus
+    #[arg(long, env = "QIPAN_METRICS_LISTEN", value_name = "ADDR")]
+    pub metrics_listen: Option<SocketAddr>,
+    /// How long to go on serving, unready, after SIGTERM
+    #[arg(long, env = "QIPAN_DRAIN_DELAY", value_name = "SPAN", default_value = "0s", value_parser = drain_delay)]
+    pub drain_delay: Duration,
 }
 
 const DEFAULT_LOG: &str = "warn,qipan=info";
@@ -96,6 +129,11 @@ pub enum LogFormat {
 
 fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
     text.parse().ok().filter(|count: &NonZeroUsize| count.get() <= 1024).ok_or("must be from 1 to 1024")
+}
+
+fn drain_delay(text: &str) -> Result<Duration, &'static str> {
+    let span = humantime::parse_duration(text).ok().filter(|span| span.as_secs() <= 600);
+    span.ok_or("must be a span from 0s to 10m, such as 5s")
 }
 
 /// Reads a span such as `90s` or `12h`.

@@ -9,7 +9,7 @@ use std::time::Duration;
 pub(crate) use api::QueueApi;
 use qipan_bus::{Topic, topics};
 use qipan_games::Millis;
-use qipan_runtime::Platform;
+use qipan_runtime::{Platform, metrics};
 use qipan_store::{Claim, Match, Queue, Seeker, Store, StoreError, Ticket, TicketId, TicketState};
 use qipan_table::{Charter, GameId, PlayerId, Terms, Timestamp};
 use qipan_wire::ApiError;
@@ -82,6 +82,7 @@ fn table_of(queue: &Queue) -> Result<(Terms, Vec<u8>), ApiError> {
 
 async fn start_games(platform: &Platform, terms: Terms, teams: Vec<u8>, seekers: Vec<Seeker>) -> Result<(), ApiError> {
     let (game, clock) = (terms.game.id, platform.clock.clone());
+    let joined: HashMap<_, _> = seekers.iter().map(|seeker| (seeker.ticket, seeker.since)).collect();
     let claims = tokio::task::spawn_blocking(move || {
         let claim = |group: Vec<&Seeker>| {
             let charter = Charter::new(terms.clone(), group.iter().map(|seeker| seeker.player).collect());
@@ -95,6 +96,9 @@ async fn start_games(platform: &Platform, terms: Terms, teams: Vec<u8>, seekers:
         for claim in platform.store.tickets().claim(game, claims, platform.clock.now()).await? {
             matches::send(platform, claim.made.clone()).await;
             matched.extend(claim.seats.iter().map(|(ticket, _)| ticket.0));
+            for since in claim.seats.iter().filter_map(|(ticket, _)| joined.get(ticket)) {
+                metrics().ticket_matched(platform.clock.now().since(*since));
+            }
         }
         waiting::announce::<Ticket>(platform, matched).await;
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use qipan_bus::topics;
 use qipan_games::Millis;
-use qipan_runtime::Platform;
+use qipan_runtime::{Platform, metrics};
 use qipan_store::{Books, Case, Due, StoreError};
 use qipan_table::CorruptLog;
 use qipan_wire::bus::encode_ids;
@@ -28,6 +28,7 @@ pub(super) async fn start(platform: &Platform) {
             ringer.notify_one();
         }
     });
+    platform.measure_backlog("results", |backlogs| async move { backlogs.endings().await });
     let this = platform.clone();
     platform.lifecycle.every("settling", ROUND, move || {
         let (platform, bell) = (this.clone(), Arc::clone(&bell));
@@ -79,6 +80,7 @@ async fn settle_singly(platform: &Platform, batch: &[Due]) -> Result<(), StoreEr
         match settle(platform, &[due]).await {
             Err(error) if error.may_be_of_the_data() => {
                 tracing::error!(game = %due.game, %error, "a game cannot be settled: it will be tried again");
+                metrics().game_failed();
                 platform.store.settlement().postpone(due, platform.clock.now() + RETRY).await?;
             }
             settled => settled?,

@@ -1,0 +1,42 @@
+//! Keeps one game's fault to that game.
+
+use std::panic::AssertUnwindSafe;
+
+use futures::FutureExt;
+use qipan_table::{CorruptLog, GameId};
+use qipan_wire::{ApiError, Reason};
+
+use crate::metrics;
+
+/// Runs work on one game. A panic in its rules is answered as a corrupt log is, and both are counted.
+pub async fn contain<T, E: Into<ApiError>>(
+    game: GameId,
+    work: impl Future<Output = Result<T, E>>,
+) -> Result<T, ApiError> {
+    let result = match AssertUnwindSafe(work).catch_unwind().await {
+        Ok(result) => result.map_err(Into::into),
+        Err(_) => Err(CorruptLog("the rules panicked").into()),
+    };
+    result.inspect_err(|error| {
+        if error.reason == Reason::CorruptLog {
+            tracing::error!(%game, "this game has failed");
+            metrics().game_failed();
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_panic_becomes_that_games_error() {
+        let rules = |is_sound: bool| async move {
+            assert!(is_sound);
+            Ok::<_, ApiError>(7)
+        };
+        let game = GameId(uuid::Uuid::nil());
+        assert_eq!(contain(game, rules(false)).await.unwrap_err().reason, Reason::CorruptLog);
+        assert_eq!(contain(game, rules(true)).await, Ok(7));
+    }
+}

@@ -1,0 +1,47 @@
+//! Log lines on standard error, as text or as JSON with the ids of the trace that they belong to.
+
+use std::io::IsTerminal;
+
+use opentelemetry::trace::TraceContextExt;
+use tracing::{Event, Subscriber};
+use tracing_subscriber::filter::{FilterExt, Targets, filter_fn};
+use tracing_subscriber::fmt::format::{Format, Json, Writer};
+use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
+use tracing_subscriber::registry::LookupSpan;
+use tracing_subscriber::{Layer, Registry, fmt};
+
+use crate::trace;
+
+pub(crate) fn layer(levels: Targets, as_json: bool) -> Box<dyn Layer<Registry> + Send + Sync> {
+    let logs = fmt::layer().with_writer(std::io::stderr);
+    let logs = if as_json {
+        logs.json().event_format(Traced(fmt::format().json().flatten_event(true))).boxed()
+    } else {
+        logs.with_ansi(std::io::stderr().is_terminal()).boxed()
+    };
+    // At these levels the NATS client prints messages, which hold secrets.
+    let is_loggable = filter_fn(|meta| {
+        meta.target() != trace::TARGET
+            && !(meta.target().starts_with("async_nats") && *meta.level() > tracing::Level::INFO)
+    });
+    logs.with_filter(levels.and(is_loggable)).boxed()
+}
+
+struct Traced(Format<Json>);
+
+impl<S, N> FormatEvent<S, N> for Traced
+where
+    S: Subscriber + for<'a> LookupSpan<'a>,
+    N: for<'a> FormatFields<'a> + 'static,
+{
+    fn format_event(&self, context: &FmtContext<'_, S, N>, mut out: Writer<'_>, event: &Event<'_>) -> std::fmt::Result {
+        let span = opentelemetry::Context::map_current(|current| current.span().span_context().clone());
+        if !span.is_valid() {
+            return self.0.format_event(context, out, event);
+        }
+        let mut line = String::new();
+        self.0.format_event(context, Writer::new(&mut line), event)?;
+        let open = line.trim_end().strip_suffix('}').ok_or(std::fmt::Error)?;
+        writeln!(out, r#"{open},"trace_id":"{}","span_id":"{}"}}"#, span.trace_id(), span.span_id())
+    }
+}

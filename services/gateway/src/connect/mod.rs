@@ -1,0 +1,130 @@
+//! The Connect protocol: each call is turned into gRPC and back, by the descriptors alone.
+
+mod codec;
+mod error;
+mod opening;
+mod replies;
+
+use std::convert::Infallible;
+
+use bytes::Bytes;
+use futures::StreamExt;
+use http::header::{CACHE_CONTROL, CONTENT_TYPE};
+use http::request::Parts;
+use http::{HeaderValue, Request, Response, StatusCode};
+use http_body::Frame;
+use http_body_util::{Full, StreamBody};
+use prost_reflect::MethodDescriptor;
+use qipan_runtime::Method;
+use qipan_wire::ApiError;
+use tonic::Status;
+use tonic::body::Body;
+
+use self::codec::envelope;
+use self::opening::{Framing, Style};
+use self::replies::Replies;
+use crate::request::{self, FRAME_HEADER};
+use crate::route::Router;
+
+const END_OF_STREAM: u8 = 2;
+
+pub(crate) async fn call(router: &Router, request: Request<Body>) -> Response<Body> {
+    let (head, body) = request.into_parts();
+    let Some(method) = Method::at(head.uri.path()).map(|method| &method.descriptor) else {
+        return refuse(StatusCode::NOT_FOUND, &Status::unimplemented("no such method"));
+    };
+    let style = match Style::of(&head, method) {
+        Ok(style) => style,
+        Err((http_status, advice)) => return refuse(http_status, &Status::unimplemented(advice)),
+    };
+    let opened = async {
+        let limit = opening::time_limit(&head)?;
+        let opening = open(router, method, style, head, body);
+        match limit {
+            Some(limit) => tokio::time::timeout(limit, opening).await.map_err(|_| error::out_of_time())?,
+            None => opening.await,
+        }
+    };
+    match (opened.await, style.framing) {
+        (Ok(replies), Framing::Unary) => {
+            match replies.only().await.and_then(|reply| style.codec.write(method, reply)) {
+                Ok(reply) => respond(StatusCode::OK, style.media_type(), Body::new(Full::new(reply))),
+                Err(status) => refuse(error::http_status(status.code()), &status),
+            }
+        }
+        (Ok(replies), _) => respond(StatusCode::OK, style.media_type(), stream(replies, method, style)),
+        (Err(status), Framing::Envelopes) => {
+            let end = Body::new(Full::new(end_of_stream(style.framing, Some(&status))));
+            let mut response = respond(StatusCode::OK, style.media_type(), end);
+            response.extensions_mut().insert(status.code());
+            response
+        }
+        (Err(status), _) => refuse(error::http_status(status.code()), &status),
+    }
+}
+
+async fn open(
+    router: &Router,
+    method: &MethodDescriptor,
+    style: Style,
+    mut head: Parts,
+    body: Body,
+) -> Result<Replies, Status> {
+    let route = router.admit(&head)?;
+    let body = request::read(body, style.codec.room_for(route.max_bytes)).await?;
+    let message = style.codec.read(method, style.message(&head, body)?)?;
+    if message.len() + FRAME_HEADER > route.max_bytes {
+        return Err(request::too_large(route.max_bytes).into());
+    }
+    head.headers.remove("grpc-encoding");
+    Replies::open(route.send(&head, envelope(0, &message)).await)
+}
+
+fn stream(replies: Replies, method: &'static MethodDescriptor, style: Style) -> Body {
+    let chunks = futures::stream::unfold(Some(replies), move |replies| async move {
+        let mut replies = replies?;
+        let next =
+            replies.next().await.and_then(|reply| reply.map(|reply| style.codec.write(method, reply)).transpose());
+        Some(match (next, style.framing) {
+            (Ok(Some(reply)), Framing::Lines) => (line(&reply), Some(replies)),
+            (Ok(Some(reply)), _) => (envelope(0, &reply), Some(replies)),
+            (end, framing) => (end_of_stream(framing, end.err().as_ref()), None),
+        })
+    });
+    Body::new(StreamBody::new(chunks.map(|chunk| Ok::<_, Infallible>(Frame::data(chunk)))))
+}
+
+fn end_of_stream(framing: Framing, status: Option<&Status>) -> Bytes {
+    let error = status.map(|status| serde_json::json!({ "error": error::describe(status) }).to_string());
+    match framing {
+        Framing::Lines => error.map(|error| line(error.as_bytes())).unwrap_or_default(),
+        _ => envelope(END_OF_STREAM, error.as_deref().unwrap_or("{}").as_bytes()),
+    }
+}
+
+fn line(json: &[u8]) -> Bytes {
+    [json, b"\n"].concat().into()
+}
+
+fn refuse(http_status: StatusCode, status: &Status) -> Response<Body> {
+    let mut response = respond(http_status, "application/json", Body::new(error::describe(status).to_string()));
+    response.extensions_mut().insert(status.code());
+    response
+}
+
+fn respond(status: StatusCode, media_type: &'static str, body: Body) -> Response<Body> {
+    let mut response = Response::new(body);
+    *response.status_mut() = status;
+    let headers = response.headers_mut();
+    headers.insert(CONTENT_TYPE, HeaderValue::from_static(media_type));
+    headers.insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    headers.insert(http::header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    // nginx holds a stream back without this.
+    headers.insert("x-accel-buffering", HeaderValue::from_static("no"));
+    response
+}
+
+/// A request that is not what its headers say.
+fn malformed(cause: impl std::fmt::Display) -> Status {
+    ApiError::field("the request", cause).into()
+}

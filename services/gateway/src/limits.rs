@@ -1,0 +1,176 @@
+//! How often each player and each address may call. Every replica counts by itself.
+
+use std::convert::Infallible;
+use std::hash::Hash;
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::num::NonZeroU32;
+use std::sync::Arc;
+use std::time::Duration;
+
+use governor::{DefaultKeyedRateLimiter, Quota};
+use http::HeaderMap;
+use http::request::Parts;
+use ipnet::IpNet;
+use qipan_runtime::{Lifecycle, Peer, Role, Tokens};
+use qipan_table::PlayerId;
+use qipan_wire::{ApiError, Reason};
+
+const FORWARDED_FOR: &str = "x-forwarded-for";
+const TIDYING: Duration = Duration::from_secs(10);
+
+/// Each rate is of calls a minute, all of which may come at once. Zero is no limit.
+#[derive(Clone, Debug, Default)]
+pub struct Limits {
+    pub sign_ins_per_address: u32,
+    pub calls_per_address: u32,
+    pub calls_per_player: u32,
+    /// Those whose `X-Forwarded-For` is believed.
+    pub trusted_proxies: Vec<IpNet>,
+    pub unlimited: Vec<IpNet>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Allowance {
+    /// What a game in progress needs. Neither a player's other calls nor a neighbour's can use it up.
+    Play,
+    SignIn,
+    Other,
+}
+
+pub(crate) struct Meter {
+    limits: Limits,
+    tokens: Tokens,
+    sign_ins: Rate<IpAddr>,
+    addresses: Rate<IpAddr>,
+    players: Rate<(PlayerId, Allowance)>,
+}
+
+struct Rate<K: Hash + Eq + Clone>(Option<(NonZeroU32, DefaultKeyedRateLimiter<K>)>);
+
+impl<K: Hash + Eq + Clone> Rate<K> {
+    fn per_minute(calls: u32) -> Self {
+        Self(NonZeroU32::new(calls).map(|calls| (calls, DefaultKeyedRateLimiter::keyed(Quota::per_minute(calls)))))
+    }
+
+    fn charge(&self, key: &K, who: &str, what: &str) -> Result<(), ApiError> {
+        let Some((calls, limiter)) = &self.0 else { return Ok(()) };
+        let refusal = |_| ApiError::new(Reason::RateLimited, format_args!("{who} may make {calls} {what} a minute"));
+        limiter.check_key(key).map_err(refusal)
+    }
+
+    fn forget_the_idle(&self) {
+        if let Some((_, limiter)) = &self.0 {
+            limiter.retain_recent();
+            limiter.shrink_to_fit();
+        }
+    }
+}
+
+impl Meter {
+    pub(crate) fn start(limits: Limits, tokens: &Tokens, lifecycle: &Lifecycle) -> Arc<Self> {
+        let meter = Arc::new(Self {
+            sign_ins: Rate::per_minute(limits.sign_ins_per_address),
+            addresses: Rate::per_minute(limits.calls_per_address),
+            players: Rate::per_minute(limits.calls_per_player),
+            tokens: tokens.clone(),
+            limits,
+        });
+        let this = Arc::clone(&meter);
+        lifecycle.every("rate limits", TIDYING, move || {
+            this.sign_ins.forget_the_idle();
+            this.addresses.forget_the_idle();
+            this.players.forget_the_idle();
+            std::future::ready(Ok::<_, Infallible>(()))
+        });
+        meter
+    }
+
+    pub(crate) fn tokens(&self) -> &Tokens {
+        &self.tokens
+    }
+
+    pub(crate) fn charge(&self, head: &Parts, allowance: Allowance) -> Result<(), ApiError> {
+        let peer = head.extensions.get::<Peer>().map(|peer| peer.0.ip());
+        let Some(address) = peer.and_then(|peer| self.limits.payer(peer, &head.headers)) else { return Ok(()) };
+        let caller = self.tokens.bearer(&head.headers).ok();
+        if caller.is_some_and(|caller| caller.role == Role::Operator) {
+            return Ok(());
+        }
+        match (allowance, caller) {
+            (Allowance::SignIn, _) => self.sign_ins.charge(&address, "an address", "sign-ins"),
+            (_, None) => self.addresses.charge(&address, "an address", "calls"),
+            (Allowance::Play, Some(caller)) => self.players.charge(&(caller.player, allowance), "a player", "calls"),
+            // The player pays first, so that one who is being refused does not use up the neighbours' share.
+            (Allowance::Other, Some(caller)) => {
+                self.players.charge(&(caller.player, allowance), "a player", "calls")?;
+                self.addresses.charge(&address, "an address", "calls")
+            }
+        }
+    }
+}
+
+impl Limits {
+    /// The address that a call counts against, unless it is unlimited.
+    fn payer(&self, peer: IpAddr, headers: &HeaderMap) -> Option<IpAddr> {
+        let is_in = |networks: &[IpNet], address: IpAddr| networks.iter().any(|network| network.contains(&address));
+        let lines = headers.get_all(FORWARDED_FOR).iter().rev();
+        let mut hops = lines.flat_map(|line| line.as_bytes().rsplit(|byte| *byte == b',')).peekable();
+        let mut address = peer.to_canonical();
+        // Each proxy appends its caller, so all to the left of the last trusted one may be made up.
+        while let Some(hop) = hops.peek().filter(|_| is_in(&self.trusted_proxies, address)).and_then(|hop| parse(hop)) {
+            address = hop;
+            hops.next();
+        }
+        // A proxy that has not been declared passes on strangers' calls, wherever it stands itself.
+        (hops.peek().is_some() || !is_in(&self.unlimited, address)).then(|| network_of(address))
+    }
+}
+
+fn parse(hop: &[u8]) -> Option<IpAddr> {
+    let hop = str::from_utf8(hop).ok()?.trim();
+    let address = hop.parse().ok().or_else(|| hop.parse::<SocketAddr>().ok().map(|socket| socket.ip()));
+    address.map(|address: IpAddr| address.to_canonical())
+}
+
+/// One subscriber has a whole /64 of IPv6.
+fn network_of(address: IpAddr) -> IpAddr {
+    match address {
+        IpAddr::V4(_) => address,
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() & (u128::MAX << 64)).into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn payer(peer: &str, forwarded: &[&'static str]) -> Option<String> {
+        let networks = |text: &str| vec![text.parse().unwrap()];
+        let limits =
+            Limits { trusted_proxies: networks("10.0.0.0/8"), unlimited: networks("127.0.0.0/8"), ..Limits::default() };
+        let mut headers = HeaderMap::new();
+        for line in forwarded {
+            headers.append(FORWARDED_FOR, http::HeaderValue::from_static(line));
+        }
+        limits.payer(peer.parse().unwrap(), &headers).map(|address| address.to_string())
+    }
+
+    #[test]
+    fn a_forwarded_address_counts_only_as_far_as_the_proxies_are_trusted() {
+        assert_eq!(payer("192.0.2.1", &["198.51.100.7"]).unwrap(), "192.0.2.1");
+        assert_eq!(payer("10.0.0.1", &["198.51.100.7"]).unwrap(), "198.51.100.7");
+        assert_eq!(payer("10.0.0.1", &["127.0.0.1, 198.51.100.7:4711", "10.0.0.2"]).unwrap(), "198.51.100.7");
+        assert_eq!(payer("10.0.0.1", &["198.51.100.7, unknown"]).unwrap(), "10.0.0.1");
+    }
+
+    #[test]
+    fn an_unlimited_address_is_limited_when_it_forwards_for_others() {
+        assert_eq!(payer("::ffff:127.0.0.1", &[]), None);
+        assert_eq!(payer("127.0.0.1", &["198.51.100.7"]).unwrap(), "127.0.0.1");
+    }
+
+    #[test]
+    fn an_ipv6_network_is_one_address() {
+        assert_eq!(payer("2001:db8:0:1:a:b:c:d", &[]).unwrap(), "2001:db8:0:1::");
+    }
+}
