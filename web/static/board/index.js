@@ -1,5 +1,13 @@
 // A board for any game in the catalogue. It knows no rules: what may be clicked comes from the view's turns.
 
+import { html, set } from "./dom.js";
+import { Layout } from "./layout.js";
+import { LiveBoard } from "./live.js";
+import { installPaint } from "./paint.js";
+import { Picture } from "./picture.js";
+import { Scene } from "./scene.js";
+import { skinFor } from "./skins/index.js";
+
 /** @typedef {import("./types.js").Description} Description */
 /** @typedef {import("./types.js").Language} Language */
 /** @typedef {import("./types.js").View} View */
@@ -26,7 +34,7 @@
  * @property {HTMLElement} element The board with its trays, dice, prompt and buttons (pass, roll, promotion,
  *   coordinates). It fills its parent's width, and keeps its height within the CSS property `--board-height`
  *   (by default 85vh). It follows the page's `color-scheme` and text colour, and loads its own style sheet.
- *   While it has the focus and takes input, it uses the arrow keys, Enter, Space and Escape, and prevents their default.
+ *   While a cell has the focus, which only Tab gives it, the arrow keys, Enter and Space go no further than the board.
  * @property {(state: BoardState) => void} update Shows a state. A half-made action survives if the turn is the same.
  * @property {() => void} reset After a refusal: shows the last state again, and takes input.
  * @property {() => void} destroy Removes the element.
@@ -36,14 +44,31 @@
  * @param {BoardOptions} options
  * @returns {Board}
  */
-export function createBoard(options) {
-  const element = document.createElement("div");
-  element.className = "board";
-  element.lang = options.language;
+export function createBoard({ description, language, onAction, still }) {
+  installPaint();
+  const layout = new Layout(description, skinFor(description), language, 0);
+  const board = still ? stillBoard(layout) : new LiveBoard(layout, onAction);
   return {
-    element,
-    update: (state) => element.setAttribute("data-seat", String(state.seat ?? 0)),
-    reset: () => element.removeAttribute("aria-busy"),
-    destroy: () => element.remove(),
+    element: set(board.element, { lang: language, "data-skin": layout.skin.name }),
+    update: (state) => board.update(state),
+    reset: () => board.reset(),
+    destroy: () => board.destroy(),
   };
+}
+
+/**
+ * @param {Layout} layout
+ * @returns {Board}
+ */
+function stillBoard(layout) {
+  const picture = new Picture();
+  const element = html("div", { class: "board board-still", "aria-hidden": "true" }, picture.element);
+  /** @param {BoardState} state */
+  const update = ({ view, seat = 0 }) => {
+    const scene = new Scene(new Layout(layout.description, layout.skin, layout.language, seat), view);
+    picture.drawSurface(scene.layout);
+    picture.drawPosition(scene, { pieces: scene.pieces, targets: new Set() }, {});
+  };
+  update({ view: {} });
+  return { element, update, reset: () => undefined, destroy: () => element.remove() };
 }

@@ -1,0 +1,125 @@
+// What lies beside the board: trays, the die, and a line on how the game stands.
+
+import { html, svg } from "./dom.js";
+import { drawPiece } from "./picture.js";
+import { ORIGIN, boxAround, disc, outline, rect } from "./shapes.js";
+
+/** @typedef {import("./layout.js").Layout} Layout */
+/** @typedef {import("./scene.js").Scene} Scene */
+/** @typedef {import("./types.js").Piece} Piece */
+
+/**
+ * @param {Layout} layout
+ * @param {Piece} piece
+ */
+export function pieceIcon(layout, piece) {
+  const [width, height] = layout.skin.tile ?? [100, 100];
+  const viewBox = `${-width / 2} ${-height / 2} ${width} ${height}`;
+  return svg("svg", { class: "board-icon", viewBox, "aria-hidden": "true" }, drawPiece(layout, piece));
+}
+
+/**
+ * One seat's trays, with like pieces counted together.
+ * @param {Scene} scene
+ * @param {number} seat
+ * @param {import("./picker.js").Picker} [picker] If the seat is acting.
+ */
+export function drawTrays(scene, seat, picker) {
+  const { layout } = scene;
+  const trays = [...scene.trays, ...(layout.skin.tallies?.(scene) ?? [])].filter((tray) => (tray.seat ?? 0) === seat);
+  const side = scene.sides[seat];
+  const swatch = svg("svg", { class: "board-swatch", viewBox: "-10 -10 20 20", role: "img" });
+  swatch.append(svg("title", {}, scene.seatName(seat)), disc(ORIGIN, 8, layout.colour(side).main, outline("#888", 2)));
+  const drawn = trays.map(({ kind = "", pieces = [] }) => {
+    const name = layout.say(`tray.${kind}`) || kind;
+    const heaps = heapsOf(pieces).map((heap) => drawHeap(layout, heap, kind === "hand" ? picker : undefined));
+    return html(
+      "div",
+      { class: "board-tray", role: "group", "aria-label": `${scene.seatName(seat)} ${name}`, "data-tray": kind },
+      html("span", { class: "board-tray-name", "aria-hidden": "true" }, name),
+      html("span", { class: "board-heaps" }, ...heaps),
+    );
+  });
+  return html("div", { class: "board-seat", "data-seat": seat }, side !== undefined && swatch, ...drawn);
+}
+
+/** @param {Piece[]} pieces */
+function heapsOf(pieces) {
+  /** @type {Map<string, {piece: Piece, count: number}>} */
+  const heaps = new Map();
+  for (const piece of pieces) {
+    const key = [piece.code, piece.side, piece.wasHidden].join();
+    heaps.set(key, { piece, count: (heaps.get(key)?.count ?? 0) + 1 });
+  }
+  return [...heaps.values()];
+}
+
+/**
+ * @param {Layout} layout
+ * @param {{piece: Piece, count: number}} heap
+ * @param {import("./picker.js").Picker | undefined} picker
+ */
+function drawHeap(layout, { piece, count }, picker) {
+  const { code = "" } = piece;
+  const name = `${layout.pieceName(piece)} ×${count}`;
+  const content = [pieceIcon(layout, piece), (count > 1 || layout.skin.stones) && html("b", {}, String(count))];
+  const common = { class: "board-heap", "aria-label": name, title: name };
+  if (!picker?.drops(code)) return html("span", { ...common, role: "img" }, ...content);
+  const pressed = String(picker.held === code);
+  return html("button", { ...common, type: "button", "data-hand": code, "aria-pressed": pressed }, ...content);
+}
+
+/** The places of each face's pips, on a 3x3 grid in reading order. */
+const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
+
+/**
+ * The latest roll, in its roller's colour.
+ * @param {Scene} scene
+ */
+export function drawDie(scene) {
+  const [face, roller] = [Number(scene.facts.get("die")), Number(scene.facts.get("roller"))];
+  const pips = PIPS[face];
+  if (!pips) return undefined;
+  const { main, dark, ink } = scene.layout.colour(scene.sides[roller]);
+  return svg(
+    "svg",
+    { class: "board-die", viewBox: "-50 -50 100 100", role: "img", "data-die": face },
+    svg("title", {}, scene.layout.say("die", scene.seatName(roller), face)),
+    rect(boxAround([ORIGIN], 46), main, { rx: 18, ...outline(dark, 4) }),
+    ...pips.map((i) => disc({ x: ((i % 3) - 1) * 23, y: (Math.floor(i / 3) - 1) * 23 }, face === 1 ? 14 : 9, ink)),
+  );
+}
+
+/**
+ * What the board alone does not show.
+ * @param {Scene} scene
+ * @param {boolean} over
+ */
+export function noteOn(scene, over) {
+  const { layout, facts, last, lastFacts } = scene;
+  const skipped = lastFacts.get("skipped")?.split(",") ?? [];
+  const notes = [
+    facts.has("multiplier") && layout.say("multiplier", facts.get("multiplier") ?? ""),
+    layout.say(`survivor.${lastFacts.get("survivor")}`),
+  ];
+  const passing = [
+    last?.action === "pass" && layout.say("passed", scene.seatName(last.seat)),
+    ...skipped.map((seat) => layout.say("skipped", scene.seatName(Number(seat)))),
+    layout.skin.phase?.(scene) ?? layout.say(`phase.${facts.get("phase")}`),
+  ];
+  return [...notes, ...(over ? [] : passing)].filter(Boolean).join(" ");
+}
+
+/**
+ * The last ply, for a screen reader.
+ * @param {Scene} scene
+ */
+export function announcement(scene) {
+  const { layout, last, lastFacts } = scene;
+  if (!last) return "";
+  const [who, die] = [scene.seatName(last.seat), lastFacts.get("die")];
+  const rolled = die && !last.path ? layout.say("die", who, die) : "";
+  const [piece] = scene.on(last.path?.at(-1));
+  const what = [last.action, die, piece && layout.pieceName(piece)].filter(Boolean).join(", ");
+  return rolled || [layout.say("acted", who), what].filter(Boolean).join(": ");
+}

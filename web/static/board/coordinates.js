@@ -1,0 +1,71 @@
+// Coordinates, read off the cells' names, so that they always agree with action text.
+
+import { label } from "./shapes.js";
+
+/** @typedef {import("./layout.js").Layout} Layout */
+
+/**
+ * For each column or row, the letters or the digits that all its cells' names share.
+ * @param {Layout} layout
+ * @param {"x" | "y"} axis
+ * @returns {[number, string][] | undefined}
+ */
+function rulings(layout, axis) {
+  for (const part of [/^\D+|\D+$/, /\d+/]) {
+    /** @type {Map<number, string>} */
+    const found = new Map();
+    const shared = layout.names.every((name, cell) => {
+      const [place, text] = [Math.round(layout.point(cell)[axis]), part.exec(name)?.[0] ?? ""];
+      if (!found.has(place)) found.set(place, text);
+      return text !== "" && found.get(place) === text;
+    });
+    if (shared) return [...found];
+  }
+  return undefined;
+}
+
+/**
+ * Along the edges where the names form a grid, and otherwise in each cell.
+ * @param {Layout} layout
+ */
+export function drawCoordinates(layout) {
+  const { ink = "#000", size = 24, inset = 17, farEdges = false, spell = (text) => text } = layout.skin.coordinates ?? {};
+  const [columns, rows] = [rulings(layout, "x"), rulings(layout, "y")];
+  if (!columns || !rows) return layout.names.map((name, cell) => label(layout.point(cell), name, 30, ink));
+  const { box } = layout;
+  const edge = farEdges
+    ? { x: box.x + box.width - inset, y: box.y + inset }
+    : { x: box.x + inset, y: box.y + box.height - inset };
+  return [
+    ...columns.map(([x, text]) => label({ x, y: edge.y }, spell(text, layout), size, ink)),
+    ...rows.map(([y, text]) => label({ x: edge.x, y }, spell(text, layout), size, ink)),
+  ];
+}
+
+/** @param {import("./types.js").Description} description */
+const storageKey = (description) => `qipan.coordinates.${description.game?.id}`;
+
+/**
+ * @param {import("./types.js").Description} description
+ * @returns {boolean | undefined} What the user last chose for this game.
+ */
+export function recallCoordinates(description) {
+  try {
+    const saved = localStorage.getItem(storageKey(description));
+    return saved === null ? undefined : saved === "true";
+  } catch {
+    return undefined; // The browser forbids storage.
+  }
+}
+
+/**
+ * @param {import("./types.js").Description} description
+ * @param {boolean} shown
+ */
+export function rememberCoordinates(description, shown) {
+  try {
+    localStorage.setItem(storageKey(description), String(shown));
+  } catch {
+    // Without storage, the choice lasts as long as the board.
+  }
+}

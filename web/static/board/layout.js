@@ -1,0 +1,120 @@
+// Where a board's cells are on the screen, for the seat at the bottom, and what its parts are called.
+
+import { colourNamed } from "./paint.js";
+import { ORIGIN, UNIT, bearing, boxAround, centroid, shift, turned } from "./shapes.js";
+import { nameIn, say } from "./strings.js";
+
+/** @typedef {import("./shapes.js").Point} Point */
+/** @typedef {import("./types.js").Description} Description */
+/** @typedef {import("./types.js").Piece} Piece */
+/** @typedef {{kind: string, side: number | undefined, cells: number[], points: Point[]}} Figure */
+
+export const UNKNOWN = "~";
+
+export class Layout {
+  /**
+   * @param {Description} description
+   * @param {import("./skins/index.js").Skin} skin
+   * @param {import("./types.js").Language} language
+   * @param {number} seat
+   */
+  constructor(description, skin, language, seat) {
+    this.description = description;
+    this.skin = skin;
+    this.language = language;
+    this.seat = seat;
+    const cells = description.board?.cells ?? [];
+    this.names = cells.map(({ name }) => name ?? "");
+    this.kinds = new Map(description.game?.pieces?.map((kind) => [kind.code, kind]));
+
+    const given = cells.map(({ x = 0, y = 0 }) => ({ x: x * UNIT, y: -y * UNIT }));
+    const { x, y, width, height } = boxAround(given);
+    const centred = given.map((point) => shift(point, -x - width / 2, -y - height / 2));
+    const degrees = skin.fixed ? 0 : turnFor(description, centred, seat);
+    /** The board's centre is the origin, and y grows downward. */
+    this.points = centred.map((point, cell) => turned(skin.arrange?.(point, cell) ?? point, degrees));
+    this.box = boxAround(this.points, ...skin.margin);
+  }
+
+  /** @param {number} cell */
+  point(cell) {
+    return this.points[cell] ?? ORIGIN;
+  }
+
+  /** @param {string} [kind] All, if it is left out. */
+  lines(kind) {
+    return this.#figures(this.description.board?.lines, kind);
+  }
+
+  /** @param {string} [kind] All, if it is left out. */
+  regions(kind) {
+    return this.#figures(this.description.board?.regions, kind);
+  }
+
+  /** @param {string} kind */
+  pointsIn(kind) {
+    return this.regions(kind).flatMap(({ points }) => points);
+  }
+
+  /**
+   * @param {import("./types.js").Figure[] | undefined} figures
+   * @param {string | undefined} wanted
+   * @returns {Figure[]}
+   */
+  #figures(figures = [], wanted) {
+    return figures
+      .filter(({ kind }) => wanted === undefined || kind === wanted)
+      .map(({ kind = "", side, cells = [] }) => ({ kind, side, cells, points: cells.map((cell) => this.point(cell)) }));
+  }
+
+  /** @param {number | undefined} side */
+  colour(side) {
+    return colourNamed(this.description.sides?.[side ?? -1]?.en);
+  }
+
+  /** @param {Piece} piece */
+  label({ code = "" }) {
+    return this.kinds.get(code)?.label ?? (code === UNKNOWN ? "?" : code);
+  }
+
+  /** @param {Piece} piece */
+  kindName({ code = "" }) {
+    return code === UNKNOWN ? this.say("unknown") : nameIn(this.language, this.kinds.get(code)?.name) || code;
+  }
+
+  /** @param {Piece} piece */
+  pieceName(piece) {
+    const [kind, side] = [this.kindName(piece), nameIn(this.language, this.description.sides?.[piece.side ?? -1])];
+    return kind.startsWith(side) ? kind : this.say("piece", side, kind);
+  }
+
+  /** @param {number | undefined} side */
+  sideName(side) {
+    const name = nameIn(this.language, this.description.sides?.[side ?? -1]);
+    return name && this.say("side", name.charAt(0).toUpperCase() + name.slice(1));
+  }
+
+  /**
+   * @param {string} key
+   * @param {...(string | number)} values
+   */
+  say(key, ...values) {
+    return say(this.language, key, ...values);
+  }
+}
+
+/**
+ * The turn, in degrees, that brings a seat's region to where seat 0's is. Without one, the seats are spread evenly.
+ * @param {Description} description
+ * @param {Point[]} points
+ * @param {number} seat
+ */
+function turnFor(description, points, seat) {
+  const regions = description.board?.regions ?? [];
+  const first = regions.find(({ side }) => side === 0);
+  const own = regions.find(({ kind, side }) => side === seat && kind === first?.kind);
+  if (!first || !own) return (360 * seat) / (description.teams?.length ?? 2);
+  /** @param {number[]} cells */
+  const direction = (cells = []) => bearing(ORIGIN, centroid(cells.map((cell) => points[cell] ?? ORIGIN)));
+  return Math.round((direction(first.cells) - direction(own.cells)) / 30) * 30;
+}
