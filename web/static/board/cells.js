@@ -56,7 +56,8 @@ export class Cells {
     element.addEventListener("lostpointercapture", () => this.#release(undefined));
     element.addEventListener("click", (event) => {
       const cell = this.#cellOf(event);
-      if (cell !== undefined) gestures.choose(cell, this.#touching && UNIT * (element.getScreenCTM()?.a ?? 1) < FINGER_PX);
+      if (cell !== undefined)
+        gestures.choose(cell, this.#touching && UNIT * (element.getScreenCTM()?.a ?? 1) < FINGER_PX);
     });
     element.addEventListener("keydown", (event) => this.#key(event));
     element.addEventListener("focusout", () => gestures.hover(undefined));

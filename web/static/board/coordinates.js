@@ -4,6 +4,9 @@ import { label } from "./shapes.js";
 
 /** @typedef {import("./layout.js").Layout} Layout */
 
+/** @type {(text: string, layout: Layout) => string} */
+const asNamed = (text) => text;
+
 /**
  * For each column or row, the letters or the digits that all its cells' names share.
  * @param {Layout} layout
@@ -29,7 +32,13 @@ function rulings(layout, axis) {
  * @param {Layout} layout
  */
 export function drawCoordinates(layout) {
-  const { ink = "#000", size = 24, inset = 17, farEdges = false, spell = (text) => text } = layout.skin.coordinates ?? {};
+  const {
+    ink = "#000",
+    size = 24,
+    inset = 17,
+    farEdges = false,
+    spell = asNamed,
+  } = layout.skin.coordinates ?? {};
   const [columns, rows] = [rulings(layout, "x"), rulings(layout, "y")];
   if (!columns || !rows) return layout.names.map((name, cell) => label(layout.point(cell), name, 30, ink));
   const { box } = layout;

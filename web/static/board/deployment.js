@@ -22,7 +22,9 @@ export class Deployment {
     this.seat = seat;
     this.prefix = input.prefix ?? "";
     this.cells = cellSet(input.cells);
-    this.stock = new Map(input.stock?.map(({ piece = "", count = 0, cells }) => [piece, { count, cells: cellSet(cells) }]));
+    this.stock = new Map(
+      input.stock?.map(({ piece = "", count = 0, cells }) => [piece, { count, cells: cellSet(cells) }]),
+    );
     this.others = buttons.map(({ prefix = "" }) => ({ key: prefix, action: prefix }));
     this.shuffle();
   }

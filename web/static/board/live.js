@@ -59,7 +59,11 @@ export class LiveBoard {
 
   #toggle() {
     const { layout } = this.#scene;
-    const attributes = { type: "button", class: "board-button board-toggle", "aria-pressed": String(this.#coordinates) };
+    const attributes = {
+      type: "button",
+      class: "board-button board-toggle",
+      "aria-pressed": String(this.#coordinates),
+    };
     const toggle = html("button", attributes, layout.say("coordinates"));
     toggle.addEventListener("click", () => {
       this.#coordinates = !this.#coordinates;
@@ -103,7 +107,8 @@ export class LiveBoard {
     this.#scene = new Scene(layout, view);
     this.#over = over;
     const turn = interactive && !over ? view.table?.turns?.[0] : undefined;
-    const same = JSON.stringify(turn) === JSON.stringify(this.#turn) && !(this.#sent && this.#scene.plies !== before.plies);
+    const same =
+      JSON.stringify(turn) === JSON.stringify(this.#turn) && !(this.#sent && this.#scene.plies !== before.plies);
     this.#turn = turn;
     if (!same) this.#begin();
     else if (this.#draft) this.#draft.scene = this.#scene;
@@ -173,7 +178,9 @@ export class LiveBoard {
     const same = ["data-button", "data-hand"]
       .filter((name) => focused.hasAttribute(name))
       .map((name) => `[${name}="${CSS.escape(focused.getAttribute(name) ?? "")}"]`);
-    const next = [...same, ".board-chooser button"].map((selector) => this.element.querySelector(selector)).find(Boolean);
+    const next = [...same, ".board-chooser button"]
+      .map((selector) => this.element.querySelector(selector))
+      .find(Boolean);
     if (next instanceof HTMLElement) next.focus();
     else if (!focused.isConnected) this.#cells.focus();
   }

@@ -6,7 +6,10 @@ import { ORIGIN, disc, group, outline, rect, stroke } from "./shapes.js";
 /** @typedef {{light: string, main: string, dark: string, ink: string, gloss: string}} Colour */
 
 /** @type {(name: string, light: string, main: string, dark: string, ink?: string) => [string, Colour]} */
-const colour = (name, light, main, dark, ink = "#fff") => [name, { light, main, dark, ink, gloss: `url(#board-${name})` }];
+const colour = (name, light, main, dark, ink = "#fff") => [
+  name,
+  { light, main, dark, ink, gloss: `url(#board-${name})` },
+];
 
 const GREY = colour("grey", "#d5d9de", "#7b838d", "#444a52");
 const COLOURS = new Map([
@@ -33,7 +36,8 @@ export const SHADOW = "#0000004d";
 const stops = (colours) => colours.map((c, i) => svg("stop", { offset: i / (colours.length - 1), "stop-color": c }));
 
 /** @type {(name: string, colours: string[]) => SVGElement} */
-const shine = (name, colours) => svg("radialGradient", { id: `board-${name}`, cx: 0.36, cy: 0.3, r: 0.8 }, ...stops(colours));
+const shine = (name, colours) =>
+  svg("radialGradient", { id: `board-${name}`, cx: 0.36, cy: 0.3, r: 0.8 }, ...stops(colours));
 
 /** @type {Element[]} */
 let shared = [];

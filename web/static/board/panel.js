@@ -54,12 +54,18 @@ export class Panel {
     const note = [noteOn(scene, over), layout.say(sketch.prompt ?? "")];
     write(this.#note, note[1] || (note[0] ?? ""));
     write(this.#spoken, announcement(scene));
-    fill(this.#buttons, (sketch.buttons ?? []).map((button) => this.#button(scene, button)));
+    fill(
+      this.#buttons,
+      (sketch.buttons ?? []).map((button) => this.#button(scene, button)),
+    );
 
     const { choices = [], selected = [] } = sketch;
     const [piece] = sketch.pieces.get(selected.at(-1) ?? -1) ?? [];
     const offered = choices.length > 0 ? [...choices, { key: "cancel" }] : [];
-    fill(this.#chooser, offered.map((choice) => this.#button(scene, choice, piece)));
+    fill(
+      this.#chooser,
+      offered.map((choice) => this.#button(scene, choice, piece)),
+    );
     set(this.#chooser, { hidden: offered.length > 0 ? undefined : "", "aria-label": layout.say("prompt.choose") });
   }
 

@@ -54,28 +54,6 @@ function routeOf({ prefix = "", afterCells = [], piece = "", cells, minPicks = 0
   };
 }
 
-/**
- * Two cells joined by a comma are a set, which the inputs list in one order. A player may click them in the other.
- * @param {Route[]} routes
- * @returns {Route[]}
- */
-function reversedPairs(routes) {
-  const pairs = new Map(routes.filter(({ key, after }) => key === "," && after.length === 1).map((r) => [r.after[0] ?? 0, r]));
-  const seconds = new Set([...pairs.values()].flatMap(({ cells }) => [...cells]));
-  return [...seconds].map((second) => {
-    const firsts = [...pairs].filter(([first, { cells }]) => cells.has(second) && !pairs.get(second)?.cells.has(first));
-    return {
-      key: ",",
-      piece: "",
-      after: [second],
-      cells: new Set(firsts.map(([first]) => first)),
-      min: 1,
-      max: 1,
-      spell: ([first = 0]) => pairs.get(first)?.spell([second]) ?? "",
-    };
-  });
-}
-
 export class Picker {
   /** @type {number[]} */
   #clicks = [];
@@ -89,10 +67,9 @@ export class Picker {
    */
   constructor(inputs, scene) {
     this.scene = scene;
-    const routes = inputs.map((input) => routeOf(input, scene.layout.names));
-    this.#routes = [...routes, ...reversedPairs(routes)];
+    this.#routes = inputs.map((input) => routeOf(input, scene.layout.names));
     /** The input of which any number of cells may be picked. */
-    this.marking = routes.find(({ min, max, after }) => min < max && after.length === 0);
+    this.marking = this.#routes.find(({ min, max, after }) => min < max && after.length === 0);
     const proposed = scene.marks.get(scene.layout.skin.marking?.mark ?? "") ?? [];
     if (this.marking) this.#clicks = [...proposed];
   }
@@ -143,7 +120,9 @@ export class Picker {
    * @param {number} cell
    */
   ends(cell) {
-    return this.#open().some(({ after, cells, max }) => this.#clicks.length + 1 === after.length + max && cells.has(cell));
+    return this.#open().some(
+      ({ after, cells, max }) => this.#clicks.length + 1 === after.length + max && cells.has(cell),
+    );
   }
 
   /** @param {string} code */

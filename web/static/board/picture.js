@@ -17,7 +17,11 @@ import { at, shift, transformed, turned } from "./shapes.js";
  * @param {Piece} piece
  */
 export const drawPiece = (layout, piece) =>
-  svg("g", { class: piece.wasHidden ? "board-piece board-was-hidden" : "board-piece" }, layout.skin.piece(piece, layout));
+  svg(
+    "g",
+    { class: piece.wasHidden ? "board-piece board-was-hidden" : "board-piece" },
+    layout.skin.piece(piece, layout),
+  );
 
 export class Picture {
   #surface = svg("g");

@@ -28,7 +28,11 @@ function quarter(layout, side) {
   const runway = layout.lines("track").find((line) => line.side === side && line.points[0] === start);
   return group(
     rect(boxAround(own("base"), 84), main, { rx: 28 }),
-    area(cells.map((point) => square(point)), main, outline(PAPER, 4)),
+    area(
+      cells.map((point) => square(point)),
+      main,
+      outline(PAPER, 4),
+    ),
     area(`${through(wedge)}z`, main, outline(PAPER, 4)),
     ...own("base").map((point) => disc(point, 50, PAPER)),
     ...[...cells, goal].map((point) => disc(point, 33, PAPER)),
@@ -68,7 +72,9 @@ export function aeroplane({ board }) {
       const flown = new Set(layout.lines("flight").map(({ points }) => points[0]));
       const ways = ring.slice(1).flatMap((to, i) => {
         const from = ring[i] ?? to;
-        return flown.has(from) ? [] : [at(from, stroke("M-5-10L6 0L-5 10", "#0000002e", 5, { transform: `rotate(${bearing(from, to)})` }))];
+        return flown.has(from)
+          ? []
+          : [at(from, stroke("M-5-10L6 0L-5 10", "#0000002e", 5, { transform: `rotate(${bearing(from, to)})` }))];
       });
 
       return [
@@ -90,6 +96,7 @@ export function aeroplane({ board }) {
         label({ x: 30, y: 30 }, layout.label(piece), 25, "#222", { class: "board-bold" }),
       );
     },
-    button: (key, layout, moved) => (moved && layout.kinds.has(key) ? { piece: { code: key, side: moved.side } } : undefined),
+    button: (key, layout, moved) =>
+      moved && layout.kinds.has(key) ? { piece: { code: key, side: moved.side } } : undefined,
   };
 }

@@ -39,7 +39,8 @@ const sign = (code, ink) => SIGNS[code]?.(ink) ?? label(ORIGIN, String(RANKS.ind
 function face(code, layout, ink, wide) {
   const english = layout.language === "en";
   const title = english ? layout.label({ code }) : layout.kindName({ code });
-  if (wide && english) return group(at({ x: -46, y: 0 }, sign(code, ink)), label({ x: 24, y: 0 }, title, 40, ink, BOLD));
+  if (wide && english)
+    return group(at({ x: -46, y: 0 }, sign(code, ink)), label({ x: 24, y: 0 }, title, 40, ink, BOLD));
   if (wide) return label(ORIGIN, title, 50, ink, BOLD);
   if (english) return sign(code, ink);
   // Players shorten each title to one character.
@@ -55,7 +56,10 @@ function face(code, layout, ink, wide) {
  * @param {Point[]} ends
  */
 function curve([from = ORIGIN, to = ORIGIN]) {
-  const [one, other] = [{ x: from.x, y: to.y }, { x: to.x, y: from.y }];
+  const [one, other] = [
+    { x: from.x, y: to.y },
+    { x: to.x, y: from.y },
+  ];
   const bend = distance(one, ORIGIN) < distance(other, ORIGIN) ? one : other;
   return `M${from.x} ${from.y}Q${bend.x} ${bend.y} ${to.x} ${to.y}`;
 }
@@ -69,25 +73,35 @@ function posts(layout, wide) {
   const cellsOf = (kind) => new Set(layout.regions(kind).flatMap(({ cells }) => cells));
   const [camps, headquarters, held] = [cellsOf("camp"), cellsOf("headquarters"), cellsOf("territory")];
   /** @type {(point: Point, kind: string, size: number, ink: string) => SVGElement | false} */
-  const name = (point, kind, size, ink) => wide && layout.language !== "en" && label(point, layout.say(`region.${kind}`), size, ink);
+  const name = (point, kind, size, ink) =>
+    wide && layout.language !== "en" && label(point, layout.say(`region.${kind}`), size, ink);
   return layout.points.map((point, cell) => {
     if (camps.has(cell)) {
       const r = wide ? 46 : 41;
-      return group(disc(point, r, "#c9dba4", outline(LINE, 3)), disc(point, r - 7, "none", outline(LINE, 1.5)), name(point, "camp", 28, LINE));
+      return group(
+        disc(point, r, "#c9dba4", outline(LINE, 3)),
+        disc(point, r - 7, "none", outline(LINE, 1.5)),
+        name(point, "camp", 28, LINE),
+      );
     }
     if (headquarters.has(cell)) {
       const w = wide ? 78 : 47;
       const house = area(`M${-w} 42V-30L0-52L${w}-30V42z`, "#7a4a2c", outline("#4a2a16", 3));
       return at(point, house, name(ORIGIN, "headquarters", 34, PAPER) || transformed("scale(.9)", sign("F", PAPER)));
     }
-    if (!held.has(cell)) return group(rect(boxAround([point], 19), "#faf6e2", { rx: 4, ...outline(LINE, 3) }), disc(point, 8, LINE));
+    if (!held.has(cell))
+      return group(rect(boxAround([point], 19), "#faf6e2", { rx: 4, ...outline(LINE, 3) }), disc(point, 8, LINE));
     return rect(boxAround([point], wide ? 50 : 31, wide ? 25 : 21), "#faf6e2", { rx: 5, ...outline(LINE, 3) });
   });
 }
 
 /** @param {number} x */
 const mountains = (x) =>
-  at({ x, y: 0 }, area("M-62 30L-30-16L-16 2L6-34L32 4L42-8L62 30z", "#9aa874", outline(LINE, 3)), stroke("M-6-14l8 6l7-7l8-3", "#faf6e2", 3));
+  at(
+    { x, y: 0 },
+    area("M-62 30L-30-16L-16 2L6-34L32 4L42-8L62 30z", "#9aa874", outline(LINE, 3)),
+    stroke("M-6-14l8 6l7-7l8-3", "#faf6e2", 3),
+  );
 
 /** @type {(description: import("../types.js").Description) => import("./index.js").Skin} */
 export function junqi({ teams = [] }) {
@@ -105,15 +119,29 @@ export function junqi({ teams = [] }) {
     merge: (stack) => (stack.length > 1 ? [{ ...stack[0], code: CARRIER }] : stack),
     marks: {
       shown: () => disc({ x: width / 2 - 5, y: 5 - height / 2 }, 9, "#ffd83d", outline("#4a2a16", 2)),
-      carrier: () => at({ x: width / 2 - 8, y: 4 - height / 2 }, disc(ORIGIN, 24, "#ffd83d"), transformed("scale(.75)", sign("F", "#4a2a16"))),
+      carrier: () =>
+        at(
+          { x: width / 2 - 8, y: 4 - height / 2 },
+          disc(ORIGIN, 24, "#ffd83d"),
+          transformed("scale(.75)", sign("F", "#4a2a16")),
+        ),
     },
     surface(layout) {
-      const rails = [...layout.lines("rail").map(({ points }) => through(points)), ...layout.lines("arc").map(({ points }) => curve(points))];
+      const rails = [
+        ...layout.lines("rail").map(({ points }) => through(points)),
+        ...layout.lines("arc").map(({ points }) => curve(points)),
+      ];
       const tints = layout.regions("territory").filter(({ side }) => side !== undefined);
       return [
         rect(layout.box, PAPER, { rx: 14 }),
-        ...tints.map(({ side, points }) => rect(boxAround(points, wide ? 82 : 50, wide ? 46 : 50), layout.colour(side).main, { rx: 16, opacity: 0.1 })),
-        stroke(layout.lines("road").map(({ points }) => through(points)), LINE, 3),
+        ...tints.map(({ side, points }) =>
+          rect(boxAround(points, wide ? 82 : 50, wide ? 46 : 50), layout.colour(side).main, { rx: 16, opacity: 0.1 }),
+        ),
+        stroke(
+          layout.lines("road").map(({ points }) => through(points)),
+          LINE,
+          3,
+        ),
         stroke(rails, "#33362a", 14),
         stroke(rails, "#faf6e2", 8, { "stroke-dasharray": "13 13", "stroke-linecap": "butt" }),
         ...(wide ? [-185, 185].map(mountains) : []),
@@ -121,7 +149,8 @@ export function junqi({ teams = [] }) {
       ];
     },
     piece({ code = UNKNOWN, side }, layout) {
-      const { main, dark, ink } = side === undefined ? { main: "#6b7350", dark: "#3c422a", ink: "#fff" } : layout.colour(side);
+      const { main, dark, ink } =
+        side === undefined ? { main: "#6b7350", dark: "#3c422a", ink: "#fff" } : layout.colour(side);
       const box = boxAround([ORIGIN], width / 2, height / 2);
       return group(
         rect({ ...box, x: box.x + 2, y: box.y + 5 }, SHADOW, { rx: 9 }),

@@ -20,12 +20,20 @@ export function morris({ board }) {
     arrange: ({ x, y }) => ({ x: x * spread, y: y * spread }),
     surface: (layout) => [
       wood(layout.box),
-      stroke(layout.lines().map(({ points }) => through(points)), INK, 6),
+      stroke(
+        layout.lines().map(({ points }) => through(points)),
+        INK,
+        6,
+      ),
       ...layout.points.map((point) => disc(point, 12, INK)),
     ],
     piece({ side }, layout) {
       const { gloss, dark } = layout.colour(side);
-      return group(disc({ x: 2, y: 5 }, 41, SHADOW), disc(ORIGIN, 40, gloss, outline(dark, 2)), disc(ORIGIN, 30, "none", outline("#88888866", 2.5)));
+      return group(
+        disc({ x: 2, y: 5 }, 41, SHADOW),
+        disc(ORIGIN, 40, gloss, outline(dark, 2)),
+        disc(ORIGIN, 30, "none", outline("#88888866", 2.5)),
+      );
     },
   };
 }
@@ -36,7 +44,10 @@ export const ticTacToe = () => ({
   margin: [68],
   fixed: true,
   coordinates: { ink: "#555", size: 10, inset: 9 },
-  surface: ({ box }) => [rect(box, "#f8f4e8", { rx: 8 }), stroke("M-50-146V146M50-146V146M-146-50H146M-146 50H146", "#3b3b40", 4)],
+  surface: ({ box }) => [
+    rect(box, "#f8f4e8", { rx: 8 }),
+    stroke("M-50-146V146M50-146V146M-146-50H146M-146 50H146", "#3b3b40", 4),
+  ],
   piece({ side }, layout) {
     const { main } = layout.colour(side);
     return side ? disc(ORIGIN, 28, "none", outline(main, 10)) : stroke("M-26-26L26 26M26-26L-26 26", main, 10);

@@ -25,11 +25,17 @@ export const plain = () => ({
     const points = layout.description.board?.shape === "CELL_SHAPE_POINT";
     return [
       rect(layout.box, "#ece2cc", { rx: 12 }),
-      ...layout.regions().flatMap(({ side, cells }) =>
-        cells.map((cell) => cellShape(layout, cell, layout.colour(side).main, { opacity: 0.25 })),
+      ...layout
+        .regions()
+        .flatMap(({ side, cells }) =>
+          cells.map((cell) => cellShape(layout, cell, layout.colour(side).main, { opacity: 0.25 })),
+        ),
+      ...layout.points.map((point, cell) =>
+        points ? disc(point, 7, INK) : cellShape(layout, cell, "none", outline(INK, 2)),
       ),
-      ...layout.points.map((point, cell) => (points ? disc(point, 7, INK) : cellShape(layout, cell, "none", outline(INK, 2)))),
-      ...layout.lines().map(({ side, points }) => stroke(through(points), side === undefined ? INK : layout.colour(side).dark, 3)),
+      ...layout
+        .lines()
+        .map(({ side, points }) => stroke(through(points), side === undefined ? INK : layout.colour(side).dark, 3)),
     ];
   },
 });

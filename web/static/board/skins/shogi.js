@@ -18,11 +18,16 @@ export const shogi = () => ({
     ink: INK,
     size: 23,
     farEdges: true,
-    spell: (text, { language }) => (language === "en" ? text : ("一二三四五六七八九"["abcdefghi".indexOf(text)] ?? text)),
+    spell: (text, { language }) =>
+      language === "en" ? text : ("一二三四五六七八九"["abcdefghi".indexOf(text)] ?? text),
   },
   surface: ({ box, points }) => [
     wood(box),
-    stroke(points.map((point) => square(point)), INK, 2),
+    stroke(
+      points.map((point) => square(point)),
+      INK,
+      2,
+    ),
     rect(boxAround(points, 50), "none", outline(INK, 4.5)),
     ...[0, 1, 2, 3].map((i) => disc({ x: i & 1 ? 150 : -150, y: i & 2 ? 150 : -150 }, 6, INK)),
   ],
@@ -34,7 +39,9 @@ export const shogi = () => ({
       transformed(
         pose,
         area(WEDGE, IVORY, outline("#7d5a28", 2)),
-        label({ x: 0, y: 5 }, layout.label(piece), 54, code.startsWith("+") ? "#c21a10" : "#17130e", { class: "board-brush" }),
+        label({ x: 0, y: 5 }, layout.label(piece), 54, code.startsWith("+") ? "#c21a10" : "#17130e", {
+          class: "board-brush",
+        }),
       ),
     );
   },

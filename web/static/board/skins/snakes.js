@@ -32,7 +32,11 @@ function snake(length, colour) {
   const [steps, bends] = [Math.ceil(length / 8), Math.max(2, Math.round(length / 110))];
   const spine = Array.from({ length: steps + 1 }, (_, i) => {
     const share = i / steps;
-    return { x: share * length, y: 20 * Math.sin(share * bends * Math.PI) * Math.min(1, share * 6), girth: 12 * Math.min(1, 2.2 * (1.02 - share)) };
+    return {
+      x: share * length,
+      y: 20 * Math.sin(share * bends * Math.PI) * Math.min(1, share * 6),
+      girth: 12 * Math.min(1, 2.2 * (1.02 - share)),
+    };
   });
   /** @param {number} side */
   const flank = (side) => spine.map((point) => shift(point, 0, side * point.girth));
@@ -54,20 +58,45 @@ export const snakes = () => ({
   fixed: true,
   surface: (layout) => [
     rect(layout.box, "#7a4a25", { rx: 14 }),
-    ...SQUARES.map((fill, i) => area(layout.points.filter((_, cell) => cell % SQUARES.length === i).map((point) => square(point)), fill)),
-    area([...layout.pointsIn("start"), ...layout.pointsIn("goal")].map((point) => square(point)), "#ffd75e"),
-    stroke(layout.points.map((point) => square(point)), "#7a4a2566", 1.5),
+    ...SQUARES.map((fill, i) =>
+      area(
+        layout.points.filter((_, cell) => cell % SQUARES.length === i).map((point) => square(point)),
+        fill,
+      ),
+    ),
+    area(
+      [...layout.pointsIn("start"), ...layout.pointsIn("goal")].map((point) => square(point)),
+      "#ffd75e",
+    ),
+    stroke(
+      layout.points.map((point) => square(point)),
+      "#7a4a2566",
+      1.5,
+    ),
     ...layout.pointsIn("goal").map((point) => label(shift(point, 6, 12), "★", 60, "#c9860a")),
     ...layout.lines("ladder").map(({ points }) => along(points, ladder)),
-    ...layout.lines("snake").map(({ points }, i) => along(points, (length) => snake(length, SCALES[i % SCALES.length] ?? ""))),
+    ...layout
+      .lines("snake")
+      .map(({ points }, i) => along(points, (length) => snake(length, SCALES[i % SCALES.length] ?? ""))),
     ...layout.names.map((name, cell) =>
-      label(shift(layout.point(cell), -45, -33), name, 25, "#43301a", { "text-anchor": "start", class: "board-bold", "paint-order": "stroke", ...outline("#ffffffcc", 4) }),
+      label(shift(layout.point(cell), -45, -33), name, 25, "#43301a", {
+        "text-anchor": "start",
+        class: "board-bold",
+        "paint-order": "stroke",
+        ...outline("#ffffffcc", 4),
+      }),
     ),
   ],
   piece({ side }, layout) {
     const { gloss, dark } = layout.colour(side);
-    return group(area(PAWN, SHADOW, { transform: "translate(4 4)" }), stroke(PAWN, "#fff", 9), area(PAWN, gloss, outline(dark, 3)));
+    return group(
+      area(PAWN, SHADOW, { transform: "translate(4 4)" }),
+      stroke(PAWN, "#fff", 9),
+      area(PAWN, gloss, outline(dark, 3)),
+    );
   },
   phase: ({ layout, facts }) =>
-    facts.get("phase") === "opening" ? layout.say("opening-rolls", facts.get("opening")?.replaceAll(",", " · ") ?? "") : "",
+    facts.get("phase") === "opening"
+      ? layout.say("opening-rolls", facts.get("opening")?.replaceAll(",", " · ") ?? "")
+      : "",
 });

@@ -31,8 +31,15 @@ export const star = () => ({
     return [
       area(rim, "#b98843", outline("#b98843", 156)),
       area(rim, WOOD, outline("#e4bc79", 140)),
-      ...tinted.map(({ side, points }) => area(triangle(points), layout.colour(side).light, outline(layout.colour(side).light, 84))),
-      stroke(layout.lines().map(({ points }) => through(points)), INK, 3, { opacity: 0.45 }),
+      ...tinted.map(({ side, points }) =>
+        area(triangle(points), layout.colour(side).light, outline(layout.colour(side).light, 84)),
+      ),
+      stroke(
+        layout.lines().map(({ points }) => through(points)),
+        INK,
+        3,
+        { opacity: 0.45 },
+      ),
       ...layout.points.map((point) => disc(point, 22, "#6f4a1e", outline("#f6dfb0", 3))),
     ];
   },

@@ -48,10 +48,15 @@ function goban({ game, board }) {
     marking: { mark: "dead", group: chain },
     piece: ({ side }, layout) => stone(layout.colour(side), 48),
     // In renju's opening one seat puts down both colours, and White chooses among Black's offers.
-    nextSide: ({ facts, pieces }) => (["opening", "choice"].includes(facts.get("phase") ?? "") ? pieces.size % 2 : undefined),
+    nextSide: ({ facts, pieces }) =>
+      ["opening", "choice"].includes(facts.get("phase") ?? "") ? pieces.size % 2 : undefined,
     surface: (layout) => [
       wood(layout.box),
-      stroke(layout.lines().map(({ points }) => through(points)), "#3a2810", 1.5 + size / 22),
+      stroke(
+        layout.lines().map(({ points }) => through(points)),
+        "#3a2810",
+        1.5 + size / 22,
+      ),
       rect(boxAround(layout.points), "none", outline("#3a2810", 3 + size / 14)),
       ...layout.pointsIn("star").map((point) => disc(point, 11, "#3a2810")),
     ],
@@ -73,11 +78,19 @@ const reversi = () => ({
   },
   piece({ side }, layout) {
     const { main, dark } = layout.colour(side);
-    return group(disc({ x: 1, y: 5 }, 42, SHADOW), disc({ x: 0, y: 2 }, 41, "#8a8a86"), disc({ x: 0, y: -1 }, 41, main, outline(dark, 1.5)));
+    return group(
+      disc({ x: 1, y: 5 }, 42, SHADOW),
+      disc({ x: 0, y: 2 }, 41, "#8a8a86"),
+      disc({ x: 0, y: -1 }, 41, main, outline(dark, 1.5)),
+    );
   },
   surface: ({ box, points }) => [
     rect(box, "#23282a", { rx: 14 }),
-    area(points.map((point) => square(point)), "#2f9160", outline("#12422a", 3)),
+    area(
+      points.map((point) => square(point)),
+      "#2f9160",
+      outline("#12422a", 3),
+    ),
     ...[0, 1, 2, 3].map((i) => disc({ x: i & 1 ? 200 : -200, y: i & 2 ? 200 : -200 }, 7, "#12422a")),
   ],
 });
@@ -96,8 +109,17 @@ const taiji = ({ options = {} }) => ({
   piece: ({ side }, layout) => stone(layout.colour(side), 45),
   surface: (layout) => [
     area(hexagon(ORIGIN, layout.box.width / 2 - 10, 30), WOOD, outline("#c99a54", 16)),
-    ...Object.entries(TINTS).map(([kind, tint]) => area(layout.pointsIn(kind).map((point) => hexagon(point)), tint)),
-    stroke(layout.points.map((point) => hexagon(point)), INK, 3),
+    ...Object.entries(TINTS).map(([kind, tint]) =>
+      area(
+        layout.pointsIn(kind).map((point) => hexagon(point)),
+        tint,
+      ),
+    ),
+    stroke(
+      layout.points.map((point) => hexagon(point)),
+      INK,
+      3,
+    ),
     area(hexagon(ORIGIN), "#a23324"),
     disc(ORIGIN, 44, "#fff"),
     area("M0-44a44 44 0 0 1 0 88a22 22 0 0 1 0-44a22 22 0 0 0 0-44", "#111"),
@@ -109,5 +131,9 @@ const taiji = ({ options = {} }) => ({
 /** @type {(description: Description) => Skin} */
 export function stones(description) {
   const shape = description.board?.shape;
-  return shape === "CELL_SHAPE_HEXAGON" ? taiji(description) : shape === "CELL_SHAPE_SQUARE" ? reversi() : goban(description);
+  return shape === "CELL_SHAPE_HEXAGON"
+    ? taiji(description)
+    : shape === "CELL_SHAPE_SQUARE"
+      ? reversi()
+      : goban(description);
 }

@@ -54,8 +54,16 @@ export const xiangqi = (description) => ({
     return [
       wood(layout.box),
       rect(frame, "none", outline(INK, 5)),
-      stroke(layout.lines().map(({ points }) => through(points)), INK, 2.5),
-      stroke(layout.pointsIn("star").flatMap((point) => corners(point, frame.width / 2 - 9)), INK, 2.5),
+      stroke(
+        layout.lines().map(({ points }) => through(points)),
+        INK,
+        2.5,
+      ),
+      stroke(
+        layout.pointsIn("star").flatMap((point) => corners(point, frame.width / 2 - 9)),
+        INK,
+        2.5,
+      ),
       ...[-260, -160, 160, 260].map((x, i) => label({ x, y: 0 }, river.charAt(i), 60, INK, { ...BRUSH, opacity: 0.8 })),
     ];
   },
@@ -80,6 +88,10 @@ export const banqi = () => ({
   surface: ({ box, points }) => [
     wood(box),
     rect(boxAround(points, 56), "none", outline(INK, 4)),
-    stroke(points.map((point) => square(point)), INK, 2),
+    stroke(
+      points.map((point) => square(point)),
+      INK,
+      2,
+    ),
   ],
 });
