@@ -40,7 +40,12 @@ export function drawTrays(scene, seat, picker) {
       html("span", { class: "board-heaps" }, ...heaps),
     );
   });
-  return html("div", { class: "board-seat", "data-seat": seat }, side !== undefined && swatch, ...drawn);
+  return html(
+    "div",
+    { class: "board-seat", "data-seat": seat },
+    side !== undefined && drawn.length > 0 && swatch,
+    ...drawn,
+  );
 }
 
 /** @param {Piece[]} pieces */

@@ -32,13 +32,7 @@ function rulings(layout, axis) {
  * @param {Layout} layout
  */
 export function drawCoordinates(layout) {
-  const {
-    ink = "#000",
-    size = 24,
-    inset = 17,
-    farEdges = false,
-    spell = asNamed,
-  } = layout.skin.coordinates ?? {};
+  const { ink = "#000", size = 24, inset = 17, farEdges = false, spell = asNamed } = layout.skin.coordinates ?? {};
   const [columns, rows] = [rulings(layout, "x"), rulings(layout, "y")];
   if (!columns || !rows) return layout.names.map((name, cell) => label(layout.point(cell), name, 30, ink));
   const { box } = layout;

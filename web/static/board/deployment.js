@@ -89,7 +89,8 @@ export class Deployment {
     return {
       pieces,
       targets,
-      ...(this.#selected !== undefined && { selected: [this.#selected], hints: [...targets] }),
+      selected: [...this.cells].filter((cell) => cell === this.#selected),
+      barred: new Set([...this.cells].filter((cell) => cell !== this.#selected && !targets.has(cell))),
       buttons: [...this.others, { key: "shuffle" }, { key: "ready", action, main: true }],
       prompt: "prompt.deploy",
     };

@@ -59,19 +59,13 @@ export class LiveBoard {
 
   #toggle() {
     const { layout } = this.#scene;
-    const attributes = {
-      type: "button",
-      class: "board-button board-toggle",
-      "aria-pressed": String(this.#coordinates),
-    };
-    const toggle = html("button", attributes, layout.say("coordinates"));
-    toggle.addEventListener("click", () => {
-      this.#coordinates = !this.#coordinates;
-      rememberCoordinates(layout.description, this.#coordinates);
-      set(toggle, { "aria-pressed": String(this.#coordinates) });
-      this.#picture.drawCoordinates(this.#scene.layout, this.#coordinates);
+    const box = html("input", { type: "checkbox", checked: flag(this.#coordinates) });
+    box.addEventListener("change", () => {
+      this.#coordinates = box.checked;
+      rememberCoordinates(layout.description, box.checked);
+      this.#picture.drawCoordinates(this.#scene.layout, box.checked);
     });
-    return toggle;
+    return html("label", { class: "board-toggle" }, box, layout.say("coordinates"));
   }
 
   #listen() {
@@ -159,7 +153,8 @@ export class LiveBoard {
     const scene = this.#scene;
     /** @type {import("./picker.js").Sketch} */
     let sketch = this.#draft?.sketch() ?? { pieces: scene.pieces, targets: new Set() };
-    if (this.#sent) sketch = { ...sketch, targets: new Set(), hints: [], buttons: [], choices: [], prompt: "" };
+    if (this.#sent)
+      sketch = { ...sketch, targets: new Set(), barred: undefined, hints: [], buttons: [], choices: [], prompt: "" };
     if (this.#confirming) sketch.prompt = "prompt.confirm";
     const focused = this.element.querySelector(":focus-visible");
     this.#picture.drawPosition(scene, sketch, this.#ghost);

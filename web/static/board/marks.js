@@ -36,7 +36,7 @@ export function drawFog({ layout, fog }) {
   if (fog.size === 0) return [];
   const filter = isSquared(layout) ? undefined : "url(#board-haze)";
   const cells = [...fog].map((cell) => square(layout.point(cell)));
-  return [area(cells, "#3c4656", { class: "board-fog", opacity: 0.8, filter })];
+  return [area(cells, "#2f3b52", { class: "board-fog", opacity: 0.72, filter })];
 }
 
 /**
@@ -55,9 +55,18 @@ export function drawLastMove(scene) {
   if (layout.skin.trail && path.length > 1) drawn.push(trail(path.map((cell) => layout.point(cell))));
   if (isSquared(layout)) return [...drawn, ...ends.map((cell) => cellShape(layout, cell, "#f5e11e73"))];
   if (from !== to) drawn.push(disc(layout.point(from), 15, "#ffffffb3", outline(LAST, 7)));
-  if (!layout.skin.stones) drawn.push(cellShape(layout, to, `${LAST}40`, outline(LAST, 7)));
+  if (!layout.skin.stones) drawn.push(halo(layout, to, LAST));
   return drawn;
 }
+
+/**
+ * A ring round a piece, edged with white so that it shows beside a piece of its own colour.
+ * @param {Layout} layout
+ * @param {number} cell
+ * @param {string} colour
+ */
+const halo = (layout, cell, colour) =>
+  group(cellShape(layout, cell, "none", outline(colour, 16)), cellShape(layout, cell, "#ffffffcc"));
 
 /** @param {Point[]} points */
 function trail(points) {
@@ -87,7 +96,7 @@ export function drawLastStones(scene) {
  * @param {number} cell
  */
 export const drawSelected = (layout, cell) =>
-  cellShape(layout, cell, `${CHOSEN}73`, isSquared(layout) ? {} : outline(CHOSEN, 10));
+  isSquared(layout) ? cellShape(layout, cell, `${CHOSEN}73`) : halo(layout, cell, CHOSEN);
 
 /**
  * A dot on an empty cell, and a ring round a piece.
@@ -97,6 +106,7 @@ export const drawSelected = (layout, cell) =>
  */
 export function drawHint(layout, cell, occupied) {
   const point = layout.point(cell);
+  if (layout.skin.hint) return at(point, layout.skin.hint());
   if (!occupied) return disc(point, 15, `${CHOSEN}d9`, outline("#ffffffb3", 3));
   return layout.skin.tile
     ? cellShape(layout, cell, "none", outline("#16c46c", 7))
@@ -111,7 +121,7 @@ const territory = (colour) => area(square(ORIGIN, 36), colourNamed(colour).main,
 
 /** @type {Record<string, ((layout: Layout) => SVGElement) | undefined>} */
 const MARKS = {
-  check: () => disc(ORIGIN, 47, `${ALARM}33`, outline(ALARM, 7)),
+  check: () => disc(ORIGIN, 47, "none", outline(ALARM, 7)),
   forbidden: () => cross(20),
   dead: () => cross(20),
   ko: () => area(square(ORIGIN, 46), "none", outline("#222", 6)),

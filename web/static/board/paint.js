@@ -19,7 +19,7 @@ const COLOURS = new Map([
   colour("blue", "#a3c8f5", "#2468c4", "#123c78"),
   colour("green", "#a5dfae", "#238a45", "#11522a"),
   colour("yellow", "#fff0ae", "#f2bd1d", "#9c7000", "#3a2b00"),
-  colour("orange", "#ffd0a0", "#d96c0a", "#874000"),
+  colour("orange", "#ffd0a0", "#f29418", "#96530a", "#2e1900"),
   colour("purple", "#d8b8f2", "#8445be", "#4b2172"),
   GREY,
 ]);

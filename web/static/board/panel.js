@@ -46,7 +46,9 @@ export class Panel {
     const hidden = layout.skin.trays || scene.trays.length > 0 ? undefined : "";
     /** @param {number} seat */
     const trays = (seat) => drawTrays(scene, seat, seat === acting ? picker : undefined);
-    const others = [...(layout.description.teams ?? []).keys()].filter((seat) => seat !== layout.seat);
+    const seats = layout.description.teams?.length ?? 2;
+    // From the left, as they sit when play goes anticlockwise.
+    const others = Array.from({ length: seats - 1 }, (_, i) => (layout.seat + seats - 1 - i) % seats);
     set(fill(this.#far, others.map(trays)), { hidden });
     set(fill(this.#near, [trays(layout.seat)]), { hidden });
 

@@ -20,6 +20,7 @@ import { cellSet } from "./scene.js";
  * @property {number[]} [selected]
  * @property {number[]} [ghosts] Where pieces will be put.
  * @property {Set<number>} [marked] Picked, where any number may be. It stands in for the skin's mark.
+ * @property {Set<number>} [barred] Pieces to fade, since they may not be chosen.
  * @property {Button[]} [buttons]
  * @property {Button[]} [choices] Actions that the same clicks spell, such as promotions.
  * @property {string} [prompt] The key of a string.
@@ -178,7 +179,8 @@ export class Picker {
     const [clicks, targets, spelt] = [this.#clicks, this.#targets(), this.#spelt()];
     const plain = { pieces: scene.pieces, targets };
     if (this.marking) {
-      const buttons = spelt.map((button) => ({ ...button, main: true }));
+      const others = this.#routes.filter(({ max }) => max === 0).map(({ key, spell }) => ({ key, action: spell([]) }));
+      const buttons = [...others, { key: this.marking.key, action: this.marking.spell(clicks), main: true }];
       return { ...plain, marked: new Set(clicks), buttons, prompt: "prompt.mark" };
     }
     const [from, to] = clicks;

@@ -56,11 +56,11 @@ export class Picture {
    * @param {import("./picker.js").Sketch} sketch
    * @param {Piece} ghost What the seat to act would put down.
    */
-  drawPosition(scene, { pieces, selected = [], hints = [], ghosts = [], marked }, ghost) {
+  drawPosition(scene, { pieces, selected = [], hints = [], ghosts = [], marked, barred }, ghost) {
     const { layout } = scene;
     const marks = new Map(scene.marks);
     if (marked) marks.set(layout.skin.marking?.mark ?? "", marked);
-    const faded = marks.get(layout.skin.marking?.mark ?? "");
+    const faded = barred ?? marks.get(layout.skin.marking?.mark ?? "");
     this.#drawn.clear();
     fill(this.#position, [
       ...drawFog(scene),

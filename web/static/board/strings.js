@@ -39,7 +39,7 @@ const STRINGS = {
   "region.den": ["den", "兽穴", "獸穴"],
   "region.goal": ["goal", "终点", "終點"],
 
-  "button.pass": ["Pass", "虚手", "虛手"],
+  "button.pass": ["Pass", "停一手", "虛手"],
   "button.roll": ["Roll", "掷骰子", "擲骰子"],
   "button.swap": ["Swap colours", "交换黑白", "交換黑白"],
   "button.agree": ["Agree", "同意", "同意"],
@@ -74,7 +74,7 @@ const STRINGS = {
   "survivor.attacker": ["The attacker won.", "进攻方获胜。", "進攻方獲勝。"],
   "survivor.defender": ["The defender won.", "防守方获胜。", "防守方獲勝。"],
   "survivor.neither": ["Both pieces fell.", "同归于尽。", "同歸於盡。"],
-  passed: ["{0} passed.", "{0}虚手。", "{0}虛手。"],
+  passed: ["{0} passed.", "{0}停一手。", "{0}虛手。"],
   skipped: ["{0} had no move.", "{0}无棋可走。", "{0}無棋可走。"],
   multiplier: ["Multiplier ×{0}", "倍数 ×{0}", "倍數 ×{0}"],
   "opening-rolls": ["The highest roll starts: {0}", "点数最大者先走：{0}", "點數最大者先走：{0}"],

@@ -23,13 +23,19 @@
  * @property {(game: string, option: string, value: string) => string} valueLabel
  */
 
+/** @type {Record<Language, () => Promise<{games: Record<string, GameText | undefined>}>>} */
+const BOOKS = {
+  en: () => import("./en.js"),
+  "zh-Hans": () => import("./zh-hans.js"),
+  "zh-Hant": () => import("./zh-hant.js"),
+};
+
 /**
  * @param {Language} language
  * @returns {Promise<Rulebook>}
  */
 export async function loadRules(language) {
-  /** @type {Record<string, GameText | undefined>} */
-  const games = await Promise.resolve({ [language]: undefined });
+  const { games } = await BOOKS[language]();
   return {
     summary: (game) => games[game]?.summary ?? "",
     rules: (game) => games[game]?.rules ?? [],

@@ -31,7 +31,7 @@ function quarter(layout, side) {
     area(
       cells.map((point) => square(point)),
       main,
-      outline(PAPER, 4),
+      { ...outline(PAPER, 4), "fill-opacity": 0.62 },
     ),
     area(`${through(wedge)}z`, main, outline(PAPER, 4)),
     ...own("base").map((point) => disc(point, 50, PAPER)),
@@ -61,6 +61,8 @@ export function aeroplane({ board }) {
     margin: [66],
     round: true,
     trail: true,
+    hint: () =>
+      group(disc(ORIGIN, 56, "none", outline("#17202a", 17)), disc(ORIGIN, 56, "none", outline("#fff36b", 9))),
     // Planes in a base stand apart, in the middle of their hangar.
     arrange(point, cell) {
       if (!parked.has(cell)) return point;
@@ -89,7 +91,7 @@ export function aeroplane({ board }) {
       const { main, dark, ink } = layout.colour(piece.side);
       return group(
         disc({ x: 2, y: 5 }, 46, SHADOW),
-        disc(ORIGIN, 45, "#fff", outline(dark, 3)),
+        disc(ORIGIN, 45, "#fff", outline("#17202a", 4)),
         disc(ORIGIN, 39, main),
         plane(-45, ink),
         disc({ x: 30, y: 30 }, 16, "#fff", outline(dark, 2)),

@@ -42,6 +42,7 @@ import { banqi, xiangqi } from "./xiangqi.js";
  * @property {boolean} [stones] The last move is marked on its stones.
  * @property {boolean} [trail] The last move's whole path is drawn.
  * @property {boolean} [hints] Legal places are always pointed out.
+ * @property {() => SVGElement} [hint] How a cell is pointed out, where green would not show.
  * @property {boolean} [trays] Room is kept for trays, so that the first capture does not move the board.
  * @property {Coordinates} [coordinates] Without it, there are none.
  * @property {(layout: Layout) => SVGElement[]} [legend] What the edges show while coordinates are off.

@@ -40,13 +40,13 @@ function face(code, layout, ink, wide) {
   const english = layout.language === "en";
   const title = english ? layout.label({ code }) : layout.kindName({ code });
   if (wide && english)
-    return group(at({ x: -46, y: 0 }, sign(code, ink)), label({ x: 24, y: 0 }, title, 40, ink, BOLD));
+    return group(at({ x: -44, y: 0 }, sign(code, ink)), label({ x: 23, y: 0 }, title, 38, ink, BOLD));
   if (wide) return label(ORIGIN, title, 50, ink, BOLD);
   if (english) return sign(code, ink);
   // Players shorten each title to one character.
   const short = title.charAt("ELF".includes(code) ? 1 : 0);
   return group(
-    svg("g", { class: "board-full" }, label(ORIGIN, title, 40, ink, BOLD)),
+    svg("g", { class: "board-full" }, label(ORIGIN, title, 38, ink, BOLD)),
     svg("g", { class: "board-short" }, label(ORIGIN, short, 58, ink, BOLD)),
   );
 }
@@ -77,7 +77,7 @@ function posts(layout, wide) {
     wide && layout.language !== "en" && label(point, layout.say(`region.${kind}`), size, ink);
   return layout.points.map((point, cell) => {
     if (camps.has(cell)) {
-      const r = wide ? 46 : 41;
+      const r = wide ? 48 : 46;
       return group(
         disc(point, r, "#c9dba4", outline(LINE, 3)),
         disc(point, r - 7, "none", outline(LINE, 1.5)),
@@ -95,6 +95,12 @@ function posts(layout, wide) {
   });
 }
 
+/**
+ * The arms of the cross stand back from its centre, to leave room for the curved rails.
+ * @param {number} offset
+ */
+const apart = (offset) => offset + (Math.abs(offset) > 250 ? Math.sign(offset) * 40 : 0);
+
 /** @param {number} x */
 const mountains = (x) =>
   at(
@@ -106,7 +112,7 @@ const mountains = (x) =>
 /** @type {(description: import("../types.js").Description) => import("./index.js").Skin} */
 export function junqi({ teams = [] }) {
   const wide = teams.length <= 2;
-  const [width, height] = wide ? [146, 70] : [90, 72];
+  const [width, height] = wide ? [140, 66] : [84, 70];
   return {
     name: "junqi",
     margin: wide ? [112, 78] : [84],
@@ -114,7 +120,7 @@ export function junqi({ teams = [] }) {
     trail: true,
     trays: true,
     coordinates: { ink: LINE, size: wide ? 24 : 30, inset: 16 },
-    arrange: ({ x, y }) => (wide ? { x: x * 1.85, y: y * 0.92 } : { x, y }),
+    arrange: ({ x, y }) => (wide ? { x: x * 1.85, y } : { x: apart(x), y: apart(y) }),
     // An engineer and the flag that it carries share a post.
     merge: (stack) => (stack.length > 1 ? [{ ...stack[0], code: CARRIER }] : stack),
     marks: {

@@ -42,6 +42,7 @@ export function morris({ board }) {
 export const ticTacToe = () => ({
   name: "tic-tac-toe",
   margin: [68],
+  tile: [90, 90],
   fixed: true,
   coordinates: { ink: "#555", size: 10, inset: 9 },
   surface: ({ box }) => [

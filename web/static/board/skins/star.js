@@ -1,9 +1,11 @@
 // Chinese checkers: marbles in the holes of a six-pointed star.
 
-import { INK, WOOD, stone } from "../paint.js";
+import { INK, stone } from "../paint.js";
 import { ORIGIN, area, disc, distance, outline, stroke, through, turned } from "../shapes.js";
 
 /** @typedef {import("../shapes.js").Point} Point */
+
+const BOARD = "#e4bc79";
 
 /**
  * Path data for the triangle that holds a corner's holes.
@@ -30,7 +32,7 @@ export const star = () => ({
     const tinted = [...layout.regions("target"), ...layout.regions("home")];
     return [
       area(rim, "#b98843", outline("#b98843", 156)),
-      area(rim, WOOD, outline("#e4bc79", 140)),
+      area(rim, BOARD, outline(BOARD, 140)),
       ...tinted.map(({ side, points }) =>
         area(triangle(points), layout.colour(side).light, outline(layout.colour(side).light, 84)),
       ),

@@ -70,6 +70,7 @@ const reversi = () => ({
   fixed: true,
   stones: true,
   hints: true,
+  hint: () => disc(ORIGIN, 14, "#0b2e1b99"),
   trays: true,
   coordinates: { shown: true, ink: "#dfe6dc", size: 21 },
   tallies({ pieces, sides }) {
