@@ -1,1 +1,24 @@
-//! Finished games as JSON Lines, CSV, Parquet and records.
+//! Finished games in files. Everything goes through one form, `qipan.v1.ArchivedGame`: a summary and the whole log.
+//!
+//! [`GameFile`] reads it from JSON Lines or from any record file, and [`verify`] checks it and gives its log. It is
+//! written by [`jsonl::write`], as rows by [`TableWriter`], and as a record by [`to_record`].
+
+pub mod calendar;
+mod download;
+mod file;
+mod import;
+pub mod jsonl;
+mod pseudonym;
+mod record;
+mod rewrite;
+mod tables;
+pub mod testing;
+mod verify;
+
+pub use download::{Download, DownloadError, download, formats_of};
+pub use file::{FileHints, GameFile, ReadError, ReadGame};
+pub use import::{Admitted, admit};
+pub use pseudonym::{BadKey, Pseudonyms};
+pub use record::{from_record, to_record};
+pub use tables::{Column, Grain, Kind, TableError, TableFormat, TableWriter};
+pub use verify::{Verified, assemble, entries, verify};

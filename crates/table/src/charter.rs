@@ -99,10 +99,20 @@ fn within(what: &str, span: Option<Millis>, range: RangeInclusive<Millis>) -> Re
     }
 }
 
+/// What an imported game was made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Imported {
+    /// It has no clock, and its chance outcomes do not come from its seed.
+    Record,
+    Log,
+}
+
 /// The terms, and who plays them.
 #[derive(Clone, PartialEq)]
 pub struct Charter {
     pub terms: Terms,
+    /// Set if it was played elsewhere.
+    pub imported: Option<Imported>,
     /// By seat. All differ, or all are the same.
     pub players: Vec<PlayerId>,
     /// A start other than the usual one. It is the truth, so no view shows it.
@@ -128,7 +138,7 @@ impl fmt::Debug for Charter {
 
 impl Charter {
     pub fn new(terms: Terms, players: Vec<PlayerId>) -> Self {
-        Self { terms, players, position: None, previous: None, organiser: None, origin: None }
+        Self { terms, imported: None, players, position: None, previous: None, organiser: None, origin: None }
     }
 
     pub fn check(&self) -> Result<(), CharterError> {
@@ -152,7 +162,11 @@ impl Charter {
     /// Whether its result may move ratings and coins.
     pub fn is_contest(&self) -> bool {
         let has_bots = self.players.iter().any(|player| Bot::of(*player).is_some());
-        !self.is_one_device() && !has_bots && self.position.is_none() && self.origin.is_none()
+        !self.is_one_device()
+            && !has_bots
+            && self.position.is_none()
+            && self.origin.is_none()
+            && self.imported.is_none()
     }
 
     /// Whether anyone can look up what is hidden, in the game that this one carries on from.

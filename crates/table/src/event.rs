@@ -85,6 +85,8 @@ pub enum Event {
     TimeCredited(Outage),
     /// An operator gave the game an outcome, which ends it if it was live.
     Ruled(Arc<Ruling>),
+    /// The result that an imported record gives, where its actions lead to none or to another.
+    Stated(Outcome),
     /// Follows from the events before it, and is logged for readers without the rules.
     Ended(Outcome),
 }
@@ -118,6 +120,7 @@ impl Event {
             Self::TimeCredited(_) => "time-credited",
             Self::Ruled(ruling) if ruling.outcome.ranks.is_empty() => "voided",
             Self::Ruled(_) => "adjudicated",
+            Self::Stated(_) => "stated",
             Self::Ended(_) => "ended",
         }
     }

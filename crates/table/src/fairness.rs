@@ -2,7 +2,7 @@
 
 use qipan_games::{SeededChance, Setup};
 
-use crate::{CorruptLog, Entry, Event, Seq, Table};
+use crate::{CorruptLog, Entry, Event, Imported, Seq, Table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unfair {
@@ -14,10 +14,14 @@ pub enum Unfair {
 
 /// Draws every chance outcome of a log again from its seed, and returns how many there are.
 ///
-/// The fold alone cannot tell: it takes the logged outcomes as given. Outcomes that were taken back count too.
+/// The fold alone cannot tell: it takes the logged outcomes as given. Outcomes that were taken back count too. An
+/// imported record has no seed, and so none.
 pub fn check_draws(entries: &[Entry]) -> Result<u64, Unfair> {
     let (first, rest) = entries.split_first().ok_or(CorruptLog("it is empty"))?;
     let mut table = Table::found(first)?;
+    if table.charter().imported == Some(Imported::Record) {
+        return Ok(0);
+    }
     let seed = table.founding.seed.clone();
     // What a game inherits came from its origin's seed.
     for event in first.events.iter().filter(|_| table.charter().origin.is_none()) {

@@ -7,14 +7,14 @@ use rpds::ListSync;
 
 use crate::clock::Clock;
 use crate::table::{Change, Founding, Place};
-use crate::{Answer, Entry, Event, Head, Offer, OfferKind, Seq, Table};
+use crate::{Answer, Entry, Event, Head, Imported, Offer, OfferKind, Seq, Table};
 
 /// The log cannot have come from this code. The cause quotes nothing from it, since it may be live.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the game's log is corrupt: {0}")]
 pub struct CorruptLog(pub &'static str);
 
-fn require(holds: bool, otherwise: &'static str) -> Result<(), CorruptLog> {
+pub(crate) fn require(holds: bool, otherwise: &'static str) -> Result<(), CorruptLog> {
     if holds { Ok(()) } else { Err(CorruptLog(otherwise)) }
 }
 
@@ -77,11 +77,20 @@ impl Table {
 
     /// Folds the next entry. After an error the table is of no further use.
     pub fn apply(&mut self, entry: &Entry) -> Result<(), CorruptLog> {
+        self.apply_visiting(entry, |_, _| Ok(()))
+    }
+
+    /// As [`Table::apply`], and shows `visit` each event with the table that it is about to change.
+    pub fn apply_visiting(
+        &mut self,
+        entry: &Entry,
+        mut visit: impl FnMut(&Self, &Event) -> Result<(), CorruptLog>,
+    ) -> Result<(), CorruptLog> {
         require(entry.head.seq == self.head.seq.next(), "an entry is out of order")?;
         require(entry.head.at >= self.head.at, "its time runs backwards")?;
         require(!entry.events.is_empty(), "an entry is empty")?;
         self.head = entry.head;
-        entry.events.iter().try_for_each(|event| self.fold(event))?;
+        entry.events.iter().try_for_each(|event| visit(self, event).and_then(|()| self.fold(event)))?;
         self.remember(entry);
         self.require_logged_end()
     }
@@ -145,6 +154,7 @@ impl Table {
                 self.imposed = Some(ruling.outcome.clone());
                 self.rulings.push_front_mut((Arc::clone(ruling), seq));
             }
+            Event::Stated(outcome) => self.imposed = Some(outcome.clone()),
             Event::Ended(outcome) => {
                 require(self.ended_at.is_none() && self.outcome() == Some(outcome), "the result does not follow")?;
                 self.ended_at = Some(at);
@@ -164,6 +174,7 @@ impl Table {
             event,
             Event::Ended(_)
                 | Event::Ruled(_)
+                | Event::Stated(_)
                 | Event::Offered { kind: OfferKind::Restart, .. }
                 | Event::Answered { kind: OfferKind::Restart, .. }
                 | Event::RestartAgreed { .. }
@@ -173,6 +184,10 @@ impl Table {
         let require_consent = |kind| {
             let is_agreed = self.offers.get(kind).is_some_and(|offer| self.voters().minus(offer.consenting).is_empty());
             require(is_agreed, "an agreement lacks consent")
+        };
+        let seats = self.charter().seats();
+        let fits = |Outcome { ranks, winners, .. }: &Outcome| {
+            (ranks.is_empty() || ranks.len() == seats.len()) && winners.minus(seats).is_empty()
         };
         match event {
             Event::Offered { kind, .. } => {
@@ -186,10 +201,10 @@ impl Table {
                 require(outage.from < outage.to && outage.to <= self.head.at, "an outage is not a span of the past")?;
                 require(outage.from >= self.credited_through, "an outage is credited twice")
             }
-            Event::Ruled(ruling) => {
-                let (Outcome { ranks, winners, .. }, seats) = (&ruling.outcome, self.charter().seats());
-                let fits = (ranks.is_empty() || ranks.len() == seats.len()) && winners.minus(seats).is_empty();
-                require(fits, "a ruling does not fit the seats")
+            Event::Ruled(ruling) => require(fits(&ruling.outcome), "a ruling does not fit the seats"),
+            Event::Stated(outcome) => {
+                let is_of_a_record = self.charter().imported == Some(Imported::Record) && self.imposed.is_none();
+                require(is_of_a_record && fits(outcome), "a stated result is out of place")
             }
             _ => Ok(()),
         }

@@ -5,6 +5,7 @@
 //! are arguments.
 
 mod audience;
+mod audit;
 mod bot;
 mod charter;
 mod clock;
@@ -24,8 +25,9 @@ mod time;
 mod uptime;
 
 pub use audience::{Audience, Ply, Turn, Wish};
+pub use audit::{Flaw, audit};
 pub use bot::{Bot, BotLevel};
-pub use charter::{Charter, CharterError, DEFAULT_GRACE, Terms};
+pub use charter::{Charter, CharterError, DEFAULT_GRACE, Imported, Terms};
 pub use clock::{ClockReading, MAX_LAG_CREDIT};
 pub use command::{Command, Intent, Refusal};
 pub use decide::Decision;

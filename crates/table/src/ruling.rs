@@ -80,6 +80,16 @@ impl Table {
         Ok(Decision::Append(Box::new(draft.close(None))))
     }
 
+    /// Whether [`Table::correct`] could have made this ruling now.
+    pub(crate) fn could_rule(&self, Ruling { reason, outcome, .. }: &Ruling) -> Result<bool, CorruptLog> {
+        let ranks: Vec<u32> = outcome.ranks.iter().map(|rank| (*rank).into()).collect();
+        let follows = match self.places_of(&ranks, &self.teams()?) {
+            Ok(places) => self.adjudicated(&places)? == *outcome,
+            Err(_) => *outcome == Outcome { unrated: true, ..Outcome::ranked(&[], VOIDED) },
+        };
+        Ok(follows && Grounds::parse(reason).is_ok() && self.rulings.len() < MAX_RULINGS)
+    }
+
     /// The team of each seat.
     pub fn teams(&self) -> Result<Vec<u8>, CorruptLog> {
         let terms = &self.charter().terms;

@@ -77,7 +77,9 @@ impl Change {
         match self {
             Self::Action { seat, action, draws } => {
                 let mut chance = LoggedChance::new(draws);
-                state.play(*seat, action, &mut chance).map_err(|_| CorruptLog("an action is not legal"))?;
+                let played =
+                    state.play(*seat, action, &mut chance).map_err(|_| CorruptLog("an action is not legal"))?;
+                (played == **action).then_some(()).ok_or(CorruptLog("an action is not in canonical text"))?;
                 chance.fitted().then_some(()).ok_or(CorruptLog("an action's chance outcomes do not fit"))
             }
             Self::Forfeit { seat, cause } => {
@@ -174,7 +176,8 @@ impl Table {
 
     /// Whether the players have nothing more to do here, not even a rematch.
     pub fn is_closed(&self, now: Timestamp) -> bool {
-        self.next.is_some() || self.ended_at.is_some_and(|end| now >= end + REMATCH_WINDOW)
+        let is_past = |end| self.charter().imported.is_some() || now >= end + REMATCH_WINDOW;
+        self.next.is_some() || self.ended_at.is_some_and(is_past)
     }
 
     pub fn offers(&self) -> impl Iterator<Item = Offer> + '_ {

@@ -2,7 +2,7 @@
 
 use prost::Message;
 use qipan_games::{Outcome, Stakes};
-use qipan_table::{CorruptLog, Event, GameId, PlayerId, Step};
+use qipan_table::{CorruptLog, Entry, Event, GameId, PlayerId, Seq, Step, Table};
 
 use crate::log::Unreadable;
 use crate::table::{decode_outcome, encode_outcome};
@@ -27,27 +27,46 @@ pub struct Ending {
     pub result: pb::GameResult,
 }
 
-/// The stored form of the ending, if this step ends or corrects its game.
-pub fn to_bytes(id: GameId, Step { entry, table }: &Step) -> Result<Option<Vec<u8>>, CorruptLog> {
-    let gives_outcome = || entry.events.iter().any(|event| matches!(event, Event::Ended(_) | Event::Ruled(_)));
-    let Some(outcome) = table.outcome().filter(|_| gives_outcome()) else { return Ok(None) };
-    let charter = table.charter();
+fn gives_outcome(entry: &Entry) -> bool {
+    entry.events.iter().any(|event| matches!(event, Event::Ended(_) | Event::Ruled(_) | Event::Stated(_)))
+}
+
+/// The entry that gave the outcome that stands.
+pub fn last_seq(entries: &[Entry]) -> Option<Seq> {
+    entries.iter().rfind(|entry| gives_outcome(entry)).map(|entry| entry.head.seq)
+}
+
+/// A finished game's result before it is settled, as entry `seq` gave it.
+pub fn result(id: GameId, seq: Seq, table: &Table) -> Option<pb::GameResult> {
+    let (charter, outcome) = (table.charter(), table.outcome()?);
     let is_contest = charter.is_contest() && !outcome.ranks.is_empty();
-    let rated = is_contest && charter.terms.rated && (!outcome.unrated || charter.organiser.is_some());
-    let result = pb::GameResult {
+    Some(pb::GameResult {
         game_id: id.to_string(),
-        seq: entry.head.seq.0,
+        seq: seq.0,
         terms: Some(terms::encode(&charter.terms)),
         player_ids: charter.players.iter().map(ToString::to_string).collect(),
         organiser_id: field::id_text(charter.organiser),
         outcome: Some(encode_outcome(outcome)),
-        end_time_ms: table.ended_at().unwrap_or(entry.head.at).0,
+        start_time_ms: table.created_at().0,
+        end_time_ms: table.ended_at().unwrap_or(table.head().at).0,
+        plies: table.plies(),
         ruling_reason: table.ruling().map(|ruling| ruling.reason.clone()).unwrap_or_default(),
-        rated,
+        rated: is_contest && charter.terms.rated && (!outcome.unrated || charter.organiser.is_some()),
+        imported: charter.imported.is_some(),
         ..Default::default()
-    };
-    let teams = if rated { table.teams()?.into_iter().map(u32::from).collect() } else { Vec::new() };
-    let for_coins = is_contest && outcome.stakes.is_some();
+    })
+}
+
+/// The stored form of the ending, if this step ends or corrects its game.
+pub fn to_bytes(id: GameId, Step { entry, table }: &Step) -> Result<Option<Vec<u8>>, CorruptLog> {
+    if gives_outcome(entry) { stored(id, entry.head.seq, table) } else { Ok(None) }
+}
+
+/// The stored form of [`result`].
+pub fn stored(id: GameId, seq: Seq, table: &Table) -> Result<Option<Vec<u8>>, CorruptLog> {
+    let (Some(result), Some(outcome)) = (result(id, seq, table), table.outcome()) else { return Ok(None) };
+    let teams = if result.rated { table.teams()?.into_iter().map(u32::from).collect() } else { Vec::new() };
+    let for_coins = table.charter().is_contest() && !outcome.ranks.is_empty() && outcome.stakes.is_some();
     Ok(Some(internal::Ending { version: VERSION, result: Some(result), teams, for_coins }.encode_to_vec()))
 }
 

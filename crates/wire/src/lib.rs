@@ -1,5 +1,6 @@
 //! Domain types to and from protos, written once for the services and the client.
 
+pub mod archive;
 pub mod bus;
 pub mod catalogue;
 pub mod ending;

@@ -124,6 +124,7 @@ fn encode_event(event: &Event) -> Kind {
             reason: ruling.reason.clone(),
             outcome: Some(encode_outcome(&ruling.outcome)),
         }),
+        Event::Stated(outcome) => Kind::Stated(encode_outcome(outcome)),
         Event::Ended(outcome) => Kind::Ended(encode_outcome(outcome)),
     }
 }
@@ -170,6 +171,7 @@ fn decode_event(kind: Kind) -> Result<Event, Unreadable> {
             reason,
             outcome: decode_outcome(outcome.ok_or(CorruptLog("a ruling has no outcome"))?)?,
         })),
+        Kind::Stated(outcome) => Event::Stated(decode_outcome(outcome)?),
         Kind::Ended(outcome) => Event::Ended(decode_outcome(outcome)?),
     })
 }

@@ -1,7 +1,7 @@
 //! What everyone at a table knows: seats, offers and the outcome.
 
 use qipan_games::{Forfeit, Outcome, Stakes};
-use qipan_table::{Answer, OfferKind, SeatStatus};
+use qipan_table::{Answer, Imported, OfferKind, SeatStatus};
 
 use crate::field::{self, seat_numbers, span};
 use crate::{ApiError, pb};
@@ -75,6 +75,7 @@ enum_pair!(
     Takeback = Takeback,
     Restart = Restart
 );
+enum_pair!(encode_imported, decode_imported, Imported, Imported, Record = Record, Log = Log);
 enum_pair!(encode_answer, decode_answer, Answer, Answer, Accept = Accept, Decline = Decline, Withdraw = Withdraw);
 enum_pair!(
     encode_cause,

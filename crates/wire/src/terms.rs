@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use qipan_games::{ByoYomi, Millis, Options, TimeControl, registry};
-use qipan_table::{BotLevel, Charter, DEFAULT_GRACE, Origin, Terms};
+use qipan_table::{BotLevel, Charter, DEFAULT_GRACE, Imported, Origin, Terms};
 
 use crate::field::{self, span};
+use crate::table::{decode_imported, encode_imported};
 use crate::{ApiError, Reason, pb};
 
 const DAY: Millis = Millis::days(1);
@@ -99,6 +100,7 @@ pub fn decode_bot_level(name: &str, number: i32) -> Result<Option<BotLevel>, Api
 pub fn encode_charter(charter: &Charter) -> pb::Charter {
     pb::Charter {
         terms: Some(encode(&charter.terms)),
+        imported: charter.imported.map_or(0, encode_imported),
         player_ids: charter.players.iter().map(ToString::to_string).collect(),
         position: charter.position.clone(),
         previous_game_id: field::id_text(charter.previous),
@@ -110,6 +112,8 @@ pub fn encode_charter(charter: &Charter) -> pb::Charter {
 pub fn decode_charter(charter: pb::Charter) -> Result<Charter, ApiError> {
     Ok(Charter {
         terms: decode(charter.terms.as_ref().ok_or_else(|| ApiError::field("terms", "is required"))?)?,
+        // A kind that only a newer release knows is still an import, and nothing is assumed of its seed.
+        imported: (charter.imported != 0).then(|| decode_imported(charter.imported).unwrap_or(Imported::Record)),
         players: charter.player_ids.iter().map(|id| field::id("player_ids", id)).collect::<Result<_, _>>()?,
         position: charter.position,
         previous: field::optional_id("previous_game_id", &charter.previous_game_id)?,

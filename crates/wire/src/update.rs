@@ -102,6 +102,7 @@ pub fn notice(event: &Event) -> Option<pb::Notice> {
         | Event::DrawAgreed
         | Event::RestartAgreed { .. }
         | Event::Abandoned
+        | Event::Stated(_)
         | Event::Ended(_) => return None,
     })
 }

@@ -17,6 +17,12 @@ const OPERATOR: Option<Role> = Some(Role::Operator);
 
 /// The least role with which each call gets as far as its fields.
 const ROWS: &[(&str, Option<Role>)] = &[
+    ("ArchiveService/CountGames", PLAYER),
+    ("ArchiveService/DownloadGame", PLAYER),
+    ("ArchiveService/ExportGames", ANALYST),
+    ("ArchiveService/ImportGames", PLAYER),
+    ("ArchiveService/RedactImport", PLAYER),
+    ("ArchiveService/SearchGames", PLAYER),
     ("ArchiveService/StreamLog", PLAYER),
     ("CatalogueService/DescribeGame", ANYONE),
     ("CatalogueService/ListGames", ANYONE),

@@ -19,6 +19,37 @@ struct Archive(Platform);
 #[tonic::async_trait]
 impl ArchiveService for Archive {
     type StreamLogStream = ReplyStream<pb::StreamLogResponse>;
+    type ExportGamesStream = ReplyStream<pb::ExportGamesResponse>;
+
+    async fn search_games(&self, request: Request<pb::SearchGamesRequest>) -> Reply<pb::SearchGamesResponse> {
+        self.0.caller(&request)?;
+        Err(ApiError::new(Reason::NotNow, "this call is not served yet").into())
+    }
+
+    async fn count_games(&self, request: Request<pb::CountGamesRequest>) -> Reply<pb::CountGamesResponse> {
+        self.0.caller(&request)?;
+        Err(ApiError::new(Reason::NotNow, "this call is not served yet").into())
+    }
+
+    async fn download_game(&self, request: Request<pb::DownloadGameRequest>) -> Reply<pb::DownloadGameResponse> {
+        self.0.caller(&request)?;
+        Err(ApiError::new(Reason::NotNow, "this call is not served yet").into())
+    }
+
+    async fn import_games(&self, request: Request<pb::ImportGamesRequest>) -> Reply<pb::ImportGamesResponse> {
+        self.0.caller(&request)?;
+        Err(ApiError::new(Reason::NotNow, "this call is not served yet").into())
+    }
+
+    async fn redact_import(&self, request: Request<pb::RedactImportRequest>) -> Reply<pb::RedactImportResponse> {
+        self.0.caller(&request)?;
+        Err(ApiError::new(Reason::NotNow, "this call is not served yet").into())
+    }
+
+    async fn export_games(&self, request: Request<pb::ExportGamesRequest>) -> Reply<Self::ExportGamesStream> {
+        self.0.caller(&request)?.require(qipan_runtime::Role::Analyst)?;
+        Err(ApiError::new(Reason::NotNow, "this call is not served yet").into())
+    }
 
     async fn stream_log(&self, request: Request<pb::StreamLogRequest>) -> Reply<Self::StreamLogStream> {
         let (caller, request) = (self.0.caller(&request)?, request.into_inner());

@@ -1,0 +1,212 @@
+//! Records to logs, and logs to records.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use qipan_games::{Chance, Forfeit, LoggedChance, Millis, Outcome, SeatSet, Seed, TimeControl};
+use qipan_records::{Draft, Ending, Fault, Header, Move, Record};
+use qipan_table::{Charter, Entry, Event, GameId, Head, IDLE_LIMIT, Imported, Seq, Table, Terms, Timestamp};
+use qipan_wire::pb;
+
+use crate::rewrite::nobody;
+use crate::{assemble, calendar, entries};
+
+const FORFEIT: &str = "forfeit:";
+/// The reason of a result whose record gives none, or gives words that may name somebody.
+const UNKNOWN: &str = "unknown";
+const UNFINISHED: &str = "unfinished";
+const MAX_REASON_BYTES: usize = 32;
+
+/// A record as a finished game with no clock and the nil id. Without a date, it is taken to have ended `now`.
+pub fn from_record(record: &Record, now: Timestamp) -> Result<pb::ArchivedGame, Fault> {
+    let header = record.header();
+    let mut chance = Noting { source: LoggedChance::new(&header.chance), drawn: Vec::new() };
+    let mut state = header.game.start(&header.options, header.position.as_deref(), &mut chance)?;
+    let spans = || record.plies().iter().map(|ply| ply.think.unwrap_or_default().min(IDLE_LIMIT));
+    let latest_start = now - Millis(spans().map(|span| span.0).sum());
+    let at = header.tags.get("Date").and_then(|date| day(date)).unwrap_or(latest_start).min(latest_start);
+
+    let mut log = Vec::<Entry>::with_capacity(record.plies().len() + 2);
+    let mut add = |at, event, ended: Option<&Outcome>| {
+        let events = std::iter::once(event).chain(ended.cloned().map(Event::Ended)).collect();
+        let seq = Seq(log.len() as u32 + 1);
+        log.push(Entry { head: Head { seq, at }, receipt: None, events });
+        seq.0
+    };
+    let (charter, revision) = (Arc::new(charter(header)), header.game.revision);
+    add(at, Event::Created { charter, revision, seed: Seed([0; 32]), draws: chance.take() }, state.outcome());
+    let mut notes = pb::Notes { tags: header.tags.clone(), comment: header.comment.clone(), ..Default::default() };
+    let mut at = at;
+    for (ply, span) in record.plies().iter().zip(spans()) {
+        let seat = ply.seat;
+        let event = if let Some(cause) = forfeit(&ply.action) {
+            state.forfeit(seat, cause);
+            Event::Forfeited { seat, cause }
+        } else {
+            let action = state.play(seat, &ply.action, &mut chance).map_err(|error| error.to_string())?;
+            Event::Acted { seat, action, draws: chance.take(), lag_credit: Millis::ZERO }
+        };
+        at = at + span;
+        let seq = add(at, event, state.outcome());
+        if !ply.comment.is_empty() || ply.think.is_some() {
+            notes.entries.push(pb::EntryNote {
+                seq,
+                comment: ply.comment.clone(),
+                think_ms: ply.think.map(|span| span.0),
+            });
+        }
+    }
+    if let Some(stated) = stated(header, state.outcome()) {
+        add(at, Event::Stated(stated.clone()), state.outcome().is_none().then_some(&stated));
+    }
+    if let Some(ending) = &header.ending {
+        notes.margin = ending.margin;
+        notes.reason =
+            if is_reason(&ending.reason) && ending.reason != UNKNOWN { "" } else { &ending.reason }.to_owned();
+    }
+
+    let table = Table::replay(&log).map_err(|fault| fault.0)?;
+    let mut game = assemble(GameId(Default::default()), &log, &table)?;
+    for (seat, name) in game.summary.iter_mut().flat_map(|summary| &mut summary.seats).zip(&header.players) {
+        seat.name.clone_from(name);
+    }
+    Ok(pb::ArchivedGame { notes: Some(notes), ..game })
+}
+
+/// The actions that stand, with the players' names and the result. Offers, clocks and takebacks have no place in it.
+pub fn to_record(game: &pb::ArchivedGame) -> Result<Record, Fault> {
+    let (log, summary) = (entries(game)?, game.summary.as_ref().ok_or("the summary is missing")?);
+    let Some(Event::Created { charter, draws, .. }) = log.first().and_then(|first| first.events.first()) else {
+        return Err("the log does not start with the game's creation".into());
+    };
+    let table = Table::replay(&log).map_err(|fault| fault.0)?;
+    let (outcome, notes) = (table.outcome().ok_or("the game is not over")?, game.notes.clone().unwrap_or_default());
+    let is_record = charter.imported == Some(Imported::Record);
+    let mut line = main_line(&log, &notes.entries, is_record)?;
+    // Between two seats, the result says as much.
+    if !is_record && charter.players.len() == 2 {
+        line.pop_if(|(written, _)| written.text.starts_with(FORFEIT));
+    }
+
+    let mut draft = Draft::new(charter.terms.game);
+    let header = &mut draft.header;
+    (header.options, header.position) = (charter.terms.options.clone(), charter.position.clone());
+    header.players = summary.seats.iter().map(|seat| seat.name.clone()).collect();
+    header.chance = draws.iter().chain(line.iter().flat_map(|(_, draws)| *draws)).copied().collect();
+    header.ending = (!outcome.ranks.is_empty()).then(|| {
+        let (winners, reason) = (outcome.winners, outcome.reason.to_string());
+        if is_record && table.ruling().is_none() {
+            Ending { winners, reason: if reason == UNKNOWN { notes.reason } else { reason }, margin: notes.margin }
+        } else {
+            Ending { winners, reason, margin: margin(outcome) }
+        }
+    });
+    // A reader would take such a tag for a part of the game.
+    let is_ours = |name: &str| name.get(..5).is_some_and(|prefix| prefix.eq_ignore_ascii_case("qipan"));
+    header.tags = notes.tags.into_iter().filter(|(name, _)| !is_ours(name)).collect();
+    if !is_record {
+        let (year, month, day) = calendar::day_of(table.created_at());
+        header.tags.insert("Date".to_owned(), format!("{year:04}.{month:02}.{day:02}"));
+    }
+    header.comment = notes.comment;
+    draft.moves = line.into_iter().map(|(written, _)| written).collect();
+    draft.check()
+}
+
+/// The actions and forfeits that stand, each with what it drew.
+fn main_line<'a>(
+    log: &'a [Entry],
+    notes: &[pb::EntryNote],
+    is_record: bool,
+) -> Result<Vec<(Move<'a>, &'a [u32])>, Fault> {
+    let notes: BTreeMap<_, _> = notes.iter().map(|note| (note.seq, note)).collect();
+    let actions = if is_record { Vec::new() } else { crate::tables::actions(log)?.0 };
+    let (mut thinks, mut line, mut plies) = (actions.iter().map(|action| action.think), Vec::new(), 0);
+    for (entry, event) in log.iter().flat_map(|entry| entry.events.iter().map(move |event| (entry, event))) {
+        let note = notes.get(&entry.head.seq.0);
+        let written = |text: Move<'a>, think: Option<Millis>| Move {
+            seat: event.seat(),
+            comment: note.map(|note| note.comment.clone()).unwrap_or_default(),
+            think: think.or(note.and_then(|note| note.think_ms).map(Millis)),
+            ..text
+        };
+        match event {
+            Event::Acted { action, draws, .. } => {
+                plies += 1;
+                line.push((written(Move::new(action.as_str()), thinks.next().flatten()), draws.as_slice()));
+            }
+            Event::Forfeited { cause, .. } => {
+                line.push((written(Move::new(format!("{FORFEIT}{}", cause.reason())), None), &[][..]));
+            }
+            Event::TookBack { plies: kept } => {
+                line.truncate(line.len() - (plies - kept) as usize);
+                plies = *kept;
+            }
+            _ => {}
+        }
+    }
+    Ok(line)
+}
+
+fn charter(header: &Header) -> Charter {
+    let terms = Terms { clock: TimeControl::NONE, ..Terms::new(header.game, header.options.clone()) };
+    let players = (0..header.players.len()).map(nobody).collect();
+    Charter { imported: Some(Imported::Record), position: header.position.clone(), ..Charter::new(terms, players) }
+}
+
+/// The record's result, unless the rules give the same.
+fn stated(header: &Header, ruled: Option<&Outcome>) -> Option<Outcome> {
+    let Some(Ending { winners, reason, margin: stated_margin }) = &header.ending else {
+        return Some(Outcome { unrated: true, ..Outcome::ranked(&[], UNFINISHED) });
+    };
+    let is_same = |ruled: &Outcome| {
+        (ruled.winners, &*ruled.reason) == (*winners, reason.as_str())
+            && (stated_margin.is_none() || *stated_margin == margin(ruled))
+    };
+    let places = Outcome::ranked(&[*winners, SeatSet::all(header.players.len()).minus(*winners)], UNKNOWN);
+    let reason = if is_reason(reason) { reason.clone().into() } else { UNKNOWN.into() };
+    (!ruled.is_some_and(is_same)).then_some(Outcome { winners: *winners, reason, ..places })
+}
+
+fn margin(outcome: &Outcome) -> Option<f64> {
+    let [first, second] = outcome.scores[..] else { return None };
+    Some((first - second).abs()).filter(|margin| *margin > 0.0 && !outcome.winners.is_empty())
+}
+
+/// Whether it is a few lower-case words joined by hyphens.
+pub(crate) fn is_reason(text: &str) -> bool {
+    (1..=MAX_REASON_BYTES).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
+}
+
+fn forfeit(action: &str) -> Option<Forfeit> {
+    let reason = action.strip_prefix(FORFEIT)?;
+    [Forfeit::Resigned, Forfeit::TimedOut, Forfeit::Left].into_iter().find(|cause| cause.reason() == reason)
+}
+
+/// From `2024.03.01`. An unknown month or day, `??`, is the first.
+fn day(date: &str) -> Option<Timestamp> {
+    let mut fields = date.split(|c: char| !c.is_ascii_digit()).map(|field| field.parse().ok());
+    let year = fields.next().flatten().filter(|year| *year >= 1000)?;
+    let month = fields.next().flatten();
+    calendar::start_of_day(year, month.unwrap_or(1), month.and(fields.next().flatten()).unwrap_or(1))
+}
+
+/// Remembers what has been drawn, so that each action can be logged with its own outcomes.
+struct Noting<'a> {
+    source: LoggedChance<'a>,
+    drawn: Vec<u32>,
+}
+
+impl Noting<'_> {
+    fn take(&mut self) -> Vec<u32> {
+        std::mem::take(&mut self.drawn)
+    }
+}
+
+impl Chance for Noting<'_> {
+    fn below(&mut self, bound: u32) -> u32 {
+        let outcome = self.source.below(bound);
+        self.drawn.push(outcome);
+        outcome
+    }
+}

@@ -1,0 +1,62 @@
+//! The one list of the places where a log names a player or another game.
+
+use qipan_table::{PlayerId, Uuid};
+use qipan_wire::pb;
+use qipan_wire::pb::event::Kind;
+
+/// The id that stands for a seat of an imported game. It has no version, so no player can have it.
+pub(crate) fn nobody(seat: usize) -> PlayerId {
+    PlayerId(Uuid::from_u128(seat as u128 + 1))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Named {
+    Seated,
+    Official,
+    Game,
+}
+
+/// Replaces every id that is set. Each message is spelt out, so that a new field must be judged here.
+pub(crate) fn rewrite_ids(log: &mut [pb::LogEntry], mut rename: impl FnMut(Named, &str) -> String) {
+    let mut replace = |named, id: &mut String| {
+        if !id.is_empty() {
+            *id = rename(named, id);
+        }
+    };
+    for kind in log.iter_mut().flat_map(|entry| &mut entry.events).filter_map(|event| event.kind.as_mut()) {
+        match kind {
+            Kind::Created(pb::Created { charter, revision: _, seed: _, draws: _ }) => {
+                let Some(charter) = charter else { continue };
+                let pb::Charter {
+                    player_ids,
+                    previous_game_id,
+                    organiser_id,
+                    origin,
+                    terms: _,
+                    imported: _,
+                    position: _,
+                } = charter;
+                player_ids.iter_mut().for_each(|id| replace(Named::Seated, id));
+                replace(Named::Official, organiser_id);
+                replace(Named::Game, previous_game_id);
+                origin.iter_mut().for_each(|origin| replace(Named::Game, &mut origin.game_id));
+            }
+            Kind::RestartAgreed(pb::RestartAgreed { next_game_id }) => replace(Named::Game, next_game_id),
+            Kind::Ruled(pb::Ruled { operator_id, request_id: _, reason: _, outcome: _ }) => {
+                replace(Named::Official, operator_id);
+            }
+            Kind::Acted(_)
+            | Kind::Forfeited(_)
+            | Kind::Offered(_)
+            | Kind::Answered(_)
+            | Kind::DrawAgreed(_)
+            | Kind::TookBack(_)
+            | Kind::Aborted(_)
+            | Kind::Abandoned(_)
+            | Kind::PresenceChanged(_)
+            | Kind::TimeCredited(_)
+            | Kind::Stated(_)
+            | Kind::Ended(_) => {}
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! The schemas. `docs/analysts.md` describes each column.
+
+use std::borrow::Cow;
+
+use qipan_games::{Millis, Seat};
+use qipan_table::{Event, Imported};
+use qipan_wire::{archive, pb};
+
+use super::facts::{Action, Row};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Text,
+    Integer,
+    Real,
+    Boolean,
+    Time,
+}
+
+/// Reads a column's value from a row. `None` is null.
+#[derive(Clone, Copy)]
+pub(crate) enum Getter {
+    Text(for<'a> fn(&Row<'a>) -> Option<Cow<'a, str>>),
+    Integer(fn(&Row<'_>) -> Option<i64>),
+    Real(fn(&Row<'_>) -> Option<f64>),
+    Boolean(fn(&Row<'_>) -> Option<bool>),
+    Time(fn(&Row<'_>) -> Option<i64>),
+}
+
+#[derive(Clone, Copy)]
+pub struct Column {
+    pub name: &'static str,
+    pub(crate) get: Getter,
+}
+
+impl Column {
+    pub fn kind(&self) -> Kind {
+        match self.get {
+            Getter::Text(_) => Kind::Text,
+            Getter::Integer(_) => Kind::Integer,
+            Getter::Real(_) => Kind::Real,
+            Getter::Boolean(_) => Kind::Boolean,
+            Getter::Time(_) => Kind::Time,
+        }
+    }
+}
+
+use Getter::{Boolean, Integer, Real, Text, Time};
+
+const fn column(name: &'static str, get: Getter) -> Column {
+    Column { name, get }
+}
+
+const GAME_ID: Column = column("game_id", Text(|row| text(&row.game.summary.game_id)));
+const GAME: Column = column("game", Text(|row| text(row.game.table.charter().terms.game.id)));
+const VERSION: Column = column("version", Integer(|row| Some(row.game.summary.seq.into())));
+const ENDED_AT: Column = column("ended_at", Time(|row| Some(row.game.summary.end_time_ms)));
+const SEAT: Column = column("seat", Integer(|row| Some(row.seat as i64)));
+const PLAYER_ID: Column = column("player_id", Text(|row| text(&row.seated(row.seat)?.player_id)));
+const RATING_BEFORE: Column = column("rating_before", Real(|row| row.seated(row.seat)?.rating_before));
+const RESULT: Column = column("result", Text(|row| text(archive::seat_result(row.outcome()?, row.seat))));
+
+pub(crate) const BY_GAME: &[Column] = &[
+    GAME_ID,
+    VERSION,
+    GAME,
+    column("options", Text(|row| json(&row.terms()?.options))),
+    column("seats", Integer(|row| Some(row.game.summary.seats.len() as i64))),
+    column("rated", Boolean(|row| Some(row.game.summary.rated))),
+    column("imported", Boolean(|row| Some(row.game.summary.imported))),
+    column("started_at", Time(|row| Some(row.game.summary.start_time_ms))),
+    ENDED_AT,
+    column("plies", Integer(|row| Some(row.game.summary.plies.into()))),
+    column("result", Text(|row| text(archive::game_result(row.outcome()?)))),
+    column("winners", Text(|row| joined(row.outcome()?.winners.iter().copied()))),
+    column("reason", Text(|row| text(&row.outcome()?.reason))),
+    column("ruling", Text(|row| text(&row.game.summary.ruling_reason))),
+    column("player_id_0", Text(|row| text(&row.seated(0)?.player_id))),
+    column("player_id_1", Text(|row| text(&row.seated(1)?.player_id))),
+    column("name_0", Text(|row| text(&row.seated(0)?.name))),
+    column("name_1", Text(|row| text(&row.seated(1)?.name))),
+    column("rating_before_0", Real(|row| row.seated(0)?.rating_before)),
+    column("rating_before_1", Real(|row| row.seated(1)?.rating_before)),
+    column("rating_after_0", Real(|row| row.seated(0)?.rating_after)),
+    column("rating_after_1", Real(|row| row.seated(1)?.rating_after)),
+    column("total_ms", Integer(|row| row.limit(|clock| clock.total_ms))),
+    column("increment_ms", Integer(|row| row.limit(|clock| clock.increment_ms))),
+    column("byo_yomi_periods", Integer(|row| row.limit(|clock| clock.byo_yomi_periods))),
+    column("byo_yomi_ms", Integer(|row| row.limit(|clock| clock.byo_yomi_ms))),
+    column("per_move_ms", Integer(|row| row.game.table.charter().terms.clock.per_move.map(ms))),
+    column("deployment_ms", Integer(|row| row.limit(|clock| clock.deployment_ms))),
+    column("takebacks", Integer(|row| row.total(|event| matches!(event, Event::TookBack { .. }).into()))),
+    column("offers", Integer(|row| row.total(|event| matches!(event, Event::Offered { .. }).into()))),
+    column("outage_ms", Integer(|row| row.total(outage_ms))),
+    column("start_position", Text(|row| row.game.start_position().map(Cow::Owned))),
+    column("deal", Text(|row| joined(row.game.events().take(1).flat_map(draws)))),
+    column("dice", Text(|row| dice(row.game.actions.iter().filter(|action| !action.is_taken_back)))),
+    column("seed", Text(|row| row.seed())),
+    column("tags", Text(|row| json(Some(&row.game.game.notes.as_ref()?.tags).filter(|tags| !tags.is_empty())?))),
+];
+
+pub(crate) const BY_SEAT: &[Column] = &[
+    GAME_ID,
+    VERSION,
+    GAME,
+    ENDED_AT,
+    SEAT,
+    PLAYER_ID,
+    column("name", Text(|row| text(&row.seated(row.seat)?.name))),
+    RESULT,
+    column("rank", Integer(|row| row.outcome()?.ranks.get(row.seat).map(|rank| (*rank).into()))),
+    column("score", Real(|row| row.outcome()?.scores.get(row.seat).copied())),
+    RATING_BEFORE,
+    column("rating_after", Real(|row| row.seated(row.seat)?.rating_after)),
+    column("actions", Integer(|row| Some(row.actions().filter(|action| !action.is_taken_back).count() as i64))),
+    column("think_ms", Integer(|row| row.actions().filter_map(|a| a.think).map(ms).reduce(i64::saturating_add))),
+    column("clock_ms", Integer(|row| row.game.table.seat_statuses().nth(row.seat)?.clock.remaining.map(ms))),
+];
+
+pub(crate) const BY_ACTION: &[Column] = &[
+    GAME_ID,
+    VERSION,
+    GAME,
+    column("seq", Integer(|row| Some(row.action?.head.seq.0.into()))),
+    column("ply", Integer(|row| Some(row.action?.ply.into()))),
+    SEAT,
+    PLAYER_ID,
+    RATING_BEFORE,
+    RESULT,
+    column("action", Text(|row| text(&row.action?.text))),
+    column("played_at", Time(|row| Some(row.action?.head.at.0))),
+    column("think_ms", Integer(|row| row.action?.think.map(ms))),
+    column("lag_credit_ms", Integer(|row| Some(ms(row.action?.lag_credit)))),
+    column("outage_credit_ms", Integer(|row| Some(ms(row.action?.outage_credit)))),
+    column("clock_ms", Integer(|row| row.action?.clock?.remaining.map(ms))),
+    column(
+        "periods",
+        Integer(|row| row.limit(|clock| clock.byo_yomi_periods).and(Some(row.action?.clock?.periods.into()))),
+    ),
+    column("taken_back", Boolean(|row| Some(row.action?.is_taken_back))),
+    column("dice", Text(|row| dice(row.action.into_iter()))),
+    column("comment", Text(|row| text(&row.action?.comment))),
+];
+
+impl<'a> Row<'a> {
+    fn seated(&self, seat: usize) -> Option<&'a pb::SeatSummary> {
+        self.game.summary.seats.get(seat)
+    }
+
+    fn outcome(&self) -> Option<&'a pb::Outcome> {
+        self.game.summary.outcome.as_ref()
+    }
+
+    fn terms(&self) -> Option<&'a pb::Terms> {
+        self.game.summary.terms.as_ref()
+    }
+
+    fn limit(&self, field: fn(&pb::TimeControl) -> u32) -> Option<i64> {
+        Some(field(self.terms()?.clock.as_ref()?).into()).filter(|limit| *limit > 0)
+    }
+
+    fn total(&self, each: fn(&Event) -> i64) -> Option<i64> {
+        Some(self.game.events().map(each).fold(0, i64::saturating_add))
+    }
+
+    fn actions(&self) -> impl Iterator<Item = &'a Action> {
+        let seat = Seat::new(self.seat);
+        self.game.actions.iter().filter(move |action| Some(action.seat) == seat)
+    }
+
+    fn seed(&self) -> Option<Cow<'a, str>> {
+        let table = Some(&self.game.table).filter(|table| table.charter().imported != Some(Imported::Record))?;
+        Some(hex::encode(table.revealed_seed()?.0).into())
+    }
+}
+
+fn text(text: &str) -> Option<Cow<'_, str>> {
+    (!text.is_empty()).then_some(text.into())
+}
+
+fn json(map: &std::collections::BTreeMap<String, String>) -> Option<Cow<'static, str>> {
+    serde_json::to_string(map).ok().map(Cow::Owned)
+}
+
+fn joined(numbers: impl Iterator<Item = u32>) -> Option<Cow<'static, str>> {
+    let words: Vec<_> = numbers.map(|number| number.to_string()).collect();
+    (!words.is_empty()).then(|| words.join(" ").into())
+}
+
+fn ms(span: Millis) -> i64 {
+    span.0.try_into().unwrap_or(i64::MAX)
+}
+
+fn outage_ms(event: &Event) -> i64 {
+    if let Event::TimeCredited(outage) = event { ms(outage.to.since(outage.from)) } else { 0 }
+}
+
+fn draws(event: &Event) -> impl Iterator<Item = u32> {
+    if let Event::Created { draws, .. } = event { draws.as_slice() } else { &[] }.iter().copied()
+}
+
+/// All that an action draws is dice.
+fn dice<'a>(actions: impl Iterator<Item = &'a Action>) -> Option<Cow<'static, str>> {
+    joined(actions.flat_map(|action| &action.draws).map(|outcome| outcome + 1))
+}

@@ -1,0 +1,103 @@
+//! Seeded games in which everything happens, for this crate's tests and the platform's.
+
+use qipan_games::{Chance, FastChance, Game, Millis, Seed, TimeControl};
+use qipan_table::{
+    Answer, Charter, Command, Correction, Decision, Entry, GameId, Grounds, Intent, OfferKind, Outage, PlayerId,
+    RequestId, Review, Step, Table, Terms, Timestamp, Uptime, Uuid, Wish,
+};
+use qipan_wire::pb;
+
+use crate::assemble;
+
+type Failure = Box<dyn std::error::Error>;
+
+/// In March 2024.
+const START: Timestamp = Timestamp(1_709_285_400_000);
+
+pub fn player(number: usize) -> PlayerId {
+    PlayerId(Uuid::from_u128(0x5eed_0000_0000_4000_8000_0000_0000_0000 + number as u128))
+}
+
+/// Random play for up to `turns` commands, with offers, takebacks, outages, lag, absences, flags and rulings. Seat
+/// `n` is [`player`] `n`.
+pub fn random_steps(game: &'static Game, seed: u64, turns: u32) -> Result<Vec<Step>, Failure> {
+    let chance: &mut dyn Chance = &mut FastChance::new(seed);
+    let mut terms = Terms::new(game, game.default_options());
+    if terms.clock == TimeControl::NONE || chance.below(2) == 0 {
+        terms.clock = TimeControl { increment: Some(Millis(1500)), ..TimeControl::total(Millis::minutes(3)) };
+    }
+    let players = (0..game.layout(&terms.options)?.seats()).map(player).collect();
+    let mut steps = vec![Table::create(Charter::new(terms, players), Seed::from_number(seed), START)?];
+    let (mut now, mut outages) = (START, Vec::new());
+    for turn in 0.. {
+        let table = &steps.last().ok_or("no step")?.table;
+        if table.outcome().is_some() {
+            break;
+        }
+        let (from, is_late) = (now, turn >= turns);
+        now = now + Millis(if is_late { 40_000 } else { chance.below(3000).into() });
+        if chance.below(12) == 0 && from < now {
+            outages.push(Outage { from, to: now });
+        }
+        let uptime = Uptime::new(outages.clone(), now);
+        let away = table.playing().iter().filter(|_| chance.below(20) == 0).collect();
+        let step = match table.review(now, &uptime, table.playing().minus(away))? {
+            Review::Append(step) if table.summary().deadline <= Some(now) || chance.below(2) == 0 => Some(*step),
+            _ if is_late && chance.below(3) > 0 => None,
+            _ => appended(table.decide(&command(table, chance, turn, is_late)?, now, &uptime, || GameId(Uuid::max()))?),
+        };
+        steps.extend(step);
+    }
+    while chance.below(4) == 0 {
+        let table = &steps.last().ok_or("no step")?.table;
+        let ranks = table.teams()?.iter().map(|team| 1 + u32::from(*team == 0)).collect();
+        let (grounds, ranks) = (Grounds::parse("outside help")?, Some(ranks).filter(|_| chance.below(2) == 0));
+        let correction = Correction { operator: player(99), request: None, grounds, ranks };
+        now = now + Millis(1000);
+        steps.extend(appended(table.correct(&correction, now, &Uptime::new(Vec::new(), now))?));
+    }
+    Ok(steps)
+}
+
+/// The game of [`random_steps`], with names.
+pub fn random_game(game: &'static Game, seed: u64, turns: u32) -> Result<pb::ArchivedGame, Failure> {
+    let steps = random_steps(game, seed, turns)?;
+    let log: Vec<Entry> = steps.iter().map(|step| step.entry.clone()).collect();
+    let mut game = assemble(GameId(Uuid::from_u128(seed.into())), &log, &steps.last().ok_or("no step")?.table)?;
+    for (number, seat) in game.summary.iter_mut().flat_map(|summary| &mut summary.seats).enumerate() {
+        seat.name = format!("棋手 \"{number}\"");
+    }
+    Ok(game)
+}
+
+fn appended(decision: Decision) -> Option<Step> {
+    if let Decision::Append(step) = decision { Some(*step) } else { None }
+}
+
+fn command(table: &Table, chance: &mut dyn Chance, turn: u32, is_late: bool) -> Result<Command, Failure> {
+    let open = table.offers().next().filter(|_| chance.below(4) > 0);
+    let roll = chance.below(30);
+    let seats = match open {
+        Some(offer) => table.voters().minus(offer.consenting),
+        None if roll < 4 => table.playing(),
+        None => table.to_act(),
+    };
+    let seat = *chance.choose(&seats.iter().collect::<Vec<_>>()).ok_or("nobody can act")?;
+    let player = table.charter().player(seat).ok_or("no player")?;
+    let intent = match (open, roll) {
+        (Some(offer), _) => {
+            let consents = offer.kind == OfferKind::Takeback || roll < 4;
+            Intent::Answer { offer: offer.id, answer: if consents { Answer::Accept } else { Answer::Decline } }
+        }
+        (None, _) if is_late => Intent::Resign,
+        (None, 0) => Intent::Offer(OfferKind::Draw),
+        (None, 1) => Intent::Offer(OfferKind::Restart),
+        (None, 2 | 3) => Intent::Offer(OfferKind::Takeback),
+        (None, _) => Intent::Act {
+            action: table.true_state().random_action(seat, chance).ok_or("no action")?,
+            turn: table.turns(table.audience(player, Wish::Own)?).next().ok_or("no turn")?.token,
+            lag: Millis(chance.below(200).into()),
+        },
+    };
+    Ok(Command { player, seat: None, request: RequestId::parse(&format!("request-{turn}"))?, intent })
+}

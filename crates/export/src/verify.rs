@@ -1,0 +1,90 @@
+//! Checks that a game is what it says it is.
+
+use qipan_records::Fault;
+use qipan_table::{Entry, Flaw, GameId, Imported, Seq, Table, audit};
+use qipan_wire::{archive, ending, log, pb, terms};
+
+/// Twice the length at which a table takes no more offers.
+const MAX_ENTRIES: usize = 40_000;
+/// A takeback replays the actions that stand, so this bounds the work of folding a log.
+const MAX_REPLAYED: u64 = 2_000_000;
+
+/// A finished game that has passed every check.
+#[derive(Clone, Debug)]
+pub struct Verified {
+    pub entries: Vec<Entry>,
+    /// After the last entry.
+    pub table: Table,
+}
+
+/// The log, decoded but not folded.
+pub fn entries(game: &pb::ArchivedGame) -> Result<Vec<Entry>, Fault> {
+    if game.log.len() > MAX_ENTRIES {
+        return Err(format!("the log has more than {MAX_ENTRIES} entries").into());
+    }
+    let replayed = game.log.iter().flat_map(|entry| &entry.events).map(|event| match &event.kind {
+        Some(pb::event::Kind::TookBack(took_back)) => u64::from(took_back.plies),
+        _ => 0,
+    });
+    if replayed.sum::<u64>() > MAX_REPLAYED {
+        return Err(format!("its takebacks would replay more than {MAX_REPLAYED} actions").into());
+    }
+    let decode = |(place, entry): (usize, &pb::LogEntry)| {
+        log::decode(entry.clone()).map_err(|cause| format!("entry {}: {cause}", place + 1).into())
+    };
+    game.log.iter().enumerate().map(decode).collect()
+}
+
+/// Checks legality, clocks, results and chance, and that the summary and the seed's hash agree with the log.
+pub fn verify(game: &pb::ArchivedGame) -> Result<Verified, Fault> {
+    let entries = entries(game)?;
+    let flawed = |flaw: Flaw| Fault { line: None, ply: flaw.ply.map(|ply| ply as usize), cause: flaw.to_string() };
+    let table = audit(&entries).map_err(flawed)?;
+    let found = summarise(GameId(Default::default()), &entries, &table)?;
+    let hash = seed_hash(&table);
+    if !game.seed_hash.eq_ignore_ascii_case(&hash) {
+        return Err("the seed does not have the hash that was promised".into());
+    }
+    let said = game.summary.as_ref().ok_or("the summary is missing")?;
+    let players =
+        |summary: &pb::GameSummary| summary.seats.iter().map(|seat| seat.player_id.clone()).collect::<Vec<_>>();
+    let differences = [
+        (
+            said.terms.as_ref().and_then(|said| terms::decode(said).ok()).as_ref() != Some(&table.charter().terms),
+            "terms",
+        ),
+        (players(said) != players(&found), "players"),
+        (said.outcome != found.outcome || said.seq != found.seq || said.rated != found.rated, "outcome"),
+        (said.ruling_reason != found.ruling_reason, "ruling"),
+        (said.plies != found.plies, "number of plies"),
+        ((said.start_time_ms, said.end_time_ms) != (found.start_time_ms, found.end_time_ms), "times"),
+        (said.imported != found.imported, "being imported"),
+    ];
+    match differences.into_iter().find(|(differs, _)| *differs) {
+        Some((_, part)) => Err(format!("the summary and the log disagree on its {part}").into()),
+        None => Ok(Verified { entries, table }),
+    }
+}
+
+/// The game of a finished log and its fold, without names or ratings.
+pub fn assemble(id: GameId, entries: &[Entry], table: &Table) -> Result<pb::ArchivedGame, Fault> {
+    Ok(pb::ArchivedGame {
+        summary: Some(summarise(id, entries, table)?),
+        seed_hash: seed_hash(table),
+        notes: None,
+        log: entries.iter().map(log::encode).collect(),
+    })
+}
+
+fn summarise(id: GameId, entries: &[Entry], table: &Table) -> Result<pb::GameSummary, Fault> {
+    let seq = ending::last_seq(entries).unwrap_or(Seq::NONE);
+    Ok(archive::summary(&ending::result(id, seq, table).ok_or("the log stops before the end of the game")?))
+}
+
+fn seed_hash(table: &Table) -> String {
+    if table.charter().imported == Some(Imported::Record) {
+        String::new()
+    } else {
+        hex::encode(table.seed_commitment())
+    }
+}
