@@ -1,0 +1,40 @@
+// Games in progress.
+
+import { call } from "../api/client.js";
+import { learnPlayers } from "../api/players.js";
+import { me } from "../api/session.js";
+import { t } from "../i18n/index.js";
+import { revisit } from "../router.js";
+import { iconButton, linkButton, paged } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { playerName, versus } from "../ui/words.js";
+import { gamePicker, heading, listing } from "./parts.js";
+
+/** @import {GameListingJson} from "#api" */
+/** @import {Visit} from "../router.js" */
+
+/** @param {string[]} playerIds */
+export const playersText = (playerIds) =>
+  new Set(playerIds).size > 1 ? versus(playerIds.map(playerName)) : t("oneDevice", { name: playerName(playerIds[0]) });
+
+/** @param {GameListingJson[]} games */
+export async function liveRows(games) {
+  await learnPlayers(games.flatMap(({ playerIds = [] }) => playerIds));
+  return games.map(({ gameId, game, playerIds = [], plies = 0, toAct = [] }) => {
+    const mine = playerIds.includes(me()?.id ?? "");
+    const myTurn = toAct.some((seat) => playerIds[seat] === me()?.id);
+    const label = myTurn ? t("table.yourTurn") : t(mine ? "live.return" : "live.watch");
+    const open = linkButton(label, `#/game/${gameId}`, { class: myTurn ? "primary" : "" });
+    return listing(game, playersText(playerIds), t("plies", { count: plies }), open);
+  });
+}
+
+/** @param {Visit} visit */
+export async function liveScreen({ id: game, signal, show }) {
+  const list = await paged(h("ul", { class: "listings" }), t("live.none"), async (pageToken) => {
+    const { games = [], nextPageToken } = await call("ViewService/ListLiveGames", { game, pageToken }, { signal });
+    return { rows: await liveRows(games), next: nextPageToken };
+  });
+  const title = heading(t("live"), gamePicker("watch", game, true), iconButton(t("refresh"), "again", revisit));
+  show(h("div", { class: "narrow" }, title, list), t("live"));
+}

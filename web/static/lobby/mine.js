@@ -1,0 +1,47 @@
+// The reader's games, ratings and coins.
+
+import { call, follow } from "../api/client.js";
+import { language, t } from "../i18n/index.js";
+import { h, refill } from "../ui/dom.js";
+import { gameName } from "../ui/words.js";
+import { ratingText } from "./leaders.js";
+import { liveRows } from "./live.js";
+import { heading, section } from "./parts.js";
+
+/** @import {GameListingJson} from "#api" */
+/** @import {Visit} from "../router.js" */
+
+/** @param {AbortSignal} signal */
+async function standing(signal) {
+  const [{ ratings = [] }, { balance = 0 }] = await Promise.all([
+    call("RatingService/GetRatings", {}, { signal }),
+    call("CoinService/GetBalance", {}, { signal }),
+  ]);
+  const tags = [
+    ...ratings.map((rating) => ({ name: gameName(rating.game), value: ratingText(rating) })),
+    { name: t("mine.coins"), value: Number(balance).toLocaleString(language) },
+  ];
+  return h("ul", { class: "row" }, ...tags.map((tag) => h("li", { class: "tag" }, t("pair", tag))));
+}
+
+/** @param {Visit} visit */
+export async function myGamesScreen({ signal, show, onLink }) {
+  const list = h("ul", { class: "listings" });
+  const live = section(t("mine.live"), list);
+  const element = h("div", { class: "narrow" }, heading(t("nav.mine")), await standing(signal), live);
+  /** @type {Map<string | undefined, GameListingJson>} */
+  const games = new Map();
+  await follow("ViewService/WatchMyGames", {
+    signal,
+    request: () => ({}),
+    onLink,
+    async onMessage({ games: changed = [], complete }) {
+      if (complete) games.clear();
+      for (const game of changed) games.set(game.gameId, game);
+      const rows = await liveRows([...games.values()].filter((game) => !game.over));
+      refill(list, ...rows);
+      live.hidden = !rows.length;
+      if (!element.isConnected) show(element, t("nav.mine"));
+    },
+  });
+}

@@ -1,0 +1,71 @@
+// One game: its rules, its terms, and the ways to start it.
+
+import { describe, kindOf } from "../api/catalogue.js";
+import { ApiError } from "../api/connect.js";
+import { local, rulebook, t } from "../i18n/index.js";
+import { rulesText } from "../table/layout.js";
+import { field, form } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { complain } from "../ui/messages.js";
+import { botField, clockFields, optionFields, seatField } from "./fields.js";
+import { picture, section } from "./parts.js";
+import { startButtons } from "./start.js";
+
+/** @import {Visit} from "../router.js" */
+
+/** @param {Visit} visit */
+export async function setupScreen({ id: game, signal, show }) {
+  const kind = kindOf(game);
+  if (!kind) throw new ApiError("not_found", "UNKNOWN_GAME", game);
+  /** @param {number} length */
+  const seatLabels = (length) => Array.from({ length }, (_, seat) => t("seat.number", { number: seat + 1 }));
+  const [clock, options, bot] = [clockFields(kind), optionFields(kind), botField()];
+  const seat = seatField(seatLabels(kind.minSeats ?? 0));
+  const rated = h("input", { type: "checkbox" });
+  const spectators = h("input", { type: "checkbox", checked: true });
+  const settings = form(
+    { class: "fields card" },
+    () => {},
+    ...options.elements,
+    ...clock.elements,
+    seat.element,
+    bot.element,
+    field(t("terms.ratedChoice"), rated),
+    field(t("terms.spectators"), spectators),
+  );
+
+  function chosen() {
+    if (!settings.reportValidity()) return undefined;
+    const terms = {
+      game,
+      options: options.value(),
+      clock: clock.value(),
+      rated: rated.checked,
+      noSpectators: !spectators.checked,
+    };
+    return { terms, seat: seat.value(), botLevel: bot.value() };
+  }
+
+  async function countSeats() {
+    const { teams = [] } = await describe({ game, options: options.value() });
+    seat.setLabels(seatLabels(teams.length));
+  }
+
+  const ways = startButtons(kind, chosen, signal);
+  rated.addEventListener("change", () => {
+    for (const way of [ways.bot, ways.device]) if (way) way.disabled = rated.checked;
+  });
+  if (kind.minSeats !== kind.maxSeats) {
+    for (const option of options.elements) option.addEventListener("change", () => countSeats().catch(complain));
+  }
+
+  const element = h(
+    "div",
+    { class: "setup" },
+    h("header", {}, picture(game), h("div", {}, h("h1", {}, local(kind.name)), h("p", {}, rulebook.summary(game)))),
+    h("div", { class: "ways" }, ...Object.values(ways)),
+    section(t("settings"), settings),
+    section(t("rules"), rulesText(game)),
+  );
+  show(element, local(kind.name));
+}

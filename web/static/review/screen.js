@@ -1,0 +1,188 @@
+// A finished game at any ply, as the truth or as a seat saw it, with side lines.
+
+import { describe } from "../api/catalogue.js";
+import { call } from "../api/client.js";
+import { learnPlayers } from "../api/players.js";
+import { createBoard } from "../board/index.js";
+import { isolate, language, t } from "../i18n/index.js";
+import { tableLayout } from "../table/layout.js";
+import { createMoves } from "../table/moves.js";
+import { colourOf, createSeats, seatLabel } from "../table/seats.js";
+import { me } from "../api/session.js";
+import { button } from "../ui/controls.js";
+import { h, refill } from "../ui/dom.js";
+import { complain } from "../ui/messages.js";
+import { gameName, playerName, termsText } from "../ui/words.js";
+import { caption } from "./caption.js";
+import { openCarryOn } from "./carry-on.js";
+import { createChart } from "./chart.js";
+import { openLens } from "./lens.js";
+import { createStepper } from "./stepper.js";
+
+/** @import {GameViewJson, SideActionJson} from "#api" */
+/** @import {Visit} from "../router.js" */
+/** @import {Lens} from "./lens.js" */
+
+/** Browsers limit how often the address may change. */
+const ADDRESS_DELAY_MS = 300;
+
+/** @param {Visit} visit */
+export async function reviewScreen({ id: gameId, query, signal, show }) {
+  let onPosition = (/** @type {number} */ position) => void position;
+  /** @type {Map<string, Lens>} */
+  const lenses = new Map();
+  /** @param {string} eyes */
+  async function lensFor(eyes) {
+    const listener = { signal, onPosition: (/** @type {number} */ at) => onPosition(at), onError: complain };
+    const lens = lenses.get(eyes) ?? (await openLens(gameId, eyes, listener));
+    lenses.set(eyes, lens);
+    return lens;
+  }
+
+  let lens = await lensFor(query.get("as") ?? "");
+  const { info: { terms = {}, playerIds = [] } = {}, plies = [], playerNames = [], imported } = lens.review;
+  const [description, { view: final }] = await Promise.all([
+    describe(terms),
+    call("ReviewService/GetPosition", { gameId }, { signal }),
+    learnPlayers(imported ? [] : playerIds),
+  ]);
+  signal.throwIfAborted();
+
+  const seatNumbers = (description.teams ?? []).map((_, seat) => seat);
+  const named = !imported && new Set(playerIds).size > 1;
+  /** @param {number} seat */
+  const nameOf = (seat) =>
+    named ? playerName(playerIds[seat]) : isolate(playerNames[seat] ?? "") || seatLabel(description, final, seat);
+  /** @param {number} seat */
+  const colour = (seat) => colourOf(description, final, seat);
+  /** @param {number} wanted */
+  const within = (wanted) => Math.max(0, Math.min(Math.trunc(wanted) || 0, plies.length));
+
+  let position = within(Number(query.get("ply")));
+  let bottom = lens.viewpoint?.seat ?? (named ? Math.max(0, playerIds.indexOf(me()?.id ?? "")) : 0);
+  /** @type {{step: SideActionJson, view: GameViewJson}[]} The side line from `position`. */
+  let line = [];
+  /** Counts the reader's wishes, so that the answer to an old one is dropped. */
+  let wishes = 0;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let addressTimer;
+
+  const board = createBoard({ description, language, onAction: tryAction });
+  const seats = createSeats(description, nameOf);
+  const moves = createMoves(goTo);
+  const chart = createChart(
+    plies,
+    seatNumbers.map((seat) => ({ name: nameOf(seat), colour: colour(seat) })),
+    goTo,
+  );
+  const stepper = createStepper({ last: plies.length, goTo, step, signal });
+  const status = h("div", { class: "status caption", role: "status" });
+  const eyes = h("div", { class: "segments", role: "group", "aria-label": t("review.eyes") });
+  const leaveLine = button(t("review.leaveLine"), () => goTo(position), { icon: "undo" });
+  const askCarryOn = () => openCarryOn({ gameId, ply: position }, lens.positions[position], description, signal);
+  const carryOn = button(t("review.carryOn"), askCarryOn, { icon: "play" });
+
+  /** @param {number} wanted */
+  function goTo(wanted) {
+    [position, line] = [within(wanted), []];
+    wishes++;
+    draw();
+  }
+
+  /** @param {1 | -1} by */
+  function step(by) {
+    if (!line.length) return goTo(position + by);
+    if (by > 0) return;
+    line.pop();
+    wishes++;
+    draw();
+  }
+
+  /**
+   * @param {string} action
+   * @param {{seat: number}} turn
+   */
+  async function tryAction(action, { seat }) {
+    const wish = ++wishes;
+    stepper.pause();
+    const sideLine = [...line.map((tried) => tried.step), { seat, action }];
+    try {
+      const { view = {} } = await call("ReviewService/GetPosition", { gameId, ply: position, sideLine }, { signal });
+      if (wish === wishes) line.push({ step: { seat, action }, view });
+    } catch (error) {
+      complain(error);
+    }
+    if (!signal.aborted) draw();
+  }
+
+  /** @param {string} wanted */
+  async function lookThrough(wanted) {
+    const wish = ++wishes;
+    const next = await lensFor(wanted);
+    if (wish !== wishes) return;
+    lens = next;
+    bottom = lens.viewpoint?.seat ?? bottom;
+    listPlies();
+    goTo(position);
+  }
+
+  function listPlies() {
+    const known = (lens.review.plies ?? []).map(({ ply = {} }) => ply);
+    moves.show(known, colour, (index) => Boolean(plies[index].comment));
+    for (const choice of eyes.querySelectorAll("button")) choice.ariaPressed = String(choice.value === lens.eyes);
+  }
+
+  function draw() {
+    const view = line.at(-1)?.view ?? lens.positions[position];
+    for (const part of [moves, chart, stepper]) part?.mark(position);
+    const tried = line.map((tried) => tried.view.history?.at(-1) ?? {});
+    refill(status, ...caption(lens, position, tried, view, nameOf));
+    leaveLine.hidden = !line.length;
+    clearTimeout(addressTimer);
+    const address = `#/review/${gameId}?ply=${position}${lens.eyes && `&as=${lens.eyes}`}`;
+    addressTimer = setTimeout(() => history.replaceState(null, "", address), ADDRESS_DELAY_MS);
+    if (!view) return;
+    const over = Boolean(view.table?.outcome);
+    carryOn.disabled = over || line.length > 0;
+    board.update({ view, seat: bottom, interactive: !lens.viewpoint && !over, over });
+    board.reset();
+    seats.show(view, bottom);
+  }
+
+  if (description.game?.hiddenInformation) {
+    const choices = [
+      ["", t("review.truth")],
+      ...seatNumbers.map((seat) => [String(seat), seatLabel(description, final, seat)]),
+      ["spectator", t("review.spectator")],
+    ];
+    eyes.append(...choices.map(([value, label]) => button(label, () => lookThrough(value), { value })));
+  }
+  onPosition = (arrived) => void (arrived === position && !line.length && draw());
+  signal.addEventListener("abort", () => {
+    clearTimeout(addressTimer);
+    board.destroy();
+  });
+  listPlies();
+  draw();
+
+  const element = tableLayout({
+    terms,
+    subtitle: `${t("review")} · ${imported ? t("review.imported") : termsText(terms)}`,
+    board: board.element,
+    seats,
+    onTurn: () => {
+      bottom = (bottom + 1) % seatNumbers.length;
+      draw();
+    },
+    panel: [
+      stepper.element,
+      eyes,
+      status,
+      leaveLine,
+      moves.element,
+      chart?.element,
+      h("div", { class: "commands" }, carryOn),
+    ],
+  });
+  show(element, `${t("review")} · ${gameName(terms.game)}`);
+}

@@ -1,0 +1,110 @@
+// Which screen the address names. Addresses are `#/NAME/ID?QUERY`.
+
+import { loadCatalogue } from "./api/catalogue.js";
+import { ApiError, isRefusal } from "./api/connect.js";
+import { t } from "./i18n/index.js";
+import { openAccount } from "./ui/account.js";
+import { button, linkButton } from "./ui/controls.js";
+import { fill, h } from "./ui/dom.js";
+import { explain, isAbort } from "./ui/messages.js";
+
+/**
+ * One stay on a screen.
+ * @typedef {object} Visit
+ * @property {string} id The address's second part.
+ * @property {URLSearchParams} query
+ * @property {AbortSignal} signal Aborts when the reader leaves.
+ * @property {(element: HTMLElement, title?: string) => void} show
+ * @property {(connected: boolean) => void} onLink Shows or hides a warning above the screen.
+ */
+
+/** @typedef {(visit: Visit) => Promise<void>} Screen If it rejects, the failure takes its place. */
+
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+const warning = /** @type {HTMLElement} */ (document.getElementById("link"));
+
+/** @type {Map<string, Screen>} */
+let screens = new Map();
+let leave = new AbortController();
+
+/** @param {string} title */
+export function setTitle(title) {
+  document.title = title ? `${title} · Qipan` : "Qipan";
+}
+
+/** @param {string} hash */
+export function go(hash) {
+  location.hash = hash;
+}
+
+/**
+ * As `go`, but the back button skips the screen that is left.
+ * @param {string} hash
+ */
+export const redirect = (hash) => location.replace(hash);
+
+export function address() {
+  const [path, query] = location.hash.replace(/^#\/?/, "").split("?");
+  const [name = "", id = ""] = path.split("/");
+  return { name, id, query: new URLSearchParams(query) };
+}
+
+/** @param {Record<string, Screen>} named */
+export function startRouter(named) {
+  screens = new Map(Object.entries(named));
+  addEventListener("hashchange", () => {
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    // A picker changes the address at each arrow key, and is built afresh with its screen.
+    const picking = document.activeElement?.matches("[data-keep-focus]");
+    scrollTo(0, 0);
+    main.focus({ preventScroll: true });
+    revisit().then(
+      () => picking && /** @type {HTMLElement | null} */ (main.querySelector("[data-keep-focus]"))?.focus(),
+    );
+  });
+  revisit();
+}
+
+/** Builds the address's screen afresh. */
+export async function revisit() {
+  leave.abort();
+  const visit = (leave = new AbortController());
+  const { signal } = visit;
+  const { name, id, query } = address();
+  /** @type {Visit["onLink"]} */
+  const onLink = (connected) => {
+    if (!signal.aborted) fill(warning, !connected && t("link.lost"));
+  };
+  /** @type {Visit["show"]} */
+  const show = (element, title) => {
+    signal.throwIfAborted();
+    fill(main, element);
+    if (title !== undefined) setTitle(title);
+  };
+  onLink(true);
+  show(h("p", { class: "loading" }, t("loading")), "");
+  try {
+    await loadCatalogue();
+    signal.throwIfAborted();
+    const screen = screens.get(name);
+    if (screen) await screen({ id, query, signal, show, onLink });
+    else show(deadEnd(h("p", {}, t("refusal.address"))));
+  } catch (error) {
+    if (signal.aborted || isAbort(error)) return;
+    const again = error instanceof ApiError && error.passing && button(t("retry"), revisit, { class: "primary" });
+    const signIn = isRefusal(error, "NO_GUESTS") && button(t("account.useToken"), openAccount, { class: "primary" });
+    onLink(true);
+    show(deadEnd(explain(error), again || signIn), "");
+    visit.abort();
+    if (!(error instanceof ApiError)) reportError(error);
+  }
+}
+
+/**
+ * @param {HTMLElement} sentence
+ * @param {HTMLElement | false} [remedy]
+ */
+function deadEnd(sentence, remedy) {
+  sentence.role = "alert";
+  return h("div", { class: "card lone" }, sentence, h("div", { class: "row" }, remedy, linkButton(t("toLobby"), "#/")));
+}

@@ -1,0 +1,90 @@
+// What a player may do besides moving: offers, resigning and aborting.
+
+import { call } from "../api/client.js";
+import { newRequestId } from "../api/retry.js";
+import { maybe, t } from "../i18n/index.js";
+import { button, confirmed } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { hasActed, isPlaying, onOneDevice, ownSeat } from "./view.js";
+
+/** @import {AnswerJson, GameKindJson, GameViewJson, OfferKindJson} from "#api" */
+
+/**
+ * @param {string} gameId
+ * @param {AbortSignal} signal
+ */
+export function createCommands(gameId, signal) {
+  const fresh = () => ({ gameId, requestId: newRequestId() });
+  /** @param {OfferKindJson} kind */
+  const offer = (kind) => call("PlayService/MakeOffer", { ...fresh(), kind }, { signal });
+  const abort = () => call("PlayService/Abort", fresh(), { signal });
+
+  async function resign() {
+    if (await confirmed(t("table.resignAsk"), t("table.resign"))) await call("PlayService/Resign", fresh(), { signal });
+  }
+
+  return {
+    rematch: () => offer("OFFER_KIND_RESTART"),
+
+    /**
+     * @param {GameViewJson} view
+     * @param {GameKindJson} kind
+     */
+    buttons(view, kind) {
+      if (!isPlaying(view)) return [];
+      const alone = onOneDevice(view);
+      /** @param {OfferKindJson} kind */
+      const isOpen = (kind) => view.table?.offers?.some((offer) => offer.kind === kind);
+      /**
+       * On one device an offer takes effect at once, so one that ends the game is asked about first.
+       * @param {OfferKindJson} kind
+       * @param {string} question
+       */
+      const ending = (kind, question) => async () => (!alone || (await confirmed(question, t("yes")))) && offer(kind);
+      const canTakeBack = view.info?.yourSeats?.some((seat) => hasActed(view, seat));
+      const early = view.table?.seats?.some((status, seat) => !status.out && !hasActed(view, seat));
+      return [
+        kind.takeback &&
+          !view.info?.terms?.rated &&
+          button(t("table.takeback"), () => offer("OFFER_KIND_TAKEBACK"), {
+            icon: "undo",
+            disabled: !canTakeBack || isOpen("OFFER_KIND_TAKEBACK"),
+          }),
+        button(t("table.draw"), ending("OFFER_KIND_DRAW", t("table.drawAsk")), {
+          icon: "equal",
+          disabled: isOpen("OFFER_KIND_DRAW"),
+        }),
+        button(t("table.restart"), ending("OFFER_KIND_RESTART", t("table.restartAsk")), {
+          icon: "again",
+          disabled: isOpen("OFFER_KIND_RESTART"),
+        }),
+        button(t("table.resign"), resign, { icon: "flag" }),
+        early && button(t("table.abort"), abort, { icon: "close" }),
+      ];
+    },
+
+    /**
+     * The open offers, each with the answers that the reader may give.
+     * @param {GameViewJson} view
+     * @param {(seat: number) => string} nameOf
+     */
+    offers(view, nameOf) {
+      const own = ownSeat(view) ?? -1;
+      return (view.table?.offers ?? []).map(({ id: offerId, kind, seat = 0, awaiting = [] }) => {
+        /** @param {AnswerJson} answer */
+        const reply = (answer) => () => call("PlayService/AnswerOffer", { ...fresh(), offerId, answer }, { signal });
+        const what = view.table?.outcome ? "rematch" : kind;
+        const text = maybe(seat === own ? `offered.${what}` : `notice.${what}`, { name: nameOf(seat) });
+        const asked = awaiting.includes(own);
+        return h(
+          "div",
+          { class: "offer", "data-offer": offerId },
+          h("p", {}, text),
+          asked && button(t("offer.accept"), reply("ANSWER_ACCEPT"), { class: "primary" }),
+          asked && button(t("offer.decline"), reply("ANSWER_DECLINE")),
+          seat === own && button(t("offer.withdraw"), reply("ANSWER_WITHDRAW")),
+        );
+      });
+    },
+  };
+}

@@ -1,0 +1,57 @@
+// The list of actions, in a live game and in a review.
+
+import { t } from "../i18n/index.js";
+import { h } from "../ui/dom.js";
+import { plyText } from "../ui/words.js";
+
+/** @import {PlyJson} from "#api" */
+
+/** @param {(position: number) => void} [onPick] Makes each action a button, for the position after it. */
+export function createMoves(onPick) {
+  const element = h("ol", { class: "moves", "aria-label": t("moves"), tabindex: 0, "data-empty": t("moves.none") });
+  /** @type {string[]} */
+  let shown = [];
+
+  /** @param {Element | null} item */
+  function reveal(item) {
+    // `scrollIntoView` would scroll the page too, away from the board.
+    if (!(item instanceof HTMLElement)) return element.scrollTo(0, 0);
+    const least = item.offsetTop + 2 * item.offsetHeight - element.clientHeight;
+    element.scrollTop = Math.max(least, Math.min(element.scrollTop, item.offsetTop - item.offsetHeight));
+  }
+
+  return {
+    element,
+    /**
+     * @param {PlyJson[]} plies
+     * @param {(seat: number) => string} colourOf
+     * @param {(index: number) => boolean} [hasComment]
+     */
+    show(plies, colourOf, hasComment) {
+      const rows = plies.map((ply) => [colourOf(ply.seat ?? 0), plyText(ply)]);
+      const keys = rows.map(String);
+      let same = 0;
+      while (same < keys.length && keys[same] === shown[same]) same++;
+      while (element.children.length > same) element.lastElementChild?.remove();
+      for (let index = same; index < rows.length; index++) {
+        const [colour, text] = rows[index];
+        const parts = [
+          h("small", {}, String(index + 1)),
+          h("span", { class: "dot", "data-colour": colour }),
+          h("span", { class: hasComment?.(index) ? "action commented" : "action", title: text }, text),
+        ];
+        const pick = onPick && { type: "button", tabindex: -1, onclick: () => onPick(index + 1) };
+        element.append(h("li", {}, pick ? h("button", pick, ...parts) : h("div", {}, ...parts)));
+      }
+      shown = keys;
+    },
+    /** @param {number} position Marks the action that leads to it. */
+    mark(position) {
+      const item = element.children.item(position - 1);
+      if (item?.hasAttribute("aria-current")) return;
+      element.querySelector("[aria-current]")?.removeAttribute("aria-current");
+      item?.setAttribute("aria-current", "step");
+      requestAnimationFrame(() => reveal(item));
+    },
+  };
+}

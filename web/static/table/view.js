@@ -1,0 +1,52 @@
+// What the page works out from a view. None of it depends on the game.
+
+/** @import {GameUpdateJson, GameViewJson} from "#api" */
+
+/**
+ * @param {GameViewJson} view
+ * @param {GameUpdateJson} update
+ * @returns {GameViewJson}
+ */
+export function applyUpdate(view, update) {
+  const cleared = new Set(update.clearedCells);
+  const kept = (view.pieces ?? []).filter(({ cell = 0 }) => !cleared.has(cell));
+  return {
+    info: view.info,
+    pieces: [...kept, ...(update.placed ?? [])].sort((a, b) => (a.cell ?? 0) - (b.cell ?? 0)),
+    fog: update.fog ?? view.fog,
+    surroundings: update.surroundings ?? view.surroundings,
+    table: update.table,
+    history: [...(view.history ?? []).slice(0, update.historyKept ?? 0), ...(update.historyAdded ?? [])],
+  };
+}
+
+/** @param {GameViewJson} view */
+export const onOneDevice = ({ info }) => new Set(info?.playerIds).size === 1;
+
+/**
+ * The reader's seat, if they have exactly one.
+ * @param {GameViewJson} view
+ */
+export const ownSeat = ({ info }) => (info?.yourSeats?.length === 1 ? info.yourSeats[0] : undefined);
+
+/**
+ * Whether the reader has a seat that is still in a live game.
+ * @param {GameViewJson} view
+ */
+export const isPlaying = ({ info, table }) =>
+  !table?.outcome && (info?.yourSeats ?? []).some((seat) => !table?.seats?.[seat].out);
+
+/**
+ * Whether the reader would lose by being without a stream.
+ * @param {GameViewJson} view
+ */
+export function mustStayConnected(view) {
+  const { totalMs, perMoveMs, byoYomiMs, deploymentMs } = view.info?.terms?.clock ?? {};
+  return isPlaying(view) && !onOneDevice(view) && Boolean(totalMs || perMoveMs || byoYomiMs || deploymentMs);
+}
+
+/**
+ * @param {GameViewJson} view
+ * @param {number} seat
+ */
+export const hasActed = ({ history = [] }, seat) => history.some((ply) => (ply.seat ?? 0) === seat);
