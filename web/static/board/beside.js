@@ -114,17 +114,3 @@ export function noteOn(scene, over) {
   ];
   return [...notes, ...(over ? [] : passing)].filter(Boolean).join(" ");
 }
-
-/**
- * The last ply, for a screen reader.
- * @param {Scene} scene
- */
-export function announcement(scene) {
-  const { layout, last, lastFacts } = scene;
-  if (!last) return "";
-  const [who, die] = [scene.seatName(last.seat), lastFacts.get("die")];
-  const rolled = die && !last.path ? layout.say("die", who, die) : "";
-  const [piece] = scene.on(last.path?.at(-1));
-  const what = [last.action, die, piece && layout.pieceName(piece)].filter(Boolean).join(", ");
-  return rolled || [layout.say("acted", who), what].filter(Boolean).join(": ");
-}

@@ -49,7 +49,7 @@ export function createBoard({ description, language, onAction, still }) {
   const layout = new Layout(description, skinFor(description), language, 0);
   const board = still ? stillBoard(layout) : new LiveBoard(layout, onAction);
   return {
-    element: set(board.element, { lang: language, "data-skin": layout.skin.name }),
+    element: set(board.element, { lang: language, "data-game": description.game?.id, "data-skin": layout.skin.name }),
     update: (state) => board.update(state),
     reset: () => board.reset(),
     destroy: () => board.destroy(),

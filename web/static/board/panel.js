@@ -1,6 +1,6 @@
 // The elements round the picture of a board that is played on or watched.
 
-import { announcement, drawDie, drawTrays, noteOn, pieceIcon } from "./beside.js";
+import { drawDie, drawTrays, noteOn, pieceIcon } from "./beside.js";
 import { fill, html, set } from "./dom.js";
 
 /** @typedef {import("./picker.js").Button} Button */
@@ -14,7 +14,7 @@ export class Panel {
   #die = html("span", { class: "board-dice" });
   #note = html("span", { class: "board-note", role: "status" });
   #buttons = html("span", { class: "board-buttons" });
-  #spoken = html("span", { class: "board-spoken", "aria-live": "polite" });
+
   /** The plies that had been played when the die was last drawn. */
   #plies = Infinity;
 
@@ -32,7 +32,6 @@ export class Panel {
       html("div", { class: "board-stage" }, picture, this.#chooser),
       this.#near,
       html("div", { class: "board-bar" }, this.#die, this.#note, this.#buttons, toggle),
-      this.#spoken,
     );
   }
 
@@ -53,9 +52,10 @@ export class Panel {
     set(fill(this.#near, [trays(layout.seat)]), { hidden });
 
     if (scene.plies !== this.#plies || this.#die.childElementCount === 0 || !scene.facts.has("die")) this.#roll(scene);
-    const note = [noteOn(scene, over), layout.say(sketch.prompt ?? "")];
-    write(this.#note, note[1] || (note[0] ?? ""));
-    write(this.#spoken, announcement(scene));
+    const note = layout.say(sketch.prompt ?? "") || noteOn(scene, over);
+    // A live region that is written again is read out again.
+    if (this.#note.textContent !== note) this.#note.textContent = note;
+
     fill(
       this.#buttons,
       (sketch.buttons ?? []).map((button) => this.#button(scene, button)),
@@ -98,13 +98,4 @@ export class Panel {
     element.addEventListener("click", () => this.press(button));
     return element;
   }
-}
-
-/**
- * Leaves a live region alone unless its text changes, or it would be read out again.
- * @param {Element} element
- * @param {string} text
- */
-function write(element, text) {
-  if (element.textContent !== text) element.textContent = text;
 }

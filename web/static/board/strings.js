@@ -13,7 +13,7 @@ const STRINGS = {
   fog: ["in fog", "迷雾中", "迷霧中"],
   "was-hidden": ["was hidden", "原为暗子", "原為暗子"],
   target: ["can be chosen", "可选", "可選"],
-  acted: ["{0} has played", "{0}已走", "{0}已走"],
+
   die: ["{0} rolled {1}", "{0}掷出 {1}", "{0}擲出 {1}"],
 
   "tray.captured": ["Captured", "吃子", "吃子"],
