@@ -56,8 +56,7 @@ export class Cells {
     element.addEventListener("lostpointercapture", () => this.#release(undefined));
     element.addEventListener("click", (event) => {
       const cell = this.#cellOf(event);
-      if (cell !== undefined)
-        gestures.choose(cell, this.#touching && UNIT * (element.getScreenCTM()?.a ?? 1) < FINGER_PX);
+      if (cell !== undefined) gestures.choose(cell, this.#touching && this.#pitch() < FINGER_PX);
     });
     element.addEventListener("keydown", (event) => this.#key(event));
     element.addEventListener("focusout", () => gestures.hover(undefined));
@@ -109,6 +108,11 @@ export class Cells {
       const [title, tip] = [button.firstChild, layout.skin.stones ? "" : names.join(", ")];
       if (title && title.textContent !== tip) title.textContent = tip;
     });
+  }
+
+  /** The distance between cells on the screen, which a pinch makes greater. */
+  #pitch() {
+    return UNIT * (this.element.getScreenCTM()?.a ?? 1) * (visualViewport?.scale ?? 1);
   }
 
   focus() {

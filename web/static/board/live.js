@@ -5,6 +5,7 @@ import { recallCoordinates, rememberCoordinates } from "./coordinates.js";
 import { Deployment } from "./deployment.js";
 import { flag, html, set } from "./dom.js";
 import { Layout } from "./layout.js";
+import { drawAim } from "./marks.js";
 import { Panel } from "./panel.js";
 import { Picker } from "./picker.js";
 import { Picture, drawGhost, drawPiece } from "./picture.js";
@@ -183,8 +184,9 @@ export class LiveBoard {
   /** @param {number | undefined} cell */
   #hover(cell) {
     this.#aim = cell;
-    const shown = cell !== undefined && this.#picker?.places(cell);
-    this.#picture.follow(shown ? drawGhost(this.#scene.layout, cell, this.#ghost) : undefined);
+    const { layout } = this.#scene;
+    if (cell !== undefined && this.#picker?.places(cell)) this.#picture.follow(drawGhost(layout, cell, this.#ghost));
+    else this.#picture.follow(cell !== undefined && this.#confirming ? drawAim(layout, cell) : undefined);
   }
 
   /**
@@ -193,7 +195,7 @@ export class LiveBoard {
    */
   #choose(cell, unsure) {
     const confirmed = this.#confirming && this.#aim === cell;
-    this.#confirming = unsure && !confirmed && Boolean(this.#picker?.places(cell) && this.#picker.ends(cell));
+    this.#confirming = unsure && !confirmed && Boolean(this.#picker?.ends(cell));
     this.#aim = cell;
     this.#send(this.#confirming ? undefined : this.#open?.choose(cell));
   }

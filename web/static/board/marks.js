@@ -36,7 +36,7 @@ export function drawFog({ layout, fog }) {
   if (fog.size === 0) return [];
   const filter = isSquared(layout) ? undefined : "url(#board-haze)";
   const cells = [...fog].map((cell) => square(layout.point(cell)));
-  return [area(cells, "#2f3b52", { class: "board-fog", opacity: 0.72, filter })];
+  return [area(cells, "#263859", { class: "board-fog", opacity: 0.72, filter })];
 }
 
 /**
@@ -97,6 +97,13 @@ export function drawLastStones(scene) {
  */
 export const drawSelected = (layout, cell) =>
   isSquared(layout) ? cellShape(layout, cell, `${CHOSEN}73`) : halo(layout, cell, CHOSEN);
+
+/**
+ * Where a first tap fell.
+ * @param {Layout} layout
+ * @param {number} cell
+ */
+export const drawAim = (layout, cell) => cellShape(layout, cell, `${CHOSEN}59`, outline("#111", 10));
 
 /**
  * A dot on an empty cell, and a ring round a piece.

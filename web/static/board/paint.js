@@ -29,6 +29,9 @@ export const colourNamed = (word) => COLOURS.get(word ?? "") ?? GREY[1];
 
 export const WOOD = "url(#board-wood)";
 export const IVORY = "url(#board-ivory)";
+/** A filter that dulls a piece but leaves it solid, so that the board's lines do not cross its face. */
+export const DIM = "url(#board-dim)";
+const DIMMING = ".56 0 0 0 .27  0 .56 0 0 .26  0 0 .56 0 .25  0 0 0 1 0";
 export const INK = "#4a3115";
 export const SHADOW = "#0000004d";
 
@@ -51,6 +54,11 @@ export function installPaint() {
       ...[...COLOURS].map(([name, { light, main, dark }]) => shine(name, [light, main, dark])),
       shine("ivory", ["#fffaea", "#f7e7c0", "#e6c98f"]),
       svg("linearGradient", { id: "board-wood", y2: 0.4 }, ...stops(["#e9c587", "#e2b872", "#e8c283", "#ddb068"])),
+      svg(
+        "filter",
+        { id: "board-dim", "color-interpolation-filters": "sRGB" },
+        svg("feColorMatrix", { values: DIMMING }),
+      ),
       svg("filter", { id: "board-haze" }, svg("feGaussianBlur", { stdDeviation: 7 })),
     );
     shared = [

@@ -121,8 +121,9 @@ export class Picker {
    * @param {number} cell
    */
   ends(cell) {
-    return this.#open().some(
-      ({ after, cells, max }) => this.#clicks.length + 1 === after.length + max && cells.has(cell),
+    return (
+      !this.marking &&
+      this.#open().some(({ after, cells, max }) => this.#clicks.length + 1 === after.length + max && cells.has(cell))
     );
   }
 

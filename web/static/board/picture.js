@@ -4,6 +4,7 @@ import { drawCoordinates } from "./coordinates.js";
 import { fill, set, svg } from "./dom.js";
 import { UNKNOWN } from "./layout.js";
 import { drawFog, drawHint, drawLastMove, drawLastStones, drawMark, drawSelected } from "./marks.js";
+import { DIM } from "./paint.js";
 import { at, shift, transformed, turned } from "./shapes.js";
 
 /** @typedef {import("./layout.js").Layout} Layout */
@@ -17,11 +18,7 @@ import { at, shift, transformed, turned } from "./shapes.js";
  * @param {Piece} piece
  */
 export const drawPiece = (layout, piece) =>
-  svg(
-    "g",
-    { class: piece.wasHidden ? "board-piece board-was-hidden" : "board-piece" },
-    layout.skin.piece(piece, layout),
-  );
+  svg("g", piece.wasHidden ? { class: "board-was-hidden", filter: DIM } : {}, layout.skin.piece(piece, layout));
 
 export class Picture {
   #surface = svg("g");
@@ -60,14 +57,17 @@ export class Picture {
     const { layout } = scene;
     const marks = new Map(scene.marks);
     if (marked) marks.set(layout.skin.marking?.mark ?? "", marked);
-    const faded = barred ?? marks.get(layout.skin.marking?.mark ?? "");
+    const faded = marks.get(layout.skin.marking?.mark ?? "");
     this.#drawn.clear();
     fill(this.#position, [
       ...drawFog(scene),
       ...drawLastMove(scene),
       ...selected.map((cell) => drawSelected(layout, cell)),
       ...[...pieces].map(([cell, stack]) =>
-        set(at(layout.point(cell), ...this.#stack(layout, stack)), { opacity: faded?.has(cell) ? 0.5 : undefined }),
+        set(at(layout.point(cell), ...this.#stack(layout, stack)), {
+          opacity: faded?.has(cell) ? 0.5 : undefined,
+          filter: barred?.has(cell) ? DIM : undefined,
+        }),
       ),
       ...drawLastStones(scene),
       ...[...marks].flatMap(([name, cells]) => [...cells].map((cell) => drawMark(layout, name, cell))),

@@ -61,7 +61,7 @@ const STRINGS = {
   "prompt.remove": ["Choose a piece to remove.", "请选择要吃掉的棋子。", "請選擇要吃掉的棋子。"],
   "prompt.mark": ["Mark the dead stones.", "请标记死子。", "請標記死子。"],
   "prompt.deploy": ["Choose two pieces to swap them.", "点选两枚棋子即可互换。", "點選兩枚棋子即可互換。"],
-  "prompt.confirm": ["Tap again to play here.", "再点一次即落子。", "再點一次即落子。"],
+  "prompt.confirm": ["Tap again to play here.", "再点一次以确认。", "再點一次以確認。"],
 
   "phase.opening": ["Opening: the first three stones.", "开局：摆前三子。", "開局：擺前三子。"],
   "phase.fourth": ["White plays the fourth stone.", "白方下第四手。", "白方下第四手。"],

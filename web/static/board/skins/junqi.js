@@ -20,7 +20,7 @@ const CARRIER = "EF";
 const SIGNS = {
   F: (ink) => area("M-15-23h4v2h30l-8 11l8 11h-30v22h-4z", ink),
   X: (ink) => group(disc({ x: -3, y: 6 }, 16, ink), stroke("M5-5l6-8q4-6 10-5", ink, 5)),
-  L: (ink) => group(area("M-21 13a21 17 0 0 1 42 0v5h-42z", ink), stroke("M0-4v-12M-12 0l-6-10M12 0l6-10", ink, 5)),
+  L: (ink) => group(disc(ORIGIN, 13, ink), stroke("M0-20V20M-20 0H20M-14-14L14 14M14-14L-14 14", ink, 4)),
 };
 
 /**
