@@ -7,9 +7,9 @@ use qipan_client::pb;
 use unicode_width::UnicodeWidthStr;
 
 use super::canvas::Canvas;
-use super::layout::Spot;
 use super::{LINE_WIDTH, Page, Renderer};
 use crate::terminal::clean;
+use qipan_review::layout::Spot;
 
 const EMPTY: &str = "·";
 const FOG: &str = "░";

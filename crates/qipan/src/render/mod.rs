@@ -2,7 +2,6 @@
 
 mod board;
 mod canvas;
-mod layout;
 mod pieces;
 mod table;
 #[cfg(test)]
@@ -11,8 +10,8 @@ mod tests;
 use std::io::{self, Write};
 
 use qipan_client::pb;
+use qipan_review::layout::{Layout, side_of};
 
-use self::layout::Layout;
 use self::pieces::Faces;
 pub use self::table::offer_name;
 use crate::terminal::clean;
@@ -68,12 +67,10 @@ pub struct Renderer {
 impl Renderer {
     /// The board is turned, for good, so that `seat`'s own end is at the bottom.
     pub fn new(described: pb::DescribeGameResponse, view: &pb::GameView, seat: Option<u32>, colour: bool) -> Self {
+        let layout = Layout::new(&described, view, seat);
         let (game, board) = (described.game.unwrap_or_default(), described.board.unwrap_or_default());
-        // Stones and counters have no end of their own; two armies face each other.
-        let is_duel = described.teams.len() == 2 && game.pieces.len() > game.max_seats as usize;
-        let facing = seat.filter(|seat| *seat > 0).map(|seat| side_of(view, seat).unwrap_or(seat));
         Self {
-            layout: Layout::new(&board, facing, is_duel),
+            layout,
             faces: Faces::new(&game.pieces, &described.sides, colour),
             name: game.name.map_or(game.id, |name| name.en),
             board,
@@ -98,8 +95,4 @@ impl Renderer {
         self.draw_surroundings(page, view);
         self.draw_seats(page, view, now_ms);
     }
-}
-
-fn side_of(view: &pb::GameView, seat: u32) -> Option<u32> {
-    view.surroundings.as_ref()?.sides.get(seat as usize).copied()
 }

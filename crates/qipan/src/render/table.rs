@@ -2,6 +2,7 @@
 
 use qipan_client::inputs::{self, cell_name};
 use qipan_client::pb::{self, Answer, ForfeitCause, NoticeKind, OfferKind};
+use qipan_review::{clock_text, facts_text};
 
 use super::{Page, Renderer, side_of};
 use crate::clock;
@@ -36,7 +37,7 @@ impl Renderer {
         let hidden = view.pieces.iter().filter(|placement| placement.piece.as_ref().is_some_and(|p| p.was_hidden));
         page.list("hidden in play", hidden.map(|placement| cell_name(&self.board, placement.cell)));
         if !surroundings.facts.is_empty() {
-            page.line(facts(&surroundings.facts));
+            page.line(facts_text(&surroundings.facts));
         }
     }
 
@@ -54,7 +55,7 @@ impl Renderer {
     /// Action `number`, counted from 1.
     pub fn ply(&self, view: &pb::GameView, number: usize, ply: &pb::Ply) -> String {
         let action = if ply.action.is_empty() { "(unseen)" } else { &ply.action };
-        let facts = if ply.facts.is_empty() { String::new() } else { format!(" ({})", facts(&ply.facts)) };
+        let facts = if ply.facts.is_empty() { String::new() } else { format!(" ({})", facts_text(&ply.facts)) };
         format!("{number}. {}: {action}{facts}", self.who(view, ply.seat))
     }
 
@@ -143,30 +144,16 @@ pub fn offer_name(kind: OfferKind) -> &'static str {
     }
 }
 
-fn facts(facts: &[pb::Fact]) -> String {
-    facts.iter().map(|fact| format!("{}: {}", fact.name, fact.value)).collect::<Vec<_>>().join(", ")
-}
-
 /// The total is shown as the turn began; what is left of a turn in progress follows it.
 fn seat_state(status: &pb::SeatStatus, now_ms: Option<i64>) -> impl Iterator<Item = String> {
-    let until = |at: Option<i64>| Some(time(at?.saturating_sub(now_ms?)));
+    let until = |at: Option<i64>| Some(clock_text(at?.saturating_sub(now_ms?)));
     let grace = |at| until(Some(at)).map_or("disconnected".to_owned(), |left| format!("disconnected, loses in {left}"));
     let parts = [
-        status.remaining_ms.map(|ms| time(ms.into())),
+        status.remaining_ms.map(|ms| clock_text(ms.into())),
         (status.periods > 0).then(|| format!("byo-yomi x{}", status.periods)),
         until(status.deadline_ms).map(|left| format!("must act within {left}")),
         status.grace_deadline_ms.map(grace),
         status.out.then(|| "out".to_owned()),
     ];
     parts.into_iter().flatten()
-}
-
-/// Rounded up, so that a clock reads 0:00 only when it has run out.
-fn time(ms: i64) -> String {
-    let seconds = ms.max(0).unsigned_abs().div_ceil(1000);
-    match (seconds / 86_400, seconds / 3600 % 24, seconds / 60 % 60, seconds % 60) {
-        (0, 0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
-        (0, hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
-        (days, hours, ..) => format!("{days}d {hours}h"),
-    }
 }

@@ -1,9 +1,9 @@
-//! Where each cell goes on a grid of characters, and how its name can be read off the edges.
+//! Where each cell goes, in a picture or on a grid of characters, and how its name can be read off the edges.
 
 use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 
-use qipan_client::pb;
+use qipan_wire::pb;
 
 /// The regions that show which end of the board is a side's own.
 const HOME_REGIONS: [&str; 5] = ["palace", "territory", "base", "home", "den"];
@@ -25,6 +25,8 @@ pub struct Edges {
 }
 
 pub struct Layout {
+    /// By cell: its centre from the top left, in cells.
+    pub points: Vec<(f32, f32)>,
     /// By cell.
     pub spots: Vec<Spot>,
     /// `None` where the names do not follow columns and rows.
@@ -33,8 +35,16 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// With `facing`, the board is turned towards that side.
-    pub fn new(board: &pb::Board, facing: Option<u32>, is_duel: bool) -> Self {
+    /// The board is turned so that `seat`'s own end is at the bottom.
+    pub fn new(described: &pb::DescribeGameResponse, view: &pb::GameView, seat: Option<u32>) -> Self {
+        // Stones and counters have no end of their own; two armies face each other.
+        let has_armies = described.game.as_ref().is_some_and(|game| game.pieces.len() > game.max_seats as usize);
+        let facing = seat.filter(|seat| *seat > 0).map(|seat| side_of(view, seat).unwrap_or(seat));
+        let is_duel = described.teams.len() == 2 && has_armies;
+        Self::facing(described.board.as_ref().unwrap_or(&pb::Board::default()), facing, is_duel)
+    }
+
+    fn facing(board: &pb::Board, facing: Option<u32>, is_duel: bool) -> Self {
         let is_staggered = board.cells.iter().any(|cell| (cell.x - cell.x.round()).abs() > TOLERANCE);
         let home = |side| angle_to_home(board, side, if is_staggered { 6 } else { 4 });
         let angle = facing.and_then(|side| home(side).or(is_duel.then_some(TAU / 2.0))).unwrap_or(0.0);
@@ -48,7 +58,7 @@ impl Layout {
         };
         let spots: Vec<_> = points.iter().map(spot).collect();
         let edges = [false, true].into_iter().find_map(|is_swapped| edges(board, &spots, is_swapped));
-        Self { spots, edges, is_staggered }
+        Self { points: points.iter().map(|(x, y)| (x - left, top - y)).collect(), spots, edges, is_staggered }
     }
 
     pub fn spot(&self, cell: u32) -> Option<Spot> {
@@ -60,6 +70,11 @@ impl Layout {
         let most = |part: fn(&Spot) -> usize| self.spots.iter().map(part).max().unwrap_or(0);
         Spot { column: most(|spot| spot.column), row: most(|spot| spot.row) }
     }
+}
+
+/// The side that a seat plays, once colours are settled.
+pub fn side_of(view: &pb::GameView, seat: u32) -> Option<u32> {
+    view.surroundings.as_ref()?.sides.get(seat as usize).copied()
 }
 
 fn turned((x, y): (f32, f32), angle: f32) -> (f32, f32) {

@@ -1,0 +1,76 @@
+//! One position, in the message that a live stream uses.
+
+use qipan_games::State;
+use qipan_table::{Audience, Refusal, Seq, Turn, Wish};
+use qipan_wire::table::encode_outcome;
+use qipan_wire::view::{encode_board, encode_turn, table_state};
+use qipan_wire::{ApiError, pb};
+
+use crate::review::Moment;
+use crate::{Eyes, Review};
+
+#[derive(Debug)]
+pub struct Position {
+    /// The number of actions that lead to it, those of a side line too.
+    pub ply: usize,
+    /// The truth, whatever the eyes.
+    pub state: State,
+    pub view: pb::GameView,
+}
+
+impl Review {
+    /// Position `ply`, or by default the last, and then the side line if there is one.
+    pub fn position(&self, eyes: Eyes, ply: Option<usize>, side_line: &[pb::SideAction]) -> Result<Position, ApiError> {
+        let ply = ply.unwrap_or(self.plies());
+        let mut position = Position { ply, state: self.state(ply)?.clone(), view: self.frame(eyes, ply)? };
+        position.view.history = self.steps.iter().take(ply).map(|step| step.ply(eyes)).collect();
+        self.branch(&mut position, eyes, side_line)?;
+        Ok(position)
+    }
+
+    /// The view of position `ply`, with no history but the action that led to it.
+    pub fn frame(&self, eyes: Eyes, ply: usize) -> Result<pb::GameView, ApiError> {
+        let (info, Moment { table, inherited }) = (self.info(eyes)?, self.moment(ply)?);
+        let mut turns = Vec::new();
+        for seat in eyes.seats(table.to_act()).iter() {
+            let player = table.charter().player(seat).ok_or(Refusal::NotSeated)?;
+            turns.extend(table.turns(table.audience(player, Wish::Seat(seat))?).map(encode_turn));
+        }
+        let mut view = pb::GameView {
+            info: Some(info),
+            table: Some(pb::TableState { turns, ..table_state(table, Audience::SPECTATORS) }),
+            history: self.steps[ply.saturating_sub(1)..ply].iter().map(|step| step.ply(eyes)).collect(),
+            ..encode_board(&eyes.view(table.true_state()))
+        };
+        if let Some(state) = inherited {
+            self.show(&mut view, state, eyes);
+        }
+        Ok(view)
+    }
+
+    /// The truth at position `ply`.
+    pub fn state(&self, ply: usize) -> Result<&State, ApiError> {
+        self.moment(ply).map(|moment| moment.inherited.as_ref().unwrap_or(moment.table.true_state()))
+    }
+
+    fn moment(&self, ply: usize) -> Result<&Moment, ApiError> {
+        let too_far = || ApiError::field("ply", format_args!("must be from 0 to {} in this game", self.plies()));
+        self.moments.get(ply).ok_or_else(too_far)
+    }
+
+    /// Brings the view up to a state that no table has held.
+    pub(crate) fn show(&self, view: &mut pb::GameView, state: &State, eyes: Eyes) {
+        let board = encode_board(&eyes.view(state));
+        (view.pieces, view.fog, view.surroundings) = (board.pieces, board.fog, board.surroundings);
+        let table = view.table.get_or_insert_default();
+        for (seat, status) in self.charter().seats().iter().zip(&mut table.seats) {
+            let (to_act, out) = (state.to_act().contains(seat), state.out().contains(seat));
+            let pb::SeatStatus { remaining_ms, periods, .. } = *status;
+            *status = pb::SeatStatus { to_act, out, remaining_ms, periods, ..Default::default() };
+        }
+        let turn = |seat| encode_turn(Turn { seat, token: Seq::NONE, inputs: state.inputs(seat) });
+        table.turns = eyes.seats(state.to_act()).intersection(state.to_act()).iter().map(turn).collect();
+        table.offers.clear();
+        table.outcome = state.outcome().map(encode_outcome);
+    }
+}

@@ -1,0 +1,192 @@
+//! A finished game's log, folded into the positions that stand.
+
+use std::sync::Arc;
+
+use qipan_games::{LoggedChance, Millis, Seat, State};
+use qipan_table::{Audience, Charter, CorruptLog, Entry, Event, GameId, Ply, Table};
+use qipan_wire::field::{seat_numbers, span};
+use qipan_wire::table::encode_outcome;
+use qipan_wire::update::notice;
+use qipan_wire::view::{encode_ply, info};
+use qipan_wire::{ApiError, Reason, catalogue, pb};
+
+use crate::Eyes;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ReviewError {
+    #[error("a game can be reviewed only once it is over")]
+    Live,
+    #[error(transparent)]
+    Corrupt(#[from] CorruptLog),
+}
+
+impl From<ReviewError> for ApiError {
+    fn from(error: ReviewError) -> Self {
+        match error {
+            ReviewError::Live => Self::new(Reason::GameLive, error),
+            ReviewError::Corrupt(fault) => fault.into(),
+        }
+    }
+}
+
+/// One action that stands.
+#[derive(Debug)]
+pub(crate) struct Step {
+    seat: Seat,
+    pub(crate) draws: Vec<u32>,
+    /// Only the state that has just played an action can report it.
+    after: State,
+    /// All that is listed of it but what depends on the eyes.
+    listed: pb::ReviewedPly,
+}
+
+impl Step {
+    pub(crate) fn ply(&self, eyes: Eyes) -> pb::Ply {
+        encode_ply(Ply { seat: self.seat, report: eyes.report(&self.after) })
+    }
+}
+
+/// The last moment before an action, or before the ending.
+#[derive(Debug)]
+pub(crate) struct Moment {
+    pub(crate) table: Arc<Table>,
+    /// Set among the actions that a game took over from another, which its own table never stood between.
+    pub(crate) inherited: Option<State>,
+}
+
+/// Exists only for a game that is over.
+#[derive(Debug)]
+pub struct Review {
+    id: GameId,
+    /// One more than the steps.
+    pub(crate) moments: Vec<Moment>,
+    pub(crate) steps: Vec<Step>,
+    closing_notices: Vec<pb::Notice>,
+    /// The table after the whole log.
+    pub(crate) last: Arc<Table>,
+    /// The number of chance outcomes in the log, those taken back too.
+    pub(crate) drawn: u64,
+}
+
+impl Review {
+    pub fn new(id: GameId, entries: &[Entry]) -> Result<Self, ReviewError> {
+        let (first, rest) = entries.split_first().ok_or(CorruptLog("it is empty"))?;
+        let draws = entries.iter().flat_map(|entry| &entry.events).map(|event| match event {
+            Event::Created { draws, .. } | Event::Acted { draws, .. } => draws.len() as u64,
+            _ => 0,
+        });
+        let (last, drawn) = (Arc::new(Table::found(first)?), draws.sum());
+        let mut review = Self { id, moments: Vec::new(), steps: Vec::new(), closing_notices: Vec::new(), last, drawn };
+        review.inherit(first)?;
+        review.moments.push(Moment { table: Arc::clone(&review.last), inherited: None });
+        rest.iter().try_for_each(|entry| review.fold(entry))?;
+        review.last.outcome().ok_or(ReviewError::Live)?;
+        Ok(review)
+    }
+
+    /// Goes through the actions in a log's first entry, which has been folded and so holds no fault.
+    fn inherit(&mut self, first: &Entry) -> Result<(), CorruptLog> {
+        if self.last.plies() == 0 {
+            return Ok(());
+        }
+        let creation = Entry { events: first.events.iter().take(1).cloned().collect(), ..first.clone() };
+        let mut state = Table::found(&creation)?.true_state().clone();
+        for event in &first.events {
+            self.closing_notices.extend(notice(event));
+            match event {
+                Event::Forfeited { seat, cause } => state.forfeit(*seat, *cause),
+                Event::Acted { seat, action, draws, .. } => {
+                    self.moments.push(Moment { table: Arc::clone(&self.last), inherited: Some(state.clone()) });
+                    let played = state.play(*seat, action, &mut LoggedChance::new(draws));
+                    played.map_err(|_| CorruptLog("an action is not legal"))?;
+                    self.add_step(*seat, draws, state.clone(), pb::ReviewedPly::default());
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn fold(&mut self, entry: &Entry) -> Result<(), CorruptLog> {
+        let think = think_time(&self.last, entry);
+        let mut table = Table::clone(&self.last);
+        table.apply(entry)?;
+        let (table, plies) = (Arc::new(table), self.steps.len());
+        let standing = table.plies() as usize;
+        // What was said while the undone actions stood still happened.
+        let undone = self.steps.drain(standing.min(plies)..).flat_map(|step| step.listed.notices);
+        self.closing_notices.splice(..0, undone);
+        for event in &entry.events {
+            self.closing_notices.extend(notice(event));
+            if let Event::Acted { seat, draws, .. } = event {
+                let remaining = table.seat_statuses().nth(seat.index()).and_then(|seat| seat.clock.remaining);
+                let (think_ms, remaining_ms) = (think.map(span), remaining.map(span));
+                let listed = pb::ReviewedPly { think_ms, remaining_ms, ..Default::default() };
+                self.add_step(*seat, draws, table.true_state().clone(), listed);
+            }
+        }
+        if standing != plies || table.outcome().is_none() {
+            self.moments.truncate(standing);
+            self.moments.push(Moment { table: Arc::clone(&table), inherited: None });
+        }
+        self.last = table;
+        let is_whole = self.steps.len() == standing && self.moments.len() == standing + 1;
+        is_whole.then_some(()).ok_or(CorruptLog("an entry holds more than one change of the board"))
+    }
+
+    fn add_step(&mut self, seat: Seat, draws: &[u32], after: State, listed: pb::ReviewedPly) {
+        let listed = pb::ReviewedPly { notices: std::mem::take(&mut self.closing_notices), ..listed };
+        self.steps.push(Step { seat, draws: draws.to_vec(), after, listed });
+    }
+
+    pub fn id(&self) -> GameId {
+        self.id
+    }
+
+    pub fn charter(&self) -> &Charter {
+        self.last.charter()
+    }
+
+    /// The number of actions that stand, which is also the number of the last position.
+    pub fn plies(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub fn described(&self) -> Result<pb::DescribeGameResponse, ApiError> {
+        let terms = &self.charter().terms;
+        Ok(catalogue::describe(terms.game, &terms.options)?)
+    }
+
+    pub fn summary(&self, eyes: Eyes) -> Result<pb::GetReviewResponse, ApiError> {
+        let reviewed = |step: &Step| pb::ReviewedPly { ply: Some(step.ply(eyes)), ..step.listed.clone() };
+        Ok(pb::GetReviewResponse {
+            info: Some(self.info(eyes)?),
+            plies: self.steps.iter().map(reviewed).collect(),
+            closing_notices: self.closing_notices.clone(),
+            outcome: self.last.outcome().map(encode_outcome),
+            ruling_reason: self.last.ruling().map(|ruling| ruling.reason.clone()).unwrap_or_default(),
+            ..Default::default()
+        })
+    }
+
+    /// Refuses a seat that this game does not have.
+    pub(crate) fn info(&self, eyes: Eyes) -> Result<pb::GameInfo, ApiError> {
+        let seats = self.charter().seats();
+        if eyes.seat().is_some_and(|seat| !seats.contains(seat)) {
+            return Err(ApiError::field("seat", format_args!("must be from 0 to {} in this game", seats.len() - 1)));
+        }
+        let your_seats = seat_numbers(eyes.seats(seats));
+        Ok(pb::GameInfo { your_seats, ..info(self.id, &self.last, Audience::SPECTATORS) })
+    }
+}
+
+/// If the table's next entry is an action: how long it took, outages and forgiven lag aside.
+pub fn think_time(table: &Table, entry: &Entry) -> Option<Millis> {
+    let seat = entry.events.iter().find(|event| matches!(event, Event::Acted { .. }))?.seat()?;
+    let since = table.seat_statuses().nth(seat.index())?.clock.running_since.unwrap_or(entry.head.at);
+    Some(entry.events.iter().fold(entry.head.at.since(since), |took, event| match event {
+        Event::TimeCredited(outage) => took - outage.to.since(outage.from.max(since)),
+        Event::Acted { lag_credit, .. } => took - *lag_credit,
+        _ => took,
+    }))
+}

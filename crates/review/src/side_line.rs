@@ -1,0 +1,58 @@
+//! Actions that were not played.
+
+use qipan_games::{ActionError, Chance, LoggedChance, Seat, Seed, State};
+use qipan_table::{Ply, Refusal};
+use qipan_wire::view::encode_ply;
+use qipan_wire::{ApiError, Reason, field, pb};
+
+use crate::{Eyes, Position, Review, ReviewError};
+
+pub const MAX_SIDE_ACTIONS: usize = 500;
+
+/// What the game went on to draw, and after that what its seed would have given.
+struct Continuation<'a, I> {
+    logged: I,
+    seed: &'a Seed,
+    next: u64,
+}
+
+impl<I: Iterator<Item = u32>> Chance for Continuation<'_, I> {
+    fn below(&mut self, bound: u32) -> u32 {
+        self.logged.next().filter(|outcome| *outcome < bound).unwrap_or_else(|| {
+            self.next += 1;
+            self.seed.outcome(self.next - 1, bound)
+        })
+    }
+}
+
+impl Review {
+    pub(crate) fn branch(&self, position: &mut Position, eyes: Eyes, line: &[pb::SideAction]) -> Result<(), ApiError> {
+        if line.len() > MAX_SIDE_ACTIONS {
+            let limit = format_args!("a side line may have at most {MAX_SIDE_ACTIONS} actions");
+            return Err(ApiError::new(Reason::LimitReached, limit));
+        }
+        let logged = self.steps.iter().skip(position.ply).flat_map(|step| &step.draws).copied();
+        let seed = self.last.revealed_seed().ok_or(ReviewError::Live)?;
+        let mut chance = Continuation { logged, seed, next: self.drawn };
+        for (number, action) in (1..).zip(line) {
+            let seat = play(&mut position.state, action, &mut chance).map_err(|error| {
+                ApiError::new(error.reason, format_args!("action {number} of the side line: {error}"))
+            })?;
+            position.view.history.push(encode_ply(Ply { seat, report: eyes.report(&position.state) }));
+            position.ply += 1;
+        }
+        if !line.is_empty() {
+            self.show(&mut position.view, &position.state, eyes);
+        }
+        Ok(())
+    }
+}
+
+fn play(state: &mut State, side: &pb::SideAction, by_default: &mut dyn Chance) -> Result<Seat, ApiError> {
+    let seat = side.seat.map(field::seat).transpose()?.or(state.to_act().first());
+    let seat = seat.ok_or(Refusal::Action(ActionError::GameOver))?;
+    let mut chosen = LoggedChance::new(&side.draws);
+    let chance: &mut dyn Chance = if side.draws.is_empty() { by_default } else { &mut chosen };
+    state.play(seat, &side.action, chance).map_err(Refusal::Action)?;
+    chosen.fitted().then_some(seat).ok_or_else(|| ApiError::field("draws", "do not fit what the action draws"))
+}
