@@ -1,0 +1,112 @@
+//! An engine's process: lines in and out, each bounded, and never left behind.
+
+use std::process::{self, Command, Stdio};
+use std::time::Duration;
+
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
+use tokio::task::JoinHandle;
+use tokio::time::timeout;
+
+use crate::error::quoted;
+use crate::{EngineError, Program};
+
+const MAX_LINE_BYTES: u64 = 64 << 10;
+const KEPT_STDERR_BYTES: usize = 1024;
+/// How long a process that has closed its output is given to finish saying why.
+const LAST_WORDS: Duration = Duration::from_secs(2);
+
+/// Kills and waits when it is dropped. Tokio's own child would be reaped only while its runtime lasts.
+struct Reaped(process::Child);
+
+impl Drop for Reaped {
+    fn drop(&mut self) {
+        // These fail only if it is gone already.
+        self.0.kill().and_then(|()| self.0.wait()).ok();
+    }
+}
+
+pub(crate) struct Child {
+    input: ChildStdin,
+    output: BufReader<ChildStdout>,
+    /// Ends with the last line of the standard error.
+    last_words: Option<JoinHandle<String>>,
+    /// The name of the last command, for errors.
+    asked: String,
+    _process: Reaped,
+}
+
+impl Child {
+    pub fn spawn(program: &Program) -> Result<Self, EngineError> {
+        Self::try_spawn(program)
+            .map_err(|error| EngineError::Start { program: quoted(&program.path), cause: error.to_string() })
+    }
+
+    fn try_spawn(program: &Program) -> std::io::Result<Self> {
+        let mut command = Command::new(&program.path);
+        command.args(&program.arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        // These hold tokens and secrets.
+        for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"QIPAN_")) {
+            command.env_remove(name);
+        }
+        let mut process = Reaped(command.spawn()?);
+        let pipes = (process.0.stdin.take(), process.0.stdout.take(), process.0.stderr.take());
+        let (Some(input), Some(output), Some(errors)) = pipes else {
+            return Err(std::io::ErrorKind::NotConnected.into());
+        };
+        Ok(Self {
+            input: ChildStdin::from_std(input)?,
+            output: BufReader::new(ChildStdout::from_std(output)?),
+            last_words: Some(tokio::spawn(last_line(ChildStderr::from_std(errors)?))),
+            asked: String::new(),
+            _process: process,
+        })
+    }
+
+    pub async fn send(&mut self, command: &str) -> Result<(), EngineError> {
+        self.asked = quoted(command.split(' ').next().unwrap_or_default());
+        match self.input.write_all(format!("{command}\n").as_bytes()).await {
+            Ok(()) => Ok(()),
+            Err(_) => Err(self.stopped().await),
+        }
+    }
+
+    /// The next line, trimmed. Names come in any encoding, so bytes that are not UTF-8 are no fault.
+    pub async fn line(&mut self) -> Result<String, EngineError> {
+        let mut bytes = Vec::new();
+        match (&mut self.output).take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut bytes).await {
+            Ok(0) | Err(_) => Err(self.stopped().await),
+            Ok(length) if length as u64 > MAX_LINE_BYTES => Err(EngineError::TooMuch("64 KiB on one line")),
+            Ok(_) => Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned()),
+        }
+    }
+
+    pub fn silent(&self, waited: Duration) -> EngineError {
+        EngineError::Silent { command: self.asked.clone(), waited }
+    }
+
+    async fn stopped(&mut self) -> EngineError {
+        let said = match &mut self.last_words {
+            Some(reading) => timeout(LAST_WORDS, reading).await.ok().and_then(Result::ok),
+            None => None,
+        };
+        self.last_words.take().inspect(JoinHandle::abort);
+        let said = said.filter(|said| !said.is_empty()).map(|said| format!(", saying: {said}"));
+        EngineError::Stopped(format!(" at `{}`{}", self.asked, said.unwrap_or_default()))
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        self.last_words.take().inspect(JoinHandle::abort);
+    }
+}
+
+/// Reads all that comes, so that a talkative engine never waits on a full pipe.
+async fn last_line(mut errors: ChildStderr) -> String {
+    let mut kept = Vec::with_capacity(8 * KEPT_STDERR_BYTES);
+    while errors.read_buf(&mut kept).await.is_ok_and(|length| length > 0) {
+        kept.drain(..kept.len().saturating_sub(KEPT_STDERR_BYTES));
+    }
+    quoted(String::from_utf8_lossy(&kept).trim().lines().next_back().unwrap_or_default())
+}

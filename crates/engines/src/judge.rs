@@ -1,0 +1,58 @@
+//! Marks an action by how much of the mover's winning chance it gave up.
+
+use qipan_games::Seat;
+
+use crate::gtp::MARKS;
+use crate::{Dialect, Opinion, Score};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mistake {
+    Inaccuracy,
+    Mistake,
+    Blunder,
+}
+
+/// The least loss that earns each mark.
+const GRADES: [(f64, Mistake); 3] = [(0.15, Mistake::Blunder), (0.10, Mistake::Mistake), (0.05, Mistake::Inaccuracy)];
+
+impl Mistake {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Inaccuracy => "inaccuracy",
+            Self::Mistake => "mistake",
+            Self::Blunder => "blunder",
+        }
+    }
+
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Inaccuracy => "?!",
+            Self::Mistake => "?",
+            Self::Blunder => "??",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Judgement {
+    /// Of the position after the action.
+    pub score: Score,
+    /// Seat 0's expected result there, from 0 to 1.
+    pub chance: f64,
+    /// What the engine would have played.
+    pub best: Option<String>,
+    /// How far the mover's expected result fell.
+    pub loss: f64,
+    pub mistake: Option<Mistake>,
+}
+
+/// `None` if the engine gave no score after the action. The engine's own choice is never a mistake.
+pub fn judge(dialect: &Dialect, seat: Seat, action: &str, before: &Opinion, after: &Opinion) -> Option<Judgement> {
+    let (score, best) = (after.score?, before.action.clone());
+    let chance = score.chance(dialect);
+    let fall = before.score.map_or(0.0, |before| before.chance(dialect) - chance);
+    let is_beyond_blame = best.as_deref() == Some(action) || action.starts_with(MARKS);
+    let loss = if is_beyond_blame { 0.0 } else { if seat == Seat::FIRST { fall } else { -fall }.max(0.0) };
+    let mistake = GRADES.into_iter().find(|(least, _)| loss >= *least).map(|(_, mistake)| mistake);
+    Some(Judgement { score, chance, best, loss, mistake })
+}

@@ -1,0 +1,121 @@
+//! What engines write, taken apart. It needs nothing else of this crate, so that it can be fuzzed alone.
+
+/// One line of UCI or USI.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Said<'a> {
+    Name(&'a str),
+    /// An option that can be set, with the values of a choice.
+    Option {
+        name: String,
+        choices: Vec<&'a str>,
+    },
+    /// Of the best line, for the side to move.
+    Centipawns(i32),
+    /// The side to move mates, or is mated, within this many of the protocol's moves, if the engine says.
+    Mate {
+        wins: bool,
+        within: Option<u32>,
+    },
+    Best(&'a str),
+    Other,
+}
+
+pub fn said(line: &str) -> Said<'_> {
+    let words: Vec<_> = line.split_whitespace().collect();
+    match words[..] {
+        ["id", "name", ..] => Said::Name(line.split_once("name").map_or("", |(_, name)| name.trim())),
+        ["option", "name", ref rest @ ..] => {
+            let (name, rest) = rest.split_at(rest.iter().position(|word| *word == "type").unwrap_or(rest.len()));
+            let choices = rest.windows(2).filter(|pair| pair[0] == "var").map(|pair| pair[1]).collect();
+            Said::Option { name: name.join(" "), choices }
+        }
+        ["bestmove", best, ..] => Said::Best(best),
+        ["bestmove"] => Said::Best(""),
+        ["info", ref rest @ ..] => score(rest).unwrap_or(Said::Other),
+        _ => Said::Other,
+    }
+}
+
+fn score(words: &[&str]) -> Option<Said<'static>> {
+    // All that follows `string` is free text.
+    let words = words.split(|word| *word == "string").next()?;
+    let after = |key: &str| words.iter().position(|word| *word == key).map(|at| &words[at + 1..]);
+    if after("multipv").is_some_and(|rest| rest.first() != Some(&"1")) {
+        return None;
+    }
+    match *after("score")? {
+        // A search that was cut short says only that the score is beyond this.
+        [_, _, "lowerbound" | "upperbound", ..] => None,
+        ["cp", number, ..] => number.parse().ok().map(Said::Centipawns),
+        ["mate", sign @ ("+" | "-"), ..] => Some(Said::Mate { wins: sign == "+", within: None }),
+        ["mate", number, ..] => {
+            number.parse().ok().map(|moves: i32| Said::Mate { wins: moves > 0, within: Some(moves.unsigned_abs()) })
+        }
+        _ => None,
+    }
+}
+
+/// The first line of a GTP reply: whether it is a success, and its text. Any other line is chatter.
+pub fn gtp_status(line: &str) -> Option<(bool, &str)> {
+    let (sign, rest) = line.split_at_checked(1).filter(|(sign, _)| matches!(*sign, "=" | "?"))?;
+    Some((sign == "=", rest.trim()))
+}
+
+/// Black's lead, from a count such as `W+3.5 (upper bound: ...)` or `0`.
+pub fn gtp_lead(text: &str) -> Option<f64> {
+    let count = text.split_whitespace().next()?;
+    let points = |text: &str| text.parse::<f64>().ok().filter(|points| points.is_finite());
+    match count.split_once('+') {
+        Some(("B" | "b", lead)) => points(lead),
+        Some(("W" | "w", lead)) => points(lead).map(|lead| -lead),
+        _ => points(count).filter(|lead| *lead == 0.0),
+    }
+}
+
+/// A move with each number in it changed by `step`, or `None` if one would be negative or absurd.
+pub fn shift_ranks(text: &str, step: i8) -> Option<String> {
+    let (mut shifted, mut rest) = (String::new(), text);
+    while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
+        let (before, from_number) = rest.split_at(start);
+        let (number, after) = from_number.split_at(from_number.bytes().take_while(u8::is_ascii_digit).count());
+        shifted += &format!("{before}{}", number.parse::<u8>().ok()?.checked_add_signed(step)?);
+        rest = after;
+    }
+    Some(shifted + rest)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_best_lines_exact_score_counts() {
+        assert_eq!(said("info depth 9  multipv 1 score cp -31 nodes 5 pv e2e4"), Said::Centipawns(-31));
+        assert_eq!(said("info score mate -3"), Said::Mate { wins: false, within: Some(3) });
+        assert_eq!(said("info depth 0 score mate 0"), Said::Mate { wins: false, within: Some(0) });
+        assert_eq!(said("info score mate + pv G*5b"), Said::Mate { wins: true, within: None });
+        for ignored in ["multipv 2 score cp 9", "score cp 9 lowerbound", "string score cp 9", "score cp", "score cp x"]
+        {
+            assert_eq!(said(&format!("info {ignored}")), Said::Other);
+        }
+    }
+
+    #[test]
+    fn an_options_name_may_have_spaces() {
+        let option = Said::Option { name: "Analysis Contempt".to_owned(), choices: vec!["Both", "Off"] };
+        assert_eq!(said("option name Analysis Contempt type combo default Both var Both var Off"), option);
+    }
+
+    #[test]
+    fn a_count_is_blacks_lead() {
+        let leads = ["B+1.6 (upper bound: -1.6)", "W+7", "0", "B+Resign", "W+inf", "3"].map(gtp_lead);
+        assert_eq!(leads, [Some(1.6), Some(-7.0), Some(0.0), None, None, None]);
+    }
+
+    #[test]
+    fn ranks_shift_both_ways_across_ten() {
+        assert_eq!(shift_ranks("h9g7", 1).unwrap(), "h10g8");
+        assert_eq!(shift_ranks("a1a10", -1).unwrap(), "a0a9");
+        assert_eq!(shift_ranks("a0a1", -1), None);
+    }
+}
