@@ -39,6 +39,7 @@ mod players;
 mod queues;
 mod results;
 mod retry;
+mod review;
 mod rooms;
 mod time;
 mod watch;

@@ -9,7 +9,11 @@ impl Client {
         ReviewServiceClient::new(self.transport())
     }
 
-    pub async fn review(&self, game_id: &str, viewpoint: Option<pb::Viewpoint>) -> Result<pb::GetReviewResponse, Error> {
+    pub async fn review(
+        &self,
+        game_id: &str,
+        viewpoint: Option<pb::Viewpoint>,
+    ) -> Result<pb::GetReviewResponse, Error> {
         let request = &pb::GetReviewRequest { game_id: game_id.to_owned(), viewpoint };
         self.retry(|| async { self.review_stub().get_review(request.clone()).await }).await
     }
@@ -36,7 +40,8 @@ impl Client {
     ) -> Result<(), Error> {
         // The last one is asked for again, since there may be none after it.
         views.pop();
-        let request = pb::StreamPositionsRequest { game_id: game_id.to_owned(), viewpoint, first_ply: views.len() as u32 };
+        let request =
+            pb::StreamPositionsRequest { game_id: game_id.to_owned(), viewpoint, first_ply: views.len() as u32 };
         let mut stream = self.attempt(self.review_stub().stream_positions(request)).await?;
         while let Some(message) = self.receive(&mut stream).await? {
             views.push(message.view.ok_or(Error::Missing("view"))?);

@@ -1,5 +1,7 @@
 //! Finished games. Nothing of a live game leaves through this service.
 
+mod review;
+
 use qipan_runtime::{Platform, Reply, ReplyStream};
 use qipan_store::Logs;
 use qipan_table::{GameId, Seq};
@@ -11,7 +13,7 @@ use tonic::service::Routes;
 const ENTRIES_PER_MESSAGE: u32 = 100;
 
 pub fn start(platform: Platform) -> Routes {
-    Routes::new(ArchiveServiceServer::new(Archive(platform))).prepare()
+    Routes::new(ArchiveServiceServer::new(Archive(platform.clone()))).add_service(review::service(platform)).prepare()
 }
 
 struct Archive(Platform);

@@ -31,7 +31,9 @@ impl Reviews {
         question: impl FnOnce(Review) -> Result<T, ApiError> + Send + 'static,
     ) -> Result<T, ApiError> {
         let (game, store) = (field::id("game_id", game_id)?, &self.platform.store);
-        let Some(listing) = store.games().get(&[game]).await?.pop() else { return Err(store.games().absence(game).await) };
+        let Some(listing) = store.games().get(&[game]).await?.pop() else {
+            return Err(store.games().absence(game).await);
+        };
         if !listing.summary.is_over() {
             return Err(ReviewError::Live.into());
         }
@@ -64,7 +66,10 @@ impl ReviewService for Reviews {
         Ok(Response::new(pb::GetPositionResponse { view: Some(position.view) }))
     }
 
-    async fn stream_positions(&self, request: Request<pb::StreamPositionsRequest>) -> Reply<Self::StreamPositionsStream> {
+    async fn stream_positions(
+        &self,
+        request: Request<pb::StreamPositionsRequest>,
+    ) -> Reply<Self::StreamPositionsStream> {
         let caller = self.platform.caller(&request)?;
         let pb::StreamPositionsRequest { game_id, viewpoint, first_ply } = request.into_inner();
         let eyes = Eyes::decode(viewpoint)?;
