@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 use tonic::metadata::AsciiMetadataValue;
 use tonic::service::Interceptor;
 use tonic::service::interceptor::InterceptedService;
@@ -34,11 +34,11 @@ pub type Transport = InterceptedService<Channel, Bearer>;
 
 /// Attaches a token, if there is one, to each request.
 #[derive(Clone, Default)]
-pub struct Bearer(Option<AsciiMetadataValue>);
+pub struct Bearer(Arc<RwLock<Option<AsciiMetadataValue>>>);
 
 impl Interceptor for Bearer {
     fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
-        if let Some(value) = &self.0 {
+        if let Some(value) = &*self.0.read() {
             request.metadata_mut().insert("authorization", value.clone());
         }
         Ok(request)
@@ -97,8 +97,15 @@ impl Client {
 
     /// A client on the same connection that calls as the token's holder.
     pub fn with_token(&self, token: &str) -> Result<Self, Error> {
+        let client = Self { bearer: Bearer::default(), timing: Arc::default(), ..self.clone() };
+        client.replace_token(token).map(|()| client)
+    }
+
+    /// Gives this client, its clones and their watches a newer token of the same player.
+    pub fn replace_token(&self, token: &str) -> Result<(), Error> {
         let value = format!("Bearer {}", token.trim()).parse().map_err(|_| Error::Token)?;
-        Ok(Self { bearer: Bearer(Some(value)), timing: Arc::default(), ..self.clone() })
+        *self.bearer.0.write() = Some(value);
+        Ok(())
     }
 
     #[must_use]

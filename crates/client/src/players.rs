@@ -1,6 +1,10 @@
 //! Signing in, players' names, API tokens and bans.
 
+use std::time::Duration;
+
 use crate::{Client, Error, pb};
+
+const SHORTEST_REFRESH: Duration = Duration::from_millis(200);
 
 /// A new player, and a client that calls as it.
 #[derive(Clone)]
@@ -39,6 +43,30 @@ impl Client {
     pub async fn refresh_token(&self) -> Result<SignedIn, Error> {
         let reply = self.retry(|| async { self.player_stub().refresh_token(pb::RefreshTokenRequest {}).await }).await?;
         self.signed_in(reply.token, reply.session)
+    }
+
+    /// Refreshes the token of this client and its clones whenever half its life has passed. Run it beside long work.
+    /// It returns only if the server refuses, and idles once the token cannot be extended, as an API token cannot.
+    pub async fn keep_signed_in(&self) -> Error {
+        let mut session: Option<pb::Session> = None;
+        loop {
+            let renewed = match session {
+                Some(session) if session.end_time_ms.is_some_and(|end| end - session.expire_time_ms < 1000) => {
+                    return std::future::pending().await;
+                }
+                Some(session) => {
+                    let left_ms = session.expire_time_ms.saturating_sub(self.server_time_ms()).max(0).unsigned_abs();
+                    tokio::time::sleep(Duration::from_millis(left_ms / 2).max(SHORTEST_REFRESH)).await;
+                    self.refresh_token().await.and_then(|new| self.replace_token(&new.token).map(|()| new.session))
+                }
+                None => async { self.sync_time().await.and(self.me().await).map(|(_, session)| session) }.await,
+            };
+            match renewed {
+                Ok(renewed) => session = Some(renewed),
+                Err(error) if error.is_transient() => tokio::time::sleep(SHORTEST_REFRESH).await,
+                Err(error) => return error,
+            }
+        }
     }
 
     fn signed_in(&self, token: String, session: Option<pb::Session>) -> Result<SignedIn, Error> {

@@ -1,1 +1,18 @@
-//! Qipan's built-in players.
+//! Programs that play. A [`Runner`] is an ordinary client of the public API: it finds a player's games, keeps to the
+//! clock and answers offers, and asks a [`Chooser`] for each action.
+//!
+//! ```no_run
+//! # async fn bot(client: qipan_client::Client) -> qipan_client::Error {
+//! qipan_bots::Runner::new(client).run(qipan_bots::Random::default).await
+//! # }
+//! ```
+
+mod chooser;
+mod pace;
+mod random;
+mod runner;
+mod sitting;
+
+pub use chooser::{Chooser, ChooserError, Question};
+pub use random::Random;
+pub use runner::{OnFailure, Runner};

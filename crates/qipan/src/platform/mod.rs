@@ -1,5 +1,6 @@
 //! The commands that run the platform: all of it, one service, its migrations, and its first token.
 
+mod bots;
 mod data_dir;
 mod gateway;
 pub mod migrate;

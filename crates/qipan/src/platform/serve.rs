@@ -11,6 +11,7 @@ use qipan_runtime::{Exposure, Front, Health, Platform};
 use qipan_store::Store;
 
 use super::Backend;
+use super::bots::{self, BotSettings};
 use super::data_dir::DataDir;
 use super::gateway::GatewaySettings;
 use super::process::{self, Server};
@@ -37,6 +38,11 @@ pub struct Args {
     gateway: GatewaySettings,
     #[command(flatten)]
     sign_in: SignInSettings,
+    /// Run no built-in bots, as when `qipan service bots` runs elsewhere
+    #[arg(long, env = "QIPAN_NO_BOTS")]
+    no_bots: bool,
+    #[command(flatten)]
+    bots: BotSettings,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -75,6 +81,9 @@ async fn serve(args: &Args) -> Result<()> {
             rules: local(Backend::Rules, &platform, &sign_in).await,
         };
         front.open(qipan_gateway::start(upstreams, gateway, &tokens, &health, &lifecycle)?);
+        if !args.no_bots {
+            bots::start(bots::own_address(address), &args.bots, tokens.clone(), Health::default(), &lifecycle);
+        }
         process::say(&welcome(address, args.gateway.web));
         Ok(())
     };
@@ -95,6 +104,7 @@ fn welcome(address: SocketAddr, has_page: bool) -> String {
     format!(
         "Qipan is running. {next}, in other terminals:
   {qipan} play fog-xiangqi --server {address}    once for each of two players
+  {qipan} play xiangqi --bot search --server {address}    to play alone
   {qipan} games    to see what else there is
   grpcurl -plaintext {address} list"
     )

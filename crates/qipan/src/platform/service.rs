@@ -9,6 +9,7 @@ use qipan_runtime::{Exposure, Platform};
 use tonic::transport::Uri;
 
 use super::Backend;
+use super::bots::{self, BotSettings};
 use super::gateway::GatewaySettings;
 use super::process::{self, Server};
 use super::settings::{BusSettings, DatabaseSettings, ProcessSettings, TokenSettings, address};
@@ -28,6 +29,8 @@ pub enum Service {
     Projection(BackendArgs),
     /// Finished games (7705)
     Archive(BackendArgs),
+    /// The built-in bots, which are clients of the gateway (7706, for health checks)
+    Bots(BotsArgs),
 }
 
 #[derive(clap::Args)]
@@ -57,6 +60,16 @@ pub struct MatchmakingArgs {
     backend: BackendArgs,
     #[command(flatten)]
     sign_in: SignInSettings,
+}
+
+#[derive(clap::Args)]
+pub struct BotsArgs {
+    #[command(flatten)]
+    server: crate::args::Server,
+    #[command(flatten)]
+    bots: BotSettings,
+    #[command(flatten)]
+    common: CommonArgs,
 }
 
 #[derive(clap::Args)]
@@ -90,6 +103,7 @@ pub struct GatewayArgs {
 pub fn run(service: &Service) -> Result<()> {
     let (backend, port, args) = match service {
         Service::Gateway(args) => return process::run("qipan-gateway", &args.common.process, gateway(args)),
+        Service::Bots(args) => return process::run("qipan-bots", &args.common.process, serve_bots(args)),
         Service::Matchmaking(args) => (Backend::Matchmaking, 7701, &args.backend),
         Service::Rules(args) => (Backend::Rules, 7702, args),
         Service::Clocks(args) => (Backend::Clocks, 7703, args),
@@ -120,6 +134,14 @@ async fn serve(backend: Backend, port: u16, args: &BackendArgs, sign_in: &SignIn
         Ok(())
     };
     server.run(Exposure::Internal, start).await
+}
+
+async fn serve_bots(args: &BotsArgs) -> Result<()> {
+    let tokens = args.common.token.tokens()?;
+    let server = args.common.bind(7706).await?;
+    server.front.open(tonic::service::Routes::default());
+    bots::start(args.server.url.clone(), &args.bots, tokens, server.health.clone(), &server.lifecycle);
+    server.run(Exposure::Internal, async { Ok(()) }).await
 }
 
 async fn gateway(args: &GatewayArgs) -> Result<()> {

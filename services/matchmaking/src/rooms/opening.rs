@@ -16,6 +16,11 @@ impl Rooms {
         if !room.access.challenged().is_empty() {
             matches::require_players(&self.0, room.access.challenged()).await?;
         }
+        if bots::levels(&room).any(|level| level.is_some())
+            && let Err(refusal) = self.require_room_for_bots(host).await
+        {
+            return self.first_attempt(&room, request.as_ref()).await?.ok_or(refusal);
+        }
         let limit = match self.0.store.rooms().open(&room, request.as_ref(), LIMITS).await? {
             Opening::Opened => {
                 self.announce(&room).await;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Context;
 use qipan_client::{Client, Error, Reason, pb};
 
-use super::{Args, LEAVE_TIMEOUT};
+use super::{Args, LEAVE_TIMEOUT, Level};
 use crate::terminal::say;
 
 const PAGE_SIZE: u32 = 200;
@@ -40,7 +40,11 @@ async fn sit_and_wait(client: &Client, args: &Args, seated_in: &mut Option<Strin
         (None, Some(code)) => Some(client.join_by_invite(code, args.seat).await),
         (None, None) => None,
     };
-    if let Some(room) = joined.transpose().context("cannot join the room")? {
+    let room = match joined.transpose().context("cannot join the room")? {
+        None if args.from.is_some() => Some(open(client, args, None).await?),
+        joined => joined,
+    };
+    if let Some(room) = room {
         announce(&room, args, seated_in)?;
         return Ok(client.wait_for_game(room).await?);
     }
@@ -77,8 +81,19 @@ async fn join_or_open(client: &Client, args: &Args, terms: &pb::Terms) -> anyhow
             joined => return joined.context("cannot join a room"),
         }
     }
+    open(client, args, Some(terms.clone())).await
+}
+
+async fn open(client: &Client, args: &Args, terms: Option<pb::Terms>) -> anyhow::Result<pb::Room> {
+    let bot_level = match args.bot {
+        None => pb::BotLevel::Unspecified,
+        Some(Level::Random) => pb::BotLevel::Random,
+        Some(Level::Search) => pb::BotLevel::Search,
+    };
     let request = pb::CreateRoomRequest {
-        terms: Some(terms.clone()),
+        terms,
+        bot_level: bot_level.into(),
+        origin: args.from.zip(args.ply).map(|(game, ply)| pb::Origin { game_id: game.to_string(), ply }),
         seat: args.seat,
         one_device: args.one_device,
         private: args.private,
@@ -97,10 +112,11 @@ async fn open_rooms(client: &Client, args: &Args, terms: &pb::Terms) -> anyhow::
         (0..).zip(&room.seats).any(|(number, seat)| seat.player.is_none() && args.seat.is_none_or(|own| own == number))
     };
     let (mut rooms, mut page_token) = (Vec::new(), String::new());
-    for _ in (0..MAX_PAGES).filter(|_| !args.one_device && !args.private) {
+    for _ in (0..MAX_PAGES).filter(|_| !args.one_device && !args.private && args.bot.is_none()) {
         let request = pb::ListRoomsRequest { game: terms.game.clone(), page_size: PAGE_SIZE, page_token };
         let page = client.list_rooms(request).await.context("cannot list the rooms")?;
-        rooms.extend(page.rooms.into_iter().filter(|room| room.terms.as_ref() == Some(terms) && has_seat(room)));
+        let suits = |room: &pb::Room| room.terms.as_ref() == Some(terms) && room.origin.is_none() && has_seat(room);
+        rooms.extend(page.rooms.into_iter().filter(suits));
         page_token = page.next_page_token;
         if page_token.is_empty() {
             break;

@@ -22,7 +22,7 @@ const PATIENCE: Duration = Duration::from_secs(300);
 /// Well within the two minutes that a lag ticket lasts.
 const SYNC_INTERVAL: Duration = Duration::from_secs(60);
 const LEAVE_TIMEOUT: Duration = Duration::from_secs(5);
-const CHOOSING_TERMS: [&str; 6] = ["option", "clock", "rated", "one_device", "private", "queue"];
+const CHOOSING_TERMS: [&str; 7] = ["option", "clock", "rated", "one_device", "private", "queue", "bot"];
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("where").required(true))]
@@ -53,6 +53,16 @@ pub struct Args {
     /// Play every seat yourself
     #[arg(long, conflicts_with_all = ["seat", "rated"])]
     one_device: bool,
+    /// Give every other seat to a built-in bot of this level
+    #[arg(long, value_name = "LEVEL", conflicts_with_all = ["one_device", "queue", "private", "rated"])]
+    bot: Option<Level>,
+    /// Carry on from this finished game, unrated
+    #[arg(long, value_name = "ID", group = "where", requires = "ply")]
+    #[arg(conflicts_with_all = ["option", "clock", "rated", "queue"])]
+    from: Option<GameId>,
+    /// With --from, how many of its actions to keep
+    #[arg(long, value_name = "N", requires = "from")]
+    ply: Option<u32>,
     /// Go back to this game with your --token, or watch it as a spectator
     #[arg(long, value_name = "ID", group = "where", conflicts_with_all = CHOOSING_TERMS, conflicts_with = "seat")]
     game_id: Option<GameId>,
@@ -60,6 +70,12 @@ pub struct Args {
     server: Server,
     #[command(flatten)]
     identity: Identity,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Level {
+    Random,
+    Search,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
@@ -100,6 +116,7 @@ async fn play(client: &Client, args: &Args, token: &str, first_game_id: String) 
     tokio::select! {
         played = games => played,
         never = keep_time(&client) => never,
+        refusal = client.keep_signed_in() => Err(refusal).context("cannot stay signed in"),
     }
 }
 

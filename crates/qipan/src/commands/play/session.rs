@@ -41,6 +41,12 @@ impl Session {
             Renderer::new(described, watch.view(), info.your_seats.first().copied(), terminal::wants_colour());
         renderer.name_players(&info.player_ids, &players);
         terminal::say(format!("{}. Type help for the commands.", renderer.title(&terms)))?;
+        if let Some(origin) = &info.origin {
+            terminal::say(format!("It carries on from ply {} of game {}.", origin.ply, origin.game_id))?;
+        }
+        if info.deal_known {
+            terminal::say("The deal is known: anyone can look up the hidden pieces in that game.")?;
+        }
         if has_chance {
             terminal::say(format!("SHA-256 of the seed: {}", hex::encode(info.seed_hash)))?;
         }

@@ -1,0 +1,87 @@
+//! The built-in bots, which are clients of the gateway and need nothing else but tokens.
+
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use anyhow::{Context, Result};
+use futures::future::join_all;
+use qipan_bots::{OnFailure, Random, Runner};
+use qipan_client::Client;
+use qipan_games::Millis;
+use qipan_runtime::{Caller, Credential, Health, Lifecycle, Role, Tokens};
+use qipan_table::{Bot, Timestamp};
+use tokio::time::sleep;
+
+const TOKEN_LIFE: Millis = Millis::days(30);
+const RENEWAL: Duration = Duration::from_secs(3600);
+const PAUSE: Duration = Duration::from_secs(1);
+
+#[derive(Clone, clap::Args)]
+pub struct BotSettings {}
+
+/// Where a process reaches a port of its own.
+pub fn own_address(mut address: SocketAddr) -> String {
+    if address.ip().is_unspecified() {
+        address.set_ip(if address.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
+    }
+    address.to_string()
+}
+
+/// Plays until the process drains. `health` is ready while the gateway takes the bots' tokens.
+pub fn start(server: String, _settings: &BotSettings, tokens: Tokens, health: Health, lifecycle: &Lifecycle) {
+    health.hold("bots", "connecting");
+    let draining = lifecycle.draining();
+    lifecycle.spawn("bots", async move {
+        let play = async {
+            let connection = loop {
+                match connect(&server, &tokens).await {
+                    Ok(connection) => break connection,
+                    Err(error) => health.report("bots", &Err::<(), _>(format!("{error:#}"))),
+                }
+                sleep(PAUSE).await;
+            };
+            health.release("bots");
+            join_all(Bot::all().map(async |bot| {
+                loop {
+                    let Err(error) = play_as(bot, &connection, &tokens).await;
+                    tracing::warn!(bot = bot.name(), error = format!("{error:#}"), "a bot cannot play");
+                    sleep(PAUSE * 5).await;
+                }
+            }))
+            .await;
+        };
+        tokio::select! {
+            () = play => {}
+            () = draining => {}
+        }
+    });
+}
+
+async fn connect(server: &str, tokens: &Tokens) -> Result<Client> {
+    let connection = Client::connect(server).await?;
+    if let Some(bot) = Bot::all().next() {
+        connection.with_token(&token(bot, tokens)?)?.me().await.context("the gateway does not take the bots")?;
+    }
+    Ok(connection)
+}
+
+async fn play_as(bot: Bot, connection: &Client, tokens: &Tokens) -> Result<std::convert::Infallible> {
+    let client = connection.with_token(&token(bot, tokens)?)?;
+    let runner = Runner::new(client.clone()).on_failure(OnFailure::PlayAtRandom);
+    let renew = async {
+        loop {
+            sleep(RENEWAL).await;
+            client.replace_token(&token(bot, tokens)?)?;
+        }
+    };
+    tokio::select! {
+        failed = renew => failed,
+        error = runner.attend(Random::default) => Err(error.into()),
+    }
+}
+
+fn token(bot: Bot, tokens: &Tokens) -> Result<String> {
+    let now = SystemTime::now().duration_since(UNIX_EPOCH).context("this machine's clock is wrong")?;
+    let expires = Timestamp(0) + now.into() + TOKEN_LIFE;
+    Ok(tokens.issue(Caller { player: bot.id(), role: Role::Player, expires, credential: Credential::Console })?)
+}

@@ -1,0 +1,29 @@
+//! What decides a bot's actions.
+
+use std::time::Duration;
+
+use qipan_client::pb;
+
+pub type ChooserError = Box<dyn std::error::Error + Send + Sync>;
+
+/// One turn, with all that the seat knows.
+#[derive(Clone, Copy, Debug)]
+pub struct Question<'a> {
+    pub view: &'a pb::GameView,
+    pub turn: &'a pb::Turn,
+    pub board: &'a pb::Board,
+    /// The share of the clock that this action can afford. `None` if the turn has no limit.
+    pub allowance: Option<Duration>,
+}
+
+/// Plays one seat of one game, and is dropped when it is left. It may be made in the middle of a game, and the history
+/// may have been taken back since it was last asked.
+pub trait Chooser: Send + 'static {
+    /// An action's text. The future is dropped early only together with the chooser. An error, a panic or an illegal
+    /// action is dealt with as the runner's [`OnFailure`](crate::OnFailure) says.
+    fn choose(&mut self, question: Question<'_>) -> impl Future<Output = Result<String, ChooserError>> + Send;
+
+    fn accepts_draw(&mut self, _view: &pb::GameView) -> bool {
+        false
+    }
+}
