@@ -15,10 +15,12 @@ import { explain, isAbort } from "./ui/messages.js";
  * @property {URLSearchParams} query
  * @property {AbortSignal} signal Aborts when the reader leaves.
  * @property {(element: HTMLElement, title?: string) => void} show
- * @property {(connected: boolean) => void} onLink Shows or hides a warning above the screen.
+ * @property {(connected: boolean) => void} onLink Shows or hides the warning of a lost connection.
  */
 
 /** @typedef {(visit: Visit) => Promise<void>} Screen If it rejects, the failure takes its place. */
+
+const RETRY_MS = 5000;
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const warning = /** @type {HTMLElement} */ (document.getElementById("link"));
@@ -96,6 +98,7 @@ export async function revisit() {
     onLink(true);
     show(deadEnd(explain(error), again || signIn), "");
     visit.abort();
+    if (again) setTimeout(() => visit === leave && revisit(), RETRY_MS);
     if (!(error instanceof ApiError)) reportError(error);
   }
 }

@@ -46,8 +46,7 @@ export async function homeScreen({ signal, show, onLink }) {
   const open = section(t("rooms"), list, more);
   open.classList.add("rooms");
   const catalogue = section(t("games"), h("ul", { class: "games" }, ...allKinds().map(card)));
-  // The lists come after the quick start, so that nothing moves under the pointer as they fill.
-  show(h("div", { class: "home" }, hero(signal), mine, catalogue, h("aside", {}, open, codeForm())), "");
+  show(h("div", { class: "home" }, hero(signal), mine, h("aside", {}, open, codeForm()), catalogue), "");
 
   document.addEventListener("visibilitychange", () => document.hidden || drawMine().catch(complain), { signal });
   const watching = follow("RoomService/WatchLobby", {

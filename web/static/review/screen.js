@@ -3,12 +3,12 @@
 import { describe } from "../api/catalogue.js";
 import { call } from "../api/client.js";
 import { learnPlayers } from "../api/players.js";
+import { me } from "../api/session.js";
 import { createBoard } from "../board/index.js";
 import { isolate, language, t } from "../i18n/index.js";
 import { tableLayout } from "../table/layout.js";
 import { createMoves } from "../table/moves.js";
 import { colourOf, createSeats, seatLabel } from "../table/seats.js";
-import { me } from "../api/session.js";
 import { button } from "../ui/controls.js";
 import { h, refill } from "../ui/dom.js";
 import { complain } from "../ui/messages.js";
@@ -16,6 +16,7 @@ import { gameName, playerName, termsText } from "../ui/words.js";
 import { caption } from "./caption.js";
 import { openCarryOn } from "./carry-on.js";
 import { createChart } from "./chart.js";
+import { exportButton } from "./export.js";
 import { openLens } from "./lens.js";
 import { createStepper } from "./stepper.js";
 
@@ -181,7 +182,7 @@ export async function reviewScreen({ id: gameId, query, signal, show }) {
       leaveLine,
       moves.element,
       chart?.element,
-      h("div", { class: "commands" }, carryOn),
+      h("div", { class: "commands" }, carryOn, exportButton(gameId, signal)),
     ],
   });
   show(element, `${t("review")} · ${gameName(terms.game)}`);

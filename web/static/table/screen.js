@@ -17,12 +17,13 @@ export async function gameScreen({ id: gameId, signal, show, onLink }) {
   let view;
   /** @type {ReturnType<typeof createTable> | undefined} */
   let table;
+  signal.throwIfAborted();
   keepTime(signal);
   await follow("ViewService/WatchGame", {
     signal,
     request: () => ({ gameId, afterSeq: view?.table?.seq, afterTimeMs: view?.table?.timeMs }),
     whileHidden: () => view !== undefined && mustStayConnected(view),
-    onLink: (connected) => (table ? table.setLink(connected) : onLink(connected)),
+    onLink,
     async onMessage({ snapshot, update }) {
       const next = snapshot ?? (view && update && applyUpdate(view, update));
       if (!next) return;

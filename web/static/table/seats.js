@@ -65,7 +65,8 @@ function createBar(description, seat, nameOf) {
     const away = graceMs !== undefined && !view.table?.outcome;
     setText(note, away ? t("seat.away", { time: digits(graceMs) }) : standing(view, now !== undefined));
     element.classList.toggle("away", away);
-    clock.hidden = !reading || Boolean(view.table?.outcome && status.remainingMs === undefined);
+    const stopped = now === undefined || Boolean(view.table?.outcome);
+    clock.hidden = !reading || (stopped && status.remainingMs === undefined);
     if (!reading) return;
     const { ms, periods, moveMs, deadlineInMs = Infinity } = reading;
     setText(time, clockFace(ms));

@@ -5,6 +5,7 @@ import { newRequestId } from "../api/retry.js";
 import { lagTicket, serverNow } from "../api/time.js";
 import { createBoard } from "../board/index.js";
 import { language, listOf, signed, t } from "../i18n/index.js";
+import { exportButton } from "../review/export.js";
 import { setTitle } from "../router.js";
 import { button, linkButton } from "../ui/controls.js";
 import { h, refill, setText } from "../ui/dom.js";
@@ -50,7 +51,6 @@ export function createTable(description, view, signal) {
   const commands = createCommands(gameId, signal);
   const [headline, detail] = [h("strong"), h("small")];
   const status = h("div", { class: "status", role: "status" }, headline, detail);
-  const link = h("p", { class: "warning", role: "alert", hidden: true }, t("link.lost"));
   const [offers, buttons] = [h("div", { class: "offers" }), h("div", { class: "commands" })];
   const element = tableLayout({
     terms,
@@ -60,7 +60,7 @@ export function createTable(description, view, signal) {
       bottom = (bottom + 1) % playerIds.length;
       draw();
     },
-    panel: [link, status, offers, buttons, moves.element],
+    panel: [status, offers, buttons, moves.element],
   });
 
   /**
@@ -117,6 +117,7 @@ export function createTable(description, view, signal) {
       nextGameId && linkButton(t("table.nextGame"), `#/game/${nextGameId}`, { icon: "play", class: "primary" }),
       rematch && button(t("table.rematch"), commands.rematch, { icon: "again", class: "primary" }),
       linkButton(t("review"), `#/review/${gameId}`, { icon: "search" }),
+      exportButton(gameId, signal),
       linkButton(t("table.newGame"), `#/play/${terms.game}`, { icon: "door" }),
     ];
   }
@@ -166,10 +167,6 @@ export function createTable(description, view, signal) {
         if (text) (ended || byReader || SELF_EVIDENT.test(notice.kind ?? "") ? announce : tell)(text);
       }
       if (JSON.stringify(view.table?.outcome) !== JSON.stringify(before.table?.outcome)) settle().catch(complain);
-    },
-    /** @param {boolean} connected */
-    setLink(connected) {
-      link.hidden = connected;
     },
     /** The stream has ended: nothing more can happen here. */
     close() {
