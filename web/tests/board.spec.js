@@ -179,6 +179,17 @@ test("promotions, drops, removals, offers and dead stones", async ({ newPlayer }
   });
 });
 
+test("a capture out of the fog is pointed out, and Black sits at the bottom", async ({ newPlayer, newGuest }) => {
+  const [red, black] = [await newGuest(), await newPlayer()];
+  const { page } = black;
+  const gameId = await startGame({ game: "fog-xiangqi" }, [red, black]);
+  await page.goto(`/#/game/${gameId}`);
+  await expect(cellOf(page, "e0")).toHaveAttribute("data-fog");
+  expect((await centreOf(page, "e9")).y).toBeGreaterThan((await centreOf(page, "e0")).y);
+  await playThrough([red], gameId, "h2h9");
+  await expect(boardOf(page).locator("[data-loss]")).toHaveAttribute("data-loss", "h9");
+});
+
 test("a game that no skin knows is played by keyboard, and once-hidden pieces are dimmed at its end", async ({
   newPlayer,
   newGuest,

@@ -1,6 +1,7 @@
 // What lies beside the board: trays, the die, and a line on how the game stands.
 
 import { html, svg } from "./dom.js";
+import { UNKNOWN } from "./layout.js";
 import { drawPiece } from "./picture.js";
 import { ORIGIN, boxAround, disc, outline, rect } from "./shapes.js";
 
@@ -13,9 +14,11 @@ import { ORIGIN, boxAround, disc, outline, rect } from "./shapes.js";
  * @param {Piece} piece
  */
 export function pieceIcon(layout, piece) {
-  const [width, height] = layout.skin.tile ?? [100, 100];
-  const viewBox = `${-width / 2} ${-height / 2} ${width} ${height}`;
-  return svg("svg", { class: "board-icon", viewBox, "aria-hidden": "true" }, drawPiece(layout, piece));
+  return svg(
+    "svg",
+    { class: "board-icon", viewBox: "-50 -50 100 100", "aria-hidden": "true" },
+    drawPiece(layout, piece, layout.skin.icon),
+  );
 }
 
 /**
@@ -32,7 +35,7 @@ export function drawTrays(scene, seat, picker) {
   swatch.append(svg("title", {}, scene.seatName(seat)), disc(ORIGIN, 8, layout.colour(side).main, outline("#888", 2)));
   const drawn = trays.map(({ kind = "", pieces = [] }) => {
     const name = layout.say(`tray.${kind}`) || kind;
-    const heaps = heapsOf(pieces).map((heap) => drawHeap(layout, heap, kind === "hand" ? picker : undefined));
+    const heaps = heapsOf(layout, pieces).map((heap) => drawHeap(layout, heap, kind === "hand" ? picker : undefined));
     return html(
       "div",
       { class: "board-tray", role: "group", "aria-label": `${scene.seatName(seat)} ${name}`, "data-tray": kind },
@@ -48,15 +51,20 @@ export function drawTrays(scene, seat, picker) {
   );
 }
 
-/** @param {Piece[]} pieces */
-function heapsOf(pieces) {
+/**
+ * In the catalogue's order of pieces.
+ * @param {Layout} layout
+ * @param {Piece[]} pieces
+ */
+function heapsOf(layout, pieces) {
   /** @type {Map<string, {piece: Piece, count: number}>} */
   const heaps = new Map();
   for (const piece of pieces) {
     const key = [piece.code, piece.side, piece.wasHidden].join();
     heaps.set(key, { piece, count: (heaps.get(key)?.count ?? 0) + 1 });
   }
-  return [...heaps.values()];
+  const order = [...layout.kinds.keys(), UNKNOWN];
+  return [...heaps.values()].sort((a, b) => order.indexOf(a.piece.code) - order.indexOf(b.piece.code));
 }
 
 /**

@@ -1,8 +1,10 @@
 // Coordinates, read off the cells' names, so that they always agree with action text.
 
-import { label } from "./shapes.js";
+import { label, outline } from "./shapes.js";
 
 /** @typedef {import("./layout.js").Layout} Layout */
+
+const HALO = { "paint-order": "stroke", ...outline("#f6e6c2", 8) };
 
 /** @type {(text: string, layout: Layout) => string} */
 const asNamed = (text) => text;
@@ -34,7 +36,7 @@ function rulings(layout, axis) {
 export function drawCoordinates(layout) {
   const { ink = "#000", size = 24, inset = 17, farEdges = false, spell = asNamed } = layout.skin.coordinates ?? {};
   const [columns, rows] = [rulings(layout, "x"), rulings(layout, "y")];
-  if (!columns || !rows) return layout.names.map((name, cell) => label(layout.point(cell), name, 30, ink));
+  if (!columns || !rows) return layout.names.map((name, cell) => label(layout.point(cell), name, 30, "#2b1c08", HALO));
   const { box } = layout;
   const edge = farEdges
     ? { x: box.x + box.width - inset, y: box.y + inset }

@@ -70,11 +70,9 @@ export class LiveBoard {
   }
 
   #listen() {
-    /** @param {Event} event */
-    const cancel = (event) => this.#cancel() && event.preventDefault();
-    this.element.addEventListener("contextmenu", cancel);
+    this.element.addEventListener("contextmenu", (event) => this.#cancel() && event.preventDefault());
     const { signal } = this.#listening;
-    document.addEventListener("keydown", (event) => event.key === "Escape" && cancel(event), { signal });
+    document.addEventListener("keydown", (event) => event.key === "Escape" && this.#cancel(), { signal });
     this.element.addEventListener("click", ({ target }) => {
       const code = target instanceof Element ? target.closest("[data-hand]")?.getAttribute("data-hand") : undefined;
       if (!code) return;
@@ -100,7 +98,10 @@ export class LiveBoard {
       this.#arrange(layout);
     }
     this.#scene = new Scene(layout, view);
+    this.#scene.compare(before);
     this.#over = over;
+    // A piece that was sent from one cell to another already stands there.
+    const arrived = this.#sent && (this.#draft?.sketch().selected?.length ?? 0) > 1;
     const turn = interactive && !over ? view.table?.turns?.[0] : undefined;
     const same =
       JSON.stringify(turn) === JSON.stringify(this.#turn) && !(this.#sent && this.#scene.plies !== before.plies);
@@ -108,7 +109,7 @@ export class LiveBoard {
     if (!same) this.#begin();
     else if (this.#draft) this.#draft.scene = this.#scene;
     this.#draw();
-    if (this.#scene.plies === before.plies + 1) this.#picture.slide(before, this.#scene);
+    if (this.#scene.plies === before.plies + 1 && !arrived) this.#picture.slide(before, this.#scene);
   }
 
   reset() {

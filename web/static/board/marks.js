@@ -1,6 +1,6 @@
 // What is drawn on cells besides pieces: fog, the last move, hints, and the view's named marks.
 
-import { svg } from "./dom.js";
+import { set, svg } from "./dom.js";
 import { SHADOW, colourNamed, stone } from "./paint.js";
 import { ORIGIN, area, arrowhead, at, between, boxAround, disc, distance, group } from "./shapes.js";
 import { hexagon, outline, rect, square, stroke, through } from "./shapes.js";
@@ -47,8 +47,8 @@ export function drawLastMove(scene) {
   const { layout } = scene;
   const path = scene.last?.path ?? [];
   const [from, to] = [path[0], path.at(-1)];
-  const losses = scene.cellsNamedBy("captured-on").filter((cell) => cell !== to);
-  const drawn = losses.map((cell) => cellShape(layout, cell, `${ALARM}80`));
+  const losses = [...new Set([...scene.cellsNamedBy("captured-on"), ...scene.fallen])].filter((cell) => cell !== to);
+  const drawn = losses.map((cell) => set(cellShape(layout, cell, `${ALARM}80`), { "data-loss": layout.names[cell] }));
   if (from === undefined || to === undefined) return drawn;
   if (layout.skin.stones && scene.pieces.has(from)) return drawn;
   const ends = [...new Set([from, to])];
@@ -84,7 +84,8 @@ export function drawLastStones(scene) {
   const { layout } = scene;
   if (!layout.skin.stones) return [];
   const put = (scene.last?.path ?? []).filter((cell) => scene.pieces.has(cell));
-  const taken = scene.cellsNamedBy("removed").filter((cell) => !scene.pieces.has(cell) && scene.marks.size === 0);
+  const marked = [...scene.marks.values()];
+  const taken = scene.cellsNamedBy("removed").filter((cell) => !marked.some((cells) => cells.has(cell)));
   return [
     ...put.map((cell) => disc(layout.point(cell), 19, "none", outline(layout.colour(scene.on(cell)[0]?.side).ink, 7))),
     ...taken.map((cell) => at(layout.point(cell), cross(18))),

@@ -31,7 +31,7 @@ export const WOOD = "url(#board-wood)";
 export const IVORY = "url(#board-ivory)";
 /** A filter that dulls a piece but leaves it solid, so that the board's lines do not cross its face. */
 export const DIM = "url(#board-dim)";
-const DIMMING = ".56 0 0 0 .27  0 .56 0 0 .26  0 0 .56 0 .25  0 0 0 1 0";
+const DIMMING = ".6 0 0 0 .27  0 .6 0 0 .26  0 0 .6 0 .24  0 0 0 1 0";
 export const INK = "#4a3115";
 export const SHADOW = "#0000004d";
 

@@ -30,8 +30,7 @@ export class Panel {
       { class: "board-column" },
       this.#far,
       html("div", { class: "board-stage" }, picture, this.#chooser),
-      this.#near,
-      html("div", { class: "board-bar" }, this.#die, this.#note, this.#buttons, toggle),
+      html("div", { class: "board-bar" }, this.#near, this.#die, this.#note, this.#buttons, toggle),
     );
   }
 

@@ -17,8 +17,8 @@ import { at, shift, transformed, turned } from "./shapes.js";
  * @param {Layout} layout
  * @param {Piece} piece
  */
-export const drawPiece = (layout, piece) =>
-  svg("g", piece.wasHidden ? { class: "board-was-hidden", filter: DIM } : {}, layout.skin.piece(piece, layout));
+export const drawPiece = (layout, piece, draw = layout.skin.piece) =>
+  svg("g", piece.wasHidden ? { class: "board-was-hidden", filter: DIM } : {}, draw(piece, layout));
 
 export class Picture {
   #surface = svg("g");

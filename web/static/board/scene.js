@@ -36,6 +36,22 @@ export class Scene {
     this.plies = view.history?.length ?? 0;
     this.last = view.history?.at(-1);
     this.lastFacts = new Map(this.last?.facts?.map(({ name = "", value = "" }) => [name, value]));
+    /** @type {number[]} Where an unseen move took a piece. */
+    this.fallen = [];
+  }
+
+  /**
+   * A capture out of the fog has no path, but the scene before it shows which piece is missing.
+   * @param {Scene} before
+   */
+  compare(before) {
+    if (this.last?.path || !this.lastFacts.has("captured")) return;
+    const mover = this.sides[this.last?.seat ?? 0];
+    /** @type {(scene: Scene, cell: number) => boolean} */
+    const holdsPrey = (scene, cell) => scene.on(cell).some(({ side }) => side !== mover);
+    if (this.plies === before.plies) this.fallen = before.fallen;
+    if (this.plies !== before.plies + 1) return;
+    this.fallen = [...before.pieces.keys()].filter((cell) => holdsPrey(before, cell) && !holdsPrey(this, cell));
   }
 
   /** @param {number | undefined} cell */

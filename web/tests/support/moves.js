@@ -34,7 +34,11 @@ export function movesOf({ inputs }, names) {
       moves.push({ action: prefix, steps: before.length ? before : [`button:${prefix}`], key: prefix });
     for (let i = 0; minPicks > 0 && i + minPicks <= free.length; i++) {
       const picks = free.slice(i, i + minPicks).sort();
-      moves.push({ action: prefix + picks.join(",") + suffix, steps: [...before, ...picks], key: suffix });
+      moves.push({
+        action: prefix + picks.join(",") + suffix,
+        steps: [...before, ...picks],
+        key: prefix.replace(before.join(""), "") + suffix,
+      });
     }
   }
   /** @type {Map<string, number>} */

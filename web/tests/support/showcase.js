@@ -8,12 +8,13 @@ import { cellNames, movesOf, nextTurn, playThrough, seeded, submit } from "./mov
  * @typedef {{name?: string, options?: Record<string, string>, actions?: string, random?: number, ended?: boolean}} Scene
  */
 
-export const FOG_OPENING = "h2e2 h9g7 h0g2 i9h9 i0h0 g6g5 h0h6 b9c7 c3c4 h7i7 b0c2 h9h6 e2e6 c7e6";
+export const FOG_OPENING = "h2e2 h9g7 h0g2 i9h9 i0h0 g6g5 h0h6 b9c7 c3c4 h7i7 b0c2 a9a8";
+const EXCHANGES = `${FOG_OPENING} e2e6 c7e6`;
 
 /** @type {Record<string, Scene[] | undefined>} Any other game gets 30 random actions. */
 export const SCENES = {
-  "fog-xiangqi": [{ actions: FOG_OPENING }, { name: "ended", actions: FOG_OPENING, ended: true }],
-  xiangqi: [{ actions: FOG_OPENING }],
+  "fog-xiangqi": [{ actions: EXCHANGES }, { name: "ended", actions: EXCHANGES, ended: true }],
+  xiangqi: [{ actions: EXCHANGES }],
   jieqi: [{ random: 20 }, { name: "ended", random: 20, ended: true }],
   go: [
     { actions: "Q16 D4 Q3 D16 R5 C14 F3 C6 K4 O17 R14 K16 F17 E17 F16 F18 G18 E18 G17 D15 P17 O16 O18 N18 P18 N17" },

@@ -35,6 +35,7 @@ import { banqi, xiangqi } from "./xiangqi.js";
  * @property {[number] | [number, number]} margin From the outermost cells' centres to the edge, across and down.
  * @property {(layout: Layout) => SVGElement[]} surface The empty board.
  * @property {(piece: Piece, layout: Layout) => SVGElement} piece Centred on the origin. A ghost may have no code.
+ * @property {(piece: Piece, layout: Layout) => SVGElement} [icon] For trays, if a piece is wider than a cell.
  * @property {boolean} [fixed] Every seat sees the board the same way up.
  * @property {(point: Point, cell: number) => Point} [arrange] Moves a cell, before the board is turned.
  * @property {[number, number]} [tile] The width and height of a cell, where pieces are oblong.

@@ -14,7 +14,7 @@ const LINE = "#4c5138";
 const BOLD = { class: "board-bold" };
 /** From the lowest up. */
 const RANKS = "EPCTRBDGM";
-const CARRIER = "EF";
+const FACE_DOWN = { main: "#6b7350", dark: "#3c422a", ink: "#fff" };
 
 /** @type {Record<string, ((ink: string) => SVGElement) | undefined>} */
 const SIGNS = {
@@ -48,6 +48,26 @@ function face(code, layout, ink, wide) {
   return group(
     svg("g", { class: "board-full" }, label(ORIGIN, title, 38, ink, BOLD)),
     svg("g", { class: "board-short" }, label(ORIGIN, short, 58, ink, BOLD)),
+  );
+}
+
+/** @param {boolean} wide */
+const tileSize = (wide) => (wide ? [140, 66] : [84, 70]);
+
+/**
+ * @param {import("../types.js").Piece} piece
+ * @param {Layout} layout
+ * @param {boolean} wide
+ */
+function drawTile({ code = UNKNOWN, side }, layout, wide) {
+  const [width, height] = tileSize(wide);
+  const { main, dark, ink } = side === undefined ? FACE_DOWN : layout.colour(side);
+  const box = boxAround([ORIGIN], width / 2, height / 2);
+  const back = boxAround([ORIGIN], width / 2 - 11, height / 2 - 11);
+  return group(
+    rect({ ...box, x: box.x + 2, y: box.y + 5 }, SHADOW, { rx: 9 }),
+    rect(box, main, { rx: 9, ...outline(dark, 3) }),
+    code === UNKNOWN ? rect(back, "none", { rx: 4, ...outline("#ffffff45", 2.5) }) : face(code, layout, ink, wide),
   );
 }
 
@@ -112,7 +132,7 @@ const mountains = (x) =>
 /** @type {(description: import("../types.js").Description) => import("./index.js").Skin} */
 export function junqi({ teams = [] }) {
   const wide = teams.length <= 2;
-  const [width, height] = wide ? [140, 66] : [84, 70];
+  const [width, height] = tileSize(wide);
   return {
     name: "junqi",
     margin: wide ? [112, 78] : [84],
@@ -122,7 +142,7 @@ export function junqi({ teams = [] }) {
     coordinates: { ink: LINE, size: wide ? 24 : 30, inset: 16 },
     arrange: ({ x, y }) => (wide ? { x: x * 1.85, y } : { x: apart(x), y: apart(y) }),
     // An engineer and the flag that it carries share a post.
-    merge: (stack) => (stack.length > 1 ? [{ ...stack[0], code: CARRIER }] : stack),
+    merge: (stack) => (stack.length > 1 ? stack.filter(({ code }) => code !== "F") : stack),
     marks: {
       shown: () => disc({ x: width / 2 - 5, y: 5 - height / 2 }, 9, "#ffd83d", outline("#4a2a16", 2)),
       carrier: () =>
@@ -154,17 +174,7 @@ export function junqi({ teams = [] }) {
         ...posts(layout, wide),
       ];
     },
-    piece({ code = UNKNOWN, side }, layout) {
-      const { main, dark, ink } =
-        side === undefined ? { main: "#6b7350", dark: "#3c422a", ink: "#fff" } : layout.colour(side);
-      const box = boxAround([ORIGIN], width / 2, height / 2);
-      return group(
-        rect({ ...box, x: box.x + 2, y: box.y + 5 }, SHADOW, { rx: 9 }),
-        rect(box, main, { rx: 9, ...outline(dark, 3) }),
-        code === UNKNOWN
-          ? rect(boxAround([ORIGIN], width / 2 - 11, height / 2 - 11), "none", { rx: 4, ...outline("#ffffff45", 2.5) })
-          : face(code === CARRIER ? "E" : code, layout, ink, wide),
-      );
-    },
+    piece: (piece, layout) => drawTile(piece, layout, wide),
+    icon: (piece, layout) => transformed("scale(1.1)", drawTile(piece, layout, false)),
   };
 }

@@ -46,7 +46,7 @@ export const ticTacToe = () => ({
   fixed: true,
   coordinates: { ink: "#555", size: 10, inset: 9 },
   surface: ({ box }) => [
-    rect(box, "#f8f4e8", { rx: 8 }),
+    rect(box, "#fffdf6", { rx: 8, ...outline("#d9cfb8", 2) }),
     stroke("M-50-146V146M50-146V146M-146-50H146M-146 50H146", "#3b3b40", 4),
   ],
   piece({ side }, layout) {

@@ -1,7 +1,7 @@
 // Snakes and ladders: a hundred numbered squares, and whichever snakes and ladders the game was given.
 
 import { SHADOW } from "../paint.js";
-import { ORIGIN, area, bearing, disc, distance, group, label, outline, rect, shift } from "../shapes.js";
+import { ORIGIN, area, bearing, disc, distance, label, outline, rect, shift } from "../shapes.js";
 import { square, stroke, through, transformed } from "../shapes.js";
 
 /** @typedef {import("../shapes.js").Point} Point */
@@ -89,7 +89,8 @@ export const snakes = () => ({
   ],
   piece({ side }, layout) {
     const { gloss, dark } = layout.colour(side);
-    return group(
+    return transformed(
+      "translate(11 6) scale(.88)",
       area(PAWN, SHADOW, { transform: "translate(4 4)" }),
       stroke(PAWN, "#fff", 9),
       area(PAWN, gloss, outline(dark, 3)),

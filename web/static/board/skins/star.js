@@ -23,7 +23,7 @@ export const star = () => ({
   margin: [78, 78],
   round: true,
   trail: true,
-  coordinates: { ink: "#fff" },
+  coordinates: {},
   piece: ({ side }, layout) => stone(layout.colour(side), 41),
   surface(layout) {
     const tip = { x: 0, y: Math.max(...layout.points.map(({ y }) => y)) };

@@ -1,17 +1,17 @@
 // Takes pictures of the page, with the binary that QIPAN names:
-//   node tests/screenshots.js FOLDER [GAME...]   each game in mid-play, at desktop and phone width
-//   node tests/screenshots.js --readme FILE      one fog game as both sides see it
+//   node tools/screenshots.js FOLDER [GAME...]   each game in mid-play, at desktop and phone width
+//   node tools/screenshots.js --readme FILE      one fog game as both sides see it
 
 import { chromium } from "@playwright/test";
 import { join } from "node:path";
 import config from "../playwright.config.js";
-import { boardOf } from "./support/board.js";
-import { call, startServer } from "./support/server.js";
-import { FOG_OPENING, SCENES, stage } from "./support/showcase.js";
+import { boardOf } from "../tests/support/board.js";
+import { call, startServer } from "../tests/support/server.js";
+import { FOG_OPENING, SCENES, stage } from "../tests/support/showcase.js";
 
-/** @typedef {import("./support/fixtures.js").Guest} Guest */
+/** @typedef {import("../tests/support/fixtures.js").Guest} Guest */
 
-const NAMES = ["Red", "Black", "Third", "Fourth", "Fifth", "Sixth"];
+const NAMES = [1, 2, 3, 4, 5, 6].map((number) => `Player ${number}`);
 const WIDTHS = { desktop: { width: 1280, height: 800 }, phone: { width: 375, height: 740 } };
 
 const [target, ...rest] = process.argv.slice(2);
@@ -98,8 +98,8 @@ async function bothSides(browser, guests, path) {
     const page = await pageOf(browser, player);
     await show(page, gameId);
     const picture = await boardOf(page).locator(".board-picture").screenshot();
-    const image = `<img width="400" src="data:image/png;base64,${picture.toString("base64")}">`;
-    figures.push(`<figure>${image}<figcaption>What ${NAMES[seat]} sees</figcaption></figure>`);
+    const image = `<img width="350" src="data:image/png;base64,${picture.toString("base64")}">`;
+    figures.push(`<figure>${image}<figcaption>What ${["Red", "Black"][seat]} sees</figcaption></figure>`);
   }
   const sheet = await browser.newPage();
   await sheet.setContent(`<style>
