@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use crate::{ActionError, Chance, Forfeit, Inputs, Outcome, Report, Seat, SeatSet, Sight, View, Viewer};
+use crate::{ActionError, Chance, Forfeit, Inputs, Knowledge, Outcome, Report, Seat, SeatSet, Sight, View, Viewer};
 
 /// One game's true state and its rules.
 ///
@@ -61,6 +61,27 @@ pub trait Rules: Clone + Debug + Send + Sync + 'static {
     /// The counterpart of `redraw_unseen` for the last action: any other, if `viewer` did not see which it was.
     fn redraw_action(&self, _seat: Seat, action: &Self::Action, _viewer: Viewer, _: &mut dyn Chance) -> Self::Action {
         action.clone()
+    }
+
+    /// Called on the game's start: a state that fits all that a seat knows. The provided way replays the history,
+    /// which serves any game that has no deal and whose dice are reported as `die`.
+    fn imagine(&self, known: &Knowledge, chance: &mut dyn Chance) -> Option<Self> {
+        known.replay(self.clone(), chance)
+    }
+
+    /// For bots: how far `seat` is ahead in a game that is not over, with about 100 for a pawn.
+    fn evaluate(&self, _seat: Seat) -> i32 {
+        0
+    }
+
+    /// For bots: appends the legal actions that are worth a look, at least one, and the likeliest first.
+    fn candidates(&self, seat: Seat, _chance: &mut dyn Chance, actions: &mut Vec<Self::Action>) {
+        self.actions(seat, actions);
+    }
+
+    /// For bots: above 0 for a capture, and the higher the better. A search plays these out before it evaluates.
+    fn gain(&self, _action: &Self::Action) -> i32 {
+        0
     }
 
     /// The seats that have been eliminated or have finished, while the others play on.

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use crate::{ActionError, Chance, Forfeit, Inputs, Outcome, Report, Rules, Seat, SeatSet, Sight, View, Viewer};
+use crate::{
+    ActionError, Chance, Forfeit, Inputs, Knowledge, Outcome, Report, Rules, Seat, SeatSet, Sight, View, Viewer,
+};
 
 /// Any game is drawn after this many actions.
 pub const MAX_PLIES: u32 = 10_000;
@@ -126,6 +128,21 @@ impl State {
         Self { rules: self.rules.redraw_unseen(viewer, chance), plies: self.plies, outcome: self.outcome.clone() }
     }
 
+    /// See [`Rules::evaluate`].
+    pub fn evaluate(&self, seat: Seat) -> i32 {
+        self.rules.evaluate(seat)
+    }
+
+    /// The [`Rules::candidates`] of a seat that is to act.
+    pub fn choices(&self, seat: Seat, chance: &mut dyn Chance) -> Box<dyn Choices + '_> {
+        self.rules.choices(seat, self.plies, chance)
+    }
+
+    pub(crate) fn imagine(&self, known: &Knowledge, chance: &mut dyn Chance) -> Option<Self> {
+        let rules = self.rules.imagine(known, chance)?;
+        Some(Self { outcome: rules.outcome(), rules, plies: known.history.len() as u32 })
+    }
+
     /// The number of ways to play `depth` more actions. Where seats act at once, the lowest goes first.
     pub fn perft(&self, depth: u32, chance: &mut dyn Chance) -> u64 {
         match depth {
@@ -159,6 +176,42 @@ fn plain(text: &str) -> String {
         .collect()
 }
 
+/// Actions by index, so that a search needs no text. An index must be below `count`.
+pub trait Choices {
+    fn count(&self) -> usize;
+    fn text(&self, index: usize) -> String;
+    /// See [`Rules::gain`].
+    fn gain(&self, index: usize) -> i32;
+    fn after(&self, index: usize, chance: &mut dyn Chance) -> State;
+}
+
+struct Listed<'a, R: Rules> {
+    rules: &'a R,
+    seat: Seat,
+    plies: u32,
+    actions: Vec<R::Action>,
+}
+
+impl<R: Rules> Choices for Listed<'_, R> {
+    fn count(&self) -> usize {
+        self.actions.len()
+    }
+
+    fn text(&self, index: usize) -> String {
+        self.rules.text(&self.actions[index])
+    }
+
+    fn gain(&self, index: usize) -> i32 {
+        self.rules.gain(&self.actions[index])
+    }
+
+    fn after(&self, index: usize, chance: &mut dyn Chance) -> State {
+        let mut rules = self.rules.clone();
+        rules.play(self.seat, &self.actions[index], chance);
+        State { plies: self.plies + 1, ..State::new(rules) }
+    }
+}
+
 trait AnyRules: Send + Sync {
     fn boxed(&self) -> Box<dyn AnyRules>;
     fn position(&self) -> String;
@@ -176,6 +229,9 @@ trait AnyRules: Send + Sync {
     fn view(&self, sight: Sight) -> View;
     fn report(&self, sight: Sight) -> Option<Report>;
     fn redraw_unseen(&self, viewer: Viewer, chance: &mut dyn Chance) -> Box<dyn AnyRules>;
+    fn imagine(&self, known: &Knowledge, chance: &mut dyn Chance) -> Option<Box<dyn AnyRules>>;
+    fn evaluate(&self, seat: Seat) -> i32;
+    fn choices(&self, seat: Seat, plies: u32, chance: &mut dyn Chance) -> Box<dyn Choices + '_>;
     fn perft(&self, depth: u32, chance: &mut dyn Chance) -> u64;
 }
 
@@ -258,6 +314,20 @@ impl<R: Rules> AnyRules for Erased<R> {
         let rules = self.rules.redraw_unseen(viewer, chance);
         let last = self.last.as_ref().map(|(seat, action)| (*seat, rules.redraw_action(*seat, action, viewer, chance)));
         Box::new(Self { rules, last })
+    }
+
+    fn imagine(&self, known: &Knowledge, chance: &mut dyn Chance) -> Option<Box<dyn AnyRules>> {
+        Some(Box::new(Self { rules: self.rules.imagine(known, chance)?, last: None }))
+    }
+
+    fn evaluate(&self, seat: Seat) -> i32 {
+        self.rules.evaluate(seat)
+    }
+
+    fn choices(&self, seat: Seat, plies: u32, chance: &mut dyn Chance) -> Box<dyn Choices + '_> {
+        let mut actions = Vec::with_capacity(64);
+        self.rules.candidates(seat, chance, &mut actions);
+        Box::new(Listed { rules: &self.rules, seat, plies, actions })
     }
 
     fn perft(&self, depth: u32, chance: &mut dyn Chance) -> u64 {

@@ -8,11 +8,16 @@
 //! ```
 
 mod chooser;
+mod knowledge;
 mod pace;
+mod pool;
 mod random;
 mod runner;
+mod search;
 mod sitting;
 
 pub use chooser::{Chooser, ChooserError, Question};
+pub use pool::Pool;
 pub use random::Random;
 pub use runner::{OnFailure, Runner};
+pub use search::Search;

@@ -57,6 +57,12 @@ impl TicTacToe {
         LINES.iter().any(|line| line.iter().all(|index| self.cells[*index] == Some(seat)))
     }
 
+    fn with_mark(&self, cell: Cell, seat: Seat) -> Self {
+        let mut next = self.clone();
+        next.cells[cell.index()] = Some(seat);
+        next
+    }
+
     fn empty_cells(&self) -> impl Iterator<Item = Cell> + '_ {
         GRID.cells().filter(|cell| self.cells[cell.index()].is_none())
     }
@@ -122,5 +128,22 @@ impl Rules for TicTacToe {
 
     fn report(&self, _: Seat, cell: &Cell, _: Sight) -> Report {
         Report::new(self.text(cell), [*cell])
+    }
+
+    /// A cell that completes a line, the seat's own first, is the only one worth a look.
+    fn candidates(&self, seat: Seat, _: &mut dyn Chance, actions: &mut Vec<Cell>) {
+        let completing = |seat| self.empty_cells().find(|cell| self.with_mark(*cell, seat).has_line(seat));
+        match completing(seat).or_else(|| completing(seat.opponent())) {
+            Some(forced) => actions.push(forced),
+            None => actions.extend(self.empty_cells()),
+        }
+    }
+
+    /// The lines that only one seat has marks on.
+    fn evaluate(&self, seat: Seat) -> i32 {
+        let open_to = |seat: Seat| {
+            LINES.iter().filter(|line| line.iter().all(|index| self.cells[*index] != Some(seat.opponent()))).count()
+        };
+        10 * (open_to(seat) as i32 - open_to(seat.opponent()) as i32)
     }
 }

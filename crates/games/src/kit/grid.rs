@@ -73,6 +73,12 @@ impl Grid {
         self.cell(file + files, rank + ranks)
     }
 
+    /// The steps along ranks and files from one cell to another.
+    pub(crate) const fn distance(self, a: Cell, b: Cell) -> i32 {
+        let (a, b) = (self.file_and_rank(a), self.file_and_rank(b));
+        (a.0 - b.0).abs() + (a.1 - b.1).abs()
+    }
+
     /// The cells from `from`, which is left out, to the edge.
     pub(crate) fn ray(self, from: Cell, direction: (i32, i32)) -> impl Iterator<Item = Cell> {
         std::iter::successors(self.offset(from, direction), move |cell| self.offset(*cell, direction))

@@ -1,9 +1,11 @@
 //! Parts that games of different families share.
 
+mod bitboard;
 pub(crate) mod colours;
 pub(crate) mod fen;
 mod grid;
 
+pub(crate) use bitboard::Bitboard;
 pub(crate) use grid::Grid;
 
 /// A history, newest first, that costs nothing to clone: for repetition rules.

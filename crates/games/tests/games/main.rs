@@ -10,6 +10,7 @@ mod generic;
 mod jungle;
 mod jungle_stalling;
 mod junqi;
+mod knowledge;
 mod nine_mens_morris;
 mod race;
 mod shogi;

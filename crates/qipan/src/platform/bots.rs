@@ -1,23 +1,40 @@
 //! The built-in bots, which are clients of the gateway and need nothing else but tokens.
 
+use std::convert::Infallible;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::num::NonZeroUsize;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 use futures::future::join_all;
-use qipan_bots::{OnFailure, Random, Runner};
+use qipan_bots::{OnFailure, Pool, Random, Runner, Search};
 use qipan_client::Client;
 use qipan_games::Millis;
 use qipan_runtime::{Caller, Credential, Health, Lifecycle, Role, Tokens};
-use qipan_table::{Bot, Timestamp};
+use qipan_table::{Bot, BotLevel, Timestamp};
 use tokio::time::sleep;
+
+use super::settings::threads;
 
 const TOKEN_LIFE: Millis = Millis::days(30);
 const RENEWAL: Duration = Duration::from_secs(3600);
 const PAUSE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, clap::Args)]
-pub struct BotSettings {}
+pub struct BotSettings {
+    /// How many searches may run at once, which caps the cores that the bots use
+    #[arg(long, env = "QIPAN_BOT_THREADS", value_name = "N", default_value = "1", value_parser = threads)]
+    bot_threads: NonZeroUsize,
+    /// The longest that a bot searches for one action, from 1ms to 1m
+    #[arg(long, env = "QIPAN_BOT_THINK", value_name = "SPAN", default_value = "1s", value_parser = think)]
+    bot_think: Duration,
+}
+
+fn think(text: &str) -> Result<Duration, &'static str> {
+    let allowed = Duration::from_millis(1)..=Duration::from_secs(60);
+    let span = humantime::parse_duration(text).ok().filter(|span| allowed.contains(span));
+    span.ok_or("must be a span from 1ms to 1m, such as 500ms")
+}
 
 /// Where a process reaches a port of its own.
 pub fn own_address(mut address: SocketAddr) -> String {
@@ -28,8 +45,9 @@ pub fn own_address(mut address: SocketAddr) -> String {
 }
 
 /// Plays until the process drains. `health` is ready while the gateway takes the bots' tokens.
-pub fn start(server: String, _settings: &BotSettings, tokens: Tokens, health: Health, lifecycle: &Lifecycle) {
+pub fn start(server: String, settings: &BotSettings, tokens: Tokens, health: Health, lifecycle: &Lifecycle) {
     health.hold("bots", "connecting");
+    let (settings, pool) = (settings.clone(), Pool::new(settings.bot_threads, settings.bot_think));
     let draining = lifecycle.draining();
     lifecycle.spawn("bots", async move {
         let play = async {
@@ -43,7 +61,7 @@ pub fn start(server: String, _settings: &BotSettings, tokens: Tokens, health: He
             health.release("bots");
             join_all(Bot::all().map(async |bot| {
                 loop {
-                    let Err(error) = play_as(bot, &connection, &tokens).await;
+                    let Err(error) = play_as(bot, &connection, &tokens, &settings, &pool).await;
                     tracing::warn!(bot = bot.name(), error = format!("{error:#}"), "a bot cannot play");
                     sleep(PAUSE * 5).await;
                 }
@@ -65,18 +83,31 @@ async fn connect(server: &str, tokens: &Tokens) -> Result<Client> {
     Ok(connection)
 }
 
-async fn play_as(bot: Bot, connection: &Client, tokens: &Tokens) -> Result<std::convert::Infallible> {
+async fn play_as(
+    bot: Bot,
+    connection: &Client,
+    tokens: &Tokens,
+    settings: &BotSettings,
+    pool: &Pool,
+) -> Result<Infallible> {
     let client = connection.with_token(&token(bot, tokens)?)?;
-    let runner = Runner::new(client.clone()).on_failure(OnFailure::PlayAtRandom);
+    let runner =
+        Runner::new(client.clone()).on_failure(OnFailure::PlayAtRandom).standby(settings.bot_think * 2 + PAUSE);
     let renew = async {
         loop {
             sleep(RENEWAL).await;
             client.replace_token(&token(bot, tokens)?)?;
         }
     };
+    let play = async {
+        match bot.level {
+            BotLevel::Random => runner.attend(Random::default).await,
+            BotLevel::Search => runner.attend(|| Search::new(pool.clone())).await,
+        }
+    };
     tokio::select! {
         failed = renew => failed,
-        error = runner.attend(Random::default) => Err(error.into()),
+        error = play => Err(error.into()),
     }
 }
 

@@ -127,7 +127,7 @@ pub enum LogFormat {
     Json,
 }
 
-fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
+pub fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
     text.parse().ok().filter(|count: &NonZeroUsize| count.get() <= 1024).ok_or("must be from 1 to 1024")
 }
 

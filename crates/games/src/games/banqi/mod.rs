@@ -4,6 +4,7 @@ mod board;
 mod man;
 mod position;
 mod rules;
+mod strategy;
 mod wager;
 
 use self::board::GRID;

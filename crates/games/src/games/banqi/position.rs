@@ -5,7 +5,7 @@ use std::fmt;
 use super::board::{GRID, Square, Squares};
 use super::man::{Colour, Man};
 use crate::kit::fen;
-use crate::{Chance, Seat, SetupError};
+use crate::{Chance, Knowledge, Seat, SetupError};
 
 const COLOUR_LETTERS: [&str; 2] = ["w", "b"];
 
@@ -31,6 +31,19 @@ impl Position {
                 return Self::opening(squares, Some(colour));
             }
         }
+    }
+
+    /// What a seat sees, with `stand_in` under each face-down piece.
+    pub(super) fn seen(known: &Knowledge, stand_in: Man, quiet_plies: u32) -> Option<Self> {
+        let mut squares = Squares::default();
+        for (cell, piece) in known.view.pieces().iter().filter(|(cell, _)| cell.index() < GRID.size()) {
+            squares[*cell] = Man::from_code(piece.code).map_or(Square::FaceDown(stand_in), Square::FaceUp);
+        }
+        let first_colour = match known.view.sides.first() {
+            Some(side) => Some(*Colour::ALL.get(usize::from(side.0))?),
+            None => None,
+        };
+        Some(Self { squares, first_colour, turn: known.seat, quiet_plies })
     }
 
     fn opening(squares: Squares, first_colour: Option<Colour>) -> Self {

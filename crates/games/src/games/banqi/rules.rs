@@ -4,11 +4,11 @@ use super::board::{GRID, Square};
 use super::man::Man;
 use super::position::Position;
 use super::wager::Wager;
-use super::{FLIP_RESETS, Variant};
+use super::{FLIP_RESETS, Variant, strategy};
 use crate::kit::fen;
 use crate::{
-    ActionError, Cell, Chance, Forfeit, Input, Inputs, Outcome, Piece, Report, Rules, Seat, SeatSet, Setup, SetupError,
-    Sight, View, Viewer,
+    ActionError, Cell, Chance, Forfeit, Input, Inputs, Knowledge, Outcome, Piece, Report, Rules, Seat, SeatSet, Setup,
+    SetupError, Sight, View, Viewer,
 };
 
 const QUIET_PLY_LIMIT: u32 = 80;
@@ -243,5 +243,28 @@ impl Rules for Banqi {
 
     fn drawn(&self, reason: &'static str) -> Outcome {
         self.settled(Outcome::draw(reason))
+    }
+
+    fn imagine(&self, known: &Knowledge, chance: &mut dyn Chance) -> Option<Self> {
+        let progress: &[_] = if self.flip_resets { &["captured", "revealed"] } else { &["captured"] };
+        let position = Position::seen(known, Man::distinct().next()?, known.plies_since(progress))?;
+        let mut game = Self { position, ..self.clone() };
+        for piece in known.beside() {
+            game.captured[Man::from_code(piece.code)?.index()] += 1;
+        }
+        if let Some(wager) = &mut game.wager {
+            let multiplier = known.history.iter().rev().find_map(|ply| ply.fact("multiplier"));
+            wager.resume(multiplier, &game.position.squares).ok()?;
+        }
+        Some(game.redraw_unseen(Viewer::Spectator, chance))
+    }
+
+    fn evaluate(&self, seat: Seat) -> i32 {
+        self.position.colour_of(seat).map_or(0, |colour| strategy::evaluate(&self.position.squares, colour))
+    }
+
+    fn gain(&self, action: &Action) -> i32 {
+        let Action::Move(_, to) = action else { return 0 };
+        self.position.squares[*to].man().map_or(0, strategy::value)
     }
 }

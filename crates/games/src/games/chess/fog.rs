@@ -4,9 +4,10 @@ use cozy_chess::{BitBoard, Color, Move, Piece as Kind, Square};
 
 use super::position::Position;
 use super::scoresheet::Scoresheet;
-use super::{cell, cells, colour_of, notation, piece, redraw, seat_of};
+use super::{cell, cells, colour_of, guess, notation, piece, redraw, seat_of, strategy};
 use crate::{
-    ActionError, Chance, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, View, Viewer,
+    ActionError, Chance, Inputs, Knowledge, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, View,
+    Viewer,
 };
 
 const PLIES_WITHOUT_CAPTURE: u32 = 100;
@@ -123,5 +124,17 @@ impl Rules for FogChess {
 
     fn redraw_action(&self, seat: Seat, mv: &Move, viewer: Viewer, chance: &mut dyn Chance) -> Move {
         if viewer == Viewer::Seat(seat) { *mv } else { redraw::any_move(chance) }
+    }
+
+    fn imagine(&self, known: &Knowledge, chance: &mut dyn Chance) -> Option<Self> {
+        guess::guess(&self.position, known, chance).map(|(position, sheet)| Self { position, sheet, ..*self })
+    }
+
+    fn evaluate(&self, seat: Seat) -> i32 {
+        strategy::evaluate(&self.position, colour_of(seat))
+    }
+
+    fn gain(&self, mv: &Move) -> i32 {
+        strategy::gain(&self.position, *mv)
     }
 }

@@ -1,12 +1,14 @@
 //! Chess and fog chess. They share a position, which knows how the pieces move but nothing of check.
 
 mod fog;
+mod guess;
 mod material;
 mod notation;
 mod position;
 mod redraw;
 mod scoresheet;
 mod standard;
+mod strategy;
 
 use cozy_chess::{BitBoard, Color, Piece as Kind, Square};
 

@@ -4,7 +4,7 @@ use cozy_chess::{BitBoard, Board, BoardBuilder, BoardBuilderError, CastleRights,
 
 use super::position::{Castle, Position};
 use super::scoresheet::Scoresheet;
-use super::{cell, colour_of, material, notation, piece, seat_of};
+use super::{cell, colour_of, material, notation, piece, seat_of, strategy};
 use crate::kit::Trail;
 use crate::{
     ActionError, Chance, Forfeit, Input, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, View,
@@ -288,5 +288,13 @@ impl Rules for Chess {
             return Some(Outcome::draw("timeout-insufficient-material"));
         }
         Some(Outcome::win(seat.opponent(), cause.reason()))
+    }
+
+    fn evaluate(&self, seat: Seat) -> i32 {
+        strategy::evaluate(&self.position, colour_of(seat)) / self.occurrences.max(1) as i32
+    }
+
+    fn gain(&self, action: &Action) -> i32 {
+        if let Action::Move(mv) = action { strategy::gain(&self.position, *mv) } else { 0 }
     }
 }

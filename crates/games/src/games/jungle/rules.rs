@@ -13,6 +13,8 @@ use crate::{
 const START: &str = "l5t/1d3c1/r1p1w1e/7/7/7/E1W1P1R/1C3D1/T5L w";
 const TURN_LETTERS: [&str; 2] = ["w", "b"];
 const QUIET_PLY_LIMIT: u32 = 200;
+/// For bots, from the rat up.
+const VALUES: [i32; 8] = [450, 200, 280, 360, 480, 800, 900, 950];
 /// Ten rounds.
 const UNRATED_PLIES: u32 = 20;
 
@@ -168,5 +170,18 @@ impl Rules for Jungle {
 
     fn drawn(&self, reason: &'static str) -> Outcome {
         self.unrated_if_short(Outcome::draw(reason))
+    }
+
+    fn evaluate(&self, seat: Seat) -> i32 {
+        let worth = |(cell, animal): (Cell, Animal)| {
+            let den = if animal.seat == Seat::FIRST { GRID.size() - 4 } else { 3 };
+            let nearness = 11 - GRID.distance(cell, Cell::at(den));
+            (VALUES[animal.kind as usize] + nearness * nearness) * if animal.seat == seat { 1 } else { -1 }
+        };
+        self.animals.all().map(worth).sum()
+    }
+
+    fn gain(&self, &(_, to): &(Cell, Cell)) -> i32 {
+        self.animals.at(to).map_or(0, |prey| VALUES[prey.kind as usize])
     }
 }

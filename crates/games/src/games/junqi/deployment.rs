@@ -40,6 +40,24 @@ impl Deployment {
         Self(kinds)
     }
 
+    /// For bots: the best of some random ones, with mines round the flag and nothing of value stuck or buried.
+    pub(super) fn sensible(chance: &mut dyn Chance) -> Self {
+        const TRIES: usize = 300;
+        let merit = |deployment: &Self| {
+            let placed = || Spot::starting().zip(deployment.0);
+            let flag = placed().find(|(_, kind)| *kind == Kind::Flag).map(|(spot, _)| spot);
+            let merits = placed().map(|(spot, kind)| match kind {
+                _ if spot.is_headquarters() => -2 * kind.value(),
+                Kind::Mine if flag.is_some_and(|flag| flag.has_road_to(spot)) => 300,
+                Kind::Mine | Kind::Bomb | Kind::Engineer => 0,
+                _ => -kind.value() * spot.row as i32 / 6,
+            });
+            merits.sum::<i32>()
+        };
+        let first = Self::random(chance);
+        (0..TRIES).map(|_| Self::random(chance)).max_by_key(merit).unwrap_or(first)
+    }
+
     pub(super) fn parse(text: &str) -> Option<Self> {
         let kinds: Vec<_> = text.bytes().map(Kind::from_letter).collect::<Option<_>>()?;
         kinds.try_into().ok().map(Self)

@@ -70,6 +70,15 @@ impl Kind {
         Self::ALL.into_iter().flat_map(|kind| iter::repeat_n(kind, kind.count()))
     }
 
+    /// For bots.
+    pub(super) const fn value(self) -> i32 {
+        [800, 600, 420, 300, 220, 170, 130, 100, 170, 380, 150, 0][self as usize]
+    }
+
+    pub(super) fn from_code(code: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.code() == code)
+    }
+
     pub(super) fn code(self) -> &'static str {
         PIECES[self as usize].code
     }
@@ -86,6 +95,16 @@ impl Kind {
 
     pub(super) const fn moves(self) -> bool {
         !matches!(self, Self::Mine | Self::Flag)
+    }
+
+    /// For bots: what an attack wins, less what it loses.
+    pub(super) fn exchange(self, defender: Self) -> i32 {
+        match self.attack(defender) {
+            Survivor::Attacker if defender == Self::Flag => 5000,
+            Survivor::Attacker => defender.value(),
+            Survivor::Neither => defender.value() - self.value(),
+            Survivor::Defender => -self.value(),
+        }
     }
 
     pub(super) fn attack(self, defender: Self) -> Survivor {

@@ -49,7 +49,7 @@ impl Spot {
         matches!((self.row, self.column), (6, 2 | 4))
     }
 
-    fn has_road_to(self, other: Self) -> bool {
+    pub(super) fn has_road_to(self, other: Self) -> bool {
         match (self.row.abs_diff(other.row), self.column.abs_diff(other.column)) {
             (0, 1) | (1, 0) => true,
             (1, 1) => self.is_camp() || other.is_camp(),
@@ -196,6 +196,11 @@ impl Map {
 
     fn post_at(&self, place: Cell) -> Option<Cell> {
         self.places.iter().position(|other| *other == place).map(Cell::at)
+    }
+
+    /// About as many steps as the way from one post to another takes.
+    pub(super) fn distance(&self, from: Cell, to: Cell) -> i32 {
+        self.grid.distance(self.places[from.index()], self.places[to.index()])
     }
 
     pub(super) fn name(&self, cell: Cell) -> String {

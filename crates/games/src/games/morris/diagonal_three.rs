@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
+use super::Points;
 use super::men::{self, Men, SEATS};
 use super::plan::Plan;
-use super::points::Points;
 use super::repetition::History;
 use crate::kit::{Grid, fen};
 use crate::{

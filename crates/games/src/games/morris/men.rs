@@ -1,7 +1,7 @@
 //! The men on the board, and whose turn it is.
 
+use super::Points;
 use super::plan::Plan;
-use super::points::Points;
 use crate::kit::{colours, fen};
 use crate::{Cell, Name, Piece, PieceInfo, Seat, SetupError, View};
 

@@ -4,8 +4,10 @@ mod diagonal_three;
 mod men;
 mod nine_mens;
 mod plan;
-mod points;
 mod repetition;
 
 pub(super) use diagonal_three::GAME as DIAGONAL_THREE;
 pub(super) use nine_mens::GAME as NINE_MENS;
+
+/// Room for the larger of the two boards.
+type Points = crate::kit::Bitboard<24>;

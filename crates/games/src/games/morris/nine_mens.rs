@@ -3,9 +3,9 @@
 use std::iter::repeat_n;
 use std::sync::LazyLock;
 
+use super::Points;
 use super::men::{self, Men, SEATS};
 use super::plan::Plan;
-use super::points::Points;
 use super::repetition::History;
 use crate::kit::{Grid, fen};
 use crate::{
@@ -272,5 +272,18 @@ impl Rules for NineMens {
             report.fact("removed", PLAN.name(point));
         }
         report
+    }
+
+    fn evaluate(&self, seat: Seat) -> i32 {
+        let vacant = self.men.vacant(&PLAN);
+        let strength = |seat| {
+            let freedom: usize = self.men.of(seat).iter().map(|man| (PLAN.neighbours(man) & vacant).len()).sum();
+            (200 * self.men_left(seat) + 8 * freedom + 30 * (self.removing_points(seat, None) & vacant).len()) as i32
+        };
+        strength(seat) - strength(seat.opponent())
+    }
+
+    fn gain(&self, action: &Action) -> i32 {
+        action.removed.map_or(0, |_| 200)
     }
 }

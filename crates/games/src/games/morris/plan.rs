@@ -1,6 +1,6 @@
 //! A board as lines of three points, drawn on a grid.
 
-use super::points::Points;
+use super::Points;
 use crate::kit::Grid;
 use crate::{Board, Cell, CellInfo, CellShape, Figure};
 
@@ -33,7 +33,7 @@ impl Plan {
     }
 
     pub(super) fn points(&self) -> Points {
-        Points::first(self.places.len())
+        crate::kit::Bitboard((1 << self.places.len()) - 1)
     }
 
     pub(super) fn lines(&self) -> &[Points] {

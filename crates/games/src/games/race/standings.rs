@@ -126,6 +126,18 @@ impl Standings {
         self.playing().len() <= 1
     }
 
+    /// For bots: how far `seat` is ahead of the best of the others, by each seat's `progress`.
+    pub(super) fn lead(&self, seat: Seat, progress: impl Fn(Seat) -> i32) -> i32 {
+        const OUT: i32 = -10_000;
+        let rival = self.playing().without(seat).iter().map(&progress).max().unwrap_or(0);
+        let beaten_by = self.on_board().without(seat).iter().filter(|other| self.has_finished(*other)).count() as i32;
+        match self.on_board().contains(seat) {
+            true if self.has_finished(seat) => -OUT - 1000 * beaten_by,
+            true => progress(seat) - rival - 1000 * beaten_by,
+            false => OUT,
+        }
+    }
+
     pub(super) fn pass_turn(&mut self) {
         self.turn = self.playing().next_after(self.turn).unwrap_or(self.turn);
     }

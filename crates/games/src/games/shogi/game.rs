@@ -5,7 +5,7 @@ use super::kind::Kind;
 use super::moves::Moves;
 use super::position::{Move, Position};
 use super::repetition::History;
-use super::{GRID, SEATS, declaration, notation};
+use super::{GRID, SEATS, declaration, notation, strategy};
 use crate::{
     ActionError, Chance, Input, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, View,
 };
@@ -174,5 +174,18 @@ impl Rules for Shogi {
             Action::Move(Move::Drop { to, .. }) => Report::new(text, [to]),
             Action::Declare => Report::new(text, []),
         }
+    }
+
+    fn evaluate(&self, seat: Seat) -> i32 {
+        strategy::evaluate(&self.position, seat)
+    }
+
+    fn candidates(&self, seat: Seat, _: &mut dyn Chance, actions: &mut Vec<Action>) {
+        actions.extend(self.check(seat, &Action::Declare).is_ok().then_some(Action::Declare));
+        self.actions(seat, actions);
+    }
+
+    fn gain(&self, action: &Action) -> i32 {
+        if let Action::Move(mv) = action { strategy::gain(&self.position, *mv) } else { 0 }
     }
 }

@@ -10,6 +10,7 @@ mod notation;
 mod position;
 mod repetition;
 mod squares;
+mod strategy;
 
 use crate::kit::Grid;
 use crate::{ByoYomi, Figure, Game, Layout, Millis, Name, OptionSpec, Seat, State, TimeControl, Traits};

@@ -1,6 +1,7 @@
 //! Connect6: two stones a turn, and six in a row wins.
 
 use super::colour::{Colour, Stones};
+use super::lines::Lines;
 use super::points::Points;
 use super::square::{self, Pair};
 use super::surface::{Surface, check_empty, winner_at_start};
@@ -66,6 +67,10 @@ impl Connect6 {
 
     fn empty(&self) -> Points {
         ALL - self.stones.occupied()
+    }
+
+    fn lines(&self) -> Lines<'_, Grid> {
+        Lines { surface: GRID, stones: &self.stones, length: 6, stones_per_turn: 2 }
     }
 
     fn is_single_turn(&self) -> bool {
@@ -156,6 +161,19 @@ impl Rules for Connect6 {
         match *turn {
             Turn::One(cell) => Report::new(self.text(turn), [cell]),
             Turn::Two(pair) => Report::new(self.text(turn), pair.in_text_order(GRID)),
+        }
+    }
+
+    fn evaluate(&self, seat: Seat) -> i32 {
+        self.lines().evaluate(Colour::of(seat), self.turn)
+    }
+
+    fn candidates(&self, _: Seat, _: &mut dyn Chance, actions: &mut Vec<Turn>) {
+        let points = self.lines().best_points(self.turn, self.empty(), 8);
+        if self.is_single_turn() {
+            actions.extend(points.into_iter().map(Turn::One));
+        } else {
+            actions.extend(Pair::among(&points).map(Turn::Two));
         }
     }
 }

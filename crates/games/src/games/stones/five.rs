@@ -2,6 +2,7 @@
 
 use super::colour::{Colour, Stones};
 use super::fouls::{self, Foul};
+use super::lines::Lines;
 use super::points::Points;
 use super::surface::{Surface, winner_at_start};
 use crate::kit::Grid;
@@ -81,6 +82,20 @@ impl Five {
             Some(Ending::Foul(foul)) => Some(Outcome::win(self.seat_of(Colour::White), foul.reason())),
             None => self.empty().is_empty().then(|| Outcome::draw("board-full")),
         }
+    }
+
+    fn lines(&self) -> Lines<'_, Grid> {
+        Lines { surface: GRID, stones: &self.stones, length: 5, stones_per_turn: 1 }
+    }
+
+    pub(super) fn evaluate(&self, seat: Seat) -> i32 {
+        let colour = if self.seat_of(Colour::Black) == seat { Colour::Black } else { Colour::White };
+        self.lines().evaluate(colour, self.turn)
+    }
+
+    /// The few of `free` that a bot looks at.
+    pub(super) fn best_points(&self, free: Points) -> Vec<Cell> {
+        self.lines().best_points(self.turn, free, 10)
     }
 
     pub(super) fn view(&self) -> View {

@@ -26,7 +26,7 @@ impl Foul {
 
 /// The foul that a black stone on this empty point would be.
 pub(super) fn foul_at(stones: &Stones, cell: Cell) -> Option<Foul> {
-    match Lines::new(stones).judge(cell) {
+    match Lines::new(stones).judge(cell, 0) {
         Verdict::Foul(foul) => Some(foul),
         Verdict::Five | Verdict::Plain => None,
     }
@@ -34,7 +34,7 @@ pub(super) fn foul_at(stones: &Stones, cell: Cell) -> Option<Foul> {
 
 pub(super) fn forbidden_points(stones: &Stones) -> Points {
     let mut lines = Lines::new(stones);
-    (ALL - stones.occupied()).iter().filter(|cell| matches!(lines.judge(*cell), Verdict::Foul(_))).collect()
+    (ALL - stones.occupied()).iter().filter(|cell| matches!(lines.judge(*cell, 0), Verdict::Foul(_))).collect()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,6 +90,9 @@ impl Line {
     }
 }
 
+/// Whether a three is real is asked of its next stone in turn, this many stones deep. There a three is taken as real, so
+/// that no composed position can make the work grow without bound.
+const MAX_DEPTH: u32 = 6;
 const DIAGONALS: usize = 2 * GRID.files() as usize - 1;
 
 /// The whole board, once along each of [`Surface::AXES`].
@@ -124,7 +127,7 @@ impl Lines {
     }
 
     /// What a black stone on this empty point would be. Leaves the board as it was.
-    fn judge(&mut self, cell: Cell) -> Verdict {
+    fn judge(&mut self, cell: Cell, depth: u32) -> Verdict {
         let places = Self::places(cell);
         let through: [(Line, u32); 4] = std::array::from_fn(|axis| {
             let (index, bit) = places[axis];
@@ -140,7 +143,7 @@ impl Lines {
             Verdict::Foul(Foul::Overline)
         } else if through.iter().map(|(line, bit)| line.fours(*bit)).sum::<usize>() >= 2 {
             Verdict::Foul(Foul::DoubleFour)
-        } else if self.makes_two_threes(cell, through) {
+        } else if self.makes_two_threes(cell, through, depth) {
             Verdict::Foul(Foul::DoubleThree)
         } else {
             Verdict::Plain
@@ -148,7 +151,7 @@ impl Lines {
     }
 
     /// A three counts only if a stone that is neither a foul nor a five turns it into a straight four.
-    fn makes_two_threes(&mut self, cell: Cell, through: [(Line, u32); 4]) -> bool {
+    fn makes_two_threes(&mut self, cell: Cell, through: [(Line, u32); 4], depth: u32) -> bool {
         if through.iter().filter(|(line, bit)| line.ways_to_straight_four(*bit).next().is_some()).count() < 2 {
             return false;
         }
@@ -157,7 +160,7 @@ impl Lines {
             line.ways_to_straight_four(bit).any(|end| {
                 let distance = end as i32 - bit as i32;
                 let point = GRID.offset(cell, (files * distance, ranks * distance));
-                point.is_some_and(|point| self.judge(point) == Verdict::Plain)
+                point.is_some_and(|point| depth == MAX_DEPTH || self.judge(point, depth + 1) == Verdict::Plain)
             })
         });
         let has_two = threes.nth(1).is_some();

@@ -128,4 +128,13 @@ impl Rules for Gomoku {
             Action::Swap => Report::new(self.text(action), []),
         }
     }
+
+    fn evaluate(&self, seat: Seat) -> i32 {
+        self.five.evaluate(seat)
+    }
+
+    fn candidates(&self, _: Seat, _: &mut dyn Chance, actions: &mut Vec<Action>) {
+        actions.extend(self.five.best_points(self.five.empty()).into_iter().map(Action::Place));
+        actions.extend(self.may_swap().then_some(Action::Swap));
+    }
 }

@@ -8,6 +8,8 @@ pub(super) mod go;
 mod goban;
 pub(super) mod gomoku;
 mod graph;
+mod influence;
+mod lines;
 mod points;
 pub(super) mod renju;
 pub(super) mod reversi;

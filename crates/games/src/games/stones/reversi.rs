@@ -189,4 +189,18 @@ impl Rules for Reversi {
         }
         report
     }
+
+    /// Corners, freedom of movement, and no disc that gives a corner away. Discs themselves count only at the end.
+    fn evaluate(&self, seat: Seat) -> i32 {
+        const CORNERS: u64 = 0x8100_0000_0000_0081;
+        let beside_open_corners = Shift::ALL.iter().fold(0, |all, shift| all | shift.of(CORNERS & self.empty()));
+        let disc = if self.empty().count_ones() < 12 { 15 } else { 0 };
+        let strength = |colour: Colour| {
+            let own = self.discs[colour.index()];
+            let terms =
+                [(own & CORNERS, 400), (own & beside_open_corners, -90), (self.moves_of(colour), 25), (own, disc)];
+            terms.into_iter().map(|(bits, weight)| bits.count_ones() as i32 * weight).sum::<i32>()
+        };
+        strength(Colour::of(seat)) - strength(Colour::of(seat).other())
+    }
 }

@@ -73,6 +73,11 @@ pub(super) fn board(grid: Grid) -> Board {
 pub(super) struct Pair(pub(super) [Cell; 2]);
 
 impl Pair {
+    /// Every two of `points`, those from the front of it first.
+    pub(super) fn among(points: &[Cell]) -> impl Iterator<Item = Self> {
+        (1..points.len()).flat_map(move |last| points[..last].iter().map(move |first| Self([*first, points[last]])))
+    }
+
     pub(super) fn parse(grid: Grid, text: &str) -> Option<Self> {
         let (first, rest) = grid.split_cell(text)?;
         Some(Self([first, grid.parse(rest.strip_prefix(',').unwrap_or(rest))?]))

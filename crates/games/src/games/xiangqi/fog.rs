@@ -1,14 +1,15 @@
 //! Fog xiangqi: platform xiangqi in which a side sees little more than where it can move.
 
 use super::board::{Army, Board};
-use super::fog_redraw;
 use super::legality::Check;
 use super::piece::{Colour, Kind};
 use super::points::{Move, Points};
 use super::position::{Position, list, offer};
 use super::reach::{Leap, Reach};
+use super::{fog_redraw, guess, strategy};
 use crate::{
-    ActionError, Chance, Inputs, Outcome, Piece, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, View, Viewer,
+    ActionError, Chance, Inputs, Knowledge, Outcome, Piece, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight,
+    View, Viewer,
 };
 
 const QUIET_PLIES_TO_DRAW: u32 = 60;
@@ -20,6 +21,7 @@ pub(super) struct FogXiangqi {
 }
 
 /// What one side sees.
+#[derive(PartialEq)]
 struct Vision {
     /// Points seen with whatever stands on them.
     clear: Points,
@@ -149,5 +151,18 @@ impl Rules for FogXiangqi {
 
     fn redraw_action(&self, seat: Seat, step: &Move, viewer: Viewer, chance: &mut dyn Chance) -> Move {
         if viewer == Viewer::Seat(seat) { *step } else { fog_redraw::any_move(chance) }
+    }
+
+    fn imagine(&self, known: &Knowledge, chance: &mut dyn Chance) -> Option<Self> {
+        let position = guess::in_fog(known, |board| Vision::of(board, Colour::of(known.seat)), chance)?;
+        Some(Self { position, ..*self })
+    }
+
+    fn evaluate(&self, seat: Seat) -> i32 {
+        strategy::evaluate(&self.position, Colour::of(seat))
+    }
+
+    fn gain(&self, step: &Move) -> i32 {
+        strategy::gain(&self.position, *step)
     }
 }

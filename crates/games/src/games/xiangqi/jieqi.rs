@@ -7,8 +7,10 @@ use super::legality::Check;
 use super::piece::{Colour, Kind};
 use super::points::{Move, Points};
 use super::position::{Position, list, offer};
+use super::{guess, strategy};
 use crate::{
-    ActionError, Cell, Chance, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, View, Viewer,
+    ActionError, Cell, Chance, Inputs, Knowledge, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight,
+    View, Viewer,
 };
 
 const LONGEST_RUN: usize = 6;
@@ -201,5 +203,30 @@ impl Rules for Jieqi {
             return Err("a seat may resign or offer a draw only on its own turn, after seven rounds");
         }
         Ok(())
+    }
+
+    /// The moves that can be undone are, and are played again, for the rules on repetition to count them.
+    fn imagine(&self, known: &Knowledge, chance: &mut dyn Chance) -> Option<Self> {
+        let mut position = guess::face_down(known)?;
+        deal(&mut position, Sight::Seat(known.seat), chance);
+        let reversible = known.history.iter().rev().take(known.plies_since(&["captured", "revealed"]) as usize);
+        let steps: Vec<_> = reversible.map(|ply| Move::parse(ply.action.as_ref()?).ok()).collect::<Option<_>>()?;
+        let (quiet_plies, round) = (position.quiet_plies, position.round);
+        for step in &steps {
+            position.board.shift(step.reversed());
+            position.turn = !position.turn;
+        }
+        let mut game = Self { position, ..self.clone() };
+        steps.iter().rev().for_each(|step| game.play(game.position.turn.seat(), step, chance));
+        (game.position.quiet_plies, game.position.round) = (quiet_plies, round);
+        Some(game)
+    }
+
+    fn evaluate(&self, seat: Seat) -> i32 {
+        strategy::evaluate(&self.position, Colour::of(seat))
+    }
+
+    fn gain(&self, step: &Move) -> i32 {
+        strategy::gain(&self.position, *step)
     }
 }

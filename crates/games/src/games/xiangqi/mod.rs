@@ -4,6 +4,7 @@ mod board;
 mod chase;
 mod fog;
 mod fog_redraw;
+mod guess;
 mod history;
 mod jieqi;
 mod legality;
@@ -12,6 +13,7 @@ mod piece;
 mod points;
 mod position;
 mod reach;
+mod strategy;
 mod text;
 
 use self::piece::{Colour, Kind, PIECES};

@@ -3,8 +3,10 @@
 use super::board::Army;
 use super::history::History;
 use super::legality::Check;
+use super::piece::Colour;
 use super::points::Move;
 use super::position::{Position, list, offer};
+use super::strategy;
 use crate::{ActionError, Chance, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, View};
 
 const OCCURRENCES_TO_RULE: usize = 3;
@@ -84,5 +86,13 @@ impl Rules for Xiangqi {
 
     fn report(&self, _: Seat, step: &Move, sight: Sight) -> Report {
         self.position.report(*step, sight, self.check)
+    }
+
+    fn evaluate(&self, seat: Seat) -> i32 {
+        strategy::evaluate(&self.position, Colour::of(seat))
+    }
+
+    fn gain(&self, step: &Move) -> i32 {
+        strategy::gain(&self.position, *step)
     }
 }

@@ -3,6 +3,7 @@
 use super::piece::Colour;
 use super::points::{GRID, POINTS, Points};
 use crate::Cell;
+use crate::kit::Bitboard;
 
 /// Files to the right, and ranks upward.
 pub(super) type Offset = (i32, i32);
@@ -53,7 +54,7 @@ const fn around(cell: Cell, mut offsets: &[Offset]) -> Points {
         }
         offsets = rest;
     }
-    Points(bits)
+    Bitboard(bits)
 }
 
 const fn leap(cell: Cell, block: Offset, ends: &[Offset]) -> Leap {
@@ -150,6 +151,6 @@ impl Ray {
     pub(super) fn stretch(self, occupied: Points) -> Points {
         let pieces = (self.points & occupied).0;
         let near = if self.is_rising { pieces ^ pieces.wrapping_sub(1) } else { u128::MAX << (pieces | 1).ilog2() };
-        self.points & Points(near)
+        self.points & Bitboard(near)
     }
 }

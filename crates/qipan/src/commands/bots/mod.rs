@@ -1,10 +1,17 @@
 //! The commands that run bots.
 
+mod benchmark;
+
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Score the built-in search against random play
+    BotBenchmark(benchmark::Args),
+}
 
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
-        match self {}
+        match self {
+            Self::BotBenchmark(args) => benchmark::run(&args),
+        }
     }
 }

@@ -1,14 +1,15 @@
 //! Junqi with both armies shuffled face-down. Whatever one seat knows, all know.
 
 mod position;
+mod strategy;
 
 use super::QUIET_LIMIT;
 use super::kind::{Census, Kind, Survivor};
 use super::map::{Spot, TWO as MAP};
 use super::movement::{IMMOBILE, IN_CAMP, NOT_YOURS, Traffic};
 use crate::{
-    ActionError, Cell, Chance, Input, Inputs, Outcome, Piece, Report, Rules, Seat, SeatSet, Setup, SetupError, Side,
-    Sight, View, Viewer,
+    ActionError, Cell, Chance, Input, Inputs, Knowledge, Outcome, Piece, Report, Rules, Seat, SeatSet, Setup,
+    SetupError, Side, Sight, View, Viewer,
 };
 
 const POSTS: usize = 60;
@@ -322,5 +323,19 @@ impl Rules for Flip {
         let mut twin = self.clone();
         twin.deal(cells.into_iter(), units, chance);
         twin
+    }
+
+    fn imagine(&self, known: &Knowledge, chance: &mut dyn Chance) -> Option<Self> {
+        self.guess(known, chance)
+    }
+
+    fn evaluate(&self, seat: Seat) -> i32 {
+        self.lead(seat)
+    }
+
+    fn gain(&self, action: &Action) -> i32 {
+        let Action::Move(from, to) = action else { return 0 };
+        let clash = self.posts[from.index()].zip(self.posts[to.index()]).filter(|(a, b)| a.side != b.side);
+        clash.map_or(0, |(attacker, defender)| attacker.kind.exchange(defender.kind))
     }
 }

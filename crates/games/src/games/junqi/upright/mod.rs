@@ -1,10 +1,12 @@
 //! Junqi with the pieces upright, for two seats or four: secret deployments, and a referee for each clash.
 
 mod army;
+mod guess;
 mod position;
 mod redraw;
 mod referee;
 mod sight;
+mod strategy;
 
 use super::QUIET_LIMIT;
 use super::deployment::Deployment;
@@ -13,8 +15,8 @@ use super::map::{MAX_POSTS, Map};
 use super::movement::{IMMOBILE, IN_CAMP, NOT_YOURS, Traffic};
 use crate::kit::Trail;
 use crate::{
-    ActionError, BySeat, Cell, Chance, Forfeit, Input, Inputs, Options, Outcome, Report, Rules, Seat, SeatSet, Sight,
-    View, Viewer,
+    ActionError, BySeat, Cell, Chance, Forfeit, Input, Inputs, Knowledge, Options, Outcome, Report, Rules, Seat,
+    SeatSet, Sight, View, Viewer,
 };
 use army::{Armies, UnitId};
 
@@ -304,5 +306,26 @@ impl Rules for Upright {
     /// Until the game ends both teams have a seat in, and a seat that is out shares its ally's result.
     fn drawn(&self, reason: &'static str) -> Outcome {
         Outcome::ranked(&[self.table.map.seats], reason)
+    }
+
+    fn imagine(&self, known: &Knowledge, chance: &mut dyn Chance) -> Option<Self> {
+        self.guess(known, chance)
+    }
+
+    fn evaluate(&self, seat: Seat) -> i32 {
+        self.lead(seat)
+    }
+
+    fn candidates(&self, seat: Seat, chance: &mut dyn Chance, actions: &mut Vec<Action>) {
+        if self.is_deploying() {
+            return actions.push(Action::Deploy(Deployment::sensible(chance)));
+        }
+        self.actions(seat, actions);
+    }
+
+    fn gain(&self, action: &Action) -> i32 {
+        let Action::Move(from, to) = action else { return 0 };
+        let clash = self.posts[from.index()].zip(self.posts[to.index()]);
+        clash.map_or(0, |(attacker, defender)| self.armies[attacker].kind.exchange(self.armies[defender].kind))
     }
 }

@@ -6,7 +6,7 @@ use crate::{Piece, Report, Rules, Seat, Sight, View};
 
 impl Upright {
     /// Whether `sight` sees all of a seat's ranks.
-    fn sees_army(&self, sight: Sight, owner: Seat) -> bool {
+    pub(super) fn sees_army(&self, sight: Sight, owner: Seat) -> bool {
         sight.covers(owner)
             || match (self.table.visibility, sight) {
                 (Visibility::All, _) => !self.starters.is_empty(),

@@ -285,4 +285,8 @@ impl Rules for Aeroplane {
     fn drawn(&self, reason: &'static str) -> Outcome {
         self.standings.drawn(reason)
     }
+
+    fn evaluate(&self, seat: Seat) -> i32 {
+        self.standings.lead(seat, |seat| self.planes[seat].iter().map(|place| place.worth()).sum())
+    }
 }

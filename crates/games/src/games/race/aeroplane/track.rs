@@ -51,6 +51,16 @@ impl Place {
         text.parse().ok().filter(|step| *step <= GOAL).map(Self::Step)
     }
 
+    /// For bots. Steps in the home column are worth little, since only an exact roll ends there.
+    pub(super) fn worth(self) -> i32 {
+        match self {
+            Self::Base => 0,
+            Self::GOAL => 1050,
+            Self::Step(step) if step > LAST_ON_RING => 820,
+            Self::Step(step) => 150 + 10 * i32::from(step),
+        }
+    }
+
     /// False where every arrival is carried further: cells of the plane's colour on which no last jump ends.
     pub(super) fn is_restful(self) -> bool {
         ![JUMP / 2, FLIGHT_START, FLIGHT_START + JUMP].map(Self::Step).contains(&self)

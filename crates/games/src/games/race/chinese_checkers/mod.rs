@@ -144,6 +144,20 @@ impl ChineseCheckers {
         target.intersection(if blockers_count { self.occupied() } else { self.pieces[seat] }) == target
     }
 
+    /// For bots: the way that a seat's pieces have still to go, with stragglers counting for more.
+    fn work_left(&self, seat: Seat) -> i32 {
+        let (target, pieces) = (self.targets[seat], self.pieces[seat]);
+        let deepest = target.iter().filter(|hole| !pieces.contains(*hole)).max_by_key(|hole| star::depth(*hole));
+        let work = |piece| {
+            let steps = deepest.map_or(0, |hole| star::distance(piece, hole));
+            match (target.contains(piece), self.homes[seat].contains(piece)) {
+                (true, _) => -12 * star::depth(piece),
+                (_, is_home) => 10 * steps + steps * steps / 2 + i32::from(is_home) * 3 * i32::from(self.moves[seat]),
+            }
+        };
+        pieces.iter().map(work).sum()
+    }
+
     fn count_move(&mut self, seat: Seat) {
         if self.moves[seat] == MOVES_TO_LEAVE_HOME {
             return;
@@ -264,5 +278,9 @@ impl Rules for ChineseCheckers {
 
     fn drawn(&self, reason: &'static str) -> Outcome {
         self.standings.drawn(reason)
+    }
+
+    fn evaluate(&self, seat: Seat) -> i32 {
+        self.standings.lead(seat, |seat| -self.work_left(seat))
     }
 }

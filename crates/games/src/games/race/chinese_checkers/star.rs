@@ -84,6 +84,17 @@ impl FromIterator<Cell> for Holes {
     }
 }
 
+/// The steps from one hole to another.
+pub(super) fn distance(from: Cell, to: Cell) -> i32 {
+    let ((q, r), (to_q, to_r)) = (POINTS[from.index()], POINTS[to.index()]);
+    ((q - to_q).abs() + (r - to_r).abs() + (q + r - to_q - to_r).abs()) / 2
+}
+
+/// The steps from the centre.
+pub(super) fn depth(hole: Cell) -> i32 {
+    distance(hole, Cell::at(HOLES / 2))
+}
+
 pub(super) fn neighbours(hole: Cell) -> impl Iterator<Item = Cell> {
     NEIGHBOURS[hole.index()].into_iter().flatten()
 }

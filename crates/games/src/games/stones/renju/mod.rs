@@ -282,4 +282,18 @@ impl Rules for Renju {
             Action::Swap | Action::Pass => Report::new(self.text(action), []),
         }
     }
+
+    fn evaluate(&self, seat: Seat) -> i32 {
+        self.five.evaluate(seat)
+    }
+
+    fn candidates(&self, _: Seat, _: &mut dyn Chance, actions: &mut Vec<Action>) {
+        let points = self.five.best_points(self.points());
+        if matches!(self.phase(), Phase::Offer) {
+            let offers = Pair::among(&points).filter(|pair| self.check_offer(*pair).is_ok());
+            actions.extend(offers.take(points.len()).map(Action::Offer));
+        } else {
+            actions.extend(points.into_iter().map(Action::Place).chain(self.button()));
+        }
+    }
 }

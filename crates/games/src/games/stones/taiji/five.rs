@@ -2,6 +2,7 @@
 
 use super::hex::Hex;
 use crate::games::stones::colour::{Colour, Stones};
+use crate::games::stones::lines::Lines;
 use crate::games::stones::points::Points;
 use crate::games::stones::surface::{Surface, check_empty, winner_at_start};
 use crate::kit::fen;
@@ -33,6 +34,10 @@ impl HexFive {
 
     fn wins(&self, colour: Colour, cell: Cell) -> bool {
         self.hex.in_line(&self.stones[colour], cell, |length| length >= 5)
+    }
+
+    fn lines(&self) -> Lines<'_, &'static Hex> {
+        Lines { surface: self.hex, stones: &self.stones, length: 5, stones_per_turn: 1 }
     }
 
     fn empty(&self) -> Points {
@@ -90,5 +95,13 @@ impl Rules for HexFive {
 
     fn report(&self, _: Seat, cell: &Cell, _: Sight) -> Report {
         Report::new(self.text(cell), [*cell])
+    }
+
+    fn evaluate(&self, seat: Seat) -> i32 {
+        self.lines().evaluate(Colour::of(seat), self.turn)
+    }
+
+    fn candidates(&self, _: Seat, _: &mut dyn Chance, actions: &mut Vec<Cell>) {
+        actions.extend(self.lines().best_points(self.turn, self.empty(), 10));
     }
 }

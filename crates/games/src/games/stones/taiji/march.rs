@@ -193,4 +193,14 @@ impl Rules for March {
         }
         report
     }
+
+    fn evaluate(&self, seat: Seat) -> i32 {
+        let worth = |cell| 100 + 600 / self.hex.ring_of(cell).max(1) as i32;
+        let strength = |colour: Colour| self.stones[colour].iter().map(worth).sum::<i32>();
+        strength(Colour::of(seat)) - strength(Colour::of(seat).other())
+    }
+
+    fn gain(&self, slide: &Slide) -> i32 {
+        self.stones.at(slide.to).map_or(0, |_| 100)
+    }
 }

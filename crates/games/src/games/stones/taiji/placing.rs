@@ -67,6 +67,24 @@ impl Placing {
         (graph.flood(hex.ring(1), own) & hex.corners()).len()
     }
 
+    /// For bots: how near a colour is to what this mode scores.
+    fn prospects(&self, colour: Colour) -> i32 {
+        let Goban { surface: hex, graph, stones, .. } = &self.goban;
+        let (own, enemy) = (stones[colour], stones[colour.other()]);
+        let petals = |heart| {
+            let is_open = graph.neighbours(heart).len() == DIRECTIONS.len();
+            let count = |of: Points| graph.neighbours(heart).filter(|cell| of.contains(*cell)).count();
+            if is_open && count(enemy) == 0 { [0, 2, 10, 40, 150, 600, 0][count(own)] } else { 0 }
+        };
+        let heart = 150 * (own & hex.ring(1)).len();
+        (match self.goal {
+            Goal::Encircle => heart + 1000 * self.enclosed(own).min(1),
+            Goal::Corners => heart + 500 * self.joined_corners(own) + 15 * graph.flood(hex.ring(1), own).len(),
+            Goal::Flower => graph.around(own).iter().map(petals).sum(),
+            Goal::Territory => 0,
+        }) as i32
+    }
+
     fn count(&self) -> Outcome {
         let own = Colour::BOTH.map(|colour| self.goban.stones[colour]);
         let scores = match self.goal {
@@ -135,5 +153,14 @@ impl Rules for Placing {
 
     fn report(&self, _: Seat, played: &Move, _: Sight) -> Report {
         self.goban.report(*played)
+    }
+
+    fn evaluate(&self, seat: Seat) -> i32 {
+        let colour = Colour::of(seat);
+        self.goban.evaluate(colour) + self.prospects(colour) - self.prospects(colour.other())
+    }
+
+    fn candidates(&self, _: Seat, _: &mut dyn Chance, actions: &mut Vec<Move>) {
+        actions.extend(self.goban.sensible_moves());
     }
 }
