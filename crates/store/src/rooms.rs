@@ -296,6 +296,17 @@ impl Rooms {
         read!(self, |pool| listed(sqlx::query_as(sql).bind(&players).fetch_all(pool).await?))
     }
 
+    /// The open rooms in which a player has a seat. It reads every open room, so it is for rare use.
+    pub async fn seating(&self, player: PlayerId) -> Result<Vec<RoomId>> {
+        let sql = match self.0 {
+            Db::Postgres(_) => "SELECT id FROM rooms WHERE state = 'open' AND position($1 IN seats) > 0",
+            Db::Sqlite { .. } => "SELECT id FROM rooms WHERE state = 'open' AND instr(seats, $1) > 0",
+        };
+        let bytes = packed([player.0].into_iter());
+        let ids: Vec<Uuid> = read!(self, |pool| sqlx::query_scalar(sql).bind(&bytes).fetch_all(pool).await?)?;
+        Ok(ids.into_iter().map(RoomId).collect())
+    }
+
     /// Starts the lives of those that are open anew.
     pub async fn touch(&self, ids: &[RoomId], now: Timestamp) -> Result<()> {
         let (open, lock) = (with_ids!(self, "SELECT id FROM rooms WHERE state = 'open' AND id"), self.0.skip_locked());

@@ -214,6 +214,14 @@ impl Tickets {
         })
     }
 
+    /// Cancels every waiting ticket of a player, and returns them.
+    pub async fn cancel_all(&self, player: PlayerId, now: Timestamp) -> Result<Vec<TicketId>> {
+        const SQL: &str = "UPDATE tickets SET state = 'cancelled', touched_ms = $2
+            WHERE player_id = $1 AND state = 'waiting' RETURNING id";
+        let ids = write_to!(self, |pool| sqlx::query_scalar(SQL).bind(player.0).bind(now.0).fetch_all(pool).await?)?;
+        Ok(ids.into_iter().map(TicketId).collect())
+    }
+
     /// Starts the lives of those that are waiting anew.
     pub async fn touch(&self, ids: &[TicketId], now: Timestamp) -> Result<()> {
         let waiting = with_ids!(self, "SELECT id FROM tickets WHERE state = 'waiting' AND id");

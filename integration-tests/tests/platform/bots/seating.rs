@@ -3,6 +3,7 @@
 use super::*;
 
 when_embedded!(bots_take_free_seats_and_say_what_they_are, rooms_that_take_no_bots_refuse_them, games_are_capped);
+in_both_modes!(a_ban_frees_seats_and_tickets, calls_at_once_do_not_pass_the_cap_on_rooms);
 
 async fn bots_take_free_seats_and_say_what_they_are() {
     let platform = with_bots().await;
@@ -72,4 +73,31 @@ async fn games_are_capped() {
     assert_refused(start().await, Code::ResourceExhausted, Reason::LimitReached);
     client.resign(&ids[0]).await.unwrap();
     start().await.unwrap();
+}
+
+async fn a_ban_frees_seats_and_tickets(mode: Mode) {
+    let platform = Platform::start(mode).await;
+    let [banned, other] = [platform.guest("Ada").await, platform.guest("Bo").await];
+    let own = banned.client.create_room(terms("chess")).await.unwrap();
+    let joined = other.client.create_room(terms("four-junqi")).await.unwrap();
+    banned.client.join_room(&joined.id, None).await.unwrap();
+    let ticket = banned.client.join_queue(terms("chess")).await.unwrap();
+
+    let operator = platform.guest_as(qipan_runtime::Role::Operator).await.client;
+    operator.ban_player(&banned.player.id, "Cheating", None).await.unwrap();
+    assert_refused(other.client.room(&own.id).await, Code::NotFound, Reason::RoomNotFound);
+    assert_eq!(other.client.room(&joined.id).await.unwrap().seats, joined.seats);
+
+    operator.unban_player(&banned.player.id).await.unwrap();
+    let request = || pb::WatchTicketRequest { ticket_id: ticket.id.clone() };
+    let watch =
+        async || banned.client.queue_stub().watch_ticket(request()).await.ok()?.into_inner().message().await.ok()?;
+    assert_eq!(eventually("the ban to end", watch).await.ticket.unwrap().state(), pb::TicketState::Cancelled);
+}
+
+async fn calls_at_once_do_not_pass_the_cap_on_rooms(mode: Mode) {
+    let platform = Platform::start(mode).await;
+    let client = platform.guest("Ada").await.client;
+    let rooms = futures::future::join_all((0..40).map(|_| client.create_room(terms("chess")))).await;
+    assert_eq!(rooms.iter().filter(|room| room.is_ok()).count(), 20);
 }

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 
 use qipan_games::Millis;
 use qipan_runtime::{Caller, Credential, MAX_TOKEN_LIFE, Role};
-use qipan_store::Ban;
+use qipan_store::{Ban, Ticket};
 use qipan_table::{Bot, PlayerId, Timestamp};
 use qipan_wire::field::{self, Page};
 use qipan_wire::{ApiError, Reason, pb};
 
 use super::{CLOCK_MARGIN, Players, names, player_not_found};
+use crate::{rooms, waiting};
 
 const MAX_REASON_CHARS: usize = 500;
 const MAX_BAN_YEARS: u64 = 100;
@@ -36,8 +37,16 @@ impl Players {
         }
         tracing::info!(player = %ban.player, by = %operator.player, "banned");
         self.platform.announce_revocations().await;
+        self.withdraw(ban.player).await?;
         let player = self.player(ban.player).await?;
         Ok(encode(ban, Some(player)))
+    }
+
+    /// Takes a player out of rooms and queues, so that nobody is given an opponent who cannot come.
+    async fn withdraw(&self, player: PlayerId) -> Result<(), ApiError> {
+        let tickets = self.platform.store.tickets().cancel_all(player, self.platform.clock.now()).await?;
+        waiting::announce::<Ticket>(&self.platform, tickets.iter().map(|id| id.0)).await;
+        rooms::evict(&self.platform, player).await
     }
 
     pub(super) async fn unban(&self, operator: Caller, player: PlayerId) -> Result<(), ApiError> {
@@ -72,6 +81,7 @@ impl Players {
         let now = self.platform.clock.now();
         self.platform.store.players().erase(player, now, now + MAX_TOKEN_LIFE + CLOCK_MARGIN).await?;
         self.platform.announce_revocations().await;
+        self.withdraw(player).await?;
         let erased = self.player(player).await?;
         tracing::info!(%player, by = %caller.player, "erased");
         Ok(erased)

@@ -210,6 +210,19 @@ impl Awaited for Room {
     }
 }
 
+/// Gives up every seat that a player has in an open room.
+pub(crate) async fn evict(platform: &Platform, player: PlayerId) -> Result<(), ApiError> {
+    for id in platform.store.rooms().seating(player).await? {
+        match Rooms(platform.clone()).leave(id, player).await {
+            // It has started or ended since.
+            Err(error) if matches!(error.reason, Reason::RoomStarted | Reason::RoomNotFound | Reason::NotSeated) => {}
+            Err(error) if error.reason == Reason::ChallengeDeclined => {}
+            left => left?,
+        }
+    }
+    Ok(())
+}
+
 fn room_ids(ids: &[Uuid]) -> Vec<RoomId> {
     ids.iter().copied().map(RoomId).collect()
 }
