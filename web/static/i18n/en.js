@@ -162,7 +162,6 @@ export default {
   "action.pass": "pass",
   "action.roll": "roll",
   "action.swap": "swap",
-  "action.stay": "stay",
   "action.agree": "agree",
   "action.claim": "claim",
 

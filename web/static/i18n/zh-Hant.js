@@ -163,7 +163,6 @@ export default {
   "action.pass": "虛手",
   "action.roll": "擲骰",
   "action.swap": "交換",
-  "action.stay": "不交換",
   "action.agree": "同意",
   "action.claim": "宣告",
 

@@ -1,0 +1,93 @@
+import { awaitTurn, play } from "./support/board.js";
+import { expect, test } from "./support/fixtures.js";
+import { viewOf } from "./support/moves.js";
+import { gameIdOf, movesOn, press, seatOf, statusOf } from "./support/page.js";
+
+const HOSTILE = `<img src=x onerror="alert(1)">{name}$&|`;
+
+test("a newcomer on a phone plays a bot at the first click", async ({ newVisitor }) => {
+  const page = await newVisitor({ viewport: { width: 360, height: 700 }, hasTouch: true });
+  const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+  // A token from a server that has since been wiped.
+  await page.addInitScript(() => location.protocol === "http:" && (localStorage["qipan.token"] ??= "stale"));
+  await page.goto("/");
+  await expect(page.locator(".games a")).toHaveCount(25);
+  expect(await overflow()).toBeLessThanOrEqual(0);
+  await press(page, "Play a bot");
+  await expect(page.getByRole("heading", { name: "Fog xiangqi" })).toBeVisible();
+  await play(page, "h2", "e2");
+  await expect(movesOn(page)).toHaveText(["h2e2", /^unseen/]);
+  await awaitTurn(page);
+  await expect(seatOf(page, 1)).toContainText("Thinking bot");
+  expect(await overflow()).toBeLessThanOrEqual(0);
+});
+
+test("rooms, queues and one device, with names that stay text", async ({ newPlayer, newGuest }) => {
+  const [ada, eve] = [await newPlayer("Ada"), await newGuest(HOSTILE)];
+  const { page } = ada;
+
+  await test.step("joining a room from the lobby", async () => {
+    await page.goto("/");
+    await eve.call("RoomService/CreateRoom", { terms: { game: "tic-tac-toe", clock: {} } });
+    await press(page.locator(".listing", { hasText: HOSTILE }), "Join");
+    await expect(statusOf(page)).toHaveText(`Waiting for ${HOSTILE}`);
+    await expect(seatOf(page, 0)).toContainText(HOSTILE);
+    await page.getByRole("link", { name: "Watch" }).click();
+    await expect(page.getByText(`${HOSTILE} vs Ada`)).toBeVisible();
+    await expect(page.locator('img[src="x"]')).toHaveCount(0);
+  });
+
+  await test.step("a room has the options and the clock that were chosen, and closes when its host goes", async () => {
+    await page.goto("/#/play/go");
+    await page.getByLabel("Board size").fill("9");
+    await page.getByLabel("Clock").selectOption("custom");
+    await page.getByLabel("Days a move").fill("2");
+    await press(page, "Open a public room");
+    await expect(page.locator(".toast")).toContainText("Those time limits are out of range, or do not go together.");
+    await page.getByLabel("Days a move").fill("0");
+    await page.getByLabel("Increment (s)").fill("7");
+    await press(page, "Open a public room");
+    await expect(page.getByText("30 min + 7 s · Casual · Board size: 9")).toBeVisible();
+    const rooms = async () => (await eve.call("RoomService/ListRooms", { game: "go" })).rooms ?? [];
+    expect(await rooms()).toMatchObject([{ terms: { options: { size: "9" }, clock: { incrementMs: 7000 } } }]);
+    await page.goto("/#/play/reversi");
+    await expect.poll(rooms).toEqual([]);
+  });
+
+  await test.step("a rated game from a queue moves the rating", async () => {
+    await page.getByLabel("Clock").selectOption({ label: "No clock" });
+    await page.getByLabel(/^Rated/).check();
+    await press(page, "Find an opponent");
+    await expect(page.getByText("Looking for an opponent")).toBeVisible();
+    await eve.call("QueueService/JoinQueue", { terms: { game: "reversi", clock: {}, rated: true }, lifeMs: 600_000 });
+    await expect(statusOf(page)).toBeVisible();
+    const gameId = gameIdOf(page);
+    expect((await viewOf(eve, gameId)).info.playerIds).toContain(ada.id);
+    await eve.call("PlayService/Resign", { gameId });
+    await expect(statusOf(page)).toContainText(/You won.*Rating 1662 \(\+162\)/);
+    await page.goto("/#/leaders/reversi");
+    await expect(page.getByText("Your rating: 1662 (provisional)")).toBeVisible();
+  });
+
+  await test.step("two players share the device", async () => {
+    await page.goto("/#/play/gomoku");
+    await page.getByLabel("Clock").selectOption({ label: "No clock" });
+    await press(page, "Play on one device");
+    await play(page, "h8");
+    await expect(statusOf(page)).toHaveText("White to move");
+    await play(page, "h9");
+    await expect(movesOn(page)).toHaveCount(2);
+    await press(page, "Take back");
+    await expect(movesOn(page)).toHaveText(["h8"]);
+  });
+
+  await test.step("renaming", async () => {
+    await press(page, "Ada");
+    await page.getByLabel("Your name").fill("x".repeat(41));
+    await page.keyboard.press("Enter");
+    await expect(page.getByRole("dialog").getByRole("alert")).toContainText("cannot accept what was entered");
+    await page.getByLabel("Your name").fill("阿达 <b>");
+    await page.keyboard.press("Enter");
+    await expect(page.getByRole("button", { name: "阿达 <b>" })).toBeVisible();
+  });
+});
