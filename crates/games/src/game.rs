@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 
 use crate::error::quoted;
-use crate::{Board, Chance, MAX_POSITION_BYTES, OptionSpec, Options, SetupError, State, TimeControl};
+use crate::{Board, Chance, Gesture, MAX_POSITION_BYTES, OptionSpec, Options, SetupError, State, TimeControl};
 
 /// One entry of the catalogue.
 #[derive(Debug)]
@@ -20,6 +20,8 @@ pub struct Game {
     pub traits: Traits,
     pub default_clock: TimeControl,
     pub options: &'static [OptionSpec],
+    /// Every way in which one of its inputs may be clicked together.
+    pub gestures: &'static [Gesture],
     pub pieces: &'static [PieceInfo],
     /// Also refuses options that do not go together.
     pub(crate) layout: fn(&Options) -> Result<Layout, SetupError>,

@@ -1,5 +1,7 @@
 //! The legal actions in the form that a client needs: what to click, and the text that results.
 
+use serde::Serialize;
+
 use crate::{Board, Cell, CellSet, Chance};
 
 /// A family of actions. Each is `prefix`, then the names of the picked cells joined by commas, then `suffix`.
@@ -29,7 +31,36 @@ pub struct Stock {
     pub cells: CellSet,
 }
 
+/// The kinds of [`Input`], as a player sees them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Gesture {
+    Button,
+    Point,
+    Points,
+    Piece,
+    Move,
+    Promotion,
+    Drop,
+    Removal,
+    Deployment,
+}
+
 impl Input {
+    pub fn gesture(&self) -> Gesture {
+        match self {
+            _ if !self.stock.is_empty() => Gesture::Deployment,
+            Self { piece: Some(_), .. } => Gesture::Drop,
+            Self { max_picks: 0, .. } if self.after.is_empty() => Gesture::Button,
+            Self { max_picks: 0, .. } => Gesture::Piece,
+            _ if self.min_picks != 1 || self.max_picks > 1 || self.prefix.ends_with(',') => Gesture::Points,
+            _ if self.after.is_empty() => Gesture::Point,
+            _ if self.prefix.ends_with('x') => Gesture::Removal,
+            _ if self.suffix.is_empty() => Gesture::Move,
+            _ => Gesture::Promotion,
+        }
+    }
+
     /// An action with no cell to pick: `pass`, `roll`.
     pub fn button(text: impl Into<String>) -> Self {
         Self { prefix: text.into(), ..Self::default() }

@@ -38,7 +38,7 @@ pub use cell::{Cell, CellSet};
 pub use chance::{Chance, FastChance, LoggedChance, Seed, SeededChance};
 pub use error::{ActionError, SetupError};
 pub use game::{Game, Layout, Name, PieceInfo, Setup, Traits};
-pub use input::{Input, Inputs, Stock};
+pub use input::{Gesture, Input, Inputs, Stock};
 pub use knowledge::{Knowledge, Witnessed};
 pub use options::{OptionKind, OptionSpec, Options};
 pub use outcome::{Forfeit, Outcome, Stakes};

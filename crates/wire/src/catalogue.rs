@@ -1,6 +1,8 @@
 //! The catalogue, and board geometry.
 
-use qipan_games::{Board, Cell, CellInfo, CellShape, Figure, Game, Name, OptionKind, OptionSpec, Options, SetupError};
+use qipan_games::{
+    Board, Cell, CellInfo, CellShape, Figure, Game, Gesture, Name, OptionKind, OptionSpec, Options, SetupError,
+};
 
 use crate::{pb, terms};
 
@@ -24,6 +26,7 @@ pub fn encode_game(game: &Game) -> pb::GameKind {
         default_clock: Some(terms::encode_clock(&game.default_clock)),
         options: game.options.iter().map(encode_option).collect(),
         pieces: game.pieces.iter().map(piece).collect(),
+        gestures: game.gestures.iter().map(|gesture| encode_gesture(*gesture).into()).collect(),
     }
 }
 
@@ -44,6 +47,20 @@ pub(crate) fn cell_numbers(cells: &[Cell]) -> Vec<u32> {
 
 fn encode_name(name: &Name) -> pb::Name {
     pb::Name { en: name.en.to_owned(), zh_hans: name.zh_hans.to_owned(), zh_hant: name.zh_hant.to_owned() }
+}
+
+fn encode_gesture(gesture: Gesture) -> pb::Gesture {
+    match gesture {
+        Gesture::Button => pb::Gesture::Button,
+        Gesture::Point => pb::Gesture::Point,
+        Gesture::Points => pb::Gesture::Points,
+        Gesture::Piece => pb::Gesture::Piece,
+        Gesture::Move => pb::Gesture::Move,
+        Gesture::Promotion => pb::Gesture::Promotion,
+        Gesture::Drop => pb::Gesture::Drop,
+        Gesture::Removal => pb::Gesture::Removal,
+        Gesture::Deployment => pb::Gesture::Deployment,
+    }
 }
 
 fn encode_option(spec: &OptionSpec) -> pb::OptionSpec {

@@ -2,8 +2,8 @@
 
 use crate::kit::{Grid, colours, fen};
 use crate::{
-    ActionError, Cell, Chance, Game, Input, Inputs, Layout, Millis, Name, Outcome, Piece, PieceInfo, Report, Rules,
-    Seat, SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
+    ActionError, Cell, Chance, Game, Gesture, Input, Inputs, Layout, Millis, Name, Outcome, Piece, PieceInfo, Report,
+    Rules, Seat, SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
 };
 
 pub(super) static GAME: Game = Game {
@@ -15,6 +15,7 @@ pub(super) static GAME: Game = Game {
     traits: Traits::OPEN,
     default_clock: TimeControl::per_move(Millis::seconds(60)),
     options: &[],
+    gestures: &[Gesture::Point],
     pieces: &[
         PieceInfo::new("X", "X", Name::new("cross", "叉", "叉")),
         PieceInfo::new("O", "O", Name::new("nought", "圈", "圈")),

@@ -1,10 +1,10 @@
 //! What must hold for every registered game and option set. `QIPAN_GAMES=a,b` narrows it to some games.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use qipan_games::testing::{self, Case};
 use qipan_games::{
-    Board, Chance, FastChance, Forfeit, Input, Layout, Piece, Seat, SeatSet, State, View, Viewer, registry,
+    Board, Chance, FastChance, Forfeit, Gesture, Input, Layout, Piece, Seat, SeatSet, State, View, Viewer, registry,
 };
 
 /// Long games get the costly checks at their first plies, and now and then after.
@@ -122,6 +122,23 @@ fn random_play_ends_with_every_seat_ranked() {
             assert!(outcome.scores.is_empty() || outcome.scores.len() == seats.len());
         }
     });
+}
+
+#[test]
+fn a_game_declares_the_gestures_that_it_asks_for() {
+    let mut asked = BTreeMap::<_, BTreeSet<_>>::new();
+    for_random_states(|case, state, _| {
+        for seat in state.to_act().iter() {
+            asked.entry(case.game.id).or_default().extend(state.inputs(seat).as_slice().iter().map(Input::gesture));
+        }
+    });
+    for game in cases().iter().map(|case| case.game) {
+        let (declared, asked) = (BTreeSet::from_iter(game.gestures.iter().copied()), &asked[game.id]);
+        assert!(asked.is_subset(&declared), "{} asks for {asked:?}", game.id);
+        // Random play seldom comes to a claim, a swap or the marking of dead stones.
+        let is_rare = |gesture: &Gesture| matches!(gesture, Gesture::Button | Gesture::Points);
+        assert!(declared.difference(asked).all(is_rare), "{} asks only for {asked:?}", game.id);
+    }
 }
 
 #[test]

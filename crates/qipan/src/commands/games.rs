@@ -65,6 +65,7 @@ fn game_json(game: &Game) -> Value {
         "revision": game.revision,
         "seats": {"min": game.seats.start(), "max": game.seats.end()},
         "traits": game.traits,
+        "gestures": game.gestures,
         "default_clock": game.default_clock,
         "options": options,
     })

@@ -11,7 +11,7 @@ use self::board::GRID;
 use self::rules::Banqi;
 use self::wager::Wager;
 use crate::kit::colours;
-use crate::{Game, Layout, Millis, Name, OptionSpec, Options, SetupError, State, TimeControl, Traits};
+use crate::{Game, Gesture, Layout, Millis, Name, OptionSpec, Options, SetupError, State, TimeControl, Traits};
 
 const FLIP_RESETS: OptionSpec =
     OptionSpec::boolean("flip-resets", "false", "Whether a flip restarts the count of plies without a capture.");
@@ -25,6 +25,7 @@ const FACE_DOWN: Game = Game {
     traits: Traits { hidden_information: true, chance: true, takeback: false, one_device: true },
     default_clock: TimeControl::per_move(Millis::seconds(60)),
     options: &[FLIP_RESETS, OptionSpec::AUTO_END],
+    gestures: &[Gesture::Point, Gesture::Move],
     pieces: &man::PIECES,
     layout,
     start: |setup| Banqi::start(setup, Variant::FaceDown).map(State::new),
@@ -38,6 +39,7 @@ pub(super) static OPEN_BANQI: Game = Game {
     traits: Traits { chance: true, ..Traits::OPEN },
     options: &[OptionSpec::AUTO_END],
     start: |setup| Banqi::start(setup, Variant::FaceUp).map(State::new),
+    gestures: &[Gesture::Move],
     ..FACE_DOWN
 };
 
@@ -49,6 +51,7 @@ pub(super) static FANFAN: Game = Game {
         let wager = Wager::new(setup.options)?;
         Banqi::start(setup, Variant::ForCoins(wager)).map(State::new)
     },
+    gestures: &[Gesture::Point, Gesture::Move],
     ..FACE_DOWN
 };
 

@@ -14,7 +14,8 @@ use cozy_chess::{BitBoard, Color, Piece as Kind, Square};
 
 use crate::kit::{Grid, colours};
 use crate::{
-    Cell, CellSet, Figure, Game, Layout, Millis, Name, OptionSpec, Piece, PieceInfo, Seat, State, TimeControl, Traits,
+    Cell, CellSet, Figure, Game, Gesture, Layout, Millis, Name, OptionSpec, Piece, PieceInfo, Seat, State, TimeControl,
+    Traits,
 };
 
 pub(super) static CHESS: Game = Game {
@@ -26,6 +27,7 @@ pub(super) static CHESS: Game = Game {
     traits: Traits::OPEN,
     default_clock: TimeControl { increment: Some(Millis::seconds(5)), ..TimeControl::total(Millis::minutes(10)) },
     options: &[OptionSpec::AUTO_END],
+    gestures: &[Gesture::Move, Gesture::Promotion, Gesture::Button],
     pieces: &PIECES,
     layout: |_| Ok(layout()),
     start: |setup| standard::Chess::start(&setup).map(State::new),
@@ -40,6 +42,7 @@ pub(super) static FOG_CHESS: Game = Game {
     traits: Traits { hidden_information: true, chance: false, takeback: false, one_device: false },
     default_clock: TimeControl::per_move(Millis::seconds(60)),
     options: &[OptionSpec::AUTO_END],
+    gestures: &[Gesture::Move, Gesture::Promotion],
     pieces: &PIECES,
     layout: |_| Ok(layout()),
     start: |setup| fog::FogChess::start(&setup).map(State::new),

@@ -7,7 +7,7 @@ mod stalling;
 mod terrain;
 
 use crate::kit::colours;
-use crate::{Game, Layout, Millis, Name, OptionSpec, Seat, State, TimeControl, Traits};
+use crate::{Game, Gesture, Layout, Millis, Name, OptionSpec, Seat, State, TimeControl, Traits};
 
 pub(super) static GAME: Game = Game {
     id: "jungle",
@@ -18,6 +18,7 @@ pub(super) static GAME: Game = Game {
     traits: Traits::OPEN,
     default_clock: TimeControl::per_move(Millis::seconds(60)),
     options: &[OptionSpec::AUTO_END],
+    gestures: &[Gesture::Move],
     pieces: &animal::PIECES,
     layout: |_| Ok(Layout::new(&[colours::RED, colours::BLUE], terrain::board())),
     start: |setup| rules::Jungle::start(&setup).map(State::new),

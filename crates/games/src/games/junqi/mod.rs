@@ -8,7 +8,7 @@ mod movement;
 mod upright;
 
 use crate::kit::colours::{BLUE, GREEN, ORANGE, RED};
-use crate::{Game, Layout, Millis, Name, OptionSpec, State, TimeControl, Traits};
+use crate::{Game, Gesture, Layout, Millis, Name, OptionSpec, State, TimeControl, Traits};
 use flip::Flip;
 use upright::{Table, Upright};
 
@@ -24,6 +24,7 @@ pub(super) static JUNQI: Game = Game {
         OptionSpec::boolean("scouting", "false", "Whether an engineer that attacks and dies shows its target to all."),
         OptionSpec::AUTO_END,
     ],
+    gestures: &[Gesture::Deployment, Gesture::Move, Gesture::Button],
     pieces: &kind::PIECES,
     layout: |_| Ok(Layout::new(&[RED, BLUE], map::TWO.board())),
     start: |setup| Upright::start(Table::new(&map::TWO, setup.options), setup.position).map(State::new),
@@ -38,6 +39,7 @@ pub(super) static FLIP_JUNQI: Game = Game {
     traits: Traits { one_device: true, ..UPRIGHT_TRAITS },
     default_clock: MOVE_CLOCK,
     options: &[OptionSpec::AUTO_END],
+    gestures: &[Gesture::Point, Gesture::Move],
     pieces: &kind::PIECES,
     layout: |_| {
         // The halves belong to seats, whose colours are not settled yet.
@@ -60,6 +62,7 @@ pub(super) static FOUR_JUNQI: Game = Game {
         OptionSpec::choice("visibility", &["own", "team", "all"], "Whose ranks a seat sees once all have deployed."),
         OptionSpec::AUTO_END,
     ],
+    gestures: &[Gesture::Deployment, Gesture::Move, Gesture::Button],
     pieces: &kind::PIECES,
     layout: |_| Ok(Layout { teams: vec![0, 1, 0, 1], ..Layout::new(&[RED, BLUE, ORANGE, GREEN], map::FOUR.board()) }),
     start: |setup| Upright::start(Table::new(&map::FOUR, setup.options), setup.position).map(State::new),

@@ -8,8 +8,8 @@ use super::plan::Plan;
 use super::repetition::History;
 use crate::kit::{Grid, fen};
 use crate::{
-    ActionError, Cell, Chance, Game, Inputs, Layout, Millis, Name, OptionSpec, Outcome, Report, Rules, Seat, SeatSet,
-    Setup, SetupError, Sight, State, TimeControl, Traits, View,
+    ActionError, Cell, Chance, Game, Gesture, Inputs, Layout, Millis, Name, OptionSpec, Outcome, Report, Rules, Seat,
+    SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
 };
 
 pub(crate) static GAME: Game = Game {
@@ -21,6 +21,7 @@ pub(crate) static GAME: Game = Game {
     traits: Traits::OPEN,
     default_clock: TimeControl::per_move(Millis::seconds(60)),
     options: &[OptionSpec::AUTO_END],
+    gestures: &[Gesture::Move],
     pieces: &men::PIECES,
     layout: |_| Ok(Layout::new(&men::SIDES, PLAN.board())),
     start: |setup| DiagonalThree::start(&setup).map(State::new),

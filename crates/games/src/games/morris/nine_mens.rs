@@ -9,8 +9,8 @@ use super::plan::Plan;
 use super::repetition::History;
 use crate::kit::{Grid, fen};
 use crate::{
-    ActionError, Cell, Chance, Game, Input, Inputs, Layout, Millis, Name, OptionSpec, Outcome, Report, Rules, Seat,
-    SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
+    ActionError, Cell, Chance, Game, Gesture, Input, Inputs, Layout, Millis, Name, OptionSpec, Outcome, Report, Rules,
+    Seat, SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
 };
 
 pub(crate) static GAME: Game = Game {
@@ -22,6 +22,7 @@ pub(crate) static GAME: Game = Game {
     traits: Traits::OPEN,
     default_clock: TimeControl::per_move(Millis::seconds(60)),
     options: &[OptionSpec::AUTO_END],
+    gestures: &[Gesture::Point, Gesture::Move, Gesture::Removal],
     pieces: &men::PIECES,
     layout: |_| Ok(Layout::new(&men::SIDES, PLAN.board())),
     start: |setup| NineMens::start(&setup).map(State::new),

@@ -13,7 +13,7 @@ mod squares;
 mod strategy;
 
 use crate::kit::Grid;
-use crate::{ByoYomi, Figure, Game, Layout, Millis, Name, OptionSpec, Seat, State, TimeControl, Traits};
+use crate::{ByoYomi, Figure, Game, Gesture, Layout, Millis, Name, OptionSpec, Seat, State, TimeControl, Traits};
 
 pub(super) static GAME: Game = Game {
     id: "shogi",
@@ -27,6 +27,7 @@ pub(super) static GAME: Game = Game {
         ..TimeControl::total(Millis::minutes(10))
     },
     options: &[handicap::OPTION, OptionSpec::AUTO_END],
+    gestures: &[Gesture::Move, Gesture::Promotion, Gesture::Drop, Gesture::Button],
     pieces: &kind::PIECES,
     layout: |_| Ok(layout()),
     start: |setup| game::Shogi::start(&setup).map(State::new),

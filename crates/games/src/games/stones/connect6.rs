@@ -7,8 +7,8 @@ use super::square::{self, Pair};
 use super::surface::{Surface, check_empty, winner_at_start};
 use crate::kit::{Grid, fen};
 use crate::{
-    ActionError, Cell, Chance, Game, Input, Inputs, Millis, Name, OptionSpec, Outcome, Report, Rules, Seat, SeatSet,
-    Setup, SetupError, Sight, State, TimeControl, Traits, View,
+    ActionError, Cell, Chance, Game, Gesture, Input, Inputs, Millis, Name, OptionSpec, Outcome, Report, Rules, Seat,
+    SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -20,6 +20,7 @@ pub(in crate::games) static GAME: Game = Game {
     traits: Traits::OPEN,
     default_clock: TimeControl::per_move(Millis::seconds(60)),
     options: &[OptionSpec::choice("opening", &["two", "one"], "How many stones Black plays on the first turn.")],
+    gestures: &[Gesture::Point, Gesture::Points],
     pieces: super::PIECES,
     layout: |_| Ok(super::layout(square::board(GRID))),
     start: |setup| Connect6::start(&setup).map(State::new),

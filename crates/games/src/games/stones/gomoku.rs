@@ -5,8 +5,8 @@ use super::square;
 use super::surface::check_empty;
 use crate::kit::fen;
 use crate::{
-    ActionError, Cell, Chance, Game, Input, Inputs, Millis, Name, OptionSpec, Outcome, Report, Rules, Seat, SeatSet,
-    Setup, SetupError, Sight, State, TimeControl, Traits, View,
+    ActionError, Cell, Chance, Game, Gesture, Input, Inputs, Millis, Name, OptionSpec, Outcome, Report, Rules, Seat,
+    SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -22,6 +22,7 @@ pub(in crate::games) static GAME: Game = Game {
         &["freestyle", "swap", "forbidden"],
         "No restriction, a swap of colours after three stones, or renju's forbidden points for Black.",
     )],
+    gestures: &[Gesture::Point, Gesture::Button],
     pieces: super::PIECES,
     layout: |_| Ok(super::layout(square::board(GRID))),
     start: |setup| Gomoku::start(&setup).map(State::new),

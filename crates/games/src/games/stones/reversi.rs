@@ -4,8 +4,8 @@ use super::colour::Colour;
 use super::surface::Surface;
 use crate::kit::{Grid, fen};
 use crate::{
-    ActionError, Cell, CellSet, Chance, Game, Input, Inputs, Millis, Name, Outcome, PieceInfo, Report, Rules, Seat,
-    SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
+    ActionError, Cell, CellSet, Chance, Game, Gesture, Input, Inputs, Millis, Name, Outcome, PieceInfo, Report, Rules,
+    Seat, SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -17,6 +17,7 @@ pub(in crate::games) static GAME: Game = Game {
     traits: Traits::OPEN,
     default_clock: TimeControl::per_move(Millis::seconds(60)),
     options: &[],
+    gestures: &[Gesture::Point],
     pieces: &[
         PieceInfo::new(Colour::Black.code(), "●", Name::new("black disc", "黑子", "黑子")),
         PieceInfo::new(Colour::White.code(), "○", Name::new("white disc", "白子", "白子")),

@@ -19,7 +19,9 @@ mod text;
 use self::piece::{Colour, Kind, PIECES};
 use self::points::{GRID, Points};
 use crate::kit::colours;
-use crate::{Board, Figure, Game, Layout, Millis, Name, OptionSpec, Options, SetupError, State, TimeControl, Traits};
+use crate::{
+    Board, Figure, Game, Gesture, Layout, Millis, Name, OptionSpec, Options, SetupError, State, TimeControl, Traits,
+};
 
 const MOVE_LIMIT: TimeControl = TimeControl::per_move(Millis::seconds(60));
 const TOTAL_AND_MOVE_LIMIT: TimeControl = TimeControl { total: Some(Millis::minutes(10)), ..MOVE_LIMIT };
@@ -41,6 +43,7 @@ pub(super) static XIANGQI: Game = Game {
         ),
         OptionSpec::AUTO_END,
     ],
+    gestures: &[Gesture::Move],
     pieces: &PIECES,
     layout,
     start: |setup| open::Xiangqi::start(&setup).map(State::new),
@@ -55,6 +58,7 @@ pub(super) static FOG_XIANGQI: Game = Game {
     traits: SECRETS,
     default_clock: MOVE_LIMIT,
     options: &[OptionSpec::AUTO_END],
+    gestures: &[Gesture::Move],
     pieces: &PIECES,
     layout,
     start: |setup| fog::FogXiangqi::start(&setup).map(State::new),
@@ -76,6 +80,7 @@ pub(super) static JIEQI: Game = Game {
         ),
         OptionSpec::AUTO_END,
     ],
+    gestures: &[Gesture::Move],
     pieces: &PIECES,
     layout,
     start: |setup| jieqi::Jieqi::start(setup).map(State::new),

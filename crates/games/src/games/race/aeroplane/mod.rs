@@ -8,8 +8,8 @@ use super::standings::Standings;
 use super::{COLOURS, FAMILY, joined, list_fact};
 use crate::error::quoted;
 use crate::{
-    ActionError, BySeat, Cell, Chance, Forfeit, Game, Input, Inputs, Layout, Name, OptionSpec, Options, Outcome, Piece,
-    PieceInfo, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, State, View,
+    ActionError, BySeat, Cell, Chance, Forfeit, Game, Gesture, Input, Inputs, Layout, Name, OptionSpec, Options,
+    Outcome, Piece, PieceInfo, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, State, View,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -24,6 +24,7 @@ pub(in crate::games) static GAME: Game = Game {
         dice::SEATS,
         OptionSpec::choice("takeoff", &["5", "6"], "The lowest roll with which a plane takes off."),
     ],
+    gestures: &[Gesture::Button, Gesture::Piece],
     pieces: &PIECES,
     layout,
     start: |setup| Aeroplane::start(&setup).map(State::new),

@@ -9,8 +9,8 @@ use self::star::Holes;
 use super::standings::Standings;
 use super::{COLOURS, COUNTERS, FAMILY, list_fact};
 use crate::{
-    ActionError, BySeat, Cell, Chance, Figure, Forfeit, Game, Input, Inputs, Layout, Millis, Name, OptionSpec, Options,
-    Outcome, Piece, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
+    ActionError, BySeat, Cell, Chance, Figure, Forfeit, Game, Gesture, Input, Inputs, Layout, Millis, Name, OptionSpec,
+    Options, Outcome, Piece, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -27,6 +27,7 @@ pub(in crate::games) static GAME: Game = Game {
         OptionSpec::choice("jumps", &["long", "adjacent"], "Whether a jump may pass empty holes on both sides."),
         OptionSpec::AUTO_END,
     ],
+    gestures: &[Gesture::Move],
     pieces: COUNTERS,
     layout,
     start: |setup| ChineseCheckers::start(&setup).map(State::new),

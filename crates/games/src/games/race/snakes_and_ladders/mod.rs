@@ -9,8 +9,8 @@ use super::dice::{self, ROLL, Roll};
 use super::standings::Standings;
 use super::{COLOURS, COUNTERS, FAMILY, list_fact};
 use crate::{
-    ActionError, BySeat, Chance, Forfeit, Game, Input, Inputs, Layout, Name, Outcome, Piece, Report, Rules, Seat,
-    SeatSet, Setup, SetupError, Sight, State, View,
+    ActionError, BySeat, Chance, Forfeit, Game, Gesture, Input, Inputs, Layout, Name, Outcome, Piece, Report, Rules,
+    Seat, SeatSet, Setup, SetupError, Sight, State, View,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -22,6 +22,7 @@ pub(in crate::games) static GAME: Game = Game {
     traits: dice::TRAITS,
     default_clock: dice::CLOCK,
     options: &[dice::SEATS, course::OPTION],
+    gestures: &[Gesture::Button],
     pieces: COUNTERS.split_at(4).0,
     layout: |options| Ok(Layout::new(&COLOURS[..options.number("seats")?], Course::new(options)?.board())),
     start: |setup| SnakesAndLadders::start(&setup).map(State::new),

@@ -9,8 +9,8 @@ use super::square;
 use super::surface::{Passes, Surface};
 use crate::kit::{Grid, fen};
 use crate::{
-    ActionError, Chance, Game, Input, Inputs, Millis, Name, OptionKind, OptionSpec, Outcome, Report, Rules, Seat,
-    SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
+    ActionError, Chance, Game, Gesture, Input, Inputs, Millis, Name, OptionKind, OptionSpec, Outcome, Report, Rules,
+    Seat, SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -42,6 +42,7 @@ pub(in crate::games) static GAME: Game = Game {
         ),
         OptionSpec::AUTO_END,
     ],
+    gestures: &[Gesture::Point, Gesture::Points, Gesture::Button],
     pieces: super::PIECES,
     layout: |options| Ok(super::layout(square::board(board::set_up(options)?.surface))),
     start: |setup| Go::start(&setup).map(State::new),

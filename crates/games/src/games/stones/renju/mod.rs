@@ -9,8 +9,8 @@ use super::square::{self, Pair};
 use super::surface::{Passes, check_empty};
 use crate::kit::fen;
 use crate::{
-    ActionError, Cell, Chance, Game, Input, Inputs, Millis, Name, OptionSpec, Outcome, Report, Rules, Seat, SeatSet,
-    Setup, SetupError, Sight, State, TimeControl, Traits, View,
+    ActionError, Cell, Chance, Game, Gesture, Input, Inputs, Millis, Name, OptionSpec, Outcome, Report, Rules, Seat,
+    SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -29,6 +29,7 @@ pub(in crate::games) static GAME: Game = Game {
         ),
         OptionSpec::AUTO_END,
     ],
+    gestures: &[Gesture::Point, Gesture::Points, Gesture::Button],
     pieces: super::PIECES,
     layout: |_| Ok(super::layout(square::board(GRID))),
     start: |setup| Renju::start(&setup).map(State::new),

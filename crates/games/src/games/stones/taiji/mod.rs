@@ -9,7 +9,9 @@ use self::five::HexFive;
 use self::hex::Hex;
 use self::march::March;
 use self::placing::{Goal, Placing};
-use crate::{Figure, Game, Layout, Millis, Name, OptionSpec, Options, Setup, SetupError, State, TimeControl, Traits};
+use crate::{
+    Figure, Game, Gesture, Layout, Millis, Name, OptionSpec, Options, Setup, SetupError, State, TimeControl, Traits,
+};
 
 pub(in crate::games) static GAME: Game = Game {
     id: "taiji",
@@ -33,6 +35,7 @@ pub(in crate::games) static GAME: Game = Game {
         ),
         OptionSpec::AUTO_END,
     ],
+    gestures: &[Gesture::Point, Gesture::Move, Gesture::Button],
     pieces: super::PIECES,
     layout,
     start,
