@@ -43,6 +43,15 @@ conda_install() {
     micromamba create -q -y -p "$tools/$1" -c conda-forge "$1" >&2
 }
 
+# Sets python, to one under .tools that has the packages which these arguments to pip name.
+need_python() {
+    python=$tools/python/bin/python
+    if [[ ! -x $tools/python/bin/pip ]]; then
+        python3 -m venv "$tools/python" || { apt_install python3-venv && python3 -m venv "$tools/python"; }
+    fi
+    "$python" -m pip install --quiet --disable-pip-version-check "$@"
+}
+
 first_program() {
     local path
     for path; do
