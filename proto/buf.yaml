@@ -4,6 +4,9 @@ lint:
     - STANDARD
     - COMMENT_SERVICE
     - COMMENT_RPC
+    - COMMENT_FIELD
+    - COMMENT_ONEOF
+    - COMMENT_ENUM
 breaking:
   use:
     - FILE

@@ -108,6 +108,10 @@ impl Nats {
         match self.client.connection_state() {
             State::Connected => Ok(()),
             State::Pending | State::Disconnected => Err(match &*self.fault.lock() {
+                // The client passes on no more than this of a refused connection or a failed handshake.
+                Some(fault) if fault.ends_with("IO error") => {
+                    BusError::new("not connected to NATS: nothing answers there, or its certificate is not trusted")
+                }
                 Some(fault) => BusError::new(format_args!("not connected to NATS: {fault}")),
                 None => BusError::new("not connected to NATS"),
             }),

@@ -76,7 +76,7 @@ pub fn uuid(bytes: &[u8]) -> Result<Uuid, ApiError> {
 }
 
 pub fn encode_ids(ids: impl IntoIterator<Item = Uuid>) -> internal::Ids {
-    internal::Ids { ids: ids.into_iter().map(Into::into).collect() }
+    internal::Ids { ids: ids.into_iter().map(Into::into).collect(), traceparents: Vec::new() }
 }
 
 pub fn decode_ids(ids: &internal::Ids) -> Result<Vec<Uuid>, ApiError> {

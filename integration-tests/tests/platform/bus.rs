@@ -35,7 +35,7 @@ async fn open(mode: Mode) -> (Bus, Bus, Option<Nats>) {
 }
 
 fn ids(number: u32) -> Ids {
-    Ids { ids: vec![number.to_be_bytes().into()] }
+    Ids { ids: vec![number.to_be_bytes().into()], ..Ids::default() }
 }
 
 /// A bus may announce a gap at any time, even if nothing was missed.

@@ -9,10 +9,14 @@ use crate::harness::*;
 in_both_modes!(sigterm_ends_streams_with_unavailable_and_exits_cleanly);
 when_embedded!(
     games_and_tokens_survive_a_restart,
+    tokens_of_the_old_secret_work_while_it_is_being_changed,
     a_second_server_on_the_same_folder_is_refused,
     bad_configuration_stops_the_start_and_names_the_setting,
 );
-on_the_stack!(a_service_waits_unready_for_its_database_and_says_why);
+on_the_stack!(
+    a_service_waits_unready_for_its_database_and_says_why,
+    during_the_drain_delay_a_replica_is_unready_but_play_goes_on,
+);
 
 async fn sigterm_ends_streams_with_unavailable_and_exits_cleanly(mode: Mode) {
     let mut platform = Platform::start(mode).await;
@@ -29,6 +33,46 @@ async fn sigterm_ends_streams_with_unavailable_and_exits_cleanly(mode: Mode) {
         process.restart().await;
         game.play(action).await;
     }
+}
+
+async fn during_the_drain_delay_a_replica_is_unready_but_play_goes_on() {
+    let setup = Platform::setup(Mode::Stack).replicas(Service::Rules, 1).env("QIPAN_DRAIN_DELAY", "10m");
+    let platform = setup.start().await;
+    let mut game = Game::start(&platform, terms("xiangqi")).await;
+    for service in [Service::Gateway, Service::Projection, Service::Rules] {
+        let process = platform.process(service, 0);
+        process.signal("TERM");
+        let is_leaving = |(status, text): &(u16, String)| *status == 503 && text.contains("shutting down");
+        eventually("unreadiness", async || http_get(process.address(), "/readyz").await.filter(is_leaving)).await;
+    }
+    game.play("h2e2 h9g7").await;
+    // A flag falls only once the gateway, rules and projection have all recorded heartbeats after it.
+    let mut hurried = Game::between(&game.guests(), per_move("xiangqi", 1000)).await;
+    assert_eq!(hurried.outcome().await.reason, "timeout");
+}
+
+async fn tokens_of_the_old_secret_work_while_it_is_being_changed() {
+    const NEW: &str = "the secret that takes the place of the old one";
+    let mut platform = Platform::start(Mode::Embedded).await;
+    let (guest, data) = (platform.guest("Ada").await, platform.path("data"));
+    platform.process_mut(Service::Gateway, 0).kill();
+    let serve = async |old: &'static str| {
+        let data = data.clone();
+        let server = Process::start("serve", move || {
+            qipan(&["serve", "--data", data.to_str().unwrap(), "--token-secret", NEW, "--old-token-secret", old])
+        });
+        let server = server.await;
+        server.ready().await;
+        (Client::connect(&server.url()).await.unwrap(), server)
+    };
+    let (client, server) = serve(SECRET).await;
+    let refreshed =
+        client.with_token(&guest.token).unwrap().player_stub().refresh_token(pb::RefreshTokenRequest {}).await;
+    drop(server);
+    let (client, _server) = serve("").await;
+    let me = async |token: &str| client.with_token(token).unwrap().player_stub().get_me(pb::GetMeRequest {}).await;
+    assert_refused(me(&guest.token).await, Code::Unauthenticated, Reason::TokenInvalid);
+    assert_eq!(me(&refreshed.unwrap().get_ref().token).await.unwrap().into_inner().player, Some(guest.player));
 }
 
 async fn games_and_tokens_survive_a_restart() {
@@ -84,6 +128,13 @@ async fn bad_configuration_stops_the_start_and_names_the_setting() {
         ("serve", "QIPAN_NATS_URL", "nats://ada:hunter2@127.0.0.1:port", "--nats-url"),
         ("serve", "QIPAN_NATS_URL", &format!("ftp://ada:hunter2@{deaf}"), "--nats-url"),
         ("serve", "OTEL_EXPORTER_OTLP_ENDPOINT", &format!("ftp://{deaf}"), "--otlp-endpoint"),
+        ("serve", "QIPAN_OLD_TOKEN_SECRET", "hunter2", "--old-token-secret"),
+        ("serve", "QIPAN_METRICS_LISTEN", &taken, "--metrics-listen"),
+        ("serve", "QIPAN_DRAIN_DELAY", "soon", "--drain-delay"),
+        ("serve", "QIPAN_CORS_ORIGINS", "example.org", "--cors-origins"),
+        ("serve", "QIPAN_TRUSTED_PROXIES", "10.0.0.0/33", "--trusted-proxies"),
+        ("serve", "QIPAN_TLS_LISTEN", "127.0.0.1:0", "--tls-cert"),
+        ("serve", "QIPAN_WEB_DIR", file.path().to_str().unwrap(), "--web-dir"),
         ("migrate", "QIPAN_DATABASE_URL", &format!("postgres://ada:hunter2@{deaf}/qipan"), "--database-url"),
         ("service rules", "QIPAN_NATS_URL", &format!("nats://ada:hunter2@{deaf}"), "--database-url"),
         ("service rules", "QIPAN_DATABASE_URL", &format!("postgres://ada:hunter2@{deaf}/qipan"), "--nats-url"),

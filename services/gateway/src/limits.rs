@@ -12,7 +12,7 @@ use http::HeaderMap;
 use http::request::Parts;
 use ipnet::IpNet;
 use qipan_runtime::{Lifecycle, Peer, Role, Tokens};
-use qipan_table::PlayerId;
+use qipan_table::{Bot, PlayerId};
 use qipan_wire::{ApiError, Reason};
 
 const FORWARDED_FOR: &str = "x-forwarded-for";
@@ -93,7 +93,7 @@ impl Meter {
         let peer = head.extensions.get::<Peer>().map(|peer| peer.0.ip());
         let Some(address) = peer.and_then(|peer| self.limits.payer(peer, &head.headers)) else { return Ok(()) };
         let caller = self.tokens.bearer(&head.headers).ok();
-        if caller.is_some_and(|caller| caller.role == Role::Operator) {
+        if caller.is_some_and(|caller| caller.role == Role::Operator || Bot::of(caller.player).is_some()) {
             return Ok(());
         }
         match (allowance, caller) {

@@ -84,10 +84,11 @@ impl Relay {
         if !restarted.is_empty() {
             self.platform.bus.hint(topics::RESTARTS, &encode_ids(restarted)).await;
         }
-        let ended: Vec<_> =
-            news.iter().filter(|(row, _)| row.ending.is_some()).map(|(row, _)| row.listing.id.0).collect();
+        let ended: Vec<_> = news.iter().filter(|(row, _)| row.ending.is_some()).collect();
         if !ended.is_empty() {
-            self.platform.bus.hint(topics::ENDINGS, &encode_ids(ended)).await;
+            let mut hint = encode_ids(ended.iter().map(|(row, _)| row.listing.id.0));
+            hint.traceparents.extend(ended.iter().map(|(_, trace)| trace).filter(|trace| !trace.is_empty()).cloned());
+            self.platform.bus.hint(topics::ENDINGS, &hint).await;
         }
         let commit = |(Append { listing, previous_at, entry, .. }, traceparent)| Commit {
             entry,

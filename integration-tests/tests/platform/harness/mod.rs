@@ -31,6 +31,7 @@ mod process;
 mod servers;
 mod streams;
 mod time;
+mod web;
 
 use std::fmt::Debug;
 use std::time::Duration;
@@ -45,6 +46,7 @@ pub use time::{archived, credits, ending, now_ms, past, per_move, unclocked};
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep};
 pub use tonic::Code;
+pub use web::{Answer, http, http_open};
 
 const TEST_LIMIT: Duration = Duration::from_secs(600);
 const WAIT_LIMIT: Duration = Duration::from_secs(90);

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use qipan_bus::topics;
+use parking_lot::Mutex;
+use qipan_bus::{Delivery, topics};
 use qipan_games::Millis;
-use qipan_runtime::{Platform, metrics};
+use qipan_runtime::{Platform, metrics, trace};
 use qipan_store::{Books, Case, Due, StoreError};
 use qipan_table::CorruptLog;
 use qipan_wire::bus::encode_ids;
@@ -18,25 +19,33 @@ const ROUND: Duration = Duration::from_millis(200);
 /// How long a lost hint can delay a settlement.
 const POLL: Duration = Duration::from_secs(2);
 const RETRY: Millis = Millis::seconds(30);
+const MAX_SPANS: usize = 1000;
 
 pub(super) async fn start(platform: &Platform) {
     let (bell, mut hints) = (Arc::new(Notify::new()), platform.subscribe(topics::ENDINGS).await);
-    let ringer = Arc::clone(&bell);
+    // Each lasts from a game's hint to the end of the next round.
+    let spans = Arc::new(Mutex::new(Vec::new()));
+    let (ringer, opened) = (Arc::clone(&bell), Arc::clone(&spans));
     platform.lifecycle.spawn("endings", async move {
         loop {
-            hints.next().await;
+            if let Delivery::Message(hint) = hints.next().await {
+                let mut opened = opened.lock();
+                let room = MAX_SPANS - opened.len();
+                opened.extend(hint.traceparents.iter().take(room).map(|parent| trace::consumer("settle", parent)));
+            }
             ringer.notify_one();
         }
     });
     platform.measure_backlog("results", |backlogs| async move { backlogs.endings().await });
     let this = platform.clone();
     platform.lifecycle.every("settling", ROUND, move || {
-        let (platform, bell) = (this.clone(), Arc::clone(&bell));
+        let (platform, bell, spans) = (this.clone(), Arc::clone(&bell), Arc::clone(&spans));
         async move {
             tokio::select! {
                 () = bell.notified() => {}
                 () = tokio::time::sleep(POLL) => {}
             }
+            let _spans = std::mem::take(&mut *spans.lock());
             round(&platform).await
         }
     });
