@@ -90,18 +90,21 @@ export async function revisit() {
     signal.throwIfAborted();
     const screen = screens.get(name);
     if (screen) await screen({ id, query, signal, show, onLink });
-    else show(deadEnd(h("p", {}, t("refusal.address"))));
+    else show(deadEnd(nothingHere()));
   } catch (error) {
     if (signal.aborted || isAbort(error)) return;
     const again = error instanceof ApiError && error.passing && button(t("retry"), revisit, { class: "primary" });
     const signIn = isRefusal(error, "NO_GUESTS") && button(t("account.useToken"), openAccount, { class: "primary" });
     onLink(true);
-    show(deadEnd(explain(error), again || signIn), "");
+    // All that a screen asks for as it opens comes from its address, such as a link that was cut short.
+    show(deadEnd(isRefusal(error, "INVALID_FIELD") ? nothingHere() : explain(error), again || signIn), "");
     visit.abort();
     if (again) setTimeout(() => visit === leave && revisit(), RETRY_MS);
     if (!(error instanceof ApiError)) reportError(error);
   }
 }
+
+const nothingHere = () => h("p", {}, t("refusal.address"));
 
 /**
  * @param {HTMLElement} sentence

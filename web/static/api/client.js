@@ -1,6 +1,6 @@
 // Calls and streams as the screens use them: typed, signed in, retried and resumed.
 
-import { ApiError, stream } from "./connect.js";
+import { ApiError, isRefusal, stream } from "./connect.js";
 import { backOff, insist } from "./retry.js";
 import { discard, identity, isDeadToken } from "./session.js";
 
@@ -62,6 +62,7 @@ export async function follow(method, { signal, request, onMessage, onLink, while
     addEventListener("online", stop, { signal: attempt.signal });
     let watchdog = setTimeout(stop, SILENCE_MS);
     let token = "";
+    let starting = false;
     try {
       ({ token } = await identity());
       for await (const message of stream(method, request(), { token, signal: attempt.signal })) {
@@ -76,6 +77,7 @@ export async function follow(method, { signal, request, onMessage, onLink, while
       return;
     } catch (error) {
       signal.throwIfAborted();
+      starting = isRefusal(error, "GAME_STARTING");
       if (isDeadToken(error)) discard(token);
       else if (!(error instanceof ApiError && error.passing)) throw error;
     } finally {
@@ -83,7 +85,7 @@ export async function follow(method, { signal, request, onMessage, onLink, while
       stop();
     }
     if (idle()) continue;
-    onLink?.(false);
+    onLink?.(starting);
     await backOff(failures++, signal);
   }
 }

@@ -8,7 +8,7 @@ import { createBoard } from "../board/index.js";
 import { isolate, language, t } from "../i18n/index.js";
 import { tableLayout } from "../table/layout.js";
 import { createMoves } from "../table/moves.js";
-import { colourOf, createSeats, seatLabel } from "../table/seats.js";
+import { colourOf, createSeats, seatLabel, seatName } from "../table/seats.js";
 import { button } from "../ui/controls.js";
 import { h, refill } from "../ui/dom.js";
 import { complain } from "../ui/messages.js";
@@ -51,9 +51,9 @@ export async function reviewScreen({ id: gameId, query, signal, show }) {
 
   const seatNumbers = (description.teams ?? []).map((_, seat) => seat);
   const named = !imported && new Set(playerIds).size > 1;
+  const names = named ? playerIds.map(playerName) : playerNames.map(isolate);
   /** @param {number} seat */
-  const nameOf = (seat) =>
-    named ? playerName(playerIds[seat]) : isolate(playerNames[seat] ?? "") || seatLabel(description, final, seat);
+  const nameOf = (seat) => seatName(names, description, final, seat);
   /** @param {number} seat */
   const colour = (seat) => colourOf(description, final, seat);
   /** @param {number} wanted */

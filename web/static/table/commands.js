@@ -41,8 +41,9 @@ export function createCommands(gameId, signal) {
        * @param {string} question
        */
       const ending = (kind, question) => async () => (!alone || (await confirmed(question, t("yes")))) && offer(kind);
-      const canTakeBack = view.info?.yourSeats?.some((seat) => hasActed(view, seat));
-      const early = view.table?.seats?.some((status, seat) => !status.out && !hasActed(view, seat));
+      const playedHere = { history: view.history?.slice(view.info?.origin?.ply ?? 0) };
+      const canTakeBack = view.info?.yourSeats?.some((seat) => hasActed(playedHere, seat));
+      const early = view.table?.seats?.some((status, seat) => !status.out && !hasActed(playedHere, seat));
       return [
         kind.takeback &&
           !view.info?.terms?.rated &&

@@ -36,6 +36,19 @@ export function seatLabel(description, view, seat) {
  */
 export const colourOf = (description, view, seat) => sideOf(description, view, seat)?.en ?? `seat-${seat % 2}`;
 
+/**
+ * A seat's player, told apart from any other of the same name.
+ * @param {string[]} names By seat, where there are any.
+ * @param {DescribeGameResponseJson} description
+ * @param {GameViewJson | undefined} view
+ * @param {number} seat
+ */
+export function seatName(names, description, view, seat) {
+  const [name, label] = [names[seat], seatLabel(description, view, seat)];
+  if (!name) return label;
+  return names.indexOf(name) === names.lastIndexOf(name) ? name : t("seat.named", { name, label });
+}
+
 /** @param {number} ms */
 function clockFace(ms) {
   if (ms < DAY_MS) return digits(ms);

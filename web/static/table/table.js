@@ -14,7 +14,7 @@ import { gameName, noticeText, playerName, plyText, verdict, verdictDetail } fro
 import { createCommands } from "./commands.js";
 import { tableLayout } from "./layout.js";
 import { createMoves } from "./moves.js";
-import { colourOf, createSeats, seatLabel } from "./seats.js";
+import { colourOf, createSeats, seatName } from "./seats.js";
 import { knock } from "./sound.js";
 import { onOneDevice, ownSeat } from "./view.js";
 
@@ -37,13 +37,7 @@ export function createTable(description, view, signal) {
   let settlement = "";
 
   /** @param {number} seat */
-  function nameOf(seat) {
-    const label = seatLabel(description, view, seat);
-    if (onOneDevice(view)) return label;
-    const name = playerName(playerIds[seat]);
-    const shared = playerIds.filter((id) => playerName(id) === name).length > 1;
-    return shared ? t("seat.named", { name, label }) : name;
-  }
+  const nameOf = (seat) => seatName(onOneDevice(view) ? [] : playerIds.map(playerName), description, view, seat);
 
   const board = createBoard({ description, language, onAction: submit });
   const seats = createSeats(description, nameOf);
