@@ -216,3 +216,18 @@ test("a game that no skin knows is played by keyboard, and once-hidden pieces ar
   await opponent.call("PlayService/Resign", { gameId });
   await expect(boardOf(page).locator(".board-was-hidden")).toHaveCount(29);
 });
+
+test("in a review, a click on the board tries a side line and leaves the arrow keys to the page", async ({ newPlayer }) => {
+  const player = await newPlayer();
+  const { page } = player;
+  const gameId = await startGame({ game: "tic-tac-toe" }, [player]);
+  await playThrough([player], gameId, "a1 b1 a2 b2 a3");
+  await page.goto(`/#/review/${gameId}?ply=1`);
+  await expect(cellOf(page, "a1")).toHaveAttribute("data-pieces", "X");
+  await play(page, "c3");
+  await expect(cellOf(page, "c3")).toHaveAttribute("data-pieces", "O");
+  await page.keyboard.press("ArrowLeft");
+  await expect(cellOf(page, "c3")).toHaveAttribute("data-pieces", "");
+  await page.keyboard.press("ArrowRight");
+  await expect(cellOf(page, "b1")).toHaveAttribute("data-pieces", "O");
+});

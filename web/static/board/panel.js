@@ -50,7 +50,7 @@ export class Panel {
     set(fill(this.#far, others.map(trays)), { hidden });
     set(fill(this.#near, [trays(layout.seat)]), { hidden });
 
-    if (scene.plies !== this.#plies || this.#die.childElementCount === 0 || !scene.facts.has("die")) this.#roll(scene);
+    this.#roll(scene);
     const note = layout.say(sketch.prompt ?? "") || noteOn(scene, over);
     // A live region that is written again is read out again.
     if (this.#note.textContent !== note) this.#note.textContent = note;
@@ -75,7 +75,8 @@ export class Panel {
     const die = drawDie(scene);
     const rolled = scene.plies === this.#plies + 1 && scene.lastFacts.has("die");
     if (rolled) die?.classList.add("board-rolled");
-    fill(this.#die, [die]);
+    // A die that is tumbling is left to finish.
+    if (rolled || die?.textContent !== this.#die.textContent) fill(this.#die, [die]);
     this.#plies = scene.plies;
   }
 
