@@ -109,7 +109,7 @@ export class LiveBoard {
     if (!same) this.#begin();
     else if (this.#draft) this.#draft.scene = this.#scene;
     this.#draw();
-    if (this.#scene.plies === before.plies + 1 && !arrived) this.#picture.slide(before, this.#scene);
+    if (this.#scene.follows && !arrived) this.#picture.slide(before, this.#scene);
   }
 
   reset() {

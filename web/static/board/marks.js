@@ -48,7 +48,11 @@ export function drawLastMove(scene) {
   const path = scene.last?.path ?? [];
   const [from, to] = [path[0], path.at(-1)];
   const losses = [...new Set([...scene.cellsNamedBy("captured-on"), ...scene.fallen])].filter((cell) => cell !== to);
-  const drawn = losses.map((cell) => set(cellShape(layout, cell, `${ALARM}80`), { "data-loss": layout.names[cell] }));
+  const drawn = losses.map((cell) =>
+    set(isSquared(layout) ? cellShape(layout, cell, `${ALARM}80`) : halo(layout, cell, ALARM), {
+      "data-loss": layout.names[cell],
+    }),
+  );
   if (from === undefined || to === undefined) return drawn;
   if (layout.skin.stones && scene.pieces.has(from)) return drawn;
   const ends = [...new Set([from, to])];

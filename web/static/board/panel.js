@@ -15,8 +15,8 @@ export class Panel {
   #note = html("span", { class: "board-note", role: "status" });
   #buttons = html("span", { class: "board-buttons" });
 
-  /** The plies that had been played when the die was last drawn. */
-  #plies = Infinity;
+  /** @type {Scene | undefined} */
+  #shown;
 
   /**
    * @param {Element} picture
@@ -73,11 +73,11 @@ export class Panel {
   /** @param {Scene} scene */
   #roll(scene) {
     const die = drawDie(scene);
-    const rolled = scene.plies === this.#plies + 1 && scene.lastFacts.has("die");
+    const rolled = scene !== this.#shown && scene.follows && scene.lastFacts.has("die");
     if (rolled) die?.classList.add("board-rolled");
     // A die that is tumbling is left to finish.
     if (rolled || die?.textContent !== this.#die.textContent) fill(this.#die, [die]);
-    this.#plies = scene.plies;
+    this.#shown = scene;
   }
 
   /**

@@ -33,24 +33,28 @@ export class Scene {
     this.trays = view.surroundings?.trays ?? [];
     /** The side of each seat; empty while colours are not settled. */
     this.sides = view.surroundings?.sides ?? [];
+    this.seq = view.table?.seq ?? NaN;
     this.plies = view.history?.length ?? 0;
     this.last = view.history?.at(-1);
     this.lastFacts = new Map(this.last?.facts?.map(({ name = "", value = "" }) => [name, value]));
     /** @type {number[]} Where an unseen move took a piece. */
     this.fallen = [];
+    /** It is one ply on from the scene that was shown before it. */
+    this.follows = false;
   }
 
   /**
-   * A capture out of the fog has no path, but the scene before it shows which piece is missing.
+   * Works out what only the scene before can tell. A capture out of the fog has no path, but a piece is missing.
    * @param {Scene} before
    */
   compare(before) {
-    if (this.last?.path || !this.lastFacts.has("captured")) return;
+    const samePly = this.plies === before.plies && JSON.stringify(this.last) === JSON.stringify(before.last);
+    this.follows = this.seq === before.seq + 1 && this.plies >= before.plies && !samePly;
+    if (samePly && this.pieces.size === before.pieces.size) this.fallen = before.fallen;
+    if (!this.follows || this.last?.path || !this.lastFacts.has("captured")) return;
     const mover = this.sides[this.last?.seat ?? 0];
     /** @type {(scene: Scene, cell: number) => boolean} */
     const holdsPrey = (scene, cell) => scene.on(cell).some(({ side }) => side !== mover);
-    if (this.plies === before.plies) this.fallen = before.fallen;
-    if (this.plies !== before.plies + 1) return;
     this.fallen = [...before.pieces.keys()].filter((cell) => holdsPrey(before, cell) && !holdsPrey(this, cell));
   }
 

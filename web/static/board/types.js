@@ -36,12 +36,12 @@
  */
 
 /**
- * A GameView, or as much of one as there is. Of `history` only the last plies are read.
+ * A GameView, or as much of one as there is. `history` need hold only the last ply.
  * @typedef {object} View
  * @property {{cell?: number, piece?: Piece}[]} [pieces]
  * @property {string} [fog]
  * @property {{sides?: number[], trays?: Tray[], marks?: {name?: string, cells?: string}[], facts?: Fact[]}} [surroundings]
- * @property {{turns?: Turn[]}} [table]
+ * @property {{seq?: number, turns?: Turn[]}} [table]
  * @property {Ply[]} [history]
  */
 
