@@ -217,7 +217,9 @@ test("a game that no skin knows is played by keyboard, and once-hidden pieces ar
   await expect(boardOf(page).locator(".board-was-hidden")).toHaveCount(29);
 });
 
-test("in a review, a click on the board tries a side line and leaves the arrow keys to the page", async ({ newPlayer }) => {
+test("in a review, a click on the board tries a side line and leaves the arrow keys to the page", async ({
+  newPlayer,
+}) => {
   const player = await newPlayer();
   const { page } = player;
   const gameId = await startGame({ game: "tic-tac-toe" }, [player]);
