@@ -8,7 +8,7 @@ pub type Result<T> = std::result::Result<T, StoreError>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
-    #[error("{0}")]
+    #[error("{}", describe(.0))]
     Database(#[from] sqlx::Error),
     #[error("the database did not answer in time")]
     TimedOut,
@@ -18,6 +18,14 @@ pub enum StoreError {
     NotMigrated,
     #[error(transparent)]
     Unreadable(#[from] Unreadable),
+}
+
+/// The pool keeps trying a server that refuses it, and then speaks only of itself.
+fn describe(error: &sqlx::Error) -> String {
+    match error {
+        sqlx::Error::PoolTimedOut => "no connection to the database came in time: it is down, or too busy".to_owned(),
+        error => error.to_string(),
+    }
 }
 
 impl StoreError {

@@ -97,8 +97,17 @@ impl Games {
         let is_agreed: Result<bool> = read!(self, |pool| sqlx::query_scalar(SQL).bind(game.0).fetch_one(pool).await?);
         match is_agreed {
             Ok(true) => ApiError::new(Reason::GameStarting, "the game is being set up: try again"),
-            Ok(false) => ApiError::game_not_found(),
+            Ok(false) => self.not_found(game).await.unwrap_or_else(Into::into),
             Err(error) => error.into(),
         }
+    }
+
+    async fn not_found(&self, game: GameId) -> Result<ApiError> {
+        const SQL: &str = "SELECT month FROM detached_months WHERE first_id <= $1 AND end_id > $1";
+        let month: Option<String> =
+            read!(self, |pool| sqlx::query_scalar(SQL).bind(game.0).fetch_optional(pool).await?)?;
+        Ok(month.map_or_else(ApiError::game_not_found, |month| {
+            ApiError::new(Reason::GameNotFound, format_args!("the operator has moved the games of {month} to storage"))
+        }))
     }
 }

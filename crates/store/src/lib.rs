@@ -17,13 +17,16 @@ mod locks;
 mod logs;
 mod matches;
 mod outbox;
+mod partitions;
 mod players;
 mod presence;
 mod ratings;
 mod results;
 mod revocations;
+mod roles;
 mod rooms;
 mod rounds;
+mod schema;
 mod settlement;
 mod suspensions;
 mod tickets;
@@ -44,11 +47,13 @@ pub use games::{Clocks, Games};
 pub use logs::{Logs, Since};
 pub use matches::{Match, Matches, Restart};
 pub use outbox::{Outbox, OutboxId};
+pub use partitions::{CheckedExport, Month, Partition, PartitionError, Partitions};
 pub use players::{Account, Player, Players};
 pub use presence::{LEASE, LeaseId, Presence};
 pub use ratings::{NEWCOMER, Rating, RatingEntry, Ratings};
 pub use results::{FeedFilter, FeedMark, Results};
 pub use revocations::{Cause, Revocation, RevocationCursor, Revocations};
+pub use roles::RolePrefix;
 pub use rooms::{Access, ListedRoom, Opening, Room, RoomId, RoomLimits, RoomState, Rooms};
 pub use rounds::{Round, Rounds};
 pub use settlement::{Books, Case, Due, Settlement};
@@ -73,7 +78,7 @@ impl Store {
     /// Safe to run from several processes at once. On Postgres it needs a direct connection, not a pooler.
     pub async fn migrate(&self) -> Result<()> {
         match &self.0 {
-            Db::Postgres(pool) => qipan_migrations::postgres().run(pool).await?,
+            Db::Postgres(pool) => schema::migrate(pool).await?,
             Db::Sqlite { writer, .. } => qipan_migrations::sqlite().run(writer).await?,
         }
         Ok(())

@@ -1,14 +1,25 @@
 //! `qipan migrate`: brings a Postgres database up to this release.
 
-use anyhow::Result;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use qipan_store::{RolePrefix, StoreError};
 
 use super::process;
-use super::settings::{DatabaseSettings, ProcessSettings};
+use super::settings::{DatabaseSettings, ProcessSettings, span_up_to};
+
+const PAUSE: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     database: DatabaseSettings,
+    /// Grant the roles WORD_rules, WORD_analyst and so on what each needs, making any that is missing
+    #[arg(long, env = "QIPAN_ROLE_PREFIX", value_name = "WORD", value_parser = RolePrefix::new)]
+    role_prefix: Option<RolePrefix>,
+    /// How long to go on trying while the database is not there or its tables are locked [default: one try]
+    #[arg(long, env = "QIPAN_MIGRATE_WAIT", value_name = "SPAN", value_parser = span_up_to(1))]
+    wait: Option<Duration>,
     #[command(flatten)]
     process: ProcessSettings,
 }
@@ -16,9 +27,28 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     process::run("qipan-migrate", &args.process, async {
         let store = args.database.postgres()?;
-        store.migrate().await.map_err(|error| anyhow::anyhow!("--database-url (QIPAN_DATABASE_URL): {error}"))?;
+        let deadline = Instant::now() + args.wait.unwrap_or_default();
+        persist("--database-url (QIPAN_DATABASE_URL)", deadline, async || store.migrate().await).await?;
+        if let Some(prefix) = &args.role_prefix {
+            persist("--role-prefix (QIPAN_ROLE_PREFIX)", deadline, async || store.grant(prefix).await).await?;
+            process::say(&format!("granted: {}", prefix.roles().join(", ")));
+        }
         store.close().await;
         process::say("the schema is up to date");
         Ok(())
     })
+}
+
+async fn persist(setting: &str, deadline: Instant, change: impl AsyncFn() -> Result<(), StoreError>) -> Result<()> {
+    while let Err(error) = change().await {
+        if error.may_pass() && Instant::now() < deadline {
+            tracing::warn!(cause = %error, "waiting for the database");
+            tokio::time::sleep(PAUSE).await;
+        } else if error.is_lock_timeout() {
+            bail!("a long transaction is using a table: try again, or give --wait ({error})");
+        } else {
+            bail!("{setting}: {error}");
+        }
+    }
+    Ok(())
 }

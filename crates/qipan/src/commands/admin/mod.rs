@@ -2,6 +2,7 @@
 
 mod accounts;
 mod pairing;
+mod partitions;
 mod results;
 
 use anyhow::{Context, Result};
@@ -29,16 +30,22 @@ enum Command {
     Pairing(pairing::Command),
     #[command(flatten)]
     Results(results::Command),
+    /// Move old months of the log out of Postgres, and back in; needs the database, and no token
+    Partitions(partitions::Args),
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let token = args.token.context("--token (QIPAN_TOKEN) is required: `qipan token` makes an operator's")?;
+    let client = async || -> Result<Client> {
+        let token =
+            args.token.as_ref().context("--token (QIPAN_TOKEN) is required: `qipan token` makes an operator's")?;
+        Ok(Client::connect(&args.server).await?.with_token(token)?)
+    };
     args::runtime(1)?.block_on(async {
-        let client = Client::connect(&args.server).await?.with_token(&token)?;
         match args.command {
-            Command::Accounts(command) => command.run(&client).await,
-            Command::Pairing(command) => command.run(&client).await,
-            Command::Results(command) => command.run(&client).await,
+            Command::Accounts(command) => command.run(&client().await?).await,
+            Command::Pairing(command) => command.run(&client().await?).await,
+            Command::Results(command) => command.run(&client().await?).await,
+            Command::Partitions(args) => partitions::run(args).await,
         }
     })
 }

@@ -1,0 +1,250 @@
+//! Moving an old month of the log out of Postgres, and back in.
+
+mod month;
+
+use std::io::{self, BufRead, Write};
+use std::time::Duration;
+
+use futures::TryStreamExt;
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
+
+pub use self::month::Month;
+use crate::{Store, StoreError, schema};
+
+const COLUMNS: &str = "game_id, seq, at, seat, kind, action, entry";
+/// The rows that are derived from a log, and that `rebuild` writes again, with the column that names the game.
+const DERIVED: [(&str, &str); 3] = [("games", "id"), ("finished_games", "id"), ("finished_seats", "game_id")];
+const LOCK_TRIES: usize = 30;
+const LOCK_PAUSE: Duration = Duration::from_secs(1);
+
+type Result<T> = std::result::Result<T, PartitionError>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum PartitionError {
+    #[error("the log has no partition for that month")]
+    Unknown,
+    #[error("that month has been detached already")]
+    Detached,
+    #[error("that month has not been detached")]
+    NotDetached,
+    #[error("this month and the last cannot be detached")]
+    TooRecent,
+    #[error("the game {0} of that month is still live: let it end, or end it with `qipan admin void`")]
+    Live(uuid::Uuid),
+    #[error("the game {0} of that month has yet to be settled: try again once matchmaking has done so")]
+    Unsettled(uuid::Uuid),
+    #[error("the file differs from the month's log")]
+    Differs,
+    #[error("the month's log has grown since it was exported")]
+    Grown,
+    #[error("the month's table has been dropped, so its export is needed")]
+    Dropped,
+    #[error("the month had {expected} entries, and there are {found} to attach")]
+    Incomplete { expected: i64, found: i64 },
+    #[error(transparent)]
+    File(#[from] io::Error),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+impl From<sqlx::Error> for PartitionError {
+    fn from(error: sqlx::Error) -> Self {
+        Self::Store(error.into())
+    }
+}
+
+#[derive(Debug, sqlx::FromRow)]
+pub struct Partition {
+    pub month: String,
+    pub is_attached: bool,
+    /// `None` once its table has been dropped.
+    pub bytes: Option<i64>,
+    pub live_games: i64,
+}
+
+/// The proof that a file holds a month's whole log, as it was when this was made.
+#[derive(Clone, Copy, Debug)]
+pub struct CheckedExport {
+    month: Month,
+    pub entries: i64,
+}
+
+/// For the owner of the schema. Nothing here has a time limit, and nothing holds up play for over half a second.
+pub struct Partitions(PgConnection);
+
+impl Store {
+    pub async fn partitions(&self) -> crate::Result<Partitions> {
+        self.check_schema().await?;
+        let mut connection = schema::connect_for_changes(self.0.postgres_only()?).await?;
+        // So that the same rows always make the same file.
+        run(&mut connection, "SET timezone = UTC; SET datestyle = ISO; SET bytea_output = hex".to_owned()).await?;
+        Ok(Partitions(connection))
+    }
+}
+
+impl Partitions {
+    pub async fn list(&mut self) -> Result<Vec<Partition>> {
+        const SQL: &str = "SELECT month, is_attached,
+                pg_total_relation_size(to_regclass('game_log_' || replace(month, '-', '_'))) AS bytes,
+                (SELECT count(*) FROM games WHERE ended_ms IS NULL AND id >= first_game_id(start)
+                    AND id < first_game_id(start + interval '1 month')) AS live_games
+            FROM (
+                SELECT replace(right(inhrelid::regclass::text, 7), '_', '-'), true FROM pg_inherits
+                WHERE inhparent = 'game_log'::regclass
+                UNION ALL SELECT month, false FROM detached_months
+            ) AS months (month, is_attached), CAST(month || '-01' AS timestamptz) AS start
+            ORDER BY month";
+        Ok(sqlx::query_as(SQL).fetch_all(&mut self.0).await?)
+    }
+
+    /// Fails unless the month is old, attached, and done with.
+    pub async fn check_detachable(&mut self, month: Month) -> Result<()> {
+        match self.find(month).await? {
+            None => return Err(PartitionError::Unknown),
+            Some(partition) if !partition.is_attached => return Err(PartitionError::Detached),
+            Some(_) => {}
+        }
+        // The rules service would make their partitions again.
+        let is_recent = format!("SELECT {} > first_game_id(now() - interval '1 month')", month.end_id());
+        if sqlx::query_scalar(AssertSqlSafe(is_recent)).fetch_one(&mut self.0).await? {
+            return Err(PartitionError::TooRecent);
+        }
+        check_finished(&mut self.0, month).await
+    }
+
+    async fn find(&mut self, month: Month) -> Result<Option<Partition>> {
+        Ok(self.list().await?.into_iter().find(|partition| partition.month == month.to_string()))
+    }
+
+    /// Writes the month's log as CSV.
+    pub async fn export(&mut self, month: Month, file: &mut impl Write) -> Result<()> {
+        self.read_rows(month, |row| Ok(file.write_all(row)?)).await.map(drop)
+    }
+
+    /// Compares a file with the month's log, byte for byte.
+    pub async fn check_export(&mut self, month: Month, file: &mut impl BufRead) -> Result<CheckedExport> {
+        let mut read = Vec::new();
+        let compare = |row: &[u8]| {
+            read.resize(row.len(), 0);
+            match file.read_exact(&mut read) {
+                Ok(()) if read == row => Ok(()),
+                Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => Err(error.into()),
+                _ => Err(PartitionError::Differs),
+            }
+        };
+        let entries = self.read_rows(month, compare).await?;
+        if file.fill_buf()?.is_empty() { Ok(CheckedExport { month, entries }) } else { Err(PartitionError::Differs) }
+    }
+
+    /// Returns the number of entries. Postgres sends the header, and then each row, as a message of its own.
+    async fn read_rows(&mut self, month: Month, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<i64> {
+        let table = month.table();
+        let sql = format!("COPY (SELECT {COLUMNS} FROM {table} ORDER BY game_id, seq) TO STDOUT (FORMAT csv, HEADER)");
+        let (mut rows, mut entries) = (self.0.copy_out_raw(&sql).await?, -1);
+        while let Some(row) = rows.try_next().await? {
+            take(&row)?;
+            entries += 1;
+        }
+        Ok(entries)
+    }
+
+    /// Takes the month out of the log and its games out of every list, all at once. Results and ratings stay.
+    pub async fn detach(&mut self, CheckedExport { month, entries }: CheckedExport) -> Result<()> {
+        let (mut transaction, table) = (self.0.begin().await?, month.table());
+        // An operator's ruling can still add to a finished game.
+        run_patiently(&mut transaction, format!("LOCK TABLE {table} IN SHARE MODE")).await?;
+        check_finished(&mut transaction, month).await?;
+        if count(&mut transaction, month).await? != entries {
+            return Err(PartitionError::Grown);
+        }
+        for (derived, column) in DERIVED {
+            run_patiently(&mut transaction, format!("DELETE FROM {derived} WHERE {}", month.holds(column))).await?;
+        }
+        let (first, end) = (month.first_id(), month.end_id());
+        run(&mut transaction, format!("INSERT INTO detached_months VALUES ('{month}', {first}, {end}, {entries})"))
+            .await?;
+        // Last, since every move waits from here to the commit.
+        run_patiently(&mut transaction, format!("ALTER TABLE game_log DETACH PARTITION {table}")).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    /// Frees the space of a month that has been detached.
+    pub async fn drop_table(&mut self, month: Month) -> Result<()> {
+        self.find(month).await?.filter(|partition| !partition.is_attached).ok_or(PartitionError::NotDetached)?;
+        Ok(run(&mut self.0, format!("DROP TABLE IF EXISTS {}", month.table())).await?)
+    }
+
+    /// Puts a month back into the log, from its table if that is still there. Returns the number of entries.
+    pub async fn attach(&mut self, month: Month, export: Option<impl BufRead>) -> Result<i64> {
+        let partition = self.find(month).await?.filter(|it| !it.is_attached).ok_or(PartitionError::NotDetached)?;
+        let (mut transaction, table) = (self.0.begin().await?, month.table());
+        if partition.bytes.is_none() {
+            load(&mut transaction, month, export.ok_or(PartitionError::Dropped)?).await?;
+        }
+        let forget = sqlx::query_scalar("DELETE FROM detached_months WHERE month = $1 RETURNING entries");
+        let expected = forget.bind(month.to_string()).fetch_one(&mut *transaction).await?;
+        let found = count(&mut transaction, month).await?;
+        if found != expected {
+            return Err(PartitionError::Incomplete { expected, found });
+        }
+        let (first, end) = (month.first_id(), month.end_id());
+        let attach = format!("ALTER TABLE game_log ATTACH PARTITION {table} FOR VALUES FROM ({first}) TO ({end})");
+        run_patiently(&mut transaction, attach).await?;
+        transaction.commit().await?;
+        Ok(found)
+    }
+}
+
+async fn load(connection: &mut PgConnection, month: Month, mut export: impl BufRead) -> Result<()> {
+    let table = month.table();
+    let create = format!(
+        "CREATE TABLE {table} (LIKE game_log INCLUDING ALL);
+        CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON {table}
+            FOR EACH STATEMENT EXECUTE FUNCTION refuse_change()"
+    );
+    run(connection, create).await?;
+    let mut copy =
+        connection.copy_in_raw(&format!("COPY {table} ({COLUMNS}) FROM STDIN (FORMAT csv, HEADER MATCH)")).await?;
+    while let bytes @ [_, ..] = export.fill_buf()? {
+        let length = bytes.len();
+        copy.send(bytes).await?;
+        export.consume(length);
+    }
+    copy.finish().await?;
+    Ok(())
+}
+
+async fn check_finished(connection: &mut PgConnection, month: Month) -> Result<()> {
+    let live = format!("SELECT id FROM games WHERE ended_ms IS NULL AND {} LIMIT 1", month.holds("id"));
+    if let Some(game) = sqlx::query_scalar(AssertSqlSafe(live)).fetch_optional(&mut *connection).await? {
+        return Err(PartitionError::Live(game));
+    }
+    let unsettled = format!(
+        "SELECT game_id FROM (SELECT game_id FROM endings UNION ALL SELECT game_id FROM restarts
+            UNION ALL SELECT game_id FROM matches) AS due WHERE {} LIMIT 1",
+        month.holds("game_id")
+    );
+    let game = sqlx::query_scalar(AssertSqlSafe(unsettled)).fetch_optional(connection).await?;
+    game.map_or(Ok(()), |game| Err(PartitionError::Unsettled(game)))
+}
+
+async fn count(connection: &mut PgConnection, month: Month) -> sqlx::Result<i64> {
+    sqlx::query_scalar(AssertSqlSafe(format!("SELECT count(*) FROM {}", month.table()))).fetch_one(connection).await
+}
+
+async fn run(connection: &mut PgConnection, sql: String) -> sqlx::Result<()> {
+    sqlx::raw_sql(AssertSqlSafe(sql)).execute(connection).await.map(drop)
+}
+
+/// In a transaction, gives way to whoever holds a lock and tries again, without losing the work so far.
+async fn run_patiently(connection: &mut PgConnection, sql: String) -> crate::Result<()> {
+    let mut tries = 1;
+    loop {
+        match run(connection, format!("SAVEPOINT attempt; {sql}")).await.map_err(StoreError::from) {
+            Err(error) if error.is_lock_timeout() && tries < LOCK_TRIES => tries += 1,
+            result => return result,
+        }
+        run(connection, "ROLLBACK TO attempt".to_owned()).await?;
+        tokio::time::sleep(LOCK_PAUSE).await;
+    }
+}
