@@ -1,5 +1,6 @@
 //! `qipan load`: plays many games at once, and measures the server.
 
+mod players;
 mod table;
 mod tally;
 
@@ -11,6 +12,7 @@ use futures::{StreamExt, stream};
 use qipan_client::{Client, RetryPolicy};
 use tokio::task::JoinSet;
 
+use self::players::{Players, PlayersArgs};
 use self::table::{Run, Table};
 use self::tally::Tally;
 use crate::args::{self, Server, TermsArgs};
@@ -41,6 +43,8 @@ pub struct Args {
     /// How many threads to play on, up to 256
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: u16,
+    #[command(flatten)]
+    players: PlayersArgs,
     /// Print the figures as one line of JSON
     #[arg(long)]
     json: bool,
@@ -57,7 +61,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 }
 
 async fn measure(args: &Args) -> anyhow::Result<tally::Report> {
-    let mut connections = Vec::new();
+    let (players, mut connections) = (Players::new(&args.players)?, Vec::new());
     for _ in 0..args.connections {
         let policy = RetryPolicy { patience: PATIENCE, ..RetryPolicy::default() };
         connections.push(Client::connect(&args.server.url).await?.with_retry_policy(policy));
@@ -65,7 +69,7 @@ async fn measure(args: &Args) -> anyhow::Result<tally::Report> {
     let (terms, described) = args.terms.resolve(connections.first().context("no connection")?, &args.game).await?;
     let seats = described.teams.len();
     ensure!(seats >= 2, "latency is measured between seats, and this game has {seats}");
-    let run = Arc::new(Run { terms, board: described.board.unwrap_or_default(), tally: Tally::new()? });
+    let run = Arc::new(Run { players, terms, board: described.board.unwrap_or_default(), tally: Tally::new()? });
 
     // No game is played until all have started, so the figures are for the full load alone.
     let mut dealt = connections.iter().cycle();

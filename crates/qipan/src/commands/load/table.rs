@@ -12,6 +12,7 @@ use parking_lot::Mutex;
 use qipan_client::pb::{self, ForfeitCause};
 use qipan_client::{Change, Client, Error, GameWatch, Reason, inputs};
 
+use super::players::Players;
 use super::tally::Tally;
 
 /// So that a table which fails at once does not hammer the server.
@@ -19,6 +20,7 @@ const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(500);
 
 /// What all the tables share.
 pub struct Run {
+    pub players: Players,
     pub terms: pb::Terms,
     pub board: pb::Board,
     pub tally: Tally,
@@ -51,8 +53,8 @@ struct Seat<'a> {
 impl Table {
     /// Signs in a guest on each connection, and starts their first game.
     pub async fn set(run: &Arc<Run>, connections: Vec<&Client>) -> anyhow::Result<(Self, Game)> {
-        let guests = try_join_all(connections.into_iter().map(|client| client.sign_in_guest(""))).await;
-        let guests = guests.context("cannot sign in")?.into_iter().map(|guest| guest.client).collect();
+        let guests = try_join_all(connections.into_iter().map(|client| run.players.add(client))).await;
+        let guests = guests.context("cannot sign in")?;
         let table = Self { run: Arc::clone(run), guests };
         let game = table.start().await?;
         Ok((table, game))
