@@ -1,0 +1,4 @@
+trial:
+  enabled: true
+  postgres: {storageClass: fast}
+publicService: {enabled: true, type: NodePort}

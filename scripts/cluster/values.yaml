@@ -1,0 +1,14 @@
+# The chart's defaults, but for requests that fit on a node of two cores while pods are being replaced.
+trial:
+  enabled: true
+  postgres:
+    resources:
+      requests: {cpu: 600m}
+image:
+  pullPolicy: Never
+defaults:
+  resources:
+    requests: {cpu: 20m}
+gateway:
+  # The load plays faster than any player may. Through a Service, it comes from the node's address among the pods.
+  unlimitedAddresses: [10.88.0.1]
