@@ -11,7 +11,7 @@ fn setting(name: &str) -> String {
     std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set: run scripts/test"))
 }
 
-/// A Postgres database, which is dropped with this.
+/// A Postgres database, which is dropped with this, and its roles too.
 pub struct Database {
     name: String,
 }
@@ -34,7 +34,22 @@ impl Database {
     }
 
     pub async fn migrate(&self) {
-        finish(qipan(&["migrate", "--database-url", &self.url()]), "").await.success();
+        finish(qipan(&["migrate", "--database-url", &self.url(), "--role-prefix", &self.name]), "").await.success();
+    }
+
+    /// Drops it and makes it again.
+    pub async fn empty(&self) {
+        administer(format!("DROP DATABASE {} WITH (FORCE)", self.name)).await.unwrap();
+        self.create().await;
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The role of a service, or another of this database's own.
+    pub fn role(&self, name: &str) -> String {
+        format!("{}_{name}", self.name)
     }
 
     pub fn url(&self) -> String {
@@ -51,8 +66,11 @@ impl Database {
 impl Drop for Database {
     fn drop(&mut self) {
         let statement = format!("DROP DATABASE IF EXISTS {} WITH (FORCE)", self.name);
+        let roles = qipan_store::RolePrefix::new(&self.name).unwrap().roles().join(", ");
+        let roles = format!("DROP ROLE IF EXISTS {roles}, {}", self.role("owner"));
+        let drop_all = async { administer(statement).await.and(administer(roles).await) };
         // On a thread of its own, since the test's runtime cannot be entered again from inside.
-        if let Ok(Err(error)) = std::thread::spawn(|| runtime().block_on(administer(statement))).join() {
+        if let Ok(Err(error)) = std::thread::spawn(|| runtime().block_on(drop_all)).join() {
             eprintln!("{} could not be dropped: {error}", self.name);
         }
     }
