@@ -302,7 +302,7 @@ impl Rooms {
             Db::Postgres(_) => "SELECT id FROM rooms WHERE state = 'open' AND position($1 IN seats) > 0",
             Db::Sqlite { .. } => "SELECT id FROM rooms WHERE state = 'open' AND instr(seats, $1) > 0",
         };
-        let bytes = packed([player.0].into_iter());
+        let bytes = packed([player.0]);
         let ids: Vec<Uuid> = read!(self, |pool| sqlx::query_scalar(sql).bind(&bytes).fetch_all(pool).await?)?;
         Ok(ids.into_iter().map(RoomId).collect())
     }

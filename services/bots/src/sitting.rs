@@ -104,12 +104,13 @@ impl<'a> Sitting<'a> {
             Some(board) => board,
             None => client.describe(&self.terms).await?.board.ok_or(Error::Missing("board"))?,
         };
+        let plies = self.watch.view().history.len();
         let played = self.choose_and_act(turn, &board, chooser).await;
         self.board = Some(board);
         let is_own_action = played?;
-        // The seat's turn can also close by a takeback, a forfeit, or another seat's action in the same turn.
+        // The seat's turn can also close by a takeback or a forfeit, which shows no other runner.
         let view = self.watch.until(|view| !is_open(view, turn)).await?;
-        self.is_standby = !is_own_action && view.history.iter().rev().take(2).any(|ply| ply.seat == turn.seat);
+        self.is_standby = !is_own_action && view.history.iter().skip(plies).any(|ply| ply.seat == turn.seat);
         Ok(())
     }
 

@@ -1,12 +1,20 @@
 //! The runner, as a program outside the platform uses it.
 
-use qipan_bots::{Chooser, ChooserError, OnFailure, Question, Runner};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use qipan_bots::{Chooser, ChooserError, OnFailure, Question, Random, Runner};
 use qipan_runtime::{Caller, Credential, Role};
 use qipan_table::Timestamp;
 
 use super::*;
 
-when_embedded!(a_failing_chooser_costs_its_game_or_one_action, a_client_outlives_its_first_token);
+when_embedded!(
+    two_runners_do_not_both_think,
+    a_failing_chooser_costs_its_game_or_one_action,
+    a_client_outlives_its_first_token
+);
 
 #[derive(Clone, Copy)]
 enum Faulty {
@@ -37,6 +45,29 @@ async fn a_failing_chooser_costs_its_game_or_one_action() {
             assert_eq!(view.history.is_empty(), has_resigned);
         }
     }
+}
+
+struct Counting(Arc<AtomicUsize>);
+
+impl Chooser for Counting {
+    async fn choose(&mut self, question: Question<'_>) -> Result<String, ChooserError> {
+        self.0.fetch_add(1, Ordering::Relaxed);
+        Random::default().choose(question).await
+    }
+}
+
+async fn two_runners_do_not_both_think() {
+    const TURNS: usize = 12;
+    let platform = with_bots().await;
+    let mut game = Game::start(&platform, unclocked("go")).await;
+    let runner = Runner::new(game.seats.remove(1).guest.client).standby(Duration::from_secs(3600));
+    let asked = Arc::new(AtomicUsize::new(0));
+    let run = || runner.run(|| Counting(Arc::clone(&asked)));
+    tokio::select! {
+        refusals = futures::future::join(run(), run()) => panic!("{refusals:?}"),
+        () = play_up_to(&mut game, 2 * TURNS) => {}
+    }
+    assert!((TURNS..=TURNS + 1).contains(&asked.load(Ordering::Relaxed)), "{asked:?}");
 }
 
 async fn a_client_outlives_its_first_token() {
