@@ -79,7 +79,9 @@ pub(crate) fn replay<N: Notation>(draft: &Draft<'_>, mut notation: N) -> Result<
     let mut draws = Draws::new(draft);
     let state = game.start(options, position.as_deref(), &mut draws)?;
     draws.check()?;
-    notation.begin(&state)?;
+    if position.is_some() || !N::KNOWS_USUAL_START {
+        notation.begin(&state)?;
+    }
     let position = unusual_start(&draft.header, &state);
     let can_play_on = options.is_on(OptionSpec::AUTO_END.name);
 

@@ -43,6 +43,8 @@ impl San {
 }
 
 impl Notation for San {
+    const KNOWS_USUAL_START: bool = true;
+
     fn begin(&mut self, start: &State) -> Result<(), String> {
         // The board refuses move counters that a record may pass.
         let fen = start.position().split(' ').take(4).chain(["0", "1"]).collect::<Vec<_>>().join(" ");

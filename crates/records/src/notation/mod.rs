@@ -9,6 +9,8 @@ use qipan_games::{Seat, State};
 pub(crate) trait Notation: Clone {
     /// Whether writers leave it to the rest of the game to show which of two pieces moved.
     const LATER_MOVES_DECIDE: bool = false;
+    /// Whether a new one stands at the usual start already, which saves writing and reading it for each game.
+    const KNOWS_USUAL_START: bool = false;
 
     fn begin(&mut self, _start: &State) -> Result<(), String> {
         Ok(())

@@ -35,6 +35,9 @@ fn komi_is_read_as_each_server_means_it() {
         ("KO[黒6目半]", "6.5"),
         ("", "0"),
         ("KM[375]AP[foxwq]", "7.5"),
+        ("KM[375]AP[Sabaki:0.52]", "7.5"),
+        ("KM[325]", "6.5"),
+        ("KM[100]", "100"),
         ("KM[650]AP[foxwq]", "6.5"),
     ] {
         assert_eq!(read(format!("(;{root})")).header().options.text("komi"), komi);

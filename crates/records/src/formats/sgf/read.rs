@@ -33,7 +33,8 @@ fn read_game(tree: &Tree, input: Input) -> Result<Record, Fault> {
     let size = tree.get("SZ").map(|size| size.split_once(':').filter(|(a, b)| a == b).map_or(size, |(side, _)| side));
     if holding.style == Style::Go {
         draft.header.set_option("size", size.unwrap_or("19"))?;
-        draft.header.set_option("komi", &komi(tree))?;
+        let komi = komi(tree, &mut draft);
+        draft.header.set_option("komi", &komi)?;
     }
     let grid = Grid::of(holding.style, draft.header.options.number("size").unwrap_or_default());
     if let Some(size) = size.filter(|size| holding.style != Style::Go && size.parse() != Ok(grid.size)) {
@@ -63,17 +64,22 @@ fn read_game(tree: &Tree, input: Input) -> Result<Record, Fault> {
 }
 
 /// Fox gives hundredths, and under Chinese rules counts stones, each worth two points.
-fn komi(tree: &Tree) -> String {
+fn komi(tree: &Tree, draft: &mut Draft<'_>) -> String {
     // The Nihon Ki-in writes it in words, as in `KO[黒6目半]`.
     let in_words = tree.get("KO").and_then(|words| words.trim_start_matches('黒').split_once('目'));
     let in_words = in_words.map(|(points, half)| format!("{points}{}", if half == "半" { ".5" } else { "" }));
     let text = tree.get("KM").or(in_words.as_deref()).unwrap_or("0").replace(',', ".");
-    match text.parse::<f64>() {
-        Ok(hundredths) if hundredths.abs() >= 50.0 && tree.all("AP").any(|program| program == "foxwq") => {
-            (hundredths / if hundredths % 50.0 == 0.0 { 100.0 } else { 50.0 }).to_string()
-        }
-        _ => text,
+    let Ok(hundredths) = text.parse::<f64>() else { return text };
+    let is_from_fox = hundredths.abs() >= 50.0 && tree.all("AP").any(|program| program == "foxwq");
+    // An editor that saves the file again puts its own name in the place of Fox's.
+    let looks_like_fox = hundredths >= 250.0 && hundredths % 25.0 == 0.0 && tree.get(TAG).is_none();
+    if looks_like_fox && !is_from_fox {
+        draft.remark("the komi is read as hundredths, as Fox Go writes it");
     }
+    if is_from_fox || looks_like_fox {
+        return (hundredths / if hundredths % 50.0 == 0.0 { 100.0 } else { 50.0 }).to_string();
+    }
+    text
 }
 
 fn colour_named(text: &str) -> Option<Colour> {
