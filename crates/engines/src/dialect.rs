@@ -19,7 +19,7 @@ pub struct Dialect {
     pub(crate) variant: &'static str,
     /// Our ranks count from 0, as those of an engine for this game alone do. One with variants counts from 1.
     pub(crate) has_rank_zero: bool,
-    /// The options under which the rules are the ones that engines know.
+    /// The options under which the rules are the ones that engines know, and end no game that goes on.
     pub(crate) known_rules: &'static [(&'static str, &'static str)],
     /// The lead, in the engine's units, at which a side wins about three games of four.
     pub(crate) clear_lead: f64,
@@ -40,7 +40,7 @@ static DIALECTS: [Dialect; 4] = [
         game: "xiangqi",
         variant: "xiangqi",
         has_rank_zero: true,
-        known_rules: &[("rules", "standard")],
+        known_rules: &[("rules", "standard"), ("auto-end", "false")],
         ..CHESS
     },
     Dialect { game: "shogi", protocol: Protocol::Usi, variant: "shogi", clear_lead: 600.0, ..CHESS },

@@ -28,6 +28,13 @@ impl FromStr for Program {
     }
 }
 
+impl Program {
+    /// Checks that it can be started, for a caller that does not know the game yet.
+    pub async fn probe(&self) -> Result<(), EngineError> {
+        Child::spawn(self).map(drop)
+    }
+}
+
 /// An option of the engine's own.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setting {
@@ -61,6 +68,15 @@ pub struct Opinion {
     /// Legal, and in canonical text. Absent if there is none, or the engine would resign.
     pub action: Option<String>,
     pub score: Option<Score>,
+    /// The score once that action has been played.
+    pub attainable: Option<Score>,
+}
+
+impl Opinion {
+    /// A search's score already counts on its best action.
+    pub fn searched(action: Option<String>, score: Option<Score>) -> Self {
+        Self { action, score, attainable: score }
+    }
 }
 
 enum Session {
@@ -119,19 +135,18 @@ impl Engine {
             (Session::Gtp(gtp), Some(known), _) => {
                 timeout(limit, gtp.appraise(child, (line, known), seat, think)).await
             }
-            (_, _, None) => return Ok(Opinion { action: None, score: line.state.outcome().map(Score::of) }),
+            (_, _, None) => return Ok(Opinion::searched(None, line.state.outcome().map(Score::of))),
             (Session::Uci(uci), Some(known), Some(seat)) => {
                 timeout(limit, uci.search(child, (line, known), seat, think)).await
             }
             (_, None, Some(seat)) => {
                 let action = line.winning_action(seat);
-                return Ok(Opinion {
-                    score: action.is_some().then_some(Score::Mate { winner: seat, within: Some(1) }),
-                    action,
-                });
+                let score = action.is_some().then_some(Score::Mate { winner: seat, within: Some(1) });
+                return Ok(Opinion::searched(action, score));
             }
         };
-        let Opinion { action, score } = asked.unwrap_or_else(|_| Err(child.silent(limit)))?;
-        Ok(Opinion { action: action.zip(seat).map(|(action, seat)| line.check(seat, &action)).transpose()?, score })
+        let Opinion { action, score, attainable } = asked.unwrap_or_else(|_| Err(child.silent(limit)))?;
+        let action = action.zip(seat).map(|(action, seat)| line.check(seat, &action)).transpose()?;
+        Ok(Opinion { action, score, attainable })
     }
 }

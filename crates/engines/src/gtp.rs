@@ -55,7 +55,7 @@ impl Gtp {
             self.generate(child, if must_clean_up && self.knows(CLEAN_UP) { CLEAN_UP } else { "genmove" }, seat, think)
                 .await?
         };
-        Ok(Opinion { action, score: None })
+        Ok(Opinion { action, ..Opinion::default() })
     }
 
     pub async fn appraise(
@@ -66,15 +66,25 @@ impl Gtp {
         think: Duration,
     ) -> Result<Opinion, EngineError> {
         self.set_up(child, line, known).await?;
-        let count = ask(child, if self.knows("estimate_score") { "estimate_score" } else { "final_score" }).await?;
-        let action = match seat.filter(|seat| !is_marking(line, *seat)) {
-            Some(seat) => {
-                self.generate(child, if self.knows("reg_genmove") { "reg_genmove" } else { "genmove" }, seat, think)
-                    .await?
-            }
-            None => None,
+        let score = self.count(child).await?;
+        let Some(seat) = seat.filter(|seat| !is_marking(line, *seat)) else {
+            return Ok(Opinion { score, ..Opinion::default() });
         };
-        Ok(Opinion { action, score: gtp_lead(&count).map(Score::Points) })
+        let Some(action) = self.generate(child, "genmove", seat, think).await? else {
+            return Ok(Opinion { score, ..Opinion::default() });
+        };
+        // A count may ignore whose turn it is, so an action is compared with the count after the engine's own.
+        let attainable = self.count(child).await?;
+        if self.knows("undo") {
+            ask(child, "undo").await?;
+            self.board.pop();
+        }
+        Ok(Opinion { action: Some(action), score, attainable })
+    }
+
+    async fn count(&self, child: &mut Child) -> Result<Option<Score>, EngineError> {
+        let count = ask(child, if self.knows("estimate_score") { "estimate_score" } else { "final_score" }).await?;
+        Ok(gtp_lead(&count).map(Score::Points))
     }
 
     /// `None` if the engine resigns.
@@ -95,9 +105,7 @@ impl Gtp {
         if point.eq_ignore_ascii_case("resign") {
             return Ok(None);
         }
-        if command != "reg_genmove" {
-            self.board.push(play(seat.into(), &point));
-        }
+        self.board.push(play(seat.into(), &point));
         Ok(Some(point))
     }
 

@@ -50,7 +50,7 @@ pub struct Judgement {
 pub fn judge(dialect: &Dialect, seat: Seat, action: &str, before: &Opinion, after: &Opinion) -> Option<Judgement> {
     let (score, best) = (after.score?, before.action.clone());
     let chance = score.chance(dialect);
-    let fall = before.score.map_or(0.0, |before| before.chance(dialect) - chance);
+    let fall = before.attainable.map_or(0.0, |before| before.chance(dialect) - chance);
     let is_beyond_blame = best.as_deref() == Some(action) || action.starts_with(MARKS);
     let loss = if is_beyond_blame { 0.0 } else { if seat == Seat::FIRST { fall } else { -fall }.max(0.0) };
     let mistake = GRADES.into_iter().find(|(least, _)| loss >= *least).map(|(_, mistake)| mistake);

@@ -1,6 +1,6 @@
 //! A game so far, as far back as an engine can follow it.
 
-use qipan_games::{Board, FastChance, Game, OptionSpec, Options, Seat, State};
+use qipan_games::{Board, FastChance, Game, Options, Seat, State};
 
 use crate::error::quoted;
 use crate::{Dialect, EngineError};
@@ -14,7 +14,7 @@ fn no_chance() -> FastChance {
 pub struct Line {
     game: &'static Game,
     pub(crate) dialect: &'static Dialect,
-    /// The game's own, but for the rules that engines know, and no automatic ending.
+    /// The game's own, but for the rules that engines know.
     pub(crate) options: Options,
     /// Under the game's own rules.
     pub(crate) state: State,
@@ -35,7 +35,7 @@ impl Line {
     pub fn new(game: &'static Game, options: &Options, start: State) -> Result<Self, EngineError> {
         let dialect = Dialect::of(game)?;
         let mut given: Vec<(&str, &str)> = options.iter().collect();
-        given.extend(dialect.known_rules.iter().chain([&(OptionSpec::AUTO_END.name, "false")]).copied());
+        given.extend(dialect.known_rules.iter().copied());
         let options = game.options(given).map_err(|error| EngineError::Game(error.to_string()))?;
         let mut line = Self { game, dialect, options, state: start, known: None };
         line.begin_here();

@@ -94,14 +94,14 @@ impl Uci {
                 Said::Mate { wins, within } => {
                     score = Some(Score::Mate { winner: if wins { seat } else { seat.opponent() }, within });
                 }
-                Said::Best(best) if NO_MOVE.contains(&best) => return Ok(Opinion { action: None, score }),
+                Said::Best(best) if NO_MOVE.contains(&best) => return Ok(Opinion::searched(None, score)),
                 Said::Best(best) => {
                     let off_board =
                         || EngineError::Illegal { action: quoted(best), cause: "it is off the board".into() };
-                    return Ok(Opinion {
-                        action: Some(shift_ranks(best, -self.rank_step).ok_or_else(off_board)?),
+                    return Ok(Opinion::searched(
+                        Some(shift_ranks(best, -self.rank_step).ok_or_else(off_board)?),
                         score,
-                    });
+                    ));
                 }
                 _ => {}
             }
