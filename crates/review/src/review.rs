@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use qipan_games::{LoggedChance, Millis, Seat, State};
-use qipan_table::{Audience, Charter, CorruptLog, Entry, Event, GameId, Ply, Table};
+use qipan_table::{Audience, Charter, CorruptLog, Entry, Event, GameId, Imported, Ply, Seq, Table};
 use qipan_wire::field::{seat_numbers, span};
 use qipan_wire::table::encode_outcome;
 use qipan_wire::update::notice;
@@ -33,6 +33,8 @@ impl From<ReviewError> for ApiError {
 #[derive(Debug)]
 pub(crate) struct Step {
     seat: Seat,
+    /// Its entry in the log.
+    seq: Seq,
     pub(crate) draws: Vec<u32>,
     /// Only the state that has just played an action can report it.
     after: State,
@@ -66,6 +68,9 @@ pub struct Review {
     pub(crate) last: Arc<Table>,
     /// The number of chance outcomes in the log, those taken back too.
     pub(crate) drawn: u64,
+    /// By seat, if they are known.
+    names: Vec<String>,
+    comment: String,
 }
 
 impl Review {
@@ -76,7 +81,16 @@ impl Review {
             _ => 0,
         });
         let (last, drawn) = (Arc::new(Table::found(first)?), draws.sum());
-        let mut review = Self { id, moments: Vec::new(), steps: Vec::new(), closing_notices: Vec::new(), last, drawn };
+        let mut review = Self {
+            id,
+            moments: Vec::new(),
+            steps: Vec::new(),
+            closing_notices: Vec::new(),
+            last,
+            drawn,
+            names: Vec::new(),
+            comment: String::new(),
+        };
         review.inherit(first)?;
         review.moments.push(Moment { table: Arc::clone(&review.last), inherited: None });
         rest.iter().try_for_each(|entry| review.fold(entry))?;
@@ -99,7 +113,7 @@ impl Review {
                     self.moments.push(Moment { table: Arc::clone(&self.last), inherited: Some(state.clone()) });
                     let played = state.play(*seat, action, &mut LoggedChance::new(draws));
                     played.map_err(|_| CorruptLog("an action is not legal"))?;
-                    self.add_step(*seat, draws, state.clone(), pb::ReviewedPly::default());
+                    self.add_step(first, *seat, draws, state.clone(), pb::ReviewedPly::default());
                 }
                 _ => {}
             }
@@ -108,7 +122,8 @@ impl Review {
     }
 
     fn fold(&mut self, entry: &Entry) -> Result<(), CorruptLog> {
-        let think = think_time(&self.last, entry);
+        // A record's log has made-up times.
+        let think = think_time(&self.last, entry).filter(|_| self.charter().imported != Some(Imported::Record));
         let mut table = Table::clone(&self.last);
         table.apply(entry)?;
         let (table, plies) = (Arc::new(table), self.steps.len());
@@ -122,7 +137,7 @@ impl Review {
                 let remaining = table.seat_statuses().nth(seat.index()).and_then(|seat| seat.clock.remaining);
                 let (think_ms, remaining_ms) = (think.map(span), remaining.map(span));
                 let listed = pb::ReviewedPly { think_ms, remaining_ms, ..Default::default() };
-                self.add_step(*seat, draws, table.true_state().clone(), listed);
+                self.add_step(entry, *seat, draws, table.true_state().clone(), listed);
             }
         }
         if standing != plies || table.outcome().is_none() {
@@ -134,9 +149,32 @@ impl Review {
         is_whole.then_some(()).ok_or(CorruptLog("an entry holds more than one change of the board"))
     }
 
-    fn add_step(&mut self, seat: Seat, draws: &[u32], after: State, listed: pb::ReviewedPly) {
+    fn add_step(&mut self, entry: &Entry, seat: Seat, draws: &[u32], after: State, listed: pb::ReviewedPly) {
         let listed = pb::ReviewedPly { notices: std::mem::take(&mut self.closing_notices), ..listed };
-        self.steps.push(Step { seat, draws: draws.to_vec(), after, listed });
+        self.steps.push(Step { seat, seq: entry.head.seq, draws: draws.to_vec(), after, listed });
+    }
+
+    /// Adds what is not in the log: the names by seat, and an imported record's comments and think times.
+    #[must_use]
+    pub fn annotated(mut self, names: Vec<String>, notes: pb::Notes) -> Self {
+        (self.names, self.comment) = (names, notes.comment);
+        for note in notes.entries {
+            // A comment on a forfeit goes with the action before it.
+            let before = self.steps.partition_point(|step| step.seq.0 <= note.seq);
+            let step = self.steps[..before].last_mut();
+            let comment = step.map_or(&mut self.comment, |step| {
+                let think = note.think_ms.filter(|_| step.seq.0 == note.seq);
+                step.listed.think_ms = step.listed.think_ms.or(think.map(|ms| span(Millis(ms))));
+                &mut step.listed.comment
+            });
+            comment.extend((!comment.is_empty() && !note.comment.is_empty()).then_some('\n'));
+            comment.push_str(&note.comment);
+        }
+        self
+    }
+
+    pub fn names(&self) -> &[String] {
+        &self.names
     }
 
     pub fn id(&self) -> GameId {
@@ -165,7 +203,9 @@ impl Review {
             closing_notices: self.closing_notices.clone(),
             outcome: self.last.outcome().map(encode_outcome),
             ruling_reason: self.last.ruling().map(|ruling| ruling.reason.clone()).unwrap_or_default(),
-            ..Default::default()
+            imported: self.charter().imported.is_some(),
+            player_names: self.names.clone(),
+            comment: self.comment.clone(),
         })
     }
 

@@ -48,6 +48,10 @@ impl Page {
         }
     }
 
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+
     pub fn write_to(&self, out: &mut impl Write) -> io::Result<()> {
         out.write_all(self.0.as_bytes())
     }
@@ -83,6 +87,10 @@ impl Renderer {
         let name =
             |id: &String| players.iter().find(|player| player.id == *id).map(|player| player.display_name.clone());
         self.players = ids_by_seat.iter().map(|id| name(id).unwrap_or_default()).collect();
+    }
+
+    pub fn set_names(&mut self, names_by_seat: &[String]) {
+        self.players = names_by_seat.to_vec();
     }
 
     pub fn board(&self) -> &pb::Board {

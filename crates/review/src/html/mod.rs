@@ -19,8 +19,6 @@ const SCRIPT: &str = include_str!("page.js");
 #[derive(Clone, Debug, Default)]
 pub struct Captions {
     pub title: String,
-    /// By seat; empty where unknown.
-    pub names: Vec<String>,
     pub result: String,
     /// For each position, what happened at the table before the next action.
     pub happenings: Vec<Vec<String>>,
@@ -42,23 +40,21 @@ pub struct Appraisal {
 
 /// The page opens on position `ply`, through `eyes`.
 pub fn page(review: &Review, captions: &Captions, eyes: Eyes, ply: usize) -> Result<String, ApiError> {
-    let (described, last) = (review.described()?, review.frame(Eyes::Truth, review.plies())?);
-    let picture = |eyes: Eyes| Picture::new(&described, &last, eyes.seat().map(u32::from), &captions.names);
     let has_secrets = review.charter().terms.game.traits.hidden_information;
     let viewers = review.charter().seats().iter().map(Viewer::Seat).chain([Viewer::Spectator]);
-    let truth = picture(Eyes::Truth);
+    let truth = Picture::new(review, Eyes::Truth)?;
     let (mut choices, mut sections) = (String::new(), String::new());
     for each in std::iter::once(Eyes::Truth).chain(viewers.map(Eyes::Of)) {
-        let picture = picture(each);
+        let picture = Picture::new(review, each)?;
         if each == eyes || each == Eyes::Truth || has_secrets || !picture.is_same_way_up(&truth) {
             let (selected, hidden) = if each == eyes { (" selected", "") } else { ("", " hidden") };
-            choices += &format!("<option{selected}>{}</option>", Text(&viewpoint_name(each, &captions.names)));
+            choices += &format!("<option{selected}>{}</option>", Text(&viewpoint_name(each, review.names())));
             let (svg, steps) = film(review, &picture, each, ply)?;
             let list = list(&review.summary(each)?, captions);
             sections += &format!("<section data-steps=\"{steps}\"{hidden}>\n{svg}{list}</section>\n");
         }
     }
-    let names: Vec<_> = captions.names.iter().filter(|name| !name.is_empty()).map(String::as_str).collect();
+    let names: Vec<_> = review.names().iter().filter(|name| !name.is_empty()).map(String::as_str).collect();
     Ok(format!(
         include_str!("page.html"),
         title = Text(&captions.title),

@@ -8,12 +8,13 @@ mod palette;
 mod pieces;
 mod seats;
 
-use qipan_wire::pb;
+use qipan_wire::{ApiError, pb};
 
 use self::palette::Ink;
 use self::pieces::Style;
 use crate::layout::Layout;
 use crate::text::Text;
+use crate::{Eyes, Review};
 
 const CELL: f32 = 100.0;
 const WIDTH: f32 = 640.0;
@@ -52,21 +53,25 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// `last` is the game's last position, which shows the sides that the seats came to play, and `names` are by seat.
-    pub fn new(described: &pb::DescribeGameResponse, last: &pb::GameView, seat: Option<u32>, names: &[String]) -> Self {
+    /// The viewer's own end of the board is at the bottom.
+    pub fn new(review: &Review, eyes: Eyes) -> Result<Self, ApiError> {
+        let (described, seat) = (review.described()?, eyes.seat().map(u32::from));
         let (game, board) = (described.game.clone().unwrap_or_default(), described.board.clone().unwrap_or_default());
         let style = Style::of(&game.pieces, &board);
-        let has_trays = last.surroundings.as_ref().is_some_and(|beside| !beside.trays.is_empty());
-        Self {
+        // The last position shows the sides that the seats came to play.
+        let (first, last) = (review.frame(Eyes::Truth, 0)?, review.frame(Eyes::Truth, review.plies())?);
+        let has_trays = first.surroundings.iter().chain(&last.surroundings).any(|beside| !beside.trays.is_empty());
+        let name = |seat: usize| review.names().get(seat).cloned().unwrap_or_default();
+        Ok(Self {
             inks: described.sides.iter().map(|side| Ink::named(&side.en)).collect(),
-            layout: Layout::new(described, last, seat),
-            names: (0..described.teams.len()).map(|seat| names.get(seat).cloned().unwrap_or_default()).collect(),
+            layout: Layout::new(&described, &last, seat),
+            names: (0..described.teams.len()).map(name).collect(),
             near_seat: seat.unwrap_or(0),
             has_trays: has_trays || style.has_armies(),
             style,
             game,
             board,
-        }
+        })
     }
 
     /// One position as a whole SVG file. The last action of the view's history is marked.
@@ -136,7 +141,7 @@ impl Picture {
     /// Coordinates are about as large on the screen whatever the board's size.
     fn label_size(&self) -> f32 {
         let (across, down) = self.span();
-        ((across.max(down) + 2.0 * CELL) / 48.0).round()
+        ((across.max(down) + 2.0 * CELL) / 48.0).round().max(13.0)
     }
 
     fn scale(&self) -> f32 {

@@ -86,9 +86,9 @@ impl Picture {
         let round = |radius, inside| circle(CENTRE, radius, &outlined(inside, TEXT, 2.5));
         match self.style {
             Style::Block => {
-                let edge = if piece.was_hidden { IVORY } else { TEXT };
-                let paint = format!(r#"{} rx="9"{broken}"#, outlined(ink.solid, edge, 3.0));
-                rectangle(CENTRE, (88.0, 60.0), &paint) + &label(CENTRE, 37.0, &fill(ink.contrast), text)
+                let block = rectangle(CENTRE, (88.0, 60.0), &format!(r#"{} rx="9""#, outlined(ink.solid, TEXT, 3.0)));
+                let seam = piece.was_hidden.then(|| rectangle(CENTRE, (79.0, 50.0), &(stroke(IVORY, 2.0) + broken)));
+                block + &seam.unwrap_or_default() + &label(CENTRE, 36.0, &fill(ink.contrast), text)
             }
             _ if piece.code == Piece::UNKNOWN => round(45.0, ink.solid) + &circle(CENTRE, 35.0, &stroke(ink.tint, 2.5)),
             Style::Stone => round(

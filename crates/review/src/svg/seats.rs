@@ -13,7 +13,7 @@ const TRAY: f32 = 36.0;
 const PADDING: f32 = 6.0;
 const MARGIN: f32 = 14.0;
 /// In widths of a Latin letter.
-const NAME_ROOM: usize = 40;
+const NAME_ROOM: usize = 32;
 const CAPTION_ROOM: usize = 80;
 
 impl Picture {
@@ -65,7 +65,13 @@ impl Picture {
         let middle = (self.seat_top(seat) + ROW / 2.0).round();
         let name = self.names.get(seat as usize).filter(|name| !name.is_empty());
         let name = name.map_or_else(|| format!("Seat {seat}"), |name| shortened(name, NAME_ROOM));
+        let outcome = view.table.as_ref().and_then(|table| table.outcome.as_ref());
+        let verdict = |outcome: &pb::Outcome| match &outcome.winners[..] {
+            [] => Some(outcome.reason.clone()),
+            winners => winners.contains(&seat).then(|| format!("wins ({})", outcome.reason)),
+        };
         let state = [
+            outcome.and_then(verdict),
             status.out.then(|| "out".to_owned()),
             status.to_act.then(|| "to act".to_owned()),
             status.remaining_ms.map(|ms| clock_text(ms.into())),

@@ -78,17 +78,32 @@ enum Level {
     Search,
 }
 
+impl Args {
+    pub fn game(&self) -> Option<&str> {
+        self.game.as_deref()
+    }
+
+    /// A signed-in client, and its token.
+    pub async fn sign_in(&self) -> anyhow::Result<(Client, String)> {
+        self.identity.sign_in(&self.server, &self.name).await
+    }
+
+    /// The id of the game, or `None` if the player gave up waiting.
+    pub async fn find_game(&self, client: &Client) -> anyhow::Result<Option<String>> {
+        match (self.game_id, &self.game) {
+            (Some(id), _) => Ok(Some(id.to_string())),
+            (None, Some(game)) if self.queue => {
+                queue::find_game(client, self.terms.resolve(client, game).await?.0).await
+            }
+            (None, _) => lobby::find_game(client, self).await,
+        }
+    }
+}
+
 pub fn run(args: &Args) -> anyhow::Result<()> {
     args::runtime(1)?.block_on(async {
-        let (client, token) = args.identity.sign_in(&args.server, &args.name).await?;
-        let game_id = match (args.game_id, &args.game) {
-            (Some(id), _) => Some(id.to_string()),
-            (None, Some(game)) if args.queue => {
-                queue::find_game(&client, args.terms.resolve(&client, game).await?.0).await?
-            }
-            (None, _) => lobby::find_game(&client, args).await?,
-        };
-        let Some(game_id) = game_id else { return Ok(()) };
+        let (client, token) = args.sign_in().await?;
+        let Some(game_id) = args.find_game(&client).await? else { return Ok(()) };
         tokio::select! {
             played = play(&client, args, &token, game_id) => played,
             interrupt = tokio::signal::ctrl_c() => interrupt.context("cannot listen for Ctrl-C"),

@@ -1,17 +1,33 @@
-//! The commands that go through one finished game.
+//! The commands that go through one finished game, and those that use an outside engine.
 
+mod appraise;
+mod bot;
+mod engine;
+mod json;
 mod replay;
+mod show;
+mod source;
+#[cfg(test)]
+mod tests;
+mod text;
 
 #[derive(clap::Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "one value is made, once")]
 pub enum Command {
-    /// Print a finished game ply by ply
+    /// Show a finished game at any ply, through any eyes, as text, JSON, SVG or HTML; have an engine mark its mistakes
+    Review(show::Args),
+    /// Print a finished game's whole log, with the board after each action
     Replay(replay::Args),
+    /// Let a UCI, USI or GTP engine play on a server
+    Bot(bot::Args),
 }
 
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Review(args) => show::run(&args),
             Self::Replay(args) => replay::run(&args),
+            Self::Bot(args) => bot::run(&args),
         }
     }
 }

@@ -1,86 +1,43 @@
-//! `qipan replay`: a finished game, ply by ply.
+//! `qipan replay`: all that a finished game's log holds, in order, with the board after each action.
 
 use std::io::{self, BufWriter, Write};
 
 use anyhow::{Context, ensure};
-use qipan_games::{Seat, Viewer};
-use qipan_table::{Audience, Entry, Event, GameId, Ply, Table, check_draws};
+use qipan_review::{Eyes, think_time};
+use qipan_table::{Audience, Entry, Event, Imported, Ply, Table, check_draws};
 use qipan_wire::table::{encode_outcome, encode_seat_status};
 use qipan_wire::update::Follower;
 use qipan_wire::view::{encode_board, encode_ply};
-use qipan_wire::{catalogue, log, pb, terms};
+use qipan_wire::{catalogue, pb, terms};
 
-use crate::args::{self, Identity, Server};
+use super::source::Source;
 use crate::render::{Page, Renderer};
 use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The id of a finished game
-    game_id: GameId,
+    #[command(flatten)]
+    source: Source,
     /// Whose eyes to look through: truth, spectator or a seat's number
-    #[arg(long = "as", value_name = "VIEWER", default_value = "truth", value_parser = parse_eyes)]
+    #[arg(long = "as", value_name = "VIEWER", default_value = "truth")]
     eyes: Eyes,
-    #[command(flatten)]
-    server: Server,
-    #[command(flatten)]
-    identity: Identity,
-}
-
-#[derive(Clone, Copy)]
-enum Eyes {
-    Truth,
-    Of(Viewer),
-}
-
-fn parse_eyes(text: &str) -> Result<Eyes, &'static str> {
-    match text.trim().to_ascii_lowercase().as_str() {
-        "truth" => Ok(Eyes::Truth),
-        "spectator" => Ok(Eyes::Of(Viewer::Spectator)),
-        number => {
-            let seat = number.parse().ok().and_then(Seat::new).ok_or("write truth, spectator or a seat from 0")?;
-            Ok(Eyes::Of(Viewer::Seat(seat)))
-        }
-    }
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let (entries, players) = args::runtime(1)?.block_on(fetch(args))?;
+    let game = args.source.load()?;
     let mut out = BufWriter::new(io::stdout().lock());
-    print(&entries, &players, args.eyes, terminal::wants_colour(), &mut out)?;
+    print(&game.entries, &game.names, args.eyes, terminal::wants_colour(), &mut out)?;
     Ok(out.flush()?)
 }
 
-async fn fetch(args: &Args) -> anyhow::Result<(Vec<Entry>, Vec<pb::Player>)> {
-    let (client, _) = args.identity.sign_in(&args.server, "").await?;
-    let entries = client.read_log(&args.game_id.to_string()).await.context("cannot read the game's log")?;
-    let entries = entries.into_iter().map(log::decode).collect::<Result<Vec<_>, _>>()?;
-    let table = Table::replay(entries.first())?;
-    let players = client.players(&player_ids(&table)).await.context("cannot look up the players")?;
-    Ok((entries, players))
-}
-
-fn player_ids(table: &Table) -> Vec<String> {
-    table.charter().players.iter().map(ToString::to_string).collect()
-}
-
-fn print(
-    entries: &[Entry],
-    players: &[pb::Player],
-    eyes: Eyes,
-    colour: bool,
-    out: &mut impl Write,
-) -> anyhow::Result<()> {
+fn print(entries: &[Entry], names: &[String], eyes: Eyes, colour: bool, out: &mut impl Write) -> anyhow::Result<()> {
     let mut table = Table::replay(entries.first())?;
     let (terms, seats) = (&table.charter().terms, table.charter().seats());
-    let seat = match eyes {
-        Eyes::Of(Viewer::Seat(seat)) => Some(seat),
-        _ => None,
-    };
+    let seat = eyes.seat();
     ensure!(seat.is_none_or(|seat| seats.contains(seat)), "this game's seats are 0 to {}", seats.len() - 1);
     let described = catalogue::describe(terms.game, &terms.options)?;
     let mut renderer = Renderer::new(described, &seen(&table, eyes), seat.map(u32::from), colour);
-    renderer.name_players(&player_ids(&table), players);
+    renderer.set_names(names);
     let mut page = Page::default();
     page.line(renderer.title(&terms::encode(terms)));
     page.blank();
@@ -90,7 +47,8 @@ fn print(
     // Notices are the same for every audience.
     let mut follower = Follower::new(&table, Audience::SPECTATORS);
     for entry in entries.iter().skip(1) {
-        let thought = think_time(&table, entry);
+        let actor = entry.events.iter().find(|event| matches!(event, Event::Acted { .. })).and_then(Event::seat);
+        let thought = actor.zip(think_time(&table, entry));
         let was_over = table.outcome().is_some();
         table.apply(entry)?;
         let (view, mut page) = (seen(&table, eyes), Page::default());
@@ -98,8 +56,9 @@ fn print(
         for notice in follower.follow(&table, entry)?.notices {
             page.line(renderer.notice(&view, &notice));
         }
-        if let Some((seat, seconds)) = thought {
-            let ply = last_ply(&table, seat, eyes);
+        if let Some((seat, think)) = thought {
+            let (ply, seconds) =
+                (encode_ply(Ply { seat, report: eyes.report(table.true_state()) }), think.0 as f64 / 1000.0);
             page.line(format!("{}  [{seconds:.1} s]", renderer.ply(&view, table.plies() as usize, &ply)));
             renderer.draw(&mut page, &view, Some(&ply), None);
         } else if entry.events.iter().any(|event| matches!(event, Event::TookBack { .. })) {
@@ -108,6 +67,7 @@ fn print(
         for event in &entry.events {
             match event {
                 Event::Ended(outcome) => renderer.outcome(&mut page, &view, &encode_outcome(outcome)),
+                Event::Stated(outcome) if was_over => renderer.outcome(&mut page, &view, &encode_outcome(outcome)),
                 Event::Ruled(ruling) if was_over => {
                     renderer.outcome(&mut page, &view, &encode_outcome(&ruling.outcome))
                 }
@@ -119,6 +79,9 @@ fn print(
     }
 
     let seed = table.revealed_seed().context("the log stops before the end of the game")?;
+    if table.charter().imported == Some(Imported::Record) {
+        return Ok(writeln!(out, "\nA record has no seed to check.")?);
+    }
     writeln!(out, "\nSeed: {}\nSHA-256 of the seed: {}", hex::encode(seed.0), hex::encode(seed.commitment()))?;
     match check_draws(entries)? {
         0 => writeln!(out, "Seed checked: nothing was shuffled or rolled.")?,
@@ -129,35 +92,14 @@ fn print(
 
 /// What the viewer knew at the time, even of the final position.
 fn seen(table: &Table, eyes: Eyes) -> pb::GameView {
-    let view = match eyes {
-        Eyes::Truth => table.true_state().true_view(),
-        Eyes::Of(viewer) => table.true_state().view(viewer),
-    };
+    let view = eyes.view(table.true_state());
     let seats = table.seat_statuses().map(encode_seat_status).collect();
     pb::GameView { table: Some(pb::TableState { seats, ..Default::default() }), ..encode_board(&view) }
 }
 
-fn last_ply(table: &Table, seat: Seat, eyes: Eyes) -> pb::Ply {
-    let report = match eyes {
-        Eyes::Truth => table.true_state().true_report(),
-        Eyes::Of(viewer) => table.true_state().report(viewer),
-    };
-    encode_ply(Ply { seat, report: report.unwrap_or_default() })
-}
-
-/// If the table's next entry is an action: whose, and how many seconds it took, outages aside.
-fn think_time(table: &Table, entry: &Entry) -> Option<(Seat, f64)> {
-    let seat = entry.events.iter().find(|event| matches!(event, Event::Acted { .. }))?.seat()?;
-    let since = table.seat_statuses().nth(seat.index())?.clock.running_since?;
-    let took = entry.events.iter().fold(entry.head.at.since(since), |took, event| match event {
-        Event::TimeCredited(outage) => took - outage.to.since(outage.from.max(since)),
-        _ => took,
-    });
-    Some((seat, took.0 as f64 / 1000.0))
-}
-
 #[cfg(test)]
 mod tests {
+    use qipan_games::Seat;
     use qipan_table::{Answer, Correction, Decision, Grounds, Intent, OfferKind, Seq, Unfair, Uptime};
 
     use super::*;
@@ -165,7 +107,7 @@ mod tests {
 
     fn replayed(entries: &[Entry], eyes: &str) -> anyhow::Result<String> {
         let mut out = Vec::new();
-        print(entries, &[], parse_eyes(eyes).unwrap(), false, &mut out)?;
+        print(entries, &[], eyes.parse().unwrap(), false, &mut out)?;
         Ok(String::from_utf8(out)?)
     }
 
