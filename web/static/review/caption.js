@@ -16,7 +16,8 @@ import { noticeText, plyText, span, verdict, verdictDetail } from "../ui/words.j
  */
 export function caption({ review, viewpoint }, position, line, view, nameOf) {
   /** @param {OutcomeJson | undefined} outcome */
-  const result = (outcome) => outcome && h("b", {}, `${verdict(outcome, nameOf)} · ${verdictDetail(outcome)}`);
+  const result = (outcome) =>
+    outcome && h("b", {}, [verdict(outcome, nameOf), verdictDetail(outcome)].filter(Boolean).join(" · "));
   if (line.length) {
     const heading = h("strong", {}, t("review.line", { position }));
     return [heading, h("small", {}, line.map(plyText).join(t("comma"))), result(view?.table?.outcome)];

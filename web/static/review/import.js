@@ -98,6 +98,7 @@ export async function importScreen({ signal, show }) {
     if (games.length === 1 && kept.length && !kept[0].remarks) return go(`#/review/${kept[0].gameId}`);
     fill(summary, t("import.kept", { kept: kept.length, count: games.length }));
     fill(outcomes, ...[...games.filter(({ gameId }) => !gameId), ...kept].map(outcomeRow));
+    summary.scrollIntoView({ block: "center" });
     await listEarlier();
   }
 

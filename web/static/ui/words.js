@@ -52,8 +52,9 @@ export function termsText({ game = "", options = {}, clock, rated, noSpectators 
   return [...parts, ...(noSpectators ? [t("terms.noSpectators")] : [])].join(" · ");
 }
 
-/** @param {string} [reason] */
-export const reasonText = (reason = "") => maybe(`ending.${reason}`) ?? reason.replaceAll("-", " ");
+/** @param {string} [reason] "unknown" is that of an imported record that gives none. */
+export const reasonText = (reason = "") =>
+  reason === "unknown" ? "" : (maybe(`ending.${reason}`) ?? reason.replaceAll("-", " "));
 
 /**
  * @param {OutcomeJson} outcome
