@@ -51,8 +51,9 @@ restart_under_load() {
     set +m
     await "the load" has_live_games
     old_pods=$(service_pods)
-    kubectl get deployments --output name | grep -v -- -nats | xargs kubectl rollout restart
-    kubectl get deployments --output name | xargs -n 1 kubectl rollout status --timeout 15m | grep success
+    kubectl rollout restart deployment --selector qipan/service
+    kubectl get deployments --selector qipan/service --output name | xargs -n 1 kubectl rollout status --timeout 15m |
+        grep success
     await "the old pods to go" are_gone "$old_pods"
     echo "replaced $(wc -l <<<"$old_pods") pods"
     kill -INT "$load"

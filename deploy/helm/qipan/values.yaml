@@ -113,8 +113,9 @@ services:
       limits: {memory: 1Gi}
   bots:
     enabled: true
-    # Each replica plays every game, so a second is only a standby.
-    replicas: 1
+    # Its searches use up to QIPAN_BOT_THREADS cores.
+    resources:
+      requests: {memory: 256Mi}
 
 # What the pods listen on. "[::]" for a cluster with IPv6.
 listenHost: 0.0.0.0

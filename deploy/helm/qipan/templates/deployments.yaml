@@ -4,7 +4,7 @@
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  {{- include "qipan.metadata" $this | nindent 2 }}
+  {{- include "qipan.metadataWith" (list $ $name (dict "qipan/service" "true")) | nindent 2 }}
 spec:
   {{- if not $service.autoscaling.enabled }}
   replicas: {{ $service.replicas }}
