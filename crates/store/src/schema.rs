@@ -11,7 +11,8 @@ const LOCK_NOT_AVAILABLE: &str = "55P03";
 /// later use of that table, so it gives up well before a move would.
 pub(crate) async fn connect_for_changes(pool: &PgPool) -> Result<PgConnection> {
     // No notices: sqlx's check of whether to log one makes `tracing` drop the next line that is logged.
-    const SQL: &str = "SET client_min_messages = warning; SET statement_timeout = 0; SET lock_timeout = '500ms'";
+    const SQL: &str = "SET client_min_messages = warning; SET statement_timeout = 0; SET lock_timeout = '500ms';
+        SET idle_in_transaction_session_timeout = '30s'";
     let mut connection = pool.acquire().await?.detach();
     sqlx::raw_sql(SQL).execute(&mut connection).await?;
     Ok(connection)
