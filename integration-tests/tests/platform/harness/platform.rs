@@ -48,6 +48,8 @@ pub struct Setup {
     mode: Mode,
     settings: Settings,
     replicas: BTreeMap<Service, usize>,
+    /// Each service's database role, so that a missing grant fails a test. Grants are in `qipan_store`'s `roles.rs`.
+    roles: BTreeMap<String, String>,
 }
 
 impl Setup {
@@ -79,6 +81,10 @@ impl Setup {
         } else {
             let (database, nats) = tokio::join!(Database::migrated(), Nats::start());
             self = self.env("QIPAN_DATABASE_URL", &database.url()).env("QIPAN_NATS_URL", &nats.url());
+            self.roles = Service::BEHIND_THE_GATEWAY
+                .map(|service| service.name())
+                .map(|name| (name.clone(), database.role(&name)))
+                .into();
             let backends = join_all(Service::BEHIND_THE_GATEWAY.map(|service| self.launch_replicas(service))).await;
             for (service, replicas) in Service::BEHIND_THE_GATEWAY.into_iter().zip(backends) {
                 let urls: Vec<_> = replicas.iter().map(Process::url).collect();
@@ -101,9 +107,10 @@ impl Setup {
     async fn launch(&self, args: &[&str]) -> Process {
         let (name, settings) = (args.join(" "), self.settings.clone());
         let words = name.clone();
+        let role = args.get(1).and_then(|service| self.roles.get(*service)).map(|role| format!("-c role={role}"));
         Process::start(&name, move || {
             let mut command = qipan(&words.split(' ').collect::<Vec<_>>());
-            command.envs(&settings);
+            command.envs(&settings).envs(role.iter().map(|options| ("PGOPTIONS", options)));
             command
         })
         .await
@@ -125,7 +132,7 @@ impl Platform {
     }
 
     pub fn setup(mode: Mode) -> Setup {
-        Setup { mode, settings: Settings::new(), replicas: [(Service::Rules, 2)].into() }
+        Setup { mode, settings: Settings::new(), replicas: [(Service::Rules, 2)].into(), roles: BTreeMap::new() }
             .env("QIPAN_TOKEN_SECRET", SECRET)
     }
 
