@@ -160,6 +160,9 @@ fn tune(socket: &TcpStream) -> io::Result<()> {
     // HTTP/1.1 has no pings, so a stream finds its client gone when a heartbeat goes unacknowledged.
     #[cfg(target_os = "linux")]
     socket2::SockRef::from(socket).set_tcp_user_timeout(Some(KEEPALIVE * 2))?;
+    // Or the kernel would hold megabytes for a client that does not read.
+    #[cfg(target_os = "linux")]
+    socket2::SockRef::from(socket).set_tcp_notsent_lowat(SEND_BUFFER as u32)?;
     socket.set_nodelay(true)
 }
 

@@ -90,6 +90,11 @@ impl Appender {
         Ok(Appended { games: games.into_iter().map(GameId).collect(), outbox })
     }
 
+    /// The most entries for one commit. SQLite takes several statements for each, and all else waits meanwhile.
+    pub fn max_batch(&self) -> usize {
+        if matches!(self.0, Db::Postgres(_)) { 500 } else { 100 }
+    }
+
     /// Makes sure that the log has room for the games of the coming months.
     pub async fn add_partitions(&self) -> Result<()> {
         if let Db::Postgres(pool) = &self.0 {

@@ -9,7 +9,7 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, S
 use sqlx::{ConnectOptions, PgPool, SqlitePool};
 use uuid::Uuid;
 
-use crate::{Result, StoreError};
+use crate::{Result, StoreError, liveness};
 
 const CALL_LIMIT: Duration = Duration::from_secs(5);
 /// Below the call's limit, so that the error can say why no connection came.
@@ -40,15 +40,7 @@ impl Db {
         }
         let options = url.parse::<PgConnectOptions>()?.disable_statement_logging();
         let pool = PgPoolOptions::new().max_connections(connections).acquire_timeout(ACQUIRE_LIMIT);
-        // A connection in steady use is not pinged: it costs a round trip, and callers retry anyway.
-        let pool = pool.test_before_acquire(false).before_acquire(|connection, meta| {
-            Box::pin(async move {
-                if meta.idle_for > Duration::from_secs(1) {
-                    sqlx::Connection::ping(connection).await?;
-                }
-                Ok(true)
-            })
-        });
+        let pool = liveness::guard(pool);
         Ok(Self::Postgres(pool.connect_lazy_with(options)))
     }
 
@@ -69,7 +61,10 @@ impl Db {
 
 pub(crate) async fn in_time<T>(call: impl Future<Output = Result<T>>) -> Result<T> {
     // Boxed, since a query's future is large and would swell every future that awaits it.
-    tokio::time::timeout(CALL_LIMIT, Box::pin(call)).await.map_err(|_| StoreError::TimedOut)?
+    let mut call = Box::pin(call);
+    // Dropped first, so that it has spoken by the time that the call's connection is released.
+    let _stopwatch = liveness::Stopwatch::start();
+    tokio::time::timeout(CALL_LIMIT, &mut call).await.map_err(|_| StoreError::TimedOut)?
 }
 
 /// Evaluates `$body`, in which `?` works, with `$pool` bound to a pool of either kind.

@@ -29,6 +29,18 @@ fn describe(error: &sqlx::Error) -> String {
 }
 
 impl StoreError {
+    /// Whether the fault is in what was written or read, so that other games' statements may well succeed.
+    pub fn is_of_one_game(&self) -> bool {
+        use sqlx::error::ErrorKind;
+        const DATA_EXCEPTION: &str = "22";
+        match self {
+            Self::Database(sqlx::Error::Database(error)) => {
+                error.kind() != ErrorKind::Other || error.code().is_some_and(|code| code.starts_with(DATA_EXCEPTION))
+            }
+            other => matches!(other, Self::Unreadable(_)),
+        }
+    }
+
     pub(crate) fn is_missing_table(&self) -> bool {
         const UNDEFINED_TABLE: &str = "42P01";
         matches!(self, Self::Database(sqlx::Error::Database(error))

@@ -13,6 +13,7 @@ mod bans;
 mod coins;
 mod error;
 mod games;
+mod liveness;
 mod locks;
 mod logs;
 mod matches;

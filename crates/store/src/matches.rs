@@ -49,8 +49,9 @@ impl Matches {
             sqlx::query(FORGET).execute(pool).await?;
             sqlx::query_as(CLAIM).bind(stale.0).bind(now.0).bind(i64::from(limit)).fetch_all(pool).await?
         })?;
-        let charter = |bytes: &[u8]| pb::Charter::decode(bytes).map_err(|_| CorruptLog("a charter cannot be decoded"));
-        rows.into_iter().map(|(game, bytes)| Ok(Match { game: GameId(game), charter: charter(&bytes)? })).collect()
+        // One that cannot be decoded goes on empty, for the referee to refuse and report, and holds up no other.
+        let charter = |bytes: &[u8]| pb::Charter::decode(bytes).unwrap_or_default();
+        Ok(rows.into_iter().map(|(game, bytes)| Match { game: GameId(game), charter: charter(&bytes) }).collect())
     }
 
     /// The newest restarts that have not been arranged yet, so that one that cannot be holds up no other.

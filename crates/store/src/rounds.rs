@@ -4,7 +4,6 @@ use prost::Message;
 use qipan_table::{GameId, PlayerId, RequestId, Timestamp};
 
 use crate::db::{packed, unpacked};
-use crate::matches::INSERT_MATCH;
 use crate::{Db, Match, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,10 +29,13 @@ impl Rounds {
             if add.execute(&mut *transaction).await?.rows_affected() == 0 {
                 return Ok(false);
             }
-            for made in matches {
-                let insert = sqlx::query(INSERT_MATCH).bind(made.game.0).bind(made.charter.encode_to_vec()).bind(now.0);
-                insert.execute(&mut *transaction).await?;
-            }
+            insert_rows!(
+                transaction,
+                "matches",
+                matches,
+                |made| [made.game.0, made.charter.encode_to_vec(), now.0],
+                ""
+            );
             transaction.commit().await?;
             true
         })

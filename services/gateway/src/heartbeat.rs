@@ -23,6 +23,11 @@ const SERVICES: [Pick; 5] =
 pub(crate) fn start(upstreams: &Arc<Upstreams>, tokens: &Tokens, health: &Health, lifecycle: &Lifecycle) {
     let beater =
         Beater { upstreams: Arc::clone(upstreams), proof: tokens.gateway_proof(), lifecycle: lifecycle.clone() };
+    let probed = Arc::clone(upstreams);
+    lifecycle.every("probes", HEARTBEAT, move || {
+        SERVICES.iter().for_each(|pick| pick(&probed).probe());
+        std::future::ready(Ok::<_, Infallible>(()))
+    });
     health.hold("services", "not checked yet");
     let health = health.clone();
     lifecycle.spawn("heartbeats", async move {
@@ -35,10 +40,15 @@ pub(crate) fn start(upstreams: &Arc<Upstreams>, tokens: &Tokens, health: &Health
         ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         let mut beats = tokio::task::JoinSet::new();
         let mut was_failing = false;
-        // Beats overlap, so that one frozen replica does not hold up those that go to the others.
+        // Beats overlap, so that one sent to a replica as it froze does not hold up the next.
         while !beater.lifecycle.is_draining() {
             tokio::select! {
-                _ = ticks.tick() => drop(beats.spawn(beater.clone().beat())),
+                _ = ticks.tick() => {
+                    if beater.may_beat() {
+                        let beater = beater.clone();
+                        beats.spawn(async move { beater.record().await });
+                    }
+                }
                 Some(Ok(result)) = beats.join_next() => {
                     if let (Err(status), false) = (&result, was_failing) {
                         tracing::warn!(cause = status.message(), "a heartbeat was not recorded");
@@ -83,9 +93,14 @@ impl Beater {
         self.record().await
     }
 
-    async fn beat(self) -> Result<(), Status> {
-        self.check(|all| &all.projection).await?;
-        self.record().await
+    /// Each replica has its own share of the games, so one that stalls is an outage until calls go round it.
+    fn may_beat(&self) -> bool {
+        let pools = [&self.upstreams.projection, &self.upstreams.rules];
+        let is_up = pools.iter().all(|pool| pool.is_vouched_for());
+        if is_up {
+            pools.iter().for_each(|pool| pool.heartbeat_recorded());
+        }
+        is_up
     }
 
     async fn record(&self) -> Result<(), Status> {

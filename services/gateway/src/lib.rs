@@ -9,8 +9,10 @@ mod limits;
 mod page;
 mod pool;
 mod relay;
+mod replica;
 mod request;
 mod route;
+mod standing;
 
 use std::sync::Arc;
 

@@ -6,34 +6,29 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use http::header::{AUTHORIZATION, CONTENT_TYPE, HeaderName, TE};
 use http::request::Parts;
 use http::{HeaderMap, HeaderValue, Request, Response, Uri};
 use http_body_util::Full;
-use parking_lot::{Mutex, RwLock};
+use parking_lot::RwLock;
 use prost::Message;
 use qipan_runtime::{Front, Lifecycle, NOT_HANDLED, trace};
 use qipan_wire::{ApiError, Reason, reason_of};
+use tokio::sync::{Semaphore, SemaphorePermit};
 use tonic::Status;
 use tonic::body::Body;
-use tonic::transport::{Channel, Endpoint};
-use tower::ServiceExt;
 
 use crate::discovery;
+use crate::limits::Allowance;
+use crate::replica::Replica;
 use crate::request::FRAME_HEADER;
+use crate::standing::Standing;
 
-/// For an answer to begin.
-const CALL_LIMIT: Duration = Duration::from_secs(15);
-/// A replica that has failed is tried last for this long.
-const PENALTY: Duration = Duration::from_secs(2);
-const KEEPALIVE: Duration = Duration::from_secs(3);
-/// What a client that does not read can make the gateway hold.
-const STREAM_WINDOW: u32 = 64 << 10;
-/// As large as HTTP/2 allows, so that such clients do not stall the streams beside theirs.
-const CONNECTION_WINDOW: u32 = i32::MAX as u32;
+/// Calls whose answers have not begun. Play has places of its own, which no other load can take.
+const PLAY_CALLS_AT_ONCE: usize = 10_000;
+const OTHER_CALLS_AT_ONCE: usize = 2000;
 const PASSED_HEADERS: [HeaderName; 2] = [AUTHORIZATION, HeaderName::from_static("grpc-encoding")];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,17 +42,8 @@ pub struct Pool {
     name: &'static str,
     replicas: Arc<RwLock<Vec<Arc<Replica>>>>,
     calls: AtomicU64,
-}
-
-struct Replica {
-    address: String,
-    link: Link,
-    failed_at: Mutex<Option<Instant>>,
-}
-
-enum Link {
-    Local(Front),
-    Remote(Channel),
+    play_places: Semaphore,
+    other_places: Semaphore,
 }
 
 #[derive(Message)]
@@ -69,7 +55,7 @@ struct FirstField {
 impl Pool {
     /// A service in this process.
     pub fn local(name: &'static str, front: Front) -> Self {
-        Self::new(name, vec![Replica::new(String::new(), Link::Local(front))])
+        Self::new(name, vec![Replica::local(front)])
     }
 
     /// A service at every address that `names` resolve to, now or later.
@@ -84,11 +70,46 @@ impl Pool {
     }
 
     fn new(name: &'static str, replicas: Vec<Arc<Replica>>) -> Self {
-        Self { name, replicas: Arc::new(RwLock::new(replicas)), calls: AtomicU64::new(0) }
+        Self {
+            name,
+            replicas: Arc::new(RwLock::new(replicas)),
+            calls: AtomicU64::new(0),
+            play_places: Semaphore::new(PLAY_CALLS_AT_ONCE),
+            other_places: Semaphore::new(OTHER_CALLS_AT_ONCE),
+        }
     }
 
     pub(crate) fn name(&self) -> &'static str {
         self.name
+    }
+
+    /// Call once a heartbeat. It recalls what a shunned replica holds, if another can take it.
+    pub(crate) fn probe(&self) {
+        let replicas = self.replicas.read();
+        replicas.iter().for_each(|replica| replica.standing.lock().tick());
+        let has_relief = replicas.iter().any(|replica| replica.standing.lock().is_prompt());
+        for replica in replicas.iter() {
+            if has_relief && *replica.standing.lock() == Standing::Shunned {
+                replica.recall();
+            }
+            replica.probe();
+        }
+    }
+
+    /// Whether some replica is serving, and all that calls go to have answered since the last heartbeat.
+    pub(crate) fn is_vouched_for(&self) -> bool {
+        let standings: Vec<_> = self.replicas.read().iter().map(|replica| *replica.standing.lock()).collect();
+        standings.iter().any(|one| one.is_serving()) && !standings.iter().any(|one| one.holds_up_heartbeat())
+    }
+
+    pub(crate) fn heartbeat_recorded(&self) {
+        self.replicas.read().iter().for_each(|replica| replica.standing.lock().heartbeat_recorded());
+    }
+
+    pub(crate) fn take_place(&self, allowance: Allowance) -> Result<SemaphorePermit<'_>, ApiError> {
+        let places = if allowance == Allowance::Play { &self.play_places } else { &self.other_places };
+        let full = |_| ApiError::new(Reason::Overloaded, format_args!("the {} service has too many calls", self.name));
+        places.try_acquire().map_err(full)
     }
 
     pub(crate) async fn call(&self, head: &Parts, message: Bytes, affinity: Affinity) -> Response<Body> {
@@ -129,7 +150,7 @@ impl Pool {
             let game = (affinity == Affinity::Game).then(first_field).flatten().map(|field| field.game_id);
             let key = game.ok_or_else(|| self.calls.fetch_add(1, Ordering::Relaxed));
             let hasher = BuildHasherDefault::<DefaultHasher>::default();
-            ranked.sort_by_cached_key(|replica| (replica.is_penalised(), hasher.hash_one((&key, &replica.address))));
+            ranked.sort_by_cached_key(|replica| (replica.rank(), hasher.hash_one((&key, &replica.address))));
         }
         ranked
     }
@@ -148,44 +169,6 @@ fn keep_only(replicas: &mut Vec<Arc<Replica>>, addresses: BTreeSet<SocketAddr>) 
         replicas.iter().find(|replica| replica.address == address).cloned().or_else(|| Replica::remote(address))
     };
     *replicas = addresses.iter().filter_map(|address| replica(format!("http://{address}"))).collect();
-}
-
-impl Replica {
-    fn new(address: String, link: Link) -> Arc<Self> {
-        Arc::new(Self { address, link, failed_at: Mutex::new(None) })
-    }
-
-    /// Connects when it is first needed.
-    fn remote(address: String) -> Option<Arc<Self>> {
-        let endpoint = Endpoint::from_shared(address.clone())
-            .inspect_err(|error| tracing::warn!(address, %error, "a replica's address cannot be used"))
-            .ok()?
-            .connect_timeout(Duration::from_secs(1))
-            .http2_keep_alive_interval(KEEPALIVE)
-            .keep_alive_timeout(KEEPALIVE)
-            .keep_alive_while_idle(true)
-            .initial_stream_window_size(STREAM_WINDOW)
-            .initial_connection_window_size(CONNECTION_WINDOW);
-        Some(Self::new(address, Link::Remote(endpoint.connect_lazy())))
-    }
-
-    async fn send(&self, request: Request<Body>) -> Result<Response<Body>, tower::BoxError> {
-        match &self.link {
-            Link::Local(front) => Ok(front.clone().oneshot(request).await?),
-            Link::Remote(channel) => Ok(tokio::time::timeout(CALL_LIMIT, channel.clone().oneshot(request)).await??),
-        }
-    }
-
-    fn is_penalised(&self) -> bool {
-        self.failed_at.lock().is_some_and(|at| at.elapsed() < PENALTY)
-    }
-
-    fn penalise(&self, cause: &dyn std::fmt::Display) {
-        let last = self.failed_at.lock().replace(Instant::now());
-        if last.is_none_or(|at| at.elapsed() > PENALTY * 5) && matches!(self.link, Link::Remote(_)) {
-            tracing::warn!(replica = self.address, %cause, "a replica is not taking calls");
-        }
-    }
 }
 
 /// Connect may carry the message in the query, which gRPC has no place for.
@@ -236,5 +219,16 @@ mod tests {
         let moved: Vec<_> = two.iter().zip(&three).filter(|(old, new)| old != new).map(|(_, new)| new).collect();
         assert!((70..130).contains(&moved.len()) && moved.iter().all(|owner| owner.ends_with(":3")), "{moved:?}");
         assert_eq!(owners(&pool, &[1, 2]), two);
+    }
+
+    #[test]
+    fn a_flood_of_other_calls_is_refused_and_leaves_room_for_play() {
+        let pool = Pool::new("projection", Vec::new());
+        let flood: Vec<_> = std::iter::from_fn(|| pool.take_place(Allowance::Other).ok()).collect();
+        assert_eq!(flood.len(), OTHER_CALLS_AT_ONCE);
+        assert_eq!(pool.take_place(Allowance::SignIn).unwrap_err().code(), tonic::Code::ResourceExhausted);
+        assert!(pool.take_place(Allowance::Play).is_ok());
+        drop(flood);
+        assert!(pool.take_place(Allowance::Other).is_ok());
     }
 }

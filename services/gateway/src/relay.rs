@@ -4,24 +4,28 @@ use std::pin::Pin;
 use std::task::{Context, Poll};
 
 use bytes::Bytes;
+use futures::FutureExt;
+use futures::future::BoxFuture;
 use http::HeaderMap;
 use http_body::Frame;
 use qipan_runtime::Lifecycle;
 use qipan_wire::{ApiError, Reason};
-use tokio_util::sync::WaitForCancellationFutureOwned;
 use tonic::Status;
 use tonic::body::Body;
+
+use crate::replica::Recall;
 
 pub(crate) struct Relay {
     body: Body,
     lifecycle: Lifecycle,
+    recall: Option<Recall>,
     /// Made when the body first has to wait, which a unary reply seldom does.
-    draining: Option<Pin<Box<WaitForCancellationFutureOwned>>>,
+    parting: Option<BoxFuture<'static, ApiError>>,
 }
 
 impl Relay {
-    pub(crate) fn new(body: Body, lifecycle: Lifecycle) -> Self {
-        Self { body, lifecycle, draining: None }
+    pub(crate) fn new(body: Body, lifecycle: Lifecycle, recall: Option<Recall>) -> Self {
+        Self { body, lifecycle, recall, parting: None }
     }
 
     fn cut(&mut self, error: ApiError) -> Result<Frame<Bytes>, Status> {
@@ -32,6 +36,17 @@ impl Relay {
     }
 }
 
+fn replica_lost() -> ApiError {
+    ApiError::new(Reason::TryAgain, "the replica behind this stream went away: resume it")
+}
+
+/// Waits until the body must be cut short, and says why.
+fn parting(lifecycle: &Lifecycle, recall: Option<Recall>) -> BoxFuture<'static, ApiError> {
+    let (draining, recalled) = (lifecycle.draining(), recall.unwrap_or_default().0.child_token());
+    async move { recalled.run_until_cancelled(draining).await.map_or_else(replica_lost, |()| ApiError::draining()) }
+        .boxed()
+}
+
 impl http_body::Body for Relay {
     type Data = Bytes;
     type Error = Status;
@@ -39,13 +54,10 @@ impl http_body::Body for Relay {
     fn poll_frame(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Result<Frame<Bytes>, Status>>> {
         let this = self.get_mut();
         match Pin::new(&mut this.body).poll_frame(context) {
-            Poll::Ready(Some(Err(_))) => {
-                let error = ApiError::new(Reason::TryAgain, "the replica behind this stream went away: resume it");
-                Poll::Ready(Some(this.cut(error)))
-            }
+            Poll::Ready(Some(Err(_))) => Poll::Ready(Some(this.cut(replica_lost()))),
             Poll::Pending => {
-                let draining = this.draining.get_or_insert_with(|| Box::pin(this.lifecycle.draining()));
-                draining.as_mut().poll(context).map(|()| Some(this.cut(ApiError::draining())))
+                let parting = this.parting.get_or_insert_with(|| parting(&this.lifecycle, this.recall.take()));
+                parting.as_mut().poll(context).map(|error| Some(this.cut(error)))
             }
             frame => frame,
         }

@@ -35,6 +35,7 @@ pub(crate) struct Route<'a> {
     pub(crate) max_bytes: usize,
     pool: &'a Pool,
     affinity: Affinity,
+    allowance: Allowance,
     lifecycle: &'a Lifecycle,
     _import: Option<SemaphorePermit<'a>>,
 }
@@ -85,7 +86,7 @@ impl Router {
         self.meter.charge(head, allowance)?;
         let import = (name.1 == "ImportGames").then(|| self.admit_import(head)).transpose()?;
         let max_bytes = if import.is_some() { MAX_IMPORT_BYTES } else { MAX_REQUEST_BYTES };
-        Ok(Route { max_bytes, pool, affinity, lifecycle: &self.lifecycle, _import: import })
+        Ok(Route { max_bytes, pool, affinity, allowance, lifecycle: &self.lifecycle, _import: import })
     }
 
     /// An import is held in memory, so a stranger's is not read at all.
@@ -98,7 +99,12 @@ impl Router {
 impl Route<'_> {
     /// `message` is framed as gRPC frames it, and so is the response.
     pub(crate) async fn send(self, head: &Parts, message: Bytes) -> Response<Body> {
-        let response = self.pool.call(head, message, self.affinity).await;
-        response.map(|body| Body::new(Relay::new(body, self.lifecycle.clone())))
+        let _place = match self.pool.take_place(self.allowance) {
+            Ok(place) => place,
+            Err(refusal) => return Status::from(refusal).into_http(),
+        };
+        let mut response = self.pool.call(head, message, self.affinity).await;
+        let recall = response.extensions_mut().remove();
+        response.map(|body| Body::new(Relay::new(body, self.lifecycle.clone(), recall)))
     }
 }

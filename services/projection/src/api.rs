@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use qipan_runtime::{Reply, ReplyStream};
+use qipan_runtime::{Reply, ReplyStream, contain};
 use qipan_table::{Seq, Timestamp};
 use qipan_wire::bus::Listing;
 use qipan_wire::field::{self, Page};
@@ -26,7 +26,7 @@ impl ViewService for Views {
         let (id, wish) = (field::id("game_id", &request.game_id)?, view::decode_wish(request.viewpoint)?);
         let table = self.0.hold(id).current().await?;
         let audience = table.audience(caller.player, wish).map_err(ApiError::from)?;
-        let view = view::snapshot(id, &table, audience).map_err(ApiError::from)?;
+        let view = contain(id, async { view::snapshot(id, &table, audience) }).await?;
         Ok(Response::new(pb::GetGameResponse { view: Some(view) }))
     }
 

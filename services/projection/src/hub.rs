@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::convert::Infallible;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
 use futures::StreamExt;
@@ -15,15 +15,19 @@ use qipan_table::{GameId, Head, Seq, Table, Timestamp};
 use qipan_wire::bus::commit_summary;
 use qipan_wire::internal::{Commit, Commits};
 use qipan_wire::{ApiError, Reason, log};
-use tokio::sync::Notify;
+use tokio::sync::{Notify, Semaphore};
 
 use crate::game::Game;
 use crate::my_games::Mailboxes;
 use crate::presence::PresenceBook;
 
 const AUDIT: Duration = Duration::from_secs(5);
+/// While the bus takes longer than this to answer, games are followed from the store at about this pace.
+const BUS_CHECK: Duration = Duration::from_millis(400);
 const HEADS_AT_ONCE: usize = 1000;
 const SYNCS_AT_ONCE: usize = 4;
+/// The rest wait here, and not for the connections that heartbeats and leases need.
+const READS_AT_ONCE: usize = 16;
 /// A call waits up to this many pauses for a game that has been agreed to come into being.
 const START_PAUSES: usize = 20;
 const START_PAUSE: Duration = Duration::from_millis(250);
@@ -36,12 +40,15 @@ pub(crate) struct Hub {
     /// Each with the number of its holders.
     games: Mutex<HashMap<GameId, (Arc<Slot>, usize)>>,
     gap: Notify,
+    reads: Semaphore,
 }
 
 struct Slot {
     id: GameId,
     game: Mutex<Game>,
     created: Notify,
+    /// A task is on its way to read the log, and will read all that is heard of before it begins.
+    is_catch_up_due: AtomicBool,
     syncs_asked: AtomicU64,
     /// How many had been asked for when the last read of the log began.
     syncs_done: tokio::sync::Mutex<u64>,
@@ -62,6 +69,7 @@ impl Hub {
             mailboxes: Mailboxes::default(),
             games: Mutex::default(),
             gap: Notify::new(),
+            reads: Semaphore::new(READS_AT_ONCE),
         });
         metrics().add_watchers(0);
         platform.lifecycle.spawn("listener", Arc::clone(&hub).listen(commits));
@@ -73,8 +81,8 @@ impl Hub {
 
     pub(crate) fn hold(self: &Arc<Self>, id: GameId) -> Held {
         let empty = || {
-            let (game, syncs_done) = Default::default();
-            (Arc::new(Slot { id, game, created: Notify::new(), syncs_asked: 0.into(), syncs_done }), 0)
+            let (game, is_catch_up_due, syncs_done) = Default::default();
+            (Arc::new(Slot { id, game, created: Notify::new(), is_catch_up_due, syncs_asked: 0.into(), syncs_done }), 0)
         };
         let mut games = self.games.lock();
         let (slot, holders) = games.entry(id).or_insert_with(empty);
@@ -118,8 +126,10 @@ impl Hub {
         let entry = (follows && !commit.entry.is_empty()).then(|| log::from_bytes(&commit.entry).ok()).flatten();
         // Whatever kept the entry from being folded, reading the log meets it again and reports it.
         if entry.is_none_or(|entry| game.absorb(&[entry]).is_err()) {
-            let (hub, slot) = (Arc::clone(self), Arc::clone(&slot));
-            tokio::spawn(async move { hub.catch_up(&slot).await });
+            if !slot.is_catch_up_due.swap(true, Ordering::SeqCst) {
+                let (hub, slot) = (Arc::clone(self), Arc::clone(&slot));
+                tokio::spawn(async move { hub.catch_up(&slot).await });
+            }
         } else if news.seq == Seq::FIRST {
             slot.created.notify_waiters();
         }
@@ -136,8 +146,9 @@ impl Hub {
     async fn sync(&self, slot: &Slot) -> Result<(), StoreError> {
         let ticket = slot.syncs_asked.fetch_add(1, Ordering::SeqCst) + 1;
         let turn = tokio::time::timeout(SYNC_WAIT_LIMIT, slot.syncs_done.lock()).await;
+        let was_due = slot.is_catch_up_due.swap(false, Ordering::SeqCst);
         let mut done = turn.map_err(|_| StoreError::TimedOut)?;
-        if *done < ticket {
+        if *done < ticket || was_due {
             let asked = slot.syncs_asked.load(Ordering::SeqCst);
             self.read_log(slot).await.inspect_err(|error| {
                 if matches!(error, StoreError::Unreadable(_)) {
@@ -150,6 +161,8 @@ impl Hub {
     }
 
     async fn read_log(&self, slot: &Slot) -> Result<(), StoreError> {
+        let turn = tokio::time::timeout(SYNC_WAIT_LIMIT, self.reads.acquire()).await;
+        let _turn = turn.map_err(|_| StoreError::TimedOut)?;
         let (logs, head) = (self.platform.store.logs(), slot.game.lock().head());
         if head != Head::default() {
             if let Since::Entries(entries) = logs.since(slot.id, head).await? {
@@ -166,9 +179,19 @@ impl Hub {
             tokio::select! {
                 () = tokio::time::sleep(AUDIT) => {}
                 () = self.gap.notified() => {}
+                () = self.bus_fails() => {}
             }
             if let Err(error) = self.audit().await {
                 tracing::warn!(%error, "the watched games cannot be compared with their logs");
+            }
+        }
+    }
+
+    async fn bus_fails(&self) {
+        loop {
+            tokio::time::sleep(BUS_CHECK).await;
+            if !matches!(tokio::time::timeout(BUS_CHECK, self.platform.bus.ping()).await, Ok(Ok(()))) {
+                return;
             }
         }
     }

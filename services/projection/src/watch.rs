@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use futures::Stream;
-use qipan_runtime::metrics;
+use qipan_runtime::{contain, metrics};
 use qipan_table::{Audience, Entry, PlayerId, Seq, Table, Timestamp, Wish};
 use qipan_wire::pb::watch_game_response::Kind;
 use qipan_wire::update::Follower;
@@ -51,7 +51,7 @@ pub(crate) async fn open(
     let attendance = (!expected.is_empty()).then(|| held.hub.presence.attend(held.id(), expected));
     metrics().add_watchers(1);
     let mut watch = Watch { held, audience, opening: None, live: None, _attendance: attendance };
-    watch.attach(cursor).await?;
+    contain(watch.held.id(), watch.attach(cursor)).await?;
     Ok(futures::stream::try_unfold(Box::new(watch), |mut watch| async move {
         Ok(watch.next().await?.map(|kind| (pb::WatchGameResponse { kind: Some(kind) }, watch)))
     }))
@@ -66,8 +66,10 @@ impl Drop for Watch {
 impl Watch {
     async fn next(&mut self) -> Result<Option<Kind>, ApiError> {
         loop {
-            if let Some(kind) = self.opening.as_mut().and_then(Iterator::next) {
-                return kind.map(Some);
+            if let Some(opening) = &mut self.opening
+                && let Some(kind) = contain(self.held.id(), async { opening.next().transpose() }).await?
+            {
+                return Ok(Some(kind));
             }
             self.opening = None;
             let Some(live) = &mut self.live else { return Ok(None) };
@@ -82,7 +84,7 @@ impl Watch {
 
     async fn start_again(&mut self) -> Result<(), ApiError> {
         self.held.current().await?;
-        self.attach(Cursor::default()).await
+        contain(self.held.id(), self.attach(Cursor::default())).await
     }
 
     /// Joins the live feed first, and then works out what the client lacks of the table that it joined at.
@@ -114,13 +116,14 @@ impl Watch {
         if entries.last().map(|entry| entry.head) != Some(joined.head()) {
             return Err(ApiError::try_again("a game's log changed while a watch opened"));
         }
-        let mut entries = entries.into_iter();
-        let mut table = Table::replay(&entries.by_ref().take(cursor.seq.0 as usize).collect::<Vec<_>>())?;
+        // Only what is missed is kept while the client reads, or does not.
+        let missed = entries.split_off(cursor.seq.0 as usize);
+        let mut table = Table::replay(&entries)?;
         if !cursor.is_at(&table) {
             return Ok(None);
         }
         let mut follower = Follower::new(&table, self.audience);
-        Ok(Some(Box::new(entries.map(move |entry| {
+        Ok(Some(Box::new(missed.into_iter().map(move |entry| {
             table.apply(&entry)?;
             Ok(Kind::Update(follower.follow(&table, &entry)?))
         }))))

@@ -13,7 +13,8 @@ use tracing::Instrument;
 
 use crate::referee::Referee;
 
-const MATCHES_AT_ONCE: usize = 1024;
+/// Few, so that the moves behind a tournament's round wait for one short commit.
+const MATCHES_AT_ONCE: usize = 64;
 const REVIEW_BATCHES_AT_ONCE: usize = 16;
 
 pub(crate) async fn start(platform: &Platform, referee: &Arc<Referee>) {

@@ -7,6 +7,7 @@ mod play;
 mod publisher;
 mod referee;
 mod rulings;
+mod stalls;
 mod tables;
 mod uptime;
 mod writer;

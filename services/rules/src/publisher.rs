@@ -15,12 +15,16 @@ use qipan_wire::internal::{Commit, Commits};
 use tokio::sync::mpsc;
 
 const MAX_QUEUED: usize = 1024;
+/// More are left to the outbox. At the client's own limit, a send would wait for ever on acknowledgements that this
+/// task is not polling.
+const MAX_UNACKNOWLEDGED: usize = 1024;
 /// With the rest of each commit, well under the 1 MiB that NATS allows a message.
 const MAX_ENTRY_BYTES: usize = 512 << 10;
 const MAX_COMMITS: usize = 500;
 const SWEEP: Duration = Duration::from_millis(250);
-/// An outbox entry that its writer has not cleared by then is anyone's to republish.
-const STALE: Millis = Millis(1000);
+/// An outbox entry that its writer has not cleared by then is anyone's to republish. With a sweep, it is less than
+/// the shortest outage.
+const STALE: Millis = Millis(600);
 const CLAIMED_AT_ONCE: u32 = 200;
 
 /// An entry that has been committed, and the trace of the command behind it.
@@ -68,7 +72,9 @@ impl Relay {
             tokio::select! {
                 Some((outbox, news)) = queue.recv() => {
                     let sent = self.send(news).await;
-                    acks.push(async move { futures::future::try_join_all(sent?).await.map(|_| outbox) });
+                    if acks.len() < MAX_UNACKNOWLEDGED {
+                        acks.push(async move { futures::future::try_join_all(sent?).await.map(|_| outbox) });
+                    }
                 }
                 Some(acked) = acks.next() => match acked {
                     Ok(outbox) => self.acknowledged.lock().push(outbox),
@@ -116,11 +122,14 @@ impl Relay {
 
     /// Clears what has been acknowledged, and republishes the present heads of the games in stale entries.
     async fn sweep(self) -> Result<(), SweepError> {
-        let (outbox, now) = (self.platform.store.outbox(), self.platform.clock.now());
+        let outbox = self.platform.store.outbox();
         let acknowledged = std::mem::take(&mut *self.acknowledged.lock());
         if !acknowledged.is_empty() {
             outbox.clear(&acknowledged).await?;
         }
+        // A replica without the bus would keep entries from one that has it.
+        self.platform.bus.ping().await?;
+        let now = self.platform.clock.now();
         loop {
             let (ids, games): (Vec<_>, Vec<_>) =
                 outbox.claim(now - STALE, now, CLAIMED_AT_ONCE).await?.into_iter().unzip();

@@ -2,23 +2,29 @@
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
+use std::time::Duration;
 
 use lru::LruCache;
 use parking_lot::Mutex;
 use qipan_store::{Since, Store};
 use qipan_table::{GameId, Table};
-use qipan_wire::ApiError;
+use qipan_wire::{ApiError, Reason};
+use tokio::sync::Semaphore;
 
 const CAPACITY: NonZeroUsize = NonZeroUsize::new(100_000).unwrap();
+/// The rest wait here, and not for the connections that commits and heartbeats need.
+const READS_AT_ONCE: usize = 16;
+const READ_WAIT_LIMIT: Duration = Duration::from_secs(5);
 
 pub(crate) struct Tables {
     store: Store,
     cache: Mutex<LruCache<GameId, Arc<Table>>>,
+    reads: Semaphore,
 }
 
 impl Tables {
     pub(crate) fn new(store: Store) -> Self {
-        Self { store, cache: Mutex::new(LruCache::sparse(CAPACITY)) }
+        Self { store, cache: Mutex::new(LruCache::sparse(CAPACITY)), reads: Semaphore::new(READS_AT_ONCE) }
     }
 
     pub(crate) fn cached(&self, game: GameId) -> Option<Arc<Table>> {
@@ -27,6 +33,8 @@ impl Tables {
 
     /// The table as of the log's head at some moment during this call.
     pub(crate) async fn fresh(&self, game: GameId) -> Result<Arc<Table>, ApiError> {
+        let turn = tokio::time::timeout(READ_WAIT_LIMIT, self.reads.acquire()).await;
+        let _turn = turn.map_err(|_| ApiError::new(Reason::Overloaded, "too many logs are waiting to be read"))?;
         let logs = self.store.logs();
         if let Some(mut table) = self.cached(game) {
             if let Since::Entries(entries) = logs.since(game, table.head()).await? {

@@ -1,5 +1,6 @@
 //! Group commit: whatever queued up during one statement goes into the next, with no fixed delay.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use qipan_runtime::{Platform, metrics, trace};
@@ -9,9 +10,9 @@ use qipan_wire::{ApiError, Reason};
 use tokio::sync::{mpsc, oneshot};
 
 use crate::publisher::Publisher;
+use crate::stalls::Stalls;
 
 const MAX_QUEUED: usize = 20_000;
-const MAX_BATCH: usize = 500;
 
 struct Job {
     append: Append,
@@ -24,7 +25,11 @@ pub(crate) struct Writer(mpsc::Sender<Job>);
 impl Writer {
     pub(crate) fn start(platform: &Platform) -> Self {
         let (sender, jobs) = mpsc::channel(MAX_QUEUED);
-        let committer = Committer { store: platform.store.clone(), publisher: Publisher::start(platform) };
+        let committer = Committer {
+            store: platform.store.clone(),
+            publisher: Publisher::start(platform),
+            stalls: Stalls::start(platform),
+        };
         platform.lifecycle.spawn("writer", committer.run(jobs));
         Self(sender)
     }
@@ -47,18 +52,19 @@ impl Writer {
 struct Committer {
     store: Store,
     publisher: Publisher,
+    stalls: Arc<Stalls>,
 }
 
 impl Committer {
     async fn run(self, mut jobs: mpsc::Receiver<Job>) {
-        let mut waiting = Vec::new();
+        let (mut waiting, max_batch) = (Vec::new(), self.store.appender().max_batch());
         loop {
             if waiting.is_empty() {
-                if jobs.recv_many(&mut waiting, MAX_BATCH).await == 0 {
+                if jobs.recv_many(&mut waiting, max_batch).await == 0 {
                     return;
                 }
             } else {
-                waiting.extend(std::iter::from_fn(|| jobs.try_recv().ok()).take(MAX_BATCH - waiting.len()));
+                waiting.extend(std::iter::from_fn(|| jobs.try_recv().ok()).take(max_batch - waiting.len()));
             }
             // In one order everywhere, so that replicas cannot deadlock; a game's second entry waits its turn.
             waiting.sort_by_key(|job: &Job| job.append.listing.id);
@@ -71,7 +77,7 @@ impl Committer {
     async fn commit(&self, batch: Vec<Job>) {
         let rows: Vec<_> = batch.iter().map(|job| &job.append).collect();
         let began = Instant::now();
-        let appended = match self.store.appender().append(&rows).await {
+        let appended = match self.stalls.time(self.store.appender().append(&rows)).await {
             Ok(appended) => appended,
             Err(error) => {
                 metrics().commit_failed();
@@ -102,6 +108,6 @@ impl Committer {
             }
             Ok(is_ours)
         };
-        done.send(outcome.await).ok();
+        done.send(outcome.await.inspect_err(|error| self.stalls.note(error))).ok();
     }
 }

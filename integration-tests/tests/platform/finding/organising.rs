@@ -55,8 +55,7 @@ async fn a_round_starts_whole_and_once(mode: Mode) {
     let Some(pb::event::Kind::Created(created)) = events(&log).next() else { panic!("{log:?}") };
     assert_eq!(created.charter.as_ref().unwrap().organiser_id, organiser.player.id);
 
-    // SQLite's one writer can take longer over the largest round than a call waits, on a machine that is busy.
-    let size = if mode == Mode::Stack { 500 } else { 50 };
+    let size = 500;
     let large = organiser.client.pair_players(round("chess", "round 2", vec![good(); size])).await.unwrap();
     assert_eq!(info(&ada, &large[size - 1]).await.player_ids, good());
 }

@@ -1,0 +1,55 @@
+//! Makes this replica unready while its commits do not go through. Heartbeats alone could still be written then, and
+//! would have clocks run on games that cannot move.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use qipan_runtime::{HEARTBEAT, Platform};
+use qipan_store::StoreError;
+
+const SLOW: Duration = Duration::from_millis(500);
+/// As long as a client pauses before it tries again.
+const AFTERMATH: Duration = Duration::from_secs(2);
+
+#[derive(Default)]
+pub(crate) struct Stalls {
+    commit_began: Mutex<Option<Instant>>,
+    failed_at: Mutex<Option<Instant>>,
+}
+
+impl Stalls {
+    pub(crate) fn start(platform: &Platform) -> Arc<Self> {
+        let stalls = Arc::new(Self::default());
+        let (this, health) = (Arc::clone(&stalls), platform.health.clone());
+        platform.lifecycle.every("stalls", HEARTBEAT / 2, move || {
+            health.report("commits", &this.check());
+            std::future::ready(Ok::<_, Infallible>(()))
+        });
+        stalls
+    }
+
+    pub(crate) async fn time<T>(&self, commit: impl Future<Output = Result<T, StoreError>>) -> Result<T, StoreError> {
+        let began = *self.commit_began.lock().insert(Instant::now());
+        let result = commit.await;
+        *self.commit_began.lock() = None;
+        if let (Err(error), true) = (&result, began.elapsed() > SLOW) {
+            self.note(error);
+        }
+        result
+    }
+
+    /// Takes note of a failure that a quick second try will not mend. One bad game must not stop every clock.
+    pub(crate) fn note(&self, error: &StoreError) {
+        if !error.is_of_one_game() {
+            *self.failed_at.lock() = Some(Instant::now());
+        }
+    }
+
+    fn check(&self) -> Result<(), &'static str> {
+        let is_slow = self.commit_began.lock().is_some_and(|at| at.elapsed() > SLOW);
+        let has_failed = self.failed_at.lock().is_some_and(|at| at.elapsed() < AFTERMATH);
+        if is_slow || has_failed { Err("the database is slow to take moves, or refuses them") } else { Ok(()) }
+    }
+}
