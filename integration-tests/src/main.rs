@@ -1,5 +1,9 @@
-//! `qipan` under another name, since Cargo builds a binary for a test only if it is in the test's own package.
+//! `qipan` under another name, since Cargo builds a binary for a test only if it is in the test's own package. It
+//! knows one more game than the real one.
+
+mod fragile;
 
 fn main() -> std::process::ExitCode {
+    fragile::register();
     qipan::main()
 }

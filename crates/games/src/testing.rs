@@ -2,7 +2,15 @@
 
 use std::fmt;
 
-use crate::{Board, Chance, FastChance, Game, Layout, OptionKind, OptionSpec, Options, Seat, State, registry};
+use crate::{
+    Board, Chance, FastChance, Game, Layout, OptionKind, OptionSpec, Options, Seat, Setup, SetupError, State, registry,
+};
+
+/// Gives this process one more game, which no catalogue lists: `model` under another id, with other rules. It is for a
+/// test's own binary, to see how the platform bears rules that go wrong.
+pub fn register_unlisted(id: &'static str, model: &Game, start: fn(Setup<'_>) -> Result<State, SetupError>) {
+    registry::UNLISTED.get_or_init(|| Game { id, seats: model.seats.clone(), start, ..*model });
+}
 
 /// A game with options that go together.
 pub struct Case {

@@ -15,6 +15,7 @@ mod clocks;
 mod commands;
 mod discovery;
 mod engines;
+mod faults;
 mod finding;
 mod gateway;
 mod lifecycle;

@@ -106,6 +106,10 @@ impl Process {
         self.address
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.as_ref().expect("the process is running").id()
+    }
+
     pub fn url(&self) -> String {
         format!("http://{}", self.address)
     }
@@ -140,7 +144,7 @@ impl Process {
 
     /// Such as `STOP` or `CONT`.
     pub fn signal(&self, name: &str) {
-        let id = self.child.as_ref().expect("the process is running").id();
+        let id = self.id();
         assert!(Command::new("sh").args(["-c", &format!("kill -s {name} {id}")]).status().unwrap().success());
     }
 

@@ -1,0 +1,70 @@
+//! Checks that each match started once, and that each ending was settled once.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Debug;
+
+use qipan_table::{Charter, Entry, Event, GameId};
+
+use super::checker::{Breach, Violations};
+use super::evidence::{Books, Logs};
+
+/// `told` holds the game of each match, as its players were told.
+pub fn check_matches(told: &[GameId], logs: &Logs) -> Violations {
+    compare(Breach::Match, told.iter(), logs.keys())
+}
+
+pub fn check_books(books: &Books, logs: &Logs) -> Violations {
+    let endings = || logs.iter().filter_map(|(id, log)| ending(log).map(|(charter, outcome)| (id.0, charter, outcome)));
+    let settled = || books.results.iter().map(|result| (result.game_id.parse::<uuid::Uuid>().unwrap(), result));
+    let mut found = compare(Breach::Result, endings().map(|(id, ..)| id), settled().map(|(id, _)| id));
+    found.extend(books.backlogs.iter().map(|name| (Breach::Stuck, format!("{name} is not worked off"))));
+
+    let rated = endings().filter(|(_, charter, outcome)| charter.terms.rated && !outcome.unrated);
+    let rated = rated.flat_map(|(id, charter, _)| charter.players.iter().map(move |player| (player.0, id)));
+    found.extend(compare(Breach::Rating, rated, books.rating_history.iter().map(|line| (line.0, line.2))));
+    let mut ratings = BTreeMap::new();
+    for (player, kind, game, before, after) in &books.rating_history {
+        let (rating, games) = ratings.entry((player, kind)).or_insert((before.to_bits(), 0));
+        if *rating != before.to_bits() {
+            found.push((Breach::Rating, format!("{player}'s rating moved unaccountably before {game}")));
+        }
+        (*rating, *games) = (after.to_bits(), *games + 1);
+    }
+    let stored = books.ratings.iter().map(|(player, kind, rating, games)| ((player, kind), (rating.to_bits(), *games)));
+    found.extend(compare(Breach::Rating, ratings.into_iter(), stored));
+
+    let staked = endings().filter(|(.., outcome)| outcome.stakes.is_some()).map(|(id, ..)| id);
+    let paid = settled().filter(|(_, result)| !result.coin_changes.is_empty()).map(|(id, _)| id);
+    found.extend(compare(Breach::Coins, staked, paid));
+    let changes = settled().flat_map(|(id, result)| {
+        let changes = result.player_ids.iter().zip(&result.coin_changes).filter(|(_, amount)| **amount != 0);
+        changes.map(move |(player, amount)| (player.parse().unwrap(), Some(id), *amount))
+    });
+    found.extend(compare(Breach::Coins, changes, books.ledger.iter().copied().filter(|line| line.1.is_some())));
+    let mut balances = BTreeMap::new();
+    books.ledger.iter().for_each(|(player, _, amount)| *balances.entry(*player).or_default() += amount);
+    found.extend(compare(Breach::Coins, balances.into_iter(), books.wallets.iter().copied()));
+    found
+}
+
+fn ending(log: &[Entry]) -> Option<(&Charter, &qipan_games::Outcome)> {
+    let Event::Created { charter, .. } = &log[0].events[0] else { return None };
+    log.iter().rev().flat_map(|entry| &entry.events).find_map(|event| match event {
+        Event::Ended(outcome) => Some((&**charter, outcome)),
+        _ => None,
+    })
+}
+
+/// Each item must be on both sides exactly once.
+fn compare<T: Ord + Debug>(breach: Breach, due: impl Iterator<Item = T>, found: impl Iterator<Item = T>) -> Violations {
+    let mut counts = BTreeMap::<T, [usize; 2]>::new();
+    for (side, item) in due.map(|item| (0, item)).chain(found.map(|item| (1, item))) {
+        counts.entry(item).or_default()[side] += 1;
+    }
+    let wrong = counts.into_iter().filter(|(_, counts)| *counts != [1, 1]);
+    wrong.map(|(item, [due, found])| (breach, format!("{item:?} is due {due} times and found {found}"))).collect()
+}
+
+pub fn kinds(violations: &Violations) -> BTreeSet<Breach> {
+    violations.iter().map(|(breach, _)| *breach).collect()
+}

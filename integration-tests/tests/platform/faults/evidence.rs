@@ -1,0 +1,117 @@
+//! What the clients saw, and what the database holds.
+
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use futures::TryStreamExt;
+use prost::Message;
+use qipan_table::{Entry, GameId, PlayerId};
+use qipan_wire::log;
+use sqlx::PgConnection;
+use uuid::Uuid;
+
+use crate::harness::pb;
+
+/// One game, as its clients knew it.
+#[derive(Clone)]
+pub struct Witnessed {
+    pub id: GameId,
+    pub players: Vec<PlayerId>,
+    /// Every seat acted as soon as it could.
+    pub is_prompt: bool,
+    pub testimonies: Vec<Testimony>,
+}
+
+#[derive(Clone)]
+pub struct Testimony {
+    pub viewer: PlayerId,
+    /// In the order of arrival, through every resumption of the stream.
+    pub shown: Vec<Shown>,
+    pub acks: Vec<Ack>,
+    /// Why it stopped waiting for the game to go on.
+    pub gave_up: Option<String>,
+    /// Refusals of actions that its view offered.
+    pub refusals: Vec<String>,
+}
+
+#[derive(Clone)]
+pub struct Shown {
+    pub seq: u32,
+    pub time_ms: i64,
+    pub content: Content,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Content {
+    Snapshot(Box<pb::GameView>),
+    /// A digest, so that millions fit in memory.
+    Update(u64),
+}
+
+impl Content {
+    pub fn of(update: &pb::GameUpdate) -> Self {
+        Self::Update(BuildHasherDefault::<DefaultHasher>::default().hash_one(update.encode_to_vec()))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Ack {
+    pub seq: u32,
+    pub request: String,
+    pub action: String,
+    /// When it was first sent.
+    pub sent_ms: i64,
+    pub acked_ms: i64,
+}
+
+pub type Logs = BTreeMap<GameId, Vec<Entry>>;
+
+pub async fn read_logs(database: &mut PgConnection) -> Logs {
+    let mut rows = sqlx::query_as("SELECT game_id, entry FROM game_log ORDER BY game_id, seq").fetch(database);
+    let mut logs = Logs::new();
+    while let Some::<(Uuid, Vec<u8>)>((game, bytes)) = rows.try_next().await.unwrap() {
+        logs.entry(GameId(game)).or_default().push(log::from_bytes(&bytes).unwrap());
+    }
+    logs
+}
+
+#[derive(Clone)]
+pub struct Books {
+    pub results: Vec<pb::GameResult>,
+    /// The player, the kind of game, the game, and the rating before and after; in the order of settlement.
+    pub rating_history: Vec<(Uuid, String, Uuid, f64, f64)>,
+    /// The player, the kind of game, the rating, and the games that it counts.
+    pub ratings: Vec<(Uuid, String, f64, i32)>,
+    /// The player, the game and the amount.
+    pub ledger: Vec<(Uuid, Option<Uuid>, i64)>,
+    pub wallets: Vec<(Uuid, i64)>,
+    /// The names of the outboxes that are not empty.
+    pub backlogs: Vec<String>,
+}
+
+impl Books {
+    pub async fn read(database: &mut PgConnection) -> Self {
+        macro_rules! rows {
+            ($sql:literal) => {
+                sqlx::query_as($sql).fetch_all(&mut *database).await.unwrap()
+            };
+        }
+        let results: Vec<(Vec<u8>,)> = rows!("SELECT result FROM results");
+        Self {
+            results: results.iter().map(|(bytes,)| pb::GameResult::decode(&**bytes).unwrap()).collect(),
+            rating_history: rows!(
+                "SELECT player_id, game, game_id, rating_before, rating_after FROM rating_history ORDER BY result_number"
+            ),
+            ratings: rows!("SELECT player_id, game, rating, games FROM ratings"),
+            ledger: rows!("SELECT player_id, game_id, amount FROM coin_ledger"),
+            wallets: rows!("SELECT player_id, balance FROM wallets"),
+            backlogs: backlogs(database).await,
+        }
+    }
+}
+
+pub async fn backlogs(database: &mut PgConnection) -> Vec<String> {
+    const SQL: &str = "SELECT 'outbox' FROM outbox UNION SELECT 'matches' FROM matches
+        UNION SELECT 'restarts' FROM restarts UNION SELECT 'endings' FROM endings";
+    sqlx::query_scalar(SQL).fetch_all(database).await.unwrap()
+}

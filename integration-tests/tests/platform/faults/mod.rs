@@ -1,0 +1,52 @@
+//! The promises under faults. `docs/reliability.md` describes the harness, and `scripts/faults` makes a long run.
+
+mod audit;
+mod bad_games;
+mod bites;
+mod checker;
+mod cluster;
+mod evidence;
+mod fair_clocks;
+mod idle_readers;
+mod overload;
+mod parties;
+mod proxy;
+mod run;
+mod schedule;
+mod servers;
+mod viewer;
+
+use cluster::{Cluster, Shape};
+use parties::Taste;
+
+/// The number in a variable that `scripts/faults` sets.
+fn setting(name: &str) -> Option<u64> {
+    std::env::var(name).ok().map(|text| text.parse().unwrap_or_else(|_| panic!("{name} must be a number")))
+}
+
+/// With `QIPAN_FAULTS` this is the long run. That has more parties and longer games, and a limit on moves that a
+/// player could not keep to on a machine that is busy with other things.
+#[test]
+#[ignore = "needs Postgres, NATS and libfaketime: run scripts/test"]
+fn the_promises_hold_under_faults() {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    runtime.block_on(async {
+        let (seed, count) = (setting("QIPAN_FAULT_SEED").unwrap_or(1), setting("QIPAN_FAULTS"));
+        let tastes = match count {
+            Some(_) => vec![Taste::all(5000, &(60..300)); setting("QIPAN_PARTIES").unwrap_or(12) as usize].concat(),
+            None => Taste::all(60_000, &(20..50)),
+        };
+        let faults = schedule::draw(seed, count.map_or(schedule::KINDS, |count| count as usize));
+        let mut cluster = Cluster::start(Shape::REDUNDANT).await;
+        let actions = setting("QIPAN_ACTIONS").unwrap_or(1000);
+        let record = run::under_faults(&mut cluster, &tastes, seed, &faults, actions).await;
+        let report = record.report();
+        println!("seed {seed}, {} faults\n{report}", faults.len());
+        assert!(report.violations.is_empty(), "seed {seed} broke a promise");
+        if count.is_none() {
+            bites::on_doctored_games(&record);
+            bites::on_doctored_books(&record);
+            bites::on_an_early_acknowledgement(&mut cluster).await;
+        }
+    });
+}

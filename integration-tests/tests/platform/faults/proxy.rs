@@ -1,0 +1,150 @@
+//! A TCP proxy before Postgres, which can break a connection at the worst moment.
+
+use std::io::{self, Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::thread;
+
+use parking_lot::Mutex;
+
+use crate::harness::eventually;
+
+/// The head of an array of UUIDs. An append sends one and gets one back, after it has committed.
+const UUID_ARRAY: &[u8] = b"\0\0\0\x01\0\0\0\0\0\0\x0b\x86";
+const COMMITTED: &[u8] = b"C\0\0\0\x0bCOMMIT\0";
+const BEGIN: &[u8] = b"Q\0\0\0\x0aBEGIN\0";
+const BEGUN: &[u8] = b"C\0\0\0\x0aBEGIN\0Z\0\0\0\x05T";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trap {
+    /// Cuts the connection in place of the reply to an append.
+    AfterAppend,
+    /// The same for a transaction, such as a settlement or a match.
+    AfterTransaction,
+    /// Slips a `BEGIN` in before an append and never commits, so that the platform acknowledges too early.
+    HastyAppend,
+}
+
+pub struct Proxy(Arc<Shared>);
+
+struct Shared {
+    port: u16,
+    trap: Mutex<Option<Trap>>,
+    /// Only connections made in the present era carry anything.
+    era: AtomicUsize,
+    is_closed: AtomicBool,
+}
+
+struct Link {
+    shared: Arc<Shared>,
+    client: TcpStream,
+    server: TcpStream,
+    era: usize,
+    is_hasty: AtomicBool,
+}
+
+impl Proxy {
+    pub fn start(server_port: u16) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let port = listener.local_addr().unwrap().port();
+        let shared = Arc::new(Shared { port, trap: Mutex::new(None), era: 0.into(), is_closed: false.into() });
+        let proxy = Self(Arc::clone(&shared));
+        thread::spawn(move || {
+            for client in listener.incoming().flatten().take_while(|_| !shared.is_closed.load(SeqCst)) {
+                let Ok(server) = TcpStream::connect(("127.0.0.1", server_port)) else { continue };
+                let (shared, era) = (Arc::clone(&shared), shared.era.load(SeqCst));
+                let link = Arc::new(Link { shared, client, server, era, is_hasty: false.into() });
+                for direction in [Link::pass_requests, Link::pass_replies] {
+                    let link = Arc::clone(&link);
+                    thread::spawn(move || link.run(direction));
+                }
+            }
+        });
+        proxy
+    }
+
+    pub fn port(&self) -> u16 {
+        self.0.port
+    }
+
+    /// Returns once a connection has fallen into it.
+    pub async fn spring(&self, trap: Trap) {
+        *self.0.trap.lock() = Some(trap);
+        eventually(&format!("{trap:?}"), async || self.0.trap.lock().is_none().then_some(())).await;
+    }
+
+    /// The connections that are open go silent for good, as when the server's machine is replaced. New ones work.
+    pub fn silence(&self) {
+        self.0.era.fetch_add(1, SeqCst);
+    }
+}
+
+impl Drop for Proxy {
+    fn drop(&mut self) {
+        self.0.is_closed.store(true, SeqCst);
+        // Wakes the listener.
+        TcpStream::connect(("127.0.0.1", self.port())).ok();
+    }
+}
+
+impl Link {
+    fn run(&self, direction: fn(&Self) -> io::Result<()>) {
+        // Whatever ends one direction ends the connection.
+        self.client.set_nodelay(true).and(self.server.set_nodelay(true)).and_then(|()| direction(self)).ok();
+        self.server.shutdown(Shutdown::Both).ok();
+        if !self.is_silent() {
+            self.client.shutdown(Shutdown::Both).ok();
+        }
+    }
+
+    fn is_silent(&self) -> bool {
+        self.era != self.shared.era.load(SeqCst)
+    }
+
+    fn springs(&self, trap: Trap, bytes: &[u8], sign: &[u8]) -> bool {
+        self.shared.trap.lock().take_if(|set| *set == trap && holds(bytes, sign)).is_some()
+    }
+
+    fn pass_requests(&self) -> io::Result<()> {
+        self.pass(&self.client, |bytes| {
+            if bytes[0] == b'B' && self.springs(Trap::HastyAppend, bytes, UUID_ARRAY) {
+                self.is_hasty.store(true, SeqCst);
+                (&self.server).write_all(BEGIN)?;
+            }
+            (&self.server).write_all(bytes)
+        })
+    }
+
+    fn pass_replies(&self) -> io::Result<()> {
+        let cut = || Err(io::ErrorKind::ConnectionAborted.into());
+        self.pass(&self.server, |bytes| {
+            if self.is_hasty.load(SeqCst) {
+                (&self.client).write_all(bytes.strip_prefix(BEGUN).unwrap_or(bytes))?;
+                if holds(bytes, UUID_ARRAY) { cut() } else { Ok(()) }
+            } else if self.springs(Trap::AfterAppend, bytes, UUID_ARRAY)
+                || self.springs(Trap::AfterTransaction, bytes, COMMITTED)
+            {
+                cut()
+            } else {
+                (&self.client).write_all(bytes)
+            }
+        })
+    }
+
+    fn pass(&self, mut from: &TcpStream, to: impl Fn(&[u8]) -> io::Result<()>) -> io::Result<()> {
+        let mut buffer = vec![0; 64 << 10];
+        loop {
+            match from.read(&mut buffer)? {
+                0 => return Ok(()),
+                _ if self.is_silent() => {}
+                length => to(&buffer[..length])?,
+            }
+        }
+    }
+}
+
+fn holds(bytes: &[u8], sign: &[u8]) -> bool {
+    bytes.windows(sign.len()).any(|window| window == sign)
+}
