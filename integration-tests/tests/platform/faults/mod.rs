@@ -8,6 +8,7 @@ mod cluster;
 mod evidence;
 mod fair_clocks;
 mod idle_readers;
+mod load;
 mod overload;
 mod parties;
 mod proxy;

@@ -85,7 +85,7 @@ pub fn draw(seed: u64, count: usize) -> Vec<Fault> {
 #[derive(Clone, Debug, Default)]
 pub struct Harm {
     pub blackouts: Vec<Blackout>,
-    /// When one rules replica of several was dead.
+    /// When a rules replica died that stayed dead while play resumed.
     pub rules_deaths_ms: Vec<i64>,
 }
 
@@ -100,7 +100,7 @@ impl Harm {
         match kind {
             Kind::KillReplica | Kind::KillRulesReplica => {
                 cluster.replicas(service)[replica].kill();
-                self.rules_deaths_ms.extend((service == Service::Rules).then(now_ms));
+                self.rules_deaths_ms.extend((kind == Kind::KillRulesReplica).then(now_ms));
                 sleep(lasts).await;
                 cluster.replicas(service)[replica].launch().await;
             }
