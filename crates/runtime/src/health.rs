@@ -7,6 +7,7 @@ use std::sync::Arc;
 use tokio::sync::watch;
 
 const LEAVING: &str = "shutdown";
+const STALLED: &str = "commits";
 
 /// Ready while no part has a complaint.
 #[derive(Clone, Debug, Default)]
@@ -43,11 +44,16 @@ impl Health {
         self.hold(LEAVING, "this replica is shutting down");
     }
 
-    pub fn is_ready(&self) -> bool {
-        self.0.borrow().is_empty()
+    /// Has gateways hold their heartbeats and prefer another replica. It comes and goes too fast for readiness.
+    pub fn report_stall(&self, state: &Result<(), impl Display>) {
+        self.report(STALLED, state);
     }
 
-    /// Ready, or unready only because it is about to leave.
+    pub fn is_ready(&self) -> bool {
+        self.0.borrow().keys().all(|part| *part == STALLED)
+    }
+
+    /// It has no complaint, unless that it is about to leave.
     pub(crate) fn takes_calls(&self) -> bool {
         self.0.borrow().keys().all(|part| *part == LEAVING)
     }

@@ -1,4 +1,4 @@
-//! Makes this replica unready while its commits do not go through. Heartbeats alone could still be written then, and
+//! Tells the gateways when this replica's commits do not go through. Heartbeats could still be written then, and
 //! would have clocks run on games that cannot move.
 
 use std::convert::Infallible;
@@ -24,7 +24,7 @@ impl Stalls {
         let stalls = Arc::new(Self::default());
         let (this, health) = (Arc::clone(&stalls), platform.health.clone());
         platform.lifecycle.every("stalls", HEARTBEAT / 2, move || {
-            health.report("commits", &this.check());
+            health.report_stall(&this.check());
             std::future::ready(Ok::<_, Infallible>(()))
         });
         stalls
