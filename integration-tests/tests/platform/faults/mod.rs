@@ -1,4 +1,5 @@
 //! The promises under faults. `docs/reliability.md` describes the harness, and `scripts/faults` makes a long run.
+#![cfg(target_os = "linux")]
 
 mod audit;
 mod bad_games;

@@ -10,7 +10,6 @@ use qipan_table::Timestamp;
 
 use super::cluster::{Cluster, SERVICES, Shape};
 use super::load::Load;
-use super::servers::shell;
 use super::setting;
 use crate::harness::*;
 
@@ -35,9 +34,8 @@ async fn carried(load: &Load, span: Duration) -> f64 {
 }
 
 fn resident_mib(cluster: &Cluster, service: Service) -> f64 {
-    let id = cluster.services[&service][0].id();
-    let kib = shell(&format!("{{ awk '/^VmRSS/ {{ print $2 }}' /proc/{id}/status || ps -o rss= -p {id}; }}"));
-    kib.unwrap().parse::<f64>().unwrap() / 1024.0
+    let status = std::fs::read_to_string(format!("/proc/{}/status", cluster.services[&service][0].id())).unwrap();
+    status.split_once("VmRSS:").unwrap().1.split_whitespace().next().unwrap().parse::<f64>().unwrap() / 1024.0
 }
 
 async fn games_go_on_at_twice_the_load_that_can_be_carried() {

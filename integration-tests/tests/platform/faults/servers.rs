@@ -24,7 +24,7 @@ pub fn shell(line: &str) -> Option<String> {
 /// A port for a server that cannot pick its own. Linux lets the server bind beside the reservation.
 struct Port {
     number: u16,
-    _reservation: Option<TcpSocket>,
+    _reservation: TcpSocket,
 }
 
 impl Port {
@@ -32,7 +32,7 @@ impl Port {
         let socket = TcpSocket::new_v4().unwrap();
         socket.set_reuseaddr(true).unwrap();
         socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
-        Self { number: socket.local_addr().unwrap().port(), _reservation: cfg!(target_os = "linux").then_some(socket) }
+        Self { number: socket.local_addr().unwrap().port(), _reservation: socket }
     }
 }
 
