@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Check that python-chess, sgfmill and cshogi read what `qipan convert` writes.
+"""Check that python-chess, sgfmill, cshogi and DuckDB read what Qipan writes.
 
 Each library plays seeded random games. Qipan exports them, and the library must find the same
-start, moves, players, comments and result. Needs `pip install chess sgfmill cshogi`.
+start, moves, players, comments and result. DuckDB must find the same in the tables and the JSON
+Lines of `qipan export`. Needs `pip install chess sgfmill cshogi duckdb`.
 """
 
 import argparse
@@ -11,12 +12,14 @@ import json
 import random
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
 from typing import Any
 
 import chess
 import chess.pgn
 import cshogi
+import duckdb
 from cshogi import CSA, KI2, KIF
 from sgfmill import boards, common, sgf, sgf_moves
 
@@ -49,10 +52,10 @@ def check_chess(binary: str, rng: random.Random) -> Findings:
         sans.append(board.san_and_push(rng.choice(list(board.legal_moves))))
     actions = [move.uci() for move in board.move_stack]
     players, comment = ["O'Neil [Zoë]", "王; 1-0"], "a (b) {c; [d]"
-    game = {"game": "chess", "position": start, "actions": actions, "players": players}
+    game: Json = {"game": "chess", "position": start, "actions": actions, "players": players}
     game |= {"comments": [comment] * len(actions), "think_ms": [1500] * len(actions)}
     text = export(binary, game, "pgn").decode()
-    found = chess.pgn.read_game(io.StringIO(text))
+    found: Any = chess.pgn.read_game(io.StringIO(text))
     yield "errors", found.errors, []
     yield "start", found.board().fen(), start
     yield "moves", [move.uci() for move in found.mainline_moves()], actions
@@ -132,13 +135,50 @@ def check_shogi(binary: str, rng: random.Random) -> Findings:
     yield "ki2 moves", json.loads(done.stdout)["actions"] if done.stdout else done.stderr, actions
 
 
+def check_tables(binary: str, rng: random.Random) -> Findings:
+    board = chess.Board()
+    while len(board.move_stack) < 30 and not board.is_game_over():
+        board.push(rng.choice(list(board.legal_moves)))
+    actions = [move.uci() for move in board.move_stack]
+    thinks = [rng.randrange(60_000) for _ in actions]
+    players, comment, roll = ["=1+1", '王, "Bo"'], 'one,\n"two"', rng.randint(1, 6)
+    first: Json = {"game": "chess", "actions": actions, "think_ms": thinks, "players": players}
+    first |= {"comments": [comment] * len(actions), "tags": {"Date": "1851.06.21"}}
+    first |= {"result": {"winners": [1], "reason": "resignation"}}
+    second = {"game": "snakes-and-ladders", "actions": ["roll"], "dice": [roll]}
+    lines = "".join(json.dumps(game) + "\n" for game in [first, second]).encode()
+    with tempfile.TemporaryDirectory() as folder, duckdb.connect() as database:
+
+        def ask(name: str, grain: str, query: str) -> list[Any]:
+            path = f"{folder}/{name}"
+            command = [binary, "export", "--input", "-", "-o", path, "--force"]
+            command += ["--by", grain] if grain else []
+            subprocess.run(command, input=lines, capture_output=True, timeout=60, check=True)
+            return database.execute(query.replace("$file", f"'{path}'")).fetchall()
+
+        for name, formula in [("rows.parquet", "=1+1"), ("rows.csv", "'=1+1")]:
+            query = "SELECT name_0, name_1, epoch_ms(started_at), plies, imported FROM $file"
+            wanted = (formula, players[1], -3_740_515_200_000, len(actions), True)
+            yield f"{name} by game", ask(name, "game", query)[0], wanted
+            found = ask(name, "seat", "SELECT result, think_ms FROM $file WHERE game = 'chess'")
+            yield f"{name} by seat", found, [("lost", sum(thinks[::2])), ("won", sum(thinks[1::2]))]
+            query = "SELECT action, think_ms, comment, dice::integer FROM $file WHERE NOT taken_back"
+            rows = [(action, think, comment, None) for action, think in zip(actions, thinks, strict=True)]
+            yield f"{name} by action", ask(name, "action", query), [*rows, ("roll", None, None, roll)]
+        query = """SELECT entry.events[1].acted.action, summary.seats[entry.events[1].acted.seat + 1].name
+            FROM (SELECT summary, unnest(log) AS entry FROM $file)
+            WHERE entry.events[1].acted IS NOT NULL AND summary.terms.game = 'chess' ORDER BY entry.seq"""
+        named = [(action, players[ply % 2]) for ply, action in enumerate(actions)]
+        yield "JSON Lines", ask("logs.jsonl", "", query), named
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", help="the path of qipan")
     parser.add_argument("--games", type=int, default=20, help="of each kind (default: 20)")
     args = parser.parse_args()
     passed = failed = 0
-    for check in [check_chess, check_go, check_gomoku, check_shogi]:
+    for check in [check_chess, check_go, check_gomoku, check_shogi, check_tables]:
         for seed in range(args.games):
             faults = [item for item in check(args.binary, random.Random(seed)) if item[1] != item[2]]
             for what, found, wanted in faults:

@@ -28,6 +28,8 @@ const KEEPALIVE: Duration = Duration::from_secs(10);
 /// Far more than one stream's window, so that streams which nobody is reading do not stall the rest.
 const CONNECTION_WINDOW_BYTES: u32 = 256 << 20;
 const STREAM_WINDOW_BYTES: u32 = 1 << 20;
+/// The longest game with its comments, as JSON.
+const ARCHIVE_MESSAGE_BYTES: usize = 32 << 20;
 
 /// What the generated stubs run on.
 pub type Transport = InterceptedService<Channel, Bearer>;
@@ -134,7 +136,7 @@ impl Client {
     }
 
     pub fn archive_stub(&self) -> ArchiveServiceClient<Transport> {
-        ArchiveServiceClient::new(self.transport())
+        ArchiveServiceClient::new(self.transport()).max_decoding_message_size(ARCHIVE_MESSAGE_BYTES)
     }
 
     pub fn catalogue_stub(&self) -> CatalogueServiceClient<Transport> {

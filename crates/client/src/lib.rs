@@ -45,6 +45,7 @@ mod rooms;
 mod time;
 mod watch;
 
+pub use archive::GameExport;
 pub use client::{Bearer, Client, Transport};
 pub use error::Error;
 pub use lobby::LobbyWatch;

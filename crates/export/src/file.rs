@@ -1,17 +1,17 @@
 //! Reads the games of a file, whether it is an export or holds records.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, Cursor, Read};
 use std::ops::ControlFlow;
 
-use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use qipan_records::limits::MAX_FILE_BYTES;
 use qipan_records::{Fault, FileError, Format, Hints, Record, Refusal, Source};
 use qipan_table::Timestamp;
 use qipan_wire::pb;
 
+use crate::lines::{Lines, MAX_LINE_BYTES};
 use crate::{from_record, jsonl};
 
-const MAX_LINE_BYTES: usize = 32 << 20;
 const SNIFFED_BYTES: u64 = 4096;
 /// A line of an export begins with one of these, however its keys have been sorted.
 const FIRST_KEYS: [&str; 4] = ["\"summary\"", "\"log\"", "\"notes\"", "\"seed_hash\""];
@@ -61,6 +61,8 @@ pub struct GameFile<R> {
     input: io::Chain<Cursor<Vec<u8>>, R>,
     /// Set if it is an export.
     encoding: Option<&'static Encoding>,
+    /// The export's games are in one JSON list, as `jq --slurp` leaves them.
+    is_list: bool,
     hints: Hints,
 }
 
@@ -75,9 +77,11 @@ impl<R: Read> GameFile<R> {
         };
         // A byte-order mark overrides that.
         let (text, encoding, _) = encoding.decode(&head);
-        let first_key = text.trim_start().strip_prefix('{').map(str::trim_start);
+        let in_list = text.trim_start().strip_prefix('[');
+        let first_key = in_list.unwrap_or(&text).trim_start().strip_prefix('{').map(str::trim_start);
         let is_export = first_key.is_some_and(|rest| FIRST_KEYS.iter().any(|key| rest.starts_with(key)));
-        Ok(Self { input: Cursor::new(head).chain(input), encoding: is_export.then_some(encoding), hints })
+        let is_list = in_list.is_some();
+        Ok(Self { is_list, input: Cursor::new(head).chain(input), encoding: is_export.then_some(encoding), hints })
     }
 
     pub fn is_export(&self) -> bool {
@@ -91,6 +95,9 @@ impl<R: Read> GameFile<R> {
         mut visit: impl FnMut(Result<ReadGame, Refusal>) -> ControlFlow<()>,
     ) -> Result<(), ReadError> {
         if let Some(encoding) = self.encoding {
+            if self.is_list {
+                return Ok(read_list(self.input, encoding, visit)?);
+            }
             return Ok(read_export(Lines::new(self.input, encoding), visit)?);
         }
         let mut bytes = Vec::new();
@@ -110,19 +117,43 @@ impl<R: Read> GameFile<R> {
     }
 }
 
+fn read_list(
+    input: impl Read,
+    encoding: &'static Encoding,
+    mut visit: impl FnMut(Result<ReadGame, Refusal>) -> ControlFlow<()>,
+) -> io::Result<()> {
+    let mut bytes = Vec::new();
+    if input.take(MAX_LINE_BYTES as u64 + 1).read_to_end(&mut bytes)? > MAX_LINE_BYTES {
+        return Err(io::Error::other(format!("a list may be {} MiB: write one game a line", MAX_LINE_BYTES >> 20)));
+    }
+    let (text, _, is_malformed) = encoding.decode(&bytes);
+    if is_malformed {
+        return Err(io::Error::other("the list is not valid UTF-8 or UTF-16"));
+    }
+    let items: Vec<serde_json::Value> = serde_json::from_str(&text)?;
+    for (number, item) in (1..).zip(items) {
+        let game =
+            jsonl::parse(&item.to_string()).map(|game| ReadGame { number, line: None, game, remarks: Vec::new() });
+        if visit(game.map_err(|cause| Refusal { game: number, fault: cause.into() })).is_break() {
+            break;
+        }
+    }
+    Ok(())
+}
+
 fn read_export(
     mut lines: Lines<impl Read>,
     mut visit: impl FnMut(Result<ReadGame, Refusal>) -> ControlFlow<()>,
 ) -> io::Result<()> {
     let mut number = 0;
-    while let Some(mut text) = lines.next()? {
+    while let Some(mut text) = lines.read_line()? {
         let line = Some(lines.number);
         if text.as_ref().is_ok_and(|text| text.trim().is_empty()) {
             continue;
         }
         // As `jq` prints it: the closing brace is the next line that is not indented.
         if let Some(spread) = text.as_mut().ok().filter(|text| text.trim() == "{") {
-            while let Some(Ok(more)) = lines.next()? {
+            while let Some(Ok(more)) = lines.read_line()? {
                 spread.push_str(more.trim());
                 if more.starts_with('}') || spread.len() > MAX_LINE_BYTES {
                     break;
@@ -138,74 +169,4 @@ fn read_export(
         }
     }
     Ok(())
-}
-
-/// Decodes text, and splits it at any kind of line end.
-struct Lines<R> {
-    input: BufReader<R>,
-    decoder: Option<Decoder>,
-    /// Decoded, and read up to `start`. A NUL, which JSON cannot hold, stands for bytes that are not text.
-    text: String,
-    start: usize,
-    is_after_return: bool,
-    number: usize,
-}
-
-impl<R: Read> Lines<R> {
-    fn new(input: R, encoding: &'static Encoding) -> Self {
-        let (input, decoder) = (BufReader::with_capacity(64 << 10, input), Some(encoding.new_decoder()));
-        Self { input, decoder, text: String::new(), start: 0, is_after_return: false, number: 0 }
-    }
-
-    /// The next line, or why it cannot be read.
-    fn next(&mut self) -> io::Result<Option<Result<String, String>>> {
-        let (mut line, mut length) = (String::new(), 0);
-        loop {
-            if self.start == self.text.len() && !self.decode_more()? {
-                if length == 0 {
-                    return Ok(None);
-                }
-                break;
-            }
-            let rest = &self.text[self.start..];
-            if !rest.is_empty() && std::mem::take(&mut self.is_after_return) && rest.starts_with('\n') {
-                self.start += 1;
-                continue;
-            }
-            let end = rest.bytes().position(|byte| byte == b'\n' || byte == b'\r');
-            let part = &rest[..end.unwrap_or(rest.len())];
-            length += part.len();
-            line.push_str(if length <= MAX_LINE_BYTES { part } else { "" });
-            self.start += part.len() + usize::from(end.is_some());
-            if let Some(end) = end {
-                self.is_after_return = rest[end..].starts_with('\r');
-                break;
-            }
-        }
-        self.number += 1;
-        Ok(Some(match line {
-            _ if length > MAX_LINE_BYTES => Err(format!("the line is longer than {} MiB", MAX_LINE_BYTES >> 20)),
-            _ if line.contains('\0') => Err("the line is not valid UTF-8 or UTF-16".to_owned()),
-            _ => Ok(line),
-        }))
-    }
-
-    /// `false` at the end of the input.
-    fn decode_more(&mut self) -> io::Result<bool> {
-        let Some(decoder) = &mut self.decoder else { return Ok(false) };
-        let bytes = self.input.fill_buf()?;
-        let is_last = bytes.is_empty();
-        self.start = 0;
-        self.text.clear();
-        self.text.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
-        let (result, read) = decoder.decode_to_string_without_replacement(bytes, &mut self.text, is_last);
-        self.input.consume(read);
-        if matches!(result, DecoderResult::Malformed(..)) {
-            self.text.push('\0');
-        }
-        if is_last {
-            self.decoder = None;
-        }
-        Ok(true)
-    }
 }

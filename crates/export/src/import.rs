@@ -10,11 +10,12 @@ use qipan_wire::{field, pb};
 use sha2::{Digest, Sha256};
 
 use crate::record::is_reason;
-use crate::rewrite::{Named, nobody, rewrite_ids};
+use crate::rewrite::{Named, nobody, rewrite_ids, uuid_of};
 use crate::{Verified, calendar, verify};
 
 /// For a clock that is wrong where the file was made.
 const LEEWAY: Millis = Millis::days(1);
+const MAX_NAME_BYTES: usize = 1024;
 
 #[derive(Clone, Debug)]
 pub struct Admitted {
@@ -23,7 +24,7 @@ pub struct Admitted {
     pub seats: Vec<(String, Option<PlayerId>)>,
     pub notes: pb::Notes,
     /// The same for the same game, whatever its id, the file's format and the time of the import.
-    pub fingerprint: [u8; 32],
+    pub fingerprint: Uuid,
 }
 
 pub fn admit(mut game: pb::ArchivedGame, now: Timestamp) -> Result<Admitted, Fault> {
@@ -94,6 +95,9 @@ fn check_terms(Verified { entries, table }: &Verified, now: Timestamp) -> Result
 
 fn check_texts(seats: &[(String, Option<PlayerId>)], notes: &pb::Notes) -> Result<(), Fault> {
     let pb::Notes { tags, comment, entries, reason, margin } = notes;
+    if seats.iter().any(|(name, _)| name.len() > MAX_NAME_BYTES) {
+        return Err(format!("a player's name is longer than {MAX_NAME_BYTES} bytes").into());
+    }
     let lines = seats.iter().map(|(name, _)| name).chain(tags.keys()).chain(tags.values()).chain([reason]);
     let comments = entries.iter().map(|note| &note.comment).chain([comment]);
     for (text, may_break) in lines.map(|text| (text, false)).chain(comments.map(|text| (text, true))) {
@@ -119,7 +123,7 @@ fn fingerprint(
     table: &Table,
     seats: &[(String, Option<PlayerId>)],
     notes: &pb::Notes,
-) -> [u8; 32] {
+) -> Uuid {
     if table.charter().imported == Some(Imported::Record) {
         log.iter_mut().for_each(|entry| entry.time_ms = 0);
     }
@@ -130,5 +134,5 @@ fn fingerprint(
     };
     let summary = pb::GameSummary { seats: seats.iter().map(seat).collect(), ..Default::default() };
     let whole = pb::ArchivedGame { summary: Some(summary), seed_hash: String::new(), notes: Some(notes.clone()), log };
-    Sha256::digest(whole.encode_to_vec()).into()
+    uuid_of(&Sha256::digest(whole.encode_to_vec()))
 }

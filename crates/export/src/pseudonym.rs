@@ -3,11 +3,10 @@
 use std::ops::RangeInclusive;
 
 use hmac::{Hmac, KeyInit, Mac};
-use qipan_table::Uuid;
 use qipan_wire::{archive, pb};
 use sha2::Sha256;
 
-use crate::rewrite::{Named, rewrite_ids};
+use crate::rewrite::{Named, rewrite_ids, uuid_of};
 
 const KEY_BYTES: RangeInclusive<usize> = 16..=256;
 const WITHHELD: &str = "withheld";
@@ -30,8 +29,7 @@ impl Pseudonyms {
         if text.is_empty() {
             return String::new();
         }
-        let digest = self.0.clone().chain_update(text).finalize().into_bytes();
-        Uuid::from_u128(digest.iter().take(16).fold(0, |number, byte| number << 8 | u128::from(*byte))).to_string()
+        uuid_of(&self.0.clone().chain_update(text).finalize().into_bytes()).to_string()
     }
 
     /// The game still passes [`crate::verify`].

@@ -9,6 +9,11 @@ pub(crate) fn nobody(seat: usize) -> PlayerId {
     PlayerId(Uuid::from_u128(seat as u128 + 1))
 }
 
+/// The first 128 bits of a hash.
+pub(crate) fn uuid_of(digest: &[u8]) -> Uuid {
+    Uuid::from_u128(digest.iter().take(16).fold(0, |number, byte| number << 8 | u128::from(*byte)))
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Named {
     Seated,

@@ -7,7 +7,7 @@ use qipan_wire::{archive, ending, log, pb, terms};
 /// Twice the length at which a table takes no more offers.
 const MAX_ENTRIES: usize = 40_000;
 /// A takeback replays the actions that stand, so this bounds the work of folding a log.
-const MAX_REPLAYED: u64 = 2_000_000;
+const MAX_REPLAYED: usize = 2_000_000;
 
 /// A finished game that has passed every check.
 #[derive(Clone, Debug)]
@@ -17,16 +17,29 @@ pub struct Verified {
     pub table: Table,
 }
 
+fn events(game: &pb::ArchivedGame) -> impl Iterator<Item = &pb::Event> {
+    game.log.iter().flat_map(|entry| &entry.events)
+}
+
+fn replayed(game: &pb::ArchivedGame) -> usize {
+    let plies = |event: &pb::Event| match &event.kind {
+        Some(pb::event::Kind::TookBack(took_back)) => took_back.plies as usize,
+        _ => 0,
+    };
+    events(game).map(plies).fold(0, usize::saturating_add)
+}
+
+/// About how much work the game is to check, counted in entries.
+pub fn weight(game: &pb::ArchivedGame) -> usize {
+    events(game).count() + replayed(game).min(MAX_REPLAYED) / 10
+}
+
 /// The log, decoded but not folded.
 pub fn entries(game: &pb::ArchivedGame) -> Result<Vec<Entry>, Fault> {
-    if game.log.len() > MAX_ENTRIES {
+    if game.log.len().max(events(game).count() / 2) > MAX_ENTRIES {
         return Err(format!("the log has more than {MAX_ENTRIES} entries").into());
     }
-    let replayed = game.log.iter().flat_map(|entry| &entry.events).map(|event| match &event.kind {
-        Some(pb::event::Kind::TookBack(took_back)) => u64::from(took_back.plies),
-        _ => 0,
-    });
-    if replayed.sum::<u64>() > MAX_REPLAYED {
+    if replayed(game) > MAX_REPLAYED {
         return Err(format!("its takebacks would replay more than {MAX_REPLAYED} actions").into());
     }
     let decode = |(place, entry): (usize, &pb::LogEntry)| {

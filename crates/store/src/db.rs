@@ -57,6 +57,18 @@ impl Db {
         };
         Self::Sqlite { readers: pool(SQLITE_READERS), writer: pool(1) }
     }
+
+    pub(crate) fn aside(&self, connections: u32) -> Self {
+        fn like<D: sqlx::Database>(pool: &sqlx::Pool<D>, connections: u32) -> sqlx::Pool<D> {
+            pool.options().clone().max_connections(connections).connect_lazy_with((*pool.connect_options()).clone())
+        }
+        match self {
+            Self::Postgres(pool) => Self::Postgres(like(pool, connections)),
+            Self::Sqlite { readers, writer } => {
+                Self::Sqlite { readers: like(readers, connections), writer: writer.clone() }
+            }
+        }
+    }
 }
 
 pub(crate) async fn in_time<T>(call: impl Future<Output = Result<T>>) -> Result<T> {

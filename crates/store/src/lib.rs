@@ -8,6 +8,7 @@ mod db;
 
 mod api_tokens;
 mod append;
+mod archive;
 mod backlogs;
 mod bans;
 mod coins;
@@ -39,6 +40,10 @@ use qipan_table::Timestamp;
 
 pub use api_tokens::{ApiToken, ApiTokenAdded, ApiTokenId, ApiTokenLimits, ApiTokens};
 pub use append::{Append, Appended, Appender};
+pub use archive::{
+    Archive, Diagnosis, GameFilter, Import, ImportFate, ImportQuota, Importer, Imports, Listed, SearchMark, StoredGame,
+    Survey, Upkeep, Won,
+};
 pub use backlogs::Backlogs;
 pub use bans::{Ban, Bans};
 pub use coins::{CoinEntry, Coins, STARTING_GRANT, Wallet};
@@ -74,6 +79,11 @@ impl Store {
     /// Creates the file if it is missing.
     pub fn sqlite(path: &Path) -> Self {
         Self(Db::sqlite(path))
+    }
+
+    /// The same database through connections of its own, so that long reads keep no other caller waiting for one.
+    pub fn aside(&self, connections: u32) -> Self {
+        Self(self.0.aside(connections))
     }
 
     /// Safe to run from several processes at once. On Postgres it needs a direct connection, not a pooler.
@@ -131,10 +141,12 @@ macro_rules! interfaces {
 interfaces! {
     api_tokens: ApiTokens,
     appender: Appender,
+    archive: Archive,
     bans: Bans,
     coins: Coins,
     games: Games,
     heartbeats: Heartbeats,
+    imports: Imports,
     logs: Logs,
     matches: Matches,
     outbox: Outbox,
@@ -147,5 +159,6 @@ interfaces! {
     rounds: Rounds,
     settlement: Settlement,
     suspensions: Suspensions,
-    tickets: Tickets
+    tickets: Tickets,
+    upkeep: Upkeep
 }

@@ -21,6 +21,23 @@ impl Db {
         }
     }
 
+    /// Begins a transaction whose locks a replica that hangs or is cut off must not keep.
+    pub(crate) fn begin_brief(&self) -> &'static str {
+        match self {
+            Self::Postgres(_) => "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '4s'",
+            Self::Sqlite { .. } => "BEGIN IMMEDIATE",
+        }
+    }
+
+    /// Begins a transaction whose reads are all of one instant. Over many partitions, compiling a query would take
+    /// longer than running it.
+    pub(crate) fn begin_snapshot(&self) -> &'static str {
+        match self {
+            Self::Postgres(_) => "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL jit = off",
+            Self::Sqlite { .. } => "BEGIN",
+        }
+    }
+
     fn on_postgres(&self, clause: &'static str) -> &'static str {
         if matches!(self, Self::Postgres(_)) { clause } else { "" }
     }

@@ -29,6 +29,10 @@ impl Player {
         Self::called(CONSOLE, PlayerId(id))
     }
 
+    pub(crate) fn erased(id: PlayerId) -> Self {
+        Self::called("Anonymous", id)
+    }
+
     pub(crate) fn unstored(id: PlayerId) -> Option<Self> {
         if let Some(bot) = Bot::of(id) {
             return Some(Self { id, display_name: bot.name() });
@@ -139,11 +143,13 @@ impl Players {
             SET display_name = $2, issuer = NULL, subject = NULL, role = NULL, erased_ms = $3 WHERE id = $1";
         const FORGET: [&str; 2] =
             ["DELETE FROM bans WHERE player_id = $1", "DELETE FROM api_tokens WHERE player_id = $1"];
-        let pseudonym = Player::called("Anonymous", id).display_name;
+        const ERASE_FROM_IMPORTS: &str = "UPDATE import_seats SET name = $2 WHERE claimed_player_id = $1";
+        let pseudonym = Player::erased(id).display_name;
         write_to!(self, |pool| {
             let mut transaction = pool.begin().await?;
             if lock_player!(transaction, id, now) {
                 sqlx::query(ERASE).bind(id.0).bind(&pseudonym).bind(now.0).execute(&mut *transaction).await?;
+                sqlx::query(ERASE_FROM_IMPORTS).bind(id.0).bind(&pseudonym).execute(&mut *transaction).await?;
                 for sql in FORGET {
                     sqlx::query(sql).bind(id.0).execute(&mut *transaction).await?;
                 }

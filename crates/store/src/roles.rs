@@ -38,13 +38,22 @@ const MATCHMAKING: &[&str] = &[
     "SELECT, UPDATE ON results_head, revocation_version",
     "SELECT, INSERT ON challenge_players, coin_ledger, rating_history, results",
     "SELECT, INSERT, UPDATE ON players, ratings, recent_seats, wallets",
-    "SELECT, INSERT, DELETE ON rounds",
+    "SELECT, INSERT, DELETE ON finished_games, finished_seats, rounds",
+    // To erase a player's name from imported games.
+    "SELECT (claimed_player_id), UPDATE (name) ON import_seats",
     "SELECT, INSERT, UPDATE, DELETE ON api_tokens, bans, matches, revocations, rooms, suspensions, tickets",
 ];
 
-const ARCHIVE: &[&str] = &["SELECT ON game_log"];
+const ARCHIVE: &[&str] = &[
+    "SELECT (id, display_name, erased_ms) ON players",
+    // An imported game arrives finished and settled.
+    "SELECT, INSERT ON game_log, games, results",
+    "SELECT, UPDATE ON results_head",
+    "SELECT, INSERT, DELETE ON finished_games, finished_seats",
+    "SELECT, INSERT, UPDATE ON import_seats, imports",
+];
 
-const ANALYST: &[&str] = &[];
+const ANALYST: &[&str] = &["USAGE ON SCHEMA archive", "SELECT ON ALL TABLES IN SCHEMA archive"];
 
 const ROLES: [(&str, &[&[&str]]); 6] = [
     ("analyst", &[ANALYST]),

@@ -8,10 +8,15 @@ use qipan_wire::ending::{self, Ending};
 use qipan_wire::internal::Effects;
 use uuid::Uuid;
 
+use crate::archive::listing::{Rows, write_listings};
 use crate::coins::open_wallets;
 use crate::db::packed;
 use crate::ratings::{self, select_ratings};
 use crate::{CoinEntry, Db, FeedMark, Rating, RatingEntry, Result, StoreError, Wallet};
+
+/// Whoever adds results takes this lock first, and holds it until the commit.
+pub(crate) const LOCK_HEAD: &str = "UPDATE results_head SET number = number RETURNING number, settled_ms";
+pub(crate) const MOVE_HEAD: &str = "UPDATE results_head SET number = $1, settled_ms = $2";
 
 /// An ending that waits to be settled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +42,10 @@ impl Case {
 
     pub fn touches_coins(&self) -> bool {
         self.ending.stakes.is_some() || !self.effects.coins.is_empty()
+    }
+
+    fn listing(&self) -> Rows {
+        Rows::new(self.ending.id, self.mark, &self.ending.result, &self.effects)
     }
 }
 
@@ -104,8 +113,8 @@ macro_rules! read_books {
     }};
 }
 
-macro_rules! write_books {
-    ($transaction:ident, $books:ident) => {
+macro_rules! write_ratings {
+    ($transaction:ident, $books:ident, $on_known_line:literal) => {
         insert_rows!(
             $transaction,
             "ratings (player_id, game, rating, deviation, volatility, games, as_of_ms, established_until_ms)",
@@ -141,8 +150,14 @@ macro_rules! write_books {
                 row.change.deviation_after,
                 row.is_correction
             ],
-            ""
+            $on_known_line
         );
+    };
+}
+pub(crate) use write_ratings;
+
+macro_rules! write_coins {
+    ($transaction:ident, $books:ident) => {
         insert_rows!(
             $transaction,
             "wallets (player_id, entries, balance)",
@@ -203,18 +218,12 @@ impl Settlement {
         now: Timestamp,
         apply: fn(&mut Case, &mut Books) -> std::result::Result<(), CorruptLog>,
     ) -> Result<()> {
-        let begin = match self.0 {
-            // A replica that hangs or is cut off must not keep the lock.
-            Db::Postgres(_) => "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '4s'",
-            Db::Sqlite { .. } => "BEGIN IMMEDIATE",
-        };
-        const LOCK: &str = "UPDATE results_head SET number = number RETURNING number, settled_ms";
         let take = with_ids!(self, "DELETE FROM endings WHERE id", " RETURNING at_ms, seq, game_id, ending");
         let earlier = with_ids!(self, "SELECT game_id, seq, effects FROM results WHERE game_id");
         let (ids, games) = (packed(batch.iter().map(|due| due.id)), packed(batch.iter().map(|due| due.game.0)));
         write_to!(self, |pool| {
-            let mut transaction = pool.begin_with(begin).await?;
-            let (number, at): (i64, i64) = sqlx::query_as(LOCK).fetch_one(&mut *transaction).await?;
+            let mut transaction = pool.begin_with(self.0.begin_brief()).await?;
+            let (number, at): (i64, i64) = sqlx::query_as(LOCK_HEAD).fetch_one(&mut *transaction).await?;
             // Later than the last batch, even if this replica's clock is behind.
             let head = FeedMark { number, at: now.max(Timestamp(at + 1)) };
             let endings = sqlx::query_as(take).bind(&ids).fetch_all(&mut *transaction).await?;
@@ -222,7 +231,8 @@ impl Settlement {
             let mut cases = cases(head, endings, settled)?;
             let mut books = read_books!(self, transaction, &cases, head.at);
             cases.iter_mut().try_for_each(|case| apply(case, &mut books))?;
-            write_books!(transaction, books);
+            write_ratings!(transaction, books, "");
+            write_coins!(transaction, books);
             insert_rows!(
                 transaction,
                 "results (number, settled_ms, game_id, seq, organiser_id, game, result, effects)",
@@ -239,8 +249,10 @@ impl Settlement {
                 ],
                 ""
             );
+            let listings: Vec<_> = cases.iter().map(Case::listing).collect();
+            write_listings!(self, transaction, &listings);
             if let Some(last) = cases.last() {
-                let advance = sqlx::query("UPDATE results_head SET number = $1, settled_ms = $2");
+                let advance = sqlx::query(MOVE_HEAD);
                 advance.bind(last.mark.number).bind(last.mark.at.0).execute(&mut *transaction).await?;
             }
             transaction.commit().await?;

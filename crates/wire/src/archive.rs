@@ -1,6 +1,15 @@
 //! Finished games as the archive lists them.
 
+use qipan_games::Seed;
+
 use crate::pb;
+
+/// In hexadecimal. Empty for an imported record, whose chance does not come from its seed.
+pub fn seed_hash(created: &pb::Created) -> String {
+    let is_seeded = created.charter.as_ref().is_some_and(|charter| charter.imported() != pb::Imported::Record);
+    let seed = created.seed.as_slice().try_into().ok().filter(|_| is_seeded).map(Seed);
+    seed.iter().flat_map(Seed::commitment).map(|byte| format!("{byte:02x}")).collect()
+}
 
 /// Without names, ratings or an importer, which a result does not hold.
 pub fn summary(result: &pb::GameResult) -> pb::GameSummary {

@@ -10,6 +10,7 @@ use crate::{field, internal, pb, terms};
 
 /// Raise it when an ending could mislead a reader that ignores its new fields.
 const VERSION: u32 = 1;
+const DAMAGED: CorruptLog = CorruptLog("its ending cannot be decoded");
 
 /// An ending that has been checked. Its game need not be one that this release knows.
 #[derive(Clone, Debug, PartialEq)]
@@ -71,8 +72,17 @@ pub fn stored(id: GameId, seq: Seq, table: &Table) -> Result<Option<Vec<u8>>, Co
 }
 
 pub fn from_bytes(bytes: &[u8]) -> Result<Ending, Unreadable> {
-    const DAMAGED: CorruptLog = CorruptLog("its ending cannot be decoded");
-    let internal::Ending { version, result, teams, for_coins } = Message::decode(bytes).map_err(|_| DAMAGED)?;
+    check(Message::decode(bytes).map_err(|_| DAMAGED)?)
+}
+
+/// The ending of a result that has been settled, with no stakes: enough to rate it again.
+pub fn for_ratings(result: pb::GameResult) -> Result<Ending, Unreadable> {
+    let terms = terms::decode(result.terms.as_ref().ok_or(DAMAGED)?)?;
+    let teams = terms.game.layout(&terms.options).map_err(|_| DAMAGED)?.teams.into_iter().map(u32::from).collect();
+    check(internal::Ending { version: VERSION, result: Some(result), teams, for_coins: false })
+}
+
+fn check(internal::Ending { version, result, teams, for_coins }: internal::Ending) -> Result<Ending, Unreadable> {
     if version > VERSION {
         return Err(Unreadable::Newer("an ending"));
     }

@@ -1,70 +1,101 @@
 //! Finished games. Nothing of a live game leaves through this service.
 
+mod export;
+mod filter;
+mod import;
 mod review;
+mod search;
+mod workers;
 
-use qipan_runtime::{Platform, Reply, ReplyStream};
-use qipan_store::Logs;
+use qipan_runtime::{Platform, Reply, ReplyStream, Role};
+use qipan_store::{Logs, Store};
 use qipan_table::{GameId, Seq};
 use qipan_wire::pb::archive_service_server::{ArchiveService, ArchiveServiceServer};
 use qipan_wire::{ApiError, Reason, field, log, pb};
-use tonic::Request;
 use tonic::service::Routes;
+use tonic::{Request, Response};
+use workers::Workers;
 
 const ENTRIES_PER_MESSAGE: u32 = 100;
+/// Each holds at most one connection, which leaves the others to searches.
+const EXPORT_WORKERS: usize = 2;
+const ASIDE_CONNECTIONS: u32 = 4;
+const FILE_WORKERS: usize = 2;
 
 pub fn start(platform: Platform) -> Routes {
-    Routes::new(ArchiveServiceServer::new(Archive(platform.clone()))).add_service(review::service(platform)).prepare()
+    let archive = Archive {
+        aside: platform.store.aside(ASIDE_CONNECTIONS),
+        export_workers: Workers::new(EXPORT_WORKERS),
+        file_workers: Workers::new(FILE_WORKERS),
+        platform: platform.clone(),
+    };
+    let archive = ArchiveServiceServer::new(archive).max_decoding_message_size(import::MAX_REQUEST_BYTES);
+    Routes::new(archive).add_service(review::service(platform)).prepare()
 }
 
-struct Archive(Platform);
+struct Archive {
+    platform: Platform,
+    /// For searches and exports, so that a move never waits for one of their connections.
+    aside: Store,
+    export_workers: Workers,
+    /// For imports and downloads.
+    file_workers: Workers,
+}
+
+impl Archive {
+    async fn require_over(&self, game: GameId) -> Result<(), ApiError> {
+        let games = self.platform.store.games();
+        let Some(listing) = games.get(&[game]).await?.pop() else { return Err(games.absence(game).await) };
+        if !listing.summary.is_over() {
+            return Err(ApiError::new(Reason::GameLive, "a game's log is secret until the game is over"));
+        }
+        Ok(())
+    }
+}
 
 #[tonic::async_trait]
 impl ArchiveService for Archive {
     type StreamLogStream = ReplyStream<pb::StreamLogResponse>;
     type ExportGamesStream = ReplyStream<pb::ExportGamesResponse>;
 
-    async fn search_games(&self, request: Request<pb::SearchGamesRequest>) -> Reply<pb::SearchGamesResponse> {
-        self.0.caller(&request)?;
-        Err(ApiError::new(Reason::NotNow, "this call is not served yet").into())
-    }
-
-    async fn count_games(&self, request: Request<pb::CountGamesRequest>) -> Reply<pb::CountGamesResponse> {
-        self.0.caller(&request)?;
-        Err(ApiError::new(Reason::NotNow, "this call is not served yet").into())
-    }
-
-    async fn download_game(&self, request: Request<pb::DownloadGameRequest>) -> Reply<pb::DownloadGameResponse> {
-        self.0.caller(&request)?;
-        Err(ApiError::new(Reason::NotNow, "this call is not served yet").into())
-    }
-
-    async fn import_games(&self, request: Request<pb::ImportGamesRequest>) -> Reply<pb::ImportGamesResponse> {
-        self.0.caller(&request)?;
-        Err(ApiError::new(Reason::NotNow, "this call is not served yet").into())
-    }
-
-    async fn redact_import(&self, request: Request<pb::RedactImportRequest>) -> Reply<pb::RedactImportResponse> {
-        self.0.caller(&request)?;
-        Err(ApiError::new(Reason::NotNow, "this call is not served yet").into())
-    }
-
-    async fn export_games(&self, request: Request<pb::ExportGamesRequest>) -> Reply<Self::ExportGamesStream> {
-        self.0.caller(&request)?.require(qipan_runtime::Role::Analyst)?;
-        Err(ApiError::new(Reason::NotNow, "this call is not served yet").into())
-    }
-
     async fn stream_log(&self, request: Request<pb::StreamLogRequest>) -> Reply<Self::StreamLogStream> {
-        let (caller, request) = (self.0.caller(&request)?, request.into_inner());
-        let (game, games) = (field::id("game_id", &request.game_id)?, self.0.store.games());
-        let Some(listing) = games.get(&[game]).await?.pop() else { return Err(games.absence(game).await.into()) };
-        if !listing.summary.is_over() {
-            return Err(ApiError::new(Reason::GameLive, "a game's log is secret until the game is over").into());
-        }
-        let logs = self.0.store.logs();
-        self.0.stream(
+        let (caller, request) = (self.platform.caller(&request)?, request.into_inner());
+        let (game, logs) = (field::id("game_id", &request.game_id)?, self.platform.store.logs());
+        self.require_over(game).await?;
+        self.platform.stream(
             caller,
             futures::stream::try_unfold(Seq(request.after_seq), move |after| page(logs.clone(), game, after)),
         )
+    }
+
+    async fn search_games(&self, request: Request<pb::SearchGamesRequest>) -> Reply<pb::SearchGamesResponse> {
+        self.platform.caller(&request)?;
+        Ok(Response::new(self.search(request.into_inner()).await?))
+    }
+
+    async fn count_games(&self, request: Request<pb::CountGamesRequest>) -> Reply<pb::CountGamesResponse> {
+        let caller = self.platform.caller(&request)?;
+        Ok(Response::new(self.count(caller, request.into_inner()).await?))
+    }
+
+    async fn download_game(&self, request: Request<pb::DownloadGameRequest>) -> Reply<pb::DownloadGameResponse> {
+        self.platform.caller(&request)?;
+        Ok(Response::new(self.download(request.into_inner()).await?))
+    }
+
+    async fn export_games(&self, request: Request<pb::ExportGamesRequest>) -> Reply<Self::ExportGamesStream> {
+        let caller = self.platform.caller(&request)?.require(Role::Analyst)?;
+        self.platform.stream(caller, self.export(request.into_inner()).await?)
+    }
+
+    async fn import_games(&self, request: Request<pb::ImportGamesRequest>) -> Reply<pb::ImportGamesResponse> {
+        let caller = self.platform.caller(&request)?;
+        Ok(Response::new(self.import(caller, request.into_inner()).await?))
+    }
+
+    async fn redact_import(&self, request: Request<pb::RedactImportRequest>) -> Reply<pb::RedactImportResponse> {
+        self.redact(self.platform.caller(&request)?, request.get_ref()).await?;
+        Ok(Response::new(pb::RedactImportResponse {}))
     }
 }
 

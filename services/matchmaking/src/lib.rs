@@ -15,6 +15,7 @@ use qipan_wire::pb::pairing_service_server::PairingServiceServer;
 use qipan_wire::pb::player_service_server::PlayerServiceServer;
 use qipan_wire::pb::queue_service_server::QueueServiceServer;
 use qipan_wire::pb::room_service_server::RoomServiceServer;
+pub use results::settle_ending;
 use tonic::service::Routes;
 
 pub async fn start(platform: Platform, sign_in: SignInPolicy) -> Routes {

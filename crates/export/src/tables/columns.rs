@@ -139,6 +139,7 @@ pub(crate) const BY_ACTION: &[Column] = &[
     ),
     column("taken_back", Boolean(|row| Some(row.action?.is_taken_back))),
     column("dice", Text(|row| dice(row.action.into_iter()))),
+    column("draws", Text(|row| joined(row.action?.draws.iter().copied()))),
     column("comment", Text(|row| text(&row.action?.comment))),
 ];
 
@@ -199,7 +200,6 @@ fn draws(event: &Event) -> impl Iterator<Item = u32> {
     if let Event::Created { draws, .. } = event { draws.as_slice() } else { &[] }.iter().copied()
 }
 
-/// All that an action draws is dice.
 fn dice<'a>(actions: impl Iterator<Item = &'a Action>) -> Option<Cow<'static, str>> {
-    joined(actions.flat_map(|action| &action.draws).map(|outcome| outcome + 1))
+    joined(actions.flat_map(|action| &action.dice).copied())
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use qipan_games::{BySeat, Millis, Seat};
+use qipan_games::{BySeat, Chance, LoggedChance, Millis, Seat, State};
 use qipan_records::Fault;
 use qipan_table::{ClockReading, CorruptLog, Entry, Event, Head, Imported, Table, Timestamp};
 use qipan_wire::pb;
@@ -18,6 +18,8 @@ pub(crate) struct Action {
     pub seat: Seat,
     pub text: String,
     pub draws: Vec<u32>,
+    /// Those of its outcomes that were dice, as they showed.
+    pub dice: Vec<u32>,
     /// What its clock was charged. Unknown for an action that the game inherited.
     pub think: Option<Millis>,
     pub lag_credit: Millis,
@@ -64,10 +66,40 @@ impl<'a> Facts<'a> {
 
     /// The true position before the first action.
     pub fn start_position(&self) -> Option<String> {
-        let first = self.log.first()?;
-        let created = Entry { events: vec![first.events.first()?.clone()], ..first.clone() };
-        // Only a game that is over at its start needs the rest of the entry.
-        Some(Table::found(&created).or_else(|_| Table::found(first)).ok()?.true_state().position())
+        Some(start(self.log.first()?).ok()?.position())
+    }
+}
+
+/// The state before any action, even one that the game inherited.
+fn start(first: &Entry) -> Result<State, CorruptLog> {
+    let created = Entry { events: first.events.iter().take(1).cloned().collect(), ..first.clone() };
+    // Only a game that is over at its start needs the rest of the entry.
+    Ok(Table::found(&created).or_else(|_| Table::found(first))?.true_state().clone())
+}
+
+/// Gives logged outcomes back, and notes which of them the rules take as dice.
+struct Rolls<'a> {
+    source: LoggedChance<'a>,
+    dice: &'a mut Vec<u32>,
+}
+
+impl Chance for Rolls<'_> {
+    fn below(&mut self, bound: u32) -> u32 {
+        self.source.below(bound)
+    }
+
+    fn die(&mut self) -> u8 {
+        let roll = self.source.die();
+        self.dice.push(roll.into());
+        roll
+    }
+}
+
+impl Action {
+    /// Plays it, to learn its dice.
+    fn play(&mut self, state: &mut State) -> Result<(), CorruptLog> {
+        let mut rolls = Rolls { source: LoggedChance::new(&self.draws), dice: &mut self.dice };
+        state.play(self.seat, &self.text, &mut rolls).map(drop).map_err(|_| CorruptLog("an action is not legal"))
     }
 }
 
@@ -84,8 +116,15 @@ fn walk(log: &[Entry]) -> Result<(Vec<Action>, Table), CorruptLog> {
     let (first, rest) = log.split_first().ok_or(CorruptLog("it is empty"))?;
     let mut table = Table::found(first)?;
     let mut walk = Walk { actions: Vec::new(), standing: Vec::new() };
-    for event in &first.events {
-        walk.note(first.head, event);
+    if table.plies() > 0 {
+        let mut state = start(first)?;
+        for event in &first.events {
+            if let Some(inherited) = walk.note(first.head, event) {
+                inherited.play(&mut state)?;
+            } else if let Event::Forfeited { seat, cause } = event {
+                state.forfeit(*seat, *cause);
+            }
+        }
     }
     // When each seat's turn began, before any outage moved it on.
     let mut began = BySeat::<Option<Timestamp>>::from_fn(|seat| clock(&table, seat)?.running_since);
@@ -96,6 +135,9 @@ fn walk(log: &[Entry]) -> Result<(Vec<Action>, Table), CorruptLog> {
                 let since = clock(table, action.seat).and_then(|clock| clock.running_since).unwrap_or(entry.head.at);
                 action.think = Some(entry.head.at.since(since) - action.lag_credit);
                 action.outage_credit = since.since(began[action.seat].unwrap_or(since));
+                if !action.draws.is_empty() {
+                    action.play(&mut table.true_state().clone())?;
+                }
             }
             if matches!(event, Event::Acted { .. } | Event::Forfeited { .. } | Event::TookBack { .. }) {
                 before = Some((event.seat(), table.to_act()));
@@ -132,6 +174,7 @@ impl Walk {
                     seat: *seat,
                     text: action.clone(),
                     draws: draws.clone(),
+                    dice: Vec::new(),
                     think: None,
                     lag_credit: *lag_credit,
                     outage_credit: Millis::ZERO,

@@ -15,6 +15,7 @@ use qipan_wire::field::Page;
 use qipan_wire::pb::coin_service_server::CoinServiceServer;
 use qipan_wire::pb::rating_service_server::RatingServiceServer;
 use qipan_wire::pb::result_service_server::ResultServiceServer;
+pub use settler::apply as settle_ending;
 use tonic::service::Routes;
 use uuid::Uuid;
 

@@ -51,7 +51,8 @@ pub(super) async fn start(platform: &Platform) {
     });
 }
 
-pub(super) fn apply(case: &mut Case, books: &mut Books) -> Result<(), CorruptLog> {
+/// What settling does with one ending.
+pub fn apply(case: &mut Case, books: &mut Books) -> Result<(), CorruptLog> {
     if case.touches_ratings() {
         ratings::settle(case, books)?;
     }

@@ -1,10 +1,48 @@
 //! The commands that find, export, import and check finished games.
 
+mod export;
+mod files;
+mod filter;
+mod import;
+mod output;
+mod progress;
+mod search;
+mod spool;
+mod upkeep;
+mod verify;
+
 #[derive(clap::Subcommand)]
-pub enum Command {}
+#[allow(clippy::large_enum_variant, reason = "one value is made, once")]
+pub enum Command {
+    /// List finished games, from the one that ended last
+    Search(search::SearchArgs),
+    /// Count finished games
+    Count(search::CountArgs),
+    /// Write one finished game as a record: PGN, SGF, KIF or another
+    Download(search::DownloadArgs),
+    /// Write finished games as JSON Lines, CSV, Parquet or records
+    Export(export::Args),
+    /// Add games from files of records, or from exports
+    Import(import::Args),
+    /// Remove an imported game's names, tags and comments
+    Redact(import::RedactArgs),
+    /// Replay files or the whole store, checking legality, clocks, results and chance
+    Verify(verify::Args),
+    /// Work out the store's derived tables again from the log
+    Rebuild(upkeep::Database),
+}
 
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
-        match self {}
+        match self {
+            Self::Search(args) => search::search(&args),
+            Self::Count(args) => search::count(&args),
+            Self::Download(args) => search::download(&args),
+            Self::Export(args) => export::run(&args),
+            Self::Import(args) => import::run(&args),
+            Self::Redact(args) => import::redact(&args),
+            Self::Verify(args) => verify::run(&args),
+            Self::Rebuild(database) => upkeep::rebuild(&database),
+        }
     }
 }

@@ -1,0 +1,82 @@
+//! Writes games in any of an export's formats.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+use anyhow::{Context, Result, bail};
+use qipan_client::pb;
+use qipan_export::{Grain, TableError, TableFormat, TableWriter, jsonl, to_record};
+use qipan_records::{Format, Writer};
+
+#[derive(Clone, Copy)]
+pub enum Shape {
+    Logs,
+    Table(TableFormat, Grain),
+    Records(&'static Format),
+}
+
+impl Shape {
+    pub fn new(name: &str, grain: Option<Grain>) -> Result<Self> {
+        let table = |format| Self::Table(format, grain.unwrap_or(Grain::Game));
+        Ok(match name.trim().to_ascii_lowercase().as_str() {
+            "csv" => table(TableFormat::Csv),
+            "parquet" => table(TableFormat::Parquet),
+            _ if grain.is_some() => bail!("--by is for csv and parquet"),
+            "jsonl" => Self::Logs,
+            other => {
+                let format = Format::find(other).context("--to takes jsonl, csv, parquet or a format of records")?;
+                Writer::new(format)?;
+                Self::Records(format)
+            }
+        })
+    }
+}
+
+pub enum Output<W: Write + Send> {
+    Logs(W),
+    Table(TableWriter<W>),
+    /// With all that the format has had to leave out.
+    Records(W, Writer, BTreeSet<&'static str>),
+}
+
+impl<W: Write + Send> Output<W> {
+    pub fn new(out: W, shape: Shape) -> Result<Self> {
+        Ok(match shape {
+            Shape::Logs => Self::Logs(out),
+            Shape::Table(format, grain) => Self::Table(TableWriter::new(out, format, grain)?),
+            Shape::Records(format) => Self::Records(out, Writer::new(format)?, BTreeSet::new()),
+        })
+    }
+
+    /// The inner error says why this game cannot be written. Others still can.
+    pub fn write(&mut self, game: &pb::ArchivedGame) -> io::Result<Result<(), String>> {
+        match self {
+            Self::Logs(out) => jsonl::write(game, out).map(Ok),
+            Self::Table(table) => match table.write(game) {
+                Err(TableError::Io(error)) => Err(error),
+                written => Ok(written.map_err(|fault| fault.to_string())),
+            },
+            Self::Records(out, writer, left_out) => {
+                let record = to_record(game).map_err(|fault| fault.to_string());
+                match record.and_then(|record| writer.write(&record).map_err(|error| error.to_string())) {
+                    Ok(written) => {
+                        left_out.extend(written.left_out);
+                        out.write_all(&written.bytes).map(Ok)
+                    }
+                    Err(cause) => Ok(Err(cause)),
+                }
+            }
+        }
+    }
+
+    /// Returns what the format could not hold.
+    pub fn finish(self) -> io::Result<BTreeSet<&'static str>> {
+        let (mut out, left_out) = match self {
+            Self::Logs(out) => (out, BTreeSet::new()),
+            Self::Table(table) => (table.finish()?, BTreeSet::new()),
+            Self::Records(out, _, left_out) => (out, left_out),
+        };
+        out.flush()?;
+        Ok(left_out)
+    }
+}

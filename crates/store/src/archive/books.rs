@@ -1,0 +1,146 @@
+//! Working out ratings again from the results, in the order in which they were settled, and wallets from the ledger.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use prost::Message;
+use qipan_table::{CorruptLog, PlayerId, Timestamp};
+use qipan_wire::internal::Effects;
+use qipan_wire::{ending, pb};
+use uuid::Uuid;
+
+use crate::ratings::{self, select_ratings};
+use crate::settlement::{LOCK_HEAD, write_ratings};
+use crate::{Books, Case, FeedMark, Result, Upkeep};
+
+const BATCH: i64 = 200;
+/// The results in `($1, $2]`, each with the effects of its game's result before.
+const RESULTS: &str = "SELECT number, settled_ms, result, (SELECT effects FROM results AS earlier
+        WHERE earlier.game_id = results.game_id AND earlier.seq < results.seq ORDER BY earlier.seq DESC LIMIT 1)
+    FROM results WHERE number > $1 AND number <= $2 ORDER BY number";
+
+type Apply = fn(&mut Case, &mut Books) -> std::result::Result<(), CorruptLog>;
+type ResultRow = (i64, i64, Vec<u8>, Option<Vec<u8>>);
+
+fn rate(rows: Vec<ResultRow>, books: &mut Books, apply: Apply) -> Result<()> {
+    const DAMAGED: CorruptLog = CorruptLog("its result cannot be decoded");
+    for (number, at, result, effects) in rows {
+        let result = pb::GameResult::decode(&*result).map_err(|_| DAMAGED)?;
+        let effects = Effects::decode(&*effects.unwrap_or_default()).map_err(|_| DAMAGED)?;
+        if result.rated || !effects.skills_after.is_empty() {
+            let (mark, effects) = (FeedMark { number, at: Timestamp(at) }, Effects { coins: Vec::new(), ..effects });
+            apply(&mut Case { mark, ending: ending::for_ratings(result)?, effects }, books)?;
+        }
+    }
+    Ok(())
+}
+
+impl Upkeep {
+    /// Writes every line of `rating_history` again, and returns how many of the `ratings` were wrong. `apply` is that
+    /// of settling. `progress` is told the number of results so far.
+    pub async fn rebuild_ratings(&self, apply: Apply, mut progress: impl FnMut(u64)) -> Result<usize> {
+        let (mut books, mut after) = (Books::default(), 0);
+        while after < self.count().await? as i64 {
+            let through = (after + BATCH).min(self.count().await? as i64);
+            let rows = read!(self, |pool| sqlx::query_as(RESULTS).bind(after).bind(through).fetch_all(pool).await?)?;
+            rate(rows, &mut books, apply)?;
+            let lines = Books { history: std::mem::take(&mut books.history), ..Books::default() };
+            write_to!(self, |pool| {
+                let mut connection = pool.acquire().await?;
+                write_ratings!(
+                    connection,
+                    lines,
+                    "ON CONFLICT (player_id, game, result_number) DO UPDATE SET game_id = excluded.game_id,
+                        settled_ms = excluded.settled_ms, rating_before = excluded.rating_before,
+                        rating_after = excluded.rating_after, deviation_before = excluded.deviation_before,
+                        deviation_after = excluded.deviation_after, correction = excluded.correction"
+                );
+            })?;
+            let is_caught_up = through < after + BATCH;
+            after = through;
+            progress(after.unsigned_abs());
+            if is_caught_up {
+                break;
+            }
+        }
+        // Some of these differ only by a game that has just been settled, so each is looked at again under the lock.
+        let suspects: Vec<_> = self.ratings_unlike(&books).await?.into_iter().collect();
+        let mut wrong = 0;
+        for suspects in suspects.chunks(BATCH as usize) {
+            wrong += self.mend_ratings(suspects, &mut books, &mut after, apply).await?;
+        }
+        Ok(wrong)
+    }
+
+    async fn ratings_unlike(&self, books: &Books) -> Result<BTreeSet<(PlayerId, String)>> {
+        const SQL: &str = select_ratings!("WHERE (player_id, game) > ($1, $2) ORDER BY player_id, game LIMIT 10000");
+        let mut unlike: BTreeSet<_> = books.ratings.keys().cloned().collect();
+        let mut after = (PlayerId(Uuid::nil()), String::new());
+        loop {
+            let rows: Vec<ratings::Row> =
+                read!(self, |pool| sqlx::query_as(SQL).bind(after.0.0).bind(&after.1).fetch_all(pool).await?)?;
+            if rows.is_empty() {
+                return Ok(unlike);
+            }
+            for stored in rows.into_iter().map(ratings::rating) {
+                after = (stored.player, stored.game.clone());
+                if books.ratings.get(&after) == Some(&stored) {
+                    unlike.remove(&after);
+                } else {
+                    unlike.insert(after.clone());
+                }
+            }
+        }
+    }
+
+    async fn mend_ratings(
+        &self,
+        suspects: &[(PlayerId, String)],
+        books: &mut Books,
+        after: &mut i64,
+        apply: Apply,
+    ) -> Result<usize> {
+        const TAKE: &str = "DELETE FROM ratings WHERE player_id = $1 AND game = $2
+            RETURNING player_id, game, rating, deviation, volatility, games, as_of_ms, established_until_ms";
+        write_to!(self, |pool| {
+            let mut transaction = pool.begin_with(self.0.begin_brief()).await?;
+            let (head, _): (i64, i64) = sqlx::query_as(LOCK_HEAD).fetch_one(&mut *transaction).await?;
+            rate(sqlx::query_as(RESULTS).bind(*after).bind(head).fetch_all(&mut *transaction).await?, books, apply)?;
+            *after = head;
+            let (mut right, mut wrong) = (BTreeMap::new(), 0);
+            for key in suspects {
+                let stored = sqlx::query_as(TAKE).bind(key.0.0).bind(&key.1).fetch_optional(&mut *transaction).await?;
+                wrong += usize::from(stored.map(ratings::rating).as_ref() != books.ratings.get(key));
+                right.extend(books.ratings.get(key).map(|rating| (key.clone(), rating.clone())));
+            }
+            let mended = Books { ratings: right, ..Books::default() };
+            write_ratings!(transaction, mended, "");
+            transaction.commit().await?;
+            wrong
+        })
+    }
+
+    /// Sets each wallet to the last line of its ledger, and returns how many were wrong.
+    pub async fn rebuild_wallets(&self) -> Result<u64> {
+        const NEXT: &str =
+            "SELECT DISTINCT player_id FROM coin_ledger WHERE player_id > $1 ORDER BY player_id LIMIT $2";
+        const MEND: &str = "INSERT INTO wallets (player_id, entries, balance)
+            SELECT player_id, number, balance FROM coin_ledger AS line WHERE player_id > $1 AND player_id <= $2
+                AND number = (SELECT max(number) FROM coin_ledger WHERE player_id = line.player_id)
+            ON CONFLICT (player_id) DO UPDATE SET entries = excluded.entries, balance = excluded.balance
+            WHERE wallets.entries <> excluded.entries OR wallets.balance <> excluded.balance";
+        let (mut after, mut wrong) = (Uuid::nil(), 0);
+        loop {
+            let players: Vec<Uuid> =
+                read!(self, |pool| sqlx::query_scalar(NEXT).bind(after).bind(BATCH).fetch_all(pool).await?)?;
+            let Some(&last) = players.last() else { return Ok(wrong) };
+            wrong += write_to!(self, |pool| {
+                let mut transaction = pool.begin_with(self.0.begin_brief()).await?;
+                sqlx::query(LOCK_HEAD).execute(&mut *transaction).await?;
+                let mended = sqlx::query(MEND).bind(after).bind(last).execute(&mut *transaction).await?;
+                transaction.commit().await?;
+                mended.rows_affected()
+            })?;
+            after = last;
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! Keeping games that were played elsewhere. Each arrives finished, so no other service has anything to do for it.
+
+use std::collections::{HashMap, HashSet};
+
+use prost::Message;
+use qipan_games::Millis;
+use qipan_table::{CorruptLog, Entry, GameId, PlayerId, RequestId, Table, Timestamp};
+use qipan_wire::internal::Effects;
+use qipan_wire::{archive, ending, pb};
+use uuid::Uuid;
+
+use super::bulk::{Bulk, LogRow};
+use super::head::{HeadRow, write_head};
+use super::listing::{Rows, write_listings};
+use crate::db::packed;
+use crate::settlement::{LOCK_HEAD, MOVE_HEAD};
+use crate::{Db, FeedMark, Player, Result};
+
+const QUOTA_SPAN: Millis = Millis::days(1);
+
+/// A checked game, ready to write under a fresh id.
+#[derive(Clone, Debug)]
+pub struct Import {
+    pub id: GameId,
+    pub fingerprint: Uuid,
+    pub bytes: usize,
+    log: Vec<LogRow>,
+    head: HeadRow,
+    result: pb::GameResult,
+    seats: Vec<(String, Option<PlayerId>)>,
+    notes: Vec<u8>,
+}
+
+impl Import {
+    /// `table` is the fold of `entries`. `seats` holds each name, and the id that the file gave.
+    pub fn new(
+        entries: &[Entry],
+        table: &Table,
+        seats: Vec<(String, Option<PlayerId>)>,
+        notes: &pb::Notes,
+        fingerprint: Uuid,
+    ) -> std::result::Result<Self, CorruptLog> {
+        let (id, notes) = (GameId(Uuid::now_v7()), notes.encode_to_vec());
+        let result = ending::last_seq(entries).and_then(|seq| ending::result(id, seq, table));
+        let result = result.filter(|result| result.imported).ok_or(CorruptLog("it is not a finished import"))?;
+        let log: Vec<_> = entries.iter().map(|entry| LogRow::new(id.0, entry)).collect();
+        let bytes =
+            log.iter().map(|row| row.entry.len()).chain(seats.iter().map(|(name, _)| name.len())).sum::<usize>();
+        Ok(Self {
+            id,
+            fingerprint,
+            bytes: bytes + notes.len(),
+            log,
+            head: HeadRow::new(id, table),
+            result,
+            seats,
+            notes,
+        })
+    }
+
+    pub fn entries(&self) -> usize {
+        self.log.len()
+    }
+}
+
+/// What one player may import in a day.
+#[derive(Clone, Copy, Debug)]
+pub struct ImportQuota {
+    pub games: i64,
+    pub bytes: i64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Importer {
+    pub player: PlayerId,
+    pub request: Option<RequestId>,
+    pub quota: Option<ImportQuota>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ImportFate {
+    /// Now, or by an earlier attempt at the same request.
+    Kept(GameId),
+    Duplicate(GameId),
+    OverQuota,
+}
+
+/// The fingerprint, the game and the request of an earlier import.
+type Earlier = (Uuid, Uuid, Option<String>);
+
+fn fates(importer: &Importer, games: &[Import], earlier: Vec<Earlier>, mut used: (i64, i64)) -> Vec<ImportFate> {
+    let request = importer.request.as_ref().map(RequestId::as_str);
+    let earlier: HashMap<_, _> = earlier.into_iter().map(|(print, id, by)| (print, (GameId(id), by))).collect();
+    let fate = |game: &Import| match earlier.get(&game.fingerprint) {
+        Some((id, by)) if request.is_some() && by.as_deref() == request => ImportFate::Kept(*id),
+        Some((id, _)) => ImportFate::Duplicate(*id),
+        None => {
+            let (count, bytes) = (used.0 + 1, used.1 + game.bytes as i64);
+            if importer.quota.is_some_and(|quota| count > quota.games || bytes > quota.bytes) {
+                return ImportFate::OverQuota;
+            }
+            used = (count, bytes);
+            ImportFate::Kept(game.id)
+        }
+    };
+    games.iter().map(fate).collect()
+}
+
+/// The game, the seat, the id that the file gave and the name. One who has been erased here keeps their pseudonym.
+fn seat_rows(games: &[&Import], erased: &HashSet<Uuid>) -> Vec<(Uuid, i16, Option<Uuid>, String)> {
+    let seats = games.iter().flat_map(|game| (0..).zip(&game.seats).map(|(seat, seated)| (game.id.0, seat, seated)));
+    let row = |(game, seat, (name, claimed)): (Uuid, i16, &(String, Option<PlayerId>))| {
+        let pseudonym = claimed.filter(|id| erased.contains(&id.0)).map(|id| Player::erased(id).display_name);
+        (game, seat, claimed.map(|id| id.0), pseudonym.unwrap_or_else(|| name.clone()))
+    };
+    seats.map(row).collect()
+}
+
+#[derive(Clone, Debug)]
+pub struct Imports(pub(crate) Db);
+
+impl Imports {
+    /// So that a statement binds far fewer values than SQLite allows.
+    pub const MAX_BATCH: usize = 200;
+
+    /// Commits at once those of the games that are new to the importer. Their fingerprints must differ.
+    pub async fn add(&self, importer: &Importer, games: &[Import], now: Timestamp) -> Result<Vec<ImportFate>> {
+        const USED: &str = "SELECT count(*), CAST(coalesce(sum(bytes), 0) AS bigint) FROM imports
+            WHERE importer_id = $1 AND imported_ms > $2";
+        let seen = with_ids!(
+            self,
+            "SELECT fingerprint, game_id, request_id FROM imports WHERE fingerprint",
+            " AND importer_id = $2"
+        );
+        let erased = with_ids!(self, "SELECT id FROM players WHERE erased_ms IS NOT NULL AND id");
+        let (player, request) = (importer.player.0, importer.request.as_ref().map(RequestId::as_str));
+        let prints = packed(games.iter().map(|game| game.fingerprint));
+        let claims = packed(games.iter().flat_map(|game| &game.seats).filter_map(|(_, id)| id.map(|id| id.0)));
+        write_to!(self, |pool| {
+            let mut transaction = pool.begin_with(self.0.begin_brief()).await?;
+            sqlx::query(self.0.lock_player()).bind(player).execute(&mut *transaction).await?;
+            let earlier = sqlx::query_as(seen).bind(&prints).bind(player).fetch_all(&mut *transaction).await?;
+            let mut used = (0, 0);
+            if importer.quota.is_some() {
+                used =
+                    sqlx::query_as(USED).bind(player).bind((now - QUOTA_SPAN).0).fetch_one(&mut *transaction).await?;
+            }
+            let fates = fates(importer, games, earlier, used);
+            let new: Vec<_> = games.iter().filter(|game| fates.contains(&ImportFate::Kept(game.id))).collect();
+            if new.is_empty() {
+                return Ok(fates);
+            }
+
+            let erased: Vec<Uuid> = sqlx::query_scalar(erased).bind(&claims).fetch_all(&mut *transaction).await?;
+            let seats = seat_rows(&new, &erased.into_iter().collect());
+            insert_rows!(
+                transaction,
+                "import_seats (game_id, seat, claimed_player_id, name)",
+                seats,
+                |(game, seat, claimed, name)| [*game, *seat, *claimed, name],
+                ""
+            );
+            insert_rows!(
+                transaction,
+                "imports (game_id, importer_id, fingerprint, imported_ms, bytes, request_id, notes)",
+                new,
+                |game| [game.id.0, player, game.fingerprint, now.0, game.bytes as i64, request, &game.notes],
+                ""
+            );
+            let heads: Vec<_> = new.iter().map(|game| &game.head).collect();
+            write_head!(transaction, heads, "");
+            let entries: Vec<_> = new.iter().flat_map(|game| &game.log).collect();
+            transaction.write_logs(&entries).await?;
+
+            // Last, since settling waits from here on.
+            let (number, at): (i64, i64) = sqlx::query_as(LOCK_HEAD).fetch_one(&mut *transaction).await?;
+            let at = now.max(Timestamp(at + 1));
+            let results: Vec<_> =
+                (number + 1..).map(|number| FeedMark { number, at }).zip(new.iter().copied()).collect();
+            insert_rows!(
+                transaction,
+                "results (number, settled_ms, game_id, seq, game, result, effects)",
+                results,
+                |(mark, game)| [
+                    mark.number,
+                    at.0,
+                    game.id.0,
+                    game.result.seq as i32,
+                    &game.head.game,
+                    game.result.encode_to_vec(),
+                    Effects::default().encode_to_vec()
+                ],
+                ""
+            );
+            let listings = listings(&results);
+            write_listings!(self, transaction, &listings);
+            sqlx::query(MOVE_HEAD).bind(number + results.len() as i64).bind(at.0).execute(&mut *transaction).await?;
+            transaction.commit().await?;
+            fates
+        })
+    }
+
+    /// `None` unless the game was imported.
+    pub async fn importer(&self, game: GameId) -> Result<Option<PlayerId>> {
+        const SQL: &str = "SELECT importer_id FROM imports WHERE game_id = $1";
+        Ok(read!(self, |pool| sqlx::query_scalar(SQL).bind(game.0).fetch_optional(pool).await?)?.map(PlayerId))
+    }
+
+    /// Removes an imported game's names, tags and comments.
+    pub async fn redact(&self, game: GameId) -> Result<()> {
+        const READ: &str = "SELECT notes FROM imports WHERE game_id = $1";
+        const NOTES: &str = "UPDATE imports SET notes = $2 WHERE game_id = $1";
+        const NAMES: &str = "UPDATE import_seats SET name = '', claimed_player_id = NULL WHERE game_id = $1";
+        write_to!(self, |pool| {
+            let mut transaction = pool.begin().await?;
+            let stored: Vec<u8> = sqlx::query_scalar(READ).bind(game.0).fetch_one(&mut *transaction).await?;
+            let mut notes = pb::Notes::decode(&*stored).map_err(|_| CorruptLog("its notes cannot be decoded"))?;
+            archive::redact(&mut notes);
+            sqlx::query(NOTES).bind(game.0).bind(notes.encode_to_vec()).execute(&mut *transaction).await?;
+            sqlx::query(NAMES).bind(game.0).execute(&mut *transaction).await?;
+            transaction.commit().await?;
+        })
+    }
+}
+
+fn listings(results: &[(FeedMark, &Import)]) -> Vec<Rows> {
+    results.iter().map(|(mark, game)| Rows::new(game.id, *mark, &game.result, &Effects::default())).collect()
+}

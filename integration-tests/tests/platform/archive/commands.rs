@@ -1,0 +1,92 @@
+use std::fs;
+
+use qipan_runtime::Role;
+
+use super::*;
+
+when_embedded!(files_go_in_and_come_out, an_export_that_fails_goes_on_from_where_it_stopped);
+
+struct Shell {
+    platform: Platform,
+    token: String,
+}
+
+impl Shell {
+    async fn start() -> Self {
+        let platform = Platform::start(Mode::Embedded).await;
+        Self { token: platform.guest_as(Role::Analyst).await.token, platform }
+    }
+
+    async fn run(&self, line: &str) -> Finished {
+        let mut command = self.platform.command(&line.split(' ').collect::<Vec<_>>());
+        command.env("QIPAN_TOKEN", &self.token);
+        finish(command, "").await
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.platform.path(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.platform.path(name)).unwrap()
+    }
+
+    async fn fails(&self, line: &str, cause: &str) -> Finished {
+        let said = self.run(line).await;
+        assert!(said.code == Some(1) && said.stderr.contains(cause), "{line}: {said:?}");
+        said
+    }
+}
+
+async fn files_go_in_and_come_out() {
+    let shell = Shell::start().await;
+    shell.write("club.pgn", "[White \"=Ana\"]\n[Date \"1999.12.31\"]\n\n1. e4 (1. d4) e5 1-0\n\n1. e4 e4 *\n");
+    shell.write("game.sgf", "(;SZ[9]PB[Bo]RE[B+R];B[ee]C[centre];W[cc])");
+    let said = shell.fails("import club.pgn missing.pgn game.sgf", "club.pgn: game 2, line 6, ply 2: `e4`").await;
+    assert!(said.stderr.contains("cannot read missing.pgn") && said.stderr.contains("side lines are left out"));
+    assert!(said.stderr.contains("2 games imported, 0 already there, 1 refused"), "{said:?}");
+    let go = said.stdout.lines().nth(1).unwrap().strip_suffix(" imported game.sgf: game 1").unwrap();
+
+    assert_eq!(shell.run("count --imported --before 2000-01-01").await.success(), "1\n");
+    let listed = shell.run("search --game go --option size=9 --winner 0").await.success();
+    assert!(listed.starts_with(go) && listed.contains("Bo - ?"), "{listed}");
+    assert!(shell.run(&format!("download {go}")).await.success().contains("C[centre]"));
+
+    shell.run("export -o all.jsonl --cursor-file cursor").await.success();
+    shell.fails("export -o all.jsonl --cursor-file cursor", "all.jsonl exists").await;
+    assert_eq!(shell.run("export --cursor-file cursor").await.success(), "");
+    assert_eq!(shell.run("verify all.jsonl").await.success(), "2 games verified, with 4 actions\n");
+    assert!(shell.run("import all.jsonl").await.stderr.contains("0 games imported, 2 already there"));
+    let table = shell.run("export --to csv --by seat").await.success();
+    assert!(table.lines().count() == 5 && table.contains(",'=Ana,won,"), "{table}");
+    assert_eq!(shell.run("export --input all.jsonl --to csv --by seat").await.success(), table);
+    shell.fails("export -o all.pgn", "go is not written as pgn").await;
+    assert!(shell.read("all.pgn").contains("1. e4 e5 1-0"));
+
+    shell.write("key", "a secret of sixteen bytes or more\n");
+    let hidden = shell.run("export --pseudonym-key key").await.success();
+    assert!(!hidden.contains("=Ana") && !hidden.contains(go) && hidden.contains("e2e4"));
+    assert_eq!(shell.run("export --input all.jsonl --pseudonym-key key").await.success(), hidden);
+    shell.write("all.jsonl", &shell.read("all.jsonl").replace("e7e5", "e7e4"));
+    shell.fails("verify all.jsonl", "all.jsonl: game 1, line 1, ply 2: entry 3: an action is not legal").await;
+}
+
+async fn an_export_that_fails_goes_on_from_where_it_stopped() {
+    let shell = Shell::start().await;
+    shell.write("many.pgn", &rounds(1050));
+    assert_eq!(shell.run("import many.pgn").await.success().lines().count(), 1050);
+    shell.write("out.csv", "last week's");
+    meddle(&shell.platform, "UPDATE finished_games SET summary = CAST(x'ff' || summary AS blob) WHERE number = 500")
+        .await;
+    let export = "export -o out.csv --force --cursor-file cursor";
+    shell.fails(export, "repeat the command to go on").await;
+    assert!(shell.read("out.csv") == "last week's" && !shell.platform.path("cursor").exists());
+    shell.fails(&format!("{export} --game go"), "is from another export").await;
+
+    shell.run("rebuild").await.success();
+    let said = shell.run(export).await;
+    assert!(said.stderr.contains("going on after the 400 games"), "{said:?}");
+    assert_eq!(shell.read("out.csv"), shell.run("export --to csv").await.success());
+    assert_eq!(shell.read("out.csv").lines().count(), 1051);
+    assert!(!shell.platform.path("out.csv.partial").exists() && shell.platform.path("cursor").exists());
+}

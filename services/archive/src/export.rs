@@ -1,0 +1,131 @@
+//! One export stream. It reads the store only as fast as its client reads it, so nothing piles up.
+
+use std::fmt;
+use std::sync::Arc;
+
+use futures::Stream;
+use qipan_export::Pseudonyms;
+use qipan_store::{FeedMark, GameFilter, Listed, Store, StoredGame};
+use qipan_table::Timestamp;
+use qipan_wire::log::Unreadable;
+use qipan_wire::{ApiError, pb};
+
+use crate::workers::Workers;
+use crate::{Archive, filter};
+
+const GAMES_PER_MESSAGE: u32 = 200;
+/// A message ends with the game that takes it past this.
+const MESSAGE_BYTES: usize = 1 << 20;
+/// The most results that one query looks through, so that a filter which few games pass is still answered in time.
+const WINDOW: i64 = 50_000;
+
+/// Where a series of exports has got to.
+#[derive(Clone, Copy, Debug)]
+struct Cursor {
+    sent: FeedMark,
+    /// The last result when the series began. A later correction may be of a game that has been sent.
+    began: i64,
+}
+
+impl fmt::Display for Cursor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:x}.{:x}.{:x}", self.sent.number, self.sent.at.0, self.began)
+    }
+}
+
+impl Cursor {
+    fn parse(text: &str) -> Result<Self, ApiError> {
+        let number = |text| i64::from_str_radix(text, 16).ok().filter(|number| *number >= 0);
+        match text.splitn(4, '.').map(number).collect::<Vec<_>>()[..] {
+            [Some(number), Some(at), Some(began)] => Ok(Self { sent: FeedMark { number, at: Timestamp(at) }, began }),
+            _ => Err(ApiError::field("cursor", "must come from an earlier response")),
+        }
+    }
+}
+
+struct Export {
+    store: Store,
+    workers: Workers,
+    filter: GameFilter,
+    pseudonyms: Arc<Option<Pseudonyms>>,
+    /// `None` once it has caught up.
+    cursor: Option<Cursor>,
+}
+
+impl Archive {
+    pub(crate) async fn export(
+        &self,
+        request: pb::ExportGamesRequest,
+    ) -> Result<impl Stream<Item = Result<pb::ExportGamesResponse, ApiError>> + use<>, ApiError> {
+        let (filter, key) = (filter::parse(request.filter)?, request.pseudonym_key);
+        let pseudonyms = (!key.is_empty()).then(|| Pseudonyms::new(&key)).transpose();
+        let pseudonyms = Arc::new(pseudonyms.map_err(|cause| ApiError::field("pseudonym_key", cause))?);
+        let cursor = match request.cursor.trim() {
+            "" => Cursor { sent: FeedMark::default(), began: self.aside.results().head().await?.number },
+            cursor => Cursor::parse(cursor)?,
+        };
+        let (store, workers) = (self.aside.clone(), self.export_workers.clone());
+        let export = Export { store, workers, filter, pseudonyms, cursor: Some(cursor) };
+        Ok(futures::stream::try_unfold(export, |mut export| async move {
+            let Some(cursor) = export.cursor else { return Ok(None) };
+            Ok(Some((export.message_after(cursor).await?, export)))
+        }))
+    }
+}
+
+impl Export {
+    async fn message_after(&mut self, cursor: Cursor) -> Result<pb::ExportGamesResponse, ApiError> {
+        let worker = self.workers.hire().await?;
+        let (results, archive) = (self.store.results(), self.store.archive());
+        // The database may have been restored from before the cursor.
+        let after = results.resume_point(cursor.sent).await?.number;
+        let began = if after < cursor.sent.number { cursor.began.min(after) } else { cursor.began };
+        let head = results.head().await?;
+        let through = head.number.min(after + WINDOW);
+        let mut found = archive.settled(&self.filter, (after, through), began, GAMES_PER_MESSAGE).await?;
+        let is_full = cut_to_size(&mut found) || found.len() == GAMES_PER_MESSAGE as usize;
+        let number = found.last().filter(|_| is_full).map_or(through, |last| last.mark.number);
+        let cursor = Cursor { sent: FeedMark { number, at: head.at }, began };
+        // A correction that came since the head was read has moved a game beyond it, perhaps before it was sent.
+        let is_caught_up = number == head.number && !archive.is_any_corrected_after(head.number).await?;
+        self.cursor = (!is_caught_up).then_some(cursor);
+
+        let (games, pseudonyms) = (archive.load(found).await?, Arc::clone(&self.pseudonyms));
+        Ok(worker.run(move || message(games, (*pseudonyms).as_ref(), cursor)).await?.0)
+    }
+}
+
+/// Returns whether it left any game out.
+fn cut_to_size(games: &mut Vec<Listed>) -> bool {
+    let (all, mut bytes) = (games.len(), 0);
+    games.retain(|game| {
+        bytes += game.bytes;
+        bytes - game.bytes < MESSAGE_BYTES
+    });
+    games.len() < all
+}
+
+fn message(
+    stored: Vec<StoredGame>,
+    pseudonyms: Option<&Pseudonyms>,
+    cursor: Cursor,
+) -> Result<pb::ExportGamesResponse, ApiError> {
+    let mut message = pb::ExportGamesResponse { cursor: cursor.to_string(), ..Default::default() };
+    for game in stored {
+        let id = game.id.to_string();
+        match game.decode() {
+            Ok(mut game) => {
+                if let Some(pseudonyms) = pseudonyms {
+                    pseudonyms.apply(&mut game);
+                }
+                message.games.push(game);
+            }
+            Err(Unreadable::Corrupt(fault)) => {
+                tracing::warn!(game = %id, %fault, "a game cannot be exported");
+                message.unreadable_game_ids.push(pseudonyms.map_or(id.clone(), |pseudonyms| pseudonyms.id(&id)));
+            }
+            Err(newer) => return Err(newer.into()),
+        }
+    }
+    Ok(message)
+}

@@ -1,0 +1,185 @@
+//! Importing: each game of a request is checked and kept, or refused, on its own.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+
+use qipan_export::{Admitted, FileHints, GameFile, ReadGame, admit, weight};
+use qipan_records::{Encoding, Fault, Format, Hints, Refusal};
+use qipan_runtime::{Caller, Role};
+use qipan_store::{Import, ImportFate, ImportQuota, Importer, Imports};
+use qipan_table::{Timestamp, Uuid};
+use qipan_wire::pb::ImportStatus;
+use qipan_wire::{ApiError, Reason, field, pb};
+
+use crate::Archive;
+
+const MAX_FILE_BYTES: usize = 4 << 20;
+/// With room for the fields beside the file.
+pub(crate) const MAX_REQUEST_BYTES: usize = MAX_FILE_BYTES + (64 << 10);
+const MAX_GAMES: usize = 1000;
+const MAX_WEIGHT: usize = 200_000;
+/// Decoding a file's text can make it larger. An export's message must hold the game.
+const MAX_GAME_BYTES: usize = 8 << 20;
+/// A commit ends with the game that takes it past this many entries, so that it holds its locks briefly.
+const ENTRIES_PER_COMMIT: usize = 5000;
+const PLAYER_QUOTA: ImportQuota = ImportQuota { games: 1000, bytes: 32 << 20 };
+
+/// The games of one request, once they have been checked.
+#[derive(Default)]
+struct Batch {
+    /// In the request's order. Those that are not refused get their status when `new` is committed.
+    answers: Vec<(pb::ImportedGame, Option<Place>)>,
+    new: Vec<Import>,
+    by_fingerprint: HashMap<Uuid, usize>,
+    weight: usize,
+}
+
+/// Which of the new games an answer is about.
+#[derive(Clone, Copy)]
+struct Place {
+    index: usize,
+    is_repeat: bool,
+}
+
+fn refused(Refusal { game, fault: Fault { line, ply, cause } }: Refusal) -> pb::ImportedGame {
+    let (number, line, ply) = (game as u32, line.unwrap_or(0) as u32, ply.unwrap_or(0) as u32);
+    pb::ImportedGame { number, status: ImportStatus::Refused.into(), cause, line, ply, ..Default::default() }
+}
+
+impl Batch {
+    fn read(request: pb::ImportGamesRequest, now: Timestamp) -> Result<Self, ApiError> {
+        let (mut batch, hints) = (Self::default(), hints(&request)?);
+        if request.file.len() > MAX_FILE_BYTES {
+            let limit = format_args!("a file may be {} MiB: `qipan import` takes more", MAX_FILE_BYTES >> 20);
+            return Err(ApiError::new(Reason::LimitReached, limit));
+        }
+        if request.games.is_empty() {
+            let file = GameFile::open(request.file.as_slice(), hints).map_err(ApiError::internal)?;
+            let unreadable = |cause| ApiError::field("file", format_args!("cannot be read: {cause}"));
+            file.read(now, |game| batch.add(game, now)).map_err(unreadable)?;
+        } else if request.file.is_empty() {
+            for (number, game) in (1..).zip(request.games) {
+                if batch.add(Ok(ReadGame { number, line: None, game, remarks: Vec::new() }), now).is_break() {
+                    break;
+                }
+            }
+        } else {
+            return Err(ApiError::field("games", "cannot go with a file"));
+        }
+        Ok(batch)
+    }
+
+    fn add(&mut self, read: Result<ReadGame, Refusal>, now: Timestamp) -> ControlFlow<()> {
+        let number = self.answers.len() + 1;
+        if number > MAX_GAMES || self.weight >= MAX_WEIGHT {
+            let cause = format!(
+                "a request may hold {MAX_GAMES} games and {MAX_WEIGHT} entries: this game and the rest are not read"
+            );
+            self.answers.push((refused(Refusal { game: number, fault: cause.into() }), None));
+            return ControlFlow::Break(());
+        }
+        let checked = read.and_then(|mut read| {
+            self.weight += weight(&read.game);
+            let import = check(std::mem::take(&mut read.game), now).map_err(|fault| read.refusal(fault))?;
+            Ok((import, read.remarks.into_iter().map(Into::into).collect()))
+        });
+        self.answers.push(match checked {
+            Ok((import, remarks)) => {
+                let index = *self.by_fingerprint.entry(import.fingerprint).or_insert(self.new.len());
+                let is_repeat = index < self.new.len();
+                self.new.extend((!is_repeat).then_some(import));
+                (
+                    pb::ImportedGame { number: number as u32, remarks, ..Default::default() },
+                    Some(Place { index, is_repeat }),
+                )
+            }
+            Err(refusal) => (refused(refusal), None),
+        });
+        ControlFlow::Continue(())
+    }
+
+    fn commits(&self) -> impl Iterator<Item = &[Import]> {
+        let mut rest = self.new.as_slice();
+        std::iter::from_fn(move || {
+            let mut entries = 0;
+            let fits = |game: &&Import| {
+                entries += game.entries();
+                entries - game.entries() < ENTRIES_PER_COMMIT
+            };
+            let count = rest.iter().take(Imports::MAX_BATCH).take_while(fits).count();
+            rest.split_off(..count).filter(|games| !games.is_empty())
+        })
+    }
+
+    fn answer(self, fates: &[ImportFate]) -> pb::ImportGamesResponse {
+        let answer = |(answer, place): (pb::ImportedGame, Option<Place>)| {
+            let Some((fate, is_repeat)) = place.and_then(|place| Some((*fates.get(place.index)?, place.is_repeat)))
+            else {
+                return answer;
+            };
+            let (status, id) = match fate {
+                ImportFate::Kept(id) if !is_repeat => (ImportStatus::Imported, id),
+                ImportFate::Kept(id) | ImportFate::Duplicate(id) => (ImportStatus::Duplicate, id),
+                ImportFate::OverQuota => {
+                    let ImportQuota { games, bytes } = PLAYER_QUOTA;
+                    let cause = format!("a player may import {games} games and {} MiB in 24 hours", bytes >> 20);
+                    return refused(Refusal { game: answer.number as usize, fault: cause.into() });
+                }
+            };
+            pb::ImportedGame { status: status.into(), game_id: id.to_string(), ..answer }
+        };
+        pb::ImportGamesResponse { games: self.answers.into_iter().map(answer).collect() }
+    }
+}
+
+fn hints(request: &pb::ImportGamesRequest) -> Result<FileHints, ApiError> {
+    let given = |text: &'_ String| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
+    let format = given(&request.format).map(|name| Format::find(&name)).transpose();
+    let encoding = given(&request.encoding).map(|name| Encoding::find(&name)).transpose();
+    let hints = Hints {
+        game: field::game_filter(request.game.trim())?,
+        format: format.map_err(|cause| ApiError::new(Reason::InvalidField, cause))?,
+        encoding: encoding.map_err(|cause| ApiError::new(Reason::InvalidField, cause))?,
+        fallback: None,
+    };
+    Ok(FileHints(hints).named(&request.file_name))
+}
+
+fn check(game: pb::ArchivedGame, now: Timestamp) -> Result<Import, Fault> {
+    let Admitted { log, seats, notes, fingerprint } = admit(game, now)?;
+    let import = Import::new(&log.entries, &log.table, seats, &notes, fingerprint).map_err(|fault| fault.0)?;
+    if import.bytes > MAX_GAME_BYTES {
+        return Err(format!("a game with its comments may be {} MiB", MAX_GAME_BYTES >> 20).into());
+    }
+    Ok(import)
+}
+
+impl Archive {
+    pub(crate) async fn import(
+        &self,
+        caller: Caller,
+        request: pb::ImportGamesRequest,
+    ) -> Result<pb::ImportGamesResponse, ApiError> {
+        let quota = (caller.role < Role::Analyst).then_some(PLAYER_QUOTA);
+        let importer = Importer { player: caller.player, request: field::request_id(&request.request_id)?, quota };
+        let (clock, imports) = (&self.platform.clock, self.platform.store.imports());
+        let now = clock.now();
+        let (batch, _worker) = self.file_workers.hire().await?.run(move || Batch::read(request, now)).await?;
+        let mut fates = Vec::new();
+        for games in batch.commits().collect::<Vec<_>>() {
+            fates.extend(imports.add(&importer, games, clock.now()).await?);
+        }
+        Ok(batch.answer(&fates))
+    }
+
+    pub(crate) async fn redact(&self, caller: Caller, request: &pb::RedactImportRequest) -> Result<(), ApiError> {
+        let (id, imports) = (field::id("game_id", &request.game_id)?, self.platform.store.imports());
+        let Some(importer) = imports.importer(id).await? else {
+            return Err(ApiError::new(Reason::GameNotFound, "no imported game has that id"));
+        };
+        if importer != caller.player {
+            caller.require(Role::Operator)?;
+        }
+        Ok(imports.redact(id).await?)
+    }
+}

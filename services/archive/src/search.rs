@@ -1,0 +1,87 @@
+//! Listing, counting and downloading.
+
+use qipan_export::{DownloadError, download, formats_of};
+use qipan_games::registry;
+use qipan_records::XiangqiMoves;
+use qipan_runtime::{Caller, Role};
+use qipan_store::{Listed, SearchMark};
+use qipan_table::{GameId, Timestamp};
+use qipan_wire::field::Page;
+use qipan_wire::{ApiError, Reason, field, pb};
+
+use crate::{Archive, filter};
+
+const MAX_COUNT: u32 = 10_000_000;
+const MAX_PLAYER_COUNT: u32 = 10_000;
+
+fn page_token(last: &Listed) -> String {
+    format!("{}.{}", last.summary.end_time_ms, last.id.0.simple())
+}
+
+fn parse_page_token(text: &str) -> Result<Option<SearchMark>, ApiError> {
+    let mark = |(at, id): (&str, &str)| Some(SearchMark { ended: Timestamp(at.parse().ok()?), id: id.parse().ok()? });
+    let refusal = || ApiError::field("page_token", "must come from the page before");
+    (!text.is_empty()).then(|| text.split_once('.').and_then(mark).ok_or_else(refusal)).transpose()
+}
+
+fn parse_notation(text: &str) -> Result<XiangqiMoves, ApiError> {
+    let found = XiangqiMoves::ALL.into_iter().find(|notation| notation.name().eq_ignore_ascii_case(text.trim()));
+    let names = || XiangqiMoves::ALL.map(XiangqiMoves::name).join(", ");
+    let found = found.or_else(|| text.is_empty().then(XiangqiMoves::default));
+    found.ok_or_else(|| ApiError::field("notation", format_args!("must be one of {}", names())))
+}
+
+impl Archive {
+    pub(crate) async fn search(&self, request: pb::SearchGamesRequest) -> Result<pb::SearchGamesResponse, ApiError> {
+        let (filter, page) = (filter::parse(request.filter)?, Page::parse(request.page_size, "")?);
+        let archive = self.aside.archive();
+        let mut found = archive.search(&filter, parse_page_token(&request.page_token)?, page.limit()).await?;
+        let has_more = found.len() > page.size as usize;
+        found.truncate(page.size as usize);
+        archive.name(&mut found).await?;
+        let next_page_token = found.last().filter(|_| has_more).map(page_token).unwrap_or_default();
+        Ok(pb::SearchGamesResponse { games: found.into_iter().map(|game| game.summary).collect(), next_page_token })
+    }
+
+    pub(crate) async fn count(
+        &self,
+        caller: Caller,
+        request: pb::CountGamesRequest,
+    ) -> Result<pb::CountGamesResponse, ApiError> {
+        let limit = if caller.role >= Role::Analyst { MAX_COUNT } else { MAX_PLAYER_COUNT };
+        let count = self.aside.archive().count(&filter::parse(request.filter)?, limit + 1).await?;
+        Ok(pb::CountGamesResponse { count: count.min(limit.into()), more: count > limit.into() })
+    }
+
+    pub(crate) async fn download(
+        &self,
+        request: pb::DownloadGameRequest,
+    ) -> Result<pb::DownloadGameResponse, ApiError> {
+        let (id, notation) = (field::id("game_id", &request.game_id)?, parse_notation(&request.notation)?);
+        let worker = self.file_workers.hire().await?;
+        let Some(game) = self.platform.store.archive().game(id).await? else { return Err(self.absence(id).await?) };
+        let write = move || {
+            let terms = game.summary.as_ref().and_then(|summary| summary.terms.as_ref());
+            let rules = registry::find(terms.map_or("", |terms| &terms.game))?;
+            let file = download(&game, rules, &request.format, notation).map_err(|error| match error {
+                DownloadError::Format(_) => ApiError::field("format", error),
+                DownloadError::Unfit(_) | DownloadError::Game(_) => ApiError::new(Reason::NotAllowed, error),
+                DownloadError::Io(_) => ApiError::internal(error),
+            })?;
+            Ok(pb::DownloadGameResponse {
+                content: file.content,
+                file_name: format!("{id}.{}", file.extension),
+                left_out: file.left_out.into_iter().map(Into::into).collect(),
+                formats: formats_of(rules).into_iter().map(Into::into).collect(),
+                summary: game.summary,
+            })
+        };
+        Ok(worker.run(write).await?.0)
+    }
+
+    /// Why a game is not in the archive.
+    async fn absence(&self, id: GameId) -> Result<ApiError, ApiError> {
+        self.require_over(id).await?;
+        Ok(ApiError::new(Reason::TryAgain, "the game's result has not been settled yet: try again"))
+    }
+}
