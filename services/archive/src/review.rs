@@ -5,22 +5,33 @@ use std::sync::Arc;
 use futures::StreamExt;
 use qipan_review::{Eyes, Review, ReviewError};
 use qipan_runtime::{Platform, Reply, ReplyStream};
-use qipan_table::Seq;
+use qipan_store::Store;
+use qipan_table::{Event, Seq};
 use qipan_wire::pb::review_service_server::{ReviewService, ReviewServiceServer};
-use qipan_wire::{ApiError, field, pb};
+use qipan_wire::{ApiError, Reason, field, pb};
 use tokio::sync::Semaphore;
 use tonic::{Request, Response};
 
-/// The longest game takes a while to fold, so only this many are read and folded at once.
-const FOLDS_AT_ONCE: usize = 4;
+use crate::workers::Workers;
+
+const WORKERS: u32 = 2;
+/// A stream holds its whole game in memory until it has been read.
+const MAX_HELD_POSITIONS: usize = 200_000;
 
 pub(crate) fn service(platform: Platform) -> ReviewServiceServer<Reviews> {
-    ReviewServiceServer::new(Reviews { platform, folds: Arc::new(Semaphore::new(FOLDS_AT_ONCE)) })
+    ReviewServiceServer::new(Reviews {
+        aside: platform.store.aside(WORKERS),
+        workers: Workers::new(WORKERS as usize),
+        held_positions: Arc::new(Semaphore::new(MAX_HELD_POSITIONS)),
+        platform,
+    })
 }
 
 pub(crate) struct Reviews {
     platform: Platform,
-    folds: Arc<Semaphore>,
+    aside: Store,
+    workers: Workers,
+    held_positions: Arc<Semaphore>,
 }
 
 impl Reviews {
@@ -30,20 +41,21 @@ impl Reviews {
         game_id: &str,
         question: impl FnOnce(Review) -> Result<T, ApiError> + Send + 'static,
     ) -> Result<T, ApiError> {
-        let (game, store) = (field::id("game_id", game_id)?, &self.platform.store);
-        let Some(listing) = store.games().get(&[game]).await?.pop() else {
-            return Err(store.games().absence(game).await);
-        };
+        let (game, games) = (field::id("game_id", game_id)?, self.platform.store.games());
+        let Some(listing) = games.get(&[game]).await?.pop() else { return Err(games.absence(game).await) };
         if !listing.summary.is_over() {
             return Err(ReviewError::Live.into());
         }
-        let permit = Arc::clone(&self.folds).acquire_owned().await.map_err(ApiError::internal)?;
-        let entries = store.logs().entries(game, Seq::NONE).await?;
-        let answer = tokio::task::spawn_blocking(move || {
-            let _permit = permit;
-            question(Review::new(game, &entries)?)
-        });
-        answer.await.map_err(ApiError::internal)?
+        let worker = self.workers.hire().await?;
+        let entries = self.aside.logs().entries(game, Seq::NONE).await?;
+        let created = entries.first().and_then(|first| first.events.first());
+        let is_imported = matches!(created, Some(Event::Created { charter, .. }) if charter.imported.is_some());
+        let imported = if is_imported { self.aside.archive().game(game).await? } else { None };
+        let pb::ArchivedGame { summary, notes, .. } = imported.unwrap_or_default();
+        let names = summary.into_iter().flat_map(|summary| summary.seats).map(|seat| seat.name).collect();
+        let answer =
+            worker.run(move || question(Review::new(game, &entries)?.annotated(names, notes.unwrap_or_default())));
+        Ok(answer.await?.0)
     }
 }
 
@@ -76,7 +88,13 @@ impl ReviewService for Reviews {
         // A bad seat or ply is refused before the stream begins.
         let review = self.ask(&game_id, move |review| review.frame(eyes, first_ply as usize).map(|_| review)).await?;
         let plies = futures::stream::iter(first_ply..=review.plies() as u32);
-        let frame = move |ply| Ok(pb::StreamPositionsResponse { ply, view: Some(review.frame(eyes, ply as usize)?) });
+        let held = Arc::clone(&self.held_positions).try_acquire_many_owned(review.plies() as u32 + 1);
+        let held =
+            held.map_err(|_| ApiError::new(Reason::Overloaded, "too many games are being streamed: try again"))?;
+        let frame = move |ply| {
+            let _until_the_stream_is_dropped = &held;
+            Ok(pb::StreamPositionsResponse { ply, view: Some(review.frame(eyes, ply as usize)?) })
+        };
         self.platform.stream(caller, plies.map(frame))
     }
 }

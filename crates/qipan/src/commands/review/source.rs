@@ -82,8 +82,7 @@ impl Source {
         if table.charter().imported.is_some() {
             let request =
                 pb::DownloadGameRequest { game_id: id.to_string(), format: "jsonl".into(), ..Default::default() };
-            let download = || async { client.archive_stub().download_game(request.clone()).await };
-            let file = client.retry(download).await.context("cannot read the game's names and comments")?;
+            let file = client.download_game(request).await.context("cannot read the game's names and comments")?;
             return Loaded::of(jsonl::parse(String::from_utf8(file.content)?.trim()).map_err(|cause| anyhow!(cause))?);
         }
         let ids: Vec<_> = table.charter().players.iter().map(ToString::to_string).collect();
