@@ -2,6 +2,8 @@
 # A throwaway Postgres and NATS on loopback, for the scripts beside this folder. Source it from the project's root.
 
 tools=$PWD/.tools
+# shellcheck disable=SC2034
+python=$tools/python/bin/python
 scratch=
 children=()
 
@@ -43,9 +45,8 @@ conda_install() {
     micromamba create -q -y -p "$tools/$1" -c conda-forge "$1" >&2
 }
 
-# Sets python, to one under .tools that has the packages which these arguments to pip name.
+# Installs packages for $python. The arguments are pip's.
 need_python() {
-    python=$tools/python/bin/python
     if [[ ! -x $tools/python/bin/pip ]]; then
         python3 -m venv "$tools/python" || { apt_install python3-venv && python3 -m venv "$tools/python"; }
     fi
@@ -88,6 +89,17 @@ need_servers() {
   sudo apt-get update && sudo apt-get install nats-server
   brew install nats-server
   go install github.com/nats-io/nats-server/v2@latest"
+}
+
+# Installs the engines that the tests play against, and the library that skews a process's clock.
+need_peers() {
+    local engine
+    PATH=$PATH:/usr/games:$tools/debian/usr/games
+    for engine in fairy-stockfish gnugo; do
+        has "$engine" || apt_install "$engine" || apt_unpack "$engine" || fail "the tests need the engine $engine"
+    done
+    compgen -G '/usr/lib/*/faketime' >/dev/null || compgen -G "$tools/debian/usr/lib/*/faketime" >/dev/null ||
+        [[ -d /usr/lib64/faketime ]] || apt_unpack libfaketime || fail "the tests need libfaketime"
 }
 
 # Postgres refuses to run as root.
