@@ -1,5 +1,6 @@
 //! What an operator does to the database: roles, restores and old partitions.
 
+mod partitions;
 mod restore;
 mod roles;
 mod settings;

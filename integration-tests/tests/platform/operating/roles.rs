@@ -12,7 +12,7 @@ const ROLES: [&str; 6] = ["analyst", "archive", "clocks", "matchmaking", "projec
 /// Each statement, with all the roles that may run it.
 const RIGHTS: &[(&str, &str)] = &[
     ("SELECT entry FROM game_log", "archive matchmaking projection rules"),
-    ("INSERT INTO game_log SELECT * FROM game_log", "rules"),
+    ("INSERT INTO game_log SELECT * FROM game_log", "archive rules"),
     ("UPDATE game_log SET seq = 1", ""),
     ("ALTER TABLE game_log DISABLE TRIGGER append_only", ""),
     ("SET session_replication_role = replica", ""),
@@ -32,6 +32,10 @@ const RIGHTS: &[(&str, &str)] = &[
     ("UPDATE wallets SET balance = 0", "matchmaking"),
     ("UPDATE coin_ledger SET amount = 0", ""),
     ("DELETE FROM results", ""),
+    ("SELECT notes FROM imports", "archive"),
+    ("DELETE FROM finished_games", "archive matchmaking"),
+    ("SELECT * FROM archive.games, archive.seats, archive.entries", "analyst"),
+    ("DELETE FROM detached_months", ""),
     ("DELETE FROM _sqlx_migrations", ""),
     ("CREATE TABLE mine (id integer)", ""),
 ];
