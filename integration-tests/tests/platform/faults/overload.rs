@@ -1,14 +1,19 @@
-//! Play under too much load. `scripts/faults` makes a measurement of this; without its variables it is too small for
-//! that, and shows only that games go on.
+//! Play under too much load, and beside an export. `scripts/faults` makes measurements of these; without its
+//! variables they are too small for that, and show only that games go on.
 
+use std::cell::Cell;
+use std::convert::Infallible;
 use std::time::Duration;
+
+use qipan_runtime::{Caller, Credential, Role, Secret, Tokens};
+use qipan_table::Timestamp;
 
 use super::cluster::{Cluster, SERVICES, Shape};
 use super::load::Load;
 use super::setting;
 use crate::harness::*;
 
-on_the_stack!(games_go_on_at_twice_the_load_that_can_be_carried);
+on_the_stack!(games_go_on_at_twice_the_load_that_can_be_carried, games_go_on_beside_an_export);
 
 const SAMPLES: u32 = 18;
 /// How much more memory the last third of the overload may take than the middle one.
@@ -61,4 +66,52 @@ async fn games_go_on_at_twice_the_load_that_can_be_carried() {
         assert!(samples.iter().all(|(played, _)| *played > 0.0), "play stopped");
         assert!(peaks[2] <= peaks[1] * FLAT, "memory is not flat");
     }
+}
+
+async fn analyst(cluster: &Cluster) -> Client {
+    let guest = cluster.clients().await[0].sign_in_guest("Analyst").await.unwrap();
+    let (player, expires) = (guest.player.id.parse().unwrap(), Timestamp(now_ms() + 3_600_000));
+    let caller = Caller { player, role: Role::Analyst, expires, credential: Credential::Console };
+    let tokens = Tokens::new(&Secret::new(SECRET).unwrap()).unwrap();
+    guest.client.with_token(&tokens.issue(caller).unwrap()).unwrap()
+}
+
+async fn export_for_ever(analyst: &Client, games: &Cell<usize>) -> Infallible {
+    loop {
+        let mut export =
+            analyst.archive_stub().export_games(pb::ExportGamesRequest::default()).await.unwrap().into_inner();
+        while let Some(message) = export.message().await.unwrap() {
+            games.update(|count| count + message.games.len());
+        }
+    }
+}
+
+async fn games_go_on_beside_an_export() {
+    let (cluster, tables, span) = start().await;
+    let (analyst, exported) = (analyst(&cluster).await, Cell::new(0));
+    Load::during(&cluster, tables, async |load| {
+        let time = async |what: &str| {
+            // Lets the calls from before be answered.
+            load.until_played(2 * tables).await;
+            load.latencies.take();
+            let ([_, played, ..], ()) = tokio::join!(load.rates(span), load.until_played(tables));
+            let mut latencies = load.latencies.take();
+            latencies.sort_unstable();
+            let [p50, p99] = [50, 99].map(|percent| latencies[(latencies.len() * percent).div_ceil(100) - 1]);
+            println!("{what}: {played:.0} actions/s, p50 {p50:.1?}, p99 {p99:.1?}");
+        };
+        let compare = async {
+            time("alone").await;
+            let beside = async {
+                eventually("a game to be exported", async || (exported.get() > 0).then_some(())).await;
+                time("beside an export").await;
+            };
+            tokio::select! {
+                () = beside => println!("exported: {} games", exported.get()),
+                never = export_for_ever(&analyst, &exported) => match never {},
+            }
+        };
+        load.at_rate(carried(load, span).await / 4.0, compare).await;
+    })
+    .await;
 }
