@@ -3,8 +3,8 @@
 use std::io::IsTerminal;
 
 use opentelemetry::trace::TraceContextExt;
-use tracing::{Event, Subscriber};
-use tracing_subscriber::filter::{FilterExt, Targets, filter_fn};
+use tracing::{Event, Level, Metadata, Subscriber};
+use tracing_subscriber::filter::{LevelFilter, Targets, filter_fn};
 use tracing_subscriber::fmt::format::{Format, Json, Writer};
 use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
 use tracing_subscriber::registry::LookupSpan;
@@ -12,19 +12,27 @@ use tracing_subscriber::{Layer, Registry, fmt};
 
 use crate::trace;
 
-pub(crate) fn layer(levels: Targets, as_json: bool) -> Box<dyn Layer<Registry> + Send + Sync> {
+/// What any layer wants. It is not left to the layers' own filters alone, which drop the event after one that a
+/// library asks about and then does not send.
+pub(crate) fn filter<S: Subscriber>(levels: Targets, is_traced: bool) -> impl Layer<S> {
+    let most = Layer::<S>::max_level_hint(&levels).unwrap_or(LevelFilter::TRACE).max(LevelFilter::INFO);
+    let is_wanted = move |meta: &Metadata<'_>| match meta.target() {
+        trace::TARGET => is_traced,
+        // At these levels the NATS client prints messages, which hold secrets.
+        target if target.starts_with("async_nats") && *meta.level() > Level::INFO => false,
+        target => levels.would_enable(target, meta.level()),
+    };
+    filter_fn(is_wanted).with_max_level_hint(most)
+}
+
+pub(crate) fn layer(as_json: bool) -> Box<dyn Layer<Registry> + Send + Sync> {
     let logs = fmt::layer().with_writer(std::io::stderr);
     let logs = if as_json {
         logs.json().event_format(Traced(fmt::format().json().flatten_event(true))).boxed()
     } else {
         logs.with_ansi(std::io::stderr().is_terminal()).boxed()
     };
-    // At these levels the NATS client prints messages, which hold secrets.
-    let is_loggable = filter_fn(|meta| {
-        meta.target() != trace::TARGET
-            && !(meta.target().starts_with("async_nats") && *meta.level() > tracing::Level::INFO)
-    });
-    logs.with_filter(levels.and(is_loggable)).boxed()
+    logs.with_filter(filter_fn(|meta| meta.target() != trace::TARGET)).boxed()
 }
 
 struct Traced(Format<Json>);

@@ -65,8 +65,8 @@ impl Telemetry {
             let only_ours = Targets::new().with_target(trace::TARGET, tracing::Level::INFO);
             tracing_opentelemetry::layer().with_tracer(provider.tracer("qipan")).with_filter(only_ours).boxed()
         });
-        let layers: Vec<_> = std::iter::once(logs::layer(config.levels, config.json)).chain(spans).collect();
-        tracing_subscriber::registry().with(layers).try_init()?;
+        let layers: Vec<_> = std::iter::once(logs::layer(config.json)).chain(spans).collect();
+        tracing_subscriber::registry().with(layers).with(logs::filter(config.levels, traces.is_some())).try_init()?;
         Ok(Self { traces, meters, scraped })
     }
 
