@@ -98,9 +98,34 @@ impl ViewService for Script<pb::WatchGameRequest, Items<pb::WatchGameResponse>> 
 #[tonic::async_trait]
 impl ArchiveService for Script<pb::StreamLogRequest, Items<pb::StreamLogResponse>> {
     type StreamLogStream = Items<pb::StreamLogResponse>;
+    type ExportGamesStream = Items<pb::ExportGamesResponse>;
 
     async fn stream_log(&self, request: Request<pb::StreamLogRequest>) -> Reply<Self::StreamLogStream> {
         self.answer(request).map(Response::new)
+    }
+
+    async fn search_games(&self, _: Request<pb::SearchGamesRequest>) -> Reply<pb::SearchGamesResponse> {
+        unscripted()
+    }
+
+    async fn count_games(&self, _: Request<pb::CountGamesRequest>) -> Reply<pb::CountGamesResponse> {
+        unscripted()
+    }
+
+    async fn download_game(&self, _: Request<pb::DownloadGameRequest>) -> Reply<pb::DownloadGameResponse> {
+        unscripted()
+    }
+
+    async fn export_games(&self, _: Request<pb::ExportGamesRequest>) -> Reply<Self::ExportGamesStream> {
+        unscripted()
+    }
+
+    async fn import_games(&self, _: Request<pb::ImportGamesRequest>) -> Reply<pb::ImportGamesResponse> {
+        unscripted()
+    }
+
+    async fn redact_import(&self, _: Request<pb::RedactImportRequest>) -> Reply<pb::RedactImportResponse> {
+        unscripted()
     }
 }
 
