@@ -10,7 +10,7 @@ const LOCK_NOT_AVAILABLE: &str = "55P03";
 /// A connection of its own, for changes that may take long. A statement that waits for a table's lock holds up every
 /// later use of that table, so it gives up well before a move would.
 pub(crate) async fn connect_for_changes(pool: &PgPool) -> Result<PgConnection> {
-    // No notices: sqlx's check of whether to log one makes `tracing` drop the next line that is logged.
+    // A notice here only says that something exists already.
     const SQL: &str = "SET client_min_messages = warning; SET statement_timeout = 0; SET lock_timeout = '500ms';
         SET idle_in_transaction_session_timeout = '30s'";
     let mut connection = pool.acquire().await?.detach();
