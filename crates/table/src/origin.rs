@@ -36,7 +36,7 @@ impl Table {
         Ok(())
     }
 
-    /// Starts the game of a charter whose origin names this one, under this one's revision of the rules.
+    /// Starts the game of a charter whose origin is this one, or this one's own, under this one's revision of the rules.
     pub fn carry_on(&self, charter: Charter, seed: Seed, now: Timestamp) -> Result<Step, CharterError> {
         let (old, new) = (&self.charter().terms, &charter.terms);
         let origin = charter.origin.filter(|_| old.game.id == new.game.id && old.options == new.options);

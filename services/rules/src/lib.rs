@@ -1,4 +1,4 @@
-//! The referee: the only writer of game logs. Any replica can take any game, and the log decides a race.
+//! The referee: the only writer of live games' logs. Any replica can take any game, and the log decides a race.
 
 mod catalogue;
 mod heartbeat;

@@ -47,8 +47,9 @@ impl Referee {
     pub(crate) async fn create(&self, game: GameId, charter: Charter) -> Result<(), ApiError> {
         let mut seed = Seed([0; 32]);
         getrandom::fill(&mut seed.0).map_err(ApiError::internal)?;
-        let step = match charter.origin {
-            Some(origin) => self.tables.fresh(origin.game).await?.carry_on(charter, seed, self.platform.clock.now())?,
+        // The game before a rematch holds the same beginning, and is there even if the origin's month is detached.
+        let step = match charter.origin.map(|origin| charter.previous.unwrap_or(origin.game)) {
+            Some(source) => self.tables.fresh(source).await?.carry_on(charter, seed, self.platform.clock.now())?,
             None => Table::create(charter, seed, self.platform.clock.now())?,
         };
         self.commit(game, Head::default(), step).await.map(drop)

@@ -135,8 +135,8 @@ fn a_game_declares_the_gestures_that_it_asks_for() {
     for game in cases().iter().map(|case| case.game) {
         let (declared, asked) = (BTreeSet::from_iter(game.gestures.iter().copied()), &asked[game.id]);
         assert!(asked.is_subset(&declared), "{} asks for {asked:?}", game.id);
-        // Random play seldom comes to a claim, a swap or the marking of dead stones.
-        let is_rare = |gesture: &Gesture| matches!(gesture, Gesture::Button | Gesture::Points);
+        // Random play seldom comes to a claim, a promotion or the marking of dead stones.
+        let is_rare = |gesture: &Gesture| matches!(gesture, Gesture::Button | Gesture::Promotion | Gesture::Points);
         assert!(declared.difference(asked).all(is_rare), "{} asks only for {asked:?}", game.id);
     }
 }
