@@ -33,6 +33,8 @@ const PROJECTION: &[&str] = &[
 const MATCHMAKING: &[&str] = &[
     // For the terms of a game that is restarted or carried on.
     "SELECT ON game_log",
+    // To bound the games that one player has with bots.
+    "SELECT ON live_players",
     "SELECT, DELETE ON restarts",
     "SELECT, UPDATE, DELETE ON endings",
     "SELECT, UPDATE ON results_head, revocation_version",
