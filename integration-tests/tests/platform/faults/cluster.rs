@@ -84,7 +84,9 @@ impl Cluster {
         }
         let seconds = Rc::clone(&self.skew);
         Process::start(&service.name(), move || {
-            let mut command = program(&["service", &service.name()]);
+            // `QIPAN` may be linked statically, and would then ignore libfaketime.
+            let build = if seconds.get() == 0 { program } else { qipan };
+            let mut command = build(&["service", &service.name()]);
             command.envs(settings.clone());
             if seconds.get() != 0 {
                 skew(&mut command, seconds.take());
