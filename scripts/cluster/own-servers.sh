@@ -61,7 +61,8 @@ test_own_servers() {
     address=$(kubectl get service qipan-public --output 'jsonpath={.spec.clusterIP}')
     curl --fail --silent --show-error --cacert "$scratch/tls/ca.crt" --resolve "$server_name:443:$address" \
         "https://$server_name/readyz"
+    # The rollback's old pods may still be listed.
     address=$(kubectl get endpointslices --selector kubernetes.io/service-name=qipan-metrics \
-        --output 'jsonpath={.items[0].endpoints[0].addresses[0]}')
-    curl --fail --silent --show-error "http://$address:9464/metrics" | grep '^qipan_ready'
+        --output 'jsonpath={.items[*].endpoints[?(@.conditions.terminating==false)].addresses[0]}')
+    curl --fail --silent --show-error --max-time 30 "http://${address%% *}:9464/metrics" | grep '^qipan_ready'
 }
