@@ -1,17 +1,24 @@
 //! `qipan load`: plays many games at once, and measures the server.
 
+mod flags;
+mod gate;
+mod party;
 mod players;
 mod table;
 mod tally;
 
+use std::fmt::Display;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow, ensure};
 use futures::{StreamExt, stream};
-use qipan_client::{Client, RetryPolicy};
+use qipan_client::{Client, RetryPolicy, pb};
+use serde::Serialize;
 use tokio::task::JoinSet;
 
+use self::gate::Gate;
 use self::players::{Players, PlayersArgs};
 use self::table::{Run, Table};
 use self::tally::Tally;
@@ -20,7 +27,12 @@ use crate::terminal::{note, say};
 
 const TABLES_SET_AT_ONCE: usize = 32;
 const PATIENCE: Duration = Duration::from_secs(10);
+/// For the next game to end.
 const WIND_DOWN_LIMIT: Duration = Duration::from_secs(60);
+const FEWEST_CONNECTIONS: usize = 4;
+/// Half of what a gateway allows, which leaves room for calls.
+const STREAMS_PER_CONNECTION: usize = 5000;
+const MAX_STREAMS: usize = 1_000_000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,15 +43,24 @@ pub struct Args {
     game: String,
     #[command(flatten)]
     terms: TermsArgs,
-    /// How many games to play at once, up to 20,000
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=20_000))]
+    /// How many games to play at once, up to 200,000
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=200_000))]
     games: u32,
     /// How long to measure, up to a day
     #[arg(long, value_name = "S", default_value_t = 10, value_parser = clap::value_parser!(u64).range(1..=86_400))]
     seconds: u64,
-    /// How many connections to spread the seats over, up to 256
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..=256))]
-    connections: u16,
+    /// Send this many actions a second in all, however slow the answers [default: each as soon as its turn is seen]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    rate: Option<u32>,
+    /// How many spectators watch each game, up to 100,000
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=100_000))]
+    spectators: u32,
+    /// Make no moves: let all the clocks run out in the second after --seconds, and time the flags
+    #[arg(long, conflicts_with_all = ["rate", "spectators", "clock"])]
+    flags: bool,
+    /// How many connections to spread the streams over, up to 20,000 [default: 4, or one for each 5,000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=20_000))]
+    connections: Option<u16>,
     /// How many threads to play on, up to 256
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: u16,
@@ -50,60 +71,99 @@ pub struct Args {
     json: bool,
 }
 
+/// What a run plays, and over what.
+struct Setting {
+    players: Players,
+    terms: pb::Terms,
+    board: pb::Board,
+    seats: usize,
+    connections: Vec<Client>,
+    dealt: AtomicUsize,
+}
+
+impl Setting {
+    async fn new(args: &Args) -> anyhow::Result<Self> {
+        let policy = RetryPolicy { patience: PATIENCE, ..RetryPolicy::default() };
+        let connect = async || anyhow::Ok(Client::connect(&args.server.url).await?.with_retry_policy(policy));
+        let (players, first) = (Players::new(&args.players)?, connect().await?);
+        let (terms, described) = args.terms.resolve(&first, &args.game).await?;
+        let seats = described.teams.len();
+        ensure!(seats >= 2, "latency is measured between seats, and this game has {seats}");
+        let streams = (args.games as usize).saturating_mul(seats + args.spectators as usize);
+        ensure!(streams <= MAX_STREAMS, "a run may hold {MAX_STREAMS} streams, and this one needs {streams}");
+        let enough = streams.div_ceil(STREAMS_PER_CONNECTION).max(FEWEST_CONNECTIONS);
+        let mut connections = vec![first];
+        while connections.len() < args.connections.map_or(enough, usize::from) {
+            connections.push(connect().await?);
+        }
+        Ok(Self { players, terms, board: described.board.unwrap_or_default(), seats, connections, dealt: 0.into() })
+    }
+
+    /// Each in turn.
+    fn connection(&self) -> &Client {
+        &self.connections[self.dealt.fetch_add(1, Ordering::Relaxed) % self.connections.len()]
+    }
+}
+
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let report = args::runtime(args.threads.into())?.block_on(measure(args))?;
+    let runtime = args::runtime(args.threads.into())?;
+    let (setting, length) = (runtime.block_on(Setting::new(args))?, Duration::from_secs(args.seconds));
+    if args.flags {
+        let report = runtime.block_on(flags::measure(&setting, args.games, length))?;
+        print(args, &report)?;
+        ensure!(report.early == 0, "flags that fell early: {}", report.early);
+        return Ok(());
+    }
+    let report = runtime.block_on(measure(args, setting, length))?;
     for (cause, count) in &report.causes {
         note(format!("{count} x {cause}"));
     }
-    say(if args.json { serde_json::to_string(&report)? } else { report.to_string() })?;
+    print(args, &report)?;
     ensure!(report.errors == 0, "failures during the run: {}", report.errors);
     Ok(())
 }
 
-async fn measure(args: &Args) -> anyhow::Result<tally::Report> {
-    let (players, mut connections) = (Players::new(&args.players)?, Vec::new());
-    for _ in 0..args.connections {
-        let policy = RetryPolicy { patience: PATIENCE, ..RetryPolicy::default() };
-        connections.push(Client::connect(&args.server.url).await?.with_retry_policy(policy));
-    }
-    let (terms, described) = args.terms.resolve(connections.first().context("no connection")?, &args.game).await?;
-    let seats = described.teams.len();
-    ensure!(seats >= 2, "latency is measured between seats, and this game has {seats}");
-    let run = Arc::new(Run { players, terms, board: described.board.unwrap_or_default(), tally: Tally::new()? });
+fn print(args: &Args, report: &(impl Serialize + Display)) -> anyhow::Result<()> {
+    Ok(say(if args.json { serde_json::to_string(report)? } else { report.to_string() })?)
+}
 
-    // No game is played until all have started, so the figures are for the full load alone.
-    let mut dealt = connections.iter().cycle();
-    let setting = (0..args.games).map(|_| Table::set(&run, dealt.by_ref().take(seats).collect()));
-    let tables: Vec<_> = stream::iter(setting).buffer_unordered(TABLES_SET_AT_ONCE).collect().await;
-    let mut playing = JoinSet::new();
-    let began = Instant::now();
-    for table in tables {
+async fn measure(args: &Args, setting: Setting, length: Duration) -> anyhow::Result<tally::Report> {
+    let run = Arc::new(Run { setting, gate: Gate::new(args.rate), tally: Tally::new()? });
+    let tables = stream::iter(0..args.games).map(|_| Table::set(&run, args.spectators));
+    let (mut tables, mut playing) = (tables.buffer_unordered(TABLES_SET_AT_ONCE), JoinSet::new());
+    while let Some(table) = tables.next().await {
         match table {
             Ok((table, game)) => drop(playing.spawn(table.play(game))),
             Err(error) => run.tally.fail(&error),
         }
     }
-    let games = playing.len();
+
+    // No game is played until all have started, so the figures are for the full load alone.
+    let (games, began) = (playing.len(), Instant::now());
+    note(format!("{games} games have started: measuring"));
     if games > 0 {
         tokio::select! {
-            () = tokio::time::sleep(Duration::from_secs(args.seconds)) => {}
+            () = run.gate.open() => {}
+            () = tokio::time::sleep(length) => {}
             interrupt = tokio::signal::ctrl_c() => interrupt.context("cannot listen for Ctrl-C")?,
         }
     }
     run.tally.stop();
     let measured = began.elapsed();
+    note("the measuring is over");
 
+    run.gate.wind_down();
     wind_down(playing, &run.tally).await;
-    for connection in &connections {
+    for connection in &run.setting.connections {
         run.tally.count_retries(&connection.retries());
     }
-    Ok(run.tally.report(&run.terms.game, games, measured))
+    Ok(run.tally.report(&run.setting.terms.game, games, measured))
 }
 
 /// A game that cannot be brought to its end has stalled, which is a failure too.
 async fn wind_down(mut playing: JoinSet<()>, tally: &Tally) {
     let all_ended = async {
-        while let Some(ended) = playing.join_next().await {
+        while let Ok(Some(ended)) = tokio::time::timeout(WIND_DOWN_LIMIT, playing.join_next()).await {
             if let Err(error) = ended {
                 tally.fail(&error.into());
             }
@@ -111,7 +171,6 @@ async fn wind_down(mut playing: JoinSet<()>, tally: &Tally) {
     };
     tokio::select! {
         () = all_ended => {}
-        () = tokio::time::sleep(WIND_DOWN_LIMIT) => {}
         Ok(()) = tokio::signal::ctrl_c() => {}
     }
     for _ in 0..playing.len() {

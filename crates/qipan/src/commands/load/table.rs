@@ -1,63 +1,73 @@
-//! One group of guests, who play game after game.
+//! One party, which plays game after game.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
-use futures::future::try_join_all;
 use futures::stream::FuturesUnordered;
 use futures::{StreamExt, TryStreamExt};
 use parking_lot::Mutex;
-use qipan_client::pb::{self, ForfeitCause};
+use qipan_client::pb::ForfeitCause;
 use qipan_client::{Change, Client, Error, GameWatch, Reason, inputs};
+use tokio::task::JoinSet;
 
-use super::players::Players;
-use super::tally::Tally;
+use super::Setting;
+use super::gate::Gate;
+use super::party::{Game, Party};
+use super::tally::{Onlooker, Tally};
 
 /// So that a table which fails at once does not hammer the server.
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(500);
 
 /// What all the tables share.
 pub struct Run {
-    pub players: Players,
-    pub terms: pb::Terms,
-    pub board: pb::Board,
+    pub setting: Setting,
+    pub gate: Gate,
     pub tally: Tally,
 }
 
 pub struct Table {
     run: Arc<Run>,
-    /// By seat.
-    guests: Vec<Client>,
+    party: Party,
 }
 
-pub struct Game {
-    id: String,
-    /// By seat.
-    watches: Vec<GameWatch>,
-}
-
-/// When each of one seat's actions was sent, until the next seat sees it. A seat may act again before that.
-type Unseen = Mutex<VecDeque<Instant>>;
+/// By seat, when each of its actions in one game was sent.
+type Sent = Mutex<Vec<Vec<Instant>>>;
 
 struct Seat<'a> {
     run: &'a Run,
     client: &'a Client,
     game_id: &'a str,
-    sent: &'a Unseen,
+    sent: &'a Sent,
     /// The seat before this one, whose actions this one times.
-    timed: (u32, &'a Unseen),
+    timed: usize,
+}
+
+/// What one stream has shown of a game's history.
+#[derive(Default)]
+struct Seen {
+    plies: usize,
+    by_seat: [usize; qipan_games::Seat::LIMIT],
+}
+
+impl Seen {
+    /// The seat of each action that is new on the stream, and when it was sent.
+    fn news<'a>(&'a mut self, watch: &'a GameWatch, sent: &'a Sent) -> impl Iterator<Item = (usize, Instant)> {
+        let history = &watch.view().history;
+        history.iter().skip(std::mem::replace(&mut self.plies, history.len())).filter_map(|ply| {
+            let (seat, count) = (ply.seat as usize, self.by_seat.get_mut(ply.seat as usize)?);
+            *count += 1;
+            Some((seat, *sent.lock().get(seat)?.get(*count - 1)?))
+        })
+    }
 }
 
 impl Table {
-    /// Signs in a guest on each connection, and starts their first game.
-    pub async fn set(run: &Arc<Run>, connections: Vec<&Client>) -> anyhow::Result<(Self, Game)> {
-        let guests = try_join_all(connections.into_iter().map(|client| run.players.add(client))).await;
-        let guests = guests.context("cannot sign in")?;
-        let table = Self { run: Arc::clone(run), guests };
-        let game = table.start().await?;
-        Ok((table, game))
+    /// Signs a party in, and starts its first game.
+    pub async fn set(run: &Arc<Run>, spectators: u32) -> anyhow::Result<(Self, Game)> {
+        let party = Party::gather(&run.setting, spectators).await?;
+        let game = party.start(run.setting.terms.clone()).await?;
+        Ok((Self { run: Arc::clone(run), party }, game))
     }
 
     /// Plays until the run stops.
@@ -71,39 +81,28 @@ impl Table {
         }
     }
 
-    async fn start(&self) -> anyhow::Result<Game> {
-        let (host, others) = self.guests.split_first().context("the game has no seats")?;
-        let mut room = host.create_room(self.run.terms.clone()).await.context("cannot open a room")?;
-        for (seat, guest) in (1..).zip(others) {
-            room = guest.join_room(&room.id, Some(seat)).await.context("cannot join a room")?;
-        }
-        let id = host.wait_for_game(room).await.context("cannot start a game")?;
-        let watches = try_join_all(self.guests.iter().map(|guest| guest.watch_game(&id))).await;
-        Ok(Game { watches: watches.context("cannot watch a game")?, id })
-    }
-
     async fn play_one(&self, started: Option<Game>) -> anyhow::Result<()> {
-        let Game { id, watches } = match started {
+        let Game { id, seats, spectators } = match started {
             Some(game) => game,
-            None => self.start().await?,
+            None => Box::pin(self.party.start(self.run.setting.terms.clone())).await?,
         };
-        let unseen: Vec<_> = self.guests.iter().map(|_| Unseen::default()).collect();
-        let seats = self.guests.iter().zip(watches).enumerate().map(|(number, (client, watch))| {
-            let before = (number + unseen.len() - 1) % unseen.len();
-            let timed = (before as u32, &unseen[before]);
-            Seat { run: &self.run, client, game_id: &id, sent: &unseen[number], timed }.play(watch)
+        let count = seats.len();
+        let sent = Arc::new(Sent::new(vec![Vec::new(); count]));
+        let watching: JoinSet<_> =
+            spectators.into_iter().map(|watch| spectate(Arc::clone(&self.run), Arc::clone(&sent), watch)).collect();
+        let seats = self.party.players.iter().zip(seats).enumerate().map(|(number, (client, watch))| {
+            Seat { run: &self.run, client, game_id: &id, sent: &sent, timed: (number + count - 1) % count }.play(watch)
         });
-        let seats: FuturesUnordered<_> = seats.collect();
-        let played = seats.try_collect::<()>().await;
-        match played {
-            Ok(()) => self.run.tally.finish_game(),
-            Err(_) => self.give_up(&id).await,
+        if let Err(error) = seats.collect::<FuturesUnordered<_>>().try_collect::<()>().await {
+            Box::pin(self.give_up(&id)).await;
+            return Err(error);
         }
-        played
+        self.run.tally.finish_game();
+        watching.join_all().await.into_iter().collect()
     }
 
     async fn give_up(&self, game_id: &str) {
-        for guest in &self.guests {
+        for guest in &self.party.players {
             match guest.resign(game_id).await {
                 Err(error) if !matches!(error.reason(), Some(Reason::GameOver | Reason::SeatOut | Reason::NotNow)) => {
                     self.run.tally.fail(&anyhow::Error::new(error).context("cannot resign"));
@@ -114,16 +113,25 @@ impl Table {
     }
 }
 
+async fn spectate(run: Arc<Run>, sent: Arc<Sent>, mut watch: GameWatch) -> anyhow::Result<()> {
+    let mut seen = Seen::default();
+    while watch.outcome().is_none() {
+        watch.next().await.context("a stream failed")?.context("a stream ended before its game")?;
+        seen.news(&watch, &sent).for_each(|(_, at)| run.tally.record(Onlooker::Spectator, at.elapsed()));
+    }
+    Ok(())
+}
+
 impl Seat<'_> {
     async fn play(self, mut watch: GameWatch) -> anyhow::Result<()> {
         let mut rng = inputs::fresh_rng();
         // The stream is read while replies are on their way, since the next turn may come before them.
         let mut replies = FuturesUnordered::new();
-        let (mut plies_seen, mut last_turn) = (0, None);
+        let (mut seen, mut last_turn) = (Seen::default(), None);
         while watch.outcome().is_none() {
             if let Some(turn) = watch.turn().filter(|turn| last_turn != Some(turn.token)) {
                 last_turn = Some(turn.token);
-                let action = inputs::random_action(&turn.inputs, &self.run.board, &mut rng);
+                let action = inputs::random_action(&turn.inputs, &self.run.setting.board, &mut rng);
                 replies.push(self.take_turn(turn.seat, turn.token, action.context("a turn offered no action")?));
             }
             tokio::select! {
@@ -131,33 +139,24 @@ impl Seat<'_> {
                 Some(reply) = replies.next() => reply?,
                 change = watch.next() => {
                     check(change.context("a stream failed")?.context("a stream ended before its game")?)?;
-                    let history = &watch.view().history;
-                    history.iter().skip(plies_seen).for_each(|ply| self.see(ply));
-                    plies_seen = history.len();
+                    let timed = seen.news(&watch, self.sent).filter(|(seat, _)| *seat == self.timed);
+                    timed.for_each(|(_, at)| self.run.tally.record(Onlooker::NextSeat, at.elapsed()));
                 }
             }
         }
         replies.try_collect().await
     }
 
-    fn see(&self, ply: &pb::Ply) {
-        let (seat, unseen) = self.timed;
-        if ply.seat == seat
-            && let Some(sent_at) = unseen.lock().pop_front()
-        {
-            self.run.tally.record(sent_at.elapsed());
-        }
-    }
-
     /// Once the run has stopped, a seat resigns in its turn, or plays on until the rules let it.
     async fn take_turn(&self, seat: u32, turn: u32, action: String) -> anyhow::Result<()> {
+        let pass = self.run.gate.pass().await;
         if self.run.tally.is_stopped() {
-            match self.client.resign(self.game_id).await {
+            match Box::pin(self.client.resign(self.game_id)).await {
                 Err(error) if error.reason() == Some(Reason::NotNow) => {}
                 resigned => return self.settle(resigned).context("cannot resign"),
             }
         }
-        self.sent.lock().push_back(Instant::now());
+        self.sent.lock().get_mut(seat as usize).context("a turn was for no seat")?.push(pass.due);
         self.settle(self.client.act_as(self.game_id, seat, turn, &action).await).context("an action failed")
     }
 

@@ -20,8 +20,15 @@ pub struct Tally {
     counts: Mutex<Counts>,
 }
 
+#[derive(Clone, Copy)]
+pub enum Onlooker {
+    NextSeat,
+    Spectator,
+}
+
 struct Counts {
-    latency_us: Histogram<u64>,
+    /// By [`Onlooker`].
+    latency_us: [Histogram<u64>; 2],
     games_finished: u64,
     errors: u64,
     retries: u64,
@@ -35,9 +42,10 @@ pub struct Report {
     seconds: f64,
     actions: u64,
     actions_per_second: f64,
-    p50_ms: f64,
-    p99_ms: f64,
-    max_ms: f64,
+    #[serde(flatten)]
+    latency: Latency,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    spectators: Option<Latency>,
     games_finished: u64,
     pub errors: u64,
     /// Those of the errors after which the call or stream was tried again.
@@ -47,9 +55,24 @@ pub struct Report {
     pub causes: Vec<(String, u64)>,
 }
 
+#[derive(Serialize)]
+struct Latency {
+    p50_ms: f64,
+    p99_ms: f64,
+    max_ms: f64,
+}
+
+impl Latency {
+    fn of(micros: &Histogram<u64>) -> Self {
+        let ms = |quantile| micros.value_at_quantile(quantile) as f64 / 1000.0;
+        Self { p50_ms: ms(0.5), p99_ms: ms(0.99), max_ms: ms(1.0) }
+    }
+}
+
 impl Tally {
     pub fn new() -> anyhow::Result<Self> {
-        let latency_us = Histogram::new_with_max(MAX_LATENCY_US, SIGNIFICANT_DIGITS)?;
+        let empty = Histogram::new_with_max(MAX_LATENCY_US, SIGNIFICANT_DIGITS)?;
+        let latency_us = [empty.clone(), empty];
         let counts = Counts { latency_us, games_finished: 0, errors: 0, retries: 0, causes: Vec::new() };
         Ok(Self { is_stopped: AtomicBool::new(false), counts: Mutex::new(counts) })
     }
@@ -63,10 +86,11 @@ impl Tally {
         self.is_stopped.load(Ordering::Relaxed)
     }
 
-    /// Counts an action, which another seat has seen.
-    pub fn record(&self, latency: Duration) {
+    /// Counts an action that has been seen.
+    pub fn record(&self, by: Onlooker, latency: Duration) {
         if !self.is_stopped() {
-            self.counts.lock().latency_us.saturating_record(latency.as_micros().try_into().unwrap_or(u64::MAX));
+            let micros = latency.as_micros().try_into().unwrap_or(u64::MAX);
+            self.counts.lock().latency_us[by as usize].saturating_record(micros);
         }
     }
 
@@ -88,17 +112,16 @@ impl Tally {
 
     pub fn report(&self, game: &str, games: usize, measured: Duration) -> Report {
         let counts = self.counts.lock();
-        let ms = |quantile| counts.latency_us.value_at_quantile(quantile) as f64 / 1000.0;
-        let (actions, seconds) = (counts.latency_us.len(), measured.as_millis().max(1) as f64 / 1000.0);
+        let [seats, spectators] = &counts.latency_us;
+        let (actions, seconds) = (seats.len(), measured.as_millis().max(1) as f64 / 1000.0);
         Report {
             game: game.to_owned(),
             games,
             seconds,
             actions,
             actions_per_second: (actions as f64 / seconds * 10.0).round() / 10.0,
-            p50_ms: ms(0.5),
-            p99_ms: ms(0.99),
-            max_ms: ms(1.0),
+            latency: Latency::of(seats),
+            spectators: (!spectators.is_empty()).then(|| Latency::of(spectators)),
             games_finished: counts.games_finished,
             errors: counts.errors,
             retries: counts.retries,
@@ -120,8 +143,18 @@ impl Counts {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { game, games, seconds, actions, actions_per_second, p50_ms, p99_ms, errors, .. } = self;
+        let Self { game, games, seconds, actions, actions_per_second, latency, spectators, errors, .. } = self;
         write!(f, "{games} games of {game} for {seconds:.1} s: {actions} actions, {actions_per_second:.0} a second, ")?;
-        write!(f, "p50 {p50_ms:.1} ms, p99 {p99_ms:.1} ms, {errors} errors")
+        write!(f, "{latency}, ")?;
+        if let Some(latency) = spectators {
+            write!(f, "to spectators {latency}, ")?;
+        }
+        write!(f, "{errors} errors")
+    }
+}
+
+impl fmt::Display for Latency {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "p50 {:.1} ms, p99 {:.1} ms", self.p50_ms, self.p99_ms)
     }
 }

@@ -1,0 +1,48 @@
+"""Measures Qipan against its targets, on throwaway stacks, and prints a table. Linux only.
+
+QIPAN names the qipan to run. By default a release build is made.
+"""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+import long_log
+import peers
+import play
+
+PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
+    "throughput": lambda args: play.throughput(args.seconds, args.rounds, args.peer),
+    "latency": lambda args: play.open_loop(args.seconds),
+    "games": lambda args: play.live_games(args.seconds),
+    "deadlines": lambda _: play.deadlines(),
+    "spectators": lambda args: play.spectators(args.seconds),
+    "log": lambda args: long_log.measure(args.seconds),
+    "perft": lambda args: peers.perft(args.rounds),
+    "distance": lambda args: play.far_database(args.seconds),
+    "replicas": lambda args: play.replicas(args.seconds),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (all)")
+    parser.add_argument("--seconds", type=int, default=20, help="how long each load is measured, up to 600 (20)")
+    parser.add_argument("--rounds", type=int, default=3, help="how often to take turns with a peer, up to 99 (3)")
+    parser.add_argument("--peer", type=Path, metavar="DIR", help="boardgame.io's harness: package.json and load.js")
+    parser.add_argument("--check", action="store_true", help="only check the arguments")
+    args = parser.parse_args()
+    if unknown := [part for part in args.parts if part not in PARTS]:
+        parser.error(f"no part is called {unknown[0]}")
+    if not (1 <= args.seconds <= 600 and 1 <= args.rounds <= 99):
+        parser.error("--seconds must be from 1 to 600, and --rounds from 1 to 99")
+    if args.peer and not (args.peer / "load.js").is_file():
+        parser.error(f"--peer: {args.peer} holds no load.js")
+    if not args.check:
+        print("| measure | result | target | |\n|---|---|---|---|")
+        for part in args.parts or PARTS:
+            PARTS[part](args)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,115 @@
+"""Throughput, latency and size, each on a fresh stack."""
+
+import tempfile
+from pathlib import Path
+from statistics import median
+
+import peers
+from report import costs, latency, row
+from stack import Run, started
+
+GAMES = 200
+SERVICES = ["gateway", "rules", "projection", "clocks", "matchmaking", "archive", "bots"]
+
+
+def closed_loop(game: str, seconds: int, *stack_args: str) -> Run:
+    with started(*stack_args) as stack:
+        return stack.load(game, GAMES, seconds)
+
+
+def middle(runs: list[Run]) -> Run:
+    return sorted(runs, key=lambda run: run.rate)[len(runs) // 2]
+
+
+def spread(rates: list[float]) -> str:
+    return f"{median(rates):,.0f} a second ({min(rates):,.0f} to {max(rates):,.0f})"
+
+
+def throughput(seconds: int, rounds: int, harness: Path | None) -> None:
+    runs: dict[str, list[Run]] = {"gomoku": [], "fog-xiangqi": []}
+    on_postgres, in_memory = [], []
+    with tempfile.TemporaryDirectory() as folder:
+        if harness:
+            peers.install_boardgame_io(harness, Path(folder))
+        for _ in range(rounds):
+            for game, made in runs.items():
+                made.append(closed_loop(game, seconds))
+            if harness:
+                in_memory.append(peers.boardgame_io(Path(folder), None))
+                with started() as stack:
+                    on_postgres.append(peers.boardgame_io(Path(folder), stack))
+    rates = {game: [run.rate for run in made] for game, made in runs.items()}
+    for game, made in runs.items():
+        row(f"{game}, closed loop", f"{spread(rates[game])}; {latency(middle(made).figures)}")
+        costs(game, middle(made))
+    gomoku = median(rates["gomoku"])
+    share = median(rates["fog-xiangqi"]) / gomoku
+    row("fog xiangqi against gomoku", f"{share:.0%}", "80%", share >= 0.8)
+    for store, theirs, target in [("on Postgres", on_postgres, 30), ("in memory", in_memory, 4)]:
+        measure = f"gomoku against boardgame.io {store}"
+        if theirs:
+            ratio = gomoku / median(theirs)
+            row(measure, f"{ratio:.1f}x its {spread(theirs)}", f"{target}x", ratio >= target)
+        else:
+            row(measure, "not measured: --peer names its harness", f"{target}x")
+
+
+def open_loop(seconds: int) -> None:
+    for game in ["gomoku", "fog-xiangqi"]:
+        with started() as stack:
+            run = stack.load(game, GAMES, seconds, "--rate", "2000")
+        row(f"{game} at 2,000 actions a second", latency(run.figures), "p99 15 ms", run.figures["p99_ms"] < 15)
+        costs(f"{game} at that rate", run)
+
+
+def live_games(seconds: int) -> None:
+    spent = []
+    for games in [10_000, 100_000]:
+        with started() as stack:
+            idle = stack.memory()
+            run = stack.load("fog-xiangqi", games, seconds * 3, "--rate", "4000", "--clock", "6h")
+        kilobytes = {name: (run.after.memory[name] - idle[name]) / games / 1000 for name in SERVICES}
+        each = sum(kilobytes.values())
+        parts = ", ".join(f"{name} {size:.1f}" for name, size in kilobytes.items() if size >= 0.05)
+        memory = f"{each:.1f} KB a game ({parts}) after {run.count / games:.0f} actions in each"
+        row(f"{games:,} live games", memory, "64 KB", each < 64)
+        row(f"{games:,} live games at {run.rate:,.0f} actions a second", latency(run.figures))
+        costs(f"among {games:,} games", run)
+        spent.append(run.cpu()["all"] - run.cpu()["client"])
+    ratio = spent[1] / spent[0]
+    row("ten times the live games", f"an action costs the servers {ratio:.2f}x", "1.5x", ratio <= 1.5)
+
+
+def deadlines() -> None:
+    with started() as stack:
+        run = stack.load("gomoku", 10_000, 30, "--flags")
+    figures = run.figures
+    measure = f"{run.count:,} deadlines in {figures['spread_ms']} ms"
+    is_met = figures["max_ms"] <= 250 and not figures["early"]
+    row(measure, f"flags seen after {latency(figures)}; {figures['early']} early", "250 ms, none early", is_met)
+
+
+def spectators(seconds: int) -> None:
+    for connections in [50, 5000]:
+        with started() as stack:
+            crowd = ["--spectators", "5000", "--connections", str(connections)]
+            figures = stack.load("gomoku", 1, seconds, "--rate", "2", *crowd).figures["spectators"]
+        measure = f"5,000 spectators on {connections:,} connections"
+        row(measure, latency(figures), "p99 100 ms", figures["p99_ms"] < 100)
+
+
+def variation(measure: str, seconds: int, *stack_args: str) -> None:
+    run = closed_loop("gomoku", seconds, *stack_args)
+    row(measure, f"{run.rate:,.0f} actions a second; {latency(run.figures)}")
+    costs(measure, run)
+
+
+def far_database(seconds: int) -> None:
+    variation("database 5 ms away", seconds, "--database-delay", "5")
+    with started("--database-delay", "5") as stack:
+        row("database 5 ms away, at 2,000 a second", latency(stack.load("gomoku", GAMES, seconds, "--rate", "2000").figures))
+
+
+def replicas(seconds: int) -> None:
+    for count in ["1", "2", "4"]:
+        variation(f"rules replicas: {count}", seconds, "--rules", count)
