@@ -11,7 +11,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     // Taken before the internal package is added, which reflection must not show.
     fs::write(PathBuf::from(env::var("OUT_DIR")?).join("public.binpb"), compiler.encode_file_descriptor_set())?;
     compiler.open_files(protos("qipan/internal/v1")?)?;
-    tonic_prost_build::configure().btree_map(".").compile_fds(compiler.file_descriptor_set())?;
+    let generator = tonic_prost_build::configure().btree_map(".").codec_path("crate::codec::LeanCodec");
+    generator.compile_fds(compiler.file_descriptor_set())?;
     Ok(())
 }
 

@@ -1,6 +1,8 @@
 //! The code generated from Qipan's protos.
 #![allow(clippy::large_enum_variant)]
 
+mod codec;
+
 /// The public API.
 pub mod v1 {
     tonic::include_proto!("qipan.v1");

@@ -5,6 +5,7 @@
 
 mod local;
 mod nats;
+mod numbering;
 pub mod topics;
 
 use std::marker::PhantomData;
@@ -15,6 +16,7 @@ use futures::future::BoxFuture;
 use futures::stream::BoxStream;
 use futures::{FutureExt, StreamExt};
 pub use nats::NatsConfig;
+pub use numbering::Numbering;
 use prost::Message;
 use topics::Route;
 pub use topics::Topic;

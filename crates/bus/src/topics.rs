@@ -10,6 +10,8 @@ pub const COMMITS: Topic<Commits> = Topic::new("commits", Hearers::Everyone, tru
 pub const MATCHES: Topic<Match> = Topic::new("matches", Hearers::AnyOne, false);
 /// From clocks to rules: in these games a deadline has passed, or a seat has come or gone.
 pub const REVIEWS: Topic<Ids> = Topic::new("reviews", Hearers::AnyOne, false);
+/// From clocks to rules and projection: a deadline is near, so beat quickly. It names none.
+pub const DEADLINES: Topic<Ids> = Topic::new("deadlines", Hearers::Everyone, false);
 /// From projection to clocks: the streams of these games' seats have changed.
 pub const PRESENCE: Topic<Ids> = Topic::new("presence", Hearers::Everyone, false);
 /// From rules to matchmaking: the players of these games have agreed on a restart.

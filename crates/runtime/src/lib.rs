@@ -10,6 +10,7 @@ mod lifecycle;
 mod logs;
 mod methods;
 mod metrics;
+mod pace;
 mod platform;
 mod server;
 mod streams;
@@ -29,13 +30,12 @@ pub use health::Health;
 pub use lifecycle::Lifecycle;
 pub use methods::Method;
 pub use metrics::{Metrics, metrics};
+pub use pace::{HEARTBEAT, Pace, QUICK_HEARTBEAT};
 pub use platform::Platform;
 pub use server::{Exposure, Peer, Port, serve};
 pub use tls::{Tls, TlsError};
 pub use tokens::{Secret, SecretError, Tokens};
 
-/// How often a service that a move needs records that it is up. A verdict on time waits for the next of these.
-pub const HEARTBEAT: Duration = Duration::from_millis(200);
 /// How often a quiet stream tells its client that it is alive.
 pub const STREAM_HEARTBEAT: Duration = Duration::from_secs(10);
 

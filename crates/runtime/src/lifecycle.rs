@@ -7,9 +7,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use futures::FutureExt;
-use tokio::time::MissedTickBehavior;
+use tokio::time::{Instant, MissedTickBehavior};
 use tokio_util::sync::{CancellationToken, WaitForCancellationFutureOwned};
 use tokio_util::task::TaskTracker;
+
+use crate::{Pace, QUICK_HEARTBEAT};
 
 /// First the process *drains*: it takes no new call, and its streams end. Once the calls in flight have been
 /// answered, it *stops* the background work that they needed.
@@ -61,14 +63,38 @@ impl Lifecycle {
         &self,
         name: &'static str,
         period: Duration,
+        chore: impl FnMut() -> F + Send + 'static,
+    ) {
+        self.repeat(name, period, |_| true, chore);
+    }
+
+    /// Runs a chore once a heartbeat, as [`Lifecycle::every`] does.
+    pub(crate) fn paced<E: Display, F: Future<Output = Result<(), E>> + Send>(
+        &self,
+        name: &'static str,
+        pace: Pace,
+        chore: impl FnMut() -> F + Send + 'static,
+    ) {
+        self.repeat(name, QUICK_HEARTBEAT, move |last_run| pace.is_due(last_run), chore);
+    }
+
+    fn repeat<E: Display, F: Future<Output = Result<(), E>> + Send>(
+        &self,
+        name: &'static str,
+        tick: Duration,
+        is_due: impl Fn(Option<Instant>) -> bool + Send + 'static,
         mut chore: impl FnMut() -> F + Send + 'static,
     ) {
         self.spawn(name, async move {
-            let mut ticks = tokio::time::interval(period);
+            let mut ticks = tokio::time::interval(tick);
             ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-            let mut was_failing = false;
+            let (mut was_failing, mut last_run) = (false, None);
             loop {
                 ticks.tick().await;
+                if !is_due(last_run) {
+                    continue;
+                }
+                last_run = Some(Instant::now());
                 let result = chore().await;
                 match &result {
                     Err(error) if !was_failing => tracing::warn!(chore = name, %error, "failing"),

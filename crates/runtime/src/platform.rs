@@ -10,7 +10,7 @@ use qipan_wire::{ApiError, internal};
 
 use crate::denylist::Denylist;
 use crate::streams::{StreamPermit, Streams};
-use crate::{Caller, Clock, HEARTBEAT, Health, Lifecycle, Reply, ReplyStream, Tokens, metrics, tokens};
+use crate::{Caller, Clock, Health, Lifecycle, Pace, Reply, ReplyStream, Tokens, metrics, tokens};
 
 const CHECK: Duration = Duration::from_secs(1);
 /// How late a revocation can be when its hint is lost.
@@ -171,9 +171,18 @@ impl Platform {
     }
 
     /// Records heartbeats for as long as this process serves and can reach the bus and the database.
-    pub fn beat_as(&self, service: Vital) {
+    pub fn beat_as(&self, service: Vital) -> Pace {
+        let pace = Pace::default();
+        let (this, quickened) = (self.clone(), pace.clone());
+        self.lifecycle.spawn("deadline hints", async move {
+            let mut hints = this.subscribe(topics::DEADLINES).await;
+            loop {
+                hints.next().await;
+                quickened.quicken();
+            }
+        });
         let this = self.clone();
-        self.lifecycle.every("heartbeat", HEARTBEAT, move || {
+        self.lifecycle.paced("heartbeat", pace.clone(), move || {
             let this = this.clone();
             async move {
                 // The health check reports a bus that is down.
@@ -183,6 +192,7 @@ impl Platform {
                 Ok::<_, StoreError>(())
             }
         });
+        pace
     }
 }
 

@@ -19,7 +19,7 @@ use crate::{Caller, Credential, Role};
 const ISSUER: &str = "qipan";
 const MIN_SECRET_BYTES: usize = 32;
 const MAX_TOKEN_BYTES: usize = 2048;
-const CACHED_TOKENS: NonZeroUsize = NonZeroUsize::new(100_000).unwrap();
+const CACHED_TOKENS: NonZeroUsize = NonZeroUsize::new(250_000).unwrap();
 const SEAL_BYTES: usize = 16;
 
 #[derive(Debug, thiserror::Error)]

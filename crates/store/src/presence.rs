@@ -42,6 +42,13 @@ impl Presence {
         })
     }
 
+    /// The leases that count, in order.
+    pub async fn leases(&self, now: Timestamp) -> Result<Vec<LeaseId>> {
+        const SQL: &str = "SELECT id FROM leases WHERE renewed_ms >= $1 ORDER BY id";
+        let ids: Vec<Uuid> = read!(self, |pool| sqlx::query_scalar(SQL).bind((now - LEASE).0).fetch_all(pool).await?)?;
+        Ok(ids.into_iter().map(LeaseId).collect())
+    }
+
     /// Sets the seats that a lease holds in each of some games.
     pub async fn set(&self, lease: LeaseId, games: &[(GameId, SeatSet)]) -> Result<()> {
         let (ids, seats): (Vec<_>, Vec<_>) = games.iter().map(|(id, seats)| (id.0, i16::from(seats.bits()))).unzip();

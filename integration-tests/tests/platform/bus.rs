@@ -49,7 +49,10 @@ async fn message<M: prost::Message + Default>(subscription: &mut Subscription<M>
 
 async fn every_subscriber_hears_a_broadcast_in_order(mode: Mode) {
     let (sender, hearer, _server) = open(mode).await;
-    let commits = |number| Commits { commits: vec![Commit { previous_time_ms: number, ..Default::default() }] };
+    let commits = |number| Commits {
+        commits: vec![Commit { previous_time_ms: number, ..Default::default() }],
+        ..Default::default()
+    };
     let subscriptions = [sender.subscribe(topics::COMMITS).await, hearer.subscribe(topics::COMMITS).await];
     let mut other_topic = hearer.subscribe(topics::ROOMS).await.unwrap();
     let mut acks = Vec::new();

@@ -1,9 +1,16 @@
 //! Flags, the clocks' calls, and lag.
 
+use qipan_wire::internal::RecordGatewayRequest;
+use qipan_wire::internal::heartbeat_service_client::HeartbeatServiceClient;
+
 use crate::harness::*;
 
 in_both_modes!(a_flag_falls_with_no_client_involved, the_clocks_are_told_and_measured_lag_is_credited);
-on_the_stack!(a_flag_falls_after_the_clocks_service_is_killed, a_late_move_is_refused_while_the_clocks_service_is_down);
+on_the_stack!(
+    a_flag_falls_after_the_clocks_service_is_killed,
+    a_late_move_is_refused_while_the_clocks_service_is_down,
+    gateways_are_told_when_a_deadline_is_near
+);
 
 /// Starts a game that nobody watches.
 async fn unwatched(guests: &[Guest], terms: pb::Terms) -> String {
@@ -118,4 +125,21 @@ async fn a_late_move_is_refused_while_the_clocks_service_is_down() {
     assert_eq!((&ending(&log).1.winners[..], &ending(&log).1.reason[..]), (&[1 - late_seat][..], "timeout"));
     assert_eq!(acted(&log).len(), excused.len());
     assert!(excused.iter().all(|seq| !credits(&log[*seq as usize - 1..][..1]).is_empty()), "{log:?}");
+}
+
+async fn gateways_are_told_when_a_deadline_is_near() {
+    let platform = Platform::start(Mode::Stack).await;
+    let guests = platform.guests(2).await;
+    let rules = HeartbeatServiceClient::new(platform.direct(Service::Rules, 0, &guests[0]).await.channel());
+    let is_near = async || {
+        let beat = RecordGatewayRequest { proof: platform.tokens().gateway_proof() };
+        rules.clone().record_gateway(beat).await.unwrap().into_inner().deadline_near
+    };
+    eventually("a slow pace", async || (!is_near().await).then_some(())).await;
+    eventually("a quick pace", async || {
+        unwatched(&guests, per_move("gomoku", 1000)).await;
+        is_near().await.then_some(())
+    })
+    .await;
+    eventually("a slow pace again", async || (!is_near().await).then_some(())).await;
 }

@@ -3,6 +3,7 @@
 use crate::harness::*;
 
 in_both_modes!(two_terminals_finish_a_game, load_reports_its_figures_without_errors);
+when_embedded!(load_keeps_to_a_rate_and_times_spectators, load_times_flags);
 
 async fn two_terminals_finish_a_game(mode: Mode) {
     let platform = Platform::start(mode).await;
@@ -20,11 +21,14 @@ async fn two_terminals_finish_a_game(mode: Mode) {
     }
 }
 
+async fn load(platform: &Platform, args: &[&str]) -> serde_json::Value {
+    let load = platform.command(&[&["load", "--game", "tic-tac-toe", "--json"], args].concat());
+    serde_json::from_str(finish(load, "").await.success().lines().last().unwrap()).unwrap()
+}
+
 async fn load_reports_its_figures_without_errors(mode: Mode) {
     let platform = Platform::start(mode).await;
-    let load = platform.command(&["load", "--game", "tic-tac-toe", "--games", "8", "--seconds", "3", "--json"]);
-    let output = finish(load, "").await.success();
-    let report: serde_json::Value = serde_json::from_str(output.lines().last().unwrap()).unwrap();
+    let report = load(&platform, &["--games", "8", "--seconds", "3"]).await;
     let figure = |name: &str| report[name].as_f64().unwrap_or_else(|| panic!("no {name} in {report}"));
     assert_eq!(figure("errors"), 0.0, "{report}");
     assert!(figure("actions") > 0.0 && figure("actions_per_second") > 0.0, "{report}");
@@ -33,4 +37,18 @@ async fn load_reports_its_figures_without_errors(mode: Mode) {
     let client = platform.guest("Onlooker").await.client;
     let left = client.view_stub().list_live_games(pb::ListLiveGamesRequest::default()).await.unwrap();
     assert_eq!(left.into_inner().games, []);
+}
+
+async fn load_keeps_to_a_rate_and_times_spectators() {
+    let platform = Platform::start(Mode::Embedded).await;
+    let report = load(&platform, &["--games", "2", "--seconds", "3", "--rate", "4", "--spectators", "3"]).await;
+    let most = 4.0 * report["seconds"].as_f64().unwrap() + 1.0;
+    assert!((1.0..=most).contains(&report["actions"].as_f64().unwrap()), "{report}");
+    assert!(report["spectators"]["p50_ms"].as_f64().unwrap() > 0.0, "{report}");
+}
+
+async fn load_times_flags() {
+    let platform = Platform::start(Mode::Embedded).await;
+    let report = load(&platform, &["--games", "3", "--seconds", "8", "--flags"]).await;
+    assert_eq!((&report["flags"], &report["early"]), (&3.into(), &0.into()), "{report}");
 }

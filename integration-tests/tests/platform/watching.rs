@@ -2,12 +2,15 @@
 
 use pb::watch_game_response::Kind;
 use qipan_client::inputs::Rng;
+use qipan_store::{Append, Store};
+use qipan_table::{Command, Decision, Intent, Uptime};
 use qipan_wire::update;
 use tonic::transport::Endpoint;
 
 use crate::harness::*;
 
 in_both_modes!(a_watch_resumes_with_no_gap_or_repeat, a_reader_that_never_reads_delays_nobody);
+on_the_stack!(an_entry_that_was_never_announced_is_shown);
 
 fn head(view: &pb::GameView) -> (u32, i64) {
     view.table.as_ref().map(|table| (table.seq, table.time_ms)).unwrap()
@@ -72,4 +75,28 @@ async fn a_reader_that_never_reads_delays_nobody(mode: Mode) {
     }
     assert_eq!(&held, game.view(0));
     assert!(skips > 0, "every update was kept for the reader");
+}
+
+async fn an_entry_that_was_never_announced_is_shown() {
+    let platform = Platform::start(Mode::Stack).await;
+    let mut game = Game::start(&platform, unclocked("gomoku")).await;
+    let (store, id) = (Store::postgres(&platform.database().url(), 1).unwrap(), game.id.parse().unwrap());
+    let table = store.logs().load(id).await.unwrap().unwrap();
+    let resignation = Command { player: table.charter().players[0], seat: None, request: None, intent: Intent::Resign };
+    let now = table.head().at;
+    let decision = table.decide(&resignation, now, &Uptime::new(vec![], now), || id).unwrap();
+    let Decision::Append(step) = decision else { panic!("{decision:?}") };
+
+    let mut database = platform.database().connect().await;
+    sqlx::query("CREATE FUNCTION drop_row() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END'")
+        .execute(&mut database)
+        .await
+        .unwrap();
+    sqlx::query("CREATE TRIGGER lost BEFORE INSERT ON outbox FOR EACH ROW EXECUTE FUNCTION drop_row()")
+        .execute(&mut database)
+        .await
+        .unwrap();
+    let appended = store.appender().append(&[&Append::new(id, table.head(), &step).unwrap()]).await.unwrap();
+    assert_eq!(appended.games, [id]);
+    assert_eq!(game.outcome().await.winners, [1]);
 }

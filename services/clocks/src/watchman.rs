@@ -1,14 +1,15 @@
 //! Feeds the timers from the bus and the store, and tells the referee what they find.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use qipan_bus::{Subscription, topics};
+use qipan_bus::{Numbering, Subscription, topics};
 use qipan_games::Millis;
-use qipan_runtime::{Platform, metrics, trace};
-use qipan_store::StoreError;
+use qipan_runtime::{Platform, QUICK_HEARTBEAT, metrics, trace};
+use qipan_store::{LeaseId, StoreError};
 use qipan_table::{GameId, Uptime};
 use qipan_wire::ApiError;
 use qipan_wire::bus::{commit_summary, decode_ids, encode_ids};
@@ -18,8 +19,12 @@ use uuid::Uuid;
 
 use crate::timers::Timers;
 
-const TICK: Duration = Duration::from_millis(25);
+const TICK: Duration = Duration::from_millis(100);
+/// Long enough for the gateways to hear of a deadline with their next heartbeats.
+const NOTICE: Millis = Millis(500);
 const SWEEP: Duration = Duration::from_secs(5);
+/// A sweep that nothing calls for waits at least this long for each game, which bounds what sweeping costs.
+const SWEEP_PER_GAME: Duration = Duration::from_micros(500);
 const GAMES_AT_ONCE: usize = 1000;
 /// A shorter outage is credited with each game's next entry, so that a hiccup does not cause a write to every game.
 const LONG_OUTAGE: Millis = Millis::seconds(5);
@@ -32,6 +37,13 @@ struct Watchman {
     credited_ms: AtomicI64,
 }
 
+/// What a sweep began with. An outage, or a projection replica that has come or gone, calls for another.
+#[derive(PartialEq)]
+struct Circumstances {
+    outages: i64,
+    leases: Vec<LeaseId>,
+}
+
 pub(crate) async fn start(platform: &Platform) {
     let (commits, presence) = (platform.subscribe(topics::COMMITS).await, platform.subscribe(topics::PRESENCE).await);
     let watchman =
@@ -41,15 +53,21 @@ pub(crate) async fn start(platform: &Platform) {
     lifecycle.spawn("listener", Arc::clone(&watchman).listen(commits, presence));
     lifecycle.spawn("sweeper", Arc::clone(&watchman).sweep_for_ever());
     let this = Arc::clone(&watchman);
-    lifecycle.every("deadlines", TICK, move || Arc::clone(&this).report_deadlines());
-    lifecycle.every("presence", TICK * 4, move || Arc::clone(&watchman).report_presence());
+    lifecycle.every("notice", TICK, move || Arc::clone(&this).give_notice());
+    let this = Arc::clone(&watchman);
+    lifecycle.every("deadlines", QUICK_HEARTBEAT, move || Arc::clone(&this).report_deadlines());
+    lifecycle.every("presence", TICK, move || Arc::clone(&watchman).report_presence());
 }
 
 impl Watchman {
     async fn listen(self: Arc<Self>, mut commits: Subscription<Commits>, mut presence: Subscription<Ids>) {
+        let mut numbering = Numbering::default();
         loop {
             let is_whole = tokio::select! {
-                commits = commits.next() => commits.read(|commits| self.hear_commits(&commits)),
+                news = commits.next() => {
+                    let has_skipped = numbering.is_skipped_by(&news);
+                    news.read(|news| self.hear_commits(&news)) && !has_skipped
+                }
                 games = presence.next() => games.read(|games| self.hear_presence(&games)),
             };
             if !is_whole {
@@ -79,20 +97,33 @@ impl Watchman {
     }
 
     async fn sweep_for_ever(self: Arc<Self>) {
+        let mut rest = None;
         loop {
-            let pause = self.sweep().await.map(|()| SWEEP).unwrap_or_else(|error| {
+            let pause = self.sweep_unless(&mut rest).await.map(|()| SWEEP).unwrap_or_else(|error| {
                 tracing::warn!(%error, "the live games cannot be read");
                 SWEEP / 5
             });
             tokio::select! {
                 () = tokio::time::sleep(pause) => {}
-                () = self.gap.notified() => {}
+                () = self.gap.notified() => rest = None,
             }
         }
     }
 
-    /// Reads every live game's head, which is all that a restart or a lost message needs.
-    async fn sweep(&self) -> Result<(), StoreError> {
+    /// `rest` says until when no sweep is needed, if nothing changes.
+    async fn sweep_unless(&self, rest: &mut Option<(Instant, Circumstances)>) -> Result<(), StoreError> {
+        let Platform { store, clock, .. } = &self.platform;
+        let outages = store.heartbeats().pulse().await?.outages;
+        let found = Circumstances { outages, leases: store.presence().leases(clock.now()).await? };
+        if rest.as_ref().is_none_or(|(until, before)| Instant::now() >= *until || found != *before) {
+            let live = self.sweep().await?;
+            *rest = Some((Instant::now() + SWEEP_PER_GAME * live as u32, found));
+        }
+        Ok(())
+    }
+
+    /// Reads every live game's head, which is all that a restart or a lost message needs. Returns their number.
+    async fn sweep(&self) -> Result<usize, StoreError> {
         let Platform { store, clock, .. } = &self.platform;
         self.timers.lock().begin_sweep();
         let (mut before, mut live) = (Some(Uuid::max()), 0);
@@ -111,6 +142,13 @@ impl Watchman {
             && self.credited_ms.swap(outage.to.0, Ordering::Relaxed) != outage.to.0
         {
             self.timers.lock().credit_outage(outage.to);
+        }
+        Ok(live)
+    }
+
+    async fn give_notice(self: Arc<Self>) -> Result<(), Infallible> {
+        if self.timers.lock().has_deadline_due(self.platform.clock.now() + NOTICE) {
+            self.platform.bus.hint(topics::DEADLINES, &Ids::default()).await;
         }
         Ok(())
     }

@@ -3,9 +3,10 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
-use qipan_runtime::{HEARTBEAT, Handler, Health, Lifecycle, TAKES_CALLS, Tokens};
+use qipan_runtime::{HEARTBEAT, Handler, Health, Lifecycle, Pace, QUICK_HEARTBEAT, TAKES_CALLS, Tokens};
 use qipan_wire::internal::RecordGatewayRequest;
 use qipan_wire::internal::heartbeat_service_client::HeartbeatServiceClient;
+use tokio::task::JoinSet;
 use tonic::Status;
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_check_response::ServingStatus;
@@ -21,8 +22,8 @@ const SERVICES: [Pick; 5] =
     [|all| &all.archive, |all| &all.clocks, |all| &all.matchmaking, |all| &all.projection, |all| &all.rules];
 
 pub(crate) fn start(upstreams: &Arc<Upstreams>, tokens: &Tokens, health: &Health, lifecycle: &Lifecycle) {
-    let beater =
-        Beater { upstreams: Arc::clone(upstreams), proof: tokens.gateway_proof(), lifecycle: lifecycle.clone() };
+    let (proof, pace) = (tokens.gateway_proof(), Pace::default());
+    let beater = Beater { upstreams: Arc::clone(upstreams), proof, pace, lifecycle: lifecycle.clone() };
     let probed = Arc::clone(upstreams);
     lifecycle.every("probes", HEARTBEAT, move || {
         SERVICES.iter().for_each(|pick| pick(&probed).probe());
@@ -36,18 +37,20 @@ pub(crate) fn start(upstreams: &Arc<Upstreams>, tokens: &Tokens, health: &Health
             tokio::time::sleep(HEARTBEAT / 4).await;
         }
         health.release("services");
-        let mut ticks = tokio::time::interval(HEARTBEAT);
-        ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
-        let mut beats = tokio::task::JoinSet::new();
+        let [mut ticks, mut quick_ticks] = [HEARTBEAT, QUICK_HEARTBEAT].map(|period| {
+            let mut ticks = tokio::time::interval(period);
+            ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+            ticks
+        });
+        let mut beats = JoinSet::new();
         let mut was_failing = false;
         // Beats overlap, so that one sent to a replica as it froze does not hold up the next.
         while !beater.lifecycle.is_draining() {
             tokio::select! {
-                _ = ticks.tick() => {
-                    if beater.may_beat() {
-                        let beater = beater.clone();
-                        beats.spawn(async move { beater.record().await });
-                    }
+                _ = ticks.tick() => beater.beat(&mut beats),
+                _ = quick_ticks.tick(), if beater.pace.is_quick() && beats.is_empty() => {
+                    beater.beat(&mut beats);
+                    beater.vital_pools().iter().for_each(|pool| pool.probe_again());
                 }
                 Some(Ok(result)) = beats.join_next() => {
                     if let (Err(status), false) = (&result, was_failing) {
@@ -64,6 +67,7 @@ pub(crate) fn start(upstreams: &Arc<Upstreams>, tokens: &Tokens, health: &Health
 struct Beater {
     upstreams: Arc<Upstreams>,
     proof: String,
+    pace: Pace,
     lifecycle: Lifecycle,
 }
 
@@ -93,18 +97,25 @@ impl Beater {
         self.record().await
     }
 
+    fn vital_pools(&self) -> [&Pool; 2] {
+        [&self.upstreams.projection, &self.upstreams.rules]
+    }
+
     /// Each replica has its own share of the games, so one that stalls is an outage until calls go round it.
-    fn may_beat(&self) -> bool {
-        let pools = [&self.upstreams.projection, &self.upstreams.rules];
-        let is_up = pools.iter().all(|pool| pool.is_vouched_for());
-        if is_up {
-            pools.iter().for_each(|pool| pool.heartbeat_recorded());
+    fn beat(&self, beats: &mut JoinSet<Result<(), Status>>) {
+        if self.vital_pools().iter().all(|pool| pool.is_vouched_for()) {
+            self.vital_pools().iter().for_each(|pool| pool.heartbeat_recorded());
+            let this = self.clone();
+            beats.spawn(async move { this.record().await });
         }
-        is_up
     }
 
     async fn record(&self) -> Result<(), Status> {
         let request = RecordGatewayRequest { proof: self.proof.clone() };
-        HeartbeatServiceClient::new(self.channel(|all| &all.rules)).record_gateway(request).await.map(drop)
+        let reply = HeartbeatServiceClient::new(self.channel(|all| &all.rules)).record_gateway(request).await?;
+        if reply.get_ref().deadline_near {
+            self.pace.quicken();
+        }
+        Ok(())
     }
 }

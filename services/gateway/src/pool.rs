@@ -96,6 +96,11 @@ impl Pool {
         }
     }
 
+    /// Between two probes, for a heartbeat that comes early. It counts against no replica.
+    pub(crate) fn probe_again(&self) {
+        self.replicas.read().iter().for_each(Replica::probe);
+    }
+
     /// Whether some replica is serving, and all that calls go to have answered since the last heartbeat.
     pub(crate) fn is_vouched_for(&self) -> bool {
         let standings: Vec<_> = self.replicas.read().iter().map(|replica| *replica.standing.lock()).collect();

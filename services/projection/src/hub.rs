@@ -1,14 +1,12 @@
 //! Keeps each watched game at the head of its log: from the bus when it can, and from the store when it must.
 
-use std::collections::HashMap;
 use std::convert::Infallible;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use futures::StreamExt;
-use parking_lot::{Mutex, MutexGuard};
-use qipan_bus::{Subscription, topics};
+use parking_lot::MutexGuard;
+use qipan_bus::{Numbering, Subscription, topics};
 use qipan_runtime::{Platform, STREAM_HEARTBEAT, contain, metrics, trace};
 use qipan_store::{Since, StoreError};
 use qipan_table::{GameId, Head, Seq, Table, Timestamp};
@@ -17,15 +15,12 @@ use qipan_wire::internal::{Commit, Commits};
 use qipan_wire::{ApiError, Reason, log};
 use tokio::sync::{Notify, Semaphore};
 
+use crate::audit;
 use crate::game::Game;
 use crate::my_games::Mailboxes;
 use crate::presence::PresenceBook;
+use crate::slots::{Slot, Slots};
 
-const AUDIT: Duration = Duration::from_secs(5);
-/// While the bus takes longer than this to answer, games are followed from the store at about this pace.
-const BUS_CHECK: Duration = Duration::from_millis(400);
-const HEADS_AT_ONCE: usize = 1000;
-const SYNCS_AT_ONCE: usize = 4;
 /// The rest wait here, and not for the connections that heartbeats and leases need.
 const READS_AT_ONCE: usize = 16;
 /// A call waits up to this many pauses for a game that has been agreed to come into being.
@@ -37,21 +32,10 @@ pub(crate) struct Hub {
     pub(crate) platform: Platform,
     pub(crate) presence: Arc<PresenceBook>,
     pub(crate) mailboxes: Mailboxes,
-    /// Each with the number of its holders.
-    games: Mutex<HashMap<GameId, (Arc<Slot>, usize)>>,
-    gap: Notify,
+    pub(crate) slots: Slots,
+    /// Rung when news may have been missed.
+    pub(crate) gap: Notify,
     reads: Semaphore,
-}
-
-struct Slot {
-    id: GameId,
-    game: Mutex<Game>,
-    created: Notify,
-    /// A task is on its way to read the log, and will read all that is heard of before it begins.
-    is_catch_up_due: AtomicBool,
-    syncs_asked: AtomicU64,
-    /// How many had been asked for when the last read of the log began.
-    syncs_done: tokio::sync::Mutex<u64>,
 }
 
 /// Keeps a game in the hub. Since the hub is subscribed before anything is loaded, no entry falls in between.
@@ -67,36 +51,32 @@ impl Hub {
             platform: platform.clone(),
             presence: PresenceBook::start(platform),
             mailboxes: Mailboxes::default(),
-            games: Mutex::default(),
+            slots: Slots::new(),
             gap: Notify::new(),
             reads: Semaphore::new(READS_AT_ONCE),
         });
         metrics().add_watchers(0);
         platform.lifecycle.spawn("listener", Arc::clone(&hub).listen(commits));
-        platform.lifecycle.spawn("auditor", Arc::clone(&hub).audit_for_ever());
+        platform.lifecycle.spawn("auditor", audit::for_ever(Arc::clone(&hub)));
+        platform.lifecycle.spawn("stream heartbeats", Arc::clone(&hub).beat_for_ever());
         let this = Arc::clone(&hub);
-        platform.lifecycle.every("stream heartbeats", STREAM_HEARTBEAT, move || Arc::clone(&this).beat());
+        platform.lifecycle.every("mailboxes", STREAM_HEARTBEAT, move || {
+            this.mailboxes.prune();
+            std::future::ready(Ok::<_, Infallible>(()))
+        });
         hub
     }
 
     pub(crate) fn hold(self: &Arc<Self>, id: GameId) -> Held {
-        let empty = || {
-            let (game, is_catch_up_due, syncs_done) = Default::default();
-            (Arc::new(Slot { id, game, created: Notify::new(), is_catch_up_due, syncs_asked: 0.into(), syncs_done }), 0)
-        };
-        let mut games = self.games.lock();
-        let (slot, holders) = games.entry(id).or_insert_with(empty);
-        *holders += 1;
-        Held { hub: Arc::clone(self), slot: Arc::clone(slot) }
-    }
-
-    fn slots(&self) -> Vec<Arc<Slot>> {
-        self.games.lock().values().map(|(slot, _)| Arc::clone(slot)).collect()
+        Held { hub: Arc::clone(self), slot: self.slots.hold(id) }
     }
 
     async fn listen(self: Arc<Self>, mut commits: Subscription<Commits>) {
+        let mut numbering = Numbering::default();
         loop {
-            if !commits.next().await.read(|news| self.hear_all(&news)) {
+            let delivery = commits.next().await;
+            let has_skipped = numbering.is_skipped_by(&delivery);
+            if !delivery.read(|news| self.hear_all(&news)) || has_skipped {
                 self.mailboxes.reset();
                 self.gap.notify_one();
             }
@@ -115,7 +95,7 @@ impl Hub {
     fn hear(self: &Arc<Self>, commit: &Commit) -> Result<(), ApiError> {
         self.mailboxes.deliver(commit)?;
         let (id, summary) = commit_summary(commit)?;
-        let Some(slot) = self.games.lock().get(&id).map(|(slot, _)| Arc::clone(slot)) else { return Ok(()) };
+        let Some(slot) = self.slots.get(id) else { return Ok(()) };
         let _span = trace::consumer("project", &commit.traceparent).entered();
         let mut game = slot.game.lock();
         let (held, news) = (game.head(), summary.head);
@@ -136,7 +116,7 @@ impl Hub {
         Ok(())
     }
 
-    async fn catch_up(&self, slot: &Slot) {
+    pub(crate) async fn catch_up(&self, slot: &Slot) {
         if let Err(error) = contain(slot.id, self.sync(slot)).await {
             tracing::warn!(game = %slot.id, %error, "a watched game is behind its log");
         }
@@ -174,58 +154,14 @@ impl Hub {
         Ok(slot.game.lock().absorb(&entries)?)
     }
 
-    async fn audit_for_ever(self: Arc<Self>) {
-        loop {
-            tokio::select! {
-                () = tokio::time::sleep(AUDIT) => {}
-                () = self.gap.notified() => {}
-                () = self.bus_fails() => {}
-            }
-            if let Err(error) = self.audit().await {
-                tracing::warn!(%error, "the watched games cannot be compared with their logs");
-            }
-        }
-    }
-
-    async fn bus_fails(&self) {
-        loop {
-            tokio::time::sleep(BUS_CHECK).await;
-            if !matches!(tokio::time::timeout(BUS_CHECK, self.platform.bus.ping()).await, Ok(Ok(()))) {
-                return;
-            }
-        }
-    }
-
-    /// Finds the games whose last entry was never heard of.
-    async fn audit(&self) -> Result<(), StoreError> {
-        for slots in self.slots().chunks(HEADS_AT_ONCE) {
-            let (ids, before): (Vec<_>, Vec<_>) = slots.iter().map(|slot| (slot.id, slot.game.lock().head())).unzip();
-            let stored = self.platform.store.games().get(&ids).await?;
-            let stored: HashMap<_, _> = stored.into_iter().map(|game| (game.id, game.summary.head)).collect();
-            let is_adrift = |slot: &Slot, before: Head| {
-                let (held, stored) = (slot.game.lock().head(), stored.get(&slot.id).copied().unwrap_or_default());
-                // A game that has moved past the row while it was being read is not behind it.
-                held != stored && (held == before || held.seq < stored.seq)
-            };
-            let adrift: Vec<_> = slots
-                .iter()
-                .zip(before)
-                .filter(|(slot, before)| is_adrift(slot, *before))
-                .map(|(slot, _)| self.catch_up(slot))
-                .collect();
-            futures::stream::iter(adrift).buffer_unordered(SYNCS_AT_ONCE).collect::<()>().await;
-        }
-        Ok(())
-    }
-
-    async fn beat(self: Arc<Self>) -> Result<(), Infallible> {
-        for slots in self.slots().chunks(HEADS_AT_ONCE) {
+    /// Ticks that are missed are made up for, so that a busy replica's streams do not seem dead.
+    async fn beat_for_ever(self: Arc<Self>) {
+        let mut ticks = tokio::time::interval(STREAM_HEARTBEAT / Slots::SHELVES as u32);
+        for shelf in (0..Slots::SHELVES).cycle() {
+            ticks.tick().await;
             let now = self.platform.clock.now();
-            slots.iter().for_each(|slot| slot.game.lock().beat(now));
-            tokio::task::yield_now().await;
+            self.slots.on_shelf(shelf).iter().for_each(|slot| slot.game.lock().beat(now));
         }
-        self.mailboxes.prune();
-        Ok(())
     }
 }
 
@@ -262,10 +198,6 @@ impl Held {
 
 impl Drop for Held {
     fn drop(&mut self) {
-        let mut games = self.hub.games.lock();
-        match games.get_mut(&self.slot.id) {
-            Some((_, holders)) if *holders > 1 => *holders -= 1,
-            _ => drop(games.remove(&self.slot.id)),
-        }
+        self.hub.slots.release(self.slot.id);
     }
 }

@@ -1,10 +1,12 @@
 //! What each viewer may see: the only way that a live game's state leaves the platform.
 
 mod api;
+mod audit;
 mod game;
 mod hub;
 mod my_games;
 mod presence;
+mod slots;
 mod watch;
 
 use qipan_runtime::Platform;

@@ -1,23 +1,26 @@
 //! Records the gateways' heartbeats for them.
 
-use qipan_runtime::{Platform, Reply};
+use qipan_runtime::{Pace, Platform, Reply};
 use qipan_store::Vital;
 use qipan_wire::internal::heartbeat_service_server::HeartbeatService;
 use qipan_wire::internal::{RecordGatewayRequest, RecordGatewayResponse};
 use qipan_wire::{ApiError, Reason};
 use tonic::{Request, Response};
 
-pub(crate) struct Heartbeat(pub(crate) Platform);
+pub(crate) struct Heartbeat {
+    pub(crate) platform: Platform,
+    pub(crate) pace: Pace,
+}
 
 #[tonic::async_trait]
 impl HeartbeatService for Heartbeat {
     async fn record_gateway(&self, request: Request<RecordGatewayRequest>) -> Reply<RecordGatewayResponse> {
-        if !self.0.tokens.is_gateway_proof(&request.get_ref().proof) {
+        if !self.platform.tokens.is_gateway_proof(&request.get_ref().proof) {
             return Err(
                 ApiError::new(Reason::TokenInvalid, "the gateway and rules have different token secrets").into()
             );
         }
-        self.0.store.heartbeats().beat(Vital::Gateway, self.0.clock.now()).await?;
-        Ok(Response::new(RecordGatewayResponse {}))
+        self.platform.store.heartbeats().beat(Vital::Gateway, self.platform.clock.now()).await?;
+        Ok(Response::new(RecordGatewayResponse { deadline_near: self.pace.is_quick() }))
     }
 }

@@ -33,10 +33,10 @@ pub async fn start(platform: Platform) -> Routes {
     });
     let referee = Arc::new(referee::Referee::start(&platform));
     inbox::start(&platform, &referee).await;
-    platform.beat_as(Vital::Rules);
+    let pace = platform.beat_as(Vital::Rules);
     Routes::new(PlayServiceServer::new(play::Play { platform: platform.clone(), referee: Arc::clone(&referee) }))
         .add_service(RulingServiceServer::new(rulings::Rulings { platform: platform.clone(), referee }))
         .add_service(CatalogueServiceServer::new(catalogue::Catalogue))
-        .add_service(HeartbeatServiceServer::new(heartbeat::Heartbeat(platform)))
+        .add_service(HeartbeatServiceServer::new(heartbeat::Heartbeat { platform, pace }))
         .prepare()
 }

@@ -67,11 +67,17 @@ enum SweepError {
 impl Relay {
     /// Sends in the order of the commits, and waits for no acknowledgement before the next.
     async fn run(self, mut queue: mpsc::Receiver<(OutboxId, News)>) {
-        let mut acks = FuturesUnordered::new();
+        let (mut acks, mut number) = (FuturesUnordered::new(), 0);
+        let sender = self.platform.clock.new_id().as_u64_pair().1;
         loop {
             tokio::select! {
                 Some((outbox, news)) = queue.recv() => {
-                    let sent = self.send(news).await;
+                    self.send_hints(&news).await;
+                    let numbered = messages(news.into_iter().map(commit).collect()).map(|message| {
+                        number += 1;
+                        Commits { sender, number, ..message }
+                    });
+                    let sent = self.publish(numbered.collect()).await;
                     if acks.len() < MAX_UNACKNOWLEDGED {
                         acks.push(async move { futures::future::try_join_all(sent?).await.map(|_| outbox) });
                     }
@@ -85,7 +91,7 @@ impl Relay {
         }
     }
 
-    async fn send(&self, news: News) -> Result<Vec<Ack>, BusError> {
+    async fn send_hints(&self, news: &News) {
         let restarted: Vec<_> = news.iter().filter_map(|(row, _)| row.next_game.and(Some(row.listing.id.0))).collect();
         if !restarted.is_empty() {
             self.platform.bus.hint(topics::RESTARTS, &encode_ids(restarted)).await;
@@ -96,26 +102,12 @@ impl Relay {
             hint.traceparents.extend(ended.iter().map(|(_, trace)| trace).filter(|trace| !trace.is_empty()).cloned());
             self.platform.bus.hint(topics::ENDINGS, &hint).await;
         }
-        let commit = |(Append { listing, previous_at, entry, .. }, traceparent)| Commit {
-            entry,
-            previous_time_ms: previous_at.0,
-            traceparent,
-            ..listing.into_commit()
-        };
-        self.publish(news.into_iter().map(commit).collect()).await
     }
 
-    async fn publish(&self, mut commits: Vec<Commit>) -> Result<Vec<Ack>, BusError> {
+    async fn publish(&self, messages: Vec<Commits>) -> Result<Vec<Ack>, BusError> {
         let mut acks = Vec::new();
-        while !commits.is_empty() {
-            let mut bytes = 0;
-            let fits = |commit: &&Commit| {
-                bytes += commit.entry.len();
-                bytes <= MAX_ENTRY_BYTES
-            };
-            let rest = commits.split_off(commits.iter().take(MAX_COMMITS).take_while(fits).count().max(1));
-            let message = Commits { commits: std::mem::replace(&mut commits, rest) };
-            acks.push(self.platform.bus.publish(topics::COMMITS, &message).await?);
+        for message in &messages {
+            acks.push(self.platform.bus.publish(topics::COMMITS, message).await?);
         }
         Ok(acks)
     }
@@ -140,9 +132,26 @@ impl Relay {
             games.sort_unstable();
             games.dedup();
             let heads = self.platform.store.games().get(&games).await?;
-            futures::future::try_join_all(self.publish(heads.into_iter().map(Listing::into_commit).collect()).await?)
-                .await?;
+            let news = messages(heads.into_iter().map(Listing::into_commit).collect());
+            futures::future::try_join_all(self.publish(news.collect()).await?).await?;
             outbox.clear(&ids).await?;
         }
     }
+}
+
+fn commit((Append { listing, previous_at, entry, .. }, traceparent): (Append, String)) -> Commit {
+    Commit { entry, previous_time_ms: previous_at.0, traceparent, ..listing.into_commit() }
+}
+
+fn messages(mut commits: Vec<Commit>) -> impl Iterator<Item = Commits> {
+    std::iter::from_fn(move || {
+        let mut bytes = 0;
+        let fits = |commit: &&Commit| {
+            bytes += commit.entry.len();
+            bytes <= MAX_ENTRY_BYTES
+        };
+        let count = commits.iter().take(MAX_COMMITS).take_while(fits).count().max(1);
+        let rest = (!commits.is_empty()).then(|| commits.split_off(count))?;
+        Some(Commits { commits: std::mem::replace(&mut commits, rest), ..Default::default() })
+    })
 }

@@ -11,7 +11,7 @@ use qipan_table::{GameId, Table};
 use qipan_wire::{ApiError, Reason};
 use tokio::sync::Semaphore;
 
-const CAPACITY: NonZeroUsize = NonZeroUsize::new(100_000).unwrap();
+const CAPACITY: NonZeroUsize = NonZeroUsize::new(250_000).unwrap();
 /// The rest wait here, and not for the connections that commits and heartbeats need.
 const READS_AT_ONCE: usize = 16;
 const READ_WAIT_LIMIT: Duration = Duration::from_secs(5);
