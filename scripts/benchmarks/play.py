@@ -67,7 +67,7 @@ def live_games(seconds: int) -> None:
     for games in [10_000, 100_000]:
         with started() as stack:
             idle = stack.memory()
-            run = stack.load("fog-xiangqi", games, seconds * 3, "--rate", "4000", "--clock", "6h")
+            run = stack.load("fog-xiangqi", games, seconds * 3, "--rate", "4000", "--clock", "6h", "--without-guests")
         kilobytes = {name: (run.after.memory[name] - idle[name]) / games / 1000 for name in SERVICES}
         each = sum(kilobytes.values())
         parts = ", ".join(f"{name} {size:.1f}" for name, size in kilobytes.items() if size >= 0.05)
@@ -82,7 +82,7 @@ def live_games(seconds: int) -> None:
 
 def deadlines() -> None:
     with started() as stack:
-        run = stack.load("gomoku", 10_000, 30, "--flags")
+        run = stack.load("gomoku", 10_000, 60, "--flags", "--without-guests")
     figures = run.figures
     measure = f"{run.count:,} deadlines in {figures['spread_ms']} ms"
     is_met = figures["max_ms"] <= 250 and not figures["early"]

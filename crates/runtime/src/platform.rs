@@ -10,7 +10,7 @@ use qipan_wire::{ApiError, internal};
 
 use crate::denylist::Denylist;
 use crate::streams::{StreamPermit, Streams};
-use crate::{Caller, Clock, Health, Lifecycle, Pace, Reply, ReplyStream, Tokens, metrics, tokens};
+use crate::{Caller, Clock, Dormant, Health, Lifecycle, Pace, Reply, ReplyStream, Tokens, metrics, tokens};
 
 const CHECK: Duration = Duration::from_secs(1);
 /// How late a revocation can be when its hint is lost.
@@ -113,7 +113,7 @@ impl Platform {
         items: impl Stream<Item = Result<T, ApiError>> + Send + 'static,
     ) -> Reply<ReplyStream<T>> {
         let mut open =
-            Some(items.boxed().take_until(Box::pin(self.cut_off(caller, self.streams.admit(caller.player)?))));
+            Some(items.boxed().take_until(Dormant::new(self.cut_off(caller, self.streams.admit(caller.player)?))));
         let items = futures::stream::poll_fn(move |context| {
             let Some(items) = &mut open else { return None.into() };
             let item = std::task::ready!(items.poll_next_unpin(context));

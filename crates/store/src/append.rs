@@ -5,10 +5,11 @@ use qipan_table::{CorruptLog, Event, GameId, Head, Step, Timestamp};
 use qipan_wire::bus::Listing;
 use qipan_wire::table::encode_seat_status;
 use qipan_wire::{ending, internal, log};
-use sqlx::{PgPool, SqliteConnection, SqlitePool};
+use sqlx::{PgConnection, SqliteConnection, SqlitePool};
 use uuid::Uuid;
 
 use crate::db::{in_time, packed};
+use crate::liveness::Kept;
 use crate::{Db, OutboxId, Result};
 
 /// One entry, and all that is derived from it, ready to write.
@@ -75,15 +76,31 @@ pub struct Appended {
     pub outbox: OutboxId,
 }
 
-#[derive(Clone, Debug)]
-pub struct Appender(pub(crate) Db);
+/// It keeps its connection to Postgres from one commit to the next.
+#[derive(Debug)]
+pub struct Appender {
+    db: Db,
+    kept: Option<Kept>,
+}
 
 impl Appender {
+    pub(crate) fn new(db: Db) -> Self {
+        Self { db, kept: None }
+    }
+
     /// Commits at once each entry that follows its game's head. `batch` must be sorted by game, one entry a game.
-    pub async fn append(&self, batch: &[&Append]) -> Result<Appended> {
+    pub async fn append(&mut self, batch: &[&Append]) -> Result<Appended> {
         let outbox = OutboxId(Uuid::now_v7());
-        let mut games = match &self.0 {
-            Db::Postgres(pool) => in_time(append_to_postgres(pool, outbox, batch)).await?,
+        let mut games = match &self.db {
+            Db::Postgres(pool) => {
+                let append = async {
+                    let mut connection = Kept::or_acquire(self.kept.take(), pool).await?;
+                    let games = append_to_postgres(&mut connection, outbox, batch).await?;
+                    self.kept = Some(Kept::new(connection));
+                    Ok(games)
+                };
+                in_time(append).await?
+            }
             Db::Sqlite { writer, .. } => in_time(append_to_sqlite(writer, outbox, batch)).await?,
         };
         games.sort_unstable();
@@ -92,19 +109,19 @@ impl Appender {
 
     /// The most entries for one commit. SQLite takes several statements for each, and all else waits meanwhile.
     pub fn max_batch(&self) -> usize {
-        if matches!(self.0, Db::Postgres(_)) { 500 } else { 100 }
+        if matches!(self.db, Db::Postgres(_)) { 500 } else { 100 }
     }
 
     /// Makes sure that the log has room for the games of the coming months.
     pub async fn add_partitions(&self) -> Result<()> {
-        if let Db::Postgres(pool) = &self.0 {
+        if let Db::Postgres(pool) = &self.db {
             in_time(async { Ok(sqlx::query("SELECT add_log_partitions()").execute(pool).await?) }).await?;
         }
         Ok(())
     }
 }
 
-async fn append_to_postgres(pool: &PgPool, outbox: OutboxId, batch: &[&Append]) -> Result<Vec<Uuid>> {
+async fn append_to_postgres(connection: &mut PgConnection, outbox: OutboxId, batch: &[&Append]) -> Result<Vec<Uuid>> {
     fn column<'a, T>(batch: &[&'a Append], value: impl Fn(&'a Append) -> T) -> Vec<T> {
         batch.iter().copied().map(value).collect()
     }
@@ -135,7 +152,7 @@ async fn append_to_postgres(pool: &PgPool, outbox: OutboxId, batch: &[&Append]) 
     .bind(column(batch, |row| row.next_game.map(|id| id.0)))
     .bind(column(batch, |row| row.ending.as_deref()));
     // Not `fetch_one`: only the end of the reply, after the row, says that the commit succeeded.
-    Ok(query.fetch_all(pool).await?.pop().unwrap_or_default())
+    Ok(query.fetch_all(connection).await?.pop().unwrap_or_default())
 }
 
 async fn append_to_sqlite(pool: &SqlitePool, outbox: OutboxId, batch: &[&Append]) -> Result<Vec<Uuid>> {

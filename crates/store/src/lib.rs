@@ -76,6 +76,10 @@ impl Store {
         Db::postgres(url, connections).map(Self)
     }
 
+    pub fn appender(&self) -> Appender {
+        Appender::new(self.0.clone())
+    }
+
     /// Creates the file if it is missing.
     pub fn sqlite(path: &Path) -> Self {
         Self(Db::sqlite(path))
@@ -140,7 +144,6 @@ macro_rules! interfaces {
 
 interfaces! {
     api_tokens: ApiTokens,
-    appender: Appender,
     archive: Archive,
     bans: Bans,
     coins: Coins,

@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
+use sqlx::pool::PoolConnection;
 use sqlx::postgres::PgPoolOptions;
-use sqlx::{Connection, Executor, PgConnection};
+use sqlx::{Connection, Executor, PgConnection, PgPool, Postgres};
 
 /// A process that freezes inside a transaction loses its locks then. No call may last that long anyway.
 const SETTINGS: &str = "SET idle_in_transaction_session_timeout = '5s'";
@@ -31,6 +32,30 @@ async fn ping_if(is_in_doubt: bool, connection: &mut PgConnection) -> sqlx::Resu
         tokio::time::timeout(PING_LIMIT, connection.ping()).await.map_err(std::io::Error::from)??;
     }
     Ok(true)
+}
+
+/// A connection that stays out of the pool between calls. That spares each a ping, and keeps one backend's caches warm.
+#[derive(Debug)]
+pub(crate) struct Kept {
+    connection: PoolConnection<Postgres>,
+    since: Instant,
+}
+
+impl Kept {
+    pub(crate) fn new(connection: PoolConnection<Postgres>) -> Self {
+        Self { connection, since: Instant::now() }
+    }
+
+    pub(crate) async fn or_acquire(kept: Option<Self>, pool: &PgPool) -> sqlx::Result<PoolConnection<Postgres>> {
+        if let Some(Self { mut connection, since }) = kept {
+            match ping_if(since.elapsed() > IDLE, &mut connection).await {
+                Ok(_) => return Ok(connection),
+                // The pool would wait for it, and can open another.
+                Err(_) => drop(connection.detach()),
+            }
+        }
+        pool.acquire().await
+    }
 }
 
 fn now_ms() -> u64 {

@@ -30,9 +30,7 @@ impl Table {
     ) -> Result<Decision, CorruptLog> {
         let held = self.charter().seats_of(command.player);
         let digest = command.intent.digest();
-        let is_same =
-            |receipt: &Receipt| Some(&receipt.request) == command.request.as_ref() && held.contains(receipt.seat);
-        if let Some((receipt, seq)) = self.receipts.iter().find(|(receipt, _)| is_same(receipt)) {
+        if let Some((receipt, seq)) = command.request.as_ref().and_then(|request| self.receipts.find(request, held)) {
             let is_retry = receipt.digest == digest;
             return Ok(if is_retry { Decision::Repeat(*seq) } else { Decision::Refuse(Refusal::RequestIdReused) });
         }

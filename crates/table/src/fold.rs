@@ -6,6 +6,7 @@ use qipan_games::{BySeat, LoggedChance, Outcome, Seat, SeatSet, Setup};
 use rpds::ListSync;
 
 use crate::clock::Clock;
+use crate::receipts::Receipts;
 use crate::table::{Change, Founding, Place};
 use crate::{Answer, Entry, Event, Head, Imported, Offer, OfferKind, Seq, Table};
 
@@ -55,7 +56,7 @@ impl Table {
             state,
             changes: ListSync::new_sync(),
             settled_plies: 0,
-            receipts: ListSync::new_sync(),
+            receipts: Receipts::default(),
             places: BySeat::from_fn(|_| Place { clock: Clock::new(&terms.clock), turn: Seq::NONE, absent_since: None }),
             offers: Default::default(),
             draws: draws.len() as u64,
@@ -101,7 +102,7 @@ impl Table {
 
     pub(crate) fn remember(&mut self, entry: &Entry) {
         if let Some(receipt) = &entry.receipt {
-            self.receipts.push_front_mut((receipt.clone(), entry.head.seq));
+            self.receipts.add(receipt.clone(), entry.head.seq);
         }
     }
 

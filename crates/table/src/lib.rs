@@ -18,6 +18,7 @@ mod fold;
 mod ids;
 mod offer;
 mod origin;
+mod receipts;
 mod review;
 mod ruling;
 mod table;

@@ -7,7 +7,8 @@ use rpds::ListSync;
 
 use crate::clock::Clock;
 use crate::offer::Offers;
-use crate::{Charter, ClockReading, CorruptLog, GameId, Head, Offer, Receipt, Ruling, Seq, Timestamp};
+use crate::receipts::Receipts;
+use crate::{Charter, ClockReading, CorruptLog, GameId, Head, Offer, Ruling, Seq, Timestamp};
 
 /// Past this many entries a log takes no more offers or disconnections, so that its length is bounded.
 pub const MAX_ENTRIES: Seq = Seq(20_000);
@@ -26,7 +27,7 @@ pub struct Table {
     pub(crate) changes: ListSync<Change>,
     /// No takeback undoes these first plies, since a forfeit or a seat's going out rests on them.
     pub(crate) settled_plies: u32,
-    pub(crate) receipts: ListSync<(Receipt, Seq)>,
+    pub(crate) receipts: Receipts,
     pub(crate) places: BySeat<Place>,
     pub(crate) offers: Offers,
     /// The number of chance outcomes drawn.

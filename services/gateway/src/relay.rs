@@ -5,10 +5,9 @@ use std::task::{Context, Poll};
 
 use bytes::Bytes;
 use futures::FutureExt;
-use futures::future::BoxFuture;
 use http::HeaderMap;
 use http_body::Frame;
-use qipan_runtime::Lifecycle;
+use qipan_runtime::{Dormant, Lifecycle};
 use qipan_wire::{ApiError, Reason};
 use tonic::Status;
 use tonic::body::Body;
@@ -20,7 +19,7 @@ pub(crate) struct Relay {
     lifecycle: Lifecycle,
     recall: Option<Recall>,
     /// Made when the body first has to wait, which a unary reply seldom does.
-    parting: Option<BoxFuture<'static, ApiError>>,
+    parting: Option<Dormant<ApiError>>,
 }
 
 impl Relay {
@@ -41,10 +40,11 @@ fn replica_lost() -> ApiError {
 }
 
 /// Waits until the body must be cut short, and says why.
-fn parting(lifecycle: &Lifecycle, recall: Option<Recall>) -> BoxFuture<'static, ApiError> {
+fn parting(lifecycle: &Lifecycle, recall: Option<Recall>) -> Dormant<ApiError> {
     let (draining, recalled) = (lifecycle.draining(), recall.unwrap_or_default().0.child_token());
-    async move { recalled.run_until_cancelled(draining).await.map_or_else(replica_lost, |()| ApiError::draining()) }
-        .boxed()
+    Dormant::new(async move {
+        recalled.run_until_cancelled(draining).await.map_or_else(replica_lost, |()| ApiError::draining())
+    })
 }
 
 impl http_body::Body for Relay {
@@ -57,7 +57,7 @@ impl http_body::Body for Relay {
             Poll::Ready(Some(Err(_))) => Poll::Ready(Some(this.cut(replica_lost()))),
             Poll::Pending => {
                 let parting = this.parting.get_or_insert_with(|| parting(&this.lifecycle, this.recall.take()));
-                parting.as_mut().poll(context).map(|error| Some(this.cut(error)))
+                parting.poll_unpin(context).map(|error| Some(this.cut(error)))
             }
             frame => frame,
         }

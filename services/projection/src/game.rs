@@ -9,10 +9,10 @@ use qipan_wire::pb::watch_game_response::Kind;
 use qipan_wire::update::Follower;
 use tokio::sync::mpsc;
 
-/// A watcher that is further behind than this is cut off, and starts again from a snapshot.
-const BACKLOG: usize = 64;
+use crate::crowd::Crowd;
 
 #[derive(Clone)]
+#[cfg_attr(test, derive(Debug, PartialEq))]
 pub(crate) enum Item {
     /// Built once for the whole audience.
     Message(Arc<Kind>),
@@ -28,14 +28,7 @@ pub(crate) struct Game {
 
 struct Feed {
     follower: Follower,
-    watchers: Vec<mpsc::Sender<Item>>,
-}
-
-impl Feed {
-    fn send(&mut self, item: Item) {
-        let mut copies = std::iter::repeat_n(item, self.watchers.len());
-        self.watchers.retain(|watcher| copies.next().is_some_and(|copy| watcher.try_send(copy).is_ok()));
-    }
+    crowd: Crowd,
 }
 
 impl Game {
@@ -50,12 +43,11 @@ impl Game {
     /// Adds a watcher, which gets what follows the table that is returned.
     pub(crate) fn attach(&mut self, audience: Audience) -> Option<(Table, mpsc::Receiver<Item>)> {
         let table = self.table.clone()?;
-        let (sender, receiver) = mpsc::channel(BACKLOG);
-        match self.feeds.iter_mut().find(|feed| feed.follower.audience() == audience) {
-            Some(feed) => feed.watchers.push(sender),
-            None => self.feeds.push(Feed { follower: Follower::new(&table, audience), watchers: vec![sender] }),
+        if !self.feeds.iter().any(|feed| feed.follower.audience() == audience) {
+            self.feeds.push(Feed { follower: Follower::new(&table, audience), crowd: Crowd::default() });
         }
-        Some((table, receiver))
+        let feed = self.feeds.iter_mut().find(|feed| feed.follower.audience() == audience)?;
+        Some((table, feed.crowd.join()))
     }
 
     /// Forgets the table and cuts every watcher off, so that each starts again from the log.
@@ -77,12 +69,12 @@ impl Game {
                 let is_closed = table.is_closed(entry.head.at);
                 for feed in &mut self.feeds {
                     let update = feed.follower.follow(table, entry)?;
-                    feed.send(Item::Message(Arc::new(Kind::Update(update))));
+                    feed.crowd.show(Item::Message(Arc::new(Kind::Update(update))));
                     if is_closed {
-                        feed.send(Item::Closed);
+                        feed.crowd.show(Item::Closed);
                     }
                 }
-                self.feeds.retain(|feed| !feed.watchers.is_empty());
+                self.feeds.retain(|feed| !feed.crowd.is_empty());
             }
             _ => {}
         }
@@ -95,6 +87,6 @@ impl Game {
             Some(table) if table.is_closed(now) => Item::Closed,
             _ => Item::Message(Arc::new(Kind::Heartbeat(pb::Heartbeat { server_time_ms: now.0 }))),
         };
-        self.feeds.iter_mut().for_each(|feed| feed.send(item.clone()));
+        self.feeds.iter_mut().for_each(|feed| feed.crowd.show(item.clone()));
     }
 }

@@ -191,6 +191,10 @@ impl Held {
                 () = created => {}
                 () = tokio::time::sleep(START_PAUSE) => {}
             }
+            // It had no entry when this call began, so any table is recent enough.
+            if let Some(table) = self.game().table() {
+                return Ok(table.clone());
+            }
             pauses += 1;
         }
     }

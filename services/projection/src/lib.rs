@@ -2,6 +2,7 @@
 
 mod api;
 mod audit;
+mod crowd;
 mod game;
 mod hub;
 mod my_games;

@@ -26,9 +26,9 @@ use tonic::service::Routes;
 const PARTITION_CHECK: Duration = Duration::from_secs(600);
 
 pub async fn start(platform: Platform) -> Routes {
-    let appender = platform.store.appender();
+    let store = platform.store.clone();
     platform.lifecycle.every("log partitions", PARTITION_CHECK, move || {
-        let appender = appender.clone();
+        let appender = store.appender();
         async move { appender.add_partitions().await }
     });
     let referee = Arc::new(referee::Referee::start(&platform));

@@ -1,10 +1,10 @@
-//! Group commit: whatever queued up during one statement goes into the next, with no fixed delay.
+//! Group commit: what queued up during one statement goes into the next, with no fixed delay.
 
 use std::sync::Arc;
 use std::time::Instant;
 
 use qipan_runtime::{Platform, metrics, trace};
-use qipan_store::{Append, Store, StoreError};
+use qipan_store::{Append, Appender, Store, StoreError};
 use qipan_table::Seq;
 use qipan_wire::{ApiError, Reason};
 use tokio::sync::{mpsc, oneshot};
@@ -13,6 +13,8 @@ use crate::publisher::Publisher;
 use crate::stalls::Stalls;
 
 const MAX_QUEUED: usize = 20_000;
+/// Of a longer queue a commit takes half, so that the services downstream have work while the rest is committed.
+const SMALL_BATCH: usize = 32;
 
 struct Job {
     append: Append,
@@ -57,27 +59,26 @@ struct Committer {
 
 impl Committer {
     async fn run(self, mut jobs: mpsc::Receiver<Job>) {
-        let (mut waiting, max_batch) = (Vec::new(), self.store.appender().max_batch());
+        let (mut waiting, mut appender) = (Vec::new(), self.store.appender());
         loop {
-            if waiting.is_empty() {
-                if jobs.recv_many(&mut waiting, max_batch).await == 0 {
-                    return;
-                }
-            } else {
-                waiting.extend(std::iter::from_fn(|| jobs.try_recv().ok()).take(max_batch - waiting.len()));
+            if waiting.is_empty() && jobs.recv_many(&mut waiting, 1).await == 0 {
+                return;
             }
+            let size = jobs.len().div_ceil(2).clamp(SMALL_BATCH, appender.max_batch());
+            let room = size.saturating_sub(waiting.len());
+            waiting.extend(std::iter::from_fn(|| jobs.try_recv().ok()).take(room));
             // In one order everywhere, so that replicas cannot deadlock; a game's second entry waits its turn.
             waiting.sort_by_key(|job: &Job| job.append.listing.id);
             let mut last = None;
             let is_first_of_game = |job: &mut Job| last.replace(job.append.listing.id) != Some(job.append.listing.id);
-            self.commit(waiting.extract_if(.., is_first_of_game).collect()).await;
+            self.commit(&mut appender, waiting.extract_if(.., is_first_of_game).collect()).await;
         }
     }
 
-    async fn commit(&self, batch: Vec<Job>) {
+    async fn commit(&self, appender: &mut Appender, batch: Vec<Job>) {
         let rows: Vec<_> = batch.iter().map(|job| &job.append).collect();
         let began = Instant::now();
-        let appended = match self.stalls.time(self.store.appender().append(&rows)).await {
+        let appended = match self.stalls.time(appender.append(&rows)).await {
             Ok(appended) => appended,
             Err(error) => {
                 metrics().commit_failed();

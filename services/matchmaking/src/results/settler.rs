@@ -1,6 +1,7 @@
 //! Works off the endings that the referee has committed. Hints only wake it: the store says what is left to do.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -20,15 +21,20 @@ const ROUND: Duration = Duration::from_millis(200);
 const POLL: Duration = Duration::from_secs(2);
 const RETRY: Millis = Millis::seconds(30);
 const MAX_SPANS: usize = 1000;
+/// While more games than this end in each round, settling waits, so that their players are told first.
+const BURST: usize = 200;
+const MAX_ROUNDS_WAITED: usize = 10;
 
 pub(super) async fn start(platform: &Platform) {
     let (bell, mut hints) = (Arc::new(Notify::new()), platform.subscribe(topics::ENDINGS).await);
     // Each lasts from a game's hint to the end of the next round.
     let spans = Arc::new(Mutex::new(Vec::new()));
-    let (ringer, opened) = (Arc::clone(&bell), Arc::clone(&spans));
+    let ended = Arc::new(AtomicUsize::new(0));
+    let (ringer, opened, counted) = (Arc::clone(&bell), Arc::clone(&spans), Arc::clone(&ended));
     platform.lifecycle.spawn("endings", async move {
         loop {
             if let Delivery::Message(hint) = hints.next().await {
+                counted.fetch_add(hint.ids.len(), Ordering::Relaxed);
                 let mut opened = opened.lock();
                 let room = MAX_SPANS - opened.len();
                 opened.extend(hint.traceparents.iter().take(room).map(|parent| trace::consumer("settle", parent)));
@@ -39,11 +45,14 @@ pub(super) async fn start(platform: &Platform) {
     platform.measure_backlog("results", |backlogs| async move { backlogs.endings().await });
     let this = platform.clone();
     platform.lifecycle.every("settling", ROUND, move || {
-        let (platform, bell, spans) = (this.clone(), Arc::clone(&bell), Arc::clone(&spans));
+        let (platform, bell, spans, ended) = (this.clone(), Arc::clone(&bell), Arc::clone(&spans), Arc::clone(&ended));
         async move {
             tokio::select! {
                 () = bell.notified() => {}
                 () = tokio::time::sleep(POLL) => {}
+            }
+            for _ in (0..MAX_ROUNDS_WAITED).take_while(|_| ended.swap(0, Ordering::Relaxed) > BURST) {
+                tokio::time::sleep(ROUND).await;
             }
             let _spans = std::mem::take(&mut *spans.lock());
             round(&platform).await

@@ -103,6 +103,7 @@ pub(super) fn range(owner: Seat, kind: Kind, from: Cell) -> Squares {
     RANGES[owner.index()][kind as usize][from.index()]
 }
 
+#[inline]
 pub(super) fn attacks(owner: Seat, kind: Kind, from: Cell, occupied: Squares) -> Squares {
     slides(owner, kind).iter().fold(range(owner, kind, from), |attacks, &direction| {
         let blockers = RAYS[direction][from.index()] & occupied;

@@ -82,15 +82,7 @@ impl Rules for Shogi {
     }
 
     fn actions(&self, _: Seat, actions: &mut Vec<Action>) {
-        let moves = Moves::of(&self.position);
-        for (from, targets) in moves.steps() {
-            for (squares, promotes) in [(targets.plain, false), (targets.promoting, true)] {
-                squares.iter().for_each(|to| actions.push(Action::Move(Move::Step { from, to, promotes })));
-            }
-        }
-        for (kind, squares) in moves.drops() {
-            squares.iter().for_each(|to| actions.push(Action::Move(Move::Drop { kind, to })));
-        }
+        Moves::of(&self.position).list(|mv| actions.push(Action::Move(mv)));
     }
 
     fn parse(&self, text: &str) -> Result<Action, ActionError> {

@@ -3,7 +3,7 @@
 use super::attacks::{attacks, between, range, ray};
 use super::kind::Kind;
 use super::position::{Move, Position};
-use super::squares::{Squares, promotion_zone};
+use super::squares::{Squares, behind, promotion_zone};
 use crate::{ActionError, Cell, Seat};
 
 pub(super) struct Moves<'a> {
@@ -42,7 +42,29 @@ impl<'a> Moves<'a> {
     }
 
     pub fn steps(&self) -> impl Iterator<Item = (Cell, Targets)> + '_ {
-        self.pieces().map(|(from, kind)| (from, self.split(from, kind, self.safe_reach(from, kind))))
+        self.steps_from(self.position.army(self.mover))
+    }
+
+    /// Every move. The pawns that are not pinned, often half the pieces, are moved all at once.
+    pub fn list(&self, mut add: impl FnMut(Move)) {
+        let (army, pawns) = (self.position.army(self.mover), self.position.pawns(self.mover) - self.pinned);
+        let ahead = (pawns.advanced(self.mover) - army) & self.answers;
+        for (squares, promotes) in
+            [(ahead - Kind::Pawn.dead_squares(self.mover), false), (ahead & promotion_zone(self.mover), true)]
+        {
+            squares.for_each(|to| add(Move::Step { from: behind(to, self.mover), to, promotes }));
+        }
+        for (from, targets) in self.steps_from(army - pawns) {
+            targets.plain.for_each(|to| add(Move::Step { from, to, promotes: false }));
+            targets.promoting.for_each(|to| add(Move::Step { from, to, promotes: true }));
+        }
+        for (kind, squares) in self.drops() {
+            squares.for_each(|to| add(Move::Drop { kind, to }));
+        }
+    }
+
+    fn steps_from(&self, squares: Squares) -> impl Iterator<Item = (Cell, Targets)> + '_ {
+        self.position.within(squares).map(|(from, kind)| (from, self.split(from, kind, self.safe_reach(from, kind))))
     }
 
     pub fn drops(&self) -> impl Iterator<Item = (Kind, Squares)> + '_ {
@@ -66,15 +88,11 @@ impl<'a> Moves<'a> {
     }
 
     /// The part of a piece's reach that leaves its king out of check.
+    #[inline(always)]
     fn safe_reach(&self, from: Cell, kind: Kind) -> Squares {
         let reach = self.reach(from, kind);
         if kind == Kind::King {
-            // The king is no cover for the squares behind it.
-            let is_covered = |(_, cover): (Cell, Squares)| !(cover - Squares::of(from)).is_empty();
-            return reach
-                .iter()
-                .filter(|to| self.position.aimed_at(*to, self.mover.opponent()).all(is_covered))
-                .collect();
+            return self.unattacked(reach, from);
         }
         match self.position.king(self.mover) {
             Some(king) if self.pinned.has(from) => reach & self.answers & ray(king, from),
@@ -82,6 +100,13 @@ impl<'a> Moves<'a> {
         }
     }
 
+    fn unattacked(&self, squares: Squares, king: Cell) -> Squares {
+        // The king is no cover for the squares behind it.
+        let is_covered = |(_, cover): (Cell, Squares)| !(cover - Squares::of(king)).is_empty();
+        squares.iter().filter(|to| self.position.aimed_at(*to, self.mover.opponent()).all(is_covered)).collect()
+    }
+
+    #[inline]
     fn split(&self, from: Cell, kind: Kind, reach: Squares) -> Targets {
         let zone = promotion_zone(self.mover);
         let promoting = match kind.promoted() {

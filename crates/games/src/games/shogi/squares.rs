@@ -24,10 +24,16 @@ impl Squares {
     }
 
     /// The `count` ranks furthest from `seat`.
+    #[inline]
     pub fn far_ranks(seat: Seat, count: usize) -> Self {
         let cells = count * GRID.files() as usize;
         let lowest = (1 << cells) - 1;
         Self(if seat == SENTE { lowest << (CELLS - cells) } else { lowest })
+    }
+
+    /// Each square's neighbour on the side away from `seat`.
+    pub fn advanced(self, seat: Seat) -> Self {
+        Self(if seat == SENTE { self.0 << GRID.files() } else { self.0 >> GRID.files() }) & Self::ALL
     }
 
     pub const fn union(self, other: Self) -> Self {
@@ -58,6 +64,17 @@ impl Squares {
         self.0.checked_ilog2().map(|bit| Cell(bit as u16))
     }
 
+    /// Faster than [`Squares::iter`], since it works on one machine word at a time.
+    #[inline]
+    pub fn for_each(self, mut visit: impl FnMut(Cell)) {
+        for (mut word, first) in [(self.0 as u64, 0), ((self.0 >> 64) as u64, 64)] {
+            while word != 0 {
+                visit(Cell(first + word.trailing_zeros() as u16));
+                word &= word - 1;
+            }
+        }
+    }
+
     pub fn iter(mut self) -> impl Iterator<Item = Cell> {
         std::iter::from_fn(move || {
             let cell = self.lowest()?;
@@ -65,6 +82,12 @@ impl Squares {
             Some(cell)
         })
     }
+}
+
+/// The square that a pawn of `seat`'s comes to `cell` from.
+pub(super) fn behind(cell: Cell, seat: Seat) -> Cell {
+    let rank = GRID.files() as u16;
+    Cell(if seat == SENTE { cell.0 - rank } else { cell.0 + rank })
 }
 
 /// The other side's camp.

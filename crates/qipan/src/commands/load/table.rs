@@ -34,11 +34,11 @@ pub struct Table {
 /// By seat, when each of its actions in one game was sent.
 type Sent = Mutex<Vec<Vec<Instant>>>;
 
-struct Seat<'a> {
-    run: &'a Run,
-    client: &'a Client,
-    game_id: &'a str,
-    sent: &'a Sent,
+struct Seat {
+    run: Arc<Run>,
+    client: Client,
+    game_id: String,
+    sent: Arc<Sent>,
     /// The seat before this one, whose actions this one times.
     timed: usize,
 }
@@ -90,12 +90,17 @@ impl Table {
         let sent = Arc::new(Sent::new(vec![Vec::new(); count]));
         let watching: JoinSet<_> =
             spectators.into_iter().map(|watch| spectate(Arc::clone(&self.run), Arc::clone(&sent), watch)).collect();
-        let seats = self.party.players.iter().zip(seats).enumerate().map(|(number, (client, watch))| {
-            Seat { run: &self.run, client, game_id: &id, sent: &sent, timed: (number + count - 1) % count }.play(watch)
-        });
-        if let Err(error) = seats.collect::<FuturesUnordered<_>>().try_collect::<()>().await {
-            Box::pin(self.give_up(&id)).await;
-            return Err(error);
+        let mut playing = JoinSet::new();
+        for (number, (client, watch)) in self.party.players.iter().zip(seats).enumerate() {
+            let (run, client, game_id, sent) = (Arc::clone(&self.run), client.clone(), id.clone(), Arc::clone(&sent));
+            playing.spawn(Seat { run, client, game_id, sent, timed: (number + count - 1) % count }.play(watch));
+        }
+        while let Some(played) = playing.join_next().await {
+            if let Err(error) = played? {
+                playing.abort_all();
+                Box::pin(self.give_up(&id)).await;
+                return Err(error);
+            }
         }
         self.run.tally.finish_game();
         watching.join_all().await.into_iter().collect()
@@ -122,7 +127,7 @@ async fn spectate(run: Arc<Run>, sent: Arc<Sent>, mut watch: GameWatch) -> anyho
     Ok(())
 }
 
-impl Seat<'_> {
+impl Seat {
     async fn play(self, mut watch: GameWatch) -> anyhow::Result<()> {
         let mut rng = inputs::fresh_rng();
         // The stream is read while replies are on their way, since the next turn may come before them.
@@ -139,7 +144,7 @@ impl Seat<'_> {
                 Some(reply) = replies.next() => reply?,
                 change = watch.next() => {
                     check(change.context("a stream failed")?.context("a stream ended before its game")?)?;
-                    let timed = seen.news(&watch, self.sent).filter(|(seat, _)| *seat == self.timed);
+                    let timed = seen.news(&watch, &self.sent).filter(|(seat, _)| *seat == self.timed);
                     timed.for_each(|(_, at)| self.run.tally.record(Onlooker::NextSeat, at.elapsed()));
                 }
             }
@@ -151,13 +156,13 @@ impl Seat<'_> {
     async fn take_turn(&self, seat: u32, turn: u32, action: String) -> anyhow::Result<()> {
         let pass = self.run.gate.pass().await;
         if self.run.tally.is_stopped() {
-            match Box::pin(self.client.resign(self.game_id)).await {
+            match Box::pin(self.client.resign(&self.game_id)).await {
                 Err(error) if error.reason() == Some(Reason::NotNow) => {}
                 resigned => return self.settle(resigned).context("cannot resign"),
             }
         }
         self.sent.lock().get_mut(seat as usize).context("a turn was for no seat")?.push(pass.due);
-        self.settle(self.client.act_as(self.game_id, seat, turn, &action).await).context("an action failed")
+        self.settle(self.client.act_as(&self.game_id, seat, turn, &action).await).context("an action failed")
     }
 
     /// Where seats act at once, one's resignation may overtake another's request.

@@ -1,0 +1,66 @@
+//! A future that waits beside a busy stream, and is polled only when it has been woken itself.
+
+use std::pin::Pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::{Context, Poll, Wake, Waker};
+
+use futures::FutureExt;
+use futures::future::BoxFuture;
+use futures::task::AtomicWaker;
+
+pub struct Dormant<T> {
+    future: BoxFuture<'static, T>,
+    alarm: Arc<Alarm>,
+}
+
+struct Alarm {
+    has_rung: AtomicBool,
+    task: AtomicWaker,
+}
+
+impl Wake for Alarm {
+    fn wake(self: Arc<Self>) {
+        self.has_rung.store(true, Ordering::SeqCst);
+        self.task.wake();
+    }
+}
+
+impl<T> Dormant<T> {
+    pub fn new(future: impl Future<Output = T> + Send + 'static) -> Self {
+        Self { future: future.boxed(), alarm: Arc::new(Alarm { has_rung: true.into(), task: AtomicWaker::new() }) }
+    }
+}
+
+impl<T> Future for Dormant<T> {
+    type Output = T;
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<T> {
+        self.alarm.task.register(context.waker());
+        if !self.alarm.has_rung.swap(false, Ordering::SeqCst) {
+            return Poll::Pending;
+        }
+        let waker = Waker::from(Arc::clone(&self.alarm));
+        self.future.poll_unpin(&mut Context::from_waker(&waker))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::AtomicUsize;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn it_is_polled_at_first_and_then_only_when_woken() {
+        let ((sender, mut receiver), polls) = (tokio::sync::oneshot::channel(), Arc::new(AtomicUsize::new(0)));
+        let counted = Arc::clone(&polls);
+        let mut dormant = Dormant::new(std::future::poll_fn(move |context| {
+            counted.fetch_add(1, Ordering::Relaxed);
+            receiver.poll_unpin(context)
+        }));
+        (0..5).for_each(|_| assert_eq!((&mut dormant).now_or_never(), None));
+        tokio::spawn(async { sender.send(7) });
+        assert_eq!((dormant.await, polls.load(Ordering::Relaxed)), (Ok(7), 2));
+    }
+}
