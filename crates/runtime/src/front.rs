@@ -107,7 +107,7 @@ fn not_handled(request: &HeaderMap, error: ApiError) -> Response<Body> {
     response
 }
 
-fn span_of(request: &Request<Body>) -> tracing::Span {
+pub(crate) fn span_of(request: &Request<Body>) -> tracing::Span {
     let Some(method) = Method::at(request.uri().path()) else { return tracing::Span::none() };
     let name = &*method.name;
     let span = tracing::info_span!(target: trace::TARGET, parent: None, "rpc", otel.name = name, otel.kind = "server");

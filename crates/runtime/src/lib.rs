@@ -19,6 +19,7 @@ pub mod telemetry;
 mod tls;
 mod tokens;
 pub mod trace;
+mod unbundler;
 
 use std::time::Duration;
 
@@ -37,6 +38,7 @@ pub use platform::Platform;
 pub use server::{Exposure, Peer, Port, serve};
 pub use tls::{Tls, TlsError};
 pub use tokens::{Secret, SecretError, Tokens};
+pub use unbundler::{MAX_BUNDLED_CALLS, Unbundler};
 
 /// How often a quiet stream tells its client that it is alive.
 pub const STREAM_HEARTBEAT: Duration = Duration::from_secs(10);

@@ -167,7 +167,7 @@ fn tune(socket: &TcpStream) -> io::Result<()> {
 }
 
 /// A refusal is in the head of a gRPC response. Other protocols leave their code as an extension.
-fn code_of(response: &Response<Body>) -> Code {
+pub(crate) fn code_of(response: &Response<Body>) -> Code {
     match (response.headers().get("grpc-status"), response.extensions().get()) {
         (Some(status), _) => Code::from_bytes(status.as_bytes()),
         (None, Some(code)) => *code,

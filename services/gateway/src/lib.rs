@@ -1,6 +1,7 @@
 //! The one public port. It passes each call on to the service that owns it, and knows messages only by their
 //! descriptors, so a new RPC needs no code here. It reaches neither the database nor the bus.
 
+mod bundler;
 mod connect;
 mod discovery;
 mod entrance;

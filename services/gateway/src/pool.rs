@@ -1,7 +1,6 @@
 //! The replicas of one service, and the choice among them.
 
 use std::collections::BTreeSet;
-use std::error::Error;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -11,7 +10,6 @@ use bytes::Bytes;
 use http::header::{AUTHORIZATION, CONTENT_TYPE, HeaderName, TE};
 use http::request::Parts;
 use http::{HeaderMap, HeaderValue, Request, Response, Uri};
-use http_body_util::Full;
 use parking_lot::RwLock;
 use prost::Message;
 use qipan_runtime::{Front, Lifecycle, NOT_HANDLED, trace};
@@ -22,7 +20,7 @@ use tonic::body::Body;
 
 use crate::discovery;
 use crate::limits::Allowance;
-use crate::replica::Replica;
+use crate::replica::{Replica, never_connected};
 use crate::request::FRAME_HEADER;
 use crate::standing::Standing;
 
@@ -126,7 +124,7 @@ impl Pool {
     async fn try_call(&self, head: &Parts, message: Bytes, affinity: Affinity) -> Result<Response<Body>, ApiError> {
         let mut answer = None;
         for replica in self.ranked(&message, affinity) {
-            let mut request = Request::new(Body::new(Full::new(message.clone())));
+            let mut request = Request::new(message.clone());
             (*request.method_mut(), *request.uri_mut()) = (http::Method::POST, path_of(&head.uri));
             (*request.version_mut(), *request.headers_mut()) = (http::Version::HTTP_2, passed_headers(&head.headers));
             match replica.send(request).await {
@@ -138,7 +136,7 @@ impl Pool {
                 Ok(response) => return Ok(response),
                 Err(error) => {
                     replica.penalise(&error);
-                    if !causes(&*error).any(|cause| cause.is::<tonic::ConnectError>()) {
+                    if !never_connected(&*error) {
                         return Err(self.unavailable());
                     }
                 }
@@ -198,10 +196,6 @@ fn passed_headers(from: &HeaderMap) -> HeaderMap {
 
 fn is_for_a_newer_release(headers: &HeaderMap) -> bool {
     Status::from_header_map(headers).is_some_and(|status| reason_of(&status) == Some(Reason::NewerRelease))
-}
-
-fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
-    std::iter::successors(Some(error), |error| (*error).source())
 }
 
 #[cfg(test)]

@@ -1,10 +1,13 @@
 //! One replica of a service: the connection to it, and how it has been doing.
 
+use std::error::Error;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use bytes::Bytes;
 use http::{Request, Response};
+use http_body_util::Full;
 use parking_lot::Mutex;
 use qipan_runtime::{Front, TAKES_CALLS};
 use tokio_util::sync::CancellationToken;
@@ -15,10 +18,11 @@ use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::health_client::HealthClient;
 use tower::{BoxError, ServiceExt};
 
+use crate::bundler::Bundler;
 use crate::standing::Standing;
 
 /// For an answer to begin.
-const CALL_LIMIT: Duration = Duration::from_secs(15);
+pub(crate) const CALL_LIMIT: Duration = Duration::from_secs(15);
 /// A replica that has failed is tried last for this long.
 const PENALTY: Duration = Duration::from_secs(2);
 const KEEPALIVE: Duration = Duration::from_secs(3);
@@ -38,7 +42,7 @@ pub(crate) struct Replica {
 
 enum Link {
     Local(Front),
-    Remote(Channel),
+    Remote(Channel, Bundler),
 }
 
 /// An extension of a response. It is cancelled when the rest is no longer to be waited for.
@@ -66,15 +70,21 @@ impl Replica {
             .keep_alive_while_idle(true)
             .initial_stream_window_size(STREAM_WINDOW)
             .initial_connection_window_size(CONNECTION_WINDOW);
-        Some(Self::new(address, Link::Remote(endpoint.connect_lazy())))
+        Some(Self::new(address, Link::Remote(endpoint.connect_lazy(), Bundler::default())))
     }
 
-    pub(crate) async fn send(&self, request: Request<Body>) -> Result<Response<Body>, BoxError> {
+    pub(crate) async fn send(&self, request: Request<Bytes>) -> Result<Response<Body>, BoxError> {
+        let alone = |request: Request<Bytes>| request.map(|message| Body::new(Full::new(message)));
         match &self.link {
-            Link::Local(front) => Ok(front.clone().oneshot(request).await?),
-            Link::Remote(channel) => {
+            Link::Local(front) => Ok(front.clone().oneshot(alone(request)).await?),
+            Link::Remote(channel, bundler) => {
                 let recall = self.recall.lock().clone();
-                let call = tokio::time::timeout(CALL_LIMIT, channel.clone().oneshot(request));
+                let call = tokio::time::timeout(CALL_LIMIT, async {
+                    match bundler.send(channel, &request).await? {
+                        Some(response) => Ok::<_, BoxError>(response),
+                        None => Ok(channel.clone().oneshot(alone(request)).await?),
+                    }
+                });
                 let mut response = recall.0.run_until_cancelled(call).await.ok_or("it is shunned")???;
                 response.extensions_mut().insert(recall);
                 Ok(response)
@@ -107,7 +117,7 @@ impl Replica {
         let request = HealthCheckRequest { service: TAKES_CALLS.to_owned() };
         let reply = match &self.link {
             Link::Local(front) => HealthClient::new(front.clone()).check(request).await?,
-            Link::Remote(channel) => {
+            Link::Remote(channel, _) => {
                 tokio::time::timeout(CALL_LIMIT, HealthClient::new(channel.clone()).check(request)).await??
             }
         };
@@ -121,8 +131,13 @@ impl Replica {
 
     pub(crate) fn penalise(&self, cause: &dyn std::fmt::Display) {
         let last = self.failed_at.lock().replace(Instant::now());
-        if last.is_none_or(|at| at.elapsed() > PENALTY * 5) && matches!(self.link, Link::Remote(_)) {
+        if last.is_none_or(|at| at.elapsed() > PENALTY * 5) && matches!(self.link, Link::Remote(..)) {
             tracing::warn!(replica = self.address, %cause, "a replica is not taking calls");
         }
     }
+}
+
+/// Whether a call failed before the replica could have heard of it.
+pub(crate) fn never_connected(error: &(dyn Error + 'static)) -> bool {
+    std::iter::successors(Some(error), |error| (*error).source()).any(|cause| cause.is::<tonic::ConnectError>())
 }

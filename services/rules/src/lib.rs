@@ -15,8 +15,9 @@ mod writer;
 use std::sync::Arc;
 use std::time::Duration;
 
-use qipan_runtime::Platform;
+use qipan_runtime::{Platform, Unbundler};
 use qipan_store::Vital;
+use qipan_wire::internal::bundle_service_server::BundleServiceServer;
 use qipan_wire::internal::heartbeat_service_server::HeartbeatServiceServer;
 use qipan_wire::pb::catalogue_service_server::CatalogueServiceServer;
 use qipan_wire::pb::play_service_server::PlayServiceServer;
@@ -34,7 +35,9 @@ pub async fn start(platform: Platform) -> Routes {
     let referee = Arc::new(referee::Referee::start(&platform));
     inbox::start(&platform, &referee).await;
     let pace = platform.beat_as(Vital::Rules);
-    Routes::new(PlayServiceServer::new(play::Play { platform: platform.clone(), referee: Arc::clone(&referee) }))
+    let play = PlayServiceServer::new(play::Play { platform: platform.clone(), referee: Arc::clone(&referee) });
+    Routes::new(play.clone())
+        .add_service(BundleServiceServer::new(Unbundler(play)))
         .add_service(RulingServiceServer::new(rulings::Rulings { platform: platform.clone(), referee }))
         .add_service(CatalogueServiceServer::new(catalogue::Catalogue))
         .add_service(HeartbeatServiceServer::new(heartbeat::Heartbeat { platform, pace }))

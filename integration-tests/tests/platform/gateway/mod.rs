@@ -1,6 +1,7 @@
 //! What the gateway adds to gRPC: other protocols, the page, TLS and rate limits.
 
 mod browsers;
+mod bundles;
 mod connect;
 mod rates;
 mod tls;
