@@ -17,15 +17,15 @@ SET work_mem = '256MB';
 CREATE TABLE IF NOT EXISTS seeds AS SELECT row_number() OVER () - 1 AS number, id, head FROM games WHERE head > 20;
 CREATE TEMPORARY TABLE seed_log AS SELECT game_log.* FROM game_log JOIN seeds ON id = game_id;
 CREATE TEMPORARY TABLE copies AS SELECT n, id AS original,
-    overlay(gen_random_uuid()::text PLACING left(first_game_id(now() - interval '1 day' + n * interval '10 ms')::text, 13)
-        FROM 1)::uuid AS copy
+    (left(first_game_id(now() - interval '1 day' + n * interval '10 ms')::text, 13)
+        || substr(gen_random_uuid()::text, 14))::uuid AS copy
 FROM generate_series(1, (({size} - (SELECT count(*) FROM game_log)) / (SELECT avg(head) FROM seeds))::bigint) AS n
 JOIN seeds ON number = n % (SELECT count(*) FROM seeds);
 ANALYZE seed_log, copies;
 INSERT INTO game_log SELECT copy, seq, at, seat, kind, action, entry FROM copies JOIN seed_log ON game_id = original
     ORDER BY n / 200, seq, n;
-INSERT INTO games SELECT copy, head_ms, deadline_ms, ended_ms, head, plies, to_act, expected, absent, winners, spectators,
-    seats, game, players, reason FROM copies JOIN games ON id = original;
+INSERT INTO games SELECT copy, head_ms, deadline_ms, ended_ms, head, plies, to_act, expected, absent, winners,
+    spectators, seats, game, players, reason FROM copies JOIN games ON id = original;
 VACUUM ANALYZE;
 CHECKPOINT;
 SELECT count(*) FROM game_log;
@@ -64,4 +64,5 @@ def measure(seconds: int) -> None:
             log = f"log of {int(events):,} events ({int(stored) / 1e6:,.0f} MB; {buffers} of buffers)"
             row(log, f"{result}; a cold load takes {loads[-1]:.2f} ms")
     appends, reads = rates[0] / rates[1], loads[1] / loads[0]
-    row("ten times the log", f"appends cost {appends:.2f}x, cold loads {reads:.2f}x", "1.5x", max(appends, reads) <= 1.5)
+    result = f"appends cost {appends:.2f}x, cold loads {reads:.2f}x"
+    row("ten times the log", result, "1.5x", max(appends, reads) <= 1.5)

@@ -27,7 +27,7 @@ PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (all)")
-    parser.add_argument("--seconds", type=int, default=20, help="how long each load is measured, up to 600 (20)")
+    parser.add_argument("--seconds", type=int, default=10, help="how long each load is measured, up to 600 (10)")
     parser.add_argument("--rounds", type=int, default=3, help="how often to take turns with a peer, up to 99 (3)")
     parser.add_argument("--peer", type=Path, metavar="DIR", help="boardgame.io's harness: package.json and load.js")
     parser.add_argument("--check", action="store_true", help="only check the arguments")

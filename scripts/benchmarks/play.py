@@ -67,7 +67,7 @@ def live_games(seconds: int) -> None:
     for games in [10_000, 100_000]:
         with started() as stack:
             idle = stack.memory()
-            run = stack.load("fog-xiangqi", games, seconds * 3, "--rate", "4000", "--clock", "6h", "--without-guests")
+            run = stack.load("fog-xiangqi", games, seconds * 6, "--rate", "4000", "--clock", "6h", "--without-guests")
         kilobytes = {name: (run.after.memory[name] - idle[name]) / games / 1000 for name in SERVICES}
         each = sum(kilobytes.values())
         parts = ", ".join(f"{name} {size:.1f}" for name, size in kilobytes.items() if size >= 0.05)
@@ -107,7 +107,8 @@ def variation(measure: str, seconds: int, *stack_args: str) -> None:
 def far_database(seconds: int) -> None:
     variation("database 5 ms away", seconds, "--database-delay", "5")
     with started("--database-delay", "5") as stack:
-        row("database 5 ms away, at 2,000 a second", latency(stack.load("gomoku", GAMES, seconds, "--rate", "2000").figures))
+        run = stack.load("gomoku", GAMES, seconds, "--rate", "2000")
+    row("database 5 ms away, at 2,000 a second", latency(run.figures))
 
 
 def replicas(seconds: int) -> None:
