@@ -4,12 +4,15 @@ QIPAN names the qipan to run. By default a release build is made.
 """
 
 import argparse
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
 import long_log
 import peers
 import play
+from report import row
+from stack import LoadFailed
 
 PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "throughput": lambda args: play.throughput(args.seconds, args.rounds, args.peer),
@@ -22,6 +25,16 @@ PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "distance": lambda args: play.far_database(args.seconds),
     "replicas": lambda args: play.replicas(args.seconds),
 }
+
+
+def measure(part: str, args: argparse.Namespace) -> bool:
+    try:
+        PARTS[part](args)
+    except LoadFailed as error:
+        print(f"error: {error}", file=sys.stderr)
+        row(f"the rest of `{part}`", "the load met errors", is_met=False)
+        return False
+    return True
 
 
 def main() -> None:
@@ -40,8 +53,8 @@ def main() -> None:
         parser.error(f"--peer: {args.peer} holds no load.js")
     if not args.check:
         print("| measure | result | target | |\n|---|---|---|---|")
-        for part in args.parts or PARTS:
-            PARTS[part](args)
+        are_whole = [measure(part, args) for part in args.parts or PARTS]
+        sys.exit(0 if all(are_whole) else 1)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,10 @@ SCRIPTS = Path(__file__).resolve().parent.parent
 MICROS_PER_TICK = 1e6 / os.sysconf("SC_CLK_TCK")
 
 
+class LoadFailed(Exception):
+    pass
+
+
 def cpu_micros(pid: int) -> float:
     """With that of the children that it has waited for."""
     try:
@@ -110,7 +114,7 @@ class Stack:
                     complaints += line
             figures = client.stdout.read()
         if client.returncode:
-            raise SystemExit(f"error: {' '.join(command)} failed:\n{figures}{complaints}{self.warnings()}")
+            raise LoadFailed(f"{' '.join(command)} failed:\n{figures}{complaints}{self.warnings()}")
         return Run(json.loads(figures), *samples)
 
     def warnings(self) -> str:
