@@ -8,7 +8,6 @@ mod nats;
 mod numbering;
 pub mod topics;
 
-use std::marker::PhantomData;
 use std::sync::Arc;
 
 use bytes::Bytes;
@@ -16,9 +15,8 @@ use futures::future::BoxFuture;
 use futures::stream::BoxStream;
 use futures::{FutureExt, StreamExt};
 pub use nats::NatsConfig;
-pub use numbering::Numbering;
+use numbering::Numbering;
 use prost::Message;
-use topics::Route;
 pub use topics::Topic;
 
 #[derive(Debug, thiserror::Error)]
@@ -93,7 +91,7 @@ impl Bus {
             Backend::Local(local) => local.subscribe(topic.route),
             Backend::Nats(nats) => nats.subscribe(topic.route).await?,
         };
-        Ok(Subscription { route: topic.route, deliveries, message: PhantomData })
+        Ok(Subscription { topic, deliveries, numbering: Numbering::default(), has_skipped: false })
     }
 
     /// Succeeds if a message can go to the server and back.
@@ -112,21 +110,36 @@ fn acknowledged() -> Ack {
 type Deliveries = BoxStream<'static, Delivery<Bytes>>;
 
 pub struct Subscription<M> {
-    route: Route,
+    topic: Topic<M>,
     deliveries: Deliveries,
-    message: PhantomData<fn() -> M>,
+    numbering: Numbering,
+    /// The last message came after a hole in its sender's numbers.
+    has_skipped: bool,
 }
 
 impl<M: Message + Default> Subscription<M> {
     /// Cancel-safe. Waits for ever once the bus is gone.
     pub async fn next(&mut self) -> Delivery<M> {
+        if std::mem::take(&mut self.has_skipped) {
+            return Delivery::Gap;
+        }
         match self.deliveries.next().await {
-            Some(Delivery::Message(payload)) => M::decode(payload).map(Delivery::Message).unwrap_or_else(|error| {
-                tracing::warn!(%error, topic = self.route.name, "a message cannot be decoded");
-                Delivery::Gap
-            }),
+            Some(Delivery::Message(payload)) => self.open(payload),
             Some(Delivery::Gap) => Delivery::Gap,
             None => std::future::pending().await,
+        }
+    }
+
+    fn open(&mut self, payload: Bytes) -> Delivery<M> {
+        match M::decode(payload) {
+            Ok(message) => {
+                self.has_skipped = (self.topic.number)(&message).is_some_and(|next| self.numbering.is_skipped_by(next));
+                Delivery::Message(message)
+            }
+            Err(error) => {
+                tracing::warn!(%error, topic = self.topic.route.name, "a message cannot be decoded");
+                Delivery::Gap
+            }
         }
     }
 }

@@ -1,11 +1,14 @@
 //! Every topic: who sends it, who hears it, and what it carries.
 
-use std::marker::PhantomData;
-
 use qipan_wire::internal::{Commits, Ids, Match};
 
+use crate::numbering::Number;
+
 /// From rules to every projection and clocks replica: entries that have been committed. These hold secrets.
-pub const COMMITS: Topic<Commits> = Topic::new("commits", Hearers::Everyone, true);
+pub const COMMITS: Topic<Commits> = Topic {
+    number: |news| Some(Number { sender: news.sender, number: news.number }),
+    ..Topic::new("commits", Hearers::Everyone, true)
+};
 /// From matchmaking to rules: create this game.
 pub const MATCHES: Topic<Match> = Topic::new("matches", Hearers::AnyOne, false);
 /// From clocks to rules: in these games a deadline has passed, or a seat has come or gone.
@@ -29,7 +32,7 @@ pub const TICKETS: Topic<Ids> = Topic::new("tickets", Hearers::Everyone, false);
 
 pub struct Topic<M> {
     pub(crate) route: Route,
-    message: PhantomData<fn() -> M>,
+    pub(crate) number: fn(&M) -> Option<Number>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -48,7 +51,7 @@ pub(crate) enum Hearers {
 
 impl<M> Topic<M> {
     const fn new(name: &'static str, hearers: Hearers, is_stored: bool) -> Self {
-        Self { route: Route { name, hearers, is_stored }, message: PhantomData }
+        Self { route: Route { name, hearers, is_stored }, number: |_| None }
     }
 }
 

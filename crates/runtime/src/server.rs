@@ -132,12 +132,8 @@ impl Speaker {
         let service = hyper::service::service_fn(|mut request: Request<Incoming>| {
             has_asked.store(true, Ordering::Relaxed);
             request.extensions_mut().insert(peer);
-            let (method, began) = (Method::at(request.uri().path()), Instant::now());
-            self.handler.clone().oneshot(request.map(Body::new)).inspect_ok(move |response| {
-                if let Some(method) = method {
-                    metrics().call(method, code_of(response), began.elapsed());
-                }
-            })
+            let measure = measure(&request);
+            self.handler.clone().oneshot(request.map(Body::new)).inspect_ok(measure)
         });
         let silence = async {
             sleep(OPENING_LIMIT).await;
@@ -164,6 +160,16 @@ fn tune(socket: &TcpStream) -> io::Result<()> {
     #[cfg(target_os = "linux")]
     socket2::SockRef::from(socket).set_tcp_notsent_lowat(SEND_BUFFER as u32)?;
     socket.set_nodelay(true)
+}
+
+/// Starts timing a call. What it returns takes the response.
+pub(crate) fn measure<B>(request: &Request<B>) -> impl FnOnce(&Response<Body>) + use<B> {
+    let (method, began) = (Method::at(request.uri().path()), Instant::now());
+    move |response| {
+        if let Some(method) = method {
+            metrics().call(method, code_of(response), began.elapsed());
+        }
+    }
 }
 
 /// A refusal is in the head of a gRPC response. Other protocols leave their code as an extension.

@@ -1,7 +1,6 @@
 //! Takes a gateway's bundle apart, and makes its calls.
 
 use std::convert::Infallible;
-use std::time::Instant;
 
 use bytes::Bytes;
 use futures::StreamExt;
@@ -18,8 +17,8 @@ use tower::{Service, ServiceExt};
 use tracing::Instrument;
 
 use crate::front::span_of;
-use crate::server::code_of;
-use crate::{Method, Reply, ReplyStream, metrics, trace};
+use crate::server::{code_of, measure};
+use crate::{Reply, ReplyStream, trace};
 
 /// So many of the largest requests fit in one message.
 pub const MAX_BUNDLED_CALLS: usize = 32;
@@ -59,13 +58,10 @@ where
     S: Service<Request<Body>, Response = Response<Body>, Error = Infallible>,
 {
     let request = unpack(call).map_err(|error| ApiError::field("calls", error))?;
-    let (method, span, began) = (Method::at(request.uri().path()), span_of(&request), Instant::now());
+    let (measure, span) = (measure(&request), span_of(&request));
     let Ok(response) = service.oneshot(request).instrument(span).await;
-    let code = code_of(&response);
-    if let Some(method) = method {
-        metrics().call(method, code, began.elapsed());
-    }
-    if code != Code::Ok {
+    measure(&response);
+    if code_of(&response) != Code::Ok {
         return Ok(refusal(&response));
     }
     Ok(BundledAnswer { body: response.into_body().collect().await?.to_bytes().into(), ..Default::default() })

@@ -35,8 +35,10 @@ impl Agenda {
         self.by_time.first().is_some_and(|(at, _)| *at <= now)
     }
 
-    pub(crate) fn take_due(&mut self, now: Timestamp) -> Vec<GameId> {
-        let due: Vec<_> = self.by_time.iter().take_while(|(at, _)| *at <= now).map(|(_, game)| *game).collect();
+    /// The earliest, up to `limit` of them.
+    pub(crate) fn take_due(&mut self, now: Timestamp, limit: usize) -> Vec<GameId> {
+        let due = self.by_time.iter().take_while(|(at, _)| *at <= now).take(limit);
+        let due: Vec<_> = due.map(|(_, game)| *game).collect();
         due.iter().for_each(|game| self.remove(*game));
         due
     }

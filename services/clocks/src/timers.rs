@@ -9,6 +9,10 @@ use crate::agenda::Agenda;
 
 /// How soon the referee is told again, if the log has not moved on.
 const REMINDER: Millis = Millis::seconds(1);
+/// The referee is given a millisecond more for each so many games, since reminders would only add to its backlog.
+const REVIEWS_PER_MS: u64 = 4;
+/// The presence checks that follow a sweep are spread out at this rate.
+const CHECKS_PER_MS: u64 = 10;
 /// A seat gets this long to open its stream, or to open it again, before it is reported as gone.
 const SETTLING: Millis = Millis::seconds(2);
 
@@ -17,6 +21,10 @@ pub(crate) struct Timers {
     games: HashMap<GameId, Known>,
     deadlines: Agenda,
     presence_checks: Agenda,
+    /// The games that are to be shown an outage's credit, by their deadlines.
+    credits: Agenda,
+    /// When the referee should be through with the deadlines that it has been told of.
+    busy_until: Timestamp,
     sweep: u64,
 }
 
@@ -35,10 +43,14 @@ impl Timers {
             return;
         }
         let old = self.games.insert(game, Known { summary, sweep: self.sweep }).map(|known| known.summary);
+        let has_moved = old.is_none_or(|old| old.head != summary.head);
         match summary.deadline {
             None => self.deadlines.remove(game),
-            Some(deadline) if old.is_none_or(|old| old.head != summary.head) => self.deadlines.set(game, deadline),
+            Some(deadline) if has_moved => self.deadlines.set(game, deadline),
             Some(_) => {}
+        }
+        if has_moved {
+            self.credits.remove(game);
         }
         if old.is_none() {
             self.check_presence(game, now + SETTLING);
@@ -55,18 +67,24 @@ impl Timers {
         for (game, _) in self.games.extract_if(|_, known| known.sweep < self.sweep) {
             self.deadlines.remove(game);
         }
-        for (game, _) in self.games.iter().filter(|(_, known)| !known.summary.expected.is_empty()) {
-            self.presence_checks.set_by(*game, now + SETTLING);
+        let watched = self.games.iter().filter(|(_, known)| !known.summary.expected.is_empty());
+        for (number, (game, _)) in (0..).zip(watched) {
+            self.presence_checks.set_by(*game, now + SETTLING + Millis(number / CHECKS_PER_MS));
         }
     }
 
     /// Has the games that have not moved since an outage ended looked at, so that their players see the credit.
     pub(crate) fn credit_outage(&mut self, ended: Timestamp) {
-        for (game, _) in
-            self.games.iter().filter(|(_, known)| !known.summary.is_over() && known.summary.head.at < ended)
-        {
-            self.deadlines.set_by(*game, ended);
+        for (game, known) in self.games.iter().filter(|(_, known)| known.summary.head.at < ended) {
+            if let Some(deadline) = known.summary.deadline {
+                self.credits.set(*game, deadline);
+            }
         }
+    }
+
+    /// Those with the least time left come first.
+    pub(crate) fn take_credits(&mut self, limit: usize) -> Vec<GameId> {
+        self.credits.take_due(Timestamp(i64::MAX), limit)
     }
 
     /// A seat's streams have changed. A return is reported at once, a departure after it has settled.
@@ -87,17 +105,18 @@ impl Timers {
 
     /// The games whose deadlines the heartbeats have passed.
     pub(crate) fn take_overdue(&mut self, confirmed: Timestamp, now: Timestamp) -> Vec<GameId> {
-        let overdue = self.deadlines.take_due(confirmed.min(now));
+        let overdue = self.deadlines.take_due(confirmed.min(now), usize::MAX);
+        self.busy_until = self.busy_until.max(now) + Millis(overdue.len() as u64 / REVIEWS_PER_MS);
         for game in &overdue {
             if let Some(deadline) = self.games.get(game).and_then(|known| known.summary.deadline) {
-                self.deadlines.set(*game, deadline.max(now + REMINDER));
+                self.deadlines.set(*game, deadline.max(self.busy_until + REMINDER));
             }
         }
         overdue
     }
 
-    pub(crate) fn take_presence_checks(&mut self, now: Timestamp) -> Vec<GameId> {
-        self.presence_checks.take_due(now)
+    pub(crate) fn take_presence_checks(&mut self, now: Timestamp, limit: usize) -> Vec<GameId> {
+        self.presence_checks.take_due(now, limit)
     }
 
     /// Whether the log is behind on who is `present`. If so, the game is checked again soon.
@@ -138,6 +157,29 @@ mod tests {
         assert!(is_overdue(&mut timers, 10_000, 10_000));
         timers.learn(GAME, at_entry(2, None), START);
         assert!(!is_overdue(&mut timers, 99_000, 99_000));
+    }
+
+    fn game(number: i64) -> GameId {
+        GameId(uuid::Uuid::from_u128(number as u128))
+    }
+
+    #[test]
+    fn a_mass_of_deadlines_is_not_reported_again_before_the_referee_can_be_through() {
+        let mut timers = Timers::default();
+        (0..40_000).for_each(|number| timers.learn(game(number), at_entry(1, Some(5000)), START));
+        let reported = [5000, 15_999, 16_000].map(|now| timers.take_overdue(Timestamp(now), Timestamp(now)).len());
+        assert_eq!(reported, [40_000, 0, 40_000]);
+    }
+
+    #[test]
+    fn an_outage_is_credited_a_few_games_at_a_time_and_first_where_time_is_shortest() {
+        let mut timers = Timers::default();
+        (1..=4).for_each(|number| timers.learn(game(number), at_entry(1, Some(9000 - number)), START));
+        timers.learn(game(5), at_entry(1, None), START);
+        timers.learn(game(6), at_entry(200, Some(1000)), START);
+        timers.credit_outage(Timestamp(100));
+        timers.learn(game(3), at_entry(2, Some(9000)), START);
+        assert_eq!([timers.take_credits(2), timers.take_credits(2)], [vec![game(4), game(2)], vec![game(1)]]);
     }
 
     #[test]

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use qipan_bus::{Numbering, Subscription, topics};
+use qipan_bus::{Subscription, topics};
 use qipan_games::Millis;
 use qipan_runtime::{Platform, QUICK_HEARTBEAT, metrics, trace};
 use qipan_store::{LeaseId, StoreError};
@@ -26,6 +26,9 @@ const SWEEP: Duration = Duration::from_secs(5);
 /// A sweep that nothing calls for waits at least this long for each game, which bounds what sweeping costs.
 const SWEEP_PER_GAME: Duration = Duration::from_micros(500);
 const GAMES_AT_ONCE: usize = 1000;
+/// In each tick the referee is told of about so many credits, and so many changes of presence. An outage or a lost
+/// replica brings one for every game, and all at once they would crowd out the moves and make the next outage.
+const CHORES_PER_TICK: usize = 100;
 /// A shorter outage is credited with each game's next entry, so that a hiccup does not cause a write to every game.
 const LONG_OUTAGE: Millis = Millis::seconds(5);
 
@@ -56,18 +59,16 @@ pub(crate) async fn start(platform: &Platform) {
     lifecycle.every("notice", TICK, move || Arc::clone(&this).give_notice());
     let this = Arc::clone(&watchman);
     lifecycle.every("deadlines", QUICK_HEARTBEAT, move || Arc::clone(&this).report_deadlines());
+    let this = Arc::clone(&watchman);
+    lifecycle.every("credits", TICK, move || Arc::clone(&this).report_credits());
     lifecycle.every("presence", TICK, move || Arc::clone(&watchman).report_presence());
 }
 
 impl Watchman {
     async fn listen(self: Arc<Self>, mut commits: Subscription<Commits>, mut presence: Subscription<Ids>) {
-        let mut numbering = Numbering::default();
         loop {
             let is_whole = tokio::select! {
-                news = commits.next() => {
-                    let has_skipped = numbering.is_skipped_by(&news);
-                    news.read(|news| self.hear_commits(&news)) && !has_skipped
-                }
+                news = commits.next() => news.read(|news| self.hear_commits(&news)),
                 games = presence.next() => games.read(|games| self.hear_presence(&games)),
             };
             if !is_whole {
@@ -164,18 +165,27 @@ impl Watchman {
         Ok(())
     }
 
+    async fn report_credits(self: Arc<Self>) -> Result<(), Infallible> {
+        let games = self.timers.lock().take_credits(CHORES_PER_TICK);
+        self.ask_for_review(&games).await;
+        Ok(())
+    }
+
     /// A check that fails is made again after the next sweep.
     async fn report_presence(self: Arc<Self>) -> Result<(), StoreError> {
-        let now = self.platform.clock.now();
-        let due = self.timers.lock().take_presence_checks(now);
-        for games in due.chunks(GAMES_AT_ONCE) {
-            let present = self.platform.store.presence().present(games, now).await?;
-            let is_behind = |game: &GameId| {
-                self.timers.lock().is_behind(*game, present.get(game).copied().unwrap_or_default(), now)
-            };
-            let behind: Vec<_> = games.iter().copied().filter(is_behind).collect();
-            self.ask_for_review(&behind).await;
+        let (now, mut behind) = (self.platform.clock.now(), Vec::new());
+        while behind.len() < CHORES_PER_TICK {
+            let games = self.timers.lock().take_presence_checks(now, CHORES_PER_TICK);
+            if games.is_empty() {
+                break;
+            }
+            let present = self.platform.store.presence().present(&games, now).await?;
+            let mut timers = self.timers.lock();
+            let is_behind =
+                |game: &GameId| timers.is_behind(*game, present.get(game).copied().unwrap_or_default(), now);
+            behind.extend(games.into_iter().filter(is_behind));
         }
+        self.ask_for_review(&behind).await;
         Ok(())
     }
 

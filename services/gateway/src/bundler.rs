@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use futures::TryFutureExt;
-use http::header::{AUTHORIZATION, CONTENT_TYPE};
+use http::header::{AUTHORIZATION, CONTENT_TYPE, TE};
 use http::{HeaderMap, HeaderName, HeaderValue, Request, Response};
 use http_body_util::{BodyExt, Full};
 use parking_lot::Mutex;
@@ -15,87 +15,102 @@ use qipan_wire::internal::{BundledAnswer, BundledCall, MakeCallsRequest};
 use tokio::sync::oneshot;
 use tonic::Status;
 use tonic::body::Body;
-use tonic::transport::Channel;
-use tower::BoxError;
+use tower::{BoxError, Service};
 
 use crate::replica::{CALL_LIMIT, never_connected};
 
 const BUNDLED_SERVICE: &str = "/qipan.v1.PlayService/";
+/// The headers that a bundled call keeps. A call with any other goes by itself.
+const BUNDLED_HEADERS: [HeaderName; 4] = [AUTHORIZATION, CONTENT_TYPE, TE, HeaderName::from_static(trace::HEADER)];
 
-/// `None` hands the call back, unmade.
-type Caller = oneshot::Sender<Option<BundledAnswer>>;
-type Waiting = Vec<(BundledCall, Caller)>;
+pub(crate) enum Sent {
+    Bundled(Response<Body>),
+    /// The call has not been made, and must go by itself.
+    Unmade(Request<Bytes>),
+}
+
+/// A call that is dropped unanswered reports a failure.
+struct Call {
+    request: Request<Bytes>,
+    caller: oneshot::Sender<Result<Sent, BoxError>>,
+}
+
+impl Call {
+    fn hand_back(self) {
+        // The caller may have gone.
+        self.caller.send(Ok(Sent::Unmade(self.request))).ok();
+    }
+}
+
+pub(crate) trait Link:
+    Service<Request<Body>, Response = Response<Body>, Error: Into<BoxError>, Future: Send> + Clone + Send + Sync + 'static
+{
+}
+
+impl Link for tonic::transport::Channel {}
 
 #[derive(Default)]
-pub(crate) struct Bundler(Arc<Mutex<Waiting>>);
+pub(crate) struct Bundler(Arc<Mutex<Vec<Call>>>);
 
 impl Bundler {
-    /// `None` if the call has not been made, and must go by itself.
-    pub(crate) async fn send(
-        &self,
-        channel: &Channel,
-        request: &Request<Bytes>,
-    ) -> Result<Option<Response<Body>>, BoxError> {
-        let Some(call) = pack(request) else { return Ok(None) };
+    pub(crate) async fn send(&self, link: &impl Link, request: Request<Bytes>) -> Result<Sent, BoxError> {
+        let is_plain = || request.headers().keys().all(|name| BUNDLED_HEADERS.contains(name));
+        if !(request.uri().path().starts_with(BUNDLED_SERVICE) && is_plain()) {
+            return Ok(Sent::Unmade(request));
+        }
         let (caller, answer) = oneshot::channel();
         let is_first = {
             let mut waiting = self.0.lock();
-            waiting.push((call, caller));
+            waiting.push(Call { request, caller });
             waiting.len() == 1
         };
         // The new task runs after those that are ready now, which are the calls that arrived with this one.
         if is_first {
-            tokio::spawn(dispatch(Arc::clone(&self.0), channel.clone()));
+            tokio::spawn(dispatch(Arc::clone(&self.0), link.clone()));
         }
-        answer.await.map_err(|_| "its bundle was cut short")?.map(unpack).transpose()
+        answer.await.map_err(|_| "its bundle was cut short")?
     }
 }
 
-async fn dispatch(waiting: Arc<Mutex<Waiting>>, channel: Channel) {
+async fn dispatch(waiting: Arc<Mutex<Vec<Call>>>, link: impl Link) {
     let mut waiting = std::mem::take(&mut *waiting.lock()).into_iter();
     while waiting.len() > 1 {
-        let (calls, callers) = waiting.by_ref().take(MAX_BUNDLED_CALLS).unzip();
-        let delivery =
-            deliver(channel.clone(), calls, callers).inspect_err(|error| tracing::debug!(%error, "a bundle failed"));
+        let delivery = deliver(link.clone(), waiting.by_ref().take(MAX_BUNDLED_CALLS).collect());
+        let delivery = delivery.inspect_err(|error| tracing::debug!(%error, "a bundle failed"));
         tokio::spawn(tokio::time::timeout(CALL_LIMIT, delivery));
     }
-    hand_back(waiting.map(|(_, caller)| caller));
+    waiting.for_each(Call::hand_back);
 }
 
-/// A caller that is dropped unanswered reports the failure.
-async fn deliver(channel: Channel, calls: Vec<BundledCall>, callers: Vec<Caller>) -> Result<(), Status> {
-    let mut replies = match BundleServiceClient::new(channel).make_calls(MakeCallsRequest { calls }).await {
+async fn deliver(link: impl Link, calls: Vec<Call>) -> Result<(), Status> {
+    let bundle = MakeCallsRequest { calls: calls.iter().map(|call| pack(&call.request)).collect() };
+    let mut replies = match BundleServiceClient::new(link).make_calls(bundle).await {
         Err(status) if never_connected(&status) || status.metadata().contains_key(NOT_HANDLED) => {
-            hand_back(callers);
+            calls.into_iter().for_each(Call::hand_back);
             return Ok(());
         }
         replies => replies?.into_inner(),
     };
-    let mut callers: Vec<_> = callers.into_iter().map(Some).collect();
+    let mut callers: Vec<_> = calls.into_iter().map(|call| Some(call.caller)).collect();
     while let Some(reply) = replies.message().await? {
         for answer in reply.answers {
             if let Some(caller) = callers.get_mut(answer.index as usize).and_then(Option::take) {
                 // The caller may have gone.
-                caller.send(Some(answer)).ok();
+                caller.send(unpack(answer).map(Sent::Bundled)).ok();
             }
         }
     }
     Ok(())
 }
 
-fn hand_back(callers: impl IntoIterator<Item = Caller>) {
-    callers.into_iter().for_each(|caller| drop(caller.send(None)));
-}
-
-fn pack(request: &Request<Bytes>) -> Option<BundledCall> {
-    let (path, headers) = (request.uri().path(), request.headers());
-    let header = |name: &str| headers.get(name).map(|value| value.as_bytes().to_vec());
-    (path.starts_with(BUNDLED_SERVICE) && !headers.contains_key("grpc-encoding")).then(|| BundledCall {
-        path: path.to_owned(),
+fn pack(request: &Request<Bytes>) -> BundledCall {
+    let header = |name: &str| request.headers().get(name).map(|value| value.as_bytes().to_vec());
+    BundledCall {
+        path: request.uri().path().to_owned(),
         authorization: header(AUTHORIZATION.as_str()),
         traceparent: header(trace::HEADER),
         body: request.body().to_vec(),
-    })
+    }
 }
 
 fn unpack(answer: BundledAnswer) -> Result<Response<Body>, BoxError> {
@@ -108,4 +123,44 @@ fn unpack(answer: BundledAnswer) -> Result<Response<Body>, BoxError> {
     let success = HeaderMap::from_iter([(HeaderName::from_static("grpc-status"), HeaderValue::from_static("0"))]);
     let body = Full::new(Bytes::from(answer.body)).with_trailers(ready(Some(Ok(success))));
     Ok(response.header(CONTENT_TYPE, tonic::metadata::GRPC_CONTENT_TYPE).body(Body::new(body))?)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use qipan_runtime::{Handler, Unbundler};
+    use qipan_wire::internal::bundle_service_server::BundleServiceServer;
+    use tower::{ServiceExt, service_fn};
+
+    use super::*;
+
+    impl Link for Handler {}
+
+    /// Sends the numbers below `count` at once to an echo. Returns the bundles made, and which numbers came back in one.
+    async fn burst(count: u8, header: &str) -> (usize, Vec<u8>) {
+        let echo = Handler::new(service_fn(|request: Request<Body>| ready(Ok(Response::new(request.into_body())))));
+        let (bundler, bundles) = (Bundler::default(), Arc::new(AtomicUsize::new(0)));
+        let counted = Arc::clone(&bundles);
+        let link = Handler::new(BundleServiceServer::new(Unbundler(echo)).map_request(move |bundle: Request<Body>| {
+            counted.fetch_add(1, Ordering::Relaxed);
+            bundle
+        }));
+        let calls = (0..count).map(async |number| {
+            let request = Request::post(format!("{BUNDLED_SERVICE}Resign")).header(header, "x");
+            match bundler.send(&link, request.body(vec![number].into()).unwrap()).await.unwrap() {
+                Sent::Bundled(response) => Some(response.into_body().collect().await.unwrap().to_bytes()[0]),
+                Sent::Unmade(_) => None,
+            }
+        });
+        let echoed = futures::future::join_all(calls).await;
+        (bundles.load(Ordering::Relaxed), echoed.into_iter().flatten().collect())
+    }
+
+    #[tokio::test]
+    async fn calls_that_arrive_together_go_as_one_unless_a_header_would_be_lost() {
+        assert_eq!(burst(20, "authorization").await, (1, (0..20).collect()));
+        assert_eq!(burst(1, "authorization").await, (0, vec![]));
+        assert_eq!(burst(20, "grpc-encoding").await, (0, vec![]));
+    }
 }

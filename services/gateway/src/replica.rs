@@ -18,7 +18,7 @@ use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::health_client::HealthClient;
 use tower::{BoxError, ServiceExt};
 
-use crate::bundler::Bundler;
+use crate::bundler::{Bundler, Sent};
 use crate::standing::Standing;
 
 /// For an answer to begin.
@@ -26,6 +26,8 @@ pub(crate) const CALL_LIMIT: Duration = Duration::from_secs(15);
 /// A replica that has failed is tried last for this long.
 const PENALTY: Duration = Duration::from_secs(2);
 const KEEPALIVE: Duration = Duration::from_secs(3);
+/// Probes find a silent replica far sooner. This must not drop a busy one's link, since all its streams would resume.
+const KEEPALIVE_LIMIT: Duration = Duration::from_secs(15);
 /// What a client that does not read can make the gateway hold.
 const STREAM_WINDOW: u32 = 64 << 10;
 /// As large as HTTP/2 allows, so that such clients do not stall the streams beside theirs.
@@ -66,7 +68,7 @@ impl Replica {
             .ok()?
             .connect_timeout(Duration::from_secs(1))
             .http2_keep_alive_interval(KEEPALIVE)
-            .keep_alive_timeout(KEEPALIVE)
+            .keep_alive_timeout(KEEPALIVE_LIMIT)
             .keep_alive_while_idle(true)
             .initial_stream_window_size(STREAM_WINDOW)
             .initial_connection_window_size(CONNECTION_WINDOW);
@@ -80,9 +82,9 @@ impl Replica {
             Link::Remote(channel, bundler) => {
                 let recall = self.recall.lock().clone();
                 let call = tokio::time::timeout(CALL_LIMIT, async {
-                    match bundler.send(channel, &request).await? {
-                        Some(response) => Ok::<_, BoxError>(response),
-                        None => Ok(channel.clone().oneshot(alone(request)).await?),
+                    match bundler.send(channel, request).await? {
+                        Sent::Bundled(response) => Ok::<_, BoxError>(response),
+                        Sent::Unmade(request) => Ok(channel.clone().oneshot(alone(request)).await?),
                     }
                 });
                 let mut response = recall.0.run_until_cancelled(call).await.ok_or("it is shunned")???;

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use parking_lot::MutexGuard;
-use qipan_bus::{Numbering, Subscription, topics};
+use qipan_bus::{Subscription, topics};
 use qipan_runtime::{Platform, STREAM_HEARTBEAT, contain, metrics, trace};
 use qipan_store::{Since, StoreError};
 use qipan_table::{GameId, Head, Seq, Table, Timestamp};
@@ -72,11 +72,8 @@ impl Hub {
     }
 
     async fn listen(self: Arc<Self>, mut commits: Subscription<Commits>) {
-        let mut numbering = Numbering::default();
         loop {
-            let delivery = commits.next().await;
-            let has_skipped = numbering.is_skipped_by(&delivery);
-            if !delivery.read(|news| self.hear_all(&news)) || has_skipped {
+            if !commits.next().await.read(|news| self.hear_all(&news)) {
                 self.mailboxes.reset();
                 self.gap.notify_one();
             }
