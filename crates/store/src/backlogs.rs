@@ -1,4 +1,4 @@
-//! Since when work has been waiting in each outbox, for the metrics.
+//! Since when work has been waiting in each outbox.
 
 use qipan_table::Timestamp;
 use uuid::Uuid;

@@ -48,6 +48,8 @@ const MATCHMAKING: &[&str] = &[
 
 const ARCHIVE: &[&str] = &[
     "SELECT (id, display_name, erased_ms) ON players",
+    // To tell whether games are being played, which slows an export.
+    "SELECT (id) ON outbox",
     // An imported game arrives finished and settled.
     "SELECT, INSERT ON game_log, games, results",
     "SELECT, UPDATE ON results_head",

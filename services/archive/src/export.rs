@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use futures::Stream;
 use qipan_export::Pseudonyms;
@@ -13,7 +14,16 @@ use qipan_wire::{ApiError, pb};
 use crate::workers::Workers;
 use crate::{Archive, filter};
 
-const GAMES_PER_MESSAGE: u32 = 200;
+/// The games in a message, and how many times as long as it took to make the export then rests.
+struct Pace {
+    games: u32,
+    rest: u32,
+}
+
+const ALONE: Pace = Pace { games: 200, rest: 0 };
+/// The database and the gateway serve play too, so an export takes them briefly and seldom.
+const BESIDE_PLAY: Pace = Pace { games: 25, rest: 4 };
+const LONGEST_REST: Duration = Duration::from_secs(1);
 /// A message ends with the game that takes it past this.
 const MESSAGE_BYTES: usize = 1 << 20;
 /// The most results that one query looks through, so that a filter which few games pass is still answered in time.
@@ -76,14 +86,17 @@ impl Archive {
 impl Export {
     async fn message_after(&mut self, cursor: Cursor) -> Result<pb::ExportGamesResponse, ApiError> {
         let worker = self.workers.hire().await?;
+        // The outbox holds the commits of about the last quarter of a second.
+        let pace = if self.store.backlogs().commits().await?.is_some() { BESIDE_PLAY } else { ALONE };
+        let started = Instant::now();
         let (results, archive) = (self.store.results(), self.store.archive());
         // The database may have been restored from before the cursor.
         let after = results.resume_point(cursor.sent).await?.number;
         let began = if after < cursor.sent.number { cursor.began.min(after) } else { cursor.began };
         let head = results.head().await?;
         let through = head.number.min(after + WINDOW);
-        let mut found = archive.settled(&self.filter, (after, through), began, GAMES_PER_MESSAGE).await?;
-        let is_full = cut_to_size(&mut found) || found.len() == GAMES_PER_MESSAGE as usize;
+        let mut found = archive.settled(&self.filter, (after, through), began, pace.games).await?;
+        let is_full = cut_to_size(&mut found) || found.len() == pace.games as usize;
         let number = found.last().filter(|_| is_full).map_or(through, |last| last.mark.number);
         let cursor = Cursor { sent: FeedMark { number, at: head.at }, began };
         // A correction that came since the head was read has moved a game beyond it, perhaps before it was sent.
@@ -91,7 +104,11 @@ impl Export {
         self.cursor = (!is_caught_up).then_some(cursor);
 
         let (games, pseudonyms) = (archive.load(found).await?, Arc::clone(&self.pseudonyms));
-        Ok(worker.run(move || message(games, (*pseudonyms).as_ref(), cursor)).await?.0)
+        let (message, _worker) = worker.run(move || message(games, (*pseudonyms).as_ref(), cursor)).await?;
+        if !is_caught_up {
+            tokio::time::sleep((started.elapsed() * pace.rest).min(LONGEST_REST)).await;
+        }
+        Ok(message)
     }
 }
 

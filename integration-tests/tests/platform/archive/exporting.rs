@@ -5,7 +5,7 @@ use sqlx::PgConnection;
 use super::*;
 
 in_both_modes!(every_game_is_exported_whole_and_imported_again, a_cursor_gives_what_is_new_and_what_was_corrected);
-on_the_stack!(a_cursor_misses_no_game_whatever_order_commits_land_in);
+on_the_stack!(a_cursor_misses_no_game_whatever_order_commits_land_in, an_export_takes_small_steps_beside_play);
 
 async fn every_game_is_exported_whole_and_imported_again(mode: Mode) {
     let mut platform = Platform::start(mode).await;
@@ -72,7 +72,7 @@ async fn a_cursor_gives_what_is_new_and_what_was_corrected(mode: Mode) {
     let head = stream.next().await.unwrap().unwrap();
     let (tail, _) = export(&operator, since(&head.cursor)).await;
     assert_eq!([ids(&head.games), ids(&tail)].concat(), imported.iter().map(|game| &game.game_id).collect::<Vec<_>>());
-    assert_eq!(tail.len(), 250);
+    assert!(tail.len() >= 250);
 
     let hidden = pb::ExportGamesRequest { pseudonym_key: vec![7; 16], ..since("") };
     let text = format!("{:?}", export(&operator, hidden).await.0);
@@ -82,6 +82,23 @@ async fn a_cursor_gives_what_is_new_and_what_was_corrected(mode: Mode) {
     for bad in [since("1.2"), pb::ExportGamesRequest { pseudonym_key: vec![7], ..since("") }] {
         assert_refused(operator.export_games(bad).next().await, Code::InvalidArgument, Reason::InvalidField);
     }
+}
+
+async fn an_export_takes_small_steps_beside_play() {
+    let platform = Platform::start(Mode::Stack).await;
+    let analyst = platform.guest_as(Role::Analyst).await.client;
+    analyst.import_games(file(rounds(60))).await.unwrap();
+    let sizes = async || {
+        let (mut export, mut sizes) = (analyst.export_games(since("")), Vec::new());
+        while let Some(message) = export.next().await.unwrap() {
+            sizes.push(message.games.len());
+        }
+        sizes
+    };
+    assert_eq!(sizes().await, [60]);
+    // A commit that no sweep will take for stale.
+    meddle(&platform, &format!("INSERT INTO outbox VALUES (gen_random_uuid(), {}, '')", i64::MAX)).await;
+    assert_eq!(sizes().await, [25, 25, 10]);
 }
 
 async fn until_one_stalls(database: &mut PgConnection) {
