@@ -18,8 +18,10 @@ CREATE TABLE rooms (
 
 CREATE UNIQUE INDEX private_rooms ON rooms (invite_code) WHERE invite_code IS NOT NULL;
 CREATE INDEX public_rooms ON rooms (id) WHERE state = 'open' AND invite_code IS NULL AND challenged IS NULL;
-CREATE INDEX open_rooms_by_host ON rooms (host_id) WHERE state = 'open';
-CREATE INDEX open_rooms_by_expiry ON rooms ((touched_ms + life_ms)) WHERE state = 'open';
+-- The second conditions always hold. They keep other statements off these indexes: the planner takes one that was
+-- empty when last analysed for free to read whole, however full a rush has made it since.
+CREATE INDEX open_rooms_by_host ON rooms (host_id) WHERE state = 'open' AND host_id IS NOT NULL;
+CREATE INDEX open_rooms_by_expiry ON rooms ((touched_ms + life_ms)) WHERE state = 'open' AND life_ms > 0;
 CREATE INDEX ended_rooms ON rooms (touched_ms) WHERE state <> 'open';
 
 -- The host of each challenge, and the players it names.
@@ -47,7 +49,9 @@ CREATE TABLE tickets (
     UNIQUE (player_id, request_id)
 );
 
-CREATE INDEX waiting_tickets ON tickets (id) WHERE state = 'waiting';
+-- With second conditions as for open rooms.
+CREATE INDEX waiting_tickets ON tickets (id) WHERE state = 'waiting' AND life_ms > 0;
+CREATE INDEX waiting_tickets_by_player ON tickets (player_id) WHERE state = 'waiting' AND player_id IS NOT NULL;
 CREATE INDEX ended_tickets ON tickets (touched_ms) WHERE state <> 'waiting';
 
 -- The last eight seats that queues gave a player.

@@ -299,7 +299,9 @@ impl Rooms {
     /// The open rooms in which a player has a seat. It reads every open room, so it is for rare use.
     pub async fn seating(&self, player: PlayerId) -> Result<Vec<RoomId>> {
         let sql = match self.0 {
-            Db::Postgres(_) => "SELECT id FROM rooms WHERE state = 'open' AND position($1 IN seats) > 0",
+            Db::Postgres(_) => {
+                "SELECT id FROM rooms WHERE state = 'open' AND life_ms > 0 AND position($1 IN seats) > 0"
+            }
             Db::Sqlite { .. } => "SELECT id FROM rooms WHERE state = 'open' AND instr(seats, $1) > 0",
         };
         let bytes = packed([player.0]);
@@ -321,7 +323,8 @@ impl Rooms {
     pub async fn expire(&self, now: Timestamp, limit: u32) -> Result<Vec<RoomId>> {
         let sql = AssertSqlSafe(format!(
             "UPDATE rooms SET state = 'closed', touched_ms = $1, version = version + 1
-            WHERE id IN (SELECT id FROM rooms WHERE state = 'open' AND touched_ms + life_ms < $1 LIMIT $2 {})
+            WHERE id IN (SELECT id FROM rooms WHERE state = 'open' AND life_ms > 0
+                AND touched_ms + life_ms < $1 LIMIT $2 {})
             RETURNING id",
             self.0.skip_locked()
         ));

@@ -157,7 +157,8 @@ impl Tickets {
     /// The oldest `limit` tickets that are waiting.
     pub async fn waiting(&self, limit: u32) -> Result<Vec<(Queue, Seeker)>> {
         const SQL: &str = "SELECT terms, id, player_id, rating, created_ms, coalesce(seats, 0)
-            FROM tickets LEFT JOIN recent_seats USING (player_id, game) WHERE state = 'waiting' ORDER BY id LIMIT $1";
+            FROM tickets LEFT JOIN recent_seats USING (player_id, game)
+            WHERE state = 'waiting' AND life_ms > 0 ORDER BY id LIMIT $1";
         let rows: Vec<(Vec<u8>, Uuid, Uuid, f64, i64, i64)> =
             read!(self, |pool| sqlx::query_as(SQL).bind(i64::from(limit)).fetch_all(pool).await?)?;
         let seekers = rows.into_iter().map(|(terms, id, player, rating, since, seats)| {
@@ -238,7 +239,7 @@ impl Tickets {
         let sql = AssertSqlSafe(format!(
             "UPDATE tickets
             SET state = CASE WHEN touched_ms + life_ms < $1 THEN 'expired' ELSE 'suspended' END, touched_ms = $1
-            WHERE id IN (SELECT id FROM tickets WHERE state = 'waiting'
+            WHERE id IN (SELECT id FROM tickets WHERE state = 'waiting' AND life_ms > 0
                 AND (touched_ms + life_ms < $1 OR game IN (SELECT game FROM suspensions)) LIMIT $2 {})
             RETURNING id",
             self.0.skip_locked()

@@ -2,6 +2,7 @@
 
 mod logs;
 mod matches;
+mod plans;
 mod uptime;
 
 use qipan_games::{Millis, Seed};
