@@ -119,6 +119,7 @@ CREATE FUNCTION append_entries(
     SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off AS $$
 DECLARE
     appended uuid[];
+    is_whole boolean;
 BEGIN
     IF 1 = ANY (seqs) THEN
         WITH created AS (
@@ -156,18 +157,20 @@ BEGIN
         SELECT outbox_id, max(at), string_agg(uuid_send(id), '') FROM moved HAVING count(*) > 0
     )
     SELECT coalesce(array_agg(id), '{}') INTO appended FROM moved;
+    -- Spares the usual batch a search of `appended` for each of its rows.
+    is_whole := cardinality(appended) = cardinality(ids);
 
     IF array_remove(new_reasons, NULL) <> '{}' THEN
         DELETE FROM live_players USING unnest(ids, new_reasons) AS b (id, reason)
-        WHERE game_id = b.id AND b.reason IS NOT NULL AND b.id = ANY (appended);
+        WHERE game_id = b.id AND b.reason IS NOT NULL AND (is_whole OR b.id = ANY (appended));
         INSERT INTO endings (game_id, at_ms, seq, ending)
         SELECT b.id, b.at, b.seq, b.ending FROM unnest(ids, times, seqs, new_endings) AS b (id, at, seq, ending)
-        WHERE b.ending IS NOT NULL AND b.id = ANY (appended);
+        WHERE b.ending IS NOT NULL AND (is_whole OR b.id = ANY (appended));
     END IF;
     IF array_remove(next_games, NULL) <> '{}' THEN
         INSERT INTO restarts
         SELECT b.next, b.id FROM unnest(ids, next_games) AS b (id, next)
-        WHERE b.next IS NOT NULL AND b.id = ANY (appended);
+        WHERE b.next IS NOT NULL AND (is_whole OR b.id = ANY (appended));
     END IF;
     RETURN appended;
 END $$;

@@ -12,6 +12,8 @@ from typing import Any
 
 SCRIPTS = Path(__file__).resolve().parent.parent
 MICROS_PER_TICK = 1e6 / os.sysconf("SC_CLK_TCK")
+# As many as the default min_wal_size keeps.
+SPARE_WAL_FILES = 5
 
 
 class LoadFailed(Exception):
@@ -81,6 +83,11 @@ class Stack:
         psql = ["psql", self.database_url, "-qAtX", "-v", "ON_ERROR_STOP=1"]
         return subprocess.run(psql, input=script, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
 
+    def break_in(self) -> None:
+        """Gives Postgres WAL files to reuse, as it has after its first checkpoints. Filling a new one stalls commits."""
+        self.sql("SELECT pg_current_xact_id(); SELECT pg_switch_wal();" * SPARE_WAL_FILES + "CHECKPOINT")
+        subprocess.run(["sync", "--file-system", self.folder], check=True)
+
     def qipan(self, *args: str) -> str:
         return subprocess.run(["qipan", *args], env=self.environment, capture_output=True, text=True, check=True).stdout
 
@@ -132,4 +139,6 @@ def started(*args: str) -> Iterator[Stack]:
         assert stack.stdout
         if not (line := stack.stdout.readline()):
             raise SystemExit("error: the stack did not start")
-        yield Stack(json.loads(line))
+        running = Stack(json.loads(line))
+        running.break_in()
+        yield running

@@ -112,6 +112,11 @@ impl Appender {
         if matches!(self.db, Db::Postgres(_)) { 500 } else { 100 }
     }
 
+    /// How many commits are worth having under way at once. Each keeps a connection, and SQLite has one writer.
+    pub fn lanes(&self) -> usize {
+        if matches!(&self.db, Db::Postgres(pool) if pool.options().get_max_connections() >= 4) { 2 } else { 1 }
+    }
+
     /// Makes sure that the log has room for the games of the coming months.
     pub async fn add_partitions(&self) -> Result<()> {
         if let Db::Postgres(pool) = &self.db {

@@ -8,6 +8,7 @@ mod entrance;
 mod heartbeat;
 mod limits;
 mod page;
+mod places;
 mod pool;
 mod relay;
 mod replica;

@@ -14,19 +14,16 @@ use parking_lot::RwLock;
 use prost::Message;
 use qipan_runtime::{Front, Lifecycle, NOT_HANDLED, trace};
 use qipan_wire::{ApiError, Reason, reason_of};
-use tokio::sync::{Semaphore, SemaphorePermit};
 use tonic::Status;
 use tonic::body::Body;
 
 use crate::discovery;
 use crate::limits::Allowance;
+use crate::places::{Place, Places};
 use crate::replica::{Replica, never_connected};
 use crate::request::FRAME_HEADER;
 use crate::standing::Standing;
 
-/// Calls whose answers have not begun. Play has places of its own, which no other load can take.
-const PLAY_CALLS_AT_ONCE: usize = 10_000;
-const OTHER_CALLS_AT_ONCE: usize = 2000;
 const PASSED_HEADERS: [HeaderName; 2] = [AUTHORIZATION, HeaderName::from_static("grpc-encoding")];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,8 +37,7 @@ pub struct Pool {
     name: &'static str,
     replicas: Arc<RwLock<Vec<Arc<Replica>>>>,
     calls: AtomicU64,
-    play_places: Semaphore,
-    other_places: Semaphore,
+    places: Places,
 }
 
 #[derive(Message)]
@@ -68,13 +64,7 @@ impl Pool {
     }
 
     fn new(name: &'static str, replicas: Vec<Arc<Replica>>) -> Self {
-        Self {
-            name,
-            replicas: Arc::new(RwLock::new(replicas)),
-            calls: AtomicU64::new(0),
-            play_places: Semaphore::new(PLAY_CALLS_AT_ONCE),
-            other_places: Semaphore::new(OTHER_CALLS_AT_ONCE),
-        }
+        Self { name, replicas: Arc::new(RwLock::new(replicas)), calls: AtomicU64::new(0), places: Places::default() }
     }
 
     pub(crate) fn name(&self) -> &'static str {
@@ -99,8 +89,11 @@ impl Pool {
         self.replicas.read().iter().for_each(Replica::probe);
     }
 
-    /// Whether some replica is serving, and all that calls go to have answered since the last heartbeat.
+    /// Whether play is let in, some replica is serving, and all that calls go to have answered since the last heartbeat.
     pub(crate) fn is_vouched_for(&self) -> bool {
+        if self.places.is_refusing_play() {
+            return false;
+        }
         let standings: Vec<_> = self.replicas.read().iter().map(|replica| *replica.standing.lock()).collect();
         standings.iter().any(|one| one.is_serving()) && !standings.iter().any(|one| one.holds_up_heartbeat())
     }
@@ -109,10 +102,13 @@ impl Pool {
         self.replicas.read().iter().for_each(|replica| replica.standing.lock().heartbeat_recorded());
     }
 
-    pub(crate) fn take_place(&self, allowance: Allowance) -> Result<SemaphorePermit<'_>, ApiError> {
-        let places = if allowance == Allowance::Play { &self.play_places } else { &self.other_places };
-        let full = |_| ApiError::new(Reason::Overloaded, format_args!("the {} service has too many calls", self.name));
-        places.try_acquire().map_err(full)
+    pub(crate) fn take_place(&self, allowance: Allowance) -> Result<Place<'_>, ApiError> {
+        let full = || ApiError::new(Reason::Overloaded, format_args!("the {} service has too many calls", self.name));
+        self.places.take(allowance, self.replicas.read().len()).ok_or_else(full)
+    }
+
+    pub(crate) fn is_crowded(&self) -> bool {
+        self.places.is_crowded(self.replicas.read().len())
     }
 
     pub(crate) async fn call(&self, head: &Parts, message: Bytes, affinity: Affinity) -> Response<Body> {
@@ -220,14 +216,16 @@ mod tests {
         assert_eq!(owners(&pool, &[1, 2]), two);
     }
 
-    #[test]
-    fn a_flood_of_other_calls_is_refused_and_leaves_room_for_play() {
-        let pool = Pool::new("projection", Vec::new());
-        let flood: Vec<_> = std::iter::from_fn(|| pool.take_place(Allowance::Other).ok()).collect();
-        assert_eq!(flood.len(), OTHER_CALLS_AT_ONCE);
-        assert_eq!(pool.take_place(Allowance::SignIn).unwrap_err().code(), tonic::Code::ResourceExhausted);
-        assert!(pool.take_place(Allowance::Play).is_ok());
-        drop(flood);
-        assert!(pool.take_place(Allowance::Other).is_ok());
+    #[tokio::test(start_paused = true)]
+    async fn refusing_play_holds_the_heartbeat_back_so_that_clocks_are_credited() {
+        let pool = Pool::new("rules", Vec::new());
+        owners(&pool, &[1]);
+        *pool.replicas.read()[0].standing.lock() = Standing::ANSWERED;
+        let flood = |allowance| std::iter::from_fn(|| pool.take_place(allowance).ok()).collect::<Vec<_>>();
+        let _others = flood(Allowance::Other);
+        assert!(pool.is_vouched_for());
+        let _moves = flood(Allowance::Play);
+        assert_eq!(pool.take_place(Allowance::Play).err().map(|refusal| refusal.reason), Some(Reason::Overloaded));
+        assert!(!pool.is_vouched_for());
     }
 }

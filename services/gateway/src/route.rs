@@ -21,6 +21,8 @@ use crate::{Pool, Upstreams};
 
 const MAX_IMPORT_BYTES: usize = (4 << 20) + MAX_REQUEST_BYTES;
 const IMPORTS_AT_ONCE: usize = 8;
+/// The calls that lead to new games. They are the first to be refused, so that the games in progress go on.
+const STARTS: [&str; 5] = ["CreateRoom", "JoinQueue", "JoinRoom", "PairPlayers", "SeatBot"];
 
 pub(crate) struct Router {
     upstreams: Arc<Upstreams>,
@@ -84,6 +86,9 @@ impl Router {
             _ => Allowance::Other,
         };
         self.meter.charge(head, allowance)?;
+        if STARTS.contains(&name.1) && (rules.is_crowded() || projection.is_crowded()) {
+            return Err(ApiError::new(Reason::Overloaded, "the games in progress leave no room for new ones").into());
+        }
         let import = (name.1 == "ImportGames").then(|| self.admit_import(head)).transpose()?;
         let max_bytes = if import.is_some() { MAX_IMPORT_BYTES } else { MAX_REQUEST_BYTES };
         Ok(Route { max_bytes, pool, affinity, allowance, lifecycle: &self.lifecycle, _import: import })

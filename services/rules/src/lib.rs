@@ -9,6 +9,7 @@ mod referee;
 mod rulings;
 mod stalls;
 mod tables;
+mod turns;
 mod uptime;
 mod writer;
 

@@ -12,9 +12,10 @@ use qipan_table::{
     Table, Timestamp, Uptime,
 };
 use qipan_wire::{ApiError, Reason};
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::tables::Tables;
+use crate::turns::Turns;
 use crate::uptime::UptimeCache;
 use crate::writer::Writer;
 
@@ -30,6 +31,7 @@ pub(crate) struct Referee {
     uptime: Arc<UptimeCache>,
     writer: Writer,
     commands: Semaphore,
+    turns: Turns,
 }
 
 impl Referee {
@@ -40,6 +42,7 @@ impl Referee {
             uptime: UptimeCache::start(platform),
             writer: Writer::start(platform),
             commands: Semaphore::new(MAX_COMMANDS),
+            turns: Turns::default(),
         }
     }
 
@@ -58,12 +61,19 @@ impl Referee {
     /// Returns the entry that carried the command out.
     pub(crate) async fn command(&self, game: GameId, command: &Command) -> Result<Seq, ApiError> {
         let new_game = || GameId(self.platform.clock.new_id());
-        contain(game, self.carry_out(game, |table, now, uptime| table.decide(command, now, uptime, new_game))).await
+        let carry_out = || self.carry_out(game, |table, now, uptime| table.decide(command, now, uptime, new_game));
+        let _permit = self.admit()?;
+        contain(game, self.turns.take((game, command.player), carry_out)).await
     }
 
     /// Returns the entry that holds the ruling.
     pub(crate) async fn correct(&self, game: GameId, correction: &Correction) -> Result<Seq, ApiError> {
+        let _permit = self.admit()?;
         contain(game, self.carry_out(game, |table, now, uptime| table.correct(correction, now, uptime))).await
+    }
+
+    fn admit(&self) -> Result<SemaphorePermit<'_>, ApiError> {
+        self.commands.try_acquire().map_err(|_| ApiError::new(Reason::Overloaded, "too many commands are waiting"))
     }
 
     async fn carry_out(
@@ -71,12 +81,19 @@ impl Referee {
         game: GameId,
         decide: impl Fn(&Table, Timestamp, &Uptime) -> Result<Decision, CorruptLog>,
     ) -> Result<Seq, ApiError> {
-        let busy = |_| ApiError::new(Reason::Overloaded, "too many commands are waiting");
-        let _permit = self.commands.try_acquire().map_err(busy)?;
         for attempt in 0..MAX_ATTEMPTS {
             let (table, is_fresh) = self.table(game, attempt).await?;
-            let (now, uptime) = self.uptime.now().await?;
-            match decide(&table, now, &uptime)? {
+            let (now, uptime) = self.uptime.last();
+            let decision = match decide(&table, now, &uptime)? {
+                // Retries come when the platform is busiest, so they cost no query. Only a restore takes a receipt back.
+                Decision::Repeat(seq) if is_fresh || self.tables.is_recent(game) => return Ok(seq),
+                _ if uptime.is_down(now) => {
+                    let (now, uptime) = self.uptime.refresh().await?;
+                    decide(&table, now, &uptime)?
+                }
+                decision => decision,
+            };
+            match decision {
                 Decision::Append(step) => {
                     // Refused now, since an agreed restart has already ended this game.
                     if asks_for_restart(&step) {

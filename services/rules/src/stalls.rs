@@ -15,7 +15,7 @@ const AFTERMATH: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub(crate) struct Stalls {
-    commit_began: Mutex<Option<Instant>>,
+    commits_began: Mutex<Vec<Instant>>,
     failed_at: Mutex<Option<Instant>>,
 }
 
@@ -31,9 +31,10 @@ impl Stalls {
     }
 
     pub(crate) async fn time<T>(&self, commit: impl Future<Output = Result<T, StoreError>>) -> Result<T, StoreError> {
-        let began = *self.commit_began.lock().insert(Instant::now());
+        let began = Instant::now();
+        self.commits_began.lock().push(began);
         let result = commit.await;
-        *self.commit_began.lock() = None;
+        self.commits_began.lock().extract_if(.., |at| *at == began).next();
         if let (Err(error), true) = (&result, began.elapsed() > SLOW) {
             self.note(error);
         }
@@ -48,7 +49,7 @@ impl Stalls {
     }
 
     fn check(&self) -> Result<(), &'static str> {
-        let is_slow = self.commit_began.lock().is_some_and(|at| at.elapsed() > SLOW);
+        let is_slow = self.commits_began.lock().iter().any(|at| at.elapsed() > SLOW);
         let has_failed = self.failed_at.lock().is_some_and(|at| at.elapsed() < AFTERMATH);
         if is_slow || has_failed { Err("the database is slow to take moves, or refuses them") } else { Ok(()) }
     }

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use lru::LruCache;
 use parking_lot::Mutex;
@@ -15,10 +15,12 @@ const CAPACITY: NonZeroUsize = NonZeroUsize::new(250_000).unwrap();
 /// The rest wait here, and not for the connections that commits and heartbeats need.
 const READS_AT_ONCE: usize = 16;
 const READ_WAIT_LIMIT: Duration = Duration::from_secs(5);
+const LATELY: Duration = Duration::from_secs(1);
 
 pub(crate) struct Tables {
     store: Store,
-    cache: Mutex<LruCache<GameId, Arc<Table>>>,
+    /// Each with when it was last committed or read.
+    cache: Mutex<LruCache<GameId, (Arc<Table>, Instant)>>,
     reads: Semaphore,
 }
 
@@ -28,7 +30,12 @@ impl Tables {
     }
 
     pub(crate) fn cached(&self, game: GameId) -> Option<Arc<Table>> {
-        self.cache.lock().get(&game).cloned()
+        self.cache.lock().get(&game).map(|(table, _)| Arc::clone(table))
+    }
+
+    /// Whether the cached table was in the log a moment ago.
+    pub(crate) fn is_recent(&self, game: GameId) -> bool {
+        self.cache.lock().peek(&game).is_some_and(|(_, at)| at.elapsed() < LATELY)
     }
 
     /// The table as of the log's head at some moment during this call.
@@ -55,8 +62,11 @@ impl Tables {
         let mut cache = self.cache.lock();
         if table.outcome().is_some() {
             cache.pop(&game);
-        } else if cache.peek(&game).is_none_or(|kept| kept.head().seq < table.head().seq) {
-            cache.put(game, Arc::clone(table));
+        } else if cache
+            .peek(&game)
+            .is_none_or(|(kept, _)| kept.head().seq < table.head().seq || Arc::ptr_eq(kept, table))
+        {
+            cache.put(game, (Arc::clone(table), Instant::now()));
         }
     }
 }

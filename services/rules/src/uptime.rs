@@ -39,9 +39,14 @@ impl UptimeCache {
         cache
     }
 
+    /// The time, and the record as last read, which may show the platform as down for that reason alone.
+    pub(crate) fn last(&self) -> (Timestamp, Arc<Uptime>) {
+        (self.clock.now(), Arc::clone(&self.uptime.lock()))
+    }
+
     /// The time, and a record that shows the platform as down only if it was so in the store at that time.
     pub(crate) async fn now(&self) -> Result<(Timestamp, Arc<Uptime>), StoreError> {
-        let (now, uptime) = (self.clock.now(), Arc::clone(&self.uptime.lock()));
+        let (now, uptime) = self.last();
         if uptime.is_down(now) { self.refresh().await } else { Ok((now, uptime)) }
     }
 

@@ -1,8 +1,11 @@
-//! Group commit: what queued up during one statement goes into the next, with no fixed delay.
+//! Group commit: what queued up during one statement goes into the next.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
 use qipan_runtime::{Platform, metrics, trace};
 use qipan_store::{Append, Appender, Store, StoreError};
 use qipan_table::Seq;
@@ -15,6 +18,11 @@ use crate::stalls::Stalls;
 const MAX_QUEUED: usize = 20_000;
 /// Of a longer queue a commit takes half, so that the services downstream have work while the rest is committed.
 const SMALL_BATCH: usize = 32;
+/// A queue this long gets a second commit beside the first. A shorter one is better served by larger commits.
+const LONG_QUEUE: usize = 128;
+/// A commit costs the whole platform as much as several actions. So after one that took a few, the next waits until
+/// this long after its start. Nothing waits after a lone action, or after a full batch.
+const SPACING: Duration = Duration::from_micros(2500);
 
 struct Job {
     append: Append,
@@ -59,19 +67,32 @@ struct Committer {
 
 impl Committer {
     async fn run(self, mut jobs: mpsc::Receiver<Job>) {
-        let (mut waiting, mut appender) = (Vec::new(), self.store.appender());
+        let first = self.store.appender();
+        let max_batch = first.max_batch();
+        let mut idle: Vec<_> = (1..first.lanes()).map(|_| self.store.appender()).chain([first]).collect();
+        let (mut waiting, mut commits) = (VecDeque::new(), FuturesUnordered::new());
         loop {
-            if waiting.is_empty() && jobs.recv_many(&mut waiting, 1).await == 0 {
-                return;
+            let (room, mut arrived) = (2 * max_batch - waiting.len(), Vec::new());
+            tokio::select! {
+                Some(appender) = commits.next() => idle.push(appender),
+                1.. = jobs.recv_many(&mut arrived, room), if room > 0 => {}
+                else => return,
             }
-            let size = jobs.len().div_ceil(2).clamp(SMALL_BATCH, appender.max_batch());
-            let room = size.saturating_sub(waiting.len());
-            waiting.extend(std::iter::from_fn(|| jobs.try_recv().ok()).take(room));
-            // In one order everywhere, so that replicas cannot deadlock; a game's second entry waits its turn.
-            waiting.sort_by_key(|job: &Job| job.append.listing.id);
-            let mut last = None;
-            let is_first_of_game = |job: &mut Job| last.replace(job.append.listing.id) != Some(job.append.listing.id);
-            self.commit(&mut appender, waiting.extract_if(.., is_first_of_game).collect()).await;
+            waiting.extend(arrived.into_iter().chain(std::iter::from_fn(|| jobs.try_recv().ok())).take(room));
+            while waiting.len() >= if commits.is_empty() { 1 } else { LONG_QUEUE }
+                && let Some(mut appender) = idle.pop()
+            {
+                let size = waiting.len().div_ceil(2).clamp(SMALL_BATCH, max_batch);
+                let (batch, this) = (take_batch(&mut waiting, size), &self);
+                let next = (2..SMALL_BATCH).contains(&batch.len()).then(|| Instant::now() + SPACING);
+                commits.push(async move {
+                    this.commit(&mut appender, batch).await;
+                    if let Some(next) = next.filter(|next| *next > Instant::now()) {
+                        tokio::time::sleep_until(next.into()).await;
+                    }
+                    appender
+                });
+            }
         }
     }
 
@@ -111,4 +132,14 @@ impl Committer {
         };
         done.send(outcome.await.inspect_err(|error| self.stalls.note(error))).ok();
     }
+}
+
+/// In one order everywhere, so that commits cannot deadlock. A game's second entry waits its turn.
+fn take_batch(waiting: &mut VecDeque<Job>, size: usize) -> Vec<Job> {
+    let mut batch: Vec<_> = waiting.drain(..size.min(waiting.len())).collect();
+    batch.sort_by_key(|job| job.append.listing.id);
+    let mut last = None;
+    let is_second_of_game = |job: &mut Job| last.replace(job.append.listing.id) == Some(job.append.listing.id);
+    batch.extract_if(.., is_second_of_game).for_each(|job| waiting.push_front(job));
+    batch
 }

@@ -3,6 +3,7 @@
 mod browsers;
 mod bundles;
 mod connect;
+mod overload;
 mod rates;
 mod tls;
 
