@@ -12,6 +12,7 @@ LOADS = 2000
 # Copies the finished games in `seeds` under ids of the last day. The entries of 200 games are written in turn, so that
 # a game lies over as many pages as one that was played.
 FILL = """
+SET client_min_messages = warning;
 SET synchronous_commit = off;
 SET work_mem = '256MB';
 CREATE TABLE IF NOT EXISTS seeds AS SELECT row_number() OVER () - 1 AS number, id, head FROM games WHERE head > 20;

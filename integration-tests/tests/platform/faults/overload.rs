@@ -1,8 +1,8 @@
 //! Play under too much load, and beside an export. `scripts/faults` makes measurements of these; without its
 //! variables they are too small for that, and show only that games go on.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::cell::Cell;
+use std::convert::Infallible;
 use std::time::Duration;
 
 use qipan_runtime::{Caller, Credential, Role, Secret, Tokens};
@@ -68,32 +68,27 @@ async fn games_go_on_at_twice_the_load_that_can_be_carried() {
     }
 }
 
-async fn analyst_token(cluster: &Cluster) -> String {
+async fn analyst(cluster: &Cluster) -> Client {
     let guest = cluster.clients().await[0].sign_in_guest("Analyst").await.unwrap();
     let (player, expires) = (guest.player.id.parse().unwrap(), Timestamp(now_ms() + 3_600_000));
     let caller = Caller { player, role: Role::Analyst, expires, credential: Credential::Console };
-    Tokens::new(&Secret::new(SECRET).unwrap()).unwrap().issue(caller).unwrap()
+    let tokens = Tokens::new(&Secret::new(SECRET).unwrap()).unwrap();
+    guest.client.with_token(&tokens.issue(caller).unwrap()).unwrap()
 }
 
-/// Exports the archive over and over until `games` has no other owner. It has a thread of its own, so that reading an
-/// export is not timed as a part of the moves.
-fn start_exporting(url: String, token: String, games: Arc<AtomicUsize>) -> tokio::task::JoinHandle<()> {
-    let export = async move {
-        let analyst = Client::connect(&url).await.unwrap().with_token(&token).unwrap();
-        let mut export = analyst.export_games(pb::ExportGamesRequest::default());
-        while Arc::strong_count(&games) > 1 {
-            match export.next().await.unwrap() {
-                Some(message) => drop(games.fetch_add(message.games.len(), Ordering::Relaxed)),
-                None => export = analyst.export_games(pb::ExportGamesRequest::default()),
-            }
+async fn export_for_ever(analyst: &Client, games: &Cell<usize>) -> Infallible {
+    loop {
+        let mut export =
+            analyst.archive_stub().export_games(pb::ExportGamesRequest::default()).await.unwrap().into_inner();
+        while let Some(message) = export.message().await.unwrap() {
+            games.update(|count| count + message.games.len());
         }
-    };
-    tokio::task::spawn_blocking(move || runtime().block_on(export))
+    }
 }
 
 async fn games_go_on_beside_an_export() {
     let (cluster, tables, span) = start().await;
-    let (url, token) = (cluster.services[&Service::Gateway][0].url(), analyst_token(&cluster).await);
+    let (analyst, exported) = (analyst(&cluster).await, Cell::new(0));
     Load::during(&cluster, tables, async |load| {
         let time = async |what: &str| {
             // Lets the calls from before be answered.
@@ -107,13 +102,14 @@ async fn games_go_on_beside_an_export() {
         };
         let compare = async {
             time("alone").await;
-            let exported = Arc::new(AtomicUsize::new(0));
-            let exporting = start_exporting(url, token, Arc::clone(&exported));
-            eventually("a game to be exported", async || (exported.load(Ordering::Relaxed) > 0).then_some(())).await;
-            time("beside an export").await;
-            println!("exported: {} games", exported.load(Ordering::Relaxed));
-            drop(exported);
-            exporting.await.unwrap();
+            let beside = async {
+                eventually("a game to be exported", async || (exported.get() > 0).then_some(())).await;
+                time("beside an export").await;
+            };
+            tokio::select! {
+                () = beside => println!("exported: {} games", exported.get()),
+                never = export_for_ever(&analyst, &exported) => match never {},
+            }
         };
         load.at_rate(carried(load, span).await / 4.0, compare).await;
     })

@@ -97,7 +97,7 @@ pub fn run(test: impl Future<Output = ()>) {
     });
 }
 
-pub fn runtime() -> tokio::runtime::Runtime {
+fn runtime() -> tokio::runtime::Runtime {
     tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap()
 }
 
