@@ -22,10 +22,6 @@ impl Millis {
     pub const fn days(days: u64) -> Self {
         Self::minutes(days.saturating_mul(24 * 60))
     }
-
-    pub const fn is_zero(self) -> bool {
-        self.0 == 0
-    }
 }
 
 impl Add for Millis {

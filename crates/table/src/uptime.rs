@@ -57,9 +57,9 @@ impl Uptime {
         now.since(self.confirmed) > OUTAGE_GAP
     }
 
-    /// The latest outage that has been recorded.
-    pub fn last_outage(&self) -> Option<Outage> {
-        self.outages.last().copied()
+    /// The latest outage of at least this length that has been recorded.
+    pub fn last_outage_of(&self, length: Millis) -> Option<Outage> {
+        self.outages.iter().rfind(|outage| outage.to.since(outage.from) >= length).copied()
     }
 
     /// The outages between `after` and `now`, cut to fit, with any that is still going on.

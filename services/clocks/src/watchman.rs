@@ -138,8 +138,8 @@ impl Watchman {
         self.timers.lock().end_sweep(clock.now());
         metrics().live_games(live);
 
-        let last = Uptime::new(store.heartbeats().outages().await?, clock.now()).last_outage();
-        if let Some(outage) = last.filter(|outage| outage.to.since(outage.from) >= LONG_OUTAGE)
+        let uptime = Uptime::new(store.heartbeats().outages().await?, clock.now());
+        if let Some(outage) = uptime.last_outage_of(LONG_OUTAGE)
             && self.credited_ms.swap(outage.to.0, Ordering::Relaxed) != outage.to.0
         {
             self.timers.lock().credit_outage(outage.to);

@@ -1,7 +1,7 @@
 //! Time during which the platform was down is given back, once, and no more than that.
 
-use qipan_games::TimeControl;
-use qipan_table::{Event, OfferKind, Timestamp};
+use qipan_games::{Millis, TimeControl};
+use qipan_table::{Event, OfferKind, Outage, Timestamp, Uptime};
 
 use crate::driver::{DAY, Driver, SECOND, Verdict, per_move, total};
 
@@ -164,4 +164,11 @@ fn an_outage_does_not_count_towards_the_idle_limit() {
     game.outage(10 * DAY, 50 * DAY).at(50 * DAY).review();
     assert_eq!(game.last_events(), "time-credited time-credited");
     game.expect_verdict_at(71 * DAY).expect_ending("abandoned", &[]);
+}
+
+#[test]
+fn a_long_outage_is_not_hidden_by_the_short_one_that_its_backlog_makes() {
+    let [long, short] = [(1, 8), (9, 11)].map(|(from, to)| Outage { from: Timestamp(from), to: Timestamp(to) });
+    let uptime = Uptime::new(vec![short, long], Timestamp(12));
+    assert_eq!([2, 5, 8].map(|length| uptime.last_outage_of(Millis(length))), [Some(short), Some(long), None]);
 }
