@@ -54,11 +54,16 @@ def throughput(seconds: int, rounds: int, harness: Path | None) -> None:
             row(measure, "not measured: --peer names its harness", f"{target}x")
 
 
-def open_loop(seconds: int) -> None:
+def open_loop(seconds: int, rounds: int) -> None:
     for game in ["gomoku", "fog-xiangqi"]:
-        with started() as stack:
-            run = stack.load(game, GAMES, seconds, "--rate", "2000")
-        row(f"{game} at 2,000 actions a second", latency(run.figures), "p99 15 ms", run.figures["p99_ms"] < 15)
+        runs = []
+        for _ in range(rounds):
+            with started() as stack:
+                runs.append(stack.load(game, GAMES, seconds, "--rate", "2000"))
+        runs.sort(key=lambda run: run.figures["p99_ms"])
+        run, tails = runs[len(runs) // 2], ", ".join(f"{run.figures['p99_ms']:.1f}" for run in runs)
+        result = f"{latency(run.figures)} (each round's p99: {tails})"
+        row(f"{game} at 2,000 actions a second", result, "p99 15 ms", run.figures["p99_ms"] < 15)
         costs(f"{game} at that rate", run)
 
 
@@ -67,7 +72,7 @@ def live_games(seconds: int) -> None:
     for games in [10_000, 100_000]:
         with started() as stack:
             idle = stack.memory()
-            run = stack.load("fog-xiangqi", games, seconds * 6, "--rate", "4000", "--clock", "6h", "--without-guests")
+            run = stack.load("fog-xiangqi", games, seconds * 6, "--rate", "2000", "--clock", "6h", "--without-guests")
         kilobytes = {name: (run.after.memory[name] - idle[name]) / games / 1000 for name in SERVICES}
         each = sum(kilobytes.values())
         parts = ", ".join(f"{name} {size:.1f}" for name, size in kilobytes.items() if size >= 0.05)
