@@ -1,5 +1,6 @@
 //! The referee: the only writer of live games' logs. Any replica can take any game, and the log decides a race.
 
+mod batching;
 mod catalogue;
 mod heartbeat;
 mod inbox;

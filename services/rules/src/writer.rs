@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use futures::StreamExt;
 use futures::stream::FuturesUnordered;
@@ -12,17 +12,11 @@ use qipan_table::Seq;
 use qipan_wire::{ApiError, Reason};
 use tokio::sync::{mpsc, oneshot};
 
+use crate::batching;
 use crate::publisher::Publisher;
 use crate::stalls::Stalls;
 
 const MAX_QUEUED: usize = 20_000;
-/// Of a longer queue a commit takes half, so that the services downstream have work while the rest is committed.
-const SMALL_BATCH: usize = 32;
-/// A queue this long gets a second commit beside the first. A shorter one is better served by larger commits.
-const LONG_QUEUE: usize = 128;
-/// A commit costs the whole platform as much as several actions. So after one that took a few, the next waits until
-/// this long after its start. Nothing waits after a lone action, or after a full batch.
-const SPACING: Duration = Duration::from_micros(2500);
 
 struct Job {
     append: Append,
@@ -79,12 +73,11 @@ impl Committer {
                 else => return,
             }
             waiting.extend(arrived.into_iter().chain(std::iter::from_fn(|| jobs.try_recv().ok())).take(room));
-            while waiting.len() >= if commits.is_empty() { 1 } else { LONG_QUEUE }
+            while batching::is_due(waiting.len(), commits.len())
                 && let Some(mut appender) = idle.pop()
             {
-                let size = waiting.len().div_ceil(2).clamp(SMALL_BATCH, max_batch);
-                let (batch, this) = (take_batch(&mut waiting, size), &self);
-                let next = (2..SMALL_BATCH).contains(&batch.len()).then(|| Instant::now() + SPACING);
+                let (batch, this) = (batching::take(&mut waiting, max_batch, |job| job.append.listing.id), &self);
+                let next = batching::spacing_after(batch.len()).map(|spacing| Instant::now() + spacing);
                 commits.push(async move {
                     this.commit(&mut appender, batch).await;
                     if let Some(next) = next.filter(|next| *next > Instant::now()) {
@@ -132,14 +125,4 @@ impl Committer {
         };
         done.send(outcome.await.inspect_err(|error| self.stalls.note(error))).ok();
     }
-}
-
-/// In one order everywhere, so that commits cannot deadlock. A game's second entry waits its turn.
-fn take_batch(waiting: &mut VecDeque<Job>, size: usize) -> Vec<Job> {
-    let mut batch: Vec<_> = waiting.drain(..size.min(waiting.len())).collect();
-    batch.sort_by_key(|job| job.append.listing.id);
-    let mut last = None;
-    let is_second_of_game = |job: &mut Job| last.replace(job.append.listing.id) == Some(job.append.listing.id);
-    batch.extract_if(.., is_second_of_game).for_each(|job| waiting.push_front(job));
-    batch
 }
