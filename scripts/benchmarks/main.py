@@ -18,8 +18,8 @@ PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "throughput": lambda args: play.throughput(args.seconds, args.rounds, args.peer),
     "latency": lambda args: play.open_loop(args.seconds, args.rounds),
     "games": lambda args: play.live_games(args.seconds),
-    "deadlines": lambda _: play.deadlines(),
-    "spectators": lambda args: play.spectators(args.seconds),
+    "deadlines": lambda args: play.deadlines(args.rounds),
+    "spectators": lambda args: play.spectators(args.seconds, args.rounds),
     "log": lambda args: long_log.measure(args.seconds),
     "perft": lambda args: peers.perft(args.rounds),
     "distance": lambda args: play.far_database(args.seconds),
@@ -41,7 +41,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (all)")
     parser.add_argument("--seconds", type=int, default=10, help="how long each load is measured, up to 600 (10)")
-    parser.add_argument("--rounds", type=int, default=3, help="runs of throughput, latency and perft, up to 99 (3)")
+    parser.add_argument("--rounds", type=int, default=3, help="runs of which a median is taken, up to 99 (3)")
     parser.add_argument("--peer", type=Path, metavar="DIR", help="boardgame.io's harness: package.json and load.js")
     parser.add_argument("--check", action="store_true", help="only check the arguments")
     args = parser.parse_args()

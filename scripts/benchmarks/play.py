@@ -54,15 +54,24 @@ def throughput(seconds: int, rounds: int, harness: Path | None) -> None:
             row(measure, "not measured: --peer names its harness", f"{target}x")
 
 
+def middle_tail(rounds: int, figure: str, game: str, games: int, seconds: int, *args: str) -> tuple[Run, str]:
+    """The round whose figure is the median, and that figure of every round: tails are too noisy for one run."""
+
+    def tail(run: Run) -> float:
+        return (run.figures.get("spectators") or run.figures)[figure]
+
+    runs = []
+    for _ in range(rounds):
+        with started() as stack:
+            runs.append(stack.load(game, games, seconds, *args))
+    runs.sort(key=tail)
+    return runs[len(runs) // 2], f"({figure} of each round: {', '.join(f'{tail(run):.1f}' for run in runs)})"
+
+
 def open_loop(seconds: int, rounds: int) -> None:
     for game in ["gomoku", "fog-xiangqi"]:
-        runs = []
-        for _ in range(rounds):
-            with started() as stack:
-                runs.append(stack.load(game, GAMES, seconds, "--rate", "2000"))
-        runs.sort(key=lambda run: run.figures["p99_ms"])
-        run, tails = runs[len(runs) // 2], ", ".join(f"{run.figures['p99_ms']:.1f}" for run in runs)
-        result = f"{latency(run.figures)} (each round's p99: {tails})"
+        run, tails = middle_tail(rounds, "p99_ms", game, GAMES, seconds, "--rate", "2000")
+        result = f"{latency(run.figures)} {tails}"
         row(f"{game} at 2,000 actions a second", result, "p99 15 ms", run.figures["p99_ms"] < 15)
         costs(f"{game} at that rate", run)
 
@@ -85,22 +94,21 @@ def live_games(seconds: int) -> None:
     row("ten times the live games", f"an action costs the servers {ratio:.2f}x", "1.5x", ratio <= 1.5)
 
 
-def deadlines() -> None:
-    with started() as stack:
-        run = stack.load("gomoku", 10_000, 60, "--flags", "--without-guests")
+def deadlines(rounds: int) -> None:
+    run, tails = middle_tail(rounds, "max_ms", "gomoku", 10_000, 60, "--flags", "--without-guests")
     figures = run.figures
     measure = f"{run.count:,} deadlines in {figures['spread_ms']} ms"
     is_met = figures["max_ms"] <= 250 and not figures["early"]
-    row(measure, f"flags seen after {latency(figures)}; {figures['early']} early", "250 ms, none early", is_met)
+    row(measure, f"flags seen after {latency(figures)} {tails}; {figures['early']} early", "250 ms, none early", is_met)
+    costs("those flags", run)
 
 
-def spectators(seconds: int) -> None:
+def spectators(seconds: int, rounds: int) -> None:
     for connections in [50, 5000]:
-        with started() as stack:
-            crowd = ["--spectators", "5000", "--connections", str(connections)]
-            figures = stack.load("gomoku", 1, seconds, "--rate", "2", *crowd).figures["spectators"]
-        measure = f"5,000 spectators on {connections:,} connections"
-        row(measure, latency(figures), "p99 100 ms", figures["p99_ms"] < 100)
+        crowd = ["--spectators", "5000", "--connections", str(connections)]
+        run, tails = middle_tail(rounds, "p99_ms", "gomoku", 1, seconds, "--rate", "2", *crowd)
+        measure, figures = f"5,000 spectators on {connections:,} connections", run.figures["spectators"]
+        row(measure, f"{latency(figures)} {tails}", "p99 100 ms", figures["p99_ms"] < 100)
 
 
 def variation(measure: str, seconds: int, *stack_args: str) -> None:
