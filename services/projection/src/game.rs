@@ -56,8 +56,10 @@ impl Game {
     }
 
     /// Folds and shows the entries that come next, and passes over the rest. A fault resets this game alone.
-    pub(crate) fn absorb(&mut self, entries: &[Entry]) -> Result<(), CorruptLog> {
-        let absorbed = catch_unwind(AssertUnwindSafe(|| entries.iter().try_for_each(|entry| self.fold(entry))));
+    pub(crate) fn absorb(&mut self, entries: impl IntoIterator<Item = Entry>) -> Result<(), CorruptLog> {
+        // Only rules answers retries. Here receipts would be over half of what a game keeps for each action.
+        let mut entries = entries.into_iter().map(|entry| Entry { receipt: None, ..entry });
+        let absorbed = catch_unwind(AssertUnwindSafe(|| entries.try_for_each(|entry| self.fold(&entry))));
         absorbed.unwrap_or(Err(CorruptLog("the rules panicked"))).inspect_err(|_| self.reset())
     }
 

@@ -102,7 +102,7 @@ impl Hub {
         let follows = news.seq == held.seq.next() && Timestamp(commit.previous_time_ms) == held.at;
         let entry = (follows && !commit.entry.is_empty()).then(|| log::from_bytes(&commit.entry).ok()).flatten();
         // Whatever kept the entry from being folded, reading the log meets it again and reports it.
-        if entry.is_none_or(|entry| game.absorb(&[entry]).is_err()) {
+        if entry.is_none_or(|entry| game.absorb([entry]).is_err()) {
             if !slot.is_catch_up_due.swap(true, Ordering::SeqCst) {
                 let (hub, slot) = (Arc::clone(self), Arc::clone(&slot));
                 tokio::spawn(async move { hub.catch_up(&slot).await });
@@ -143,12 +143,12 @@ impl Hub {
         let (logs, head) = (self.platform.store.logs(), slot.game.lock().head());
         if head != Head::default() {
             if let Since::Entries(entries) = logs.since(slot.id, head).await? {
-                return Ok(slot.game.lock().absorb(&entries)?);
+                return Ok(slot.game.lock().absorb(entries)?);
             }
             slot.game.lock().reset();
         }
         let entries = logs.entries(slot.id, Seq::NONE).await?;
-        Ok(slot.game.lock().absorb(&entries)?)
+        Ok(slot.game.lock().absorb(entries)?)
     }
 
     /// Ticks that are missed are made up for, so that a busy replica's streams do not seem dead.
