@@ -18,6 +18,7 @@ PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "throughput": lambda args: play.throughput(args.seconds, args.rounds, args.peer),
     "latency": lambda args: play.open_loop(args.seconds, args.rounds),
     "games": lambda args: play.live_games(args.seconds),
+    "long-games": lambda args: play.long_games(args.seconds),
     "deadlines": lambda args: play.deadlines(args.rounds),
     "spectators": lambda args: play.spectators(args.seconds, args.rounds),
     "log": lambda args: long_log.measure(args.seconds),

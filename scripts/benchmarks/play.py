@@ -76,20 +76,28 @@ def open_loop(seconds: int, rounds: int) -> None:
         costs(f"{game} at that rate", run)
 
 
+def crowded(games: int, seconds: int, rate: int) -> Run:
+    with started() as stack:
+        idle = stack.memory()
+        run = stack.load("fog-xiangqi", games, seconds, "--rate", str(rate), "--clock", "6h", "--without-guests")
+    kilobytes = {name: (run.after.memory[name] - idle[name]) / games / 1000 for name in SERVICES}
+    each = sum(kilobytes.values())
+    parts = ", ".join(f"{name} {size:.1f}" for name, size in kilobytes.items() if size >= 0.05)
+    memory = f"{each:.1f} KB a game ({parts}) after {run.count / games:.0f} actions at each table"
+    row(f"{games:,} live games", memory, "64 KB", each < 64)
+    row(f"{games:,} live games at {run.rate:,.0f} actions a second", latency(run.figures))
+    costs(f"among {games:,} games", run)
+    return run
+
+
+def long_games(seconds: int) -> None:
+    """A game's memory grows with its history."""
+    crowded(10_000, seconds * 36, 3500)
+
+
 def live_games(seconds: int) -> None:
-    spent = []
-    for games in [10_000, 100_000]:
-        with started() as stack:
-            idle = stack.memory()
-            run = stack.load("fog-xiangqi", games, seconds * 6, "--rate", "2000", "--clock", "6h", "--without-guests")
-        kilobytes = {name: (run.after.memory[name] - idle[name]) / games / 1000 for name in SERVICES}
-        each = sum(kilobytes.values())
-        parts = ", ".join(f"{name} {size:.1f}" for name, size in kilobytes.items() if size >= 0.05)
-        memory = f"{each:.1f} KB a game ({parts}) after {run.count / games:.0f} actions in each"
-        row(f"{games:,} live games", memory, "64 KB", each < 64)
-        row(f"{games:,} live games at {run.rate:,.0f} actions a second", latency(run.figures))
-        costs(f"among {games:,} games", run)
-        spent.append(run.cpu()["all"] - run.cpu()["client"])
+    runs = [crowded(games, seconds * 6, 2000) for games in [10_000, 100_000]]
+    spent = [run.cpu()["all"] - run.cpu()["client"] for run in runs]
     ratio = spent[1] / spent[0]
     row("ten times the live games", f"an action costs the servers {ratio:.2f}x", "1.5x", ratio <= 1.5)
 
