@@ -12,13 +12,13 @@ use_release_flags() {
     fi
 }
 
-# Copies the binary that QIPAN names, or else a release build, to a path, without its symbols.
+# Copies the binary that QIPAN names, or else one of the dist profile, to a path, without its symbols.
 copy_qipan() {
     local binary=${QIPAN:-}
     if [[ -z $binary ]]; then
         use_release_flags
-        cargo build --release --locked --bin qipan
-        binary=${CARGO_TARGET_DIR:-target}/$CARGO_BUILD_TARGET/release/qipan
+        cargo build --profile dist --locked
+        binary=${CARGO_TARGET_DIR:-target}/$CARGO_BUILD_TARGET/dist/qipan
     fi
     [[ -f $binary && -x $binary ]] || fail "QIPAN: $binary is not a program"
     mkdir -p "$(dirname "$1")"
