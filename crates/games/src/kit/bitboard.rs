@@ -5,7 +5,7 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub};
 use crate::{Cell, CellSet};
 
 /// Cell `n` is bit `n`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Bitboard<const POINTS: usize>(pub(crate) u128);
 
 impl<const POINTS: usize> Bitboard<POINTS> {

@@ -5,7 +5,7 @@ use cozy_chess::{BitBoard, Board, BoardBuilder, BoardBuilderError, CastleRights,
 use super::position::{Castle, Position};
 use super::scoresheet::Scoresheet;
 use super::{cell, colour_of, material, notation, piece, seat_of, strategy};
-use crate::kit::Trail;
+use crate::kit::CountedTrail;
 use crate::{
     ActionError, Chance, Forfeit, Input, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, View,
 };
@@ -37,7 +37,7 @@ pub(super) struct Chess {
     board: Board,
     sheet: Scoresheet,
     /// The earlier positions since the last capture or pawn move.
-    earlier: Trail<Position>,
+    earlier: CountedTrail<Position>,
     /// How often the present position has occurred.
     occurrences: usize,
     /// Some position since the last capture or pawn move has occurred twice.
@@ -53,7 +53,7 @@ impl Chess {
             position,
             board: board_of(&position)?,
             sheet,
-            earlier: Trail::default(),
+            earlier: CountedTrail::default(),
             occurrences: 1,
             has_repeated: false,
             claimed: false,
@@ -115,13 +115,11 @@ impl Chess {
         let is_progress = capture.is_some() || before.all(Kind::Pawn).has(mv.from);
         self.sheet.record(before.turn, capture, is_progress);
         if is_progress {
-            (self.earlier, self.has_repeated) = (Trail::default(), false);
+            (self.earlier, self.has_repeated) = (CountedTrail::default(), false);
         } else {
-            self.earlier.push_front_mut(before);
+            self.earlier.push(before);
         }
-        // More would change no ruling, and a game without automatic endings can repeat thousands of times.
-        let repeats = self.earlier.iter().filter(|earlier| **earlier == self.position).take(AUTOMATIC.occurrences);
-        self.occurrences = 1 + repeats.count();
+        self.occurrences = 1 + self.earlier.count(&self.position);
         self.has_repeated |= self.occurrences > 1;
     }
 

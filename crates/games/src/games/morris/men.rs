@@ -18,7 +18,7 @@ pub(super) fn piece(seat: Seat) -> Piece {
     Piece::new(CODES[seat.index()], seat)
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Men {
     by_seat: [Points; 2],
     pub(super) turn: Seat,
