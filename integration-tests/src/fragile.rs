@@ -58,7 +58,7 @@ impl Rules for Fragile {
     }
 
     fn inputs(&self, _: Seat, inputs: &mut Inputs) {
-        WORDS.into_iter().for_each(|word| inputs.push(Input::button(word)));
+        inputs.push(Input::button(WORDS[0]));
     }
 
     fn view(&self, _: Sight) -> View {

@@ -4,7 +4,7 @@ import { playThrough, viewOf } from "./support/moves.js";
 import { gameIdOf, movesOn, press, seatOf, statusOf } from "./support/page.js";
 import { test } from "./support/wire.js";
 
-const HOUR = { clock: { totalMs: 3_600_000 }, graceMs: 1_800_000 };
+const HOUR = { clock: { totalMs: 3_600_000 }, graceMs: 1_800_000, firstActionMs: 1_800_000 };
 
 test("a game survives a reload, a dropped connection and a lost answer", async ({ newPlayer, newGuest, newWire }) => {
   const [ada, bo, wire] = [await newPlayer("Ada"), await newGuest("Bo"), await newWire()];

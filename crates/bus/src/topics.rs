@@ -21,6 +21,8 @@ pub const PRESENCE: Topic<Ids> = Topic::new("presence", Hearers::Everyone, false
 pub const RESTARTS: Topic<Ids> = Topic::new("restarts", Hearers::AnyOne, false);
 /// From rules to matchmaking: these games have ended or been corrected, and wait to be settled.
 pub const ENDINGS: Topic<Ids> = Topic::new("endings", Hearers::AnyOne, false);
+/// Among the rules replicas: these games are over, so nobody need keep them in memory.
+pub const FINISHED: Topic<Ids> = Topic::new("finished", Hearers::Everyone, false);
 /// Among the matchmaking replicas: these games have been settled.
 pub const RESULTS: Topic<Ids> = Topic::new("results", Hearers::Everyone, false);
 /// Among the matchmaking replicas: these rooms have changed.

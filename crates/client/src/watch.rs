@@ -15,6 +15,7 @@ use crate::{Client, Error, pb};
 type Stream = Streaming<pb::WatchGameResponse>;
 
 static NO_TABLE: pb::TableState = pb::TableState {
+    abortable: false,
     seq: 0,
     time_ms: 0,
     seats: Vec::new(),

@@ -34,7 +34,11 @@ pub fn from_record(record: &Record, now: Timestamp) -> Result<pb::ArchivedGame, 
         seq.0
     };
     let (charter, revision) = (Arc::new(charter(header)), header.game.revision);
-    add(at, Event::Created { charter, revision, seed: Seed([0; 32]), draws: chance.take() }, state.outcome());
+    add(
+        at,
+        Event::Created { charter, revision, seed: Seed([0; 32]), draws: chance.take(), first_action: None },
+        state.outcome(),
+    );
     let mut notes = pb::Notes { tags: header.tags.clone(), comment: header.comment.clone(), ..Default::default() };
     let mut at = at;
     for (ply, span) in record.plies().iter().zip(spans()) {

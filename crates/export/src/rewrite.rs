@@ -30,7 +30,7 @@ pub(crate) fn rewrite_ids(log: &mut [pb::LogEntry], mut rename: impl FnMut(Named
     };
     for kind in log.iter_mut().flat_map(|entry| &mut entry.events).filter_map(|event| event.kind.as_mut()) {
         match kind {
-            Kind::Created(pb::Created { charter, revision: _, seed: _, draws: _ }) => {
+            Kind::Created(pb::Created { charter, revision: _, seed: _, draws: _, first_action_ms: _ }) => {
                 let Some(charter) = charter else { continue };
                 let pb::Charter {
                     player_ids,
@@ -58,6 +58,8 @@ pub(crate) fn rewrite_ids(log: &mut [pb::LogEntry], mut rename: impl FnMut(Named
             | Kind::TookBack(_)
             | Kind::Aborted(_)
             | Kind::Abandoned(_)
+            | Kind::NoShow(_)
+            | Kind::Removed(_)
             | Kind::PresenceChanged(_)
             | Kind::TimeCredited(_)
             | Kind::Stated(_)

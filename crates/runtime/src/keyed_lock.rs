@@ -1,55 +1,62 @@
-//! One player's commands for one game take turns. A request that is sent again while it is being committed then finds
-//! its receipt, where a race would cost it a lost commit and a read of the log.
+//! A lock for each key, with a bounded queue, that is kept only while someone holds it or waits for it.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::hash::Hash;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use qipan_table::{GameId, PlayerId};
 use qipan_wire::{ApiError, Reason};
+use tokio::sync::OwnedMutexGuard;
 
-/// A long line moves slowly, and would hold places at the gateway that other players need.
-const LONGEST_LINE: usize = 32;
+/// A long queue moves slowly, and would hold places at the gateway that other players need.
+const LONGEST_QUEUE: usize = 32;
 
-/// With the player in the key, nobody can hold up another's move.
-type Key = (GameId, PlayerId);
-type Line = Arc<tokio::sync::Mutex<()>>;
+/// Each lock with the number that hold it or wait for it.
+type Locks<K> = Arc<Mutex<HashMap<K, (Arc<tokio::sync::Mutex<()>>, usize)>>>;
 
-/// Each line with the number of commands that stand in it.
-#[derive(Default)]
-pub(crate) struct Turns(Mutex<HashMap<Key, (Line, usize)>>);
+#[derive(Clone)]
+pub struct KeyedLock<K> {
+    /// What is queued, to name in a refusal.
+    what: &'static str,
+    locks: Locks<K>,
+}
 
-struct Standing<'a>(&'a Turns, Key);
+pub struct KeyGuard<K: Copy + Eq + Hash> {
+    held: Option<OwnedMutexGuard<()>>,
+    locks: Locks<K>,
+    key: K,
+}
 
-impl Turns {
-    pub(crate) async fn take<T, F>(&self, key: Key, command: impl FnOnce() -> F) -> Result<T, ApiError>
-    where
-        F: Future<Output = Result<T, ApiError>>,
-    {
-        let (line, _standing) = self.join(key)?;
-        let _turn = line.lock().await;
-        command().await
+impl<K: Copy + Eq + Hash> KeyedLock<K> {
+    pub fn new(what: &'static str) -> Self {
+        Self { what, locks: Locks::default() }
     }
 
-    fn join(&self, key: Key) -> Result<(Line, Standing<'_>), ApiError> {
-        let mut lines = self.0.lock();
-        let (line, length) = lines.entry(key).or_default();
-        if *length == LONGEST_LINE {
-            let limit = format_args!("a player may have {LONGEST_LINE} unanswered requests in one game");
+    pub async fn lock(&self, key: K) -> Result<KeyGuard<K>, ApiError> {
+        let (lock, mut guard) = self.join(key)?;
+        guard.held = Some(lock.lock_owned().await);
+        Ok(guard)
+    }
+
+    fn join(&self, key: K) -> Result<(Arc<tokio::sync::Mutex<()>>, KeyGuard<K>), ApiError> {
+        let mut locks = self.locks.lock();
+        let (lock, queued) = locks.entry(key).or_default();
+        if *queued == LONGEST_QUEUE {
+            let limit = format_args!("a player may have {LONGEST_QUEUE} {}", self.what);
             return Err(ApiError::new(Reason::Overloaded, limit));
         }
-        *length += 1;
-        Ok((Arc::clone(line), Standing(self, key)))
+        *queued += 1;
+        Ok((Arc::clone(lock), KeyGuard { held: None, locks: Arc::clone(&self.locks), key }))
     }
 }
 
-impl Drop for Standing<'_> {
+impl<K: Copy + Eq + Hash> Drop for KeyGuard<K> {
     fn drop(&mut self) {
-        if let Entry::Occupied(mut line) = self.0.0.lock().entry(self.1) {
-            line.get_mut().1 -= 1;
-            if line.get().1 == 0 {
-                line.remove();
+        if let Entry::Occupied(mut lock) = self.locks.lock().entry(self.key) {
+            lock.get_mut().1 -= 1;
+            if lock.get().1 == 0 {
+                lock.remove();
             }
         }
     }
@@ -57,25 +64,21 @@ impl Drop for Standing<'_> {
 
 #[cfg(test)]
 mod tests {
-    use std::future::{pending, ready};
-
     use futures::FutureExt;
 
     use super::*;
 
     #[tokio::test]
-    async fn a_command_waits_for_the_same_players_only_and_leaves_nothing_behind() {
-        let turns = Turns::default();
-        let [one, other] = [1, 2].map(|player| (GameId(Default::default()), PlayerId(uuid::Uuid::from_u128(player))));
-        let wait = |_| Box::pin(turns.take(one, pending::<Result<u8, _>>));
-        let mut ahead: Vec<_> = (1..LONGEST_LINE).map(wait).collect();
-        assert!(ahead.iter_mut().all(|command| command.now_or_never().is_none()));
-        let mut last = Box::pin(turns.take(one, || ready(Ok(1))));
-        assert!((&mut last).now_or_never().is_none());
-        assert_eq!(turns.take(one, || ready(Ok(2))).await.unwrap_err().reason, Reason::Overloaded);
-        assert_eq!(turns.take(other, || ready(Ok(3))).await.unwrap(), 3);
-        drop(ahead);
-        assert_eq!(last.await.unwrap(), 1);
-        assert!(turns.0.lock().is_empty());
+    async fn a_caller_waits_for_its_own_key_only_and_leaves_nothing_behind() {
+        let locks = KeyedLock::new("calls");
+        let held = locks.lock(1).await.unwrap();
+        let mut waiting: Vec<_> = (1..LONGEST_QUEUE).map(|_| Box::pin(locks.lock(1))).collect();
+        assert!(waiting.iter_mut().all(|lock| lock.now_or_never().is_none()));
+        assert_eq!(locks.lock(1).await.err().unwrap().reason, Reason::Overloaded);
+        assert!(locks.lock(2).await.is_ok());
+        let last = waiting.pop().unwrap();
+        drop((held, waiting));
+        assert!(last.await.is_ok());
+        assert!(locks.locks.lock().is_empty());
     }
 }

@@ -45,6 +45,7 @@ pub struct Metrics {
     flag_lateness: Histogram<f64>,
     queue_wait: Histogram<f64>,
     live_games: Gauge<u64>,
+    cached_games: Gauge<u64>,
     watchers: UpDownCounter<i64>,
     ready: Gauge<u64>,
     game_failures: Counter<u64>,
@@ -79,6 +80,7 @@ impl Metrics {
             flag_lateness: times("qipan.flag.lateness", "From a deadline until its verdict is committed", &LATENCIES),
             queue_wait: times("qipan.queue.wait", "How long a ticket waited for its match", &WAITS),
             live_games: gauge("qipan.live_games", "Games in progress on the whole platform"),
+            cached_games: gauge("qipan.cached_games", "Games that a rules replica holds in memory"),
             watchers: meter.i64_up_down_counter("qipan.watchers").with_description("Open game streams").build(),
             ready: gauge("qipan.ready", "1 while the process is ready"),
             game_failures: counter("qipan.game.failures", "Times that a game's log or rules failed it"),
@@ -126,6 +128,10 @@ impl Metrics {
 
     pub fn live_games(&self, count: usize) {
         self.live_games.record(count as u64, &[]);
+    }
+
+    pub fn cached_games(&self, count: usize) {
+        self.cached_games.record(count as u64, &[]);
     }
 
     pub fn add_watchers(&self, change: i64) {

@@ -10,7 +10,7 @@ use qipan_wire::{ApiError, internal};
 
 use crate::denylist::Denylist;
 use crate::streams::{StreamPermit, Streams};
-use crate::{Caller, Clock, Dormant, Health, Lifecycle, Pace, Reply, ReplyStream, Tokens, metrics, tokens};
+use crate::{Caller, Clock, Dormant, Health, Lifecycle, Pace, Replays, Reply, ReplyStream, Tokens, metrics, tokens};
 
 const CHECK: Duration = Duration::from_secs(1);
 /// How late a revocation can be when its hint is lost.
@@ -27,6 +27,7 @@ pub struct Platform {
     pub tokens: Tokens,
     pub health: Health,
     pub lifecycle: Lifecycle,
+    pub replays: Replays,
     streams: Streams,
     denylist: Denylist,
 }
@@ -35,7 +36,17 @@ impl Platform {
     /// Waits, unready and saying why, until the database and the bus answer; then keeps checking them.
     pub async fn connect(store: Store, bus: Bus, tokens: Tokens, health: Health, lifecycle: Lifecycle) -> Self {
         let (clock, streams, denylist) = (Clock::new(), Streams::default(), Denylist::default());
-        let platform = Self { store, bus, clock, tokens, health, lifecycle, streams, denylist };
+        let platform = Self {
+            replays: Replays::new(store.logs()),
+            store,
+            bus,
+            clock,
+            tokens,
+            health,
+            lifecycle,
+            streams,
+            denylist,
+        };
         until_ok(&platform.health, "database", || async {
             platform.store.check_schema().await?;
             platform.clock.sync(&platform.store).await?;

@@ -79,6 +79,14 @@ impl Games {
         listings(read!(self, |pool| sqlx::query_as(SQL).bind(player.0).bind(i64::from(limit)).fetch_all(pool).await?)?)
     }
 
+    /// The games in progress of players who are banned or erased, each with that player.
+    pub async fn live_of_barred(&self, now: Timestamp) -> Result<Vec<(GameId, PlayerId)>> {
+        const SQL: &str = "SELECT game_id, player_id FROM live_players JOIN revocations USING (player_id)
+            WHERE cause IN ('banned', 'erased') AND until_ms > $1";
+        let rows: Vec<(Uuid, Uuid)> = read!(self, |pool| sqlx::query_as(SQL).bind(now.0).fetch_all(pool).await?)?;
+        Ok(rows.into_iter().map(|(game, player)| (GameId(game), PlayerId(player))).collect())
+    }
+
     pub async fn clocks(&self, game: GameId) -> Result<Option<Clocks>> {
         const SQL: &str = "SELECT head, seats, players, spectators OR ended_ms IS NOT NULL FROM games WHERE id = $1";
         let row: Option<(i32, Vec<u8>, Vec<u8>, bool)> =

@@ -12,8 +12,10 @@ mod archive;
 mod backlogs;
 mod bans;
 mod coins;
+mod cooldowns;
 mod error;
 mod games;
+mod live_games;
 mod liveness;
 mod locks;
 mod logs;
@@ -26,6 +28,7 @@ mod ratings;
 mod results;
 mod revocations;
 mod roles;
+mod room_presence;
 mod rooms;
 mod rounds;
 mod schema;
@@ -47,10 +50,12 @@ pub use archive::{
 pub use backlogs::Backlogs;
 pub use bans::{Ban, Bans};
 pub use coins::{CoinEntry, Coins, STARTING_GRANT, Wallet};
+pub use cooldowns::{Cooldown, Cooldowns};
 use db::Db;
 pub use error::{Result, StoreError};
 pub use games::{Clocks, Games};
-pub use logs::{Logs, Since};
+pub use live_games::{LiveGames, MAX_GAMES_WITH_BOTS, MAX_LIVE_GAMES, MAX_LIVE_GAMES_PAIRED, TooManyGames};
+pub use logs::{Logs, SHORT_LOG, Since};
 pub use matches::{Match, Matches, Restart};
 pub use outbox::{Outbox, OutboxId};
 pub use partitions::{CheckedExport, Month, Partition, PartitionError, Partitions};
@@ -147,6 +152,7 @@ interfaces! {
     archive: Archive,
     bans: Bans,
     coins: Coins,
+    cooldowns: Cooldowns,
     games: Games,
     heartbeats: Heartbeats,
     imports: Imports,

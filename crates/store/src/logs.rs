@@ -1,16 +1,19 @@
 //! Reading game logs.
 
-use qipan_table::{Entry, GameId, Head, Seq, Table};
+use qipan_table::{Charter, CorruptLog, Entry, Event, GameId, Head, Seq};
 use qipan_wire::log;
 
 use crate::{Db, Result};
+
+/// A log of fewer entries than this folds in about a millisecond. Nearly every game's is.
+pub const SHORT_LOG: u32 = 1000;
 
 /// What a log holds after an entry that a reader has.
 #[derive(Debug)]
 pub enum Since {
     Entries(Vec<Entry>),
-    /// The log does not hold that entry: the database has been restored from before it.
-    Diverged,
+    /// The log does not hold that entry, as after a restore, or has gone far past it.
+    StartAgain,
 }
 
 /// Everything here is the truth, which only a finished game may show.
@@ -37,16 +40,20 @@ impl Logs {
     }
 
     pub async fn since(&self, game: GameId, head: Head) -> Result<Since> {
-        let mut entries = self.entries(game, Seq(head.seq.0.saturating_sub(1))).await?;
-        if entries.first().is_none_or(|first| first.head != head) {
-            return Ok(Since::Diverged);
+        let encoded = self.encoded(game, Seq(head.seq.0.saturating_sub(1)), SHORT_LOG).await?;
+        let Some((first, later)) = encoded.split_first() else { return Ok(Since::StartAgain) };
+        if encoded.len() == SHORT_LOG as usize || log::from_bytes(first)?.head != head {
+            return Ok(Since::StartAgain);
         }
-        entries.remove(0);
-        Ok(Since::Entries(entries))
+        Ok(Since::Entries(later.iter().map(|bytes| log::from_bytes(bytes)).collect::<std::result::Result<_, _>>()?))
     }
 
-    pub async fn load(&self, game: GameId) -> Result<Option<Table>> {
-        let entries = self.entries(game, Seq::NONE).await?;
-        Ok((!entries.is_empty()).then(|| Table::replay(&entries)).transpose()?)
+    /// What was agreed, without folding the game.
+    pub async fn charter(&self, game: GameId) -> Result<Option<Charter>> {
+        let Some(first) = self.encoded(game, Seq::NONE, 1).await?.pop() else { return Ok(None) };
+        match log::from_bytes(&first)?.events.first() {
+            Some(Event::Created { charter, .. }) => Ok(Some(Charter::clone(charter))),
+            _ => Err(CorruptLog("it does not start with the game's creation").into()),
+        }
     }
 }

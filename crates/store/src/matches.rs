@@ -1,14 +1,27 @@
 //! Games that have been agreed but do not exist yet.
 
 use prost::Message;
-use qipan_table::{Charter, CorruptLog, GameId, Terms, Timestamp};
+use qipan_table::{Charter, CorruptLog, GameId, PlayerId, Terms, Timestamp};
 use qipan_wire::log::Unreadable;
 use qipan_wire::{pb, terms};
 use uuid::Uuid;
 
 use crate::{Db, Result};
 
-pub(crate) const INSERT_MATCH: &str = "INSERT INTO matches VALUES ($1, $2, $3)";
+/// Stores matches in a transaction.
+macro_rules! insert_matches {
+    ($transaction:ident, $matches:expr, $now:expr) => {
+        let matches: &[$crate::Match] = $matches;
+        let seats = matches.iter().flat_map(|made| {
+            let all = $crate::db::packed(made.players.iter().map(|player| player.0));
+            $crate::live_games::people(&made.players).into_iter().map(move |player| (made.game, player, all.clone()))
+        });
+        let seats: Vec<_> = seats.collect();
+        insert_rows!($transaction, "matches", matches, |made| [made.game.0, made.charter.encode_to_vec(), $now.0], "");
+        insert_rows!($transaction, "match_players", seats, |(game, player, all)| [game.0, player.0, all], "");
+    };
+}
+pub(crate) use insert_matches;
 
 pub(crate) fn stored_terms(bytes: &[u8]) -> Result<Terms> {
     let terms = pb::Terms::decode(bytes).map_err(|_| CorruptLog("stored terms cannot be decoded"))?;
@@ -20,11 +33,12 @@ pub struct Match {
     pub game: GameId,
     /// Left encoded, so that a replica can pass on a match for a game that it does not know.
     pub charter: pb::Charter,
+    pub players: Vec<PlayerId>,
 }
 
 impl Match {
     pub fn new(game: GameId, charter: &Charter) -> Self {
-        Self { game, charter: terms::encode_charter(charter) }
+        Self { game, charter: terms::encode_charter(charter), players: charter.players.clone() }
     }
 }
 
@@ -50,8 +64,12 @@ impl Matches {
             sqlx::query_as(CLAIM).bind(stale.0).bind(now.0).bind(i64::from(limit)).fetch_all(pool).await?
         })?;
         // One that cannot be decoded goes on empty, for the referee to refuse and report, and holds up no other.
-        let charter = |bytes: &[u8]| pb::Charter::decode(bytes).unwrap_or_default();
-        Ok(rows.into_iter().map(|(game, bytes)| Match { game: GameId(game), charter: charter(&bytes) }).collect())
+        let made = |(game, bytes): (Uuid, Vec<u8>)| {
+            let charter = pb::Charter::decode(&*bytes).unwrap_or_default();
+            let players = charter.player_ids.iter().filter_map(|id| id.parse().ok()).collect();
+            Match { game: GameId(game), charter, players }
+        };
+        Ok(rows.into_iter().map(made).collect())
     }
 
     /// The newest restarts that have not been arranged yet, so that one that cannot be holds up no other.
@@ -69,8 +87,7 @@ impl Matches {
             let take = sqlx::query("DELETE FROM restarts WHERE next_game_id = $1").bind(made.game.0);
             let is_ours = take.execute(&mut *transaction).await?.rows_affected() == 1;
             if is_ours {
-                let insert = sqlx::query(INSERT_MATCH).bind(made.game.0).bind(made.charter.encode_to_vec()).bind(now.0);
-                insert.execute(&mut *transaction).await?;
+                insert_matches!(transaction, std::slice::from_ref(made), now);
             }
             transaction.commit().await?;
             is_ours

@@ -105,16 +105,17 @@ impl Players {
         Ok(players.filter(|player| seen.insert(player.id)).collect())
     }
 
-    /// Those of `ids` who are banned or erased, and so must not be given a game.
-    pub async fn barred(&self, ids: &[PlayerId], now: Timestamp) -> Result<HashSet<PlayerId>> {
+    /// Those of `ids` who can be given a game: the built-in bots, and stored players who are not banned or erased.
+    /// Any version 8 id might be a console's, so one that is not stored is nobody's.
+    pub async fn available(&self, ids: &[PlayerId], now: Timestamp) -> Result<HashSet<PlayerId>> {
         let sql = with_ids!(
             self,
             "SELECT id FROM players LEFT JOIN bans ON player_id = id
-            WHERE (erased_ms IS NOT NULL OR (player_id IS NOT NULL AND (ends_ms IS NULL OR ends_ms > $2))) AND id"
+            WHERE erased_ms IS NULL AND (player_id IS NULL OR ends_ms <= $2) AND id"
         );
-        let ids = packed(ids.iter().map(|id| id.0));
-        let rows = read!(self, |pool| sqlx::query_scalar(sql).bind(&ids).bind(now.0).fetch_all(pool).await?)?;
-        Ok(rows.into_iter().map(PlayerId).collect())
+        let bytes = packed(ids.iter().map(|id| id.0));
+        let rows = read!(self, |pool| sqlx::query_scalar(sql).bind(&bytes).bind(now.0).fetch_all(pool).await?)?;
+        Ok(rows.into_iter().map(PlayerId).chain(ids.iter().copied().filter(|id| Bot::of(*id).is_some())).collect())
     }
 
     /// The role that the provider gave at an account's last sign-in. `None` for any other player.

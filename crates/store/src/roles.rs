@@ -18,6 +18,9 @@ const RULES: &[&str] = &[
     "INSERT ON endings, restarts",
     "SELECT, UPDATE ON heartbeats",
     "SELECT ON leases, presence, suspensions",
+    // To refuse a rematch that a player may not start.
+    "SELECT ON cooldowns, match_players, restarts",
+    "SELECT (id, player_id, state) ON tickets",
     "EXECUTE ON FUNCTION add_log_partitions",
 ];
 
@@ -33,13 +36,13 @@ const PROJECTION: &[&str] = &[
 const MATCHMAKING: &[&str] = &[
     // For the terms of a game that is restarted or carried on.
     "SELECT ON game_log",
-    // To bound the games that one player has with bots.
+    // To bound the games that one player has.
     "SELECT ON live_players",
     "SELECT, DELETE ON restarts",
     "SELECT, UPDATE, DELETE ON endings",
     "SELECT, UPDATE ON results_head, revocation_version",
-    "SELECT, INSERT ON challenge_players, coin_ledger, rating_history, results",
-    "SELECT, INSERT, UPDATE ON players, ratings, recent_seats, wallets",
+    "SELECT, INSERT ON challenge_players, coin_ledger, match_players, rating_history, results",
+    "SELECT, INSERT, UPDATE ON cooldowns, players, ratings, recent_seats, room_presence, wallets",
     "SELECT, INSERT, DELETE ON finished_games, finished_seats, rounds",
     // To erase a player's name from imported games.
     "SELECT (claimed_player_id), UPDATE (name) ON import_seats",

@@ -8,8 +8,9 @@ use sqlx::AssertSqlSafe;
 use uuid::Uuid;
 
 use crate::db::{packed, unpacked};
-use crate::matches::{INSERT_MATCH, stored_terms};
-use crate::{Db, Match, Result};
+use crate::live_games::admit;
+use crate::matches::{insert_matches, stored_terms};
+use crate::{Db, Match, Result, TooManyGames};
 
 qipan_table::uuid_id!(RoomId);
 
@@ -117,6 +118,7 @@ pub enum Opening {
     Refused,
     TooManyReceived,
     TooManyUnaccepted,
+    TooManyGames(TooManyGames),
 }
 
 macro_rules! select {
@@ -208,6 +210,10 @@ impl Rooms {
             for player in if parties.is_empty() { std::slice::from_ref(&room.host) } else { &parties } {
                 sqlx::query(self.0.lock_player()).bind(player.0).execute(&mut *transaction).await?;
             }
+            let seated: Vec<_> = room.seats.iter().flatten().copied().collect();
+            if let Err(limit) = admit!(self, transaction, room.id.0, &seated) {
+                return Ok(Opening::TooManyGames(limit));
+            }
             for player in challenged {
                 let count = sqlx::query_as(CHALLENGES).bind(player.0).bind(room.host.0);
                 let (received, unaccepted): (i64, i64) =
@@ -225,10 +231,7 @@ impl Rooms {
                 let name = sqlx::query("INSERT INTO challenge_players VALUES ($1, $2)").bind(room.id.0).bind(player.0);
                 name.execute(&mut *transaction).await?;
             }
-            if let Some(made) = &made {
-                let insert = sqlx::query(INSERT_MATCH).bind(made.game.0).bind(made.charter.encode_to_vec());
-                insert.bind(room.created_at.0).execute(&mut *transaction).await?;
-            }
+            insert_matches!(transaction, made.as_slice(), room.created_at);
             transaction.commit().await?;
             Opening::Opened
         })
@@ -236,22 +239,24 @@ impl Rooms {
 
     /// Stores a change and, in the same commit, any match that it has made. `false` if the room has changed since it
     /// was read, or would start a game that is suspended.
-    pub async fn save(&self, room: &Room, now: Timestamp) -> Result<bool> {
+    pub async fn save(&self, room: &Room, now: Timestamp) -> Result<std::result::Result<bool, TooManyGames>> {
         const SQL: &str = "UPDATE rooms SET seats = $3, state = $4, game_id = $5, touched_ms = $6, version = $2 + 1
             WHERE id = $1 AND version = $2
                 AND ($5 IS NULL OR NOT EXISTS (SELECT 1 FROM suspensions WHERE suspensions.game = rooms.game))";
         write_to!(self, |pool| {
             let save = sqlx::query(SQL).bind(room.id.0).bind(room.version).bind(room.packed_seats());
             let save = save.bind(room.state.name()).bind(room.state.game().map(|game| game.0)).bind(now.0);
-            let Some(made) = room.made_match() else { return Ok(save.execute(pool).await?.rows_affected() == 1) };
+            let Some(made) = room.made_match() else { return Ok(Ok(save.execute(pool).await?.rows_affected() == 1)) };
             let mut transaction = pool.begin().await?;
-            let is_saved = save.execute(&mut *transaction).await?.rows_affected() == 1;
-            if is_saved {
-                let insert = sqlx::query(INSERT_MATCH).bind(made.game.0).bind(made.charter.encode_to_vec()).bind(now.0);
-                insert.execute(&mut *transaction).await?;
+            if save.execute(&mut *transaction).await?.rows_affected() == 0 {
+                return Ok(Ok(false));
             }
+            if let Err(limit) = admit!(self, transaction, made.game.0, &made.players) {
+                return Ok(Err(limit));
+            }
+            insert_matches!(transaction, std::slice::from_ref(&made), now);
             transaction.commit().await?;
-            is_saved
+            Ok(true)
         })
     }
 

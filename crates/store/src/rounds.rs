@@ -4,6 +4,7 @@ use prost::Message;
 use qipan_table::{GameId, PlayerId, RequestId, Timestamp};
 
 use crate::db::{packed, unpacked};
+use crate::matches::insert_matches;
 use crate::{Db, Match, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,13 +30,7 @@ impl Rounds {
             if add.execute(&mut *transaction).await?.rows_affected() == 0 {
                 return Ok(false);
             }
-            insert_rows!(
-                transaction,
-                "matches",
-                matches,
-                |made| [made.game.0, made.charter.encode_to_vec(), now.0],
-                ""
-            );
+            insert_matches!(transaction, matches, now);
             transaction.commit().await?;
             true
         })

@@ -12,7 +12,7 @@ use crate::archive::listing::{Rows, write_listings};
 use crate::coins::open_wallets;
 use crate::db::packed;
 use crate::ratings::{self, select_ratings};
-use crate::{CoinEntry, Db, FeedMark, Rating, RatingEntry, Result, StoreError, Wallet};
+use crate::{CoinEntry, Cooldown, Db, FeedMark, Rating, RatingEntry, Result, StoreError, Wallet};
 
 /// Whoever adds results takes this lock first, and holds it until the commit.
 pub(crate) const LOCK_HEAD: &str = "UPDATE results_head SET number = number RETURNING number, settled_ms";
@@ -49,12 +49,14 @@ impl Case {
     }
 }
 
-/// The ratings and wallets that a batch touches, and the lines that it adds to their histories.
+/// The ratings, wallets and cooldowns that a batch touches, and the lines that it adds to their histories.
 #[derive(Debug, Default)]
 pub struct Books {
     /// Without those who have no rating in the game yet.
     pub ratings: BTreeMap<(PlayerId, String), Rating>,
     pub wallets: BTreeMap<PlayerId, Wallet>,
+    /// Without those who have never earned one.
+    pub cooldowns: BTreeMap<PlayerId, Cooldown>,
     pub history: Vec<RatingEntry>,
     pub ledger: Vec<CoinEntry>,
 }
@@ -108,6 +110,13 @@ macro_rules! read_books {
             let query = sqlx::query_as(sql).bind(packed(staking.iter().map(|id| id.0)));
             let rows = query.fetch_all(&mut *$transaction).await?.into_iter();
             books.wallets = rows.map(|(id, entries, balance)| (PlayerId(id), Wallet { entries, balance })).collect();
+        }
+        let at_fault = packed($cases.iter().flat_map(|case| &case.ending.at_fault).map(|id| id.0));
+        if !at_fault.is_empty() {
+            let sql = with_ids!($interface, "SELECT player_id, forgiven_ms, until_ms FROM cooldowns WHERE player_id");
+            let rows = sqlx::query_as(sql).bind(at_fault).fetch_all(&mut *$transaction).await?.into_iter();
+            let cooldown = |forgiven, until| Cooldown { forgiven: Timestamp(forgiven), until: Timestamp(until) };
+            books.cooldowns = rows.map(|(id, forgiven, until)| (PlayerId(id), cooldown(forgiven, until))).collect();
         }
         books
     }};
@@ -233,6 +242,13 @@ impl Settlement {
             cases.iter_mut().try_for_each(|case| apply(case, &mut books))?;
             write_ratings!(transaction, books, "");
             write_coins!(transaction, books);
+            insert_rows!(
+                transaction,
+                "cooldowns (player_id, forgiven_ms, until_ms)",
+                books.cooldowns,
+                |(player, cooldown)| [player.0, cooldown.forgiven.0, cooldown.until.0],
+                "ON CONFLICT (player_id) DO UPDATE SET forgiven_ms = excluded.forgiven_ms, until_ms = excluded.until_ms"
+            );
             insert_rows!(
                 transaction,
                 "results (number, settled_ms, game_id, seq, organiser_id, game, result, effects)",

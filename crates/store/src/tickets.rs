@@ -10,8 +10,9 @@ use sqlx::AssertSqlSafe;
 use uuid::Uuid;
 
 use crate::db::packed;
-use crate::matches::{INSERT_MATCH, stored_terms};
-use crate::{Db, Match, Result};
+use crate::live_games::admit;
+use crate::matches::{insert_matches, stored_terms};
+use crate::{Db, Match, Result, TooManyGames};
 
 qipan_table::uuid_id!(TicketId);
 
@@ -115,7 +116,13 @@ pub struct Tickets(pub(crate) Db);
 
 impl Tickets {
     /// `false` if the player has used the request id or has `limit` tickets waiting, or `game` is suspended.
-    pub async fn add(&self, ticket: &Ticket, game: &str, request: Option<&RequestId>, limit: i64) -> Result<bool> {
+    pub async fn add(
+        &self,
+        ticket: &Ticket,
+        game: &str,
+        request: Option<&RequestId>,
+        limit: i64,
+    ) -> Result<std::result::Result<bool, TooManyGames>> {
         const SQL: &str =
             "INSERT INTO tickets (id, player_id, request_id, game, terms, rating, state, created_ms, touched_ms, life_ms)
             SELECT $1, $2, $3, $4, $5, $6, 'waiting', $7, $7, $8
@@ -124,7 +131,9 @@ impl Tickets {
             ON CONFLICT DO NOTHING";
         write_to!(self, |pool| {
             let mut transaction = pool.begin().await?;
-            sqlx::query(self.0.lock_player()).bind(ticket.player.0).execute(&mut *transaction).await?;
+            if let Err(limit) = admit!(self, transaction, ticket.id.0, &[ticket.player]) {
+                return Ok(Err(limit));
+            }
             let insert = sqlx::query(SQL)
                 .bind(ticket.id.0)
                 .bind(ticket.player.0)
@@ -137,7 +146,7 @@ impl Tickets {
                 .bind(limit);
             let is_added = insert.execute(&mut *transaction).await?.rows_affected() == 1;
             transaction.commit().await?;
-            is_added
+            Ok(is_added)
         })
     }
 
@@ -184,18 +193,18 @@ impl Tickets {
             let held: Vec<Uuid> =
                 sqlx::query_scalar(lock).bind(ids(claims)).bind(game).fetch_all(&mut *transaction).await?;
             let held: HashSet<_> = held.into_iter().map(TicketId).collect();
-            let (mut won, mut seats) = (Vec::new(), Vec::new());
+            let (mut won, mut seats) = (Vec::<&Claim>::new(), Vec::new());
             for claim in claims {
                 if !claim.seats.iter().all(|(ticket, _)| held.contains(ticket)) {
                     continue;
                 }
                 let (tickets, made) = (ids(std::slice::from_ref(claim)), &claim.made);
                 sqlx::query(mark).bind(tickets).bind(made.game.0).bind(now.0).execute(&mut *transaction).await?;
-                let insert = sqlx::query(INSERT_MATCH).bind(made.game.0).bind(made.charter.encode_to_vec()).bind(now.0);
-                insert.execute(&mut *transaction).await?;
                 seats.extend(claim.seats.iter().map(|(_, player)| *player).zip(1_i64..));
                 won.push(claim);
             }
+            let made: Vec<_> = won.iter().map(|claim| claim.made.clone()).collect();
+            insert_matches!(transaction, &made, now);
             // In one order everywhere, so that two commits cannot deadlock.
             seats.sort_unstable();
             for (player, seat) in seats {

@@ -55,6 +55,7 @@ impl Table {
     fn check_time(&self, event: &Event) -> Result<(), CorruptLog> {
         let now = self.head.at;
         let has_passed = |deadline: Option<Timestamp>| deadline.is_some_and(|deadline| deadline <= now);
+        let is_out_of_grace = |seat| has_passed(self.grace_deadline(seat));
         let in_time = || require(!has_passed(self.flag_falls()), "play goes on after a flag has fallen");
         match event {
             Event::Acted { seat, lag_credit, .. } => {
@@ -66,9 +67,14 @@ impl Table {
                 require(has_passed(self.places[*seat].clock.flag_falls()), "a seat is flagged with time left")
             }
             Event::Forfeited { seat, cause: Forfeit::Left } => {
-                require(has_passed(self.grace_deadline(*seat)), "a seat loses before its grace period is over")
+                let turn_ends = self.places[*seat].clock.countdown().map(|(_, end)| end);
+                let is_gone = self.removed.contains(*seat) || is_out_of_grace(*seat) || has_passed(turn_ends);
+                require(is_gone, "a seat loses before its grace period is over")
             }
-            Event::Abandoned => require(has_passed(self.deadline()), "the game is abandoned before any deadline"),
+            Event::Abandoned => {
+                let is_due = has_passed(self.deadline()) || self.playing().iter().any(is_out_of_grace);
+                require(is_due, "the game is abandoned before any deadline")
+            }
             Event::Forfeited { .. } | Event::Offered { .. } | Event::Answered { .. } | Event::Aborted { .. } => {
                 in_time()
             }

@@ -8,7 +8,11 @@ use qipan_games::{Game, Millis, Options, Seat, SeatSet, SetupError, TimeControl}
 use crate::{Bot, GameId, Origin, PlayerId};
 
 pub const DEFAULT_GRACE: Millis = Millis::seconds(60);
+pub const DEFAULT_FIRST_ACTION: Millis = Millis::seconds(30);
 
+/// The players of these games need not be there when they start.
+const FIRST_ACTION_WITHOUT_CLOCK: Millis = Millis::days(1);
+const FIRST_ACTION_BY_CORRESPONDENCE: Millis = Millis::days(3);
 const SPAN: RangeInclusive<Millis> = Millis::seconds(1)..=Millis::minutes(6 * 60);
 const INCREMENT: RangeInclusive<Millis> = Millis(1)..=Millis::minutes(10);
 const GRACE: RangeInclusive<Millis> = Millis::seconds(1)..=Millis::minutes(30);
@@ -35,6 +39,8 @@ pub struct Terms {
     pub clock: TimeControl,
     /// How long a seat may stay disconnected. See [`Charter::grace`] for where it applies.
     pub grace: Millis,
+    /// The time that was asked for each seat's first action. [`Charter::first_action`] gives the one that applies.
+    pub first_action: Option<Millis>,
     /// The result counts toward ratings, so there are no takebacks.
     pub rated: bool,
     /// Whether those without a seat may watch while the game is live.
@@ -44,7 +50,13 @@ pub struct Terms {
 impl Terms {
     /// A casual game that anyone may watch, with its own clock and the usual grace.
     pub fn new(game: &'static Game, options: Options) -> Self {
-        Self { game, options, clock: game.default_clock, grace: DEFAULT_GRACE, rated: false, spectators: true }
+        let clock = game.default_clock;
+        Self { game, options, clock, grace: DEFAULT_GRACE, first_action: None, rated: false, spectators: true }
+    }
+
+    /// Whether it is played in one sitting, against a clock.
+    pub fn is_real_time(&self) -> bool {
+        self.clock != TimeControl::NONE && !self.is_days_per_move()
     }
 
     pub fn is_days_per_move(&self) -> bool {
@@ -70,6 +82,7 @@ impl Terms {
         within("a byo-yomi period", byo_yomi.map(|byo_yomi| byo_yomi.period), SPAN)?;
         within("the deployment limit", deployment, SPAN)?;
         within("the grace period", Some(self.grace), GRACE)?;
+        within("the time for a first action", self.first_action, GRACE)?;
         if byo_yomi.is_some_and(|byo_yomi| !PERIODS.contains(&byo_yomi.periods)) {
             return refuse("byo-yomi must have from 1 to 100 periods");
         }
@@ -85,7 +98,8 @@ impl Terms {
 
 impl PartialEq for Terms {
     fn eq(&self, other: &Self) -> bool {
-        let plain = |terms: &Self| (terms.game.id, terms.clock, terms.grace, terms.rated, terms.spectators);
+        let plain =
+            |terms: &Self| (terms.game.id, terms.clock, terms.grace, terms.first_action, terms.rated, terms.spectators);
         plain(self) == plain(other) && self.options == other.options
     }
 }
@@ -192,8 +206,22 @@ impl Charter {
 
     /// `None` where nobody is expected to stay connected: with no clock, days per move, or one device.
     pub fn grace(&self) -> Option<Millis> {
-        let exempt = self.terms.clock == TimeControl::NONE || self.terms.is_days_per_move() || self.is_one_device();
-        (!exempt).then_some(self.terms.grace)
+        (self.terms.is_real_time() && !self.is_one_device()).then_some(self.terms.grace)
+    }
+
+    /// The time for each seat's first action in a game that starts now. It is logged, so these numbers may change.
+    pub(crate) fn first_action(&self) -> Option<Millis> {
+        let Terms { game, clock, grace, first_action, .. } = self.terms;
+        let usual = if self.terms.is_days_per_move() {
+            FIRST_ACTION_BY_CORRESPONDENCE
+        } else if !self.terms.is_real_time() {
+            FIRST_ACTION_WITHOUT_CLOCK
+        } else {
+            let to_deploy = clock.deployment.or(game.default_clock.deployment);
+            let to_arrive = self.organiser.map(|_| grace);
+            to_deploy.into_iter().chain(to_arrive).fold(DEFAULT_FIRST_ACTION, Millis::max)
+        };
+        (!self.is_one_device()).then(|| first_action.unwrap_or(usual))
     }
 
     /// The charter of the game that follows `previous`, which had this one. Each player moves one seat on.

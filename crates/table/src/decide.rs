@@ -39,7 +39,7 @@ impl Table {
             Err(refusal) => return Ok(Decision::Refuse(refusal)),
         };
         let mut draft = Draft::open(self, now, uptime)?;
-        if draft.table.flag_falls().is_some_and(|flag| flag <= draft.now()) {
+        if draft.is_flag_down() {
             return Ok(Decision::Overdue);
         }
         match draft.table.event_for(seat, &command.intent) {
@@ -72,14 +72,14 @@ impl Table {
             Intent::Resign => {
                 self.require_playing(seat)?;
                 self.state.may_concede(seat).map_err(Refusal::NotNow)?;
+                if !self.awaited().is_empty() {
+                    return self.early_resignation(seat);
+                }
                 Ok(Event::Forfeited { seat, cause: Forfeit::Resigned })
             }
             Intent::Abort => {
                 self.require_playing(seat)?;
-                if self.playing().minus(self.has_acted).is_empty() {
-                    return Err(Refusal::NotNow("every seat has moved, so the game can no longer be aborted"));
-                }
-                Ok(Event::Aborted { seat })
+                self.may_abort().map(|()| Event::Aborted { seat })
             }
             Intent::Offer(kind) => self.offer(seat, *kind),
             Intent::Answer { offer, answer } => {
@@ -129,6 +129,7 @@ impl Table {
             return Err(Refusal::NotAllowed("a rated game has no takebacks"));
         }
         self.require_voter(seat, kind)?;
+        self.check_organised(kind, false)?;
         if let Some(open) = self.offers.get(kind) {
             // Two seats that propose the same thing at once agree.
             let agrees = kind != OfferKind::Takeback && !open.consenting.contains(seat);
@@ -155,14 +156,30 @@ impl Table {
             Answer::Withdraw if offer.by != seat => Err(Refusal::NotNow("only the seat that offered can withdraw")),
             Answer::Accept | Answer::Decline if offer.by == seat => Err(Refusal::NotNow("that offer is your own")),
             Answer::Accept if offer.consenting.contains(seat) => Err(Refusal::NotNow("you have accepted already")),
+            Answer::Accept => {
+                self.check_organised(offer.kind, true).map(|()| Event::Answered { seat, kind: offer.kind, answer })
+            }
             _ => Ok(Event::Answered { seat, kind: offer.kind, answer }),
+        }
+    }
+
+    /// The players cannot agree to leave an organiser's game without a result.
+    fn check_organised(&self, kind: OfferKind, is_accepting: bool) -> Result<(), Refusal> {
+        match kind {
+            _ if self.charter().organiser.is_none() || self.outcome().is_some() => Ok(()),
+            OfferKind::Restart => Err(Refusal::NotAllowed("a game that an organiser paired cannot be restarted")),
+            OfferKind::Draw if is_accepting && !self.awaited().is_empty() => {
+                Err(Refusal::NotNow("this game can be drawn once every seat has moved"))
+            }
+            _ => Ok(()),
         }
     }
 
     /// What follows from an offer that now has everyone's consent.
     fn agreement(&self, new_game: impl FnOnce() -> GameId) -> Option<Event> {
-        let offer = self.offers().find(|offer| self.voters().minus(offer.consenting).is_empty())?;
+        let offer = self.offers().find(|offer| self.is_agreed(offer.kind))?;
         Some(match offer.kind {
+            OfferKind::Draw if !self.awaited().is_empty() => Event::Aborted { seat: offer.by },
             OfferKind::Draw => Event::DrawAgreed,
             OfferKind::Takeback => Event::TookBack { plies: self.plies_before_last_action(offer.by)? },
             OfferKind::Restart => Event::RestartAgreed { next: new_game() },

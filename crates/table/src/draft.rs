@@ -23,8 +23,8 @@ impl Table {
         let terms = &charter.terms;
         let mut chance = SeededChance::new(seed.clone(), 0);
         let state = terms.game.start(&terms.options, charter.position.as_deref(), &mut chance)?;
-        let revision = terms.game.revision;
-        let created = Event::Created { charter: Arc::new(charter), revision, seed, draws: chance.into_drawn() };
+        let (revision, draws, first_action) = (terms.game.revision, chance.into_drawn(), charter.first_action());
+        let created = Event::Created { charter: Arc::new(charter), revision, seed, draws, first_action };
         let events = std::iter::once(created).chain(state.outcome().cloned().map(Event::Ended)).collect();
         let entry = Entry { head: Head { seq: Seq::FIRST, at: now }, receipt: None, events };
         let table = Self::found(&entry).map_err(|fault| qipan_games::SetupError::position(fault.0))?;
@@ -53,19 +53,23 @@ impl Draft {
     }
 
     /// The start and end of each running clock and grace period. A turn without a limit counts only once it has
-    /// reached the idle limit, so that games without a clock do not log every outage.
+    /// reached the idle limit or that on first actions, so that games without a clock do not log every outage.
     fn countdowns(&self) -> impl Iterator<Item = (Timestamp, Timestamp)> + '_ {
         let table = &self.table;
         table.playing().iter().flat_map(move |seat| {
             let place = &table.places[seat];
-            let turn =
-                place.clock.countdown().filter(|(_, end)| place.clock.flag_falls().is_some() || *end <= table.head.at);
+            let is_due = |end| table.first_action_deadline(seat).unwrap_or(end) <= table.head.at;
+            let turn = place.clock.countdown().filter(|(_, end)| place.clock.flag_falls().is_some() || is_due(*end));
             turn.into_iter().chain(place.absent_since.zip(table.grace_deadline(seat)))
         })
     }
 
     pub(crate) fn now(&self) -> Timestamp {
         self.table.head.at
+    }
+
+    pub(crate) fn is_flag_down(&self) -> bool {
+        self.table.flag_falls().is_some_and(|flag| flag <= self.now())
     }
 
     pub(crate) fn len(&self) -> usize {

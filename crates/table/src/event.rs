@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use qipan_games::{Forfeit, Millis, Outcome, Seat, Seed};
+use qipan_games::{Forfeit, Millis, Outcome, Seat, SeatSet, Seed};
 
 use crate::{Charter, GameId, OfferKind, Outage, RequestId, Ruling, Seq, Timestamp};
 
@@ -45,6 +45,8 @@ pub enum Event {
         revision: u32,
         seed: Seed,
         draws: Vec<u32>,
+        /// The time for each seat's first action.
+        first_action: Option<Millis>,
     },
     Acted {
         seat: Seat,
@@ -78,6 +80,14 @@ pub enum Event {
     },
     /// Everyone left, or nobody acted.
     Abandoned,
+    /// These seats failed to play before every seat had acted.
+    NoShow {
+        seats: SeatSet,
+    },
+    /// The seat's player can no longer come back. A forfeit or a no-show follows.
+    Removed {
+        seat: Seat,
+    },
     PresenceChanged {
         seat: Seat,
         present: bool,
@@ -115,6 +125,8 @@ impl Event {
             Self::RestartAgreed { .. } => "restart-agreed",
             Self::Aborted { .. } => "aborted",
             Self::Abandoned => "abandoned",
+            Self::NoShow { .. } => "no-show",
+            Self::Removed { .. } => "removed",
             Self::PresenceChanged { present: true, .. } => "reconnected",
             Self::PresenceChanged { present: false, .. } => "disconnected",
             Self::TimeCredited(_) => "time-credited",
@@ -132,6 +144,7 @@ impl Event {
             | Self::Offered { seat, .. }
             | Self::Answered { seat, .. }
             | Self::Aborted { seat }
+            | Self::Removed { seat }
             | Self::PresenceChanged { seat, .. } => Some(*seat),
             _ => None,
         }

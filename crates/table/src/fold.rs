@@ -30,7 +30,8 @@ impl Table {
 
     /// Folds a log's first entry.
     pub fn found(entry: &Entry) -> Result<Self, CorruptLog> {
-        let Some((Event::Created { charter, revision, seed, draws }, rest)) = entry.events.split_first() else {
+        let Some((Event::Created { charter, revision, seed, draws, first_action }, rest)) = entry.events.split_first()
+        else {
             return Err(CorruptLog("it does not start with the game's creation"));
         };
         require(entry.head.seq == Seq::FIRST, "its first entry is missing")?;
@@ -47,6 +48,7 @@ impl Table {
             revision: *revision,
             seed: seed.clone(),
             draws: draws.clone(),
+            first_action: *first_action,
             at,
             state: state.clone(),
         };
@@ -55,12 +57,16 @@ impl Table {
             head: entry.head,
             state,
             changes: ListSync::new_sync(),
+            checkpoints: ListSync::new_sync(),
             settled_plies: 0,
             receipts: Receipts::default(),
             places: BySeat::from_fn(|_| Place { clock: Clock::new(&terms.clock), turn: Seq::NONE, absent_since: None }),
             offers: Default::default(),
             draws: draws.len() as u64,
             has_acted: SeatSet::EMPTY,
+            no_shows: SeatSet::EMPTY,
+            quitter: SeatSet::EMPTY,
+            removed: SeatSet::EMPTY,
             credited_through: at,
             imposed: None,
             rulings: ListSync::new_sync(),
@@ -139,7 +145,14 @@ impl Table {
                     self.end_without_result("restart");
                 }
             }
-            Event::Aborted { .. } => self.end_without_result("aborted"),
+            Event::Aborted { seat } => {
+                if !self.is_abort_excused(*seat) {
+                    self.quitter = (*seat).into();
+                }
+                self.end_without_result("aborted");
+            }
+            Event::NoShow { seats } => (self.no_shows, self.imposed) = (*seats, Some(self.no_show_outcome(*seats)?)),
+            Event::Removed { seat } => self.removed = self.removed.with(*seat),
             Event::Abandoned => self.end_without_result("abandoned"),
             Event::PresenceChanged { seat, present } => self.places[*seat].absent_since = (!present).then_some(at),
             Event::TimeCredited(outage) => {
@@ -182,10 +195,7 @@ impl Table {
         );
         require(may_follow_the_end || self.outcome().is_none(), "play goes on after the end")?;
         require(event.seat().is_none_or(|seat| self.voters().contains(seat)), "a seat that is out takes part")?;
-        let require_consent = |kind| {
-            let is_agreed = self.offers.get(kind).is_some_and(|offer| self.voters().minus(offer.consenting).is_empty());
-            require(is_agreed, "an agreement lacks consent")
-        };
+        let require_consent = |kind| require(self.is_agreed(kind), "an agreement lacks consent");
         let seats = self.charter().seats();
         let fits = |Outcome { ranks, winners, .. }: &Outcome| {
             (ranks.is_empty() || ranks.len() == seats.len()) && winners.minus(seats).is_empty()
@@ -198,6 +208,10 @@ impl Table {
             Event::DrawAgreed => require_consent(OfferKind::Draw),
             Event::TookBack { .. } => require_consent(OfferKind::Takeback),
             Event::RestartAgreed { .. } => require_consent(OfferKind::Restart),
+            Event::NoShow { seats } => {
+                require(!seats.is_empty() && seats.minus(self.playing()).is_empty(), "a no-show names no player")?;
+                require(!self.awaited().is_empty(), "a no-show comes after every seat has acted")
+            }
             Event::TimeCredited(outage) => {
                 require(outage.from < outage.to && outage.to <= self.head.at, "an outage is not a span of the past")?;
                 require(outage.from >= self.credited_through, "an outage is credited twice")
@@ -221,21 +235,6 @@ impl Table {
         }
         self.changes.push_front_mut(change);
         self.pass_turns(seat.into());
-        Ok(())
-    }
-
-    fn take_back(&mut self, plies: u32) -> Result<(), CorruptLog> {
-        require(plies < self.plies(), "a takeback undoes nothing")?;
-        require(plies >= self.settled_plies, "a takeback undoes a forfeit or brings a seat back")?;
-        for _ in plies..self.plies() {
-            self.changes.drop_first_mut();
-        }
-        let mut state = self.founding.state.clone();
-        self.changes_in_order().try_for_each(|change| change.make(&mut state))?;
-        self.state = state;
-        self.offers.fulfil(OfferKind::Takeback);
-        self.offers.close_all();
-        self.pass_turns(self.charter().seats());
         Ok(())
     }
 

@@ -63,7 +63,7 @@ impl fmt::Display for Seq {
 }
 
 /// A client's name for one request, by which a retry is recognised.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RequestId(Box<str>);
 
 impl RequestId {

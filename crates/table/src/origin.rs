@@ -44,7 +44,8 @@ impl Table {
         charter.check()?;
         self.check_origin(ply)?;
         let charter = Arc::new(Charter { position: self.charter().position.clone(), ..charter });
-        let created = Event::Created { charter, revision: self.revision(), seed, draws: self.founding.draws.clone() };
+        let (draws, first_action) = (self.founding.draws.clone(), charter.first_action());
+        let created = Event::Created { charter, revision: self.revision(), seed, draws, first_action };
         let kept = self.changes_up_to(ply).map(|change| match change {
             Change::Action { seat, action, draws } => Event::Acted {
                 seat: *seat,

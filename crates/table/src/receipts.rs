@@ -3,21 +3,31 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use qipan_games::SeatSet;
-use rpds::ListSync;
+use rpds::{ListSync, RedBlackTreeMapSync};
 
 use crate::{Receipt, RequestId, Seq};
 
 const FILTER_WORDS: usize = 32;
+/// A list is the cheaper to keep and to add to, and most games have no more requests than this.
+const LISTED: usize = 256;
+
+type Index = RedBlackTreeMapSync<(RequestId, usize), (Receipt, Seq)>;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Receipts {
     newest_first: ListSync<(Receipt, Seq)>,
     /// A Bloom filter of their ids. Nearly every request is new, and this spares it a walk of the whole list.
     filter: [u64; FILTER_WORDS],
+    /// Those after the first [`LISTED`], by request and seat.
+    indexed: Option<Index>,
 }
 
 impl Receipts {
     pub(crate) fn add(&mut self, receipt: Receipt, seq: Seq) {
+        if self.newest_first.len() == LISTED {
+            let key = (receipt.request.clone(), receipt.seat.index());
+            return self.indexed.get_or_insert_with(RedBlackTreeMapSync::new_sync).insert_mut(key, (receipt, seq));
+        }
         let (word, bits) = place(&receipt.request);
         self.filter[word] |= bits;
         self.newest_first.push_front_mut((receipt, seq));
@@ -25,6 +35,12 @@ impl Receipts {
 
     /// The receipt that any of `seats` got for `request`, and its entry.
     pub(crate) fn find(&self, request: &RequestId, seats: SeatSet) -> Option<&(Receipt, Seq)> {
+        let indexed = self.indexed.as_ref();
+        let found = indexed.and_then(|map| seats.iter().find_map(|seat| map.get(&(request.clone(), seat.index()))));
+        found.or_else(|| self.find_listed(request, seats))
+    }
+
+    fn find_listed(&self, request: &RequestId, seats: SeatSet) -> Option<&(Receipt, Seq)> {
         let (word, bits) = place(request);
         if self.filter[word] & bits != bits {
             return None;
@@ -46,7 +62,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_request_is_found_for_its_own_seat_however_full_the_filter_is() {
+    fn every_request_is_found_for_its_own_seat_however_many_there_are() {
         let id = |number: u32| RequestId::parse(&number.to_string()).unwrap().unwrap();
         let mut receipts = Receipts::default();
         for number in 0..2000 {

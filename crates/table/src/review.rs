@@ -3,10 +3,12 @@
 use qipan_games::{Forfeit, Millis, SeatSet};
 
 use crate::draft::Draft;
-use crate::{CorruptLog, Event, MAX_ENTRIES, Step, Table, Timestamp, Uptime};
+use crate::{Answer, CorruptLog, Event, MAX_ENTRIES, OfferKind, Step, Table, Timestamp, Uptime};
 
 /// After an outage, clients get this long to find their way back before they count as disconnected.
 const REGROUPING: Millis = Millis::seconds(10);
+/// A stream that was opened just before an offer takes up to this long to count as present.
+const PRESENCE_DELAY: Millis = Millis::seconds(1);
 
 #[derive(Debug)]
 pub enum Review {
@@ -17,14 +19,15 @@ pub enum Review {
 }
 
 impl Table {
-    /// Credits outages, then logs who has come and gone, then rules on the first deadline if it has passed.
+    /// Credits outages, then logs who has come and gone, then rules on the first deadline if it has passed, then closes
+    /// the offers of those who have gone.
     /// `present` holds the seats that have a live stream now.
     pub fn review(&self, now: Timestamp, uptime: &Uptime, present: SeatSet) -> Result<Review, CorruptLog> {
         let mut draft = Draft::open(self, now, uptime)?;
         let (credits, now) = (draft.len(), draft.now());
         let is_down = uptime.is_down(now);
         let is_steady = !is_down && uptime.outages(self.created_at().max(now - REGROUPING), now).is_empty();
-        for seat in self.expected().iter() {
+        for seat in self.expected().intersection(self.playing()).iter() {
             let (was_present, present) = (self.places[seat].absent_since.is_none(), present.contains(seat));
             if present != was_present && (present || is_steady && self.head.seq < MAX_ENTRIES) {
                 draft.add(Event::PresenceChanged { seat, present })?;
@@ -38,6 +41,14 @@ impl Table {
                 }
             }
         }
+        if !draft.is_flag_down() && !self.is_closed(now) {
+            let left = draft.table.summary().absent.minus(self.summary().absent);
+            let is_certain = is_steady && now.since(self.head.at) >= PRESENCE_DELAY;
+            let away = if is_certain { self.expected().minus(present) } else { left };
+            for event in draft.table.lapses(left, away) {
+                draft.add(event)?;
+            }
+        }
         // An outage that is still going on is credited when it is over, not bit by bit.
         Ok(if draft.len() > credits || credits > 0 && !is_down {
             Review::Append(Box::new(draft.close(None)))
@@ -48,14 +59,36 @@ impl Table {
         })
     }
 
+    /// An offer closes when a seat that consents to it leaves. A new game also needs them all to be there.
+    fn lapses(&self, left: SeatSet, away: SeatSet) -> Vec<Event> {
+        let lapses = self.offers().filter_map(|offer| {
+            let gone = offer.consenting.intersection(if offer.kind == OfferKind::Restart { away } else { left });
+            let (seat, answer) =
+                if gone.contains(offer.by) { (offer.by, Answer::Withdraw) } else { (gone.first()?, Answer::Decline) };
+            Some(Event::Answered { seat, kind: offer.kind, answer })
+        });
+        lapses.collect()
+    }
+
     fn verdicts(&self, deadline: Timestamp) -> Vec<Event> {
-        let playing = self.playing();
-        let seats = |test: &dyn Fn(_) -> bool| playing.iter().filter(|seat| test(*seat)).collect::<SeatSet>();
-        let flagged = seats(&|seat| self.places[seat].clock.flag_falls() == Some(deadline));
-        let gone = seats(&|seat| self.grace_deadline(seat) == Some(deadline));
-        let (losers, cause) = if flagged.is_empty() { (gone, Forfeit::Left) } else { (flagged, Forfeit::TimedOut) };
-        let has_everyone_left = flagged.is_empty() && self.summary().absent == playing;
-        // With no losers, it was the idle limit that passed.
+        let (playing, absent) = (self.playing(), self.summary().absent);
+        let due = |of: &dyn Fn(_) -> _| playing.iter().filter(|seat| of(*seat) == Some(deadline)).collect::<SeatSet>();
+        let flagged = due(&|seat| self.places[seat].clock.flag_falls());
+        let gone = due(&|seat| self.grace_deadline(seat)).intersection(self.under_grace());
+        let late = flagged.union(gone).union(due(&|seat| self.first_action_deadline(seat)));
+        let is_idle = late.is_empty();
+        if !self.awaited().is_empty() {
+            let late = if is_idle { self.to_act() } else { late };
+            return vec![Event::NoShow { seats: late.union(self.awaited().intersection(absent)) }];
+        }
+        let (losers, cause) = if !flagged.is_empty() {
+            (flagged, Forfeit::TimedOut)
+        } else if is_idle && (self.is_at_stake() || self.charter().organiser.is_some()) {
+            (self.to_act(), Forfeit::Left)
+        } else {
+            (gone, Forfeit::Left)
+        };
+        let has_everyone_left = flagged.is_empty() && absent == playing;
         if losers.is_empty() || losers == playing || has_everyone_left {
             return vec![Event::Abandoned];
         }

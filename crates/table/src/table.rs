@@ -8,11 +8,12 @@ use rpds::ListSync;
 use crate::clock::Clock;
 use crate::offer::Offers;
 use crate::receipts::Receipts;
-use crate::{Charter, ClockReading, CorruptLog, GameId, Head, Offer, Ruling, Seq, Timestamp};
+use crate::takeback::Checkpoint;
+use crate::{Charter, ClockReading, CorruptLog, GameId, Head, Offer, OfferKind, Ruling, Seq, Timestamp};
 
 /// Past this many entries a log takes no more offers or disconnections, so that its length is bounded.
 pub const MAX_ENTRIES: Seq = Seq(20_000);
-/// A game is abandoned when a turn without a limit has lasted this long.
+/// The longest that a turn without a limit may last.
 pub const IDLE_LIMIT: Millis = Millis::days(30);
 /// How long after the end a rematch may be agreed.
 pub const REMATCH_WINDOW: Millis = Millis::minutes(5);
@@ -25,6 +26,8 @@ pub struct Table {
     pub(crate) state: State,
     /// What has changed the state since the start and still stands, newest first.
     pub(crate) changes: ListSync<Change>,
+    /// Newest first.
+    pub(crate) checkpoints: ListSync<Checkpoint>,
     /// No takeback undoes these first plies, since a forfeit or a seat's going out rests on them.
     pub(crate) settled_plies: u32,
     pub(crate) receipts: Receipts,
@@ -33,6 +36,10 @@ pub struct Table {
     /// The number of chance outcomes drawn.
     pub(crate) draws: u64,
     pub(crate) has_acted: SeatSet,
+    pub(crate) no_shows: SeatSet,
+    /// The seat that aborted, unless it had an excuse.
+    pub(crate) quitter: SeatSet,
+    pub(crate) removed: SeatSet,
     pub(crate) credited_through: Timestamp,
     /// An outcome that the rules know nothing of: an ending without a result, or an operator's.
     pub(crate) imposed: Option<Outcome>,
@@ -48,6 +55,7 @@ pub(crate) struct Founding {
     pub(crate) seed: Seed,
     /// The chance outcomes of the deal.
     pub(crate) draws: Vec<u32>,
+    pub(crate) first_action: Option<Millis>,
     pub(crate) at: Timestamp,
     pub(crate) state: State,
 }
@@ -105,6 +113,8 @@ pub struct SeatStatus {
     pub clock: ClockReading,
     /// Set while the seat is disconnected: when it loses unless it is back.
     pub grace_deadline: Option<Timestamp>,
+    /// Set during the seat's first turn: when it is a no-show unless it has acted.
+    pub first_action_deadline: Option<Timestamp>,
 }
 
 /// What timers and lists need, with no secret in it.
@@ -206,6 +216,7 @@ impl Table {
             out: out.contains(seat),
             clock: self.places[seat].clock.read(&self.charter().terms.clock),
             grace_deadline: self.grace_deadline(seat),
+            first_action_deadline: self.first_action_deadline(seat),
         })
     }
 
@@ -221,8 +232,19 @@ impl Table {
         }
     }
 
+    /// After the end, those whose offer of a rematch would lapse.
     pub(crate) fn expected(&self) -> SeatSet {
-        self.charter().grace().map_or(SeatSet::EMPTY, |_| self.playing())
+        let offering = self.offers.get(OfferKind::Restart).map_or(SeatSet::EMPTY, |offer| offer.consenting);
+        self.charter().grace().map_or(SeatSet::EMPTY, |_| self.playing().union(offering))
+    }
+
+    pub(crate) fn is_agreed(&self, kind: OfferKind) -> bool {
+        self.offers.get(kind).is_some_and(|offer| self.voters().minus(offer.consenting).is_empty())
+    }
+
+    /// A seat that has acted does not lose by leaving until every seat has, or leaving would be a way to abort.
+    pub(crate) fn under_grace(&self) -> SeatSet {
+        Some(self.awaited()).filter(|awaited| !awaited.is_empty()).unwrap_or(self.playing())
     }
 
     pub(crate) fn grace_deadline(&self, seat: Seat) -> Option<Timestamp> {
@@ -238,8 +260,9 @@ impl Table {
         let turn_began = |seat| self.places[seat].clock.running_since();
         let idle = || self.to_act().iter().filter_map(turn_began).max().unwrap_or(self.head.at) + IDLE_LIMIT;
         let flag = self.flag_falls().unwrap_or_else(idle);
-        let graces = self.playing().iter().filter_map(|seat| self.grace_deadline(seat));
-        self.outcome().is_none().then(|| graces.fold(flag, Timestamp::min))
+        let graces = self.under_grace().iter().filter_map(|seat| self.grace_deadline(seat));
+        let first_actions = self.awaited().iter().filter_map(|seat| self.first_action_deadline(seat));
+        self.outcome().is_none().then(|| graces.chain(first_actions).fold(flag, Timestamp::min))
     }
 
     /// The changes that stand, oldest first.

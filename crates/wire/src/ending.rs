@@ -24,6 +24,8 @@ pub struct Ending {
     pub teams: Vec<u32>,
     /// Those that are to be paid.
     pub stakes: Option<Stakes>,
+    /// Those whose abort or no-show counts toward a cooldown.
+    pub at_fault: Vec<PlayerId>,
     /// For the feed, once its changes are filled in.
     pub result: pb::GameResult,
 }
@@ -37,10 +39,15 @@ pub fn last_seq(entries: &[Entry]) -> Option<Seq> {
     entries.iter().rfind(|entry| gives_outcome(entry)).map(|entry| entry.head.seq)
 }
 
+/// Whether the outcome may move ratings and coins.
+fn counts(table: &Table) -> bool {
+    let has_result = table.outcome().is_some_and(|outcome| !outcome.ranks.is_empty());
+    has_result && table.charter().is_contest() && table.was_played()
+}
+
 /// A finished game's result before it is settled, as entry `seq` gave it.
 pub fn result(id: GameId, seq: Seq, table: &Table) -> Option<pb::GameResult> {
     let (charter, outcome) = (table.charter(), table.outcome()?);
-    let is_contest = charter.is_contest() && !outcome.ranks.is_empty();
     Some(pb::GameResult {
         game_id: id.to_string(),
         seq: seq.0,
@@ -52,7 +59,7 @@ pub fn result(id: GameId, seq: Seq, table: &Table) -> Option<pb::GameResult> {
         end_time_ms: table.ended_at().unwrap_or(table.head().at).0,
         plies: table.plies(),
         ruling_reason: table.ruling().map(|ruling| ruling.reason.clone()).unwrap_or_default(),
-        rated: is_contest && charter.terms.rated && (!outcome.unrated || charter.organiser.is_some()),
+        rated: counts(table) && charter.terms.rated && (!outcome.unrated || charter.organiser.is_some()),
         imported: charter.imported.is_some(),
         ..Default::default()
     })
@@ -67,8 +74,10 @@ pub fn to_bytes(id: GameId, Step { entry, table }: &Step) -> Result<Option<Vec<u
 pub fn stored(id: GameId, seq: Seq, table: &Table) -> Result<Option<Vec<u8>>, CorruptLog> {
     let (Some(result), Some(outcome)) = (result(id, seq, table), table.outcome()) else { return Ok(None) };
     let teams = if result.rated { table.teams()?.into_iter().map(u32::from).collect() } else { Vec::new() };
-    let for_coins = table.charter().is_contest() && !outcome.ranks.is_empty() && outcome.stakes.is_some();
-    Ok(Some(internal::Ending { version: VERSION, result: Some(result), teams, for_coins }.encode_to_vec()))
+    let for_coins = counts(table) && outcome.stakes.is_some();
+    // A ruling settles the game again, which must not count against anyone twice.
+    let at_fault = if table.ruling().is_none() { field::seat_numbers(table.at_fault()) } else { Vec::new() };
+    Ok(Some(internal::Ending { version: VERSION, result: Some(result), teams, for_coins, at_fault }.encode_to_vec()))
 }
 
 pub fn from_bytes(bytes: &[u8]) -> Result<Ending, Unreadable> {
@@ -79,10 +88,12 @@ pub fn from_bytes(bytes: &[u8]) -> Result<Ending, Unreadable> {
 pub fn for_ratings(result: pb::GameResult) -> Result<Ending, Unreadable> {
     let terms = terms::decode(result.terms.as_ref().ok_or(DAMAGED)?)?;
     let teams = terms.game.layout(&terms.options).map_err(|_| DAMAGED)?.teams.into_iter().map(u32::from).collect();
-    check(internal::Ending { version: VERSION, result: Some(result), teams, for_coins: false })
+    check(internal::Ending { version: VERSION, result: Some(result), teams, ..Default::default() })
 }
 
-fn check(internal::Ending { version, result, teams, for_coins }: internal::Ending) -> Result<Ending, Unreadable> {
+fn check(
+    internal::Ending { version, result, teams, for_coins, at_fault }: internal::Ending,
+) -> Result<Ending, Unreadable> {
     if version > VERSION {
         return Err(Unreadable::Newer("an ending"));
     }
@@ -96,6 +107,11 @@ fn check(internal::Ending { version, result, teams, for_coins }: internal::Endin
     Ok(Ending {
         id: field::id("game_id", &result.game_id)?,
         game: result.terms.as_ref().ok_or(DAMAGED)?.game.clone(),
+        at_fault: at_fault
+            .iter()
+            .map(|seat| players.get(*seat as usize).copied())
+            .collect::<Option<_>>()
+            .ok_or(DAMAGED)?,
         players,
         organiser: field::optional_id("organiser_id", &result.organiser_id)?,
         stakes: outcome.stakes.filter(|_| for_coins),

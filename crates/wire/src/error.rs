@@ -59,7 +59,7 @@ impl ApiError {
             | RequestIdReused => Code::InvalidArgument,
             GameNotFound | RoomNotFound | PlayerNotFound | TicketNotFound | ApiTokenNotFound => Code::NotFound,
             NotYourTurn | GameOver | SeatOut | NotAllowed | NotNow | OfferOpen | GameLive | RoomStarted | SeatTaken
-            | GameSuspended | AlreadyMatched | ChallengeDeclined => Code::FailedPrecondition,
+            | GameSuspended | AlreadyMatched | ChallengeDeclined | Cooldown | HostAway => Code::FailedPrecondition,
             StaleTurn | OfferGone => Code::Aborted,
             TooManyOffers | LimitReached | Overloaded | RateLimited => Code::ResourceExhausted,
             TryAgain | GameStarting | NewerRelease => Code::Unavailable,

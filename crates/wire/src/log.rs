@@ -90,10 +90,11 @@ pub fn decode(entry: pb::LogEntry) -> Result<Entry, Unreadable> {
 fn encode_event(event: &Event) -> Kind {
     let seat = event.seat().map_or(0, u32::from);
     match event {
-        Event::Created { charter, revision, seed, draws } => Kind::Created(pb::Created {
+        Event::Created { charter, revision, seed, draws, first_action } => Kind::Created(pb::Created {
             charter: Some(terms::encode_charter(charter)),
             revision: *revision,
             seed: seed.0.to_vec(),
+            first_action_ms: first_action.map_or(0, field::span),
             draws: draws.clone(),
         }),
         Event::Acted { action, draws, lag_credit, .. } => Kind::Acted(pb::Acted {
@@ -112,6 +113,8 @@ fn encode_event(event: &Event) -> Kind {
         Event::RestartAgreed { next } => Kind::RestartAgreed(pb::RestartAgreed { next_game_id: next.to_string() }),
         Event::Aborted { .. } => Kind::Aborted(pb::Aborted { seat }),
         Event::Abandoned => Kind::Abandoned(pb::Abandoned {}),
+        Event::NoShow { seats } => Kind::NoShow(pb::NoShow { seats: field::seat_numbers(*seats) }),
+        Event::Removed { .. } => Kind::Removed(pb::Removed { seat }),
         Event::PresenceChanged { present, .. } => {
             Kind::PresenceChanged(pb::PresenceChanged { seat, present: *present })
         }
@@ -132,13 +135,19 @@ fn encode_event(event: &Event) -> Kind {
 fn decode_event(kind: Kind) -> Result<Event, Unreadable> {
     const NEWER: Unreadable = Unreadable::Newer("an event");
     Ok(match kind {
-        Kind::Created(pb::Created { charter, revision, seed, draws }) => {
+        Kind::Created(pb::Created { charter, revision, seed, draws, first_action_ms }) => {
             let charter = terms::decode_charter(charter.ok_or(CorruptLog("the charter is missing"))?)?;
             if revision > charter.terms.game.revision {
                 return Err(Unreadable::Newer("a revision of the rules"));
             }
             let seed = Seed(seed.try_into().map_err(|_| CorruptLog("the seed is not 32 bytes"))?);
-            Event::Created { charter: Arc::new(charter), revision, seed, draws }
+            Event::Created {
+                charter: Arc::new(charter),
+                revision,
+                seed,
+                draws,
+                first_action: terms::limit(first_action_ms),
+            }
         }
         Kind::Acted(pb::Acted { seat, action, draws, lag_credit_ms }) => {
             Event::Acted { seat: field::seat(seat)?, action, draws, lag_credit: Millis(lag_credit_ms.into()) }
@@ -159,6 +168,10 @@ fn decode_event(kind: Kind) -> Result<Event, Unreadable> {
         Kind::RestartAgreed(agreed) => Event::RestartAgreed { next: field::id("next_game_id", &agreed.next_game_id)? },
         Kind::Aborted(pb::Aborted { seat }) => Event::Aborted { seat: field::seat(seat)? },
         Kind::Abandoned(_) => Event::Abandoned,
+        Kind::NoShow(pb::NoShow { seats }) => {
+            Event::NoShow { seats: seats.into_iter().map(field::seat).collect::<Result<_, _>>()? }
+        }
+        Kind::Removed(pb::Removed { seat }) => Event::Removed { seat: field::seat(seat)? },
         Kind::PresenceChanged(pb::PresenceChanged { seat, present }) => {
             Event::PresenceChanged { seat: field::seat(seat)?, present }
         }

@@ -15,6 +15,7 @@ pub fn encode_seat_status(status: SeatStatus) -> pb::SeatStatus {
         running_since_ms: status.clock.running_since.map(|at| at.0),
         deadline_ms: status.clock.deadline.map(|at| at.0),
         grace_deadline_ms: status.grace_deadline.map(|at| at.0),
+        first_action_deadline_ms: status.first_action_deadline.map(|at| at.0),
     }
 }
 

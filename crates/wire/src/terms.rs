@@ -28,7 +28,7 @@ pub fn encode_clock(clock: &TimeControl) -> pb::TimeControl {
     }
 }
 
-fn limit(ms: u32) -> Option<Millis> {
+pub(crate) fn limit(ms: u32) -> Option<Millis> {
     (ms > 0).then_some(Millis(ms.into()))
 }
 
@@ -53,6 +53,7 @@ pub fn encode(terms: &Terms) -> pb::Terms {
         options: encode_options(&terms.options),
         clock: Some(encode_clock(&terms.clock)),
         grace_ms: span(terms.grace),
+        first_action_ms: terms.first_action.map_or(0, span),
         rated: terms.rated,
         no_spectators: !terms.spectators,
     }
@@ -66,6 +67,7 @@ pub fn decode(terms: &pb::Terms) -> Result<Terms, ApiError> {
         options: game.options(&terms.options)?,
         clock: terms.clock.as_ref().map_or(Ok(game.default_clock), decode_clock)?,
         grace: limit(terms.grace_ms).unwrap_or(DEFAULT_GRACE),
+        first_action: limit(terms.first_action_ms),
         rated: terms.rated,
         spectators: !terms.no_spectators,
     })

@@ -102,6 +102,8 @@ pub fn notice(event: &Event) -> Option<pb::Notice> {
         | Event::DrawAgreed
         | Event::RestartAgreed { .. }
         | Event::Abandoned
+        | Event::NoShow { .. }
+        | Event::Removed { .. }
         | Event::Stated(_)
         | Event::Ended(_) => return None,
     })

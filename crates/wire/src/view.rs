@@ -48,6 +48,7 @@ pub fn info(id: GameId, table: &Table, audience: Audience) -> pb::GameInfo {
         previous_game_id: field::id_text(charter.previous),
         create_time_ms: table.created_at().0,
         origin: charter.origin.map(terms::encode_origin),
+        organiser_id: field::id_text(charter.organiser),
         deal_known: charter.is_deal_known(),
         start_position: charter
             .position
@@ -72,6 +73,7 @@ pub fn table_state(table: &Table, audience: Audience) -> pb::TableState {
         offers: table.offers().map(offer).collect(),
         outcome: table.outcome().map(encode_outcome),
         seed: table.revealed_seed().map(|seed| seed.0.to_vec()).unwrap_or_default(),
+        abortable: table.may_abort().is_ok(),
         next_game_id: field::id_text(table.next_game()),
         ruling_reason: table.ruling().map(|ruling| ruling.reason.clone()).unwrap_or_default(),
     }

@@ -18,10 +18,12 @@ async fn unwatched(guests: &[Guest], terms: pb::Terms) -> String {
     guests[1].client.join_room(&room.id, None).await.unwrap().game_id
 }
 
+/// Before anyone has acted, that is a no-show.
 #[track_caller]
 fn assert_first_seat_flagged(log: &[pb::LogEntry], limit_ms: i64) {
     let (time_ms, outcome) = ending(log);
-    assert_eq!((&outcome.winners[..], &outcome.reason[..]), (&[1][..], "timeout"));
+    let expected = if acted(log).is_empty() { (&[][..], "no-show") } else { (&[1][..], "timeout") };
+    assert_eq!((&outcome.winners[..], &outcome.reason[..]), expected);
     assert!(time_ms >= log[0].time_ms + limit_ms, "the flag fell early: {log:?}");
 }
 
@@ -35,7 +37,7 @@ async fn a_flag_falls_with_no_client_involved(mode: Mode) {
         (pb::TimeControl { byo_yomi_periods: 2, byo_yomi_ms: 1000, ..none }, 2000),
     ];
     let flags = clocks.map(async |(clock, limit_ms)| {
-        let id = unwatched(&guests, pb::Terms { clock: Some(clock), ..terms("fog-xiangqi") }).await;
+        let id = Game::begun(&guests, pb::Terms { clock: Some(clock), ..terms("fog-xiangqi") }).await.id;
         assert_first_seat_flagged(&archived(&guests[0].client, &id).await, limit_ms);
     });
     futures::future::join_all(flags).await;
@@ -103,7 +105,7 @@ async fn a_flag_falls_after_the_clocks_service_is_killed() {
 async fn a_late_move_is_refused_while_the_clocks_service_is_down() {
     let mut platform = Platform::start(Mode::Stack).await;
     platform.process_mut(Service::Clocks, 0).kill();
-    let mut game = Game::start(&platform, per_move("gomoku", 1000)).await;
+    let mut game = Game::begun(&platform.guests(2).await, per_move("gomoku", 1000)).await;
     let mut rng = qipan_client::inputs::Rng::with_seed(1);
     // A stall of the machine is an outage, which makes a move punctual after all: then the next one is made late.
     let mut excused = Vec::new();
@@ -123,7 +125,7 @@ async fn a_late_move_is_refused_while_the_clocks_service_is_down() {
     };
     let log = game.log().await;
     assert_eq!((&ending(&log).1.winners[..], &ending(&log).1.reason[..]), (&[1 - late_seat][..], "timeout"));
-    assert_eq!(acted(&log).len(), excused.len());
+    assert_eq!(acted(&log).len(), 2 + excused.len());
     assert!(excused.iter().all(|seq| !credits(&log[*seq as usize - 1..][..1]).is_empty()), "{log:?}");
 }
 

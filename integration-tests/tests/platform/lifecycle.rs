@@ -48,7 +48,7 @@ async fn during_the_drain_delay_a_replica_is_unready_but_play_goes_on() {
     game.play("h2e2 h9g7").await;
     // A flag falls only once the gateway, rules and projection have all recorded heartbeats after it.
     let mut hurried = Game::between(&game.guests(), per_move("xiangqi", 1000)).await;
-    assert_eq!(hurried.outcome().await.reason, "timeout");
+    assert_eq!(hurried.outcome().await.reason, "no-show");
 }
 
 async fn tokens_of_the_old_secret_work_while_it_is_being_changed() {

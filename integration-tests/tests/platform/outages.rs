@@ -48,7 +48,7 @@ async fn outage_is_credited(mode: Mode, service: Service) {
     let credited = |log| credits(log).iter().map(|credit| credit.to_time_ms - credit.from_time_ms).sum::<i64>();
     assert!(credited(&played_on) > LIMIT_MS.into() && credited(&flagged) > LIMIT_MS.into(), "{flagged:?}");
     let (time_ms, outcome) = ending(&flagged);
-    assert_eq!(outcome.reason, "timeout");
+    assert_eq!(outcome.reason, "no-show");
     assert!(time_ms >= flagged[0].time_ms + i64::from(LIMIT_MS) + credited(&flagged), "{flagged:?}");
 
     assert_eq!(acted(&played_on).len(), 3);
@@ -78,7 +78,7 @@ async fn wiping_nats_loses_nothing() {
     game.play("h0g2 i9h9").await;
     game.client(0).resign(&game.id).await.unwrap();
     assert!(acted(&game.log().await).iter().map(|acted| &acted.action).eq(["h2e2", "h9g7", "h0g2", "i9h9"]));
-    assert_eq!(ending(&archived(&guests[0].client, &agreed).await).1.reason, "timeout");
+    assert_eq!(ending(&archived(&guests[0].client, &agreed).await).1.reason, "no-show");
 
     // Only the stream, made again, can acknowledge what is waiting.
     let mut database = platform.database().connect().await;

@@ -43,8 +43,8 @@ async fn staying_away_loses_and_all_leaving_abandons(mode: Mode) {
     for terms in [unclocked("go"), daily] {
         exempt.push(Game::between(&guests, brief(terms)).await.id);
     }
-    let deserted = Game::between(&guests, brief(terms("go"))).await.id;
-    let mut game = Game::between(&guests, brief(terms("go"))).await;
+    let deserted = Game::begun(&guests, brief(terms("go"))).await.id;
+    let mut game = Game::begun(&guests, brief(terms("go"))).await;
 
     // Watching as a spectator is not being at the table.
     let white = game.seats.pop().unwrap().guest.client;

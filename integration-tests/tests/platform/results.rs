@@ -26,7 +26,7 @@ fn rated(game: &str) -> pb::Terms {
 
 /// Plays a game that `loser` resigns, and waits for its result.
 async fn beat(winner: &Guest, loser: &Guest, terms: pb::Terms) -> pb::GameResult {
-    let game = Game::between(&[winner.clone(), loser.clone()], terms).await;
+    let game = Game::begun(&[winner.clone(), loser.clone()], terms).await;
     loser.client.resign(&game.id).await.unwrap();
     winner.client.result(&game.id).await.unwrap()
 }
@@ -106,7 +106,7 @@ async fn rated_games_make_ratings_a_history_and_a_leaderboard(mode: Mode) {
 async fn games_that_end_at_once_never_overdraw_a_player(mode: Mode) {
     let platform = start(mode).await;
     let (loser, winners) = (platform.guest("Lu").await, platform.guests(5).await);
-    let sit = async |winner: &Guest| Game::between(&[winner.clone(), loser.clone()], terms("fanfan")).await;
+    let sit = async |winner: &Guest| Game::begun(&[winner.clone(), loser.clone()], terms("fanfan")).await;
     let games = join_all(winners.iter().map(sit)).await;
     let resign = async |game: &Game| {
         loser.client.resign(&game.id).await.unwrap();

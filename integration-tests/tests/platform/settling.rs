@@ -4,10 +4,10 @@
 use std::collections::BTreeSet;
 
 use qipan_bus::{Bus, NatsConfig, topics};
-use qipan_games::{Seed, registry};
+use qipan_games::{Millis, Seed, registry};
 use qipan_runtime::Role;
 use qipan_store::{Append, Store};
-use qipan_table::{Charter, Command, Decision, GameId, Head, Intent, PlayerId, Table, Terms, Uptime};
+use qipan_table::{Charter, Command, Decision, GameId, Head, Intent, PlayerId, Seq, Table, Terms, Uptime};
 use qipan_wire::bus::encode_ids;
 use sqlx::{Connection, PgConnection};
 use uuid::Uuid;
@@ -29,23 +29,28 @@ async fn start() -> (Platform, PgConnection) {
     (platform, database)
 }
 
-/// Rated games of fanfan among a few players, each resigned at once. An organiser has paired every third.
+/// Rated games of fanfan among a few players, each resigned after two flips. An organiser has paired every third.
 async fn end_games(platform: &Platform, count: usize) -> Vec<GameId> {
     let store = Store::postgres(&platform.database().url(), 1).unwrap();
     let (game, now) = (registry::find("fanfan").unwrap(), store.now().await.unwrap());
     let terms = Terms { rated: true, ..Terms::new(game, game.options([("stake", "1")]).unwrap()) };
     let ids: Vec<_> = (0..count).map(|_| GameId(Uuid::now_v7())).collect();
-    let mut batches = [Vec::new(), Vec::new()];
+    let mut batches: [Vec<_>; 4] = Default::default();
     for (index, &id) in ids.iter().enumerate() {
         let players = [index, index + 1 + index % 5].map(|n| PlayerId(Uuid::from_u128((n % PLAYERS) as u128 + 1)));
         let organiser = index.is_multiple_of(3).then_some(ORGANISER);
         let charter = Charter { organiser, ..Charter::new(terms.clone(), players.into()) };
-        let created = Table::create(charter, Seed::from_number(1), now).unwrap();
-        let resign = Command { player: players[1], seat: None, request: None, intent: Intent::Resign };
-        let decision = created.table.decide(&resign, now, &Uptime::new(Vec::new(), now), || id).unwrap();
-        let Decision::Append(ended) = decision else { panic!("{decision:?}") };
-        batches[0].push(Append::new(id, Head::default(), &created).unwrap());
-        batches[1].push(Append::new(id, created.table.head(), &ended).unwrap());
+        let mut step = Table::create(charter, Seed::from_number(1), now).unwrap();
+        batches[0].push(Append::new(id, Head::default(), &step).unwrap());
+        let flip = |action: &str, turn| Intent::Act { action: action.to_owned(), turn: Seq(turn), lag: Millis::ZERO };
+        let commands = [(0, flip("a1", 1)), (1, flip("h4", 2)), (1, Intent::Resign)];
+        for (batch, (seat, intent)) in batches[1..].iter_mut().zip(commands) {
+            let command = Command { player: players[seat], seat: None, request: None, intent };
+            let decision = step.table.decide(&command, now, &Uptime::new(Vec::new(), now), || id).unwrap();
+            let Decision::Append(next) = decision else { panic!("{decision:?}") };
+            batch.push(Append::new(id, step.table.head(), &next).unwrap());
+            step = *next;
+        }
     }
     for chunk in batches.iter().flat_map(|batch| batch.chunks(100)) {
         let appended = store.appender().append(&chunk.iter().collect::<Vec<_>>()).await.unwrap();

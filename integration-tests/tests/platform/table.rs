@@ -142,6 +142,7 @@ async fn the_rest_play_on_when_one_of_many_resigns(mode: Mode) {
     let platform = Platform::start(mode).await;
     let mut game = Game::start(&platform, terms_with("chinese-checkers", &[("seats", "4")])).await;
     let mut rng = qipan_client::inputs::Rng::with_seed(1);
+    assert!(game.begin().await);
     game.act(&game.random_action(&mut rng)).await;
     let seq = game.client(1).resign(&game.id).await.unwrap();
     game.reach(seq).await;

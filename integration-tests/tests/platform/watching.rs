@@ -3,7 +3,7 @@
 use pb::watch_game_response::Kind;
 use qipan_client::inputs::Rng;
 use qipan_store::{Append, Store};
-use qipan_table::{Command, Decision, Intent, Uptime};
+use qipan_table::{Command, Decision, Intent, Seq, Table, Uptime};
 use qipan_wire::update;
 use tonic::transport::Endpoint;
 
@@ -81,7 +81,7 @@ async fn an_entry_that_was_never_announced_is_shown() {
     let platform = Platform::start(Mode::Stack).await;
     let mut game = Game::start(&platform, unclocked("gomoku")).await;
     let (store, id) = (Store::postgres(&platform.database().url(), 1).unwrap(), game.id.parse().unwrap());
-    let table = store.logs().load(id).await.unwrap().unwrap();
+    let table = Table::replay(&store.logs().entries(id, Seq::NONE).await.unwrap()).unwrap();
     let resignation = Command { player: table.charter().players[0], seat: None, request: None, intent: Intent::Resign };
     let now = table.head().at;
     let decision = table.decide(&resignation, now, &Uptime::new(vec![], now), || id).unwrap();

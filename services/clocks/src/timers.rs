@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use qipan_games::{Millis, SeatSet};
-use qipan_table::{GameId, Summary, Timestamp};
+use qipan_table::{GameId, REMATCH_WINDOW, Summary, Timestamp};
 
 use crate::agenda::Agenda;
 
@@ -52,7 +52,8 @@ impl Timers {
         if has_moved {
             self.credits.remove(game);
         }
-        if old.is_none() {
+        // An offer of a rematch makes its owner expected again.
+        if old.is_none() || has_moved && summary.is_over() {
             self.check_presence(game, now + SETTLING);
         }
     }
@@ -61,10 +62,12 @@ impl Timers {
         self.sweep += 1;
     }
 
-    /// Forgets the games that the sweep did not find live, and looks again at everyone's presence, since a replica
-    /// that dies sends no word.
+    /// Forgets the games that the sweep did not find live, unless a rematch is on offer, and looks again at everyone's
+    /// presence, since a replica that dies sends no word.
     pub(crate) fn end_sweep(&mut self, now: Timestamp) {
-        for (game, _) in self.games.extract_if(|_, known| known.sweep < self.sweep) {
+        let has_offer =
+            |game: &Summary| game.is_over() && !game.expected.is_empty() && now < game.head.at + REMATCH_WINDOW;
+        for (game, _) in self.games.extract_if(|_, known| known.sweep < self.sweep && !has_offer(&known.summary)) {
             self.deadlines.remove(game);
         }
         let watched = self.games.iter().filter(|(_, known)| !known.summary.expected.is_empty());
@@ -192,6 +195,19 @@ mod tests {
         timers.learn(GAME, at_entry(4, Some(5000)), START);
         timers.end_sweep(START);
         assert!(is_overdue(&mut timers, 6000, 6000));
+    }
+
+    #[test]
+    fn the_owner_of_a_rematch_offer_is_looked_for_until_the_time_for_one_has_passed() {
+        let mut timers = Timers::default();
+        timers.learn(GAME, at_entry(2, None), START);
+        timers.learn(GAME, Summary { expected: SeatSet::all(1), ..at_entry(3, None) }, START);
+        assert_eq!(timers.take_presence_checks(START + SETTLING, 9), [GAME]);
+        for (now, is_known) in [(START + REMATCH_WINDOW, true), (START + REMATCH_WINDOW + SETTLING, false)] {
+            timers.begin_sweep();
+            timers.end_sweep(now);
+            assert_eq!(timers.is_behind(GAME, SeatSet::EMPTY, now), is_known);
+        }
     }
 
     #[test]

@@ -41,16 +41,11 @@ pub(crate) fn distinct_players(name: &str, ids: &[String], count: usize) -> Resu
     Ok(players)
 }
 
-/// Checks players whom someone else has named for a game.
-pub(crate) async fn require_players(platform: &Platform, ids: &[PlayerId]) -> Result<(), ApiError> {
-    let players = platform.store.players();
-    let known: HashSet<_> = players.get(ids).await?.iter().map(|player| player.id).collect();
-    // One answer for all, so that a challenge does not tell who is banned.
-    let barred = players.barred(ids, platform.clock.now()).await?;
-    match ids.iter().find(|id| !known.contains(id) || barred.contains(id)) {
-        Some(id) => Err(ApiError::new(Reason::PlayerNotFound, format_args!("no player who can play has the id {id}"))),
-        None => Ok(()),
-    }
+/// Checks the players whom someone else has named for a game in the field `name`. One answer serves for all, so that
+/// a challenge does not tell who is banned.
+pub(crate) fn require_players(name: &str, ids: &[PlayerId], available: &HashSet<PlayerId>) -> Result<(), ApiError> {
+    let Some(id) = ids.iter().find(|id| !available.contains(id)) else { return Ok(()) };
+    Err(ApiError::new(Reason::PlayerNotFound, format_args!("{name}: no player who can play has the id {id}")))
 }
 
 /// Call once the match is in the outbox.
@@ -78,8 +73,8 @@ async fn arrange_restarts(platform: &Platform) -> Result<(), ApiError> {
 }
 
 async fn arrange(platform: &Platform, Restart { game, next }: Restart) -> Result<(), StoreError> {
-    let table = platform.store.logs().load(game).await?.ok_or(qipan_table::CorruptLog("it is empty"))?;
-    let made = Match::new(next, &table.charter().rematch(game));
+    let charter = platform.store.logs().charter(game).await?.ok_or(qipan_table::CorruptLog("it is empty"))?;
+    let made = Match::new(next, &charter.rematch(game));
     if platform.store.matches().arrange_restart(&made, platform.clock.now()).await? {
         send(platform, made).await;
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use prost::Message;
 use qipan_games::{Millis, registry};
 use qipan_runtime::{Platform, Reply, Role};
-use qipan_store::{Match, Round, Suspension};
+use qipan_store::{MAX_LIVE_GAMES_PAIRED, Match, Round, Suspension};
 use qipan_table::{Charter, GameId, Grounds, PlayerId, Refusal};
 use qipan_wire::pb::pairing_service_server::PairingService;
 use qipan_wire::{ApiError, field, pb, terms};
@@ -38,12 +38,12 @@ impl Organising {
         if !(1..=MAX_PAIRINGS).contains(&request.pairings.len()) {
             return Err(ApiError::field("pairings", format_args!("must hold from 1 to {MAX_PAIRINGS}")));
         }
-        let (mut everyone, mut made, mut digest) = (Vec::new(), Vec::new(), Sha256::new());
+        let (mut made, mut digest) = (Vec::new(), Sha256::new());
         for (index, pairing) in request.pairings.iter().enumerate() {
             let players =
                 matches::distinct_players(&format!("pairings[{index}].player_ids"), &pairing.player_ids, seats)?;
-            everyone.extend(&players);
             let charter = Charter { organiser: Some(organiser), ..Charter::new(terms.clone(), players) };
+            charter.check().map_err(|error| in_pairing(index, error))?;
             let one = Match::new(GameId(clock.new_id()), &charter);
             digest.update(one.charter.encode_length_delimited_to_vec());
             made.push(one);
@@ -53,7 +53,7 @@ impl Organising {
         if let Some(games) = self.first_attempt(&round).await? {
             return Ok(games);
         }
-        matches::require_players(&self.0, &everyone).await?;
+        self.check_players(&made).await?;
         if store.rounds().add(&round, game, &made, clock.now()).await? {
             let games = made.iter().map(|one| one.game).collect();
             for one in made {
@@ -66,6 +66,17 @@ impl Organising {
         }
         store.suspensions().check(game).await?;
         Err(ApiError::try_again("a game was resumed while a round was made"))
+    }
+
+    async fn check_players(&self, made: &[Match]) -> Result<(), ApiError> {
+        let everyone: Vec<_> = made.iter().flat_map(|one| one.players.iter().copied()).collect();
+        let available = self.0.store.players().available(&everyone, self.0.clock.now()).await?;
+        let mut live = self.0.store.games().live_games(&everyone).await?;
+        for (index, Match { game, players, .. }) in made.iter().enumerate() {
+            matches::require_players(&format!("pairings[{index}]"), players, &available)?;
+            live.add(game.0, players, MAX_LIVE_GAMES_PAIRED).map_err(|limit| in_pairing(index, limit))?;
+        }
+        Ok(())
     }
 
     async fn first_attempt(&self, round: &Round) -> Result<Option<Vec<GameId>>, ApiError> {
@@ -104,6 +115,11 @@ impl PairingService for Organising {
         let suspensions = self.0.store.suspensions().all().await?.into_iter().map(encode).collect();
         Ok(Response::new(pb::ListSuspensionsResponse { suspensions }))
     }
+}
+
+fn in_pairing(index: usize, error: impl Into<ApiError>) -> ApiError {
+    let ApiError { reason, message } = error.into();
+    ApiError::new(reason, format_args!("pairings[{index}]: {message}"))
 }
 
 fn game_id(text: &str) -> Result<&'static str, ApiError> {

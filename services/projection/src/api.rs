@@ -24,9 +24,10 @@ impl ViewService for Views {
     async fn get_game(&self, request: Request<pb::GetGameRequest>) -> Reply<pb::GetGameResponse> {
         let (caller, request) = (self.0.platform.caller(&request)?, request.into_inner());
         let (id, wish) = (field::id("game_id", &request.game_id)?, view::decode_wish(request.viewpoint)?);
-        let table = self.0.hold(id).current().await?;
+        let held = self.0.hold(id);
+        let table = held.current(caller.player).await?;
         let audience = table.audience(caller.player, wish).map_err(ApiError::from)?;
-        let view = contain(id, async { view::snapshot(id, &table, audience) }).await?;
+        let view = contain(id, held.snapshot(table, audience, caller.player)).await?;
         Ok(Response::new(pb::GetGameResponse { view: Some(view) }))
     }
 

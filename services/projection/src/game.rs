@@ -55,10 +55,16 @@ impl Game {
         *self = Self::default();
     }
 
+    /// Takes a table that was folded from the log. `false` if the bus has brought one meanwhile.
+    pub(crate) fn begin_with(&mut self, table: Table) -> bool {
+        let is_new = self.table.is_none();
+        self.table.get_or_insert(table);
+        is_new
+    }
+
     /// Folds and shows the entries that come next, and passes over the rest. A fault resets this game alone.
     pub(crate) fn absorb(&mut self, entries: impl IntoIterator<Item = Entry>) -> Result<(), CorruptLog> {
-        // Only rules answers retries. Here receipts would be over half of what a game keeps for each action.
-        let mut entries = entries.into_iter().map(|entry| Entry { receipt: None, ..entry });
+        let mut entries = entries.into_iter().map(without_receipt);
         let absorbed = catch_unwind(AssertUnwindSafe(|| entries.try_for_each(|entry| self.fold(&entry))));
         absorbed.unwrap_or(Err(CorruptLog("the rules panicked"))).inspect_err(|_| self.reset())
     }
@@ -91,4 +97,9 @@ impl Game {
         };
         self.feeds.iter_mut().for_each(|feed| feed.crowd.show(item.clone()));
     }
+}
+
+/// Only rules answers retries. Here receipts would be over half of what a game keeps for each action.
+pub(crate) fn without_receipt(entry: Entry) -> Entry {
+    Entry { receipt: None, ..entry }
 }

@@ -7,22 +7,20 @@ use std::time::Duration;
 
 use parking_lot::MutexGuard;
 use qipan_bus::{Subscription, topics};
-use qipan_runtime::{Platform, STREAM_HEARTBEAT, contain, metrics, trace};
+use qipan_runtime::{Platform, SHORT_ENTRY_BYTES, STREAM_HEARTBEAT, contain, metrics, trace};
 use qipan_store::{Since, StoreError};
-use qipan_table::{GameId, Head, Seq, Table, Timestamp};
+use qipan_table::{Audience, GameId, Head, PlayerId, Seq, Table, Timestamp};
 use qipan_wire::bus::commit_summary;
 use qipan_wire::internal::{Commit, Commits};
-use qipan_wire::{ApiError, Reason, log};
-use tokio::sync::{Notify, Semaphore};
+use qipan_wire::{ApiError, Reason, log, pb, view};
+use tokio::sync::Notify;
 
 use crate::audit;
-use crate::game::Game;
+use crate::game::{Game, without_receipt};
 use crate::my_games::Mailboxes;
 use crate::presence::PresenceBook;
 use crate::slots::{Slot, Slots};
 
-/// The rest wait here, and not for the connections that heartbeats and leases need.
-const READS_AT_ONCE: usize = 16;
 /// A call waits up to this many pauses for a game that has been agreed to come into being.
 const START_PAUSES: usize = 20;
 const START_PAUSE: Duration = Duration::from_millis(250);
@@ -35,7 +33,6 @@ pub(crate) struct Hub {
     pub(crate) slots: Slots,
     /// Rung when news may have been missed.
     pub(crate) gap: Notify,
-    reads: Semaphore,
 }
 
 /// Keeps a game in the hub. Since the hub is subscribed before anything is loaded, no entry falls in between.
@@ -53,7 +50,6 @@ impl Hub {
             mailboxes: Mailboxes::default(),
             slots: Slots::new(),
             gap: Notify::new(),
-            reads: Semaphore::new(READS_AT_ONCE),
         });
         metrics().add_watchers(0);
         platform.lifecycle.spawn("listener", Arc::clone(&hub).listen(commits));
@@ -100,7 +96,8 @@ impl Hub {
             return Ok(());
         }
         let follows = news.seq == held.seq.next() && Timestamp(commit.previous_time_ms) == held.at;
-        let entry = (follows && !commit.entry.is_empty()).then(|| log::from_bytes(&commit.entry).ok()).flatten();
+        let is_short = (1..SHORT_ENTRY_BYTES).contains(&commit.entry.len());
+        let entry = (follows && is_short).then(|| log::from_bytes(&commit.entry).ok()).flatten();
         // Whatever kept the entry from being folded, reading the log meets it again and reports it.
         if entry.is_none_or(|entry| game.absorb([entry]).is_err()) {
             if !slot.is_catch_up_due.swap(true, Ordering::SeqCst) {
@@ -114,21 +111,21 @@ impl Hub {
     }
 
     pub(crate) async fn catch_up(&self, slot: &Slot) {
-        if let Err(error) = contain(slot.id, self.sync(slot)).await {
+        if let Err(error) = contain(slot.id, self.sync(slot, None)).await {
             tracing::warn!(game = %slot.id, %error, "a watched game is behind its log");
         }
     }
 
     /// Brings a game up to the head that its log had at some moment during this call.
-    async fn sync(&self, slot: &Slot) -> Result<(), StoreError> {
+    async fn sync(&self, slot: &Slot, asker: Option<PlayerId>) -> Result<(), ApiError> {
         let ticket = slot.syncs_asked.fetch_add(1, Ordering::SeqCst) + 1;
         let turn = tokio::time::timeout(SYNC_WAIT_LIMIT, slot.syncs_done.lock()).await;
         let was_due = slot.is_catch_up_due.swap(false, Ordering::SeqCst);
         let mut done = turn.map_err(|_| StoreError::TimedOut)?;
         if *done < ticket || was_due {
             let asked = slot.syncs_asked.load(Ordering::SeqCst);
-            self.read_log(slot).await.inspect_err(|error| {
-                if matches!(error, StoreError::Unreadable(_)) {
+            self.read_log(slot, asker).await.inspect_err(|error| {
+                if matches!(error.reason, Reason::CorruptLog | Reason::NewerRelease) {
                     slot.game.lock().reset();
                 }
             })?;
@@ -137,18 +134,24 @@ impl Hub {
         Ok(())
     }
 
-    async fn read_log(&self, slot: &Slot) -> Result<(), StoreError> {
-        let turn = tokio::time::timeout(SYNC_WAIT_LIMIT, self.reads.acquire()).await;
-        let _turn = turn.map_err(|_| StoreError::TimedOut)?;
-        let (logs, head) = (self.platform.store.logs(), slot.game.lock().head());
-        if head != Head::default() {
-            if let Since::Entries(entries) = logs.since(slot.id, head).await? {
-                return Ok(slot.game.lock().absorb(entries)?);
+    async fn read_log(&self, slot: &Slot, asker: Option<PlayerId>) -> Result<(), ApiError> {
+        let replay = |entries: Vec<_>| {
+            let entries: Vec<_> = entries.into_iter().map(without_receipt).collect();
+            Ok((!entries.is_empty()).then(|| Table::replay(&entries)).transpose()?)
+        };
+        loop {
+            let head = slot.game.lock().head();
+            if head != Head::default() {
+                if let Since::Entries(entries) = self.platform.replays.since(slot.id, head).await? {
+                    return Ok(slot.game.lock().absorb(entries)?);
+                }
+                slot.game.lock().reset();
             }
-            slot.game.lock().reset();
+            let table = self.platform.replays.with_log(slot.id, asker, replay).await?;
+            if table.is_none_or(|table| slot.game.lock().begin_with(table)) {
+                return Ok(());
+            }
         }
-        let entries = logs.entries(slot.id, Seq::NONE).await?;
-        Ok(slot.game.lock().absorb(entries)?)
     }
 
     /// Ticks that are missed are made up for, so that a busy replica's streams do not seem dead.
@@ -172,11 +175,11 @@ impl Held {
     }
 
     /// The table, with every entry that was committed before this call.
-    pub(crate) async fn current(&self) -> Result<Table, ApiError> {
+    pub(crate) async fn current(&self, asker: PlayerId) -> Result<Table, ApiError> {
         let mut pauses = 0;
         loop {
             let created = self.slot.created.notified();
-            contain(self.id(), self.hub.sync(&self.slot)).await?;
+            contain(self.id(), self.hub.sync(&self.slot, Some(asker))).await?;
             if let Some(table) = self.game().table() {
                 return Ok(table.clone());
             }
@@ -194,6 +197,17 @@ impl Held {
             }
             pauses += 1;
         }
+    }
+
+    /// It replays the game, for the history.
+    pub(crate) async fn snapshot(
+        &self,
+        table: Table,
+        audience: Audience,
+        asker: PlayerId,
+    ) -> Result<pb::GameView, ApiError> {
+        let (id, plies) = (self.id(), table.plies());
+        self.hub.platform.replays.run(plies, Some(asker), move || Ok(view::snapshot(id, &table, audience)?)).await
     }
 }
 

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use futures::Stream;
 use qipan_runtime::{contain, metrics};
+use qipan_store::SHORT_LOG;
 use qipan_table::{Audience, Entry, PlayerId, Seq, Table, Timestamp, Wish};
 use qipan_wire::pb::watch_game_response::Kind;
 use qipan_wire::update::Follower;
-use qipan_wire::{ApiError, pb, view};
+use qipan_wire::{ApiError, pb};
 use tokio::sync::mpsc;
 
 use crate::game::Item;
@@ -32,6 +33,7 @@ type Opening = Box<dyn Iterator<Item = Result<Kind, ApiError>> + Send>;
 
 struct Watch {
     held: Held,
+    player: PlayerId,
     audience: Audience,
     opening: Option<Opening>,
     /// `None` if the table is closed.
@@ -45,12 +47,14 @@ pub(crate) async fn open(
     wish: Wish,
     cursor: Cursor,
 ) -> Result<impl Stream<Item = Result<pb::WatchGameResponse, ApiError>>, ApiError> {
-    let table = held.current().await?;
+    let table = held.current(player).await?;
     let audience = table.audience(player, wish)?;
-    let expected = table.summary().expected.intersection(audience.seats());
-    let attendance = (!expected.is_empty()).then(|| held.hub.presence.attend(held.id(), expected));
+    // After the end too, since an offer of a rematch lasts only while its owner is there.
+    let is_tracked = table.charter().grace().is_some() && !table.is_closed(held.hub.platform.clock.now());
+    let seats = Some(audience.seats()).filter(|seats| is_tracked && !seats.is_empty());
+    let attendance = seats.map(|seats| held.hub.presence.attend(held.id(), seats));
     metrics().add_watchers(1);
-    let mut watch = Watch { held, audience, opening: None, live: None, _attendance: attendance };
+    let mut watch = Watch { held, player, audience, opening: None, live: None, _attendance: attendance };
     contain(watch.held.id(), watch.attach(cursor)).await?;
     Ok(futures::stream::try_unfold(Box::new(watch), |mut watch| async move {
         Ok(watch.next().await?.map(|kind| (pb::WatchGameResponse { kind: Some(kind) }, watch)))
@@ -83,7 +87,7 @@ impl Watch {
     }
 
     async fn start_again(&mut self) -> Result<(), ApiError> {
-        self.held.current().await?;
+        self.held.current(self.player).await?;
         contain(self.held.id(), self.attach(Cursor::default())).await
     }
 
@@ -95,34 +99,37 @@ impl Watch {
         if !cursor.is_at(&table) {
             self.opening = Some(match self.missed(cursor, &table).await? {
                 Some(updates) => updates,
-                None => Box::new(std::iter::once(Ok(Kind::Snapshot(view::snapshot(
-                    self.held.id(),
-                    &table,
-                    self.audience,
-                )?)))),
+                None => {
+                    let snapshot = self.held.snapshot(table, self.audience, self.player).await?;
+                    Box::new(std::iter::once(Ok(Kind::Snapshot(snapshot))))
+                }
             });
         }
         Ok(())
     }
 
     /// The updates from `cursor` to `joined`, made one at a time as they are sent; `None` if the cursor is not in
-    /// the log.
+    /// the log, or a snapshot is less work.
     async fn missed(&mut self, cursor: Cursor, joined: &Table) -> Result<Option<Opening>, ApiError> {
-        if cursor.seq == Seq::NONE || cursor.seq >= joined.head().seq {
+        let (joined, audience) = (joined.head(), self.audience);
+        if cursor.seq == Seq::NONE || !(1..SHORT_LOG).contains(&joined.seq.0.saturating_sub(cursor.seq.0)) {
             return Ok(None);
         }
-        let mut entries: Vec<Entry> = self.held.hub.platform.store.logs().entries(self.held.id(), Seq::NONE).await?;
-        entries.truncate(joined.head().seq.0 as usize);
-        if entries.last().map(|entry| entry.head) != Some(joined.head()) {
-            return Err(ApiError::try_again("a game's log changed while a watch opened"));
-        }
-        // Only what is missed is kept while the client reads, or does not.
-        let missed = entries.split_off(cursor.seq.0 as usize);
-        let mut table = Table::replay(&entries)?;
+        let replay = move |mut entries: Vec<Entry>| {
+            entries.truncate(joined.seq.0 as usize);
+            if entries.last().map(|entry| entry.head) != Some(joined) {
+                return Err(ApiError::try_again("a game's log changed while a watch opened"));
+            }
+            // Only what is missed is kept while the client reads, or does not.
+            let missed = entries.split_off(cursor.seq.0 as usize);
+            Ok((Table::replay(&entries)?, missed))
+        };
+        let replays = &self.held.hub.platform.replays;
+        let (mut table, missed) = replays.with_log(self.held.id(), Some(self.player), replay).await?;
         if !cursor.is_at(&table) {
             return Ok(None);
         }
-        let mut follower = Follower::new(&table, self.audience);
+        let mut follower = Follower::new(&table, audience);
         Ok(Some(Box::new(missed.into_iter().map(move |entry| {
             table.apply(&entry)?;
             Ok(Kind::Update(follower.follow(&table, &entry)?))

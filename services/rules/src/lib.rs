@@ -7,10 +7,11 @@ mod inbox;
 mod play;
 mod publisher;
 mod referee;
+mod removals;
+mod restarts;
 mod rulings;
 mod stalls;
 mod tables;
-mod turns;
 mod uptime;
 mod writer;
 
@@ -34,8 +35,9 @@ pub async fn start(platform: Platform) -> Routes {
         let appender = store.appender();
         async move { appender.add_partitions().await }
     });
-    let referee = Arc::new(referee::Referee::start(&platform));
+    let referee = Arc::new(referee::Referee::start(&platform).await);
     inbox::start(&platform, &referee).await;
+    removals::start(&platform, &referee).await;
     let pace = platform.beat_as(Vital::Rules);
     let play = PlayServiceServer::new(play::Play { platform: platform.clone(), referee: Arc::clone(&referee) });
     Routes::new(play.clone())

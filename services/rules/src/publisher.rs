@@ -99,6 +99,7 @@ impl Relay {
         let ended: Vec<_> = news.iter().filter(|(row, _)| row.ending.is_some()).collect();
         if !ended.is_empty() {
             let mut hint = encode_ids(ended.iter().map(|(row, _)| row.listing.id.0));
+            self.platform.bus.hint(topics::FINISHED, &hint).await;
             hint.traceparents.extend(ended.iter().map(|(_, trace)| trace).filter(|trace| !trace.is_empty()).cloned());
             self.platform.bus.hint(topics::ENDINGS, &hint).await;
         }

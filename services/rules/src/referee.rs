@@ -5,17 +5,17 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use qipan_games::{SeatSet, Seed};
-use qipan_runtime::{Platform, contain, metrics};
+use qipan_runtime::{KeyedLock, Platform, contain, metrics};
 use qipan_store::Append;
 use qipan_table::{
-    Answer, Charter, Command, Correction, CorruptLog, Decision, Event, GameId, Head, OfferKind, Review, Seq, Step,
-    Table, Timestamp, Uptime,
+    Bot, Charter, Command, Correction, CorruptLog, Decision, Event, GameId, Head, PlayerId, Review, Seq, Step, Table,
+    Timestamp, Uptime,
 };
 use qipan_wire::{ApiError, Reason};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
+use crate::restarts::{self, Restarts};
 use crate::tables::Tables;
-use crate::turns::Turns;
 use crate::uptime::UptimeCache;
 use crate::writer::Writer;
 
@@ -31,18 +31,22 @@ pub(crate) struct Referee {
     uptime: Arc<UptimeCache>,
     writer: Writer,
     commands: Semaphore,
-    turns: Turns,
+    /// A request that is sent again while it is being committed waits, and then finds its receipt. With the player in
+    /// the key, nobody can hold up another's move.
+    requests: KeyedLock<(GameId, PlayerId)>,
+    restarts: Restarts,
 }
 
 impl Referee {
-    pub(crate) fn start(platform: &Platform) -> Self {
+    pub(crate) async fn start(platform: &Platform) -> Self {
         Self {
             platform: platform.clone(),
-            tables: Tables::new(platform.store.clone()),
+            tables: Tables::start(platform).await,
             uptime: UptimeCache::start(platform),
             writer: Writer::start(platform),
             commands: Semaphore::new(MAX_COMMANDS),
-            turns: Turns::default(),
+            requests: KeyedLock::new("unanswered requests in one game"),
+            restarts: Restarts::new(platform),
         }
     }
 
@@ -52,7 +56,15 @@ impl Referee {
         getrandom::fill(&mut seed.0).map_err(ApiError::internal)?;
         // The game before a rematch holds the same beginning, and is there even if the origin's month is detached.
         let step = match charter.origin.map(|origin| charter.previous.unwrap_or(origin.game)) {
-            Some(source) => self.tables.fresh(source).await?.carry_on(charter, seed, self.platform.clock.now())?,
+            Some(source) => {
+                let asker = charter.players.iter().copied().find(|player| Bot::of(*player).is_none());
+                let (source, clock) = (self.tables.fresh(source, asker).await?, self.platform.clock.clone());
+                let plies = source.plies();
+                self.platform
+                    .replays
+                    .run(plies, asker, move || Ok(source.carry_on(charter, seed, clock.now())?))
+                    .await?
+            }
             None => Table::create(charter, seed, self.platform.clock.now())?,
         };
         self.commit(game, Head::default(), step).await.map(drop)
@@ -61,15 +73,26 @@ impl Referee {
     /// Returns the entry that carried the command out.
     pub(crate) async fn command(&self, game: GameId, command: &Command) -> Result<Seq, ApiError> {
         let new_game = || GameId(self.platform.clock.new_id());
-        let carry_out = || self.carry_out(game, |table, now, uptime| table.decide(command, now, uptime, new_game));
         let _permit = self.admit()?;
-        contain(game, self.turns.take((game, command.player), carry_out)).await
+        let _turn = self.requests.lock((game, command.player)).await?;
+        let decide = |table: &Table, now, uptime: &Uptime| table.decide(command, now, uptime, new_game);
+        contain(game, self.carry_out(game, command.player, decide)).await
     }
 
     /// Returns the entry that holds the ruling.
     pub(crate) async fn correct(&self, game: GameId, correction: &Correction) -> Result<Seq, ApiError> {
         let _permit = self.admit()?;
-        contain(game, self.carry_out(game, |table, now, uptime| table.correct(correction, now, uptime))).await
+        let decide = |table: &Table, now, uptime: &Uptime| table.correct(correction, now, uptime);
+        contain(game, self.carry_out(game, correction.operator, decide)).await
+    }
+
+    /// Ends a player's part in a game, unless it is over already.
+    pub(crate) async fn remove(&self, game: GameId, player: PlayerId) -> Result<(), ApiError> {
+        match contain(game, self.carry_out(game, player, |table, now, uptime| table.remove(player, now, uptime))).await
+        {
+            Err(error) if error.reason != Reason::SeatOut => Err(error),
+            _ => Ok(()),
+        }
     }
 
     fn admit(&self) -> Result<SemaphorePermit<'_>, ApiError> {
@@ -79,10 +102,12 @@ impl Referee {
     async fn carry_out(
         &self,
         game: GameId,
+        caller: PlayerId,
         decide: impl Fn(&Table, Timestamp, &Uptime) -> Result<Decision, CorruptLog>,
     ) -> Result<Seq, ApiError> {
+        let mut is_reviewed = false;
         for attempt in 0..MAX_ATTEMPTS {
-            let (table, is_fresh) = self.table(game, attempt).await?;
+            let (table, is_fresh) = self.table(game, attempt, Some(caller)).await?;
             let (now, uptime) = self.uptime.last();
             let decision = match decide(&table, now, &uptime)? {
                 // Retries come when the platform is busiest, so they cost no query. Only a restore takes a receipt back.
@@ -94,12 +119,21 @@ impl Referee {
                 decision => decision,
             };
             match decision {
+                // The offer may have lapsed a moment ago, with its owner's leaving.
+                Decision::Append(step)
+                    if !is_reviewed
+                        && step.table.next_game() != table.next_game()
+                        && table.charter().grace().is_some() =>
+                {
+                    self.review(&[game]).await?;
+                    is_reviewed = true;
+                }
                 Decision::Append(step) => {
-                    // Refused now, since an agreed restart has already ended this game.
-                    if asks_for_restart(&step) {
-                        match self.platform.store.suspensions().check(table.charter().terms.game.id).await {
+                    let mut _guards = Vec::new();
+                    if restarts::is_asked_for(&step) {
+                        match self.restarts.admit(&table, caller).await {
                             Err(_) if !is_fresh => continue,
-                            checked => checked?,
+                            admitted => _guards = admitted?,
                         }
                     }
                     if self.commit(game, table.head(), *step).await? {
@@ -138,7 +172,7 @@ impl Referee {
 
     async fn review_one(&self, game: GameId, present: SeatSet) -> Result<bool, ApiError> {
         for attempt in 0..2 {
-            let (table, is_fresh) = self.table(game, attempt).await?;
+            let (table, is_fresh) = self.table(game, attempt, None).await?;
             let (now, uptime) = self.uptime.now().await?;
             match table.review(now, &uptime, present)? {
                 Review::Append(step) => {
@@ -159,10 +193,15 @@ impl Referee {
     }
 
     /// A first attempt may use the cache. Also returns whether the table has just been read from the log.
-    async fn table(&self, game: GameId, attempt: usize) -> Result<(Arc<Table>, bool), ApiError> {
+    async fn table(
+        &self,
+        game: GameId,
+        attempt: usize,
+        asker: Option<PlayerId>,
+    ) -> Result<(Arc<Table>, bool), ApiError> {
         match self.tables.cached(game).filter(|_| attempt == 0) {
             Some(table) => Ok((table, false)),
-            None => Ok((self.tables.fresh(game).await?, true)),
+            None => Ok((self.tables.fresh(game, asker).await?, true)),
         }
     }
 
@@ -184,16 +223,6 @@ impl Referee {
 /// A verdict on the deadline as it stood, which no credit has moved.
 fn is_plain_verdict(step: &Step) -> bool {
     let has = |test: fn(&Event) -> bool| step.entry.events.iter().any(test);
-    has(|event| matches!(event, Event::Forfeited { .. } | Event::Abandoned))
+    has(|event| matches!(event, Event::Forfeited { .. } | Event::Abandoned | Event::NoShow { .. }))
         && !has(|event| matches!(event, Event::TimeCredited(_)))
-}
-
-fn asks_for_restart(step: &Step) -> bool {
-    step.entry.events.iter().any(|event| {
-        matches!(
-            event,
-            Event::Offered { kind: OfferKind::Restart, .. }
-                | Event::Answered { kind: OfferKind::Restart, answer: Answer::Accept, .. }
-        )
-    })
 }

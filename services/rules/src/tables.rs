@@ -1,36 +1,57 @@
-//! A bounded cache of tables. It only makes the referee fast: any entry may be behind the log, or ahead of it.
+//! A cache of the tables of live games. It only makes the referee fast: any entry may be behind the log, or ahead of it.
 
+use std::convert::Infallible;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use lru::LruCache;
 use parking_lot::Mutex;
-use qipan_store::{Since, Store};
-use qipan_table::{GameId, Table};
-use qipan_wire::{ApiError, Reason};
-use tokio::sync::Semaphore;
+use qipan_bus::topics;
+use qipan_runtime::{Platform, metrics};
+use qipan_store::Since;
+use qipan_table::{GameId, PlayerId, Table};
+use qipan_wire::ApiError;
+use qipan_wire::bus::decode_ids;
 
 const CAPACITY: NonZeroUsize = NonZeroUsize::new(250_000).unwrap();
-/// The rest wait here, and not for the connections that commits and heartbeats need.
-const READS_AT_ONCE: usize = 16;
-const READ_WAIT_LIMIT: Duration = Duration::from_secs(5);
 const LATELY: Duration = Duration::from_secs(1);
+/// Word that another replica has ended a game can be lost, so a table that has not moved for this long goes too.
+const IDLE_LIFE: Duration = Duration::from_secs(300);
+const IDLE_CHECK: Duration = Duration::from_secs(1);
+
+/// Each table with when it was last committed or read, in that order.
+type Cache = LruCache<GameId, (Arc<Table>, Instant)>;
 
 pub(crate) struct Tables {
-    store: Store,
-    /// Each with when it was last committed or read.
-    cache: Mutex<LruCache<GameId, (Arc<Table>, Instant)>>,
-    reads: Semaphore,
+    platform: Platform,
+    cache: Arc<Mutex<Cache>>,
 }
 
 impl Tables {
-    pub(crate) fn new(store: Store) -> Self {
-        Self { store, cache: Mutex::new(LruCache::sparse(CAPACITY)), reads: Semaphore::new(READS_AT_ONCE) }
+    pub(crate) async fn start(platform: &Platform) -> Self {
+        let cache = Arc::new(Mutex::new(Cache::sparse(CAPACITY)));
+        let (this, mut finished) = (Arc::clone(&cache), platform.subscribe(topics::FINISHED).await);
+        platform.lifecycle.spawn("finished games", async move {
+            loop {
+                let forget = |games: Vec<_>| games.into_iter().for_each(|game| drop(this.lock().pop(&GameId(game))));
+                finished.next().await.read(|games| decode_ids(&games).map(forget));
+            }
+        });
+        let this = Arc::clone(&cache);
+        platform.lifecycle.every("idle games", IDLE_CHECK, move || {
+            let mut cache = this.lock();
+            while cache.peek_lru().is_some_and(|(_, (_, at))| at.elapsed() > IDLE_LIFE) {
+                cache.pop_lru();
+            }
+            metrics().cached_games(cache.len());
+            std::future::ready(Ok::<_, Infallible>(()))
+        });
+        Self { platform: platform.clone(), cache }
     }
 
     pub(crate) fn cached(&self, game: GameId) -> Option<Arc<Table>> {
-        self.cache.lock().get(&game).map(|(table, _)| Arc::clone(table))
+        self.cache.lock().peek(&game).map(|(table, _)| Arc::clone(table))
     }
 
     /// Whether the cached table was in the log a moment ago.
@@ -39,19 +60,17 @@ impl Tables {
     }
 
     /// The table as of the log's head at some moment during this call.
-    pub(crate) async fn fresh(&self, game: GameId) -> Result<Arc<Table>, ApiError> {
-        let turn = tokio::time::timeout(READ_WAIT_LIMIT, self.reads.acquire()).await;
-        let _turn = turn.map_err(|_| ApiError::new(Reason::Overloaded, "too many logs are waiting to be read"))?;
-        let logs = self.store.logs();
+    pub(crate) async fn fresh(&self, game: GameId, asker: Option<PlayerId>) -> Result<Arc<Table>, ApiError> {
+        let Platform { replays, store, .. } = &self.platform;
         if let Some(mut table) = self.cached(game) {
-            if let Since::Entries(entries) = logs.since(game, table.head()).await? {
+            if let Since::Entries(entries) = replays.since(game, table.head()).await? {
                 entries.iter().try_for_each(|entry| Arc::make_mut(&mut table).apply(entry))?;
                 self.keep(game, &table);
                 return Ok(table);
             }
             self.cache.lock().pop(&game);
         }
-        let Some(table) = logs.load(game).await? else { return Err(self.store.games().absence(game).await) };
+        let Some(table) = replays.table(game, asker).await? else { return Err(store.games().absence(game).await) };
         let table = Arc::new(table);
         self.keep(game, &table);
         Ok(table)

@@ -130,6 +130,7 @@ export default {
   "seat.out": "No longer playing",
   "seat.place": "Place {place}",
   "seat.away": "Disconnected · {time} left",
+  "seat.first": "First move · {time} left",
   "seat.clock": "Clock of {name}",
   "seat.move": "move {time}",
   "seat.periods": "{count} period|{count} periods",
@@ -225,6 +226,7 @@ export default {
   "ending.no-move": "No legal move",
   "ending.no-pieces": "No pieces left",
   "ending.no-progress": "Too long without progress",
+  "ending.no-show": "A player did not start playing",
   "ending.overline": "A forbidden overline",
   "ending.passes": "Both sides passed",
   "ending.perpetual-chase": "Perpetual chase",
@@ -241,6 +243,7 @@ export default {
   "ending.trapped": "Trapped",
   "ending.two-pieces": "Only two pieces left",
   "ending.voided": "The game was voided",
+  "ending.walkover": "By walkover",
 
   // Reviews and records
   review: "Review",
@@ -334,6 +337,8 @@ export default {
   "refusal.SEAT_TAKEN": "Someone else has taken that seat.",
   "refusal.GAME_SUSPENDED": "An operator has paused new games of this kind.",
   "refusal.ALREADY_MATCHED": "An opponent has already been found.",
+  "refusal.COOLDOWN": "A player must wait before the next rated game, after too many aborted or missed games.",
+  "refusal.HOST_AWAY": "The host is not there right now. Try again in a moment.",
   "refusal.CHALLENGE_DECLINED": "The challenge was declined.",
   "refusal.STALE_TURN": "The game moved on before your move arrived.",
   "refusal.OFFER_GONE": "That offer is no longer open.",

@@ -131,6 +131,7 @@ export default {
   "seat.out": "已离场",
   "seat.place": "第 {place} 名",
   "seat.away": "已断线，{time} 内可重连",
+  "seat.first": "请在 {time} 内走出第一步",
   "seat.clock": "{name}的棋钟",
   "seat.move": "本步 {time}",
   "seat.periods": "读秒 {count} 次",
@@ -226,6 +227,7 @@ export default {
   "ending.no-move": "无子可动",
   "ending.no-pieces": "棋子被吃光",
   "ending.no-progress": "达到无进展步数上限",
+  "ending.no-show": "有棋手未开始对局",
   "ending.overline": "长连禁手",
   "ending.passes": "双方连续停着",
   "ending.perpetual-chase": "长捉",
@@ -242,6 +244,7 @@ export default {
   "ending.trapped": "被困陷阱",
   "ending.two-pieces": "只剩两子",
   "ending.voided": "对局已作废",
+  "ending.walkover": "不战而胜",
 
   // Reviews and records
   review: "复盘",
@@ -334,6 +337,8 @@ export default {
   "refusal.SEAT_TAKEN": "这个座位已经有人了。",
   "refusal.GAME_SUSPENDED": "管理员已暂停这种棋的新对局。",
   "refusal.ALREADY_MATCHED": "已经匹配到对手。",
+  "refusal.COOLDOWN": "有棋手多次取消对局或未到场，需等待一段时间才能再下计分对局。",
+  "refusal.HOST_AWAY": "房主暂时不在，请稍后再试。",
   "refusal.CHALLENGE_DECLINED": "挑战被拒绝了。",
   "refusal.STALE_TURN": "这一步送达前，局面已经变了。",
   "refusal.OFFER_GONE": "这个提议已经失效。",

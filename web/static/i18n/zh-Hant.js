@@ -131,6 +131,7 @@ export default {
   "seat.out": "已離場",
   "seat.place": "第 {place} 名",
   "seat.away": "已斷線，{time} 內可重連",
+  "seat.first": "請在 {time} 內走出第一步",
   "seat.clock": "{name}的棋鐘",
   "seat.move": "本步 {time}",
   "seat.periods": "讀秒 {count} 次",
@@ -226,6 +227,7 @@ export default {
   "ending.no-move": "無子可動",
   "ending.no-pieces": "棋子被吃光",
   "ending.no-progress": "達到無進展步數上限",
+  "ending.no-show": "有棋手未開始對局",
   "ending.overline": "長連禁手",
   "ending.passes": "雙方連續虛手",
   "ending.perpetual-chase": "長捉",
@@ -242,6 +244,7 @@ export default {
   "ending.trapped": "被困陷阱",
   "ending.two-pieces": "只剩兩子",
   "ending.voided": "對局已作廢",
+  "ending.walkover": "不戰而勝",
 
   // Reviews and records
   review: "覆盤",
@@ -334,6 +337,8 @@ export default {
   "refusal.SEAT_TAKEN": "這個座位已經有人了。",
   "refusal.GAME_SUSPENDED": "管理員已暫停這種棋的新對局。",
   "refusal.ALREADY_MATCHED": "已經配對到對手。",
+  "refusal.COOLDOWN": "有棋手多次取消對局或未到場，需等待一段時間才能再下計分對局。",
+  "refusal.HOST_AWAY": "房主暫時不在，請稍後再試。",
   "refusal.CHALLENGE_DECLINED": "挑戰被拒絕了。",
   "refusal.STALE_TURN": "這一步送達前，局面已經變了。",
   "refusal.OFFER_GONE": "這個提議已經失效。",

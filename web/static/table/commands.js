@@ -43,7 +43,6 @@ export function createCommands(gameId, signal) {
       const ending = (kind, question) => async () => (!alone || (await confirmed(question, t("yes")))) && offer(kind);
       const playedHere = { history: view.history?.slice(view.info?.origin?.ply ?? 0) };
       const canTakeBack = view.info?.yourSeats?.some((seat) => hasActed(playedHere, seat));
-      const early = view.table?.seats?.some((status, seat) => !status.out && !hasActed(playedHere, seat));
       return [
         kind.takeback &&
           !view.info?.terms?.rated &&
@@ -55,12 +54,13 @@ export function createCommands(gameId, signal) {
           icon: "equal",
           disabled: isOpen("OFFER_KIND_DRAW"),
         }),
-        button(t("table.restart"), ending("OFFER_KIND_RESTART", t("table.restartAsk")), {
-          icon: "again",
-          disabled: isOpen("OFFER_KIND_RESTART"),
-        }),
+        !view.info?.organiserId &&
+          button(t("table.restart"), ending("OFFER_KIND_RESTART", t("table.restartAsk")), {
+            icon: "again",
+            disabled: isOpen("OFFER_KIND_RESTART"),
+          }),
         button(t("table.resign"), resign, { icon: "flag" }),
-        early && button(t("table.abort"), abort, { icon: "close" }),
+        view.table?.abortable && button(t("table.abort"), abort, { icon: "close" }),
       ];
     },
 

@@ -7,6 +7,7 @@ import { hasActed, ownSeat } from "./view.js";
 
 /** @import {DescribeGameResponseJson, GameViewJson} from "#api" */
 
+const FIRST_ACTION_NOTICE_MS = 20_000;
 const LOW_MS = 10_000;
 const DAY_MS = 86_400_000;
 
@@ -76,7 +77,9 @@ function createBar(description, seat, nameOf) {
     const reading = readClock(view.info?.terms?.clock ?? {}, status, now, hasActed(view, seat));
     const graceMs = now && status.graceDeadlineMs ? Math.max(0, Number(status.graceDeadlineMs) - now) : undefined;
     const away = graceMs !== undefined && !view.table?.outcome;
-    setText(note, away ? t("seat.away", { time: digits(graceMs) }) : standing(view, now !== undefined));
+    const firstMs = now && status.firstActionDeadlineMs ? Number(status.firstActionDeadlineMs) - now : Infinity;
+    const first = firstMs < FIRST_ACTION_NOTICE_MS && t("seat.first", { time: digits(Math.max(0, firstMs)) });
+    setText(note, first || (away ? t("seat.away", { time: digits(graceMs) }) : standing(view, now !== undefined)));
     element.classList.toggle("away", away);
     const stopped = now === undefined || Boolean(view.table?.outcome);
     clock.hidden = !reading || (stopped && status.remainingMs === undefined);

@@ -10,7 +10,7 @@ const REFUSAL_MS = 12_000;
 const MOST_TOASTS = 3;
 
 /** The refusals whose cause only the server's own words give. */
-const DETAILED = /^(INVALID_|ILLEGAL_|MALFORMED_|LIMIT_REACHED|GAME_SUSPENDED|BANNED|NOT_ALLOWED|NOT_NOW)/;
+const DETAILED = /^(INVALID_|ILLEGAL_|MALFORMED_|LIMIT_REACHED|GAME_SUSPENDED|BANNED|COOLDOWN|NOT_ALLOWED|NOT_NOW)/;
 
 /** @param {unknown} error */
 export const isAbort = (error) => error instanceof DOMException && error.name === "AbortError";

@@ -151,7 +151,8 @@ fn seat_state(status: &pb::SeatStatus, now_ms: Option<i64>) -> impl Iterator<Ite
     let parts = [
         status.remaining_ms.map(|ms| clock_text(ms.into())),
         (status.periods > 0).then(|| format!("byo-yomi x{}", status.periods)),
-        until(status.deadline_ms).map(|left| format!("must act within {left}")),
+        until(status.deadline_ms.into_iter().chain(status.first_action_deadline_ms).min())
+            .map(|left| format!("must act within {left}")),
         status.grace_deadline_ms.map(grace),
         status.out.then(|| "out".to_owned()),
     ];

@@ -30,8 +30,9 @@ fn the_per_move_limit_starts_afresh_at_each_turn() {
 
 #[test]
 fn with_both_limits_the_nearer_one_flags() {
-    Driver::new("xiangqi").expect_verdict_at(60 * SECOND).expect_ending("timeout", &[2, 1]);
-    let mut game = Driver::clocked("xiangqi", TimeControl { total: Some(Millis::seconds(15)), ..per_move(10) });
+    Driver::new("xiangqi").underway().expect_verdict_at(60 * SECOND).expect_ending("timeout", &[2, 1]);
+    let mut game =
+        Driver::clocked("xiangqi", TimeControl { total: Some(Millis::seconds(15)), ..per_move(10) }).underway();
     game.at(9 * SECOND).play("h2e2 h9g7").expect_verdict_at(15 * SECOND).expect_ending("timeout", &[2, 1]);
 }
 
@@ -44,7 +45,7 @@ fn a_move_is_in_time_until_the_instant_of_the_flag_with_or_without_a_verdict() {
 
 #[test]
 fn a_late_verdict_charges_no_more_than_the_turn_was_allowed() {
-    let mut game = Driver::new("xiangqi");
+    let mut game = Driver::new("xiangqi").underway();
     game.at(DAY).review();
     assert_eq!((game.last_events().as_str(), game.remaining(0)), ("timeout(0) ended", 540 * SECOND));
     assert_eq!(game.review(), Verdict::Nothing);
@@ -53,7 +54,7 @@ fn a_late_verdict_charges_no_more_than_the_turn_was_allowed() {
 #[test]
 fn the_fischer_increment_comes_after_the_move_and_accumulates() {
     let mut game = Driver::new("chess");
-    assert_eq!(game.deadline(), Some(600 * SECOND));
+    assert_eq!(game.clock(0).deadline, Some(Timestamp(600 * SECOND)));
     game.at(2 * SECOND).play("e2e4").at(10 * SECOND).play("e7e5");
     assert_eq!((game.remaining(0), game.remaining(1)), (603 * SECOND, 597 * SECOND));
     game.expect_verdict_at(613 * SECOND).expect_ending("timeout", &[2, 1]);
@@ -61,7 +62,7 @@ fn the_fischer_increment_comes_after_the_move_and_accumulates() {
 
 #[test]
 fn a_byo_yomi_period_is_spent_only_when_it_runs_out() {
-    let mut game = byo_yomi(Some(20), 3, 10);
+    let mut game = byo_yomi(Some(20), 3, 10).underway();
     assert_eq!(game.deadline(), Some(50 * SECOND));
     game.at(30 * SECOND - 1).play("A1 B1");
     assert_eq!((game.remaining(0), game.clock(0).periods), (0, 3));
@@ -80,13 +81,13 @@ fn byo_yomi_needs_no_total_time() {
 
 #[test]
 fn days_per_move_start_afresh_at_each_turn() {
-    let mut game = Driver::clocked("xiangqi", TimeControl::per_move(Millis::days(3)));
+    let mut game = Driver::clocked("xiangqi", TimeControl::per_move(Millis::days(3))).underway();
     game.at(2 * DAY).play("h2e2").expect_verdict_at(5 * DAY).expect_ending("timeout", &[1, 2]);
 }
 
 #[test]
 fn without_a_clock_only_the_idle_limit_ends_a_game() {
-    let mut game = Driver::clocked("xiangqi", TimeControl::NONE);
+    let mut game = Driver::clocked("xiangqi", TimeControl::NONE).underway();
     game.at(29 * DAY).play("h2e2");
     assert_eq!((game.clock(1).deadline, game.clock(1).remaining), (None, None));
     game.at(40 * DAY).offer(0, qipan_table::OfferKind::Draw).unwrap();
@@ -98,7 +99,7 @@ fn a_deployment_has_its_own_limit_and_neither_costs_nor_earns_other_time() {
     let (deployment, increment) = (Some(Millis::seconds(180)), Some(Millis::seconds(5)));
     let mut game = Driver::clocked("junqi", TimeControl { deployment, increment, ..total(100) });
     game.at(150 * SECOND).play("random");
-    game.clone().expect_verdict_at(180 * SECOND).expect_ending("timeout", &[1, 2]);
+    game.clone().expect_verdict_at(180 * SECOND).expect_ending("no-show", &[]);
     game.at(170 * SECOND).play("random");
     assert_eq!((game.remaining(0), game.remaining(1)), (100 * SECOND, 100 * SECOND));
     assert_eq!(game.deadline(), Some(270 * SECOND));
@@ -113,15 +114,18 @@ fn a_deployment_without_a_limit_of_its_own_is_an_ordinary_turn() {
 }
 
 #[test]
-fn a_game_in_which_nobody_deploys_is_abandoned() {
-    Driver::new("junqi").expect_verdict_at(180 * SECOND).expect_ending("abandoned", &[]);
+fn a_game_in_which_nobody_deploys_has_no_result() {
+    Driver::new("junqi").expect_verdict_at(180 * SECOND).expect_ending("no-show", &[]);
 }
 
 #[test]
 fn flagging_against_a_bare_king_is_a_draw() {
     let queen_up = |side| Driver::from_position("chess", &format!("4k3/8/8/8/8/8/8/Q3K3 {side} - - 0 1"));
-    queen_up("w").expect_verdict_at(600 * SECOND).expect_ending("timeout-insufficient-material", &[1, 1]);
-    queen_up("b").expect_verdict_at(600 * SECOND).expect_ending("timeout", &[1, 2]);
+    queen_up("w")
+        .play("a1a2 e8e7")
+        .expect_verdict_at(605 * SECOND)
+        .expect_ending("timeout-insufficient-material", &[1, 1]);
+    queen_up("b").play("e8e7 a1a2").expect_verdict_at(605 * SECOND).expect_ending("timeout", &[1, 2]);
 }
 
 fn lag_credits(game: &Driver, of: usize) -> Vec<u64> {
@@ -134,7 +138,7 @@ fn lag_credits(game: &Driver, of: usize) -> Vec<u64> {
 
 #[test]
 fn lag_is_logged_and_not_charged() {
-    let mut game = Driver::clocked("xiangqi", total(100));
+    let mut game = Driver::clocked("xiangqi", total(100)).underway();
     game.at(SECOND).play_lagging("h2e2", 120);
     assert_eq!((game.remaining(0), lag_credits(&game, 0)), (99 * SECOND + 120, vec![120]));
     assert_eq!(game.deadline(), Some(101 * SECOND), "the opponent does not pay for it");

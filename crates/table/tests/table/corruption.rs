@@ -70,14 +70,14 @@ fn events_must_follow_from_the_table() {
 
 #[test]
 fn a_seat_that_is_out_stays_out() {
-    let mut game = Driver::new("chinese-checkers seats=3");
+    let mut game = Driver::new("chinese-checkers seats=3").underway();
     game.play_any(2).send(2, Intent::Resign).unwrap();
     game.play_any(1).offer(0, OfferKind::Takeback).unwrap();
     assert_eq!(cause_after(&game, vec![resigned(2)]), "a seat that is out takes part");
     let accepted = Event::Answered { seat: seat(1), kind: OfferKind::Takeback, answer: Answer::Accept };
     let back_to = |plies| cause_after(&game, vec![accepted.clone(), Event::TookBack { plies }]);
-    assert_eq!(back_to(1), "a takeback undoes a forfeit or brings a seat back");
-    assert_eq!(back_to(3), "a takeback undoes nothing");
+    assert_eq!(back_to(4), "a takeback undoes a forfeit or brings a seat back");
+    assert_eq!(back_to(6), "a takeback undoes nothing");
 }
 
 #[test]

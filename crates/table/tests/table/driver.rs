@@ -99,6 +99,16 @@ impl Driver {
         Self::of(charter)
     }
 
+    /// Past the limit on first actions: each seat has played one, in no time.
+    pub fn underway(mut self) -> Self {
+        match self.table.charter().terms.game.id {
+            "xiangqi" => self.play("a3a4 i6i5"),
+            "go" => self.play("K10 K12"),
+            _ => self.play_any(self.table.charter().players.len() as u64),
+        };
+        self
+    }
+
     pub fn at(&mut self, now: i64) -> &mut Self {
         self.now = now;
         self

@@ -4,6 +4,8 @@
 mod clocks;
 mod corruption;
 mod driver;
+mod fair_play;
+mod long_logs;
 mod offers;
 mod outages;
 mod presence;

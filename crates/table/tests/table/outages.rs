@@ -15,7 +15,7 @@ fn credited(game: &Driver) -> Vec<(i64, i64)> {
 }
 
 fn minute_a_move() -> Driver {
-    Driver::clocked("xiangqi", per_move(60))
+    Driver::clocked("xiangqi", per_move(60)).underway()
 }
 
 #[test]
@@ -29,7 +29,7 @@ fn an_outage_longer_than_the_limit_is_credited_once_before_any_flag() {
 
 #[test]
 fn a_move_after_an_outage_carries_its_own_credit_and_is_charged_the_time_outside_it() {
-    let mut game = Driver::clocked("xiangqi", total(100));
+    let mut game = Driver::clocked("xiangqi", total(100)).underway();
     game.outage(20 * SECOND, 300 * SECOND).at(305 * SECOND).play("h2e2");
     assert_eq!(game.last_events(), "time-credited acted(0)");
     assert_eq!((game.remaining(0), game.remaining(1)), (75 * SECOND, 100 * SECOND));
@@ -58,7 +58,7 @@ fn nobody_flags_during_an_outage_and_it_is_logged_when_it_is_over() {
 
 #[test]
 fn a_move_during_an_outage_splits_its_credit_between_the_two_turns() {
-    let mut game = Driver::clocked("xiangqi", total(100));
+    let mut game = Driver::clocked("xiangqi", total(100)).underway();
     game.silent_since = Some(20 * SECOND);
     assert_eq!(game.at(200 * SECOND).play("h2e2").remaining(0), 80 * SECOND);
     game.silent_since = None;
@@ -134,7 +134,7 @@ fn sending_commands_during_an_outage_gains_nothing() {
 
 #[test]
 fn a_grace_period_is_credited_too_unless_it_had_run_out() {
-    let mut game = Driver::new("go");
+    let mut game = Driver::new("go").underway();
     game.connected(&[0]);
     let mut ran_out = game.clone();
     game.outage(45 * SECOND, 300 * SECOND).at(301 * SECOND).review();
@@ -146,7 +146,7 @@ fn a_grace_period_is_credited_too_unless_it_had_run_out() {
 
 #[test]
 fn a_restart_of_the_platform_is_no_disconnection() {
-    let mut game = Driver::new("go");
+    let mut game = Driver::new("go").underway();
     game.silent_since = Some(20 * SECOND);
     assert_eq!(game.at(200 * SECOND).connected(&[]), Verdict::Nothing);
     game.silent_since = None;
@@ -159,7 +159,7 @@ fn a_restart_of_the_platform_is_no_disconnection() {
 
 #[test]
 fn an_outage_does_not_count_towards_the_idle_limit() {
-    let mut game = Driver::clocked("xiangqi", TimeControl::NONE);
+    let mut game = Driver::clocked("xiangqi", TimeControl::NONE).underway();
     assert_eq!(game.outage(DAY, 2 * DAY).at(3 * DAY).review(), Verdict::Nothing, "nothing is at stake yet");
     game.outage(10 * DAY, 50 * DAY).at(50 * DAY).review();
     assert_eq!(game.last_events(), "time-credited time-credited");

@@ -7,7 +7,7 @@ use crate::driver::{Driver, SECOND, Verdict, charter, seats, terms};
 
 #[test]
 fn staying_away_past_the_grace_period_loses_even_out_of_turn() {
-    let mut game = Driver::new("go");
+    let mut game = Driver::new("go").underway();
     assert!(game.table.summary().differs_from(seats(&[0])));
     game.at(5 * SECOND).connected(&[0]);
     assert!(!game.table.summary().differs_from(seats(&[0])));
@@ -19,14 +19,14 @@ fn staying_away_past_the_grace_period_loses_even_out_of_turn() {
 
 #[test]
 fn a_room_sets_its_own_grace() {
-    let mut game = Driver::of(charter(Terms { grace: Millis::seconds(5), ..terms("go") }));
+    let mut game = Driver::of(charter(Terms { grace: Millis::seconds(5), ..terms("go") })).underway();
     game.connected(&[1]);
     game.expect_verdict_at(5 * SECOND).expect_ending("disconnection", &[2, 1]);
 }
 
 #[test]
 fn coming_back_ends_the_grace_period_and_leaving_again_starts_a_new_one() {
-    let mut game = Driver::new("go");
+    let mut game = Driver::new("go").underway();
     game.connected(&[0]);
     game.at(59 * SECOND).connected(&[0, 1]);
     assert_eq!((game.last_events().as_str(), game.deadline()), ("reconnected(1)", Some(1800 * SECOND)));
@@ -36,7 +36,7 @@ fn coming_back_ends_the_grace_period_and_leaving_again_starts_a_new_one() {
 
 #[test]
 fn a_seat_that_is_back_when_the_verdict_is_due_does_not_forfeit() {
-    let mut game = Driver::new("go");
+    let mut game = Driver::new("go").underway();
     game.connected(&[0]);
     game.at(61 * SECOND).connected(&[0, 1]);
     assert_eq!((game.last_events().as_str(), game.ending()), ("reconnected(1)", None));
@@ -44,21 +44,21 @@ fn a_seat_that_is_back_when_the_verdict_is_due_does_not_forfeit() {
 
 #[test]
 fn acting_without_a_stream_starts_the_grace_period_again() {
-    let mut game = Driver::new("go");
+    let mut game = Driver::new("go").underway();
     game.connected(&[1]);
     game.at(50 * SECOND).play("Q16").expect_verdict_at(110 * SECOND).expect_ending("disconnection", &[2, 1]);
 }
 
 #[test]
 fn a_disconnected_seats_clock_runs_on() {
-    let mut game = Driver::new("xiangqi");
+    let mut game = Driver::new("xiangqi").underway();
     game.at(30 * SECOND).connected(&[1]);
     game.expect_verdict_at(60 * SECOND).expect_ending("timeout", &[2, 1]);
 }
 
 #[test]
 fn of_a_flag_and_a_grace_period_that_have_both_passed_the_earlier_decides() {
-    let mut game = Driver::new("xiangqi");
+    let mut game = Driver::new("xiangqi").underway();
     game.connected(&[0]);
     let mut flag_first = game.clone();
     game.at(30 * SECOND).play("h2e2").at(40 * SECOND).connected(&[0]);
@@ -72,7 +72,7 @@ fn of_a_flag_and_a_grace_period_that_have_both_passed_the_earlier_decides() {
 
 #[test]
 fn a_game_that_everyone_has_left_ends_without_a_result() {
-    let mut game = Driver::new("go");
+    let mut game = Driver::new("go").underway();
     game.connected(&[0]);
     game.at(20 * SECOND).connected(&[]);
     game.expect_verdict_at(60 * SECOND).expect_ending("abandoned", &[]);

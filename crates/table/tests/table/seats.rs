@@ -10,7 +10,7 @@ const THREE: &str = "chinese-checkers seats=3";
 
 #[test]
 fn an_offer_needs_the_consent_of_every_seat() {
-    let mut game = Driver::new(THREE);
+    let mut game = Driver::new(THREE).underway();
     let offer = game.offer(0, Draw).unwrap();
     game.answer(1, offer, Accept).unwrap();
     assert!(matches!(game.answer(1, offer, Accept), Err(Refusal::NotNow(_))));
@@ -35,7 +35,7 @@ fn an_offer_lapses_only_when_a_seat_that_has_not_consented_acts() {
 
 #[test]
 fn a_seat_that_goes_out_closes_the_offers_and_has_no_say_until_the_rematch() {
-    let mut game = Driver::new(THREE);
+    let mut game = Driver::new(THREE).underway();
     let offer = game.offer(0, Draw).unwrap();
     game.answer(1, offer, Accept).unwrap();
     game.send(2, Intent::Resign).unwrap();
@@ -56,7 +56,7 @@ fn a_seat_that_goes_out_closes_the_offers_and_has_no_say_until_the_rematch() {
 
 #[test]
 fn seats_that_flag_leave_or_resign_are_out_while_the_rest_play_on_and_rank_in_reverse() {
-    let mut game = Driver::new("chinese-checkers seats=4");
+    let mut game = Driver::new("chinese-checkers seats=4").underway();
     game.expect_verdict_at(60 * SECOND);
     assert_eq!((game.status(0).out, game.to_act(), game.deadline()), (true, vec![1], Some(120 * SECOND)));
     assert_eq!(game.connected(&[1, 2, 3]), Verdict::Nothing, "a seat that is out may go");
@@ -72,7 +72,7 @@ fn seats_that_flag_leave_or_resign_are_out_while_the_rest_play_on_and_rank_in_re
 
 #[test]
 fn a_late_verdict_does_not_cost_the_next_seat_its_time() {
-    let mut game = Driver::new(THREE);
+    let mut game = Driver::new(THREE).underway();
     game.at(500 * SECOND).review();
     assert_eq!((game.to_act(), game.deadline()), (vec![1], Some(560 * SECOND)));
 }
@@ -86,11 +86,11 @@ fn a_takeback_goes_back_to_the_asking_seats_last_action() {
 
 #[test]
 fn no_takeback_undoes_a_forfeit() {
-    let mut game = Driver::new(THREE);
+    let mut game = Driver::new(THREE).underway();
     game.play_any(2).send(2, Intent::Resign).unwrap();
     assert!(matches!(game.offer(1, Takeback), Err(Refusal::NotNow(_))));
     game.play_any(1).agree(0, Takeback);
-    assert_eq!((game.table.plies(), game.table.playing()), (2, seats(&[0, 1])));
+    assert_eq!((game.table.plies(), game.table.playing()), (5, seats(&[0, 1])));
     game.expect_replay_agrees();
 }
 
@@ -124,14 +124,10 @@ fn one_seats_deployment_leaves_the_others_tokens_and_clocks_alone() {
 }
 
 #[test]
-fn seats_that_fail_to_deploy_go_out_together() {
+fn a_seat_that_fails_to_deploy_ends_the_game_for_all() {
     let mut game = Driver::new("four-junqi");
-    game.play("random random").expect_verdict_at(180 * SECOND);
-    assert_eq!((game.last_events().as_str(), game.to_act()), ("timeout(2) timeout(3)", vec![0]));
-
-    let mut game = Driver::new("four-junqi");
-    game.send(3, act("random", Seq::FIRST)).unwrap();
-    game.expect_verdict_at(180 * SECOND).expect_ending("timeout", &[3, 1, 3, 1]);
+    game.play("random random").expect_verdict_at(180 * SECOND).expect_ending("no-show", &[]);
+    assert_eq!(game.table.at_fault(), seats(&[2, 3]));
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn the_table_keeps_its_promises_whatever_happens() {
         let run = catch_unwind(AssertUnwindSafe(|| logged.extend(Simulation::new(seed).run())));
         assert!(run.is_ok(), "seed {seed} failed: repeat it with QIPAN_SEEDS={seed}..{}", seed + 1);
     }
-    assert!(seeds().count() < 720 || logged.len() == 20, "some kind of event never happened: {logged:?}");
+    assert!(seeds().count() < 720 || logged.len() == 21, "some kind of event never happened: {logged:?}");
 }
 
 /// The simulation's own account of one seat's time, kept apart from the table's arithmetic.
@@ -127,6 +127,7 @@ impl Simulation {
         }
         assert!(self.game.ending().is_some(), "the game is stuck");
         self.game.expect_replay_agrees();
+        qipan_table::audit(&self.game.log).unwrap();
         self.game.log.iter().flat_map(|entry| &entry.events).map(Event::kind).collect()
     }
 
@@ -266,6 +267,8 @@ impl Simulation {
         assert_eq!(table.summary().deadline.is_none(), table.outcome().is_some());
         assert_eq!(table.to_act().is_empty(), table.outcome().is_some());
         assert!(table.seat_statuses().all(|status| status.to_act == status.clock.running_since.is_some()));
+        let is_ruled = table.ruling().is_some() || table.charter().is_one_device();
+        assert!(is_ruled || table.was_played() || table.outcome().is_none_or(|outcome| outcome.ranks.is_empty()));
         for event in &entry.events {
             self.check_time(before, event);
         }

@@ -24,7 +24,7 @@ fn a_log_round_trips_through_bytes_and_replays_to_the_same_table() {
         assert_eq!(whole(&Table::replay(&read).unwrap()), whole(played.table()), "{case}");
         kinds.extend(read.iter().flat_map(|entry| &entry.events).map(Event::kind));
     }
-    assert_eq!(kinds.len(), 20, "some kind of event was never stored: {kinds:?}");
+    assert_eq!(kinds.len(), 21, "some kind of event was never stored: {kinds:?}");
 }
 
 #[test]

@@ -44,13 +44,13 @@ async fn a_banned_account_is_shut_out_until_it_is_unbanned(mode: Mode) {
     let message = assert_refused(sign_in().await.map(drop), Code::PermissionDenied, Reason::Banned);
     assert!(message.contains("作弊"), "{message}");
     let (players, both) = (store(&platform, mode).players(), [id(&ada), id(&operator.player)]);
-    assert_eq!(players.barred(&both, Timestamp(0)).await.unwrap(), [id(&ada)].into());
+    assert_eq!(players.available(&both, Timestamp(0)).await.unwrap(), [both[1]].into());
 
     operator.client.unban_player(&ada.id).await.unwrap();
     assert_eq!(sign_in().await.unwrap().0, ada);
     eventually("the old token to work", async || session.client.sync_time().await.ok()).await;
     assert_eq!(operator.client.bans().await.unwrap(), []);
-    assert_eq!(players.barred(&both, Timestamp(0)).await.unwrap(), HashSet::new());
+    assert_eq!(players.available(&both, Timestamp(0)).await.unwrap(), HashSet::from(both));
 
     let (nobody, long) = (uuid::Uuid::new_v4().to_string(), "x".repeat(501));
     for (player, reason, end) in [
@@ -74,8 +74,8 @@ async fn a_ban_ends_by_itself(mode: Mode) {
     operator.ban_player(&ada.player.id, "an hour", Some(end)).await.unwrap();
     assert_eq!(shut_out(&ada.client).await, Reason::Banned);
     let players = store(&platform, mode).players();
-    let count_barred = async |at| players.barred(&[id(&ada.player)], Timestamp(at)).await.unwrap().len();
-    assert_eq!((count_barred(end - 1).await, count_barred(end).await), (1, 0));
+    let count_available = async |at| players.available(&[id(&ada.player)], Timestamp(at)).await.unwrap().len();
+    assert_eq!((count_available(end - 1).await, count_available(end).await), (0, 1));
 
     // On a slow machine the end can pass before the call arrives.
     let shorten =
@@ -101,8 +101,8 @@ async fn an_erased_players_games_replay_under_a_pseudonym(mode: Mode) {
     assert_eq!((&erased.id, &erased.display_name), (&ada.player.id, &format!("Anonymous {}", &erased.id[..8])));
     assert_eq!(end_of(stream).await, Some(Reason::TokenRevoked));
     assert_eq!(shut_out(&ada.client.with_token(&bot).unwrap()).await, Reason::TokenRevoked);
-    let barred = store(&platform, mode).players().barred(&[id(&erased), id(&bob.player)], Timestamp(0)).await;
-    assert_eq!(barred.unwrap(), [id(&erased)].into());
+    let available = store(&platform, mode).players().available(&[id(&erased), id(&bob.player)], Timestamp(0)).await;
+    assert_eq!(available.unwrap(), [id(&bob.player)].into());
 
     // Nothing that an operator does brings the player back.
     let operator = platform.guest_as(Role::Operator).await.client;

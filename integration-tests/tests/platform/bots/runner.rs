@@ -40,7 +40,7 @@ async fn a_failing_chooser_costs_its_game_or_one_action() {
         for on_failure in [OnFailure::Resign, OnFailure::PlayAtRandom] {
             let id = client.play_bots(terms("tic-tac-toe"), pb::BotLevel::Random).await.unwrap();
             let view = Runner::new(client.clone()).on_failure(on_failure).play(&id, chooser).await.unwrap();
-            let has_resigned = view.table.unwrap().outcome.unwrap().reason == "resignation";
+            let has_resigned = view.table.unwrap().outcome.unwrap().reason == "aborted";
             assert_eq!(has_resigned, on_failure == OnFailure::Resign);
             assert_eq!(view.history.is_empty(), has_resigned);
         }

@@ -68,8 +68,10 @@ async fn games_are_capped() {
     let platform = Platform::setup(Mode::Embedded).env("QIPAN_NO_BOTS", "true").start().await;
     let client = platform.guest("Ada").await.client;
     let start = async || client.play_bots(terms("tic-tac-toe"), pb::BotLevel::Random).await;
-    let started = async |_| client.game(&start().await.unwrap()).await.unwrap().info.unwrap().game_id;
-    let ids = futures::future::join_all((0..100).map(started)).await;
+    let mut ids = Vec::new();
+    for _ in 0..100 {
+        ids.push(start().await.unwrap());
+    }
     assert_refused(start().await, Code::ResourceExhausted, Reason::LimitReached);
     client.resign(&ids[0]).await.unwrap();
     start().await.unwrap();

@@ -34,11 +34,9 @@ async fn an_engine_that_crashes_hangs_or_plays_illegally_resigns() {
     for (on_go, patience, cause) in faults {
         let args = ["--engine", &mock(&platform, on_go), "--think", "1ms", "--patience", patience];
         let (bot, view) = against_random(&platform, terms("chess"), &args).await;
-        assert_eq!(outcome(&view), (&[0][..], "resignation"));
-        assert!(
-            bot.code == Some(1) && bot.stderr.contains(cause) && bot.stdout.contains("lost (resignation)"),
-            "{bot:?}"
-        );
+        // It has not moved yet, so its resignation is an abort.
+        assert_eq!(outcome(&view), (&[][..], "aborted"));
+        assert!(bot.code == Some(1) && bot.stderr.contains(cause) && bot.stdout.contains("(aborted)"), "{bot:?}");
     }
 }
 
@@ -55,7 +53,7 @@ async fn a_failure_costs_one_challenge_and_the_next_is_played() {
     let client = platform.guest("Ada").await.client;
     let other = client.challenge(terms("go"), &player).await.unwrap();
     assert_refused(client.wait_for_game(other).await, Code::FailedPrecondition, Reason::ChallengeDeclined);
-    for (actions, ending) in [("e2e4", (&[0][..], "resignation")), ("f2f3 g2g4", (&[1][..], "checkmate"))] {
+    for (actions, ending) in [("f2f3 e2e4", (&[0][..], "resignation")), ("f2f3 g2g4", (&[1][..], "checkmate"))] {
         let id = client.wait_for_game(client.challenge(terms("chess"), &player).await.unwrap()).await.unwrap();
         let mut watch = client.watch_game(&id).await.unwrap();
         for action in actions.split(' ') {

@@ -32,7 +32,7 @@ async fn unwatched(guests: &[Guest], terms: pb::Terms) -> String {
 
 /// A game is made, shown, flagged, archived, settled and played again.
 async fn assert_every_consumer_works(guests: &[Guest]) {
-    let mut game = Game::between(guests, pb::Terms { rated: true, ..per_move("xiangqi", 1000) }).await;
+    let mut game = Game::begun(guests, pb::Terms { rated: true, ..per_move("xiangqi", 2000) }).await;
     assert_eq!(ending(&game.log().await).1.reason, "timeout");
     for guest in guests {
         guest.client.offer(&game.id, pb::OfferKind::Restart).await.unwrap();
@@ -63,7 +63,7 @@ async fn a_panic_in_the_rules_fails_that_game_alone(mode: Mode) {
     drop(game);
 
     let before = failures(&platform, Service::Rules).await;
-    let unflaggable = unwatched(&guests, per_move("fragile", 1000)).await;
+    let unflaggable = Game::begun(&guests, per_move("fragile", 1000)).await.id;
     until_failures_pass(&platform, Service::Rules, before + 1).await;
     assert_every_consumer_works(&guests).await;
     assert_refused(guests[0].client.read_log(&unflaggable).await, Code::FailedPrecondition, Reason::GameLive);

@@ -62,6 +62,20 @@ pub fn check_game(game: &Witnessed, log: &[Entry], blackouts: &[Blackout]) -> Vi
             found.push((Breach::LossByOutage, detail));
         }
     }
+    let no_show = |entry: &Entry| entry.receipt.is_none() && matches!(entry.main_event(), Some(Event::NoShow { .. }));
+    if let Some(index) = log.iter().position(no_show) {
+        let before = Table::replay(&log[..index]).unwrap();
+        let causes = before.charter().seats().iter().zip(before.seat_statuses()).flat_map(|(seat, status)| {
+            [
+                status.clock.deadline.map(|_| (seat, Forfeit::TimedOut)),
+                status.grace_deadline.map(|_| (seat, Forfeit::Left)),
+            ]
+        });
+        let mut charges = causes.flatten().map(|(seat, cause)| charged(&log[..=index], seat, cause, blackouts));
+        if game.is_prompt || charges.all(|(charged, limit)| charged < limit) {
+            found.push((Breach::LossByOutage, format!("a no-show at {} is not a seat's own doing", index + 1)));
+        }
+    }
     found.into_iter().map(|(breach, detail)| (breach, format!("game {}: {detail}", game.id))).collect()
 }
 

@@ -59,7 +59,7 @@ async fn assert_credited(client: &Client, mut outage: impl AsyncFnMut() -> Black
                     "{blackout:?} {deadline} {ended_ms}"
                 );
             }
-            return assert_eq!(hurried.outcome().await.reason, "timeout");
+            return assert_eq!(hurried.outcome().await.reason, "no-show");
         }
     }
 }
@@ -163,7 +163,7 @@ async fn a_clock_that_ran_out_before_an_outage_stays_so() {
         Reason::GameOver,
     );
     let outcome = game.outcome().await;
-    assert_eq!((&outcome.winners[..], &outcome.reason[..]), (&[1][..], "timeout"));
+    assert_eq!((&outcome.winners[..], &outcome.reason[..]), (&[][..], "no-show"));
 }
 
 async fn nothing_that_a_player_sends_moves_a_deadline() {

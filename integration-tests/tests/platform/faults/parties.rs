@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use futures::future::{join_all, try_join_all};
 use qipan_client::inputs::Rng;
-use qipan_client::{Error, RetryPolicy};
+use qipan_client::{Error, GameWatch, RetryPolicy};
 
 use super::evidence::Witnessed;
 use super::viewer::{Exit, Player, STUCK, Sitting, Traffic, attend};
@@ -37,6 +37,8 @@ impl Taste {
         let rated = |terms| pb::Terms { rated: true, ..terms };
         let plain = |terms| Self::plain(terms, lengths.clone());
         let clocked = |game| pb::Terms { grace_ms: limit_ms.max(10_000), ..per_move(game, limit_ms) };
+        // A no-show counts toward a cooldown only after 30 s or more.
+        let without_cooldown = |terms| pb::Terms { first_action_ms: 20_000, ..terms };
         vec![
             Self { has_spectator: true, ..plain(rated(clocked("fog-xiangqi"))) },
             Self { way: Way::Queue, ..plain(clocked("jieqi")) },
@@ -46,7 +48,7 @@ impl Taste {
             plain(rated(clocked("fanfan"))),
             plain(unclocked("four-junqi")),
             // These lose on time all through the run, so that many a deadline falls inside a fault.
-            Self { exit: Exit::Idle, ..Self::plain(rated(per_move("gomoku", 2000)), 2..6) },
+            Self { exit: Exit::Idle, ..Self::plain(rated(without_cooldown(per_move("gomoku", 2000))), 2..6) },
             Self { exit: Exit::Leave, ..Self::plain(pb::Terms { grace_ms: 1000, ..per_move("gomoku", 5000) }, 2..6) },
         ]
     }
@@ -121,9 +123,22 @@ impl Party {
                 try_join_all(clients.iter().map(queue)).await
             }
             (Way::Rematch, Some(last)) => {
-                try_join_all(clients.iter().map(|client| client.offer(&last, pb::OfferKind::Restart))).await?;
-                let next = async |client: &&Client| Ok(client.game(&last).await?.table.unwrap().next_game_id);
-                try_join_all(clients.iter().map(next)).await
+                // An offer lasts while its owner watches.
+                let mut watches = try_join_all(clients.iter().map(|client| client.watch_game(&last))).await?;
+                for client in clients.iter().cycle() {
+                    match client.offer(&last, pb::OfferKind::Restart).await {
+                        Err(error) if error.reason() == Some(Reason::OfferOpen) => {}
+                        offered => drop(offered?),
+                    }
+                    if !client.game(&last).await?.table.unwrap().next_game_id.is_empty() {
+                        break;
+                    }
+                }
+                let next = async |watch: &mut GameWatch| {
+                    watch.until(|view| view.table.as_ref().is_some_and(|table| !table.next_game_id.is_empty())).await?;
+                    Ok(watch.table().next_game_id.clone())
+                };
+                try_join_all(watches.iter_mut().map(next)).await
             }
             _ => {
                 let room = clients[0].create_room(terms.clone()).await?;

@@ -20,7 +20,7 @@ async fn play_finds_games_by_invite_and_by_queue() {
     let room = platform.guest("").await.client.room_stub().get_room(look).await.unwrap().into_inner().room.unwrap();
     assert!(room.terms.unwrap().rated);
     let said = finish(platform.command(&["play", "--invite", &code]), "resign\n").await.success();
-    assert!(said.contains("resignation"), "{said}");
+    assert!(said.contains("aborted"), "{said}");
 
     let moves = "random\n".repeat(5);
     let queue = || finish(platform.command(&["play", "tic-tac-toe", "--queue"]), &moves);

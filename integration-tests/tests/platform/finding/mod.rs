@@ -1,6 +1,7 @@
 //! Finding a game: rooms, the lobby, queues, and an operator's say.
 
 mod commands;
+mod live_games;
 mod lobby;
 mod organising;
 mod queues;

@@ -65,7 +65,7 @@ async fn a_suspension_stops_every_way_to_a_new_game(mode: Mode) {
     let operator = platform.guest_as(Role::Operator).await.client;
     let pair = |id| operator.pair_players(round("chess", id, vec![ids(&[&ada, &bo])]));
     let earlier = pair("earlier").await.unwrap();
-    let mut game = Game::join(&[ada.clone(), bo.clone()], &earlier[0]).await;
+    let mut game = Game::between(&[ada.clone(), bo.clone()], terms("chess")).await;
     let offer = ada.client.offer(&game.id, pb::OfferKind::Restart).await.unwrap();
     let room = ada.client.create_room(terms("chess")).await.unwrap();
     let ticket = ada.client.join_queue_with(ticket_for(terms("chess"))).await.unwrap();

@@ -5,9 +5,9 @@ use qipan_client::{GameWatch, inputs};
 use qipan_table::{Table, Wish};
 use qipan_wire::{log, view};
 
-use super::{Client, Guest, Platform, pb};
+use super::{Client, Guest, Platform, Reason, pb};
 
-/// A game's default options, with an hour for each seat and as long a grace as there is.
+/// A game's default options, with an hour for each seat and as long a grace and a first action as there can be.
 pub fn terms(game: &str) -> pb::Terms {
     terms_with(game, &[])
 }
@@ -18,6 +18,7 @@ pub fn terms_with(game: &str, options: &[(&str, &str)]) -> pb::Terms {
         options: options.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect(),
         clock: Some(pb::TimeControl { total_ms: 3_600_000, ..Default::default() }),
         grace_ms: 1_800_000,
+        first_action_ms: 1_800_000,
         ..Default::default()
     }
 }
@@ -120,6 +121,33 @@ impl Game {
     /// One of the actions that the open turn offers.
     pub fn random_action(&self, rng: &mut inputs::Rng) -> String {
         inputs::random_action(&self.turn().inputs, &self.board, rng).expect("a turn offers an action")
+    }
+
+    /// Plays at random until every seat has acted, after which the game can have a result. `false` if it ends first.
+    pub async fn begin(&mut self) -> bool {
+        let mut rng = inputs::Rng::with_seed(1);
+        let has_acted = |game: &Self, seat| game.view(0).history.iter().any(|ply| ply.seat == seat);
+        while !(0..self.seats.len() as u32).all(|seat| has_acted(self, seat)) {
+            if self.table().outcome.is_some() {
+                return false;
+            }
+            let turn = self.turn();
+            match self.client(turn.seat as usize).act(&self.id, &turn, &self.random_action(&mut rng)).await {
+                Err(error) if error.reason() == Some(Reason::GameOver) => return false,
+                played => self.reach(played.unwrap()).await,
+            }
+        }
+        true
+    }
+
+    /// As [`Game::between`], once every seat has acted. On a busy machine a short clock may need another game.
+    pub async fn begun(guests: &[Guest], terms: pb::Terms) -> Self {
+        loop {
+            let mut game = Self::between(guests, terms.clone()).await;
+            if game.begin().await {
+                return game;
+            }
+        }
     }
 
     /// Plays at random until the game ends.

@@ -56,7 +56,7 @@ async fn a_dump_and_an_empty_nats_resume_live_games() {
     // Nobody calls about this game: its deadline comes back from the backup.
     let flagged = archived(&guests[0].client, &hurried.id).await;
     let (time_ms, outcome) = ending(&flagged);
-    assert_eq!(outcome.reason, "timeout");
+    assert_eq!(outcome.reason, "no-show");
     assert!(time_ms >= flagged[0].time_ms + i64::from(LIMIT_MS) + credited(&flagged), "{flagged:?}");
 
     Game::between(&guests, terms("go")).await.play("Q16").await;

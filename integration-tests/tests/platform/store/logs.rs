@@ -2,7 +2,7 @@
 
 use futures::future::join_all;
 use qipan_store::{Append, Since};
-use qipan_table::{Head, Intent, Seq};
+use qipan_table::{Head, Intent, Seq, Table};
 use qipan_wire::log;
 use sqlx::{AssertSqlSafe, Connection, SqliteConnection};
 use uuid::Uuid;
@@ -33,7 +33,7 @@ async fn an_entry_needs_its_predecessor(mode: Mode) {
     let (second, rival) = (first.act("b2", at(1)), first.act("a1", at(2)));
     let (third, after_rival) = (second.act("c3", at(3)), rival.act("c3", at(3)));
     assert_eq!(fixture.append(&[&second]).await.games, []);
-    assert!(fixture.store.logs().load(first.id).await.unwrap().is_none());
+    assert!(fixture.store.logs().charter(first.id).await.unwrap().is_none());
     fixture.commit(&[&first]).await;
     assert_eq!(fixture.append(&[&third]).await.games, []);
     fixture.commit(&[&second]).await;
@@ -101,7 +101,7 @@ async fn a_reader_catches_up_or_learns_that_it_has_diverged(mode: Mode) {
     let logs = fixture.store.logs();
     let since = async |head: Head| match logs.since(first.id, head).await.unwrap() {
         Since::Entries(entries) => Some(entries.iter().map(|entry| entry.head).collect::<Vec<_>>()),
-        Since::Diverged => None,
+        Since::StartAgain => None,
     };
     assert_eq!(since(first.head()).await, Some(vec![second.head(), third.head()]));
     assert_eq!(since(third.head()).await, Some(vec![]));
@@ -110,7 +110,10 @@ async fn a_reader_catches_up_or_learns_that_it_has_diverged(mode: Mode) {
 
     assert_eq!(logs.encoded(first.id, Seq::FIRST, 1).await.unwrap(), [log::to_bytes(&second.step.entry)]);
     assert!(logs.entries(first.id, Seq(u32::MAX)).await.unwrap().is_empty());
-    assert_eq!(logs.load(first.id).await.unwrap().unwrap().summary(), third.step.table.summary());
+    assert_eq!(
+        Table::replay(&logs.entries(first.id, Seq::NONE).await.unwrap()).unwrap().summary(),
+        third.step.table.summary()
+    );
 }
 
 async fn the_games_table_follows_the_log(mode: Mode) {

@@ -38,9 +38,9 @@ async fn a_full_room_is_a_match_until_its_game_exists(mode: Mode) {
     let started = || RoomState::Started(GameId(Uuid::now_v7()));
     let filled = || Room { seats: vec![Some(host), Some(new_player())], state: started(), ..open.clone() };
     let (winner, loser) = (filled(), filled());
-    assert!(rooms.save(&winner, at(5)).await.unwrap());
-    assert!(!rooms.save(&loser, at(5)).await.unwrap());
-    assert!(!rooms.save(&Room { state: RoomState::Closed, ..open.clone() }, at(5)).await.unwrap());
+    assert!(rooms.save(&winner, at(5)).await.unwrap().unwrap());
+    assert!(!rooms.save(&loser, at(5)).await.unwrap().unwrap());
+    assert!(!rooms.save(&Room { state: RoomState::Closed, ..open.clone() }, at(5)).await.unwrap().unwrap());
     let made = winner.made_match().unwrap();
     assert_eq!(fixture.store.games().absence(made.game).await.reason, Reason::GameStarting);
     assert_eq!(fixture.store.games().absence(loser.state.game().unwrap()).await.reason, Reason::GameNotFound);

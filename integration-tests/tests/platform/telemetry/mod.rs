@@ -83,7 +83,7 @@ async fn every_metric_that_the_chart_uses_is_exported() {
     // A flag that comes with a time credit is not measured, so a loaded machine may need several games.
     let (game_id, scraped) = eventually("every metric", async || {
         let game_id = join_all(guests.iter().map(queue)).await.remove(0);
-        assert_eq!(Game::join(&guests, &game_id).await.outcome().await.reason, "timeout");
+        assert_eq!(Game::join(&guests, &game_id).await.outcome().await.reason, "no-show");
         let answers = join_all(pages.iter().map(|page| http("GET", page, &[], ""))).await;
         let scraped: String = answers.iter().map(|answer| str::from_utf8(&answer.body).unwrap()).collect();
         let missing: Vec<_> = used.difference(&metric_names(&scraped)).cloned().collect();

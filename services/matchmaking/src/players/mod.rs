@@ -10,7 +10,7 @@ use std::time::Duration;
 
 pub use oidc::{Provider, ProviderConfig, ProviderError, provider_url};
 use qipan_games::Millis;
-use qipan_runtime::{Caller, Platform, Reply, Role};
+use qipan_runtime::{Caller, Credential, Platform, Reply, Role};
 use qipan_store::Player;
 use qipan_table::{Bot, PlayerId};
 use qipan_wire::pb::player_service_server::PlayerService;
@@ -74,7 +74,15 @@ impl PlayerService for Players {
     async fn get_me(&self, request: Request<pb::GetMeRequest>) -> Reply<pb::GetMeResponse> {
         let caller = self.platform.caller(&request)?;
         let player = self.player(caller.player).await?;
-        Ok(Response::new(pb::GetMeResponse { player: Some(player), session: Some(caller.session()) }))
+        let (Platform { store, clock, .. }, session) = (&self.platform, Some(caller.session()));
+        if caller.credential == Credential::Console {
+            // Others can name only a stored player for a game.
+            let display_name = player.display_name.clone();
+            store.players().add(&Player { id: caller.player, display_name }, clock.now()).await?;
+        }
+        let cooldown = store.cooldowns().in_force(&[caller.player], clock.now()).await?.remove(&caller.player);
+        let cooldown_end_time_ms = cooldown.map(|until| until.0);
+        Ok(Response::new(pb::GetMeResponse { player: Some(player), session, cooldown_end_time_ms }))
     }
 
     async fn get_players(&self, request: Request<pb::GetPlayersRequest>) -> Reply<pb::GetPlayersResponse> {

@@ -48,20 +48,30 @@ impl QueueApi {
             life,
             touched_at: now,
         };
-        if store.tickets().add(&ticket, game, request.as_ref(), MAX_TICKETS).await? {
-            self.joined.notify_one();
-            return Ok(ticket);
-        }
+        let refusal = if terms.rated
+            && let Err(cooldown) = store.cooldowns().check(player, &[player], now).await
+        {
+            cooldown
+        } else {
+            match store.tickets().add(&ticket, game, request.as_ref(), MAX_TICKETS).await? {
+                Ok(true) => {
+                    self.joined.notify_one();
+                    return Ok(ticket);
+                }
+                Ok(false) => {
+                    let limit = format_args!("a player may have at most {MAX_TICKETS} tickets waiting");
+                    ApiError::new(Reason::LimitReached, limit)
+                }
+                Err(limit) => limit.into(),
+            }
+        };
         if let Some(request) = &request
             && let Some(first) = store.tickets().by_request(player, request).await?
         {
             return if first.queue == ticket.queue { Ok(first) } else { Err(Refusal::RequestIdReused.into()) };
         }
         store.suspensions().check(game).await?;
-        Err(ApiError::new(
-            Reason::LimitReached,
-            format_args!("a player may have at most {MAX_TICKETS} tickets waiting"),
-        ))
+        Err(refusal)
     }
 
     async fn get(&self, id: TicketId, player: PlayerId) -> Result<Ticket, ApiError> {

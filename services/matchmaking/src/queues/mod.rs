@@ -55,7 +55,10 @@ async fn pass(platform: &Platform) -> Result<(), ApiError> {
     }
     for (queue, seekers) in queues.into_iter().filter(|(_, seekers)| seekers.len() > 1) {
         match table_of(&queue) {
-            Ok((terms, teams)) => start_games(platform, terms, teams, seekers).await?,
+            Ok((terms, teams)) => {
+                let seekers = if terms.rated { without_cooldowns(platform, seekers).await? } else { seekers };
+                start_games(platform, terms, teams, seekers).await?;
+            }
             Err(error) => tracing::debug!(%error, "a queue is left to a replica that knows its game"),
         }
     }
@@ -72,6 +75,18 @@ async fn lapse(platform: &Platform) -> Result<HashSet<TicketId>, StoreError> {
             return Ok(all);
         }
     }
+}
+
+/// Cancels the tickets of players who have earned a cooldown since they joined.
+async fn without_cooldowns(platform: &Platform, mut seekers: Vec<Seeker>) -> Result<Vec<Seeker>, StoreError> {
+    let (players, now) = (seekers.iter().map(|seeker| seeker.player).collect::<Vec<_>>(), platform.clock.now());
+    let cooling = platform.store.cooldowns().in_force(&players, now).await?;
+    let cancelled: Vec<_> = seekers.extract_if(.., |seeker| cooling.contains_key(&seeker.player)).collect();
+    for Seeker { ticket, player, .. } in cancelled {
+        platform.store.tickets().cancel(ticket, player, now).await?;
+        waiting::announce::<Ticket>(platform, [ticket.0]).await;
+    }
+    Ok(seekers)
 }
 
 fn table_of(queue: &Queue) -> Result<(Terms, Vec<u8>), ApiError> {

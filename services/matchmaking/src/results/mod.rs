@@ -1,7 +1,8 @@
-//! What follows from the end of a game: ratings, coins and the feed of results.
+//! What follows from the end of a game: ratings, coins, cooldowns and the feed of results.
 
 mod coin_api;
 mod coins;
+mod cooldowns;
 mod feed;
 mod rating_api;
 mod ratings;

@@ -13,7 +13,7 @@ use qipan_table::CorruptLog;
 use qipan_wire::bus::encode_ids;
 use tokio::sync::Notify;
 
-use super::{coins, ratings};
+use super::{coins, cooldowns, ratings};
 
 /// The least time between two rounds, so that a busy platform settles many games in each commit.
 const ROUND: Duration = Duration::from_millis(200);
@@ -68,6 +68,7 @@ pub fn apply(case: &mut Case, books: &mut Books) -> Result<(), CorruptLog> {
     if case.touches_coins() {
         coins::settle(case, books)?;
     }
+    cooldowns::settle(case, books);
     Ok(())
 }
 

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use qipan_games::{Millis, Seed, registry};
+use qipan_games::{FastChance, Millis, Seed, registry};
 use qipan_store::{Books, Case, FeedMark, NEWCOMER, Wallet};
 use qipan_table::{
-    Charter, Command, Correction, Decision, GameId, Grounds, Intent, PlayerId, Table, Terms, Timestamp, Uptime,
+    Charter, Command, Correction, Decision, GameId, Grounds, Intent, PlayerId, Table, Terms, Timestamp, Uptime, Wish,
 };
 use qipan_wire::internal::{Effects, Skill};
 use qipan_wire::{ending, pb};
@@ -41,9 +41,20 @@ impl Site {
         Self { books: Books { wallets, ..Default::default() }, games: BTreeMap::new(), now: Timestamp(0) }
     }
 
-    fn start(&mut self, charter: Charter) -> GameId {
+    /// Each seat plays one action, unless the game is to be aborted.
+    fn start(&mut self, charter: Charter, is_played: bool) -> GameId {
         let id = GameId(Uuid::from_u128(self.games.len() as u128));
-        let table = Table::create(charter, Seed::from_number(1), self.now).unwrap().table;
+        let mut table = Table::create(charter.clone(), Seed::from_number(1), self.now).unwrap().table;
+        for seat in charter.seats().iter().filter(|_| is_played) {
+            let player = charter.players[seat.index()];
+            let turn = table.turns(table.audience(player, Wish::Seat(seat)).unwrap()).next().unwrap().token;
+            let action = table.true_state().random_action(seat, &mut FastChance::new(1)).unwrap();
+            let intent = Intent::Act { action, turn, lag: Millis::ZERO };
+            let command = Command { player, seat: Some(seat), request: None, intent };
+            let decision = table.decide(&command, self.now, &Uptime::new(Vec::new(), self.now), || id).unwrap();
+            let Decision::Append(step) = decision else { panic!("{decision:?}") };
+            table = step.table;
+        }
         self.games.insert(id, (table, Effects::default()));
         id
     }
@@ -60,7 +71,7 @@ impl Site {
     /// Starts a game that its second seat ends at once.
     fn end(&mut self, charter: Charter, intent: Intent) -> (GameId, pb::GameResult) {
         let command = Command { player: charter.players[1], seat: None, request: None, intent };
-        let id = self.start(charter);
+        let id = self.start(charter, !matches!(command.intent, Intent::Abort));
         let decision = self.games[&id].0.decide(&command, self.now, &Uptime::new(Vec::new(), self.now), || id);
         (id, self.settle(id, decision.unwrap()))
     }
@@ -97,7 +108,7 @@ fn only_a_rated_contest_with_a_result_is_rated() {
     let paired = |charter| Charter { organiser: Some(player(9)), ..charter };
     assert!(is_rated(rated("chess", &[0, 1]), Intent::Resign));
     assert!(!is_rated(casual(rated("chess", &[0, 1])), Intent::Resign));
-    assert!(!is_rated(paired(rated("chess", &[0, 1])), Intent::Abort));
+    assert!(!is_rated(rated("chess", &[0, 1]), Intent::Abort));
     assert!(!is_rated(rated("jungle", &[0, 1]), Intent::Resign));
     assert!(is_rated(paired(rated("jungle", &[0, 1])), Intent::Resign));
 }
@@ -106,7 +117,7 @@ fn only_a_rated_contest_with_a_result_is_rated() {
 fn coins_move_only_in_a_contest_with_stakes() {
     let mut site = Site::new();
     let fanfan = casual(rated("fanfan", &[0, 1]));
-    let dealt = site.start(fanfan.clone());
+    let dealt = site.start(fanfan.clone(), false);
     let position = Some(site.games[&dealt].0.true_state().position());
     site.first_seat_wins(Charter { position, ..fanfan.clone() });
     site.first_seat_wins(casual(rated("fanfan", &[0, 0])));
@@ -156,7 +167,7 @@ fn voiding_an_earlier_game_takes_back_its_points_and_leaves_later_games() {
 #[test]
 fn allies_are_rated_together() {
     let mut site = Site::new();
-    let game = site.start(rated("four-junqi", &[0, 1, 2, 3]));
+    let game = site.start(rated("four-junqi", &[0, 1, 2, 3]), true);
     let changes = site.rule(game, Some(&[2, 1, 2, 1])).rating_changes;
     assert_eq!((changes[0], changes[1]), (changes[2], changes[3]));
     // Each team has two newcomers, and an even chance.
@@ -174,4 +185,14 @@ fn a_void_refunds_the_loser_in_full_and_takes_what_the_winner_has_left() {
     assert_eq!(site.rule(game, None).coin_changes, [-800, 4000]);
     assert_eq!(site.rule(game, None).coin_changes, [0, 0]);
     assert_eq!(site.balances(), [0, 5000, 8800, 8800]);
+}
+
+#[test]
+fn adjudicating_a_game_that_was_not_played_moves_nothing_and_blames_nobody_twice() {
+    let mut site = Site::new();
+    let (game, _) = site.end(rated("fanfan", &[0, 1]), Intent::Abort);
+    let cooldowns = site.books.cooldowns.clone();
+    assert_eq!(cooldowns.keys().collect::<Vec<_>>(), [&player(1)]);
+    let result = site.rule(game, Some(&[1, 2]));
+    assert_eq!((result.rated, result.coin_changes, site.books.cooldowns), (false, vec![], cooldowns));
 }

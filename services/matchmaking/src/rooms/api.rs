@@ -8,9 +8,11 @@ use qipan_store::{ListedRoom, Room};
 use qipan_wire::field::{self, Page};
 use qipan_wire::pb::room_service_server::RoomService;
 use qipan_wire::{ApiError, pb, terms};
+use tokio::sync::Mutex;
 use tonic::{Request, Response};
 
 use super::lobby::Lobby;
+use super::presence::Attendance;
 use super::{Key, Rooms, encode, not_found, require_alive};
 use crate::waiting::Watchlist;
 
@@ -107,10 +109,13 @@ impl RoomService for RoomApi {
         let (caller, request) = (self.platform.caller(&request)?, request.into_inner());
         let (key, store) = (Key::parse(&request.room_id, &request.invite_code)?, self.platform.store.clone());
         let rooms = self.watched.watch(caller.player, self.rooms.get(&key, caller.player).await?);
+        let attendance = Arc::new(Mutex::new(Attendance::new(&self.platform, caller.player)));
         let respond = move |room: Room| {
-            let (store, may_see) = (store.clone(), key.opens(&room, caller.player));
+            let (store, may_see, attendance) =
+                (store.clone(), key.opens(&room, caller.player), Arc::clone(&attendance));
             async move {
                 if may_see { require_alive(&room) } else { Err(not_found()) }?;
+                attendance.lock().await.renew(&room).await?;
                 Ok(pb::WatchRoomResponse { room: Some(encode::one(&store, &room).await?) })
             }
         };

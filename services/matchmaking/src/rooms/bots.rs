@@ -7,21 +7,7 @@ use qipan_wire::{ApiError, Reason};
 
 use super::{Key, MAX_ATTEMPTS, Rooms, kept_changing, require_open, take_seat};
 
-/// Bots start a game for anyone at once, so the cap on open rooms does not bound what one player costs them.
-const MAX_GAMES_WITH_BOTS: usize = 100;
-const GAMES_COUNTED: u32 = 1000;
-
 impl Rooms {
-    pub(super) async fn require_room_for_bots(&self, player: PlayerId) -> Result<(), ApiError> {
-        let live = self.0.store.games().live_of(player, GAMES_COUNTED).await?;
-        let with_bots = live.iter().filter(|game| game.players.iter().any(|seated| Bot::of(*seated).is_some()));
-        if with_bots.count() >= MAX_GAMES_WITH_BOTS {
-            let limit = format_args!("a player may have at most {MAX_GAMES_WITH_BOTS} games with bots in progress");
-            return Err(ApiError::new(Reason::LimitReached, limit));
-        }
-        Ok(())
-    }
-
     pub(super) async fn seat_bot(
         &self,
         id: RoomId,
@@ -41,9 +27,8 @@ impl Rooms {
                 return Ok(room);
             }
             require_open(&room)?;
-            self.require_room_for_bots(caller).await?;
             add(&mut room, level, Some(seat))?;
-            self.start_if_full(&mut room);
+            self.admit(&mut room, caller).await?;
             if self.save(&room).await? {
                 return Ok(room);
             }

@@ -7,6 +7,7 @@ mod invite;
 mod lobby;
 mod opening;
 mod origin;
+mod presence;
 
 use std::time::Duration;
 
@@ -80,7 +81,7 @@ impl Rooms {
         if room.is_waiting() && room.is_kept_by(player) {
             self.0.store.rooms().touch(&[room.id], self.0.clock.now()).await?;
         }
-        Ok(())
+        self.mark_present(room, player).await.map(drop)
     }
 
     async fn join(&self, key: &Key, player: PlayerId, seat: Option<Seat>) -> Result<Room, ApiError> {
@@ -92,7 +93,7 @@ impl Rooms {
             }
             require_open(&room)?;
             take_seat(&mut room, player, seat)?;
-            self.start_if_full(&mut room);
+            self.admit(&mut room, player).await?;
             if self.save(&room).await? {
                 return Ok(room);
             }
@@ -137,6 +138,26 @@ impl Rooms {
         Err(kept_changing())
     }
 
+    /// Checks a room in which `caller` has just filled a seat, and starts it if it is ready.
+    async fn admit(&self, room: &mut Room, caller: PlayerId) -> Result<(), ApiError> {
+        if room.seats.iter().all(Option::is_some) {
+            self.unseat_absent(room, caller).await?;
+        }
+        self.start_if_full(room);
+        self.check_cooldowns(room, caller).await?;
+        self.mark_present(room, caller).await?;
+        Ok(())
+    }
+
+    /// Everyone's once the room starts, and until then only the caller's.
+    async fn check_cooldowns(&self, room: &Room, caller: PlayerId) -> Result<(), ApiError> {
+        if !room.terms.rated {
+            return Ok(());
+        }
+        let players = room.made_match().map_or(vec![caller], |made| made.players);
+        self.0.store.cooldowns().check(caller, &players, self.0.clock.now()).await
+    }
+
     fn start_if_full(&self, room: &mut Room) {
         if room.seats.iter().all(Option::is_some) {
             room.state = RoomState::Started(GameId(self.0.clock.new_id()));
@@ -144,8 +165,8 @@ impl Rooms {
     }
 
     /// `false` if it lost a race, or its game may not start.
-    async fn save(&self, room: &Room) -> Result<bool, StoreError> {
-        let is_saved = self.0.store.rooms().save(room, self.0.clock.now()).await?;
+    async fn save(&self, room: &Room) -> Result<bool, ApiError> {
+        let is_saved = self.0.store.rooms().save(room, self.0.clock.now()).await??;
         if is_saved {
             self.announce(room).await;
         }

@@ -13,12 +13,12 @@ const LIMITS: RoomLimits = RoomLimits { open_per_host: 20, received: 20, unaccep
 impl Rooms {
     pub(super) async fn create(&self, host: PlayerId, request: &pb::CreateRoomRequest) -> Result<Room, ApiError> {
         let (room, request) = (self.draft(host, request).await?, field::request_id(&request.request_id)?);
-        if !room.access.challenged().is_empty() {
-            matches::require_players(&self.0, room.access.challenged()).await?;
+        let challenged = room.access.challenged();
+        if !challenged.is_empty() {
+            let available = self.0.store.players().available(challenged, room.created_at).await?;
+            matches::require_players("challenged_player_ids", challenged, &available)?;
         }
-        if bots::levels(&room).any(|level| level.is_some())
-            && let Err(refusal) = self.require_room_for_bots(host).await
-        {
+        if let Err(refusal) = self.check_cooldowns(&room, host).await {
             return self.first_attempt(&room, request.as_ref()).await?.ok_or(refusal);
         }
         let limit = match self.0.store.rooms().open(&room, request.as_ref(), LIMITS).await? {
@@ -26,6 +26,7 @@ impl Rooms {
                 self.announce(&room).await;
                 return Ok(room);
             }
+            Opening::TooManyGames(limit) => ApiError::from(limit).message,
             Opening::Refused => format!("a player may have at most {} rooms open", LIMITS.open_per_host),
             Opening::TooManyReceived => format!("a player may have at most {} challenges to answer", LIMITS.received),
             Opening::TooManyUnaccepted => format!(
@@ -45,7 +46,7 @@ impl Rooms {
         let origin = request.origin.as_ref().map(terms::decode_origin).transpose()?;
         let bot_level = terms::decode_bot_level("bot_level", request.bot_level)?;
         let terms = match origin {
-            Some(origin) => self.terms_from(origin, request.terms.as_ref()).await?,
+            Some(origin) => self.terms_from(host, origin, request.terms.as_ref()).await?,
             None => terms::decode(request.terms.as_ref().ok_or_else(|| ApiError::field("terms", "is required"))?)?,
         };
         let (seats, now) = (terms.check()?, self.0.clock.now());

@@ -1,22 +1,33 @@
 //! The terms of a room that carries on from a finished game.
 
-use qipan_table::{Origin, Terms};
+use qipan_table::{Entry, Origin, PlayerId, Table, Terms};
 use qipan_wire::{ApiError, Reason, pb, terms};
 
 use super::Rooms;
 
 impl Rooms {
     /// The origin's game and options, with the rest as it was asked for.
-    pub(super) async fn terms_from(&self, origin: Origin, asked: Option<&pb::Terms>) -> Result<Terms, ApiError> {
-        let Some(table) = self.0.store.logs().load(origin.game).await? else {
+    pub(super) async fn terms_from(
+        &self,
+        host: PlayerId,
+        origin: Origin,
+        asked: Option<&pb::Terms>,
+    ) -> Result<Terms, ApiError> {
+        let check = move |entries: Vec<Entry>| {
+            if entries.is_empty() {
+                return Ok(None);
+            }
+            let table = Table::replay(&entries)?;
+            if table.outcome().is_none() {
+                return Err(ApiError::new(Reason::GameLive, "a room can carry on only from a game that is over"));
+            }
+            table.check_origin(origin.ply)?;
+            Ok(Some(table.charter().terms.clone()))
+        };
+        let Some(old) = self.0.replays.with_log(origin.game, Some(host), check).await? else {
             return Err(self.0.store.games().absence(origin.game).await);
         };
-        if table.outcome().is_none() {
-            return Err(ApiError::new(Reason::GameLive, "a room can carry on only from a game that is over"));
-        }
-        table.check_origin(origin.ply)?;
-        let old = &table.charter().terms;
-        let Some(asked) = asked else { return Ok(Terms { rated: false, ..old.clone() }) };
+        let Some(asked) = asked else { return Ok(Terms { rated: false, ..old }) };
         if asked.rated {
             return Err(ApiError::field("terms.rated", "does not go with origin"));
         }

@@ -103,7 +103,7 @@ async fn open(client: &Client, args: &Args, terms: Option<pb::Terms>) -> anyhow:
 }
 
 fn is_too_late(error: &Error) -> bool {
-    matches!(error.reason(), Some(Reason::RoomStarted | Reason::RoomNotFound | Reason::SeatTaken))
+    matches!(error.reason(), Some(Reason::RoomStarted | Reason::RoomNotFound | Reason::SeatTaken | Reason::HostAway))
 }
 
 /// The rooms that would suit, oldest first.

@@ -1,0 +1,139 @@
+//! Replaying games. A long one is replayed off the threads that serve calls, and its callers take turns, so that it
+//! delays no other game and one player cannot keep the workers from the rest.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use qipan_store::{Logs, SHORT_LOG, Since};
+use qipan_table::{Entry, GameId, Head, PlayerId, Seq, Table};
+use qipan_wire::{ApiError, Reason, log};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use crate::{KeyGuard, KeyedLock};
+
+/// A first entry that carries on from a long game is a long replay by itself.
+pub const SHORT_ENTRY_BYTES: usize = 16 << 10;
+const WORKERS: usize = 2;
+/// The rest wait here, and not for the connections that commits, heartbeats and leases need.
+const READS_AT_ONCE: usize = 16;
+const WAIT_LIMIT: Duration = Duration::from_secs(5);
+
+/// `None` is the platform itself.
+type Asker = Option<PlayerId>;
+
+#[derive(Clone)]
+pub struct Replays {
+    logs: Logs,
+    reads: Arc<Semaphore>,
+    workers: Arc<Semaphore>,
+    askers: KeyedLock<Asker>,
+}
+
+struct Worker {
+    _permit: OwnedSemaphorePermit,
+    _turn: KeyGuard<Asker>,
+}
+
+impl Replays {
+    pub(crate) fn new(logs: Logs) -> Self {
+        let [reads, workers] = [READS_AT_ONCE, WORKERS].map(|count| Arc::new(Semaphore::new(count)));
+        Self { logs, reads, workers, askers: KeyedLock::new("long games waiting to be replayed") }
+    }
+
+    /// The entries that follow `head`, if they are few.
+    pub async fn since(&self, game: GameId, head: Head) -> Result<Since, ApiError> {
+        let _permit = acquire(&self.reads).await?;
+        Ok(self.logs.since(game, head).await?)
+    }
+
+    /// `None` if there is no such game.
+    pub async fn table(&self, game: GameId, asker: Asker) -> Result<Option<Table>, ApiError> {
+        self.with_log(game, asker, |entries| Ok((!entries.is_empty()).then(|| Table::replay(&entries)).transpose()?))
+            .await
+    }
+
+    /// Gives `replay` a game's whole log, which is empty if there is no such game.
+    pub async fn with_log<T: Send + 'static>(
+        &self,
+        game: GameId,
+        asker: Asker,
+        replay: impl FnOnce(Vec<Entry>) -> Result<T, ApiError> + Send + 'static,
+    ) -> Result<T, ApiError> {
+        let run = |encoded: Vec<Vec<u8>>| {
+            replay(encoded.iter().map(|bytes| log::from_bytes(bytes)).collect::<Result<_, _>>()?)
+        };
+        let permit = acquire(&self.reads).await?;
+        let start = self.logs.encoded(game, Seq::NONE, SHORT_LOG).await?;
+        drop(permit);
+        if start.len() < SHORT_LOG as usize && start.first().is_none_or(|first| first.len() < SHORT_ENTRY_BYTES) {
+            return run(start);
+        }
+        drop(start);
+        let worker = self.worker(asker).await?;
+        let encoded = self.logs.encoded(game, Seq::NONE, u32::MAX).await?;
+        worker.run(move || run(encoded)).await
+    }
+
+    /// Runs work that replays this many `plies`.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        plies: u32,
+        asker: Asker,
+        work: impl FnOnce() -> Result<T, ApiError> + Send + 'static,
+    ) -> Result<T, ApiError> {
+        if plies < SHORT_LOG { work() } else { self.worker(asker).await?.run(work).await }
+    }
+
+    async fn worker(&self, asker: Asker) -> Result<Worker, ApiError> {
+        let _turn = tokio::time::timeout(WAIT_LIMIT, self.askers.lock(asker)).await.map_err(|_| busy())??;
+        Ok(Worker { _permit: acquire(&self.workers).await?, _turn })
+    }
+}
+
+impl Worker {
+    /// It stays taken until the work ends, even if its caller has gone. A panic is passed on, to be contained.
+    async fn run<T: Send + 'static>(
+        self,
+        work: impl FnOnce() -> Result<T, ApiError> + Send + 'static,
+    ) -> Result<T, ApiError> {
+        let done = tokio::task::spawn_blocking(move || (work(), self).0).await;
+        done.map_err(|error| {
+            error.try_into_panic().map_or_else(|_| ApiError::draining(), |panic| std::panic::resume_unwind(panic))
+        })?
+    }
+}
+
+async fn acquire(permits: &Arc<Semaphore>) -> Result<OwnedSemaphorePermit, ApiError> {
+    let permit = tokio::time::timeout(WAIT_LIMIT, Arc::clone(permits).acquire_owned()).await;
+    permit.map_err(|_| busy())?.map_err(ApiError::internal)
+}
+
+fn busy() -> ApiError {
+    ApiError::new(Reason::Overloaded, "too many logs are waiting to be read")
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+    use std::sync::mpsc;
+
+    use futures::FutureExt;
+    use qipan_store::Store;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn one_players_long_replays_hold_up_neither_this_thread_nor_another_player() {
+        let replays = Replays::new(Store::sqlite(Path::new("never opened")).logs());
+        let [hog, other] = [1, 2].map(|number| Some(PlayerId(uuid::Uuid::from_u128(number))));
+        let (release, released) = mpsc::channel();
+        let mut stuck = Box::pin(replays.run(SHORT_LOG, hog, move || Ok(released.recv().is_ok())));
+        let mut queued = Box::pin(replays.run(SHORT_LOG, hog, || Ok(true)));
+        assert!((&mut stuck).now_or_never().is_none() && (&mut queued).now_or_never().is_none());
+        assert_eq!(replays.workers.available_permits(), WORKERS - 1);
+        assert_eq!(replays.run(SHORT_LOG, other, || Ok(1)).await, Ok(1));
+        assert_eq!(replays.run(SHORT_LOG - 1, hog, || Ok(2)).now_or_never(), Some(Ok(2)));
+        release.send(()).unwrap();
+        assert_eq!((stuck.await, queued.await), (Ok(true), Ok(true)));
+    }
+}

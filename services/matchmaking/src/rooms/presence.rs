@@ -1,0 +1,79 @@
+//! Who is at a room whose game has a clock. Such a game starts only with players who are there.
+
+use qipan_games::Millis;
+use qipan_runtime::{Platform, STREAM_HEARTBEAT};
+use qipan_store::{Room, RoomId, RoomState, StoreError};
+use qipan_table::{Bot, PlayerId, Timestamp};
+use qipan_wire::{ApiError, Reason};
+
+use super::Rooms;
+
+/// How long a player counts as there after a call about the room, or a message of their stream.
+const PRESENT_FOR: Millis = Millis::seconds(STREAM_HEARTBEAT.as_secs() + 5);
+/// After a stream ends, its player gets this long to open another.
+const RECONNECTING: Millis = Millis::seconds(1);
+
+impl Rooms {
+    /// Returns until when, if it matters to this room.
+    pub(super) async fn mark_present(&self, room: &Room, player: PlayerId) -> Result<Option<Timestamp>, StoreError> {
+        if room.state != RoomState::Open || !room.terms.is_real_time() || !room.seats_player(player) {
+            return Ok(None);
+        }
+        let until = self.0.clock.now() + PRESENT_FOR;
+        self.0.store.rooms().mark_present(room.id, player, until).await.map(|()| Some(until))
+    }
+
+    /// For a room that `caller` has just filled: fails if its host is away, and frees the seat of anyone else who is.
+    pub(super) async fn unseat_absent(&self, room: &mut Room, caller: PlayerId) -> Result<(), ApiError> {
+        if !room.terms.is_real_time() {
+            return Ok(());
+        }
+        let (present, now) = (self.0.store.rooms().present_until(room.id).await?, self.0.clock.now());
+        let opened = room.created_at + PRESENT_FOR;
+        let is_away = |player: PlayerId| {
+            player != caller && Bot::of(player).is_none() && *present.get(&player).unwrap_or(&opened) < now
+        };
+        if room.seats_player(room.host) && is_away(room.host) {
+            return Err(ApiError::new(
+                Reason::HostAway,
+                "the room's host is not there now: try again, or another room",
+            ));
+        }
+        for seat in &mut room.seats {
+            seat.take_if(|player| is_away(*player));
+        }
+        Ok(())
+    }
+}
+
+/// A stream's part in its player's presence, which ends soon after it is dropped.
+pub(super) struct Attendance {
+    platform: Platform,
+    player: PlayerId,
+    marked: Option<(RoomId, Timestamp)>,
+}
+
+impl Attendance {
+    pub(super) fn new(platform: &Platform, player: PlayerId) -> Self {
+        Self { platform: platform.clone(), player, marked: None }
+    }
+
+    pub(super) async fn renew(&mut self, room: &Room) -> Result<(), StoreError> {
+        let until = Rooms(self.platform.clone()).mark_present(room, self.player).await?;
+        self.marked = until.map(|until| (room.id, until));
+        Ok(())
+    }
+}
+
+impl Drop for Attendance {
+    fn drop(&mut self) {
+        // A stream that ends because this replica does is no departure.
+        let Some((room, marked)) = self.marked.filter(|_| !self.platform.lifecycle.is_draining()) else { return };
+        let (rooms, player, now) = (self.platform.store.rooms(), self.player, self.platform.clock.now());
+        self.platform.lifecycle.spawn("room departure", async move {
+            if let Err(error) = rooms.mark_gone(room, player, marked, marked.min(now + RECONNECTING)).await {
+                tracing::debug!(%error, "a player's presence at a room is left to run out");
+            }
+        });
+    }
+}

@@ -1,0 +1,44 @@
+//! Ends the live games of players who are banned or erased. A hint only wakes it: the store says which they are.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::{FutureExt, StreamExt};
+use qipan_bus::topics;
+use qipan_runtime::Platform;
+use qipan_store::StoreError;
+
+use crate::referee::Referee;
+
+/// For a hint that is lost, and a game that was being set up at the time.
+const POLL: Duration = Duration::from_secs(10);
+/// Any player can send a hint, by revoking a token.
+const REST: Duration = Duration::from_secs(1);
+const GAMES_AT_ONCE: usize = 16;
+
+pub(crate) async fn start(platform: &Platform, referee: &Arc<Referee>) {
+    let hints = Arc::new(tokio::sync::Mutex::new(platform.subscribe(topics::REVOCATIONS).await));
+    let (this, referee) = (platform.clone(), Arc::clone(referee));
+    platform.lifecycle.every("removals", REST, move || {
+        let (platform, referee, hints) = (this.clone(), Arc::clone(&referee), Arc::clone(&hints));
+        async move {
+            let mut hints = hints.lock().await;
+            tokio::select! {
+                _ = hints.next() => while hints.next().now_or_never().is_some() {},
+                () = tokio::time::sleep(POLL) => {}
+            }
+            sweep(&platform, &referee).await
+        }
+    });
+}
+
+async fn sweep(platform: &Platform, referee: &Referee) -> Result<(), StoreError> {
+    let barred = platform.store.games().live_of_barred(platform.clock.now()).await?;
+    let remove = |(game, player)| async move {
+        if let Err(error) = referee.remove(game, player).await {
+            tracing::warn!(%game, %player, %error, "a banned or erased player's game has not been ended yet");
+        }
+    };
+    futures::stream::iter(barred).for_each_concurrent(GAMES_AT_ONCE, remove).await;
+    Ok(())
+}

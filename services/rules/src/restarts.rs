@@ -1,0 +1,48 @@
+//! Whether the players of a game may go on to another. It is asked before they agree, since that cannot be undone.
+
+use std::collections::BTreeSet;
+
+use qipan_runtime::{KeyGuard, KeyedLock, Platform};
+use qipan_store::MAX_LIVE_GAMES;
+use qipan_table::{Answer, Bot, Event, OfferKind, PlayerId, Step, Table};
+use qipan_wire::ApiError;
+
+pub(crate) struct Restarts {
+    platform: Platform,
+    players: KeyedLock<PlayerId>,
+}
+
+impl Restarts {
+    pub(crate) fn new(platform: &Platform) -> Self {
+        Self { platform: platform.clone(), players: KeyedLock::new("unanswered requests for a rematch") }
+    }
+
+    /// Hold what it returns until the commit, so that one player's rematches cannot pass the count together.
+    pub(crate) async fn admit(&self, table: &Table, caller: PlayerId) -> Result<Vec<KeyGuard<PlayerId>>, ApiError> {
+        let (Platform { store, clock, .. }, charter) = (&self.platform, table.charter());
+        store.suspensions().check(charter.terms.game.id).await?;
+        if charter.terms.rated {
+            store.cooldowns().check(caller, &charter.players, clock.now()).await?;
+        }
+        let mut guards = Vec::new();
+        // During play, one game only takes another's place.
+        if table.outcome().is_some() {
+            let people: BTreeSet<_> = charter.players.iter().filter(|player| Bot::of(**player).is_none()).collect();
+            for player in people {
+                guards.push(self.players.lock(*player).await?);
+            }
+            store.games().live_games(&charter.players).await?.add(clock.new_id(), &charter.players, MAX_LIVE_GAMES)?;
+        }
+        Ok(guards)
+    }
+}
+
+pub(crate) fn is_asked_for(step: &Step) -> bool {
+    step.entry.events.iter().any(|event| {
+        matches!(
+            event,
+            Event::Offered { kind: OfferKind::Restart, .. }
+                | Event::Answered { kind: OfferKind::Restart, answer: Answer::Accept, .. }
+        )
+    })
+}
