@@ -2,12 +2,15 @@
 
 use std::borrow::Cow;
 
-use qipan_games::{Game, Millis, OptionSpec, Outcome, Seat, Side, State};
+use qipan_games::{Game, Millis, OptionSpec, Outcome, Seat, SeatSet, Side, State};
 
-use crate::limits::{MAX_ACTIONS, MAX_TAGS, MAX_TEXT_BYTES};
+use crate::limits::{MAX_ACTIONS, MAX_FORFEITS, MAX_TAGS, MAX_TEXT_BYTES};
 use crate::notation::{Canonical, Notation};
 use crate::replay::{Replayed, Stop, replay};
 use crate::{Ending, Fault, Header, Ply, Record, extension, text};
+
+/// The revision of every record that Qipan wrote without naming one.
+const FIRST_REVISION: u32 = 1;
 
 #[derive(Clone, Debug)]
 pub struct Move<'a> {
@@ -37,6 +40,8 @@ pub struct Draft<'a> {
     pub dice: Vec<u8>,
     /// Gives any outcomes beyond those.
     pub seed: Option<u64>,
+    /// Otherwise the game is read under the newest revision that allows it.
+    is_revision_known: bool,
     pub(crate) had_side_lines: bool,
     pub(crate) remarks: Vec<&'static str>,
     /// The game was lost by a foul, which the last move may be.
@@ -49,9 +54,12 @@ impl<'a> Draft<'a> {
     pub fn new(game: &'static Game) -> Self {
         let header = Header {
             game,
+            revision: game.revision,
+            id: None,
             options: game.default_options(),
             position: None,
             players: Vec::new(),
+            bots: SeatSet::EMPTY,
             ending: None,
             tags: Default::default(),
             comment: String::new(),
@@ -62,10 +70,23 @@ impl<'a> Draft<'a> {
             moves: Vec::new(),
             dice: Vec::new(),
             seed: None,
+            is_revision_known: false,
             had_side_lines: false,
             remarks: Vec::new(),
             may_end_in_foul: false,
             is_by_colour: false,
+        }
+    }
+
+    /// Has the moves checked under this revision of the rules, and no other.
+    pub fn set_revision(&mut self, revision: u32) {
+        (self.header.revision, self.is_revision_known) = (revision, true);
+    }
+
+    /// For a record that Qipan wrote. It holds unless the record names a revision.
+    pub(crate) fn assume_first_revision(&mut self) {
+        if !self.is_revision_known {
+            self.set_revision(FIRST_REVISION);
         }
     }
 
@@ -101,7 +122,22 @@ impl<'a> Draft<'a> {
     }
 
     pub(crate) fn check_in(mut self, notation: impl Notation) -> Result<Record, Fault> {
-        extension::take(&mut self.header)?;
+        extension::take(&mut self)?;
+        if self.is_revision_known || self.header.revision == FIRST_REVISION {
+            return self.check_under_its_revision(notation);
+        }
+        self.clone().check_under_its_revision(notation.clone()).or_else(|fault| {
+            self.remark("it does not fit the newest rules, and is read under an earlier revision");
+            let mut earlier = (FIRST_REVISION..self.header.revision).rev();
+            let read = earlier.find_map(|revision| {
+                self.header.revision = revision;
+                self.clone().check_under_its_revision(notation.clone()).ok()
+            });
+            read.ok_or(fault)
+        })
+    }
+
+    fn check_under_its_revision(mut self, notation: impl Notation) -> Result<Record, Fault> {
         let Replayed { position, state, played, chance, needs_seats } = self.replay(&notation)?;
         (self.header.position, self.header.chance) = (position, chance);
         self.seat_players(&state)?;
@@ -140,13 +176,16 @@ impl<'a> Draft<'a> {
     }
 
     fn seat_players(&mut self, state: &State) -> Result<(), Fault> {
-        let Header { game, options, players, ending, .. } = &mut self.header;
+        let Header { game, options, players, bots, ending, .. } = &mut self.header;
         let is_fixed = game.seats.start() == game.seats.end();
         let seats = if is_fixed { *game.seats.end() } else { game.layout(options)?.seats() };
         if players.len() > seats {
             return Err(format!("{} players are named for {seats} seats", players.len()).into());
         }
         players.resize(seats, String::new());
+        if let Some(seat) = bots.minus(SeatSet::all(seats)).first() {
+            return Err(format!("the bot, seat {seat}, is not in this game").into());
+        }
         if self.is_by_colour && has_swapped(state) {
             players.reverse();
             if let Some(ending) = ending {
@@ -221,7 +260,11 @@ pub(crate) fn add_comment(comment: &mut String, line: &str) -> Result<(), Fault>
 }
 
 fn check_move_count(count: usize) -> Result<(), Fault> {
-    if count > MAX_ACTIONS { Err(format!("the game has more than {MAX_ACTIONS} actions").into()) } else { Ok(()) }
+    if count > MAX_ACTIONS + MAX_FORFEITS {
+        Err(format!("the game has more than {MAX_ACTIONS} actions").into())
+    } else {
+        Ok(())
+    }
 }
 
 pub(crate) fn check_tag_count(count: usize) -> Result<(), Fault> {

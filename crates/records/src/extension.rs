@@ -2,10 +2,13 @@
 
 use qipan_games::{Options, Seat, SeatSet};
 
-use crate::text::{quoted, strip_prefix_any_case};
-use crate::{Ending, Fault, Header};
+use crate::text::{quoted, strip_prefix_any_case, uuid};
+use crate::{Draft, Ending, Fault, Header};
 
 const PREFIX: &str = "Qipan";
+const REVISION: &str = "Revision";
+const ID: &str = "Id";
+const BOTS: &str = "Bots";
 const OPTION: &str = "Option_";
 const POSITION: &str = "Position";
 const CHANCE: &str = "Chance";
@@ -25,13 +28,33 @@ fn take_one(header: &mut Header, name: &str) -> Option<String> {
     take_where(header, |rest| rest.eq_ignore_ascii_case(name)).pop().map(|(_, value)| value.trim().to_owned())
 }
 
+fn misfit(name: &str, value: &str) -> Fault {
+    format!("`{}` does not fit in {PREFIX}{name}", quoted(value)).into()
+}
+
 fn numbers<T, C: FromIterator<T>>(name: &str, value: &str, read: impl Fn(&str) -> Option<T>) -> Result<C, Fault> {
-    let read = |word| read(word).ok_or_else(|| format!("`{}` does not fit in {PREFIX}{name}", quoted(word)).into());
+    let read = |word| read(word).ok_or_else(|| misfit(name, word));
     value.split_whitespace().map(read).collect()
 }
 
-/// Moves what is needed to start the game out of the tags and into its place.
-pub(crate) fn take(header: &mut Header) -> Result<(), Fault> {
+fn seats(name: &str, value: &str) -> Result<SeatSet, Fault> {
+    numbers(name, value, |word| Seat::new(word.parse().ok()?))
+}
+
+/// Moves all but the result out of the tags and into its place.
+pub(crate) fn take(draft: &mut Draft<'_>) -> Result<(), Fault> {
+    if let Some(value) = take_one(&mut draft.header, REVISION) {
+        draft.set_revision(value.parse().map_err(|_| misfit(REVISION, &value))?);
+    } else if draft.header.tags.keys().any(|name| strip_prefix_any_case(name, PREFIX).is_some()) {
+        draft.assume_first_revision();
+    }
+    let header = &mut draft.header;
+    if let Some(value) = take_one(header, ID) {
+        header.id = Some(uuid(&value).ok_or_else(|| misfit(ID, &value))?);
+    }
+    if let Some(value) = take_one(header, BOTS) {
+        header.bots = seats(BOTS, &value)?;
+    }
     for (name, value) in take_where(header, |rest| strip_prefix_any_case(rest, OPTION).is_some()) {
         header.set_option(&name[PREFIX.len() + OPTION.len()..].replace('_', "-"), &value)?;
     }
@@ -45,8 +68,7 @@ pub(crate) fn take(header: &mut Header) -> Result<(), Fault> {
 /// Likewise for the result.
 pub(crate) fn take_ending(header: &mut Header) -> Result<(), Fault> {
     if let Some(value) = take_one(header, WINNERS) {
-        let seats = if value.eq_ignore_ascii_case(NOBODY) { "" } else { &value };
-        let winners: SeatSet = numbers(WINNERS, seats, |word| Seat::new(word.parse().ok()?))?;
+        let winners = seats(WINNERS, if value.eq_ignore_ascii_case(NOBODY) { "" } else { &value })?;
         header.ending = Some(Ending { winners, ..Ending::draw("") });
     }
     let (reason, margin) = (take_one(header, REASON), take_one(header, MARGIN));
@@ -65,6 +87,14 @@ fn tag(name: &str, value: impl ToString) -> (String, String) {
 
 fn joined(numbers: impl Iterator<Item = impl ToString>) -> String {
     numbers.map(|number| number.to_string()).collect::<Vec<_>>().join(" ")
+}
+
+/// The revision, and any id and bots.
+pub(crate) fn origin(header: &Header) -> Tags {
+    let mut tags = vec![tag(REVISION, header.revision)];
+    tags.extend(header.id.as_ref().map(|id| tag(ID, id)));
+    tags.extend((!header.bots.is_empty()).then(|| tag(BOTS, joined(header.bots.iter()))));
+    tags
 }
 
 /// A tag for each option that is not as a reader would assume.

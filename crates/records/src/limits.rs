@@ -3,6 +3,8 @@
 pub const MAX_FILE_BYTES: usize = 256 << 20;
 pub const MAX_GAMES: usize = 1_000_000;
 pub const MAX_ACTIONS: usize = qipan_games::MAX_PLIES as usize;
+/// Room beside the actions, for seats that drop out or lose a turn.
+pub const MAX_FORFEITS: usize = 100;
 /// Of brackets. Some servers open one for each move, so the longest game must fit.
 pub const MAX_NESTING: usize = MAX_ACTIONS + 1;
 /// Of the comments on one action, and of one name or tag.

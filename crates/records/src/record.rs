@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use qipan_games::{Game, LoggedChance, Millis, Options, Seat, SeatSet, SetupError, State};
+use qipan_games::{Chance, Game, LoggedChance, Millis, Options, Seat, SeatSet, Setup, SetupError, State};
 
 use crate::replay::{FORFEIT, apply};
 use crate::{Draft, Fault, Move};
@@ -11,11 +11,17 @@ use crate::{Draft, Fault, Move};
 #[derive(Clone, Debug)]
 pub struct Header {
     pub game: &'static Game,
+    /// Of the game's rules.
+    pub revision: u32,
+    /// The game's UUID on the platform that wrote the record.
+    pub id: Option<String>,
     pub options: Options,
     /// Where play starts, if not as usual.
     pub position: Option<String>,
     /// By seat. An unknown name is empty.
     pub players: Vec<String>,
+    /// The seats that the platform's bots held.
+    pub bots: SeatSet,
     /// Absent if the game is unfinished or its result unknown.
     pub ending: Option<Ending>,
     /// Under their PGN names where they have one: `Event`, `Site`, `Date`, `Round`.
@@ -31,6 +37,12 @@ impl Header {
         let given: Vec<(&str, &str)> = self.options.iter().collect();
         self.options = self.game.options(given.into_iter().chain([(name, value)]))?;
         Ok(())
+    }
+
+    /// The state before the first action, under the header's revision of the rules.
+    pub fn start(&self, chance: &mut dyn Chance) -> Result<State, SetupError> {
+        let Self { game, revision, options, position, .. } = self;
+        game.start_from(Setup { revision: *revision, options, position: position.as_deref(), chance })
     }
 
     pub(crate) fn player(&self, seat: Seat) -> &str {
@@ -107,15 +119,13 @@ impl Record {
 
     /// The state before the first action.
     pub fn start(&self) -> Result<State, SetupError> {
-        let Header { game, options, position, chance, .. } = &self.header;
-        game.start(options, position.as_deref(), &mut LoggedChance::new(chance))
+        self.header.start(&mut LoggedChance::new(&self.header.chance))
     }
 
     /// Visits each ply with the state before it, and returns the last state.
     pub fn replay(&self, mut visit: impl FnMut(&State, &Ply) -> Result<(), Fault>) -> Result<State, Fault> {
-        let Header { game, options, position, chance, .. } = &self.header;
-        let mut chance = LoggedChance::new(chance);
-        let mut state = game.start(options, position.as_deref(), &mut chance)?;
+        let mut chance = LoggedChance::new(&self.header.chance);
+        let mut state = self.header.start(&mut chance)?;
         for ply in &self.plies {
             visit(&state, ply)?;
             apply(&mut state, ply.seat, &ply.action, &mut chance)?;
@@ -126,6 +136,7 @@ impl Record {
     pub fn to_draft(&self) -> Draft<'_> {
         let mut draft = Draft::new(self.header.game);
         draft.header = self.header.clone();
+        draft.set_revision(self.header.revision);
         draft.moves.extend(self.plies.iter().map(|ply| Move {
             seat: Some(ply.seat),
             comment: ply.comment.clone(),

@@ -1,6 +1,6 @@
 //! Plays written moves under the rules. Where a move fits several actions, each is followed until one is left.
 
-use qipan_games::{ActionError, Chance, FastChance, Forfeit, OptionSpec, Seat, State};
+use qipan_games::{ActionError, Chance, FastChance, Forfeit, OptionSpec, Seat, Setup, State};
 
 use crate::draws::Draws;
 use crate::limits::MAX_READINGS;
@@ -75,9 +75,9 @@ impl<N: Notation> Reading<N> {
 }
 
 pub(crate) fn replay<N: Notation>(draft: &Draft<'_>, mut notation: N) -> Result<Replayed, Stop> {
-    let Header { game, options, position, .. } = &draft.header;
+    let Header { options, position, .. } = &draft.header;
     let mut draws = Draws::new(draft);
-    let state = game.start(options, position.as_deref(), &mut draws)?;
+    let state = draft.header.start(&mut draws)?;
     draws.check()?;
     if position.is_some() || !N::KNOWS_USUAL_START {
         notation.begin(&state)?;
@@ -122,13 +122,14 @@ fn fault_at(draft: &Draft<'_>, index: usize, cause: &str) -> Fault {
     Fault { line: written.line, ply: Some(index + 1), cause: format!("`{}`: {cause}", quoted(&written.text)) }
 }
 
-fn unusual_start(Header { game, options, position, .. }: &Header, start: &State) -> Option<String> {
+fn unusual_start(Header { game, revision, options, position, .. }: &Header, start: &State) -> Option<String> {
     let given = position.as_ref()?;
     if game.traits.chance {
         // Starting may have drawn outcomes, which only the same text draws again.
         return Some(given.split_whitespace().collect::<Vec<_>>().join(" "));
     }
-    let usual = game.start(options, None, &mut FastChance::new(0)).ok().map(|state| state.position());
+    let usual = Setup { revision: *revision, options, position: None, chance: &mut FastChance::new(0) };
+    let usual = game.start_from(usual).ok().map(|state| state.position());
     Some(start.position()).filter(|position| Some(position) != usual.as_ref())
 }
 

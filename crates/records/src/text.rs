@@ -34,6 +34,12 @@ pub(crate) fn tag_name(name: String) -> String {
     if name.contains(is_unfit) { name.replace(is_unfit, "_") } else { name }
 }
 
+/// In lower case, if the text is a UUID with its hyphens.
+pub(crate) fn uuid(text: &str) -> Option<String> {
+    let is_hex = text.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
+    (is_hex && text.split('-').map(str::len).eq([8, 4, 4, 4, 12])).then(|| text.to_ascii_lowercase())
+}
+
 /// The ASCII character for a full-width one.
 pub(crate) fn narrow(c: char) -> char {
     const OFFSET: u32 = '！' as u32 - '!' as u32;

@@ -60,6 +60,7 @@ impl Writer {
         let assumed = holding.map_or_else(|| Ok(header.game.default_options()), |holding| holding.assumed(header))?;
         let mut extra = extension::options(header, &assumed);
         extra.extend(extension::chance(header));
+        extra.extend(extension::origin(header));
         let mut bytes = self.encode(record, &extra)?;
         let mut found = self.read_back(record, &bytes);
         let repairs = repairs(record, found.as_ref().ok())?;
@@ -119,6 +120,9 @@ fn differences(record: &Record, found: &Record) -> Result<Vec<&'static str>, Fau
     let (a, b) = (&record.header, &found.header);
     let plies_differ =
         |differ: fn(&Ply, &Ply) -> bool| record.plies.iter().zip(&found.plies).any(|(a, b)| differ(a, b));
+    if a.revision != b.revision {
+        return Err("it has no place for the revision of the rules".into());
+    }
     if a.position != b.position || a.chance != b.chance {
         return Err("it has no place for the start position".into());
     }
@@ -126,6 +130,8 @@ fn differences(record: &Record, found: &Record) -> Result<Vec<&'static str>, Fau
         return Err("it has no way to write some of the actions".into());
     }
     let parts = [
+        (a.id != b.id, "the game's id"),
+        (a.bots != b.bots, "which seats were bots"),
         (a.options != b.options, "the options"),
         (a.players != b.players, "the players' names"),
         (a.ending != b.ending, "the result"),

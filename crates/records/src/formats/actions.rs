@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Export, Games, Input};
-use crate::text::{lines, one_line};
+use crate::text::{lines, one_line, uuid};
 use crate::{Draft, Ending, Fault, Move, Ply, Record};
 
 const MAX_LINE_BYTES: usize = 16 << 20;
@@ -15,11 +15,16 @@ const MAX_LINE_BYTES: usize = 16 << 20;
 #[derive(Serialize)]
 struct LineOut<'a> {
     game: &'a str,
+    revision: u32,
     options: &'a Options,
     #[serde(skip_serializing_if = "Option::is_none")]
     position: Option<&'a str>,
     actions: Vec<&'a str>,
     players: &'a [String],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    bots: Vec<Seat>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    game_id: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     result: Option<Verdict>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -39,6 +44,10 @@ struct LineOut<'a> {
 #[derive(Deserialize)]
 struct LineIn {
     game: Option<String>,
+    revision: Option<u32>,
+    /// Other programs have ids of their own, which are left out.
+    game_id: Option<Value>,
+    bots: Option<Vec<usize>>,
     options: Option<BTreeMap<String, Value>>,
     position: Option<String>,
     actions: Vec<String>,
@@ -68,10 +77,13 @@ pub(super) fn write(export: &Export<'_>) -> Result<String, Fault> {
     let any = |has: fn(&Ply) -> bool| plies.iter().any(has);
     let line = LineOut {
         game: header.game.id,
+        revision: header.revision,
         options: &header.options,
         position: header.position.as_deref(),
         actions: plies.iter().map(|ply| ply.action.as_str()).collect(),
         players: &header.players,
+        bots: header.bots.iter().collect(),
+        game_id: header.id.as_deref(),
         result: header.ending.as_ref().map(|ending| Verdict {
             winners: ending.winners.iter().map(Seat::index).collect(),
             reason: Some(ending.reason.clone()).filter(|reason| !reason.is_empty()),
@@ -137,7 +149,15 @@ fn read_line(line: &str, input: Input) -> Result<Record, Fault> {
     for (name, value) in line.options.iter().flatten() {
         draft.header.set_option(name, &value.as_str().map_or_else(|| value.to_string(), str::to_owned))?;
     }
+    match line.revision {
+        Some(revision) => draft.set_revision(revision),
+        // Qipan has always written both.
+        None if line.options.is_some() && line.players.is_some() => draft.assume_first_revision(),
+        None => {}
+    }
     let header = &mut draft.header;
+    header.id = line.game_id.as_ref().and_then(Value::as_str).and_then(uuid);
+    header.bots = line.bots.into_iter().flatten().map(seat).collect::<Result<_, _>>()?;
     header.position = line.position;
     header.players = line.players.into_iter().flatten().map(Option::unwrap_or_default).collect();
     header.tags = line.tags.unwrap_or_default();

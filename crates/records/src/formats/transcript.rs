@@ -21,6 +21,8 @@ pub(super) fn read(text: &str, input: Input) -> Games<'_> {
 
 fn read_line(line: &str, input: Input) -> Result<Record, Fault> {
     let mut draft = input.draft()?;
+    // It has no place for a revision, so no other is written as a transcript.
+    draft.assume_first_revision();
     let plain: String = line.chars().map(narrow).filter(|c| !c.is_whitespace() && !",;".contains(*c)).collect();
     let plain = plain.to_ascii_lowercase().replace("pass", "pa");
     let mut rest = plain.as_str();

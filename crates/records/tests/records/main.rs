@@ -3,6 +3,7 @@
 mod bad_input;
 mod chess;
 mod encodings;
+mod revisions;
 mod round_trip;
 mod samples;
 mod shogi;

@@ -63,6 +63,8 @@ fn random_record(case: &Case, plan: &Plan, seed: u64) -> Record {
     header.options = case.options.clone();
     header.chance = chance.into_drawn();
     header.players = (0..seats).map(|_| awkward(pick)).collect();
+    header.id = Some(format!("01a2cac4-7516-7618-8659-{seed:012x}"));
+    header.bots = Seat::new(pick.below(4) as usize).into_iter().filter(|seat| seat.index() < seats).collect();
     header.comment = PARAGRAPHS.to_owned();
     header.tags.extend(["Event", "Round", "Own_tag"].map(|name| (name.to_owned(), awkward(pick))));
     header.tags.insert("Date".to_owned(), "2031.04.05".to_owned());

@@ -63,6 +63,7 @@ pub fn xiangqi_pgn(record: &Record, moves: XiangqiMoves) -> String {
 /// All that a record holds, for comparing.
 pub fn content(record: &Record) -> String {
     let header = record.header();
-    let start = (header.game.id, &header.options, &header.position, &header.chance);
+    let start =
+        (header.game.id, header.revision, &header.id, header.bots, &header.options, &header.position, &header.chance);
     format!("{start:?}\n{:?}\n{:?}", (&header.players, &header.ending, &header.tags, &header.comment), record.plies())
 }

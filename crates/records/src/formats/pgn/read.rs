@@ -1,6 +1,7 @@
 //! Works out which game a sheet records, and reads its moves in that game's notation.
 
 use super::scan::{Scanner, Sheet};
+use super::write::is_own_layout;
 use super::{GAME_TAG, TERMINATIONS, escape, read_result, seat_of_tag};
 use crate::formats::{Games, Holding, Input, PGN, Style, transcript};
 use crate::notation::chess::San;
@@ -86,6 +87,9 @@ fn has_xiangqi_points(sheet: &Sheet<'_>) -> bool {
 
 /// Moves a sheet's content into a draft.
 pub(crate) fn fill<'a>(mut draft: Draft<'a>, sheet: Sheet<'a>, holding: Option<&Holding>) -> Result<Draft<'a>, Fault> {
+    if is_own_layout(&sheet) {
+        draft.assume_first_revision();
+    }
     draft.header.position = sheet.tag("FEN").map(str::to_owned);
     let late_start = sheet.first_number.filter(|number| number.parse().is_ok_and(|number: u64| number > 1));
     if let Some(number) = late_start.filter(|_| draft.header.position.is_none()) {

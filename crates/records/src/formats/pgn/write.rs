@@ -3,6 +3,7 @@
 use qipan_games::{Millis, Seat};
 
 use super::read::is_reserved;
+use super::scan::Sheet;
 use super::{GAME_TAG, SEAT_TAG, TERMINATIONS, THINK_COMMAND, escape};
 use crate::formats::{Export, Style};
 use crate::notation::Notation;
@@ -35,6 +36,16 @@ fn result(header: &Header) -> &'static str {
         Some(0b10) if header.players.len() == 2 => "0-1",
         _ => "*",
     }
+}
+
+/// Whether [`tags`] laid the sheet out. A record may have no extension tag to show that Qipan wrote it.
+pub(super) fn is_own_layout(sheet: &Sheet<'_>) -> bool {
+    const XIANGQI: [&str; 9] = ["Game", "Event", "Site", "Date", "Round", "Red", "Black", "Result", "Format"];
+    if sheet.tag(GAME_TAG).is_some() {
+        return sheet.tag(&format!("{SEAT_TAG}0")).is_some() && sheet.tag("Result").is_some();
+    }
+    let names = sheet.tags.iter().map(|(name, _)| *name).filter(|name| !["SetUp", "FEN"].contains(name));
+    names.take(XIANGQI.len()).eq(XIANGQI)
 }
 
 fn tags(export: &Export<'_>) -> String {
