@@ -88,7 +88,7 @@ impl<R: Read> GameFile<R> {
         self.encoding.is_some()
     }
 
-    /// Visits every game in order, each whole or refused. A record without a date is taken to have ended `now`.
+    /// Visits every game in order, each whole or refused. A date after `now` is not believed.
     pub fn read(
         self,
         now: Timestamp,

@@ -1,17 +1,15 @@
 //! Makes a game from elsewhere fit to keep: checked, marked as imported, and naming nobody on this platform.
 
-use prost::Message;
 use qipan_games::{Millis, TimeControl};
 use qipan_records::Fault;
 use qipan_records::limits::{MAX_TAGS, MAX_TEXT_BYTES};
-use qipan_table::{Event, Imported, PlayerId, Table, Timestamp, Uuid};
+use qipan_table::{Event, Imported, PlayerId, Timestamp, Uuid};
 use qipan_wire::pb::event::Kind;
 use qipan_wire::{field, pb};
-use sha2::{Digest, Sha256};
 
 use crate::record::is_reason;
-use crate::rewrite::{Named, nobody, rewrite_ids, uuid_of};
-use crate::{Verified, calendar, verify};
+use crate::rewrite::{Named, nobody, rewrite_ids};
+use crate::{Verified, calendar, complete, fingerprint, verify};
 
 /// For a clock that is wrong where the file was made.
 const LEEWAY: Millis = Millis::days(1);
@@ -20,20 +18,18 @@ const MAX_NAME_BYTES: usize = 1024;
 #[derive(Clone, Debug)]
 pub struct Admitted {
     pub log: Verified,
-    /// By seat: the name, and the id that the file gave.
-    pub seats: Vec<(String, Option<PlayerId>)>,
+    /// Its seats hold what the file gave: a name, a claimed id, a rating before the game, and whether it is a bot.
+    pub summary: pb::GameSummary,
     pub notes: pb::Notes,
     /// The same for the same game, whatever its id, the file's format and the time of the import.
     pub fingerprint: Uuid,
+    /// Those that its file had under earlier revisions of the rules.
+    pub earlier_fingerprints: Vec<Uuid>,
 }
 
 pub fn admit(mut game: pb::ArchivedGame, now: Timestamp) -> Result<Admitted, Fault> {
-    let summary = game.summary.as_mut().ok_or("the summary is missing")?;
-    let claim = |seat: &pb::SeatSummary| {
-        let id = if summary.imported { &seat.claimed_player_id } else { &seat.player_id };
-        Ok((seat.name.clone(), field::optional_id("a player's id", id).map_err(|error| error.message)?))
-    };
-    let seats = summary.seats.iter().map(claim).collect::<Result<Vec<_>, Fault>>()?;
+    let summary = game.summary.as_ref().ok_or("the summary is missing")?;
+    let seats = summary.seats.iter().map(|seat| claims(seat, summary.imported)).collect::<Result<Vec<_>, _>>()?;
     let notes = game.notes.take().unwrap_or_default();
     check_texts(&seats, &notes)?;
     disown(&mut game);
@@ -43,8 +39,23 @@ pub fn admit(mut game: pb::ArchivedGame, now: Timestamp) -> Result<Admitted, Fau
     if !is_in_order || notes.entries.last().is_some_and(|last| last.seq as usize > game.log.len()) {
         return Err("its notes must follow the entries of its log".into());
     }
-    let fingerprint = fingerprint(game.log, &log.table, &seats, &notes);
-    Ok(Admitted { log, seats, notes, fingerprint })
+    let mut summary = pb::GameSummary { seats, ..game.summary.unwrap_or_default() };
+    complete(&mut summary, Some(&notes), &log.table);
+    let is_record = log.table.charter().imported == Some(Imported::Record);
+    let fingerprint = fingerprint::of(game.log, is_record, &summary.seats, &notes);
+    let earlier_fingerprints = fingerprint::earlier(&log, &summary, &notes)?;
+    Ok(Admitted { log, summary, notes, fingerprint, earlier_fingerprints })
+}
+
+/// What a file says of a seat, which is kept as the importer's word.
+fn claims(seat: &pb::SeatSummary, is_imported: bool) -> Result<pb::SeatSummary, Fault> {
+    let id = if is_imported { &seat.claimed_player_id } else { &seat.player_id };
+    let id: Option<PlayerId> = field::optional_id("a player's id", id).map_err(|error| error.message)?;
+    if seat.rating_before.is_some_and(|rating| !rating.is_finite()) {
+        return Err("a rating must be a number".into());
+    }
+    let claimed_player_id = field::id_text(id);
+    Ok(pb::SeatSummary { player_id: String::new(), claimed_player_id, rating_after: None, ..seat.clone() })
 }
 
 /// Cuts every tie to this platform's players, games and ratings.
@@ -93,12 +104,12 @@ fn check_terms(Verified { entries, table }: &Verified, now: Timestamp) -> Result
     Ok(())
 }
 
-fn check_texts(seats: &[(String, Option<PlayerId>)], notes: &pb::Notes) -> Result<(), Fault> {
+fn check_texts(seats: &[pb::SeatSummary], notes: &pb::Notes) -> Result<(), Fault> {
     let pb::Notes { tags, comment, entries, reason, margin } = notes;
-    if seats.iter().any(|(name, _)| name.len() > MAX_NAME_BYTES) {
+    if seats.iter().any(|seat| seat.name.len() > MAX_NAME_BYTES) {
         return Err(format!("a player's name is longer than {MAX_NAME_BYTES} bytes").into());
     }
-    let lines = seats.iter().map(|(name, _)| name).chain(tags.keys()).chain(tags.values()).chain([reason]);
+    let lines = seats.iter().map(|seat| &seat.name).chain(tags.keys()).chain(tags.values()).chain([reason]);
     let comments = entries.iter().map(|note| &note.comment).chain([comment]);
     for (text, may_break) in lines.map(|text| (text, false)).chain(comments.map(|text| (text, true))) {
         if text.len() > MAX_TEXT_BYTES {
@@ -116,23 +127,4 @@ fn check_texts(seats: &[(String, Option<PlayerId>)], notes: &pb::Notes) -> Resul
         return Err("a margin must be a positive number".into());
     }
     Ok(())
-}
-
-fn fingerprint(
-    mut log: Vec<pb::LogEntry>,
-    table: &Table,
-    seats: &[(String, Option<PlayerId>)],
-    notes: &pb::Notes,
-) -> Uuid {
-    if table.charter().imported == Some(Imported::Record) {
-        log.iter_mut().for_each(|entry| entry.time_ms = 0);
-    }
-    // A player with an id is the same player under a new name.
-    let seat = |(name, id): &(String, Option<PlayerId>)| pb::SeatSummary {
-        name: id.map_or_else(|| name.clone(), |id| id.to_string()),
-        ..Default::default()
-    };
-    let summary = pb::GameSummary { seats: seats.iter().map(seat).collect(), ..Default::default() };
-    let whole = pb::ArchivedGame { summary: Some(summary), seed_hash: String::new(), notes: Some(notes.clone()), log };
-    uuid_of(&Sha256::digest(whole.encode_to_vec()))
 }

@@ -4,14 +4,17 @@
 //! written by [`jsonl::write`], as rows by [`TableWriter`], and as a record by [`to_record`].
 
 pub mod calendar;
+mod date;
 mod download;
 mod file;
+mod fingerprint;
 mod import;
 pub mod jsonl;
 mod lines;
 mod pseudonym;
 mod record;
 mod rewrite;
+mod summary;
 mod tables;
 pub mod testing;
 mod verify;
@@ -21,5 +24,6 @@ pub use file::{FileHints, GameFile, ReadError, ReadGame};
 pub use import::{Admitted, admit};
 pub use pseudonym::{BadKey, Pseudonyms};
 pub use record::{from_record, to_record};
+pub use summary::complete;
 pub use tables::{Column, Grain, Kind, TableError, TableFormat, TableWriter};
 pub use verify::{Verified, assemble, entries, verify, weight};

@@ -53,7 +53,8 @@ impl Pseudonyms {
         if !summary.ruling_reason.is_empty() {
             WITHHELD.clone_into(&mut summary.ruling_reason);
         }
-        for pb::SeatSummary { player_id, name, rating_before, rating_after, claimed_player_id } in &mut summary.seats {
+        for seat in &mut summary.seats {
+            let pb::SeatSummary { player_id, name, rating_before, rating_after, claimed_player_id, bot: _ } = seat;
             (*player_id, *claimed_player_id) = (self.id(player_id), self.id(claimed_player_id));
             let known_by = [player_id.clone(), claimed_player_id.clone(), self.id(name)];
             let digits = known_by.iter().find(|id| !id.is_empty()).and_then(|id| id.rsplit('-').next());

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use qipan_games::{Chance, Forfeit, LoggedChance, Millis, Outcome, SeatSet, Seed, TimeControl};
+use qipan_games::{Chance, Forfeit, LoggedChance, Millis, Outcome, Seat, SeatSet, Seed, State, TimeControl};
 use qipan_records::{Draft, Ending, Fault, Header, Move, Record};
 use qipan_table::{Charter, Entry, Event, GameId, Head, IDLE_LIMIT, Imported, Seq, Table, Terms, Timestamp};
 use qipan_wire::pb;
 
 use crate::rewrite::nobody;
-use crate::{assemble, calendar, entries};
+use crate::{assemble, calendar, complete, date, entries};
 
 const FORFEIT: &str = "forfeit:";
 /// The reason of a result whose record gives none, or gives words that may name somebody.
@@ -17,14 +17,28 @@ const UNKNOWN: &str = "unknown";
 const UNFINISHED: &str = "unfinished";
 const MAX_REASON_BYTES: usize = 32;
 
-/// A record as a finished game with no clock and the nil id. Without a date, it is taken to have ended `now`.
+/// A record as a finished game with no clock. Its id is nil unless the record gives one.
 pub fn from_record(record: &Record, now: Timestamp) -> Result<pb::ArchivedGame, Fault> {
+    let (header, (log, notes, _)) = (record.header(), log_of(record, now)?);
+    let table = Table::replay(&log).map_err(|fault| fault.0)?;
+    let id = header.id.as_deref().map(str::parse).transpose().map_err(|_| "its id is not a UUID")?;
+    let mut game = assemble(id.unwrap_or(GameId(Default::default())), &log, &table)?;
+    if let Some(summary) = &mut game.summary {
+        for ((seat, seated), name) in table.charter().seats().iter().zip(&mut summary.seats).zip(&header.players) {
+            (seated.name, seated.bot) = (name.clone(), header.bots.contains(seat));
+        }
+        complete(summary, Some(&notes), &table);
+    }
+    Ok(pb::ArchivedGame { notes: Some(notes), ..game })
+}
+
+/// A record's log, what stays out of it, and the state at its end.
+pub(crate) fn log_of(record: &Record, now: Timestamp) -> Result<(Vec<Entry>, pb::Notes, State), Fault> {
     let header = record.header();
     let mut chance = Noting { source: LoggedChance::new(&header.chance), drawn: Vec::new() };
-    let mut state = header.game.start(&header.options, header.position.as_deref(), &mut chance)?;
-    let spans = || record.plies().iter().map(|ply| ply.think.unwrap_or_default().min(IDLE_LIMIT));
-    let latest_start = now - Millis(spans().map(|span| span.0).sum());
-    let at = header.tags.get("Date").and_then(|date| day(date)).unwrap_or(latest_start).min(latest_start);
+    let mut state = header.start(&mut chance)?;
+    let mut at = date::start(&header.tags, now);
+    let latest = now.max(at);
 
     let mut log = Vec::<Entry>::with_capacity(record.plies().len() + 2);
     let mut add = |at, event, ended: Option<&Outcome>| {
@@ -33,11 +47,10 @@ pub fn from_record(record: &Record, now: Timestamp) -> Result<pb::ArchivedGame, 
         log.push(Entry { head: Head { seq, at }, receipt: None, events });
         seq.0
     };
-    let (charter, revision) = (Arc::new(charter(header)), header.game.revision);
+    let (charter, revision) = (Arc::new(charter(header)), header.revision);
     add(at, Event::Created { charter, revision, seed: Seed([0; 32]), draws: chance.take() }, state.outcome());
     let mut notes = pb::Notes { tags: header.tags.clone(), comment: header.comment.clone(), ..Default::default() };
-    let mut at = at;
-    for (ply, span) in record.plies().iter().zip(spans()) {
+    for ply in record.plies() {
         let seat = ply.seat;
         let event = if let Some(cause) = forfeit(&ply.action) {
             state.forfeit(seat, cause);
@@ -46,7 +59,7 @@ pub fn from_record(record: &Record, now: Timestamp) -> Result<pb::ArchivedGame, 
             let action = state.play(seat, &ply.action, &mut chance).map_err(|error| error.to_string())?;
             Event::Acted { seat, action, draws: chance.take(), lag_credit: Millis::ZERO }
         };
-        at = at + span;
+        at = latest.min(at + ply.think.unwrap_or_default().min(IDLE_LIMIT));
         let seq = add(at, event, state.outcome());
         if !ply.comment.is_empty() || ply.think.is_some() {
             notes.entries.push(pb::EntryNote {
@@ -64,32 +77,39 @@ pub fn from_record(record: &Record, now: Timestamp) -> Result<pb::ArchivedGame, 
         notes.reason =
             if is_reason(&ending.reason) && ending.reason != UNKNOWN { "" } else { &ending.reason }.to_owned();
     }
-
-    let table = Table::replay(&log).map_err(|fault| fault.0)?;
-    let mut game = assemble(GameId(Default::default()), &log, &table)?;
-    for (seat, name) in game.summary.iter_mut().flat_map(|summary| &mut summary.seats).zip(&header.players) {
-        seat.name.clone_from(name);
-    }
-    Ok(pb::ArchivedGame { notes: Some(notes), ..game })
+    Ok((log, notes, state))
 }
 
 /// The actions that stand, with the players' names and the result. Offers, clocks and takebacks have no place in it.
 pub fn to_record(game: &pb::ArchivedGame) -> Result<Record, Fault> {
     let (log, summary) = (entries(game)?, game.summary.as_ref().ok_or("the summary is missing")?);
+    let table = Table::replay(&log).map_err(|fault| fault.0)?;
+    draft_of(&log, &table, summary, game.notes.clone().unwrap_or_default())?.check()
+}
+
+/// `table` is the fold of `log`.
+pub(crate) fn draft_of<'a>(
+    log: &'a [Entry],
+    table: &Table,
+    summary: &pb::GameSummary,
+    notes: pb::Notes,
+) -> Result<Draft<'a>, Fault> {
     let Some(Event::Created { charter, draws, .. }) = log.first().and_then(|first| first.events.first()) else {
         return Err("the log does not start with the game's creation".into());
     };
-    let table = Table::replay(&log).map_err(|fault| fault.0)?;
-    let (outcome, notes) = (table.outcome().ok_or("the game is not over")?, game.notes.clone().unwrap_or_default());
+    let outcome = table.outcome().ok_or("the game is not over")?;
     let is_record = charter.imported == Some(Imported::Record);
-    let mut line = main_line(&log, &notes.entries, is_record)?;
+    let mut line = main_line(log, &notes.entries, is_record)?;
     // Between two seats, the result says as much.
     if !is_record && charter.players.len() == 2 {
         line.pop_if(|(written, _)| written.text.starts_with(FORFEIT));
     }
 
     let mut draft = Draft::new(charter.terms.game);
+    draft.set_revision(table.revision());
     let header = &mut draft.header;
+    header.id = summary.game_id.parse().ok().filter(|id: &GameId| !id.0.is_nil()).map(|id| id.to_string());
+    header.bots = (0..).zip(&summary.seats).filter(|(_, seat)| seat.bot).filter_map(|(at, _)| Seat::new(at)).collect();
     (header.options, header.position) = (charter.terms.options.clone(), charter.position.clone());
     header.players = summary.seats.iter().map(|seat| seat.name.clone()).collect();
     header.chance = draws.iter().chain(line.iter().flat_map(|(_, draws)| *draws)).copied().collect();
@@ -110,7 +130,7 @@ pub fn to_record(game: &pb::ArchivedGame) -> Result<Record, Fault> {
     }
     header.comment = notes.comment;
     draft.moves = line.into_iter().map(|(written, _)| written).collect();
-    draft.check()
+    Ok(draft)
 }
 
 /// The actions and forfeits that stand, each with what it drew.
@@ -181,14 +201,6 @@ pub(crate) fn is_reason(text: &str) -> bool {
 fn forfeit(action: &str) -> Option<Forfeit> {
     let reason = action.strip_prefix(FORFEIT)?;
     [Forfeit::Resigned, Forfeit::TimedOut, Forfeit::Left].into_iter().find(|cause| cause.reason() == reason)
-}
-
-/// From `2024.03.01`. An unknown month or day, `??`, is the first.
-fn day(date: &str) -> Option<Timestamp> {
-    let mut fields = date.split(|c: char| !c.is_ascii_digit()).map(|field| field.parse().ok());
-    let year = fields.next().flatten().filter(|year| *year >= 1000)?;
-    let month = fields.next().flatten();
-    calendar::start_of_day(year, month.unwrap_or(1), month.and(fields.next().flatten()).unwrap_or(1))
 }
 
 /// Remembers what has been drawn, so that each action can be logged with its own outcomes.

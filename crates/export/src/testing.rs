@@ -1,6 +1,6 @@
 //! Seeded games in which everything happens, for this crate's tests and the platform's.
 
-use qipan_games::{Chance, FastChance, Game, Millis, Seed, TimeControl};
+use qipan_games::{Chance, FastChance, Game, Millis, Seed, TimeControl, registry};
 use qipan_table::{
     Answer, Charter, Command, Correction, Decision, Entry, GameId, Grounds, Intent, OfferKind, Outage, PlayerId,
     RequestId, Review, Step, Table, Terms, Timestamp, Uptime, Uuid, Wish,
@@ -68,6 +68,39 @@ pub fn random_game(game: &'static Game, seed: u64, turns: u32) -> Result<pb::Arc
         seat.name = format!("棋手 \"{number}\"");
     }
     Ok(game)
+}
+
+/// Xiangqi on one device: `moves` moves, then a move made and taken back `takebacks` times or until that is refused,
+/// then moves up to the last ply. Every request has an id of the greatest length.
+pub fn long_game(moves: u32, takebacks: u32) -> Result<pb::ArchivedGame, Failure> {
+    const CYCLE: [&str; 4] = ["a0a1", "a9a8", "a1a0", "a8a9"];
+    let game = registry::find("xiangqi")?;
+    let options = game.options([("rules", "standard"), ("auto-end", "false")])?;
+    let terms = Terms { clock: TimeControl::NONE, ..Terms::new(game, options) };
+    let Step { entry, mut table } = Table::create(Charter::new(terms, vec![player(0); 2]), Seed([1; 32]), START)?;
+    let (mut log, mut left, mut may_take_back) = (vec![entry], takebacks, false);
+    while table.outcome().is_none() {
+        let intent = if may_take_back {
+            Intent::Offer(OfferKind::Takeback)
+        } else {
+            let turn = table.turns(table.audience(player(0), Wish::Own)?).next().ok_or("no turn")?.token;
+            Intent::Act { action: CYCLE[table.plies() as usize % CYCLE.len()].to_owned(), turn, lag: Millis::ZERO }
+        };
+        let request = RequestId::parse(&format!("{:0>1$}", log.len(), RequestId::MAX_BYTES))?;
+        let command = Command { player: player(0), seat: None, request, intent };
+        let now = table.head().at + Millis(1000);
+        match appended(table.decide(&command, now, &Uptime::new(Vec::new(), now), || GameId(Uuid::max()))?) {
+            Some(step) => {
+                log.push(step.entry);
+                table = step.table;
+                left -= u32::from(may_take_back);
+            }
+            None if may_take_back => left = 0,
+            None => return Err("a move was refused".into()),
+        }
+        may_take_back = !may_take_back && left > 0 && table.plies() > moves;
+    }
+    Ok(assemble(GameId(Uuid::max()), &log, &table)?)
 }
 
 fn appended(decision: Decision) -> Option<Step> {

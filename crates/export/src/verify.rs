@@ -4,10 +4,12 @@ use qipan_records::Fault;
 use qipan_table::{Entry, Flaw, GameId, Imported, Seq, Table, audit};
 use qipan_wire::{archive, ending, log, pb, terms};
 
-/// Twice the length at which a table takes no more offers.
-const MAX_ENTRIES: usize = 40_000;
-/// A takeback replays the actions that stand, so this bounds the work of folding a log.
-const MAX_REPLAYED: usize = 2_000_000;
+use crate::complete;
+
+/// A table takes actions even after it has stopped taking offers.
+const LONGEST_PLAY: usize = (qipan_table::MAX_ENTRIES.0 + qipan_games::MAX_PLIES) as usize;
+/// The rest is room for what no player can add at will: outages, forfeits and rulings.
+const MAX_ENTRIES: usize = 2 * LONGEST_PLAY;
 
 /// A finished game that has passed every check.
 #[derive(Clone, Debug)]
@@ -21,26 +23,15 @@ fn events(game: &pb::ArchivedGame) -> impl Iterator<Item = &pb::Event> {
     game.log.iter().flat_map(|entry| &entry.events)
 }
 
-fn replayed(game: &pb::ArchivedGame) -> usize {
-    let plies = |event: &pb::Event| match &event.kind {
-        Some(pb::event::Kind::TookBack(took_back)) => took_back.plies as usize,
-        _ => 0,
-    };
-    events(game).map(plies).fold(0, usize::saturating_add)
-}
-
 /// About how much work the game is to check, counted in entries.
 pub fn weight(game: &pb::ArchivedGame) -> usize {
-    events(game).count() + replayed(game).min(MAX_REPLAYED) / 10
+    events(game).count()
 }
 
 /// The log, decoded but not folded.
 pub fn entries(game: &pb::ArchivedGame) -> Result<Vec<Entry>, Fault> {
     if game.log.len().max(events(game).count() / 2) > MAX_ENTRIES {
         return Err(format!("the log has more than {MAX_ENTRIES} entries").into());
-    }
-    if replayed(game) > MAX_REPLAYED {
-        return Err(format!("its takebacks would replay more than {MAX_REPLAYED} actions").into());
     }
     let decode = |(place, entry): (usize, &pb::LogEntry)| {
         log::decode(entry.clone()).map_err(|cause| format!("entry {}: {cause}", place + 1).into())
@@ -71,6 +62,7 @@ pub fn verify(game: &pb::ArchivedGame) -> Result<Verified, Fault> {
         (said.ruling_reason != found.ruling_reason, "ruling"),
         (said.plies != found.plies, "number of plies"),
         ((said.start_time_ms, said.end_time_ms) != (found.start_time_ms, found.end_time_ms), "times"),
+        (said.revision != 0 && said.revision != found.revision, "revision"),
         (said.imported != found.imported, "being imported"),
     ];
     match differences.into_iter().find(|(differs, _)| *differs) {
@@ -81,8 +73,10 @@ pub fn verify(game: &pb::ArchivedGame) -> Result<Verified, Fault> {
 
 /// The game of a finished log and its fold, without names or ratings.
 pub fn assemble(id: GameId, entries: &[Entry], table: &Table) -> Result<pb::ArchivedGame, Fault> {
+    let mut summary = summarise(id, entries, table)?;
+    complete(&mut summary, None, table);
     Ok(pb::ArchivedGame {
-        summary: Some(summarise(id, entries, table)?),
+        summary: Some(summary),
         seed_hash: seed_hash(table),
         notes: None,
         log: entries.iter().map(log::encode).collect(),

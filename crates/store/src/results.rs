@@ -27,7 +27,9 @@ fn mark((number, at): (i64, i64)) -> FeedMark {
 }
 
 fn decode(bytes: &[u8]) -> Result<pb::GameResult> {
-    Ok(pb::GameResult::decode(bytes).map_err(|_| CorruptLog("its result cannot be decoded"))?)
+    let result = pb::GameResult::decode(bytes).map_err(|_| CorruptLog("its result cannot be decoded"))?;
+    // One that was stored without a revision is of the first.
+    Ok(pb::GameResult { revision: result.revision.max(1), ..result })
 }
 
 #[derive(Clone, Debug)]
@@ -38,6 +40,12 @@ impl Results {
     pub async fn head(&self) -> Result<FeedMark> {
         const SQL: &str = "SELECT number, settled_ms FROM results_head";
         read!(self, |pool| mark(sqlx::query_as(SQL).fetch_one(pool).await?))
+    }
+
+    /// When the first result was settled, which tells this database from any other.
+    pub async fn began_at(&self) -> Result<Option<Timestamp>> {
+        const SQL: &str = "SELECT settled_ms FROM results WHERE number = 1";
+        read!(self, |pool| sqlx::query_scalar(SQL).fetch_optional(pool).await?.map(Timestamp))
     }
 
     /// `held` itself or, if the database has been restored from before it, the last result that survived.

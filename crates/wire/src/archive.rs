@@ -1,6 +1,7 @@
 //! Finished games as the archive lists them.
 
 use qipan_games::Seed;
+use qipan_table::Bot;
 
 use crate::pb;
 
@@ -30,6 +31,9 @@ pub fn summary(result: &pb::GameResult) -> pb::GameSummary {
         ruling_reason: result.ruling_reason.clone(),
         importer_id: String::new(),
         imported: result.imported,
+        // A result that was stored without one is of the first.
+        revision: result.revision.max(1),
+        undated: false,
     }
 }
 
@@ -49,6 +53,20 @@ pub fn seat_result(outcome: &pb::Outcome, seat: usize) -> &'static str {
         "decisive" => "lost",
         other => other,
     }
+}
+
+/// As in tables and views: the seats that won, `draw`, or nothing if there is no result.
+pub fn winners(outcome: &pb::Outcome) -> Option<String> {
+    match game_result(outcome) {
+        "none" => None,
+        "decisive" => Some(outcome.winners.iter().map(u32::to_string).collect::<Vec<_>>().join(" ")),
+        draw => Some(draw.to_owned()),
+    }
+}
+
+/// Whether the id is a built-in bot's.
+pub fn is_bot(player_id: &str) -> bool {
+    player_id.parse().ok().and_then(Bot::of).is_some()
 }
 
 /// Leaves only the numbers, since any text may name somebody.

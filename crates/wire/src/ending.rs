@@ -9,7 +9,7 @@ use crate::table::{decode_outcome, encode_outcome};
 use crate::{field, internal, pb, terms};
 
 /// Raise it when an ending could mislead a reader that ignores its new fields.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const DAMAGED: CorruptLog = CorruptLog("its ending cannot be decoded");
 
 /// An ending that has been checked. Its game need not be one that this release knows.
@@ -54,6 +54,7 @@ pub fn result(id: GameId, seq: Seq, table: &Table) -> Option<pb::GameResult> {
         ruling_reason: table.ruling().map(|ruling| ruling.reason.clone()).unwrap_or_default(),
         rated: is_contest && charter.terms.rated && (!outcome.unrated || charter.organiser.is_some()),
         imported: charter.imported.is_some(),
+        revision: table.revision(),
         ..Default::default()
     })
 }
@@ -68,7 +69,9 @@ pub fn stored(id: GameId, seq: Seq, table: &Table) -> Result<Option<Vec<u8>>, Co
     let (Some(result), Some(outcome)) = (result(id, seq, table), table.outcome()) else { return Ok(None) };
     let teams = if result.rated { table.teams()?.into_iter().map(u32::from).collect() } else { Vec::new() };
     let for_coins = table.charter().is_contest() && !outcome.ranks.is_empty() && outcome.stakes.is_some();
-    Ok(Some(internal::Ending { version: VERSION, result: Some(result), teams, for_coins }.encode_to_vec()))
+    // A reader of version 1 takes every game to be of revision 1.
+    let version = if result.revision > 1 { VERSION } else { 1 };
+    Ok(Some(internal::Ending { version, result: Some(result), teams, for_coins }.encode_to_vec()))
 }
 
 pub fn from_bytes(bytes: &[u8]) -> Result<Ending, Unreadable> {

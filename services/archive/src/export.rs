@@ -1,16 +1,16 @@
 //! One export stream. It reads the store only as fast as its client reads it, so nothing piles up.
 
-use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use futures::Stream;
 use qipan_export::Pseudonyms;
 use qipan_store::{FeedMark, GameFilter, Listed, Store, StoredGame};
-use qipan_table::Timestamp;
+use qipan_table::GameId;
 use qipan_wire::log::Unreadable;
 use qipan_wire::{ApiError, pb};
 
+use crate::cursor::{self, Cursor};
 use crate::workers::Workers;
 use crate::{Archive, filter};
 
@@ -29,30 +29,6 @@ const MESSAGE_BYTES: usize = 1 << 20;
 /// The most results that one query looks through, so that a filter which few games pass is still answered in time.
 const WINDOW: i64 = 50_000;
 
-/// Where a series of exports has got to.
-#[derive(Clone, Copy, Debug)]
-struct Cursor {
-    sent: FeedMark,
-    /// The last result when the series began. A later correction may be of a game that has been sent.
-    began: i64,
-}
-
-impl fmt::Display for Cursor {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:x}.{:x}.{:x}", self.sent.number, self.sent.at.0, self.began)
-    }
-}
-
-impl Cursor {
-    fn parse(text: &str) -> Result<Self, ApiError> {
-        let number = |text| i64::from_str_radix(text, 16).ok().filter(|number| *number >= 0);
-        match text.splitn(4, '.').map(number).collect::<Vec<_>>()[..] {
-            [Some(number), Some(at), Some(began)] => Ok(Self { sent: FeedMark { number, at: Timestamp(at) }, began }),
-            _ => Err(ApiError::field("cursor", "must come from an earlier response")),
-        }
-    }
-}
-
 struct Export {
     store: Store,
     workers: Workers,
@@ -67,13 +43,18 @@ impl Archive {
         &self,
         request: pb::ExportGamesRequest,
     ) -> Result<impl Stream<Item = Result<pb::ExportGamesResponse, ApiError>> + use<>, ApiError> {
-        let (filter, key) = (filter::parse(request.filter)?, request.pseudonym_key);
+        let (filter, key) = (filter::parse(request.filter.clone())?, request.pseudonym_key);
         let pseudonyms = (!key.is_empty()).then(|| Pseudonyms::new(&key)).transpose();
         let pseudonyms = Arc::new(pseudonyms.map_err(|cause| ApiError::field("pseudonym_key", cause))?);
+        let digest = cursor::digest(request.filter.as_ref(), (*pseudonyms).as_ref());
         let cursor = match request.cursor.trim() {
-            "" => Cursor { sent: FeedMark::default(), began: self.aside.results().head().await?.number },
-            cursor => Cursor::parse(cursor)?,
+            "" => {
+                let began = self.aside.results().head().await?.number;
+                Cursor { sent: FeedMark::default(), began, request: digest, database: 0 }
+            }
+            cursor => Cursor::parse(cursor, digest)?,
         };
+        self.require_indexed_imports().await?;
         let (store, workers) = (self.aside.clone(), self.export_workers.clone());
         let export = Export { store, workers, filter, pseudonyms, cursor: Some(cursor) };
         Ok(futures::stream::try_unfold(export, |mut export| async move {
@@ -94,17 +75,23 @@ impl Export {
         let after = results.resume_point(cursor.sent).await?.number;
         let began = if after < cursor.sent.number { cursor.began.min(after) } else { cursor.began };
         let head = results.head().await?;
+        let database = results.began_at().await?.map_or(0, |at| at.0);
+        if after > 0 && ![0, database].contains(&cursor.database) {
+            return Err(cursor::misplaced("was made on another database"));
+        }
         let through = head.number.min(after + WINDOW);
         let mut found = archive.settled(&self.filter, (after, through), began, pace.games).await?;
         let is_full = cut_to_size(&mut found) || found.len() == pace.games as usize;
         let number = found.last().filter(|_| is_full).map_or(through, |last| last.mark.number);
-        let cursor = Cursor { sent: FeedMark { number, at: head.at }, began };
+        let cursor = Cursor { sent: FeedMark { number, at: head.at }, began, database, ..cursor };
+        // Their month was detached before this series came to them.
+        let missed = archive.unlisted(self.filter.game, (after.max(began), number)).await?;
         // A correction that came since the head was read has moved a game beyond it, perhaps before it was sent.
         let is_caught_up = number == head.number && !archive.is_any_corrected_after(head.number).await?;
         self.cursor = (!is_caught_up).then_some(cursor);
 
         let (games, pseudonyms) = (archive.load(found).await?, Arc::clone(&self.pseudonyms));
-        let (message, _worker) = worker.run(move || message(games, (*pseudonyms).as_ref(), cursor)).await?;
+        let (message, _worker) = worker.run(move || message(games, &missed, (*pseudonyms).as_ref(), cursor)).await?;
         if !is_caught_up {
             tokio::time::sleep((started.elapsed() * pace.rest).min(LONGEST_REST)).await;
         }
@@ -124,12 +111,15 @@ fn cut_to_size(games: &mut Vec<Listed>) -> bool {
 
 fn message(
     stored: Vec<StoredGame>,
+    missed: &[GameId],
     pseudonyms: Option<&Pseudonyms>,
     cursor: Cursor,
 ) -> Result<pb::ExportGamesResponse, ApiError> {
     let mut message = pb::ExportGamesResponse { cursor: cursor.to_string(), ..Default::default() };
+    let shown = |id: &GameId| pseudonyms.map_or(id.to_string(), |pseudonyms| pseudonyms.id(&id.to_string()));
+    message.unreadable_game_ids.extend(missed.iter().map(shown));
     for game in stored {
-        let id = game.id.to_string();
+        let id = game.id;
         match game.decode() {
             Ok(mut game) => {
                 if let Some(pseudonyms) = pseudonyms {
@@ -139,7 +129,7 @@ fn message(
             }
             Err(Unreadable::Corrupt(fault)) => {
                 tracing::warn!(game = %id, %fault, "a game cannot be exported");
-                message.unreadable_game_ids.push(pseudonyms.map_or(id.clone(), |pseudonyms| pseudonyms.id(&id)));
+                message.unreadable_game_ids.push(shown(&id));
             }
             Err(newer) => return Err(newer.into()),
         }

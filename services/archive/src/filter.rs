@@ -43,6 +43,7 @@ pub(crate) fn parse(filter: Option<pb::GameFilter>) -> Result<GameFilter, ApiErr
         importer: field::optional_id("importer_id", &filter.importer_id)?,
         imported: filter.imported,
         rated: filter.rated,
+        bots: filter.bots,
         min_rating: filter.min_rating,
         max_rating: filter.max_rating,
         won,

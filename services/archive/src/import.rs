@@ -146,8 +146,9 @@ fn hints(request: &pb::ImportGamesRequest) -> Result<FileHints, ApiError> {
 }
 
 fn check(game: pb::ArchivedGame, now: Timestamp) -> Result<Import, Fault> {
-    let Admitted { log, seats, notes, fingerprint } = admit(game, now)?;
-    let import = Import::new(&log.entries, &log.table, seats, &notes, fingerprint).map_err(|fault| fault.0)?;
+    let Admitted { log, summary, notes, fingerprint, earlier_fingerprints } = admit(game, now)?;
+    let import = Import::new(&log.entries, &log.table, summary, &notes, fingerprint, earlier_fingerprints)
+        .map_err(|fault| fault.0)?;
     if import.bytes > MAX_GAME_BYTES {
         return Err(format!("a game with its comments may be {} MiB", MAX_GAME_BYTES >> 20).into());
     }

@@ -1,8 +1,10 @@
 //! Finished games. Nothing of a live game leaves through this service.
 
+mod cursor;
 mod export;
 mod filter;
 mod import;
+mod indexing;
 mod review;
 mod search;
 mod workers;
@@ -23,6 +25,7 @@ const ASIDE_CONNECTIONS: u32 = 4;
 const FILE_WORKERS: usize = 2;
 
 pub fn start(platform: Platform) -> Routes {
+    indexing::start(&platform);
     let archive = Archive {
         aside: platform.store.aside(ASIDE_CONNECTIONS),
         export_workers: Workers::new(EXPORT_WORKERS),

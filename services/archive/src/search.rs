@@ -4,7 +4,7 @@ use qipan_export::{DownloadError, download, formats_of};
 use qipan_games::registry;
 use qipan_records::XiangqiMoves;
 use qipan_runtime::{Caller, Role};
-use qipan_store::{Listed, SearchMark};
+use qipan_store::{GameFilter, Listed, SearchMark};
 use qipan_table::{GameId, Timestamp};
 use qipan_wire::field::Page;
 use qipan_wire::{ApiError, Reason, field, pb};
@@ -33,7 +33,7 @@ fn parse_notation(text: &str) -> Result<XiangqiMoves, ApiError> {
 
 impl Archive {
     pub(crate) async fn search(&self, request: pb::SearchGamesRequest) -> Result<pb::SearchGamesResponse, ApiError> {
-        let (filter, page) = (filter::parse(request.filter)?, Page::parse(request.page_size, "")?);
+        let (filter, page) = (self.answerable(request.filter).await?, Page::parse(request.page_size, "")?);
         let archive = self.aside.archive();
         let mut found = archive.search(&filter, parse_page_token(&request.page_token)?, page.limit()).await?;
         let has_more = found.len() > page.size as usize;
@@ -49,7 +49,7 @@ impl Archive {
         request: pb::CountGamesRequest,
     ) -> Result<pb::CountGamesResponse, ApiError> {
         let limit = if caller.role >= Role::Analyst { MAX_COUNT } else { MAX_PLAYER_COUNT };
-        let count = self.aside.archive().count(&filter::parse(request.filter)?, limit + 1).await?;
+        let count = self.aside.archive().count(&self.answerable(request.filter).await?, limit + 1).await?;
         Ok(pb::CountGamesResponse { count: count.min(limit.into()), more: count > limit.into() })
     }
 
@@ -77,6 +77,14 @@ impl Archive {
             })
         };
         Ok(worker.run(write).await?.0)
+    }
+
+    async fn answerable(&self, filter: Option<pb::GameFilter>) -> Result<GameFilter, ApiError> {
+        let filter = filter::parse(filter)?;
+        if filter.needs_indexed_imports() {
+            self.require_indexed_imports().await?;
+        }
+        Ok(filter)
     }
 
     /// Why a game is not in the archive.

@@ -15,7 +15,7 @@ import { listing } from "./parts.js";
 const PAGE_SIZE = 20;
 
 /** @param {GameSummaryJson} game */
-function row({ gameId, terms, seats = [], outcome = {}, endTimeMs, plies = 0, imported }) {
+function row({ gameId, terms, seats = [], outcome = {}, endTimeMs, plies = 0, imported, undated }) {
   const ids = seats.map(({ playerId = "" }) => playerId);
   const named = new Set(ids).size > 1;
   /** @param {number} seat */
@@ -30,7 +30,7 @@ function row({ gameId, terms, seats = [], outcome = {}, endTimeMs, plies = 0, im
     verdict(outcome, nameOf, own) + (change || ""),
     reasonText(outcome.reason),
     t("plies", { count: plies }),
-    dateOf(endTimeMs),
+    !undated && dateOf(endTimeMs),
   ];
   const who = imported ? versus(seats.map((_, seat) => nameOf(seat))) : playersText(ids);
   return listing(terms?.game, who, details.filter(Boolean).join(" · "), linkButton(t("review"), `#/review/${gameId}`));

@@ -54,11 +54,13 @@ const fn column(name: &'static str, get: Getter) -> Column {
 const GAME_ID: Column = column("game_id", Text(|row| text(&row.game.summary.game_id)));
 const GAME: Column = column("game", Text(|row| text(row.game.table.charter().terms.game.id)));
 const VERSION: Column = column("version", Integer(|row| Some(row.game.summary.seq.into())));
-const ENDED_AT: Column = column("ended_at", Time(|row| Some(row.game.summary.end_time_ms)));
+const ENDED_AT: Column = column("ended_at", Time(|row| row.dated(row.game.summary.end_time_ms)));
 const SEAT: Column = column("seat", Integer(|row| Some(row.seat as i64)));
 const PLAYER_ID: Column = column("player_id", Text(|row| text(&row.seated(row.seat)?.player_id)));
 const RATING_BEFORE: Column = column("rating_before", Real(|row| row.seated(row.seat)?.rating_before));
 const RESULT: Column = column("result", Text(|row| text(archive::seat_result(row.outcome()?, row.seat))));
+const REVISION: Column = column("revision", Integer(|row| Some(row.game.table.revision().into())));
+const BOT: Column = column("bot", Boolean(|row| Some(row.seated(row.seat)?.bot)));
 
 pub(crate) const BY_GAME: &[Column] = &[
     GAME_ID,
@@ -68,11 +70,11 @@ pub(crate) const BY_GAME: &[Column] = &[
     column("seats", Integer(|row| Some(row.game.summary.seats.len() as i64))),
     column("rated", Boolean(|row| Some(row.game.summary.rated))),
     column("imported", Boolean(|row| Some(row.game.summary.imported))),
-    column("started_at", Time(|row| Some(row.game.summary.start_time_ms))),
+    column("started_at", Time(|row| row.dated(row.game.summary.start_time_ms))),
     ENDED_AT,
     column("plies", Integer(|row| Some(row.game.summary.plies.into()))),
     column("result", Text(|row| text(archive::game_result(row.outcome()?)))),
-    column("winners", Text(|row| joined(row.outcome()?.winners.iter().copied()))),
+    column("winners", Text(|row| archive::winners(row.outcome()?).map(Cow::Owned))),
     column("reason", Text(|row| text(&row.outcome()?.reason))),
     column("ruling", Text(|row| text(&row.game.summary.ruling_reason))),
     column("player_id_0", Text(|row| text(&row.seated(0)?.player_id))),
@@ -97,6 +99,10 @@ pub(crate) const BY_GAME: &[Column] = &[
     column("dice", Text(|row| dice(row.game.actions.iter().filter(|action| !action.is_taken_back)))),
     column("seed", Text(|row| row.seed())),
     column("tags", Text(|row| json(Some(&row.game.game.notes.as_ref()?.tags).filter(|tags| !tags.is_empty())?))),
+    REVISION,
+    column("bots", Integer(|row| Some(row.game.summary.seats.iter().filter(|seat| seat.bot).count() as i64))),
+    column("bot_0", Boolean(|row| Some(row.seated(0)?.bot))),
+    column("bot_1", Boolean(|row| Some(row.seated(1)?.bot))),
 ];
 
 pub(crate) const BY_SEAT: &[Column] = &[
@@ -115,6 +121,8 @@ pub(crate) const BY_SEAT: &[Column] = &[
     column("actions", Integer(|row| Some(row.actions().filter(|action| !action.is_taken_back).count() as i64))),
     column("think_ms", Integer(|row| row.actions().filter_map(|a| a.think).map(ms).reduce(i64::saturating_add))),
     column("clock_ms", Integer(|row| row.game.table.seat_statuses().nth(row.seat)?.clock.remaining.map(ms))),
+    REVISION,
+    BOT,
 ];
 
 pub(crate) const BY_ACTION: &[Column] = &[
@@ -128,7 +136,7 @@ pub(crate) const BY_ACTION: &[Column] = &[
     RATING_BEFORE,
     RESULT,
     column("action", Text(|row| text(&row.action?.text))),
-    column("played_at", Time(|row| Some(row.action?.head.at.0))),
+    column("played_at", Time(|row| row.dated(row.action?.head.at.0))),
     column("think_ms", Integer(|row| row.action?.think.map(ms))),
     column("lag_credit_ms", Integer(|row| Some(ms(row.action?.lag_credit)))),
     column("outage_credit_ms", Integer(|row| Some(ms(row.action?.outage_credit)))),
@@ -141,11 +149,17 @@ pub(crate) const BY_ACTION: &[Column] = &[
     column("dice", Text(|row| dice(row.action.into_iter()))),
     column("draws", Text(|row| joined(row.action?.draws.iter().copied()))),
     column("comment", Text(|row| text(&row.action?.comment))),
+    REVISION,
+    BOT,
 ];
 
 impl<'a> Row<'a> {
     fn seated(&self, seat: usize) -> Option<&'a pb::SeatSummary> {
         self.game.summary.seats.get(seat)
+    }
+
+    fn dated(&self, time_ms: i64) -> Option<i64> {
+        (!self.game.summary.undated).then_some(time_ms)
     }
 
     fn outcome(&self) -> Option<&'a pb::Outcome> {

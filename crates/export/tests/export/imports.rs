@@ -53,7 +53,32 @@ fn the_result_is_the_records_own() {
 fn a_date_becomes_the_time_of_play_unless_it_is_yet_to_come() {
     let start = |date: &str| summary(&read_one(format!("[Date \"{date}\"]\n\n1. e4 *"))).start_time_ms;
     assert_eq!(qipan_export::calendar::iso(Timestamp(start("1851.??.??"))), "1851-01-01T00:00:00.000Z");
-    assert_eq!(["9999.01.01", "????.??.??", "2023.02.30"].map(start), [NOW.0; 3]);
+    assert_eq!(["9999.01.01", "????.??.??", "2023.02.30"].map(start), [qipan_export::calendar::EARLIEST.0; 3]);
+    let is_undated = |tags: &str| summary(&read_one(format!("{tags}\n\n1. e4 {{[%emt 23:00:00]}} *"))).undated;
+    let (year, month, day) = qipan_export::calendar::day_of(NOW);
+    let today = format!("[Date \"{year}.{month}.{day}\"]");
+    assert_eq!(["", "[Date \"9999.01.01\"]"].map(is_undated), [true; 2]);
+    assert_eq!([&today, "[Date \"1970.01.01\"]", "[UTCDate \"2013.01.02\"]"].map(is_undated), [false; 3]);
+}
+
+#[test]
+fn ratings_and_programs_go_to_the_seat_of_their_colour() {
+    let cases = [
+        ("[WhiteElo \"2700\"]\n[BlackElo \"1500?\"]\n[BlackTitle \"BOT\"]\n\n1. e4 *", "2700 false, 1500 true"),
+        ("[WhiteElo \"0\"]\n[BlackElo \"NaN\"]\n[WhiteType \"program\"]\n\n1. e4 *", "- true, - false"),
+        ("[RedElo \"2400\"]\n[BlackRatingDiff \"+150\"]\n\n1. C2.5 *", "2400 false, - false"),
+        ("[Game \"Othello\"]\n[BlackElo \"2100\"]\n[WhiteElo \"1900\"]\n\n1. f5 *", "2100 false, 1900 false"),
+        ("先手レーティング：１８００\n手合割：平手\n1 ７六歩(77)\n", "1800 false, - false"),
+        ("(;SZ[9]BR[5d]WR[1k];B[ee])", "- false, - false"),
+        (r#"{"game":"jungle","actions":[],"bots":[0],"tags":{"Seat1Elo":"1234"}}"#, "- true, 1234 false"),
+    ];
+    for (text, wanted) in cases {
+        let seat = |seat: &pb::SeatSummary| {
+            format!("{} {}", seat.rating_before.map_or("-".into(), |rating| rating.to_string()), seat.bot)
+        };
+        let admitted = admit(read_one(text), NOW).unwrap();
+        assert_eq!(admitted.summary.seats.iter().map(seat).collect::<Vec<_>>().join(", "), wanted, "{text}");
+    }
 }
 
 #[test]

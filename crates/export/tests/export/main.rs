@@ -2,7 +2,9 @@
 
 mod files;
 mod imports;
+mod long_logs;
 mod pseudonyms;
+mod release_1;
 mod round_trips;
 mod support;
 mod tables;

@@ -72,7 +72,9 @@ fn a_log_makes_a_record_and_the_record_survives_an_import() {
 
         let imported = admit(from_record(&record, NOW).unwrap(), NOW).unwrap();
         assert_eq!(imported.log.table.plies(), table.plies());
-        assert_eq!(text(&to_record(&kept(&imported)).unwrap()), text(&record), "{}", label(game));
+        let copy = text(&to_record(&kept(&imported)).unwrap());
+        let copy = copy.replace(&qipan_table::Uuid::max().to_string(), &summary(game).game_id);
+        assert_eq!(copy, text(&record), "{}", label(game));
     }
 }
 
@@ -85,6 +87,12 @@ fn every_format_that_is_offered_can_be_read_back() {
         for format in formats_of(rules) {
             let file = download(game, rules, format, XiangqiMoves::default());
             let found = read_one(file.unwrap_or_else(|error| panic!("{} as {format}: {error}", label(game))).content);
+            let id = if format == "transcript" {
+                qipan_table::Uuid::nil().to_string()
+            } else {
+                summary(game).game_id.clone()
+            };
+            assert_eq!((&summary(&found).game_id, summary(&found).revision), (&id, rules.revision), "{format}");
             let [found, wanted] = [&found, game].map(|game| actions(to_record(game).unwrap()));
             assert_eq!(found, wanted, "{} as {format}", label(game));
         }

@@ -53,10 +53,8 @@ pub fn read_one(bytes: impl AsRef<[u8]>) -> pb::ArchivedGame {
 }
 
 /// The game as the platform would export it after keeping it.
-pub fn kept(Admitted { log, seats, notes, .. }: &Admitted) -> pb::ArchivedGame {
+pub fn kept(Admitted { log, summary, notes, .. }: &Admitted) -> pb::ArchivedGame {
     let mut game = assemble(GameId(Uuid::max()), &log.entries, &log.table).unwrap();
-    for (seat, (name, claimed)) in game.summary.as_mut().unwrap().seats.iter_mut().zip(seats) {
-        (seat.name, seat.claimed_player_id) = (name.clone(), qipan_wire::field::id_text(*claimed));
-    }
+    game.summary.as_mut().unwrap().seats.clone_from(&summary.seats);
     pb::ArchivedGame { notes: Some(notes.clone()), ..game }
 }

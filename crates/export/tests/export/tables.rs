@@ -105,6 +105,25 @@ fn parquet_and_csv_hold_the_same_rows_for_every_game() {
 }
 
 #[test]
+fn draws_dates_ratings_bots_and_revisions_have_their_values() {
+    let games = [
+        "[Date \"1999.12.31\"]\n[WhiteElo \"2700\"]\n[BlackType \"program\"]\n\n1. e4 1/2-1/2",
+        "1. e4 *",
+        r#"{"game":"xiangqi","revision":2,"actions":["h2e2"],"result":{"winners":[0]}}"#,
+    ];
+    let games = games.map(read_one);
+    for rows in [csv, parquet] {
+        assert_eq!(
+            columns(&rows(&games, Grain::Game), "winners ended_at rating_before_0 bots bot_0 bot_1 revision"),
+            ["draw|1999-12-31T00:00:00.000Z|2700.0|1|false|true|1", "|||0|false|false|1", "0|||0|false|false|2"]
+        );
+        let seats = rows(&games[..1], Grain::Seat);
+        assert_eq!(columns(&seats, "rating_before bot revision"), ["2700.0|false|1", "|true|1"]);
+        assert_eq!(columns(&rows(&games[2..], Grain::Action), "played_at bot revision"), ["|false|2"]);
+    }
+}
+
+#[test]
 fn only_a_die_is_called_one() {
     let rolled = read_one(r#"{"game":"snakes-and-ladders","actions":["roll","roll"],"dice":[3,5]}"#);
     assert_eq!(columns(&csv(&[rolled], Grain::Action), "dice draws"), ["3|2", "5|4"]);

@@ -128,7 +128,11 @@ impl<'a> Output<'a> {
             (Some(stream), _) => stream,
             (stream, None) => stream.insert(BufWriter::new(Box::new(io::stdout().lock()))),
             (stream, Some(path)) => {
+                let is_replaced = path.is_file();
                 let file = File::create(path).with_context(|| format!("cannot create {}", path.display()))?;
+                if is_replaced {
+                    terminal::note(format!("note: {} is replaced, and what it held is gone", path.display()));
+                }
                 stream.insert(BufWriter::new(Box::new(file)))
             }
         };

@@ -1,7 +1,7 @@
 //! Which finished games are wanted, as SQL. Every value is bound.
 
 use qipan_games::Seat;
-use qipan_table::{PlayerId, Timestamp};
+use qipan_table::{Bot, PlayerId, Timestamp};
 use uuid::Uuid;
 
 use super::listing::option_text;
@@ -27,6 +27,7 @@ pub struct GameFilter {
     pub importer: Option<PlayerId>,
     pub imported: Option<bool>,
     pub rated: Option<bool>,
+    pub bots: Option<bool>,
     pub min_rating: Option<f64>,
     pub max_rating: Option<f64>,
     pub won: Option<Won>,
@@ -93,10 +94,16 @@ macro_rules! fetch {
 pub(super) use fetch;
 
 impl GameFilter {
+    /// Whether it asks about the dates, ratings or bots of imported games.
+    pub fn needs_indexed_imports(&self) -> bool {
+        let asks = self.from.or(self.to).is_some() || self.min_rating.or(self.max_rating).is_some();
+        (asks || self.bots.is_some()) && self.imported != Some(false) && self.players.is_empty()
+    }
+
     /// Adds `FROM … WHERE …`. A game that was corrected after the result numbered `forgiven_after` passes whatever its
     /// outcome.
     pub(super) fn push_to(&self, sql: &mut Sql, forgiven_after: Option<i64>) {
-        use Value::{Boolean, Id, Integer, Real, Text};
+        use Value::{Boolean, Id, Integer, Text};
         match self.players.first() {
             Some(first) => sql.push(
                 " FROM finished_seats AS s JOIN finished_games AS g ON g.id = s.game_id
@@ -120,8 +127,11 @@ impl GameFilter {
         let importer = self.importer.map(|importer| Id(importer.0));
         sql.push_if(" AND g.id IN (SELECT game_id FROM imports WHERE importer_id = ?)", importer);
         sql.push_if(" AND g.imported = ?", self.imported.map(Boolean));
-        sql.push_if(" AND g.min_rating >= ?", self.min_rating.map(Real));
-        sql.push_if(" AND g.max_rating <= ?", self.max_rating.map(Real));
+        self.push_ratings(sql);
+        self.push_bots(sql);
+        if self.from.or(self.to).is_some() {
+            sql.push(" AND NOT EXISTS (SELECT 1 FROM imports WHERE game_id = g.id AND undated)", []);
+        }
         sql.push_if(" AND g.ended_ms >= ?", self.from.map(|at| Integer(at.0)));
         sql.push_if(" AND g.ended_ms < ?", self.to.map(|at| Integer(at.0)));
         sql.push_if(" AND g.plies >= ?", self.min_plies.map(|plies| Integer(plies.into())));
@@ -130,6 +140,35 @@ impl GameFilter {
         self.push_outcome(sql);
         sql.push_if(" OR g.corrected AND g.number > ?", forgiven_after.map(Integer));
         sql.push(")", []);
+    }
+
+    fn push_ratings(&self, sql: &mut Sql) {
+        if let Some(least) = self.min_rating {
+            // As a union, so that each table's index can find the few games of strong players.
+            sql.push(
+                " AND g.id IN (SELECT id FROM finished_games WHERE min_rating >= ?
+                UNION ALL SELECT game_id FROM imports WHERE min_rating >= ?)",
+                [least; 2].map(Value::Real),
+            );
+        }
+        if let Some(most) = self.max_rating {
+            sql.push(
+                " AND (g.max_rating <= ?
+                OR g.imported AND EXISTS (SELECT 1 FROM imports WHERE game_id = g.id AND max_rating <= ?))",
+                [most; 2].map(Value::Real),
+            );
+        }
+    }
+
+    fn push_bots(&self, sql: &mut Sql) {
+        let Some(is_wanted) = self.bots else { return };
+        sql.push(if is_wanted { " AND" } else { " AND NOT" }, []);
+        sql.push(" (EXISTS (SELECT 1 FROM import_seats WHERE game_id = g.id AND bot)", []);
+        sql.push(" OR EXISTS (SELECT 1 FROM finished_seats WHERE game_id = g.id AND player_id IN (", []);
+        for (index, bot) in Bot::all().enumerate() {
+            sql.push(if index == 0 { "?" } else { ", ?" }, [Value::Id(bot.id().0)]);
+        }
+        sql.push(")))", []);
     }
 
     /// The conditions that a correction can change.

@@ -23,37 +23,41 @@ const QUOTA_SPAN: Millis = Millis::days(1);
 pub struct Import {
     pub id: GameId,
     pub fingerprint: Uuid,
+    /// An import with one of these is the same game too.
+    earlier_fingerprints: Vec<Uuid>,
     pub bytes: usize,
     log: Vec<LogRow>,
     head: HeadRow,
     result: pb::GameResult,
-    seats: Vec<(String, Option<PlayerId>)>,
+    summary: pb::GameSummary,
     notes: Vec<u8>,
 }
 
 impl Import {
-    /// `table` is the fold of `entries`. `seats` holds each name, and the id that the file gave.
+    /// `table` is the fold of `entries`. `summary` holds what the file said of its date and its seats.
     pub fn new(
         entries: &[Entry],
         table: &Table,
-        seats: Vec<(String, Option<PlayerId>)>,
+        summary: pb::GameSummary,
         notes: &pb::Notes,
         fingerprint: Uuid,
+        earlier_fingerprints: Vec<Uuid>,
     ) -> std::result::Result<Self, CorruptLog> {
         let (id, notes) = (GameId(Uuid::now_v7()), notes.encode_to_vec());
         let result = ending::last_seq(entries).and_then(|seq| ending::result(id, seq, table));
         let result = result.filter(|result| result.imported).ok_or(CorruptLog("it is not a finished import"))?;
         let log: Vec<_> = entries.iter().map(|entry| LogRow::new(id.0, entry)).collect();
-        let bytes =
-            log.iter().map(|row| row.entry.len()).chain(seats.iter().map(|(name, _)| name.len())).sum::<usize>();
+        let names = summary.seats.iter().map(|seat| seat.name.len());
+        let bytes = log.iter().map(|row| row.entry.len()).chain(names).sum::<usize>();
         Ok(Self {
             id,
             fingerprint,
+            earlier_fingerprints,
             bytes: bytes + notes.len(),
             log,
             head: HeadRow::new(id, table),
             result,
-            seats,
+            summary,
             notes,
         })
     }
@@ -61,6 +65,19 @@ impl Import {
     pub fn entries(&self) -> usize {
         self.log.len()
     }
+
+    fn fingerprints(&self) -> impl Iterator<Item = Uuid> {
+        std::iter::once(self.fingerprint).chain(self.earlier_fingerprints.iter().copied())
+    }
+}
+
+fn claimed_id(seat: &pb::SeatSummary) -> Option<Uuid> {
+    Uuid::try_parse(&seat.claimed_player_id).ok()
+}
+
+/// The least or the greatest of a game's ratings, if every seat has one.
+fn extreme_rating(summary: &pb::GameSummary, pick: fn(f64, f64) -> f64) -> Option<f64> {
+    summary.seats.iter().map(|seat| seat.rating_before).reduce(|a, b| Some(pick(a?, b?)))?
 }
 
 /// What one player may import in a day.
@@ -91,7 +108,7 @@ type Earlier = (Uuid, Uuid, Option<String>);
 fn fates(importer: &Importer, games: &[Import], earlier: Vec<Earlier>, mut used: (i64, i64)) -> Vec<ImportFate> {
     let request = importer.request.as_ref().map(RequestId::as_str);
     let earlier: HashMap<_, _> = earlier.into_iter().map(|(print, id, by)| (print, (GameId(id), by))).collect();
-    let fate = |game: &Import| match earlier.get(&game.fingerprint) {
+    let fate = |game: &Import| match game.fingerprints().find_map(|print| earlier.get(&print)) {
         Some((id, by)) if request.is_some() && by.as_deref() == request => ImportFate::Kept(*id),
         Some((id, _)) => ImportFate::Duplicate(*id),
         None => {
@@ -106,14 +123,18 @@ fn fates(importer: &Importer, games: &[Import], earlier: Vec<Earlier>, mut used:
     games.iter().map(fate).collect()
 }
 
-/// The game, the seat, the id that the file gave and the name. One who has been erased here keeps their pseudonym.
-fn seat_rows(games: &[&Import], erased: &HashSet<Uuid>) -> Vec<(Uuid, i16, Option<Uuid>, String)> {
-    let seats = games.iter().flat_map(|game| (0..).zip(&game.seats).map(|(seat, seated)| (game.id.0, seat, seated)));
-    let row = |(game, seat, (name, claimed)): (Uuid, i16, &(String, Option<PlayerId>))| {
-        let pseudonym = claimed.filter(|id| erased.contains(&id.0)).map(|id| Player::erased(id).display_name);
-        (game, seat, claimed.map(|id| id.0), pseudonym.unwrap_or_else(|| name.clone()))
-    };
-    seats.map(row).collect()
+/// The game, the seat, and what the file said of it. One who has been erased here keeps their pseudonym.
+fn seat_rows(games: &[&Import], erased: &HashSet<Uuid>) -> Vec<(Uuid, i16, pb::SeatSummary)> {
+    let mut rows = Vec::new();
+    for game in games {
+        for (seat, mut seated) in (0..).zip(game.summary.seats.iter().cloned()) {
+            if let Some(id) = claimed_id(&seated).filter(|id| erased.contains(id)) {
+                seated.name = Player::erased(PlayerId(id)).display_name;
+            }
+            rows.push((game.id.0, seat, seated));
+        }
+    }
+    rows
 }
 
 #[derive(Clone, Debug)]
@@ -134,8 +155,8 @@ impl Imports {
         );
         let erased = with_ids!(self, "SELECT id FROM players WHERE erased_ms IS NOT NULL AND id");
         let (player, request) = (importer.player.0, importer.request.as_ref().map(RequestId::as_str));
-        let prints = packed(games.iter().map(|game| game.fingerprint));
-        let claims = packed(games.iter().flat_map(|game| &game.seats).filter_map(|(_, id)| id.map(|id| id.0)));
+        let prints = packed(games.iter().flat_map(Import::fingerprints));
+        let claims = packed(games.iter().flat_map(|game| &game.summary.seats).filter_map(claimed_id));
         write_to!(self, |pool| {
             let mut transaction = pool.begin_with(self.0.begin_brief()).await?;
             sqlx::query(self.0.lock_player()).bind(player).execute(&mut *transaction).await?;
@@ -155,16 +176,35 @@ impl Imports {
             let seats = seat_rows(&new, &erased.into_iter().collect());
             insert_rows!(
                 transaction,
-                "import_seats (game_id, seat, claimed_player_id, name)",
+                "import_seats (game_id, seat, claimed_player_id, name, rating, bot)",
                 seats,
-                |(game, seat, claimed, name)| [*game, *seat, *claimed, name],
+                |(game, seat, seated)| [
+                    *game,
+                    *seat,
+                    claimed_id(seated),
+                    &seated.name,
+                    seated.rating_before,
+                    seated.bot
+                ],
                 ""
             );
             insert_rows!(
                 transaction,
-                "imports (game_id, importer_id, fingerprint, imported_ms, bytes, request_id, notes)",
+                "imports (game_id, importer_id, fingerprint, imported_ms, bytes, request_id, notes, undated,
+                    min_rating, max_rating)",
                 new,
-                |game| [game.id.0, player, game.fingerprint, now.0, game.bytes as i64, request, &game.notes],
+                |game| [
+                    game.id.0,
+                    player,
+                    game.fingerprint,
+                    now.0,
+                    game.bytes as i64,
+                    request,
+                    &game.notes,
+                    game.summary.undated,
+                    extreme_rating(&game.summary, f64::min),
+                    extreme_rating(&game.summary, f64::max)
+                ],
                 ""
             );
             let heads: Vec<_> = new.iter().map(|game| &game.head).collect();
@@ -197,6 +237,36 @@ impl Imports {
             sqlx::query(MOVE_HEAD).bind(number + results.len() as i64).bind(at.0).execute(&mut *transaction).await?;
             transaction.commit().await?;
             fates
+        })
+    }
+
+    /// Up to `limit` imports whose dates, ratings and bots are yet to be stored by [`Imports::index`].
+    pub async fn unindexed(&self, limit: u32) -> Result<Vec<GameId>> {
+        const SQL: &str = "SELECT game_id FROM imports WHERE undated IS NULL ORDER BY game_id LIMIT $1";
+        let ids: Vec<Uuid> =
+            read!(self, |pool| sqlx::query_scalar(SQL).bind(i64::from(limit)).fetch_all(pool).await?)?;
+        Ok(ids.into_iter().map(GameId).collect())
+    }
+
+    /// Stores what each summary says of its game's date, ratings and bots.
+    pub async fn index(&self, games: &[(GameId, pb::GameSummary)]) -> Result<()> {
+        const GAME: &str =
+            "UPDATE imports SET undated = $2, min_rating = $3, max_rating = $4 WHERE game_id = $1 AND undated IS NULL";
+        const SEAT: &str = "UPDATE import_seats SET rating = $3, bot = $4 WHERE game_id = $1 AND seat = $2";
+        write_to!(self, |pool| {
+            let mut transaction = pool.begin_with(self.0.begin_brief()).await?;
+            for (id, summary) in games {
+                let (least, most) = (extreme_rating(summary, f64::min), extreme_rating(summary, f64::max));
+                let update = sqlx::query(GAME).bind(id.0).bind(summary.undated).bind(least).bind(most);
+                if update.execute(&mut *transaction).await?.rows_affected() == 0 {
+                    continue;
+                }
+                for (seat, seated) in (0_i16..).zip(&summary.seats) {
+                    let update = sqlx::query(SEAT).bind(id.0).bind(seat).bind(seated.rating_before).bind(seated.bot);
+                    update.execute(&mut *transaction).await?;
+                }
+            }
+            transaction.commit().await?;
         })
     }
 

@@ -19,6 +19,7 @@ pub(crate) struct GameRow {
     pub max_rating: Option<f64>,
     pub seq: i32,
     pub plies: i32,
+    pub revision: i32,
     pub winners: i16,
     pub rated: bool,
     pub imported: bool,
@@ -53,6 +54,8 @@ pub(crate) struct Rows {
 impl Rows {
     pub fn new(id: GameId, mark: FeedMark, result: &pb::GameResult, effects: &Effects) -> Self {
         let mut summary = archive::summary(result);
+        // It is kept in its column alone, which rows from before that column have too.
+        let revision = std::mem::take(&mut summary.revision) as i32;
         // To the hundredth, which every reader of JSON and CSV gets back exactly.
         let rating =
             |skills: &[Skill], seat: usize| skills.get(seat).map(|skill| (skill.rating * 100.0).round() / 100.0);
@@ -85,6 +88,7 @@ impl Rows {
             max_rating: ratings().reduce(f64::max),
             seq: result.seq as i32,
             plies: result.plies as i32,
+            revision,
             winners: outcome.winners.iter().filter_map(|seat| 1_i16.checked_shl(*seat)).fold(0, |all, bit| all | bit),
             rated: result.rated,
             imported: result.imported,
@@ -119,7 +123,7 @@ macro_rules! write_listings {
         insert_rows!(
             $transaction,
             "finished_games (id, number, settled_ms, started_ms, ended_ms, min_rating, max_rating, seq, plies, winners,
-                rated, imported, corrected, game, options, result, reason, summary)",
+                rated, imported, corrected, game, options, result, reason, summary, revision)",
             listings,
             |$crate::archive::listing::Rows { game: row, .. }| [
                 row.id,
@@ -139,7 +143,8 @@ macro_rules! write_listings {
                 &row.options,
                 &row.result,
                 &row.reason,
-                &row.summary
+                &row.summary,
+                row.revision
             ],
             ""
         );

@@ -15,12 +15,14 @@ use super::filter::{GameFilter, Sql, fetch};
 use crate::db::packed;
 use crate::{Db, FeedMark, Players, Result};
 
-const SELECT: &str = "SELECT g.id, g.number, g.settled_ms, g.summary,
+const SELECT: &str = "SELECT g.id, g.number, g.settled_ms, g.summary, g.revision,
     CASE WHEN g.imported THEN (SELECT bytes FROM imports WHERE game_id = g.id) END";
 /// About what an entry takes.
 const ENTRY_BYTES: usize = 64;
 
-type Row = (Uuid, i64, i64, Vec<u8>, Option<i64>);
+type Row = (Uuid, i64, i64, Vec<u8>, i32, Option<i64>);
+/// The game, its importer and whether it is undated; then a seat, its name, claimed id and rating, and if it is a bot.
+type ImportedSeat = (Uuid, Uuid, Option<bool>, i16, String, Option<Uuid>, Option<f64>, bool);
 
 /// A place in the list of games from the one that ended last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,8 +42,9 @@ pub struct Listed {
 }
 
 fn listed(rows: Vec<Row>) -> Result<Vec<Listed>> {
-    let one = |(id, number, at, summary, imported_bytes): Row| {
+    let one = |(id, number, at, summary, revision, imported_bytes): Row| {
         let summary = pb::GameSummary::decode(&*summary).map_err(|_| CorruptLog("its summary cannot be decoded"))?;
+        let summary = pb::GameSummary { revision: revision.unsigned_abs(), ..summary };
         let played_bytes = ENTRY_BYTES * summary.seq.max(summary.plies) as usize;
         let bytes = imported_bytes.map_or(played_bytes, |bytes| bytes as usize);
         Ok(Listed { id: GameId(id), mark: FeedMark { number, at: Timestamp(at) }, summary, bytes })
@@ -143,12 +146,23 @@ impl Archive {
         self.list(&sql).await
     }
 
+    /// The games, of one kind or of any, that have a result numbered in `(after, through]` but are no longer listed.
+    pub async fn unlisted(&self, game: Option<&str>, (after, through): (i64, i64)) -> Result<Vec<GameId>> {
+        const SQL: &str = "SELECT DISTINCT game_id FROM results
+            WHERE number > $1 AND number <= $2 AND game = coalesce($3, game)
+            AND NOT EXISTS (SELECT 1 FROM finished_games WHERE id = game_id)";
+        let ids: Vec<Uuid> = read!(self, |pool| {
+            sqlx::query_scalar(SQL).bind(after).bind(through).bind(game).persistent(false).fetch_all(pool).await?
+        })?;
+        Ok(ids.into_iter().map(GameId).collect())
+    }
+
     pub async fn is_any_corrected_after(&self, number: i64) -> Result<bool> {
         const SQL: &str = "SELECT count(*) > 0 FROM finished_games WHERE number > $1 AND corrected";
         read!(self, |pool| sqlx::query_scalar(SQL).bind(number).persistent(false).fetch_one(pool).await?)
     }
 
-    /// Adds the players' present names or, to an imported game, its file's names and its importer.
+    /// Adds the players' present names and which are bots or, to an imported game, its importer and what its file said.
     pub async fn name(&self, games: &mut [Listed]) -> Result<()> {
         let seats = games.iter().flat_map(|game| &game.summary.seats);
         let ids: Vec<PlayerId> = seats.filter_map(|seat| seat.player_id.parse().ok()).collect();
@@ -156,6 +170,7 @@ impl Archive {
         let names: HashMap<_, _> = players.into_iter().map(|one| (one.id.to_string(), one.display_name)).collect();
         for seat in games.iter_mut().flat_map(|game| &mut game.summary.seats) {
             seat.name = names.get(&seat.player_id).cloned().unwrap_or_default();
+            seat.bot = qipan_wire::archive::is_bot(&seat.player_id);
         }
 
         let imported = games.iter_mut().filter(|game| game.summary.imported);
@@ -165,17 +180,17 @@ impl Archive {
         }
         let sql = with_ids!(
             self,
-            "SELECT game_id, importer_id, seat, name, claimed_player_id FROM import_seats JOIN imports USING (game_id)
-            WHERE game_id"
+            "SELECT game_id, importer_id, undated, seat, name, claimed_player_id, rating, bot
+            FROM import_seats JOIN imports USING (game_id) WHERE game_id"
         );
         let ids = packed(imported.keys().copied());
-        let rows: Vec<(Uuid, Uuid, i16, String, Option<Uuid>)> =
-            read!(self, |pool| sqlx::query_as(sql).bind(&ids).fetch_all(pool).await?)?;
-        for (game, importer, seat, name, claimed) in rows {
+        let rows: Vec<ImportedSeat> = read!(self, |pool| sqlx::query_as(sql).bind(&ids).fetch_all(pool).await?)?;
+        for (game, importer, undated, seat, name, claimed, rating, bot) in rows {
             let Some(summary) = imported.get_mut(&game) else { continue };
-            summary.importer_id = importer.to_string();
+            (summary.importer_id, summary.undated) = (importer.to_string(), undated == Some(true));
             if let Some(seat) = summary.seats.get_mut(seat as usize) {
                 (seat.name, seat.claimed_player_id) = (name, field::id_text(claimed));
+                (seat.rating_before, seat.bot) = (rating, bot);
             }
         }
         Ok(())

@@ -4,34 +4,38 @@ use qipan_runtime::Role;
 
 use super::*;
 
-when_embedded!(files_go_in_and_come_out, an_export_that_fails_goes_on_from_where_it_stopped);
+when_embedded!(
+    files_go_in_and_come_out,
+    an_export_that_fails_goes_on_from_where_it_stopped,
+    the_longest_log_passes_every_limit
+);
 
-struct Shell {
-    platform: Platform,
+pub(super) struct Shell {
+    pub platform: Platform,
     token: String,
 }
 
 impl Shell {
-    async fn start() -> Self {
+    pub async fn start() -> Self {
         let platform = Platform::start(Mode::Embedded).await;
         Self { token: platform.guest_as(Role::Analyst).await.token, platform }
     }
 
-    async fn run(&self, line: &str) -> Finished {
+    pub async fn run(&self, line: &str) -> Finished {
         let mut command = self.platform.command(&line.split(' ').collect::<Vec<_>>());
         command.env("QIPAN_TOKEN", &self.token);
         finish(command, "").await
     }
 
-    fn write(&self, name: &str, text: &str) {
+    pub fn write(&self, name: &str, text: &str) {
         fs::write(self.platform.path(name), text).unwrap();
     }
 
-    fn read(&self, name: &str) -> String {
+    pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.platform.path(name)).unwrap()
     }
 
-    async fn fails(&self, line: &str, cause: &str) -> Finished {
+    pub async fn fails(&self, line: &str, cause: &str) -> Finished {
         let said = self.run(line).await;
         assert!(said.code == Some(1) && said.stderr.contains(cause), "{line}: {said:?}");
         said
@@ -61,7 +65,10 @@ async fn files_go_in_and_come_out() {
     assert!(table.lines().count() == 5 && table.contains(",'=Ana,won,"), "{table}");
     assert_eq!(shell.run("export --input all.jsonl --to csv --by seat").await.success(), table);
     shell.fails("export -o all.pgn", "go is not written as pgn").await;
+    let chess = said.stdout.split(' ').next().unwrap();
     assert!(shell.read("all.pgn").contains("1. e4 e5 1-0"));
+    assert!(shell.read("all.pgn").contains(&format!("[QipanId \"{chess}\"]")));
+    assert!(!shell.run("export --input game.sgf --to sgf").await.success().contains("QipanId"));
 
     shell.write("key", "a secret of sixteen bytes or more\n");
     let hidden = shell.run("export --pseudonym-key key").await.success();
@@ -89,4 +96,26 @@ async fn an_export_that_fails_goes_on_from_where_it_stopped() {
     assert_eq!(shell.read("out.csv"), shell.run("export --to csv").await.success());
     assert_eq!(shell.read("out.csv").lines().count(), 1051);
     assert!(!shell.platform.path("out.csv.partial").exists() && shell.platform.path("cursor").exists());
+}
+
+async fn the_longest_log_passes_every_limit() {
+    let shell = Shell::start().await;
+    let game = qipan_export::testing::long_game(0, u32::MAX).unwrap();
+    assert!(game.log.len() >= (qipan_table::MAX_ENTRIES.0 + qipan_games::MAX_PLIES - 1) as usize);
+    let mut line = Vec::new();
+    qipan_export::jsonl::write(&game, &mut line).unwrap();
+    fs::write(shell.platform.path("long.jsonl"), line).unwrap();
+
+    // As a player, whose quota it must fit too.
+    let (player, import) = (shell.platform.guest("Ada").await, ["import", "long.jsonl"]);
+    let mut command = shell.platform.command(&import);
+    command.env("QIPAN_TOKEN", &player.token);
+    let said = finish(command, "").await.success();
+    let id = said.split(' ').next().unwrap();
+    shell.run("export -o again.jsonl").await.success();
+    assert_eq!(shell.run("verify again.jsonl").await.success(), "1 game verified, with 10000 actions\n");
+    assert!(download(&player.client, id, "jsonl").await.unwrap().content == shell.read("again.jsonl").as_bytes());
+    assert_eq!(player.client.read_log(id).await.unwrap().len(), game.log.len());
+    let review = player.client.review(id, None).await.unwrap();
+    assert_eq!(review.plies.len(), 10_000);
 }

@@ -46,11 +46,11 @@ async fn every_game_is_exported_whole_and_imported_again(mode: Mode) {
 async fn a_cursor_gives_what_is_new_and_what_was_corrected(mode: Mode) {
     let platform = Platform::start(mode).await;
     let (guests, operator) = (platform.guests(2).await, platform.guest_as(Role::Operator).await.client);
-    let (nothing, start) = export(&operator, since("")).await;
-    assert_eq!(nothing, []);
-    let first = played(&guests, rated("chess"), "e2e4 e7e5").await;
     let decisive = Some(pb::GameFilter { result: pb::ResultFilter::Decisive.into(), ..Default::default() });
     let wins_since = |cursor: &str| pb::ExportGamesRequest { filter: decisive.clone(), ..since(cursor) };
+    let (nothing, start) = export(&operator, wins_since("")).await;
+    assert_eq!(nothing, []);
+    let first = played(&guests, rated("chess"), "e2e4 e7e5").await;
     let (games, cursor) = export(&operator, wins_since(&start)).await;
     assert_eq!(ids(&games), [&first]);
     assert!(summary(&games[0]).seats[0].rating_after > Some(1500.0));
@@ -68,9 +68,9 @@ async fn a_cursor_gives_what_is_new_and_what_was_corrected(mode: Mode) {
 
     // More than one message holds. Resuming after any of them gives the rest.
     let imported = operator.import_games(file(rounds(450))).await.unwrap();
-    let mut stream = operator.export_games(since(&cursor));
+    let mut stream = operator.export_games(wins_since(&cursor));
     let head = stream.next().await.unwrap().unwrap();
-    let (tail, _) = export(&operator, since(&head.cursor)).await;
+    let (tail, _) = export(&operator, wins_since(&head.cursor)).await;
     assert_eq!([ids(&head.games), ids(&tail)].concat(), imported.iter().map(|game| &game.game_id).collect::<Vec<_>>());
     assert!(tail.len() >= 250);
 

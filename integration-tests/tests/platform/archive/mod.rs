@@ -1,6 +1,8 @@
 //! The archive, through the gateway and the commands.
 
+mod columns;
 mod commands;
+mod cursors;
 mod exporting;
 mod finding;
 mod importing;

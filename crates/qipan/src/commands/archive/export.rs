@@ -2,15 +2,17 @@
 
 use std::cell::Cell;
 use std::fs::File;
-use std::io::{BufWriter, ErrorKind, IsTerminal, Read, Write};
+use std::io::{BufWriter, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 use prost::Message;
 use qipan_client::{Client, RetryPolicy, pb};
-use qipan_export::{Grain, Pseudonyms, verify};
+use qipan_export::{Grain, Pseudonyms, complete, verify};
+use qipan_table::Uuid;
 
+use super::cursor::CursorFile;
 use super::files::{self, HintArgs, Target, with_suffix};
 use super::filter::Filter;
 use super::output::{Output, Shape};
@@ -19,7 +21,7 @@ use super::spool::Spool;
 use crate::args::{self, Identity, Server};
 use crate::terminal::note;
 
-/// More than any key or cursor.
+/// More than any key.
 const SMALL_FILE_BYTES: u64 = 1024;
 
 #[derive(clap::Args)]
@@ -46,7 +48,7 @@ pub struct Args {
     /// Take the games from an export or a file of records, with no server
     #[arg(long, value_name = "FILE", conflicts_with = "cursor_file")]
     input: Option<PathBuf>,
-    /// Replace the output if it exists
+    /// Replace the output if it exists; with --cursor-file, the games that it holds are kept
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -104,13 +106,6 @@ fn read_key(path: &Path) -> Result<(Vec<u8>, Pseudonyms)> {
     Ok((key, pseudonyms))
 }
 
-fn read_cursor(path: &Path) -> Result<String> {
-    match read_small(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
-        read => Ok(String::from_utf8_lossy(&read.with_context(|| format!("cannot read {}", path.display()))?).into()),
-    }
-}
-
 #[derive(Default)]
 struct Tally {
     written: u64,
@@ -121,15 +116,21 @@ struct Tally {
 }
 
 /// The output, while it is being written.
-struct Writing {
+struct Writing<'a> {
+    series: Option<&'a mut CursorFile>,
     output: Output<BufWriter<Box<dyn Write + Send>>>,
     tally: Tally,
 }
 
-impl Writing {
+impl Writing<'_> {
     fn add(&mut self, game: &pb::ArchivedGame, place: impl Fn() -> String, bar: &ProgressBar) -> Result<()> {
         match self.output.write(game).context("cannot write the output")? {
-            Ok(()) => self.tally.written += 1,
+            Ok(()) => {
+                self.tally.written += 1;
+                if let Some(series) = &mut self.series {
+                    series.count(game);
+                }
+            }
             Err(cause) => {
                 self.tally.unfit += 1;
                 progress::note(bar, format!("error: {}: {cause}", place()));
@@ -160,15 +161,18 @@ struct Job {
 }
 
 impl Job {
-    fn begin(&self) -> Result<Writing> {
+    fn begin<'a>(&self, series: Option<&'a mut CursorFile>) -> Result<Writing<'a>> {
         self.has_begun.set(true);
-        Ok(Writing { output: Output::new(self.target.open()?, self.shape)?, tally: Tally::default() })
+        Ok(Writing { series, output: Output::new(self.target.open()?, self.shape)?, tally: Tally::default() })
     }
 
-    fn finish(&self, Writing { output, tally }: Writing) -> Result<Tally> {
+    fn finish(&self, Writing { series, output, tally }: Writing<'_>) -> Result<Tally> {
         let left_out = output.finish().context("cannot write the output")?;
         ensure!(tally.written > 0 || tally.unfit + tally.unreadable == 0, "no game could be exported");
-        self.target.commit()?;
+        match series {
+            Some(series) => series.commit_output(&self.target)?,
+            None => self.target.replace()?,
+        }
         left_out.iter().for_each(|part| note(format!("note: the format cannot hold {part}, or not exactly")));
         Ok(tally)
     }
@@ -176,15 +180,19 @@ impl Job {
     fn convert(&self, args: &Args, input: &Path, pseudonyms: Option<Pseudonyms>) -> Result<Tally> {
         ensure!(args.filter.encode() == pb::GameFilter::default(), "--input takes no filter");
         self.target.check_free(self.may_replace)?;
-        let mut writing = self.begin()?;
+        let mut writing = self.begin(None)?;
         files::each_game(input, &HintArgs::default(), "exporting", |read, bar| {
-            match read.and_then(|read| verify(&read.game).map_err(|fault| read.refusal(fault)).map(|_| read)) {
-                Ok(mut read) => {
-                    // A record has no id, and its rows need one.
-                    let is_record =
-                        |summary: &&mut pb::GameSummary| summary.game_id == qipan_table::Uuid::nil().to_string();
-                    if let Some(summary) = read.game.summary.as_mut().filter(is_record) {
-                        summary.game_id = qipan_table::Uuid::from_u128(read.number as u128).to_string();
+            match read.and_then(|read| verify(&read.game).map_err(|fault| read.refusal(fault)).map(|log| (read, log))) {
+                Ok((mut read, log)) => {
+                    if let Some(summary) = &mut read.game.summary {
+                        complete(summary, read.game.notes.as_ref(), &log.table);
+                        // Rows need an id, but a record must not name one that no game has.
+                        if summary.game_id == Uuid::nil().to_string() {
+                            summary.game_id = match self.shape {
+                                Shape::Records(_) => String::new(),
+                                _ => Uuid::from_u128(read.number as u128).to_string(),
+                            };
+                        }
                     }
                     pseudonyms.iter().for_each(|pseudonyms| pseudonyms.apply(&mut read.game));
                     writing.add(&read.game, || format!("{}: game {}", input.display(), read.number), bar)?;
@@ -200,31 +208,41 @@ impl Job {
     }
 
     async fn fetch(&self, args: &Args, key: Option<(Vec<u8>, Pseudonyms)>) -> Result<Tally> {
-        let cursor = args.cursor_file.as_deref().map(read_cursor).transpose()?.unwrap_or_default();
+        self.target.check_free(self.may_replace)?;
+        let open = |path| CursorFile::open(path, self.shape, &self.target);
+        let mut series = args.cursor_file.as_deref().map(open).transpose()?;
+        let cursor = series.as_ref().map_or("", CursorFile::start).to_owned();
         let request = pb::ExportGamesRequest { filter: Some(args.filter.encode()), cursor, pseudonym_key: Vec::new() };
         let key_print = key.as_ref().map(|(_, pseudonyms)| pseudonyms.id("key")).unwrap_or_default();
         let asked = [args.server.url.as_bytes(), key_print.as_bytes(), &request.encode_to_vec()].concat();
         let request = pb::ExportGamesRequest { pseudonym_key: key.map(|(key, _)| key).unwrap_or_default(), ..request };
         let (client, _) = args.identity.sign_in(&args.server, "").await?;
+        if let Some(latest) = series.as_ref().map(CursorFile::cursor).filter(|latest| *latest != request.cursor) {
+            // The server checks that this is the same export, which it cannot tell from an empty cursor.
+            client.export_games(pb::ExportGamesRequest { cursor: latest.to_owned(), ..request.clone() }).next().await?;
+        }
 
         let (tally, cursor) = match &self.target {
-            Target::File(path) => self.fetch_to_file(&client, request, with_suffix(path, ".partial"), &asked).await?,
+            Target::File(path) => {
+                self.fetch_to_file(&client, request, with_suffix(path, ".partial"), &asked, series.as_mut()).await?
+            }
             Target::Stdout | Target::Stream(_) => {
-                let (bar, mut writing) = (expecting(&client, &request).await, self.begin()?);
+                let (bar, mut writing) = (expecting(&client, &request).await, self.begin(series.as_mut())?);
                 let mut export = client.export_games(request);
                 while let Some(message) = export.next().await? {
                     writing.add_message(&message, &bar)?;
                 }
                 bar.finish_and_clear();
-                (self.finish(writing)?, export.cursor().to_owned())
+                let tally = self.finish(writing)?;
+                if series.is_some() && tally.unfit == 0 {
+                    note("note: the cursor moves past these games, so keep this output and any from before");
+                }
+                (tally, export.cursor().to_owned())
             }
         };
         // Last, so that a failure repeats games and loses none.
-        if let Some(path) = args.cursor_file.as_deref().filter(|_| tally.unfit == 0) {
-            let target = Target::new(Some(path))?;
-            let mut out = target.open()?;
-            writeln!(out, "{cursor}").and_then(|()| out.flush()).context("cannot write the cursor")?;
-            target.commit()?;
+        if let Some(series) = series {
+            series.save((tally.unfit == 0).then_some(&cursor))?;
         }
         Ok(tally)
     }
@@ -235,8 +253,8 @@ impl Job {
         mut request: pb::ExportGamesRequest,
         partial: PathBuf,
         asked: &[u8],
+        series: Option<&mut CursorFile>,
     ) -> Result<(Tally, String)> {
-        self.target.check_free(self.may_replace)?;
         let mut spool = Spool::open(partial.clone(), asked)?;
         let bar = expecting(client, &request).await.with_position(spool.games);
         if let Some(cursor) = &spool.cursor {
@@ -255,7 +273,7 @@ impl Job {
         }
         bar.finish_and_clear();
 
-        let (bar, mut writing) = (progress::count("writing", Some(spool.games)), self.begin()?);
+        let (bar, mut writing) = (progress::count("writing", Some(spool.games)), self.begin(series)?);
         spool.replay(|message| writing.add_message(&message, &bar))?;
         bar.finish_and_clear();
         let tally = self.finish(writing)?;

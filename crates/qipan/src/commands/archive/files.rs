@@ -14,6 +14,7 @@ use qipan_records::{Encoding, Format, Hints, Refusal};
 use qipan_table::Timestamp;
 
 use super::progress;
+use crate::terminal::note;
 
 /// What the user knows of a file of records.
 #[derive(clap::Args, Default)]
@@ -123,9 +124,34 @@ impl Target {
     /// Call once what [`Target::open`] gave has been flushed.
     pub fn commit(&self) -> Result<()> {
         let Self::File(path) = self else { return Ok(()) };
-        let draft = with_suffix(path, ".new");
-        let synced = File::options().write(true).open(&draft).and_then(|file| file.sync_all());
-        synced.and_then(|()| fs::rename(&draft, path)).with_context(|| format!("cannot write {}", path.display()))
+        let commit = || -> io::Result<()> {
+            let draft = with_suffix(path, ".new");
+            File::options().write(true).open(&draft)?.sync_all()?;
+            fs::rename(&draft, path)?;
+            // Otherwise a power cut could keep a cursor that is written later, and lose this file.
+            #[cfg(unix)]
+            File::open(std::path::absolute(path)?.with_file_name("."))?.sync_all()?;
+            Ok(())
+        };
+        commit().with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// As [`Target::commit`], and says so if that replaces a file, which may have held other games.
+    pub fn replace(&self) -> Result<()> {
+        let replaced = self.existing();
+        self.commit()?;
+        if let Some(path) = replaced {
+            note(format!("note: {} is replaced, and what it held is gone", path.display()));
+        }
+        Ok(())
+    }
+
+    /// The file that a commit would replace.
+    pub fn existing(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) if path.exists() => Some(path),
+            _ => None,
+        }
     }
 
     /// Removes what a failure left under the other name.

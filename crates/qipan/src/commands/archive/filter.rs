@@ -28,6 +28,9 @@ pub struct Filter {
     /// Only games that count toward ratings or, with =false, that do not
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
     rated: Option<bool>,
+    /// Only games in which a bot had a seat or, with =false, that people played
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    bots: Option<bool>,
     /// Every player's rating before the game was at least this
     #[arg(long, value_name = "RATING")]
     min_rating: Option<f64>,
@@ -84,6 +87,7 @@ impl Filter {
             importer_id: self.importer.clone().unwrap_or_default(),
             imported: self.imported,
             rated: self.rated,
+            bots: self.bots,
             min_rating: self.min_rating,
             max_rating: self.max_rating,
             result: result.into(),

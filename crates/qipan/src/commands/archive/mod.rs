@@ -1,5 +1,6 @@
 //! The commands that find, export, import and check finished games.
 
+mod cursor;
 mod export;
 mod files;
 mod filter;

@@ -30,6 +30,15 @@ impl Shape {
             }
         })
     }
+
+    /// As a user would ask for it.
+    pub fn flags(self) -> String {
+        match self {
+            Self::Logs => "--to jsonl".to_owned(),
+            Self::Table(format, grain) => format!("--to {format:?} --by {grain:?}").to_lowercase(),
+            Self::Records(format) => format!("--to {}", format.name),
+        }
+    }
 }
 
 pub enum Output<W: Write + Send> {

@@ -99,7 +99,8 @@ fn line(game: &pb::GameSummary) -> String {
     let outcome = game.outcome.clone().unwrap_or_default();
     let seat = |seat: &pb::SeatSummary| {
         let name = if seat.name.is_empty() { "?" } else { &seat.name };
-        seat.rating_before.map_or_else(|| name.to_owned(), |rating| format!("{name} ({rating:.0})"))
+        let rating = seat.rating_before.map(|rating| format!(" ({rating:.0})")).unwrap_or_default();
+        format!("{name}{rating}{}", if seat.bot { " [bot]" } else { "" })
     };
     let result = match (archive::game_result(&outcome), &outcome.winners[..], game.seats.len()) {
         ("decisive", [0], 2) => "1-0".to_owned(),
@@ -111,10 +112,11 @@ fn line(game: &pb::GameSummary) -> String {
         (other, ..) => other.to_owned(),
     };
     let ended: String = calendar::iso(Timestamp(game.end_time_ms)).replace('T', " ").chars().take(16).collect();
+    let ended = if game.undated { "undated" } else { &ended };
     let (id, kind) = (&game.game_id, game.terms.as_ref().map_or("", |terms| &terms.game));
     let players = game.seats.iter().map(seat).collect::<Vec<_>>().join(" - ");
     let mark = if game.imported { "  [imported]" } else { "" };
-    format!("{id}  {ended}  {kind:<12} {:>4} plies  {result:<4} {:<12} {players}{mark}", game.plies, outcome.reason)
+    format!("{id}  {ended:<16}  {kind:<12} {:>4} plies  {result:<4} {:<12} {players}{mark}", game.plies, outcome.reason)
 }
 
 pub fn download(args: &DownloadArgs) -> Result<()> {
@@ -129,7 +131,7 @@ pub fn download(args: &DownloadArgs) -> Result<()> {
     })?;
     let mut out = target.open()?;
     out.write_all(&file.content).and_then(|()| out.flush()).context("cannot write the output")?;
-    target.commit()?;
+    target.replace()?;
     file.left_out.iter().for_each(|part| note(format!("note: the format cannot hold {part}, or not exactly")));
     Ok(())
 }

@@ -22,6 +22,7 @@ pub fn document(showing: &Showing) -> Value {
     json!({
         "game_id": Some(review.id()).filter(|id| !id.0.is_nil()).map(|id| id.to_string()),
         "game": review.charter().terms.game.id,
+        "revision": summary.info.as_ref().map(|info| info.revision),
         "options": showing.described.options,
         "players": review.names(),
         "viewer": showing.eyes.to_string(),

@@ -1,0 +1,72 @@
+//! What tells one imported game from another. Fingerprints are stored, so that of a game must never change.
+
+use prost::Message;
+use qipan_games::OptionSpec;
+use qipan_records::{Ending, Fault};
+use qipan_table::{Entry, Event, Imported, Uuid};
+use qipan_wire::{log, pb};
+use sha2::{Digest, Sha256};
+
+use crate::Verified;
+use crate::record::{draft_of, log_of};
+use crate::rewrite::uuid_of;
+
+/// The same for the same game, whatever its id, the file's format and the time of the import.
+pub(crate) fn of(mut log: Vec<pb::LogEntry>, is_record: bool, seats: &[pb::SeatSummary], notes: &pb::Notes) -> Uuid {
+    if is_record {
+        log.iter_mut().for_each(|entry| entry.time_ms = 0);
+    }
+    // A player with an id is the same player under a new name.
+    let seat = |pb::SeatSummary { name, claimed_player_id: id, .. }: &pb::SeatSummary| pb::SeatSummary {
+        name: if id.is_empty() { name } else { id }.clone(),
+        ..Default::default()
+    };
+    let summary = pb::GameSummary { seats: seats.iter().map(seat).collect(), ..Default::default() };
+    let whole = pb::ArchivedGame { summary: Some(summary), seed_hash: String::new(), notes: Some(notes.clone()), log };
+    uuid_of(&Sha256::digest(whole.encode_to_vec()))
+}
+
+/// The fingerprints that a record's file had while earlier revisions of its rules were the newest.
+pub(crate) fn earlier(
+    Verified { entries, table }: &Verified,
+    summary: &pb::GameSummary,
+    notes: &pb::Notes,
+) -> Result<Vec<Uuid>, Fault> {
+    if table.charter().imported != Some(Imported::Record) || table.revision() == 1 {
+        return Ok(Vec::new());
+    }
+    let read = draft_of(entries, table, summary, notes.clone())?;
+    // The rules may have supplied the result, its reason or `auto-end=false`, and earlier rules may not have.
+    let mut headers = vec![read.header.clone()];
+    if read.header.options.text(OptionSpec::AUTO_END.name) == "false" {
+        let mut header = read.header.clone();
+        header.set_option(OptionSpec::AUTO_END.name, "true")?;
+        headers.push(header);
+    }
+    let mut endings = vec![read.header.ending.clone()];
+    let is_stated = |entry: &Entry| entry.events.iter().any(|event| matches!(event, Event::Stated(_)));
+    if !entries.iter().any(is_stated) {
+        endings.extend([read.header.ending.clone().map(|ending| Ending { reason: String::new(), ..ending }), None]);
+    }
+
+    let mut found = Vec::new();
+    for (header, ending) in headers.iter().flat_map(|header| endings.iter().map(move |ending| (header, ending))) {
+        for revision in 1..table.revision() {
+            let mut draft = read.clone();
+            draft.header.clone_from(header);
+            draft.header.ending.clone_from(ending);
+            draft.set_revision(revision);
+            // What those rules refuse was never imported under them.
+            let Ok(record) = draft.check() else { continue };
+            let (entries, rewritten, end) = log_of(&record, table.head().at)?;
+            if end.position() != table.true_state().position() {
+                continue;
+            }
+            let notes = pb::Notes { tags: notes.tags.clone(), ..rewritten };
+            found.push(of(entries.iter().map(log::encode).collect(), true, &summary.seats, &notes));
+        }
+    }
+    found.sort_unstable();
+    found.dedup();
+    Ok(found)
+}

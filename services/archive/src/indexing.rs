@@ -1,0 +1,60 @@
+//! Works out the dates, ratings and bots of imports that were stored without them, so that filters and views have them.
+
+use std::time::Duration;
+
+use qipan_export::{complete, entries};
+use qipan_records::Fault;
+use qipan_runtime::Platform;
+use qipan_store::{Store, StoreError};
+use qipan_table::Table;
+use qipan_wire::{ApiError, Reason, pb};
+
+use crate::Archive;
+
+/// A replica of an older release may add such imports for as long as it runs.
+const PERIOD: Duration = Duration::from_secs(5);
+const BATCH: u32 = 50;
+
+pub(crate) fn start(platform: &Platform) {
+    let store = platform.store.clone();
+    platform.lifecycle.every("indexing imports", PERIOD, move || index_all(store.clone()));
+}
+
+async fn index_all(store: Store) -> Result<(), ApiError> {
+    loop {
+        let mut games = Vec::new();
+        for id in store.imports().unindexed(BATCH).await? {
+            let found = match store.archive().game(id).await {
+                Ok(Some(game)) => tokio::task::spawn_blocking(|| completed(game)).await.map_err(ApiError::internal)?,
+                // Its month has been detached.
+                Ok(None) => Ok(pb::GameSummary::default()),
+                Err(StoreError::Unreadable(cause)) => Err(cause.to_string().into()),
+                Err(error) => return Err(error.into()),
+            };
+            // One damaged log must not hold up every export.
+            let found = found.inspect_err(|fault| tracing::warn!(game = %id, %fault, "an import cannot be indexed"));
+            games.push((id, found.unwrap_or_default()));
+        }
+        if games.is_empty() {
+            return Ok(());
+        }
+        store.imports().index(&games).await?;
+    }
+}
+
+fn completed(game: pb::ArchivedGame) -> Result<pb::GameSummary, Fault> {
+    let table = Table::replay(&entries(&game)?).map_err(|fault| fault.0)?;
+    let mut summary = game.summary.unwrap_or_default();
+    complete(&mut summary, game.notes.as_ref(), &table);
+    Ok(summary)
+}
+
+impl Archive {
+    /// Until then an answer could leave games out, and a cursor would pass them for good.
+    pub(crate) async fn require_indexed_imports(&self) -> Result<(), ApiError> {
+        if self.aside.imports().unindexed(1).await?.is_empty() {
+            return Ok(());
+        }
+        Err(ApiError::new(Reason::TryAgain, "imported games are being indexed after an upgrade: try again"))
+    }
+}
