@@ -3,7 +3,7 @@
 use qipan_games::{Forfeit, Millis, Seat, SeatSet, SeededChance};
 
 use crate::draft::Draft;
-use crate::table::Change;
+use crate::table::{Change, MAX_LONG_ACTION_BYTES, SHORT_ACTION_BYTES};
 use crate::{
     Answer, Command, CorruptLog, Event, GameId, Intent, MAX_ENTRIES, Offer, OfferKind, Receipt, Refusal, Seq, Step,
     Table, Timestamp, Uptime,
@@ -113,6 +113,9 @@ impl Table {
         }
         let mut chance = SeededChance::new(self.founding.seed.clone(), self.draws);
         let action = self.state.clone().play(seat, action, &mut chance).map_err(Refusal::Action)?;
+        if action.len() > SHORT_ACTION_BYTES && self.long_action_bytes + action.len() > MAX_LONG_ACTION_BYTES {
+            return Err(Refusal::NotNow("this game has had too many long actions: play a short one"));
+        }
         Ok(Event::Acted {
             seat,
             action,

@@ -7,7 +7,7 @@ use rpds::ListSync;
 
 use crate::clock::Clock;
 use crate::receipts::Receipts;
-use crate::table::{Change, Founding, Place};
+use crate::table::{Change, Founding, Place, SHORT_ACTION_BYTES};
 use crate::{Answer, Entry, Event, Head, Imported, Offer, OfferKind, Seq, Table};
 
 /// The log cannot have come from this code. The cause quotes nothing from it, since it may be live.
@@ -60,6 +60,7 @@ impl Table {
             places: BySeat::from_fn(|_| Place { clock: Clock::new(&terms.clock), turn: Seq::NONE, absent_since: None }),
             offers: Default::default(),
             draws: draws.len() as u64,
+            long_action_bytes: 0,
             has_acted: SeatSet::EMPTY,
             credited_through: at,
             imposed: None,
@@ -119,6 +120,7 @@ impl Table {
                 // A seat that acts without a stream is evidently there, so its grace starts again.
                 place.absent_since = place.absent_since.map(|_| at);
                 self.draws += draws.len() as u64;
+                self.long_action_bytes += if action.len() > SHORT_ACTION_BYTES { action.len() } else { 0 };
                 self.has_acted = self.has_acted.with(*seat);
                 self.offers.lapse_on_action(*seat);
                 self.change(*seat, Change::Action { seat: *seat, action: action[..].into(), draws: draws[..].into() })?;

@@ -12,6 +12,10 @@ use crate::{Charter, ClockReading, CorruptLog, GameId, Head, Offer, Ruling, Seq,
 
 /// Past this many entries a log takes no more offers or disconnections, so that its length is bounded.
 pub const MAX_ENTRIES: Seq = Seq(20_000);
+/// Only a list, such as go's dead stones, is longer than this.
+pub(crate) const SHORT_ACTION_BYTES: usize = 16;
+/// What the longer actions of one log may come to, so that its size is bounded and an import can hold it.
+pub(crate) const MAX_LONG_ACTION_BYTES: usize = 256 << 10;
 /// A game is abandoned when a turn without a limit has lasted this long.
 pub const IDLE_LIMIT: Millis = Millis::days(30);
 /// How long after the end a rematch may be agreed.
@@ -32,6 +36,8 @@ pub struct Table {
     pub(crate) offers: Offers,
     /// The number of chance outcomes drawn.
     pub(crate) draws: u64,
+    /// Of all the long actions in the log, those taken back too.
+    pub(crate) long_action_bytes: usize,
     pub(crate) has_acted: SeatSet,
     pub(crate) credited_through: Timestamp,
     /// An outcome that the rules know nothing of: an ending without a result, or an operator's.

@@ -222,3 +222,23 @@ fn debug_output_holds_no_secret() {
         assert!(!shown.contains(secret), "{secret}");
     }
 }
+
+#[test]
+fn long_actions_cannot_make_a_log_too_large_to_import() {
+    let mut game = Driver::new("go dead-stones=agreed");
+    for rank in 1..=8 {
+        for file in "ABCDEFGHJKLMNOPQRST".chars() {
+            game.play(&format!("{file}{rank} {file}{}", rank + 10));
+        }
+    }
+    game.play("pass pass");
+    let mut marks = 0;
+    while game.send(0, act("dead:A1,A11", game.token(0))).is_ok() {
+        game.agree(0, OfferKind::Takeback);
+        marks += 1;
+    }
+    // Each names 152 stones on ranks 1 to 8 and as many on ranks 11 to 18.
+    assert_eq!(marks, (256 << 10) / ("dead".len() + 152 * ",A1".len() + 152 * ",A11".len()));
+    game.play("dead: dead:");
+    assert!(game.ending().is_some());
+}
