@@ -38,7 +38,9 @@ pub(crate) struct Step {
     pub(crate) draws: Vec<u32>,
     /// Only the state that has just played an action can report it.
     after: State,
-    /// All that is listed of it but what depends on the eyes.
+    /// How many of the game's notices came before it.
+    notices: usize,
+    /// All that is listed of it but its notices and what depends on the eyes.
     listed: pb::ReviewedPly,
 }
 
@@ -63,7 +65,8 @@ pub struct Review {
     /// One more than the steps.
     pub(crate) moments: Vec<Moment>,
     pub(crate) steps: Vec<Step>,
-    closing_notices: Vec<pb::Notice>,
+    /// In order. What was said while undone actions stood still happened.
+    notices: Vec<pb::Notice>,
     /// The table after the whole log.
     pub(crate) last: Arc<Table>,
     /// The number of chance outcomes in the log, those taken back too.
@@ -85,7 +88,7 @@ impl Review {
             id,
             moments: Vec::new(),
             steps: Vec::new(),
-            closing_notices: Vec::new(),
+            notices: Vec::new(),
             last,
             drawn,
             names: Vec::new(),
@@ -106,7 +109,7 @@ impl Review {
         let creation = Entry { events: first.events.iter().take(1).cloned().collect(), ..first.clone() };
         let mut state = Table::found(&creation)?.true_state().clone();
         for event in &first.events {
-            self.closing_notices.extend(notice(event));
+            self.notices.extend(notice(event));
             match event {
                 Event::Forfeited { seat, cause } => state.forfeit(*seat, *cause),
                 Event::Acted { seat, action, draws, .. } => {
@@ -128,11 +131,9 @@ impl Review {
         table.apply(entry)?;
         let (table, plies) = (Arc::new(table), self.steps.len());
         let standing = table.plies() as usize;
-        // What was said while the undone actions stood still happened.
-        let undone = self.steps.drain(standing.min(plies)..).flat_map(|step| step.listed.notices);
-        self.closing_notices.splice(..0, undone);
+        self.steps.truncate(standing);
         for event in &entry.events {
-            self.closing_notices.extend(notice(event));
+            self.notices.extend(notice(event));
             if let Event::Acted { seat, draws, .. } = event {
                 let remaining = table.seat_statuses().nth(seat.index()).and_then(|seat| seat.clock.remaining);
                 let (think_ms, remaining_ms) = (think.map(span), remaining.map(span));
@@ -150,8 +151,8 @@ impl Review {
     }
 
     fn add_step(&mut self, entry: &Entry, seat: Seat, draws: &[u32], after: State, listed: pb::ReviewedPly) {
-        let listed = pb::ReviewedPly { notices: std::mem::take(&mut self.closing_notices), ..listed };
-        self.steps.push(Step { seat, seq: entry.head.seq, draws: draws.to_vec(), after, listed });
+        let notices = self.notices.len();
+        self.steps.push(Step { seat, seq: entry.head.seq, draws: draws.to_vec(), after, notices, listed });
     }
 
     /// Adds what is not in the log: the names by seat, and an imported record's comments and think times.
@@ -196,11 +197,15 @@ impl Review {
     }
 
     pub fn summary(&self, eyes: Eyes) -> Result<pb::GetReviewResponse, ApiError> {
-        let reviewed = |step: &Step| pb::ReviewedPly { ply: Some(step.ply(eyes)), ..step.listed.clone() };
+        let mut told = 0;
+        let reviewed = |step: &Step| {
+            let notices = self.notices[std::mem::replace(&mut told, step.notices)..step.notices].to_vec();
+            pb::ReviewedPly { ply: Some(step.ply(eyes)), notices, ..step.listed.clone() }
+        };
         Ok(pb::GetReviewResponse {
             info: Some(self.info(eyes)?),
             plies: self.steps.iter().map(reviewed).collect(),
-            closing_notices: self.closing_notices.clone(),
+            closing_notices: self.notices[told..].to_vec(),
             outcome: self.last.outcome().map(encode_outcome),
             ruling_reason: self.last.ruling().map(|ruling| ruling.reason.clone()).unwrap_or_default(),
             imported: self.charter().imported.is_some(),
