@@ -6,14 +6,16 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::{
-    Board, Cell, Chance, Outcome, Piece, Report, Seat, SeatSet, Seed, SeededChance, SetupError, State, View, Viewer,
-    registry,
+    Board, Cell, Chance, Outcome, Piece, Report, Seat, SeatSet, Seed, SeededChance, Setup, SetupError, State, View,
+    Viewer, registry,
 };
 
 /// Fields that it does not name are ignored, so that a record's `players` can ride along.
 #[derive(Debug, Deserialize)]
 pub struct Request {
     pub game: String,
+    /// Of the game's rules; by default the newest.
+    pub revision: Option<u32>,
     pub options: Option<BTreeMap<String, Value>>,
     pub position: Option<String>,
     pub actions: Option<Vec<String>>,
@@ -90,7 +92,8 @@ fn analyze(request: Request) -> Result<Reply, BadRequest> {
     let viewer = request.viewer.map(|viewer| read_viewer(&viewer, layout.seats())).transpose()?;
     let mut chance = Scripted::new(request.seed.unwrap_or(0), request.dice.unwrap_or_default())?;
     chance.recorded = request.chance.unwrap_or_default().into();
-    let mut state = game.start(&options, request.position.as_deref(), &mut chance)?;
+    let (revision, position) = (request.revision.unwrap_or(game.revision), request.position.as_deref());
+    let mut state = game.start_from(Setup { revision, options: &options, position, chance: &mut chance })?;
 
     let mut reply = Reply { steps: vec![step(&state, &layout.board, viewer)], ..Reply::default() };
     for (at, action) in request.actions.iter().flatten().enumerate() {

@@ -13,8 +13,10 @@ pub fn register_unlisted(id: &'static str, model: &Game, start: fn(Setup<'_>) ->
 }
 
 /// A game with options that go together.
+#[derive(Clone)]
 pub struct Case {
     pub game: &'static Game,
+    pub revision: u32,
     pub options: Options,
     pub layout: Layout,
 }
@@ -22,17 +24,24 @@ pub struct Case {
 impl Case {
     fn new(game: &'static Game, given: &[(&str, String)]) -> Option<Self> {
         let options = game.options(given.iter().map(|(name, value)| (name, value))).ok()?;
-        Some(Self { game, layout: game.layout(&options).ok()?, options })
+        Some(Self { game, revision: game.revision, layout: game.layout(&options).ok()?, options })
     }
 
     pub fn is_default(&self) -> bool {
         self.options == self.game.default_options()
+    }
+
+    pub fn start(&self, position: Option<&str>, chance: &mut dyn Chance) -> Result<State, SetupError> {
+        self.game.start_from(Setup { revision: self.revision, options: &self.options, position, chance })
     }
 }
 
 impl fmt::Display for Case {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.game.id)?;
+        if self.revision != self.game.revision {
+            write!(f, " revision={}", self.revision)?;
+        }
         self.options.iter().try_for_each(|(name, value)| write!(f, " {name}={value}"))
     }
 }
@@ -56,6 +65,12 @@ pub fn cases() -> Vec<Case> {
         }
     }
     cases
+}
+
+/// The [`cases`] under each revision of their rules, since old games are still replayed and carried on.
+pub fn cases_of_every_revision() -> Vec<Case> {
+    let revisions = |case: Case| (1..=case.revision).map(move |revision| Case { revision, ..case.clone() });
+    cases().into_iter().flat_map(revisions).collect()
 }
 
 fn values(spec: &OptionSpec) -> Vec<String> {

@@ -12,10 +12,10 @@ fn is_sampled(state: &State) -> bool {
     state.plies() < 12 || state.plies().is_multiple_of(if state.plies() < 400 { 17 } else { 211 })
 }
 
-fn cases() -> Vec<Case> {
+pub fn cases() -> Vec<Case> {
     let only = std::env::var("QIPAN_GAMES").ok();
     let wanted = |id: &str| only.as_deref().is_none_or(|ids| ids.split(',').any(|wanted| wanted == id));
-    let cases: Vec<_> = testing::cases().into_iter().filter(|case| wanted(case.game.id)).collect();
+    let cases: Vec<_> = testing::cases_of_every_revision().into_iter().filter(|case| wanted(case.game.id)).collect();
     assert!(!cases.is_empty(), "no game is named by QIPAN_GAMES");
     cases
 }
@@ -26,7 +26,7 @@ fn for_random_states(mut visit: impl FnMut(&Case, &State, &mut FastChance)) {
         for seed in 0..if case.is_default() { 4 } else { 1 } {
             println!("{case}, seed {seed}");
             let chance = &mut FastChance::new(seed);
-            let mut state = case.game.start(&case.options, None, chance).unwrap();
+            let mut state = case.start(None, chance).unwrap();
             while let Some((seat, action)) = testing::random_turn(&state, &case.layout.board, chance) {
                 if is_sampled(&state) {
                     visit(&case, &state, chance);
@@ -97,7 +97,7 @@ fn the_catalogue_is_well_formed() {
     let ids: BTreeSet<_> = registry::all().iter().map(|game| game.id).collect();
     assert_eq!(ids.len(), registry::all().len());
     for case in cases() {
-        let Case { game, layout, options } = &case;
+        let Case { game, layout, options, .. } = &case;
         let Board { cells, lines, regions, .. } = &layout.board;
         assert_eq!(game.options(options.iter()).as_ref(), Ok(options), "{case}: a default is not canonical");
         assert!(game.seats.contains(&layout.seats()), "{case}");
@@ -176,7 +176,7 @@ fn position_text_round_trips() {
     for_random_states(|case, state, chance| {
         if state.outcome().is_none() {
             let text = state.position();
-            let read = case.game.start(&case.options, Some(&text), chance).unwrap_or_else(|e| panic!("{text}: {e}"));
+            let read = case.start(Some(&text), chance).unwrap_or_else(|e| panic!("{text}: {e}"));
             assert_eq!(read.position(), text);
             assert_eq!(read.to_act(), state.to_act(), "{text}");
             let pieces = |state: &State| state.true_view().pieces().iter().map(|(c, p)| (*c, p.code, p.side)).collect();
@@ -192,7 +192,7 @@ fn a_damaged_position_is_refused_or_playable() {
         let text = state.position();
         let cut: String = text.chars().take(chance.below(text.len() as u32) as usize).collect();
         for damaged in (0..6).map(|_| mutated(&text, chance)).chain([cut]).collect::<Vec<_>>() {
-            let Ok(mut state) = case.game.start(&case.options, Some(&damaged), chance) else { continue };
+            let Ok(mut state) = case.start(Some(&damaged), chance) else { continue };
             for _ in 0..4 {
                 viewers(&case.layout).for_each(|viewer| assert_in_catalogue(case, &state.view(viewer)));
                 let Some((seat, action)) = testing::random_turn(&state, &case.layout.board, chance) else {

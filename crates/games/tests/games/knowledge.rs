@@ -14,7 +14,7 @@ fn watch(
 ) {
     println!("{case}, seed {seed}");
     let chance = &mut FastChance::new(seed);
-    let mut state = case.game.start(&case.options, None, chance).unwrap();
+    let mut state = case.start(None, chance).unwrap();
     let seats = SeatSet::all(case.layout.seats());
     let mut histories = vec![Vec::new(); seats.len()];
     while let Some((seat, action)) = testing::random_turn(&state, &case.layout.board, chance) {
@@ -23,7 +23,7 @@ fn watch(
         }
         if state.plies() < 8 || state.plies().is_multiple_of(23) {
             let known = Knowledge::of(case.game, &case.options, &state, seat, histories[seat.index()].clone());
-            visit(&state, &known, chance);
+            visit(&state, &Knowledge { revision: case.revision, ..known }, chance);
         }
         state.play(seat, &action, chance).unwrap();
         for (viewer, history) in seats.iter().zip(&mut histories) {
@@ -37,7 +37,7 @@ fn watch(
 
 #[test]
 fn an_imagined_state_gives_its_seat_the_same_view_and_inputs() {
-    for case in testing::cases() {
+    for case in testing::cases_of_every_revision() {
         for seed in 0..if case.game.traits.hidden_information { 4 } else { 1 } {
             watch(&case, seed, None, |truth, known, chance| {
                 let imagined = known.imagine(chance).unwrap_or_else(|| panic!("none fits {}", truth.position()));
@@ -53,7 +53,7 @@ fn an_imagined_state_gives_its_seat_the_same_view_and_inputs() {
 
 #[test]
 fn a_state_is_imagined_after_a_seat_has_left() {
-    for case in testing::cases().iter().filter(|case| case.layout.seats() > 2) {
+    for case in testing::cases_of_every_revision().iter().filter(|case| case.layout.seats() > 2) {
         watch(case, 0, Some(30), |truth, known, chance| {
             let imagined = known.imagine(chance).unwrap_or_else(|| panic!("none fits {}", truth.position()));
             assert_eq!(imagined.inputs(known.seat), truth.inputs(known.seat), "{}", truth.position());
@@ -63,7 +63,7 @@ fn a_state_is_imagined_after_a_seat_has_left() {
 
 #[test]
 fn every_candidate_is_legal_and_there_is_one() {
-    for case in testing::cases() {
+    for case in testing::cases_of_every_revision() {
         watch(&case, 1, None, |state, known, chance| {
             let choices = state.choices(known.seat, chance);
             assert!(choices.count() > 0, "{}", state.position());

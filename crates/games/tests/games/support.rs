@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use qipan_games::{
-    ActionError, Board, Chance, FastChance, Game, Outcome, Seat, SetupError, State, View, Viewer, analysis, registry,
+    ActionError, Board, Chance, FastChance, Game, Outcome, Seat, Setup, SetupError, State, View, Viewer, analysis,
+    registry,
 };
 use serde_json::Value;
 
@@ -36,14 +37,21 @@ pub struct Play {
 }
 
 impl Play {
-    /// `spec` is a game's id and any options: `go size=9 komi=0`.
+    /// `spec` is a game's id and any options, `go size=9 komi=0`, which may include a `revision`.
     pub fn try_new(spec: &str, position: Option<&str>, seed: u64) -> Result<Self, SetupError> {
         let mut words = spec.split_whitespace();
         let game: &Game = registry::find(words.next().unwrap())?;
-        let options = game.options(words.map(|word| word.split_once('=').unwrap()))?;
+        let (revision, options): (Vec<_>, Vec<_>) =
+            words.map(|word| word.split_once('=').unwrap()).partition(|(name, _)| *name == "revision");
+        let revision = revision.first().map_or(game.revision, |(_, number)| number.parse().unwrap());
+        let options = game.options(options)?;
         let board = game.layout(&options)?.board;
         let mut chance = LoadedDice { rolls: VecDeque::new(), rest: FastChance::new(seed) };
-        Ok(Self { state: game.start(&options, position, &mut chance)?, board, chance })
+        Ok(Self {
+            state: game.start_from(Setup { revision, options: &options, position, chance: &mut chance })?,
+            board,
+            chance,
+        })
     }
 
     #[track_caller]

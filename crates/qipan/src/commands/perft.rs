@@ -1,6 +1,6 @@
 //! `qipan perft`: counts leaves, to compare move generation with other programs'.
 
-use qipan_games::{FastChance, Seed, SeededChance, registry};
+use qipan_games::{FastChance, Seed, SeededChance, Setup, registry};
 
 use crate::args::GameOptions;
 use crate::terminal::say;
@@ -19,6 +19,9 @@ pub struct Args {
     /// Start from this position text
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     position: Option<String>,
+    /// The revision of the game's rules; by default the newest
+    #[arg(long, value_name = "N")]
+    revision: Option<u32>,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
@@ -26,6 +29,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let options = game.options(args.options.pairs.iter().cloned())?;
     game.layout(&options)?;
     // The deal that `analyze` makes when it is given no seed.
-    let state = game.start(&options, args.position.as_deref(), &mut SeededChance::new(Seed::from_number(0), 0))?;
+    let chance = &mut SeededChance::new(Seed::from_number(0), 0);
+    let revision = args.revision.unwrap_or(game.revision);
+    let state = game.start_from(Setup { revision, options: &options, position: args.position.as_deref(), chance })?;
     Ok(say(state.perft(args.depth, &mut FastChance::new(0)).to_string())?)
 }
