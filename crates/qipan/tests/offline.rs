@@ -52,6 +52,14 @@ fn perft_prints_the_count_alone() {
 }
 
 #[test]
+fn perft_takes_a_revision() {
+    let last_animal_in_a_trap = ["perft", "jungle", "1", "--position", "7/3E3/7/7/7/7/7/7/r6 w"];
+    assert_eq!(printed(&last_animal_in_a_trap, b""), "4\n");
+    assert_eq!(printed(&[&last_animal_in_a_trap[..], &["--revision", "1"]].concat(), b""), "0\n");
+    assert!(failure(&["perft", "chess", "1", "--revision", "99"], b"").contains("revision 99"));
+}
+
+#[test]
 fn a_failure_is_one_plain_line() {
     assert_eq!(failure(&["perft", "poker", "1"], b""), "error: there is no game `poker`\n");
     for address in ["ftp://127.0.0.1:1", "127.0.0.1:port", "127.0.0.1:99999", "http://"] {

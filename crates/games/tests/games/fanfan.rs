@@ -97,6 +97,20 @@ fn resigning_leaving_or_timing_out_counts_as_400() {
 }
 
 #[test]
+fn giving_up_never_costs_less_than_the_multiplier_on_the_board() {
+    for cause in [Forfeit::Resigned, Forfeit::Left, Forfeit::TimedOut] {
+        let owed = |spec| {
+            let mut play = Play::at(spec, "7p/8/8/CPn5 w 0 0 320").play("a1c1");
+            assert_eq!(multiplier(&play), 640);
+            play.state.forfeit(seat(1), cause);
+            stakes(&play).map(|stakes| (stakes.multiplier, stakes.amount))
+        };
+        assert_eq!(owed("fanfan multiplier=cannon"), Some((640, 6400)));
+        assert_eq!(owed("fanfan multiplier=cannon revision=1"), Some((400, 4000)));
+    }
+}
+
+#[test]
 fn plain_banqi_has_no_stakes() {
     assert_eq!(stakes(&Play::drawn("banqi", LAST_PIECE, "w").play("a1a2")), None);
 }

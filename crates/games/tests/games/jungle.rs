@@ -200,7 +200,7 @@ fn a_side_with_no_move_loses() {
 }
 
 #[test]
-fn a_side_with_all_its_animals_in_enemy_traps_loses() {
+fn a_side_with_all_its_animals_in_enemy_traps_has_a_move_to_get_out() {
     let drawing = "
         . . D . . . .
         . . . . . . .
@@ -211,14 +211,32 @@ fn a_side_with_all_its_animals_in_enemy_traps_loses() {
         . . . . . . .
         . . . . . . .
         . . . . . . .";
-    assert_eq!(jungle(drawing, "w").play("d7d8").ending(), Some((vec![1], "trapped")));
-    assert_eq!(jungle(drawing, "b").play("e7d7").ending(), Some((vec![1], "trapped")));
+    for (turn, action) in [("w", "d7d8"), ("b", "e7d7")] {
+        assert_eq!(jungle(drawing, turn).play(action).ending(), None);
+        assert_eq!(Play::drawn("jungle revision=1", drawing, turn).play(action).ending(), Some((vec![1], "trapped")));
+    }
+    assert_eq!(jungle(drawing, "b").play("e7d7 c9b9").ending(), None);
+}
+
+#[test]
+fn a_last_animal_reaches_the_den_through_a_trap_unless_it_is_taken_there() {
+    let in_trap = Play::at("jungle", "7/2r4/3E3/7/7/7/7/7/7 w").play("d7d8");
+    assert_eq!(in_trap.clone().play("c8b8 d8d9").ending(), Some((vec![0], "den")));
+    assert_eq!(in_trap.play("c8d8").ending(), Some((vec![1], "no-pieces")));
+}
+
+#[test]
+fn no_move_leads_from_one_trap_to_another() {
+    let play = Play::at("jungle", "2L1T2/3R3/7/7/7/7/7/7/c6 w");
+    assert_eq!(play.legal_from(""), "c9b9 c9c8 c9d9 d8c8 d8d7 d8d9 d8e8 e9d9 e9e8 e9f9");
 }
 
 #[test]
 fn a_capture_that_routs_the_enemy_wins_though_it_ends_in_a_trap() {
     assert_eq!(Play::at("jungle", "1Dc4/7/7/7/7/7/7/7/7 w").play("b9c9").ending(), Some((vec![0], "no-pieces")));
-    assert_eq!(Play::at("jungle", "1Dc4/7/7/7/7/7/7/7/2l4 w").play("b9c9").ending(), Some((vec![0], "trapped")));
+    let both_trapped = |spec| Play::at(spec, "1Dc4/7/7/7/7/7/7/7/2l4 w").play("b9c9");
+    assert_eq!(both_trapped("jungle").play("c1d1").ending(), Some((vec![1], "den")));
+    assert_eq!(both_trapped("jungle revision=1").ending(), Some((vec![0], "trapped")));
 }
 
 #[test]

@@ -46,9 +46,10 @@ pub(super) static OPEN_BANQI: Game = Game {
 pub(super) static FANFAN: Game = Game {
     id: "fanfan",
     name: Name::new("Fanfan", "翻翻棋", "翻翻棋"),
+    revision: 2,
     options: &[wager::MULTIPLIER, wager::STAKE, wager::FEE, FLIP_RESETS, OptionSpec::AUTO_END],
     start: |setup| {
-        let wager = Wager::new(setup.options)?;
+        let wager = Wager::new(&setup)?;
         Banqi::start(setup, Variant::ForCoins(wager)).map(State::new)
     },
     gestures: &[Gesture::Point, Gesture::Move],

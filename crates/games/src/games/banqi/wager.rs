@@ -3,7 +3,7 @@
 use super::board::Squares;
 use super::man::Kind;
 use crate::kit::fen;
-use crate::{OptionSpec, Options, Outcome, SetupError, Stakes};
+use crate::{OptionSpec, Outcome, Setup, SetupError, Stakes};
 
 pub(super) const MULTIPLIER: OptionSpec = OptionSpec::choice(
     "multiplier",
@@ -34,16 +34,25 @@ pub(super) struct Wager {
     fee_percent: u8,
     /// Zero until the second flip, or under [`Scheme::Capture`] the first capture.
     multiplier: u64,
+    /// In revision 1 a forfeit also brought a higher multiplier down.
+    forfeit_may_lower: bool,
 }
 
 impl Wager {
-    pub(super) fn new(options: &Options) -> Result<Self, SetupError> {
+    pub(super) fn new(setup: &Setup<'_>) -> Result<Self, SetupError> {
+        let options = setup.options;
         let scheme = match options.text(MULTIPLIER.name) {
             "cannon" => Scheme::Cannon,
             "capture" => Scheme::Capture,
             _ => Scheme::Flip,
         };
-        Ok(Self { scheme, stake: options.number(STAKE.name)?, fee_percent: options.number(FEE.name)?, multiplier: 0 })
+        Ok(Self {
+            scheme,
+            stake: options.number(STAKE.name)?,
+            fee_percent: options.number(FEE.name)?,
+            multiplier: 0,
+            forfeit_may_lower: setup.revision == 1,
+        })
     }
 
     pub(super) fn multiplier(&self) -> u64 {
@@ -85,7 +94,8 @@ impl Wager {
     }
 
     pub(super) fn note_forfeit(&mut self) {
-        self.multiplier = FORFEIT_MULTIPLIER;
+        self.multiplier =
+            if self.forfeit_may_lower { FORFEIT_MULTIPLIER } else { self.multiplier.max(FORFEIT_MULTIPLIER) };
     }
 
     pub(super) fn stakes(&self, outcome: &Outcome) -> Stakes {

@@ -13,7 +13,7 @@ pub(super) static GAME: Game = Game {
     id: "jungle",
     name: Name::new("Jungle", "斗兽棋", "鬥獸棋"),
     family: "jungle",
-    revision: 1,
+    revision: 2,
     seats: 2..=2,
     traits: Traits::OPEN,
     default_clock: TimeControl::per_move(Millis::seconds(60)),

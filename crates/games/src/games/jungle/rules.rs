@@ -27,6 +27,8 @@ pub(super) struct Jungle {
     recent: [RecentMoves; 2],
     last_captured: Option<Animal>,
     auto_end: bool,
+    /// Only in revision 1. Since then a side has a move in which to get out, and as no two traps touch, any move does.
+    loses_in_traps: bool,
 }
 
 impl Jungle {
@@ -41,6 +43,7 @@ impl Jungle {
             recent: Default::default(),
             last_captured: None,
             auto_end: setup.options.auto_end(),
+            loses_in_traps: setup.revision == 1,
         };
         fen::expect_end(fields)?;
         if game.is_in_enemy_den(game.turn) {
@@ -73,7 +76,8 @@ impl Jungle {
         if self.animals.of(seat).next().is_none() {
             return Some("no-pieces");
         }
-        self.terrain_under(seat).all(|terrain| terrain == Terrain::Trap(seat.opponent())).then_some("trapped")
+        let is_trap = |terrain| terrain == Terrain::Trap(seat.opponent());
+        (self.loses_in_traps && self.terrain_under(seat).all(is_trap)).then_some("trapped")
     }
 
     fn ending(&self) -> Option<Outcome> {

@@ -34,7 +34,7 @@ pub(super) static FLIP_JUNQI: Game = Game {
     id: "flip-junqi",
     name: Name::new("Flip junqi", "军棋翻棋", "軍棋翻棋"),
     family: "junqi",
-    revision: 1,
+    revision: 2,
     seats: 2..=2,
     traits: Traits { one_device: true, ..UPRIGHT_TRAITS },
     default_clock: MOVE_CLOCK,

@@ -1,5 +1,7 @@
 //! Whose turn it is, who has finished and who is out, and the ranking that follows.
 
+use std::collections::BTreeMap;
+
 use super::{joined, list_fact};
 use crate::error::quoted;
 use crate::kit::fen;
@@ -163,20 +165,30 @@ impl Standings {
     }
 
     pub(super) fn outcome(&self) -> Option<Outcome> {
-        self.is_over().then(|| self.ranked(self.reason))
+        self.is_over().then(|| self.ranked([self.playing()], self.reason))
     }
 
     /// The seats still playing share a place. A seat that finished first has won all the same.
     pub(super) fn drawn(&self, reason: &'static str) -> Outcome {
-        let outcome = self.ranked(reason);
+        let outcome = self.ranked([self.playing()], reason);
         if self.finishers.set().is_empty() { outcome.without_winner() } else { outcome }
     }
 
+    /// The seats still playing are ranked by how far each has still to go. If that is the same for all, they draw.
+    pub(super) fn by_distance(&self, distance: impl Fn(Seat) -> u16, reason: &'static str) -> Outcome {
+        let mut places = BTreeMap::<_, SeatSet>::new();
+        for seat in self.playing().iter() {
+            let place = places.entry(distance(seat)).or_insert(SeatSet::EMPTY);
+            *place = place.with(seat);
+        }
+        if places.len() > 1 { self.ranked(places.into_values(), reason) } else { self.drawn(reason) }
+    }
+
     /// Finishers in their order, then the seats still playing, then those out, the last to leave first.
-    fn ranked(&self, reason: &'static str) -> Outcome {
+    fn ranked(&self, playing: impl IntoIterator<Item = SeatSet>, reason: &'static str) -> Outcome {
         let finishers = self.finishers.iter().map(SeatSet::from);
         let leavers = self.leavers.iter().rev().map(SeatSet::from);
-        Outcome::ranked(&finishers.chain([self.playing()]).chain(leavers).collect::<Vec<_>>(), reason)
+        Outcome::ranked(&finishers.chain(playing).chain(leavers).collect::<Vec<_>>(), reason)
     }
 
     /// An empty board with the standings so far.

@@ -5,15 +5,34 @@ use super::piece::{Colour, Kind};
 use super::points::{Move, Points};
 use crate::Cell;
 
+/// What it is to cut the defenders off from a piece that is already under attack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum CuttingOff {
+    /// In jieqi, and in revision 1 of xiangqi.
+    Chases,
+    IsFree,
+}
+
 /// The enemy pieces that `colour` newly threatens by `step`, which led from `before` to `after`.
-pub(super) fn chased(colour: Colour, before: &Board, step: Move, after: &Board) -> Points {
+pub(super) fn chased(colour: Colour, before: &Board, step: Move, after: &Board, cutting_off: CuttingOff) -> Points {
     let chasers = after.side(colour) - after.all(Kind::General) - after.all(Kind::Soldier);
     chasers.into_iter().fold(Points::NONE, |chased, from| {
         let victims = threatened(after, colour, from);
         if victims.is_empty() {
             return chased;
         }
-        chased | (victims - threatened(before, colour, if from == step.to { step.from } else { from }))
+        let origin = if from == step.to { step.from } else { from };
+        let is_cut_off = |to| {
+            let (old, new) = (Move { from: origin, to }, Move { from, to });
+            if !can_play(before, before, colour, old) {
+                return false;
+            }
+            // A defender that still reaches the piece has been pinned instead, and that does chase.
+            let (defenders, taken) = (defenders(before, colour, old), after.after(new));
+            !defenders.is_empty() && !defenders.into_iter().any(|cell| taken.targets(!colour, cell).contains(to))
+        };
+        let new = victims - threatened(before, colour, origin);
+        chased | new.filter(|to| cutting_off == CuttingOff::Chases || !is_cut_off(to))
     })
 }
 
@@ -25,20 +44,25 @@ fn threatened(board: &Board, colour: Colour, from: Cell) -> Points {
 }
 
 fn is_threat(board: &Board, colour: Colour, capture: Move) -> bool {
-    // A check is answered before any threat is carried out, so it neither lifts a threat nor removes a defender.
-    let can_play = |on: &Board, side: Colour, step: Move| {
-        on.targets(side, step.from).contains(step.to)
-            && (on.checkers_after(side, step).is_empty() || board.is_in_check(side))
-    };
-    if !can_play(board, colour, capture) {
+    if !can_play(board, board, colour, capture) {
         return false;
     }
     match (board.kind_at(capture.from), board.kind_at(capture.to)) {
         (Some(Kind::Horse | Kind::Cannon), Some(Kind::Chariot)) => true,
-        (attacker, victim) if attacker == victim && can_play(board, !colour, capture.reversed()) => false,
-        _ => {
-            let taken = board.after(capture);
-            !taken.side(!colour).into_iter().any(|from| can_play(&taken, !colour, Move { from, to: capture.to }))
-        }
+        (attacker, victim) if attacker == victim && can_play(board, board, !colour, capture.reversed()) => false,
+        _ => defenders(board, colour, capture).is_empty(),
     }
+}
+
+/// The pieces that could legally take back after `colour` made the capture.
+fn defenders(board: &Board, colour: Colour, capture: Move) -> Points {
+    let taken = board.after(capture);
+    taken.side(!colour).filter(|from| can_play(board, &taken, !colour, Move { from, to: capture.to }))
+}
+
+/// Whether `step` is legal on the board `then`. A check that stands `now` is answered before any threat is carried
+/// out, so it neither lifts a threat nor removes a defender.
+fn can_play(now: &Board, then: &Board, side: Colour, step: Move) -> bool {
+    then.targets(side, step.from).contains(step.to)
+        && (then.checkers_after(side, step).is_empty() || now.is_in_check(side))
 }

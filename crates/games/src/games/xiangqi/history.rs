@@ -1,7 +1,7 @@
 //! Repetition, and who is to blame for it.
 
 use super::board::Board;
-use super::chase::chased;
+use super::chase::{CuttingOff, chased};
 use super::piece::Colour;
 use super::points::Move;
 use super::position::Position;
@@ -38,14 +38,14 @@ impl History {
     }
 
     /// The ruling on a cycle of the last `plies` moves.
-    pub(super) fn ruling(&self, position: &Position, plies: usize) -> Outcome {
+    pub(super) fn ruling(&self, position: &Position, plies: usize, cutting_off: CuttingOff) -> Outcome {
         let (mut after, mut mover) = (position.board.clone(), !position.turn);
         let mut always_checked = [true; 2];
         let mut always_chased = Colour::BOTH.map(|colour| after.side(!colour));
         for step in self.0.iter().take(plies) {
             let before = after.after(step.reversed());
             always_checked[mover as usize] &= after.is_in_check(!mover);
-            always_chased[mover as usize] &= chased(mover, &before, *step, &after);
+            always_chased[mover as usize] &= chased(mover, &before, *step, &after, cutting_off);
             always_chased[!mover as usize] = always_chased[!mover as usize].after(step.reversed());
             (after, mover) = (before, !mover);
         }

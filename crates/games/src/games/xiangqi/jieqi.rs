@@ -1,7 +1,7 @@
 //! Jieqi: xiangqi whose pieces start shuffled and face-down.
 
 use super::board::{Army, Board};
-use super::chase::chased;
+use super::chase::{CuttingOff, chased};
 use super::history::History;
 use super::legality::Check;
 use super::piece::{Colour, Kind};
@@ -50,7 +50,7 @@ impl Run {
 
 /// The mover's pieces that give check after `step`, and the enemy's that it chases.
 fn checking_or_chased(colour: Colour, before: &Board, step: Move, after: &Board) -> Points {
-    after.checkers(!colour) | chased(colour, before, step, after)
+    after.checkers(!colour) | chased(colour, before, step, after, CuttingOff::Chases)
 }
 
 /// Deals afresh every face-down piece, on the board or captured, that `sight` does not know, from what is left of

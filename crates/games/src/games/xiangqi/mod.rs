@@ -31,7 +31,7 @@ pub(super) static XIANGQI: Game = Game {
     id: "xiangqi",
     name: Name::new("Xiangqi", "象棋", "象棋"),
     family: "xiangqi",
-    revision: 1,
+    revision: 2,
     seats: 2..=2,
     traits: Traits::OPEN,
     default_clock: TOTAL_AND_MOVE_LIMIT,

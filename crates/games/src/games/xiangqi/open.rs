@@ -1,9 +1,10 @@
 //! Xiangqi on an open board.
 
 use super::board::Army;
+use super::chase::CuttingOff;
 use super::history::History;
 use super::legality::Check;
-use super::piece::Colour;
+use super::piece::{Colour, Kind};
 use super::points::Move;
 use super::position::{Position, list, offer};
 use super::strategy;
@@ -18,6 +19,8 @@ pub(super) struct Xiangqi {
     check: Check,
     /// Kept only where repetition and move counts end the game.
     history: Option<History>,
+    cutting_off: CuttingOff,
+    draws_without_attackers: bool,
 }
 
 impl Xiangqi {
@@ -28,7 +31,18 @@ impl Xiangqi {
             Some(text) => Position::read(text, Army::Xiangqi, check)?,
             None => Position::opening(Army::Xiangqi),
         };
-        Ok(Self { position, check, history: (is_standard && setup.options.auto_end()).then(History::default) })
+        Ok(Self {
+            position,
+            check,
+            history: (is_standard && setup.options.auto_end()).then(History::default),
+            cutting_off: if setup.revision == 1 { CuttingOff::Chases } else { CuttingOff::IsFree },
+            draws_without_attackers: setup.revision > 1,
+        })
+    }
+
+    fn has_attackers(&self) -> bool {
+        let attackers = [Kind::Chariot, Kind::Horse, Kind::Cannon, Kind::Soldier];
+        attackers.into_iter().any(|kind| !self.position.board.all(kind).is_empty())
     }
 }
 
@@ -54,8 +68,11 @@ impl Rules for Xiangqi {
     fn outcome(&self) -> Option<Outcome> {
         self.position.defeat(self.check).or_else(|| {
             let history = self.history.as_ref()?;
+            if self.draws_without_attackers && !self.has_attackers() {
+                return Some(Outcome::draw("insufficient-material"));
+            }
             match history.cycle(&self.position.board, OCCURRENCES_TO_RULE) {
-                Some(plies) => Some(history.ruling(&self.position, plies)),
+                Some(plies) => Some(history.ruling(&self.position, plies, self.cutting_off)),
                 None => self.position.draw_after(QUIET_PLIES_TO_DRAW),
             }
         })

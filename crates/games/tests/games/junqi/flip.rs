@@ -115,7 +115,7 @@ fn headquarters_do_not_hold_a_piece() {
 #[test]
 fn an_engineer_picks_up_its_flag_once_the_enemy_mines_are_dug_or_bombed() {
     assert_refused(&last_mine(), "a5a6", "until the three enemy mines are gone");
-    assert_refused(&Play::at("flip-junqi", "~l4/5/5/5/5/5/F4/E4/5/5/5/5 0 r"), "a5a6", "mines are gone");
+    assert_refused(&Play::at("flip-junqi", "~lp3/5/5/5/5/5/F4/E4/5/5/5/5 0 r"), "a5a6", "mines are gone");
     for clearing in ["a1a2", "a3a2"] {
         let play = last_mine().play(clearing).play("e7e8");
         assert_refused(&play, "b6a6", "only an engineer picks up");
@@ -145,12 +145,25 @@ fn the_flag_dies_with_its_carrier_and_play_goes_on() {
     assert!(lost(&view, 0).ends_with('F') && play.ending().is_none());
 }
 
+/// Red takes Blue's last face-up piece that can move.
+fn last_mover_taken(spec: &str, far_rank: &str) -> Play {
+    Play::at(spec, &format!("{far_rank}/5/5/5/5/p4/M4/5/5/5/5/5 0 r")).play("a6a7")
+}
+
 #[test]
-fn a_side_with_no_movable_piece_loses_and_face_down_pieces_count_as_movable() {
-    let taken = |mine| Play::at("flip-junqi", &format!("{mine}f3/5/5/5/5/p4/M4/5/5/5/5/5 0 r")).play("a6a7");
-    assert_eq!(taken("l").ending(), Some((vec![0], "no-pieces")));
-    assert_eq!(taken("~l").ending(), None);
-    assert_eq!(taken("~l").play("a12").ending(), Some((vec![0], "no-pieces")));
+fn a_side_with_no_movable_piece_loses_even_if_its_mines_or_flag_are_face_down() {
+    for far_rank in ["lf3", "~lf3", "~l~f3", "~l~f~P2"] {
+        assert_eq!(last_mover_taken("flip-junqi", far_rank).ending(), Some((vec![0], "no-pieces")), "{far_rank}");
+    }
+    let play = last_mover_taken("flip-junqi", "~l~ef2");
+    assert_eq!(play.play("a12").ending(), None, "the other face-down piece can move");
+}
+
+#[test]
+fn in_revision_1_any_face_down_piece_counts_as_movable() {
+    let play = last_mover_taken("flip-junqi revision=1", "~lf3");
+    assert_eq!(play.ending(), None);
+    assert_eq!(play.play("a12").ending(), Some((vec![0], "no-pieces")));
 }
 
 #[test]

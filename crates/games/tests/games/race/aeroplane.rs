@@ -87,6 +87,20 @@ fn seats_are_13_apart_on_a_ring_of_52() {
 }
 
 #[test]
+fn two_seats_take_opposite_corners_where_in_revision_1_they_were_neighbours() {
+    for (spec, side, ring, base) in [(TWO, 2, "r27", "s2b2"), ("aeroplane revision=1", 1, "r14", "s1b2")] {
+        let play = Play::at(spec, "b,b,b,b/0,b,b,b 1 1");
+        assert_eq!(play.board.name(play.state.inputs(Seat::SECOND).as_slice()[0].after[0]), format!("s{side}t"));
+        let play = play.play("p1");
+        assert_eq!(play.path(), format!("s{side}t {ring}"));
+        let view = play.truth();
+        assert_eq!(view["sides"], json!([0, side]));
+        assert_eq!((&view["owners"][ring], &view["owners"][base]), (&json!(side), &json!(side)));
+    }
+    assert_eq!(Play::new(THREE).truth()["sides"], json!([0, 1, 2]));
+}
+
+#[test]
 fn landing_on_ones_colour_jumps_four_once() {
     for landing in [2, 6, 10, 22, 26, 30, 34, 38, 42, 46] {
         assert_eq!(end(landing - 1, 1), landing + 4);
@@ -108,8 +122,12 @@ fn reaching_18_by_the_die_flies_to_30_and_jumps_to_34() {
 }
 
 #[test]
-fn reaching_18_by_a_jump_flies_to_30_and_jumps_to_34() {
-    assert_eq!((moved(13, 1, "b,b,b,b").path(), end(13, 1)), ("r13 r14 r18 r30 r34".to_owned(), 34));
+fn reaching_18_by_a_jump_flies_to_30_and_stops_where_in_revision_1_it_jumped_on() {
+    let play = moved(13, 1, "b,b,b,b");
+    assert_eq!((play.path(), play.reported()), ("r13 r14 r18 r30".to_owned(), json!({"die": "1", "leaps": "2"})));
+    assert_eq!(end(13, 1), 30);
+    let old = Play::at("aeroplane revision=1", "13,b,b,b/1,5,17,21 0 1").play("p1");
+    assert_eq!((old.path(), planes(&old)), ("r13 r14 r18 r30 r34".to_owned(), "34,b,b,b/b,b,b,b".to_owned()));
 }
 
 #[test]
@@ -135,14 +153,15 @@ fn own_planes_stack_and_move_singly() {
 
 #[test]
 fn every_enemy_where_a_plane_stops_goes_back_to_base() {
-    let play = moved(15, 2, "4,3,4,b");
+    let play = moved(15, 2, "43,3,43,b");
     assert_eq!(planes(&play), "17,b,b,b/b,3,b,b");
     assert_eq!(play.reported(), json!({"die": "2", "captured": "1:p1,1:p3"}));
 }
 
 #[test]
 fn each_end_of_a_jump_or_flight_is_a_stop() {
-    assert_eq!(planes(&moved(13, 1, "1,5,17,21")), "34,b,b,b/b,b,b,b");
+    assert_eq!(planes(&moved(13, 1, "40,44,4,8")), "30,b,b,b/b,b,b,8");
+    assert_eq!(planes(&moved(17, 1, "40,44,4,8")), "34,b,b,b/40,b,b,b");
 }
 
 #[test]
@@ -153,8 +172,8 @@ fn planes_that_are_passed_or_flown_over_stay() {
 
 #[test]
 fn take_off_points_and_home_columns_are_private() {
-    assert_eq!(planes(&moved(12, 1, "0,b,b,b")), "13,b,b,b/0,b,b,b");
-    assert_eq!(planes(&moved(50, 1, "51,38,b,b")), "51,b,b,b/51,38,b,b");
+    assert_eq!(planes(&moved(25, 1, "0,b,b,b")), "30,b,b,b/0,b,b,b");
+    assert_eq!(planes(&moved(50, 1, "51,25,b,b")), "51,b,b,b/51,25,b,b");
 }
 
 #[test]
@@ -213,7 +232,7 @@ fn impossible_positions_are_refused() {
         ("b,b,b/b,b,b,b 0", "four planes"),
         ("57,b,b,b/b,b,b,b 0", "a step from 0 to 56"),
         ("18,b,b,b/b,b,b,b 0", "no plane stays on step 18"),
-        ("17,b,b,b/4,b,b,b 0", "share a cell"),
+        ("17,b,b,b/43,b,b,b 0", "share a cell"),
         ("b,b,b,b/b,b,b,b 0 7", "not a roll from 1 to 6"),
         ("b,b,b,b/b,b,b,b 0 3", "no plane to move by 3"),
         ("56,56,56,56/b,b,b,b 1", "not listed as finished"),

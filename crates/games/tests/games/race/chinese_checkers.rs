@@ -6,6 +6,8 @@ use crate::support::Play;
 
 const TWO: &str = "chinese-checkers pieces=6";
 const THREE: &str = "chinese-checkers pieces=6 seats=3";
+const OLD_TWO: &str = "chinese-checkers pieces=6 revision=1";
+const OLD_THREE: &str = "chinese-checkers pieces=6 seats=3 revision=1";
 
 #[test]
 fn a_move_is_one_step_or_a_jump_to_an_empty_hole() {
@@ -185,10 +187,10 @@ fn staying_home_loses_a_game_of_two() {
 
 #[test]
 fn home_is_checked_once() {
-    let play = Play::drawn(THREE, STRAGGLER, "0 29,29,29").play("a3a4 a9a8 i9j8 a4a3");
+    let play = Play::drawn(OLD_THREE, STRAGGLER, "0 29,29,29").play("a3a4 a9a8 i9j8 a4a3");
     assert!(play.state.out().is_empty());
     assert!(
-        Play::drawn(THREE, STRAGGLER, "0 4294967295,31,30").play("a3b3").state.position().ends_with("30,30,30 - -")
+        Play::drawn(THREE, STRAGGLER, "0 4294967295,31,30").play("d7c7").state.position().ends_with("30,30,30 - -")
     );
 }
 
@@ -224,13 +226,15 @@ fn after_its_30th_move_a_seat_finishes_in_a_full_target_that_is_mostly_its_own()
 
 #[test]
 fn a_blocker_that_fills_the_last_hole_finishes_the_targets_owner() {
-    let play = Play::drawn(TWO, BLOCKED_TARGET, "1 30,30").play("d14c15");
+    let play = Play::drawn(OLD_TWO, BLOCKED_TARGET, "1 30,30").play("d14c15");
+    assert_eq!(play.ending(), Some((vec![0], "finished")));
+    let play = Play::drawn("chinese-checkers pieces=6 auto-end=false", BLOCKED_TARGET, "1 30,29").play("d14c15");
     assert_eq!((play.ending(), play.reported()), (Some((vec![0], "finished")), json!({"finished": "0"})));
 }
 
 #[test]
-fn half_of_a_full_target_is_not_most() {
-    let play = Play::at(TWO, "Y/YY/RR1/3R/13/12/11/10/RRR3YYY/10/11/12/13/4/3/2/1 0 30,30");
+fn in_revision_1_half_of_a_full_target_is_not_enough() {
+    let play = Play::at(OLD_TWO, "Y/YY/RR1/3R/13/12/11/10/RRR3YYY/10/11/12/13/4/3/2/1 0 30,30");
     assert_eq!(play.play("d14c15").ending(), None);
 }
 
@@ -264,10 +268,8 @@ fn a_seat_with_no_move_is_skipped_and_that_is_not_one_of_its_moves() {
 }
 
 #[test]
-fn seats_that_finishers_have_all_walled_in_draw() {
-    let play = Play::drawn(
-        "chinese-checkers seats=6",
-        "
+fn seats_that_finishers_have_all_walled_in_are_ranked_by_distance() {
+    let drawing = "
                     .
                    . .
                   . . .
@@ -284,10 +286,12 @@ fn seats_that_finishers_have_all_walled_in_draw() {
                  R R R R
                   R R R
                    R R
-                    R",
-        "0 30,30,30,30,30,30 1,2,4,5",
-    );
-    assert_eq!((play.ending(), play.ranks()), (Some((vec![1], "no-move")), &[5, 1, 2, 5, 3, 4][..]));
+                    R";
+    for (revision, ranks) in [(2, [6, 1, 2, 5, 3, 4]), (1, [5, 1, 2, 5, 3, 4])] {
+        let spec = format!("chinese-checkers seats=6 revision={revision}");
+        let play = Play::drawn(&spec, drawing, "0 30,30,30,30,30,30 1,2,4,5");
+        assert_eq!((play.ending(), play.ranks()), (Some((vec![1], "no-move")), &ranks[..]));
+    }
 }
 
 #[test]

@@ -1,4 +1,5 @@
 mod aeroplane;
+mod blocking;
 mod chinese_checkers;
 mod dice;
 mod ranking;

@@ -99,7 +99,8 @@ fn moves_and_their_shortest_paths_agree_with_the_drawing() {
     for (options, widest_gap) in [("seats=6", 12), ("seats=3 pieces=15", 12), ("seats=4 jumps=adjacent", 0)] {
         let mut play = Play::new(&format!("chinese-checkers auto-end=false {options}"));
         let holes = holes(&play);
-        for _ in 0..150 {
+        // Holes are closed after each seat's 30th move.
+        for _ in 0..30 * play.state.true_view().sides.len() {
             let (seat, action) = testing::random_turn(&play.state, &play.board, &mut play.chance).unwrap();
             let view = play.state.true_view();
             let mut expected = Vec::new();

@@ -98,14 +98,22 @@ fn a_side_with_no_stone_or_no_move_loses() {
 
 #[test]
 fn after_60_quiet_plies_the_innermost_difference_decides() {
-    let ending = |rows: &str| {
-        let play = Play::at(SMALL, &format!("{rows} b 58")).play("a1b1");
+    let ending = |spec: &str, rows: &str| {
+        let play = Play::at(spec, &format!("{rows} b 58")).play("a1b1");
         assert_eq!(play.ending(), None);
         play.play("e9f9").ending().map(|(winners, reason)| (winners, reason.to_owned()))
     };
     let reason = || "no-progress".to_owned();
-    assert_eq!(ending("O4/6/7/8/2OX1O3/8/7/1XX3/X4"), Some((vec![1], reason())));
-    assert_eq!(ending("O4/6/7/8/3X1O3/8/7/6/X4"), Some((vec![], reason())));
+    assert_eq!(ending(SMALL, "O4/6/7/8/2OX1O3/8/7/1XX3/X4"), Some((vec![1], reason())));
+    let level = "O4/6/7/8/3X1O3/8/7/6/X4";
+    assert_eq!(ending(SMALL, level), Some((vec![0], reason())));
+    assert_eq!(ending("taiji mode=march rings=4 revision=1", level), Some((vec![], reason())));
+}
+
+#[test]
+fn with_level_rings_the_side_that_advanced_last_loses() {
+    let play = Play::at(SMALL, "O4/6/7/8/1X3O3/8/7/6/X4 b").play("b5d5");
+    assert_eq!(play.play(&"e9f9 a1b1 f9e9 b1a1 ".repeat(15)).ending(), Some((vec![1], "no-progress")));
 }
 
 #[test]
@@ -176,17 +184,40 @@ fn search_finds_no_quick_forced_win_from_the_set_up() {
     }
 }
 
-#[test]
-fn white_draws_by_answering_each_move_with_its_half_turn() {
-    for seed in 0..20 {
-        let chance: &mut dyn Chance = &mut FastChance::new(seed);
-        let mut play = Play::new(FIVE_RINGS);
-        while let Some(action) = play.state.random_action(seat(0), chance) {
-            play = play.play(&action);
-            let opposite = |cell: &Cell| play.board.name(Cell::at(play.board.cells.len() - 1 - cell.index()));
-            let answer: String = play.state.true_report().unwrap().path.iter().map(opposite).collect();
+/// The last move, turned half way round the centre.
+fn mirrored(play: &Play) -> String {
+    let opposite = |cell: &Cell| play.board.name(Cell::at(play.board.cells.len() - 1 - cell.index()));
+    play.state.true_report().unwrap().path.iter().map(opposite).collect()
+}
+
+/// The side to move plays at random, and the other answers each move with its half turn.
+fn against_a_mirror(mut play: Play, seed: u64) -> Play {
+    let (mover, chance): (_, &mut dyn Chance) = (seat(play.to_act()[0]), &mut FastChance::new(seed));
+    while let Some(action) = play.state.random_action(mover, chance) {
+        play = play.play(&action);
+        if play.ending().is_none() {
+            let answer = mirrored(&play);
             play = play.play(&answer);
         }
-        assert_eq!(play.ending(), Some((vec![], "no-progress")), "seed {seed}");
+    }
+    play
+}
+
+#[test]
+fn white_loses_by_mirroring_where_in_revision_1_it_drew() {
+    for (seed, rings) in (0..20).zip([4, 5, 10].into_iter().cycle()) {
+        let spec = format!("taiji mode=march rings={rings}");
+        assert_eq!(against_a_mirror(Play::new(&spec), seed).ending(), Some((vec![0], "no-progress")), "seed {seed}");
+        let old = against_a_mirror(Play::new(&format!("{spec} revision=1")), seed);
+        assert_eq!(old.ending(), Some((vec![], "no-progress")), "seed {seed}");
+    }
+}
+
+#[test]
+fn black_loses_by_giving_up_the_move_and_mirroring() {
+    for seed in 0..20 {
+        // Black takes two moves where White takes one, which leaves a symmetric board with White to move.
+        let play = Play::new(FIVE_RINGS).play("b1b2 j11j9 b2b3");
+        assert_eq!(against_a_mirror(play, seed).ending(), Some((vec![1], "no-progress")), "seed {seed}");
     }
 }

@@ -78,7 +78,7 @@ fn the_wider_closed_chain_round_the_centre_wins() {
 }
 
 #[test]
-fn a_chain_that_is_open_or_not_round_the_centre_draws() {
+fn without_a_closed_chain_round_the_centre_the_larger_area_wins() {
     let drawing = "
             . O O . .
            . O . O . .
@@ -90,10 +90,26 @@ fn a_chain_that_is_open_or_not_round_the_centre_draws() {
            . . . . . .
             . . . . .";
     let play = drawn("encircle", drawing);
-    assert_eq!(play.clone().play("pass pass").ending(), Some((vec![], "score")));
+    let by_area = play.clone().play("pass pass");
+    assert_eq!((by_area.ending(), scores(&by_area)), (Some((vec![1], "score")), vec![5.0, 7.0]));
+    assert_eq!(by_area.truth()["white-territory"], serde_json::json!(["f8"]));
+    let old = Play::drawn("taiji rings=4 revision=1", drawing, "b").play("pass pass");
+    assert_eq!((old.ending(), scores(&old)), (Some((vec![], "score")), vec![0.0, 0.0]));
     let play = play.play("e4");
     assert_eq!(play.ending(), None);
-    assert_eq!(play.play("pass pass").ending(), Some((vec![0], "score")));
+    let by_chain = play.play("pass pass");
+    assert_eq!((by_chain.ending(), scores(&by_chain)), (Some((vec![0], "score")), vec![1.0, 0.0]));
+}
+
+#[test]
+fn equal_areas_in_encircle_go_to_the_side_that_passed_first_so_mirroring_loses() {
+    let play = Play::new("taiji").play("a1 u21 pass pass");
+    assert_eq!((play.ending(), scores(&play)), (Some((vec![0], "score")), vec![1.0, 1.0]));
+    assert_eq!(Play::new("taiji").play("pass a1 u21 pass pass").ending(), Some((vec![1], "score")));
+    assert_eq!(Play::new("taiji").play("pass pass").ending(), Some((vec![], "score")));
+    for spec in ["taiji revision=1", "taiji mode=territory"] {
+        assert_eq!(Play::new(spec).play("a1 u21 pass pass").ending(), Some((vec![], "score")), "{spec}");
+    }
 }
 
 #[test]

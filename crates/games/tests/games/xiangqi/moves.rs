@@ -156,7 +156,7 @@ fn only_platform_rules_let_the_generals_face_and_one_take_the_other() {
         . . . . . . . . .
         . . . . . . . . .
         . . . . . . . . .
-        . . . K . . . . .";
+        . . . K . . . . R";
     assert!(Play::drawn(STANDARD, board, "w").refuses("d0e0").contains("may not face"));
     let play = Play::drawn(PLATFORM, board, "w").play("d0e0 e9e0");
     assert_eq!(play.ending(), Some((vec![1], "general-captured")));

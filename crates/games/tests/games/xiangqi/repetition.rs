@@ -342,6 +342,47 @@ fn chasing_two_pieces_in_turn_draws() {
     assert_eq!(ruling(board, "e9e8 b1c1 e8e9 c1b1"), DRAW);
 }
 
+/// The rulings of today's rules and of revision 1.
+#[track_caller]
+fn rulings(position: &str, actions: &str) -> [String; 2] {
+    [STANDARD, "xiangqi rules=standard revision=1"].map(|spec| {
+        let play = Play::at(spec, position).play(actions);
+        play.ending().map_or_else(|| "none".to_owned(), |(winners, reason)| format!("{winners:?} {reason}"))
+    })
+}
+
+#[test]
+fn two_chariots_and_two_cannons_that_chase_each_other_draw() {
+    let cycle = "d8d6 d9e8 d6d8 e8d9 f8f6 f9e8 f6f8 e8f9";
+    assert_eq!(rulings("3akab2/c2R1R2c/4b4/9/9/9/9/4B4/4K4/2B6 w", cycle), [DRAW, RED_CHASED]);
+}
+
+#[test]
+fn cutting_off_a_defender_while_parrying_a_chase_is_no_chase() {
+    // Each move of Black's horse leaves the cannon on b2 loose, but the chariot has attacked that all along.
+    let position = "3akabC1/9/4b4/r3p4/p1p6/4P4/P1P5n/NCr1B4/4A4/R2AK1B2 w";
+    assert_eq!(rulings(position, "h9h2 i3g2 e2g4 g2h4 g4e2 h4g2 e2g4 g2h4 g4e2 h4g2"), [RED_CHASED, DRAW]);
+}
+
+#[test]
+fn pinning_a_defender_again_and_again_is_a_chase() {
+    // Black's chariot attacks the horse throughout, and its cannon and horse take turns to pin the defender.
+    let cycles = "e3g4 e1f1 g4e3 f1e1 ".repeat(2);
+    assert_eq!(rulings("4k4/4c4/9/4p4/9/9/3rn4/3NR4/4K4/9 b", &cycles), ["[0] perpetual-chase"; 2]);
+}
+
+#[test]
+fn a_position_with_no_attacking_piece_is_drawn() {
+    let last_soldier = "3ak4/9/4b4/9/9/9/9/4B4/4p4/3AK4 w";
+    assert_eq!(rulings(last_soldier, "d0e1"), ["[] insufficient-material", "none"]);
+    for game in [PLATFORM, "xiangqi rules=standard auto-end=false"] {
+        assert_eq!(Play::at(game, last_soldier).play("d0e1").ending(), None);
+    }
+    for attacker in ["R", "N", "C", "P", "r", "n", "c", "p"] {
+        assert_eq!(Play::at(STANDARD, &format!("3k5/9/9/9/{attacker}8/9/9/9/9/4K4 w")).ending(), None, "{attacker}");
+    }
+}
+
 #[test]
 fn a_hundred_and_twenty_plies_without_a_capture_draw() {
     let play = Play::drawn(

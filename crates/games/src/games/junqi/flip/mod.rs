@@ -63,6 +63,8 @@ pub(super) struct Flip {
     first_side: Option<Side>,
     quiet_plies: u16,
     auto_end: bool,
+    /// In revision 1 a face-down mine or flag counted as a movable piece.
+    face_down_is_movable: bool,
     last_path: Vec<Cell>,
     last_event: Option<Event>,
 }
@@ -75,6 +77,7 @@ impl Flip {
             first_side: None,
             quiet_plies: 0,
             auto_end: setup.options.auto_end(),
+            face_down_is_movable: setup.revision == 1,
             last_path: Vec::new(),
             last_event: None,
         };
@@ -169,8 +172,10 @@ impl Flip {
             || self.movers(seat).any(|(from, mover)| self.targets(from, mover).next().is_some())
     }
 
+    /// This betrays nothing, for the same reason as [`Self::census`].
     fn has_movable_piece(&self, seat: Seat) -> bool {
-        self.units_of(seat).any(|(_, unit)| unit.pose == Pose::FaceDown || unit.kind.moves())
+        self.units_of(seat)
+            .any(|(_, unit)| unit.kind.moves() || (self.face_down_is_movable && unit.pose == Pose::FaceDown))
     }
 
     fn has_carried_flag(&self, seat: Seat) -> bool {

@@ -9,14 +9,14 @@ use super::{COLOURS, FAMILY, joined, list_fact};
 use crate::error::quoted;
 use crate::{
     ActionError, BySeat, Cell, Chance, Forfeit, Game, Gesture, Input, Inputs, Layout, Name, OptionSpec, Options,
-    Outcome, Piece, PieceInfo, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, State, View,
+    Outcome, Piece, PieceInfo, Report, Rules, Seat, SeatSet, Setup, SetupError, Side, Sight, State, View,
 };
 
 pub(in crate::games) static GAME: Game = Game {
     id: "aeroplane",
     name: Name::new("Aeroplane chess", "飞行棋", "飛行棋"),
     family: FAMILY,
-    revision: 1,
+    revision: 2,
     seats: 2..=4,
     traits: dice::TRAITS,
     default_clock: dice::CLOCK,
@@ -53,6 +53,10 @@ enum Action {
 #[derive(Clone, Debug)]
 struct Aeroplane {
     lowest_take_off: u8,
+    /// Each seat's colour, which is also its corner of the board.
+    sides: BySeat<Side>,
+    /// In revision 1 a flight was followed by a jump even if a jump led to it.
+    always_jumps_after_flight: bool,
     planes: BySeat<[Place; PLANES]>,
     standings: Standings,
     roll: Option<Roll>,
@@ -63,10 +67,15 @@ struct Aeroplane {
 
 impl Aeroplane {
     fn start(setup: &Setup<'_>) -> Result<Self, SetupError> {
+        let seats = setup.options.number("seats")?;
+        // In revision 1 two seats were neighbours, which favoured seat 0.
+        let corners_apart = if seats == 2 && setup.revision > 1 { 2 } else { 1 };
         let mut game = Self {
             lowest_take_off: setup.options.number("takeoff")?,
+            sides: BySeat::from_fn(|seat| Side(seat.index() as u8 * corners_apart)),
+            always_jumps_after_flight: setup.revision == 1,
             planes: BySeat::default(),
-            standings: Standings::new(setup.options.number("seats")?),
+            standings: Standings::new(seats),
             roll: None,
             must_move: false,
             planes_before_move: BySeat::default(),
@@ -104,7 +113,11 @@ impl Aeroplane {
     }
 
     fn cell(&self, seat: Seat, plane: usize) -> Cell {
-        self.planes[seat][plane].cell(seat, plane)
+        self.planes[seat][plane].cell(self.sides[seat], plane)
+    }
+
+    fn route(&self, from: Place, face: u8) -> Route {
+        Route { from, face, always_jumps_after_flight: self.always_jumps_after_flight }
     }
 
     fn has_arrived(&self, seat: Seat) -> bool {
@@ -137,7 +150,7 @@ impl Aeroplane {
 
     fn move_plane(&mut self, seat: Seat, plane: usize, face: u8) {
         self.planes_before_move = self.planes;
-        for stop in (Route { from: self.planes[seat][plane], face }).stops() {
+        for stop in self.route(self.planes[seat][plane], face).stops() {
             self.planes[seat][plane] = stop;
             for (enemy, other) in each_plane(self.standings.playing().without(seat)) {
                 if self.cell(enemy, other) == self.cell(seat, plane) {
@@ -155,8 +168,8 @@ impl Aeroplane {
     }
 
     fn report_move(&self, seat: Seat, plane: usize, face: u8, report: &mut Report) {
-        let route = Route { from: self.planes_before_move[seat][plane], face };
-        report.path.extend(route.places().map(|place| place.cell(seat, plane)));
+        let route = self.route(self.planes_before_move[seat][plane], face);
+        report.path.extend(route.places().map(|place| place.cell(self.sides[seat], plane)));
         report.facts.extend(list_fact("leaps", Some(route.stops().count() - 1).filter(|leaps| *leaps > 0)));
         let captured = each_plane(self.standings.playing().without(seat))
             .filter(|(enemy, other)| self.planes[*enemy][*other] != self.planes_before_move[*enemy][*other])
@@ -250,8 +263,9 @@ impl Rules for Aeroplane {
 
     fn view(&self, _: Sight) -> View {
         let mut view = self.standings.view();
+        view.sides = self.standings.seats().iter().map(|seat| self.sides[seat]).collect();
         for (seat, plane) in each_plane(self.standings.on_board()) {
-            view.put(self.cell(seat, plane), Piece::new(PIECES[plane].code, seat));
+            view.put(self.cell(seat, plane), Piece::new(PIECES[plane].code, self.sides[seat]));
         }
         view.fact("phase", if self.must_move { "move" } else { ROLL });
         if let Some(roll) = self.roll {

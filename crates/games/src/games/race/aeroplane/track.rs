@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::games::race::dice;
-use crate::{Board, Cell, CellInfo, CellShape, Figure, Seat, SeatSet};
+use crate::{Board, Cell, CellInfo, CellShape, Figure, Side};
 
 pub(super) const PLANES: usize = 4;
 pub(super) const COLOURS: usize = 4;
@@ -67,10 +67,10 @@ impl Place {
     }
 
     /// Each plane has a cell of its own in the base.
-    pub(super) fn cell(self, seat: Seat, plane: usize) -> Cell {
+    pub(super) fn cell(self, side: Side, plane: usize) -> Cell {
         match self {
-            Self::Base => private_cell(seat, plane),
-            Self::Step(step) => step_cell(seat, step),
+            Self::Base => private_cell(side, plane),
+            Self::Step(step) => step_cell(side, step),
         }
     }
 }
@@ -89,6 +89,7 @@ impl fmt::Display for Place {
 pub(super) struct Route {
     pub(super) from: Place,
     pub(super) face: u8,
+    pub(super) always_jumps_after_flight: bool,
 }
 
 impl Route {
@@ -100,8 +101,9 @@ impl Route {
         };
         let jumps = is_own_colour(landing) && landing != FLIGHT_START && landing != LAST_ON_RING;
         let jump = jumps.then_some(landing + JUMP);
-        let flight = (jump.unwrap_or(landing) == FLIGHT_START).then_some([FLIGHT_END, FLIGHT_END + JUMP]);
-        std::iter::once(landing).chain(jump).chain(flight.into_iter().flatten()).map(Place::Step)
+        let flight = (jump.unwrap_or(landing) == FLIGHT_START).then_some(FLIGHT_END);
+        let last_jump = flight.filter(|_| !jumps || self.always_jumps_after_flight).map(|end| end + JUMP);
+        std::iter::once(landing).chain(jump).chain(flight).chain(last_jump).map(Place::Step)
     }
 
     /// The start, each step that the die counts, and the further stops.
@@ -118,53 +120,53 @@ fn is_own_colour(step: u8) -> bool {
     step <= LAST_ON_RING && step % JUMP == LAST_ON_RING % JUMP
 }
 
-fn private_cell(seat: Seat, index: usize) -> Cell {
-    Cell::at(RING + seat.index() * PRIVATE.len() + index)
+fn private_cell(side: Side, index: usize) -> Cell {
+    Cell::at(RING + usize::from(side.0) * PRIVATE.len() + index)
 }
 
-fn step_cell(seat: Seat, step: u8) -> Cell {
+fn step_cell(side: Side, step: u8) -> Cell {
     match step {
-        TAKE_OFF => private_cell(seat, PLANES),
-        1..=LAST_ON_RING => Cell::at((seat.index() * QUARTER.len() + usize::from(step) - 1) % RING),
-        _ => private_cell(seat, PLANES + usize::from(step - LAST_ON_RING)),
+        TAKE_OFF => private_cell(side, PLANES),
+        1..=LAST_ON_RING => Cell::at((usize::from(side.0) * QUARTER.len() + usize::from(step) - 1) % RING),
+        _ => private_cell(side, PLANES + usize::from(step - LAST_ON_RING)),
     }
 }
 
 /// All four colours are drawn, however many are played. Planes go clockwise.
 pub(super) fn board() -> Board {
     const CENTRE: i8 = 7;
-    let seats = SeatSet::all(COLOURS);
-    let info = |name, point, seat: Seat| {
-        let (x, y) = (0..seat.index()).fold(point, |(x, y): (i8, i8), _| (y, -x));
+    let sides = (0..COLOURS as u8).map(Side);
+    let info = |name, point, side: Side| {
+        let (x, y) = (0..usize::from(side.0)).fold(point, |(x, y): (i8, i8), _| (y, -x));
         CellInfo { name, x: (x + CENTRE).into(), y: (y + CENTRE).into() }
     };
-    let ring = seats.iter().flat_map(|seat| QUARTER.map(|point| (point, seat)));
-    let ring = (1..).zip(ring).map(|(number, (point, seat))| info(format!("r{number}"), point, seat));
+    let ring = sides.clone().flat_map(|side| QUARTER.map(|point| (point, side)));
+    let ring = (1..).zip(ring).map(|(number, (point, side))| info(format!("r{number}"), point, side));
     let private =
-        seats.iter().flat_map(|seat| PRIVATE.map(|(name, point)| info(format!("s{seat}{name}"), point, seat)));
+        sides.clone().flat_map(|side| PRIVATE.map(|(name, point)| info(format!("s{}{name}", side.0), point, side)));
     let mut board = Board {
         shape: CellShape::Square,
         cells: ring.chain(private).collect(),
         lines: vec![Figure::new("track", (0..RING).chain([0]).map(Cell::at))],
         regions: Vec::new(),
     };
-    for seat in seats.iter() {
+    for side in sides {
         board.lines.extend([
-            figure("track", seat, [TAKE_OFF, 1]),
-            figure("track", seat, LAST_ON_RING..=GOAL),
-            figure("flight", seat, [FLIGHT_START, FLIGHT_END]),
+            figure("track", side, [TAKE_OFF, 1]),
+            figure("track", side, LAST_ON_RING..=GOAL),
+            figure("flight", side, [FLIGHT_START, FLIGHT_END]),
         ]);
         board.regions.extend([
-            Figure::new("base", (0..PLANES).map(|plane| Place::Base.cell(seat, plane))).of(seat.into()),
-            figure("take-off", seat, [TAKE_OFF]),
-            figure("colour", seat, (1..=LAST_ON_RING).filter(|step| is_own_colour(*step))),
-            figure("home", seat, LAST_ON_RING + 1..GOAL),
-            figure("goal", seat, [GOAL]),
+            Figure::new("base", (0..PLANES).map(|plane| Place::Base.cell(side, plane))).of(side),
+            figure("take-off", side, [TAKE_OFF]),
+            figure("colour", side, (1..=LAST_ON_RING).filter(|step| is_own_colour(*step))),
+            figure("home", side, LAST_ON_RING + 1..GOAL),
+            figure("goal", side, [GOAL]),
         ]);
     }
     board
 }
 
-fn figure(kind: &'static str, seat: Seat, steps: impl IntoIterator<Item = u8>) -> Figure {
-    Figure::new(kind, steps.into_iter().map(|step| step_cell(seat, step))).of(seat.into())
+fn figure(kind: &'static str, side: Side, steps: impl IntoIterator<Item = u8>) -> Figure {
+    Figure::new(kind, steps.into_iter().map(|step| step_cell(side, step))).of(side)
 }

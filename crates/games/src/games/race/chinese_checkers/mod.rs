@@ -2,9 +2,11 @@
 
 mod moves;
 mod position;
+mod progress;
 mod star;
 
 use self::moves::{Jumps, Lifted};
+use self::progress::Progress;
 use self::star::Holes;
 use super::standings::Standings;
 use super::{COLOURS, COUNTERS, FAMILY, list_fact};
@@ -17,7 +19,7 @@ pub(in crate::games) static GAME: Game = Game {
     id: "chinese-checkers",
     name: Name::new("Chinese checkers", "跳棋", "跳棋"),
     family: FAMILY,
-    revision: 1,
+    revision: 2,
     seats: 2..=6,
     traits: Traits::OPEN,
     default_clock: TimeControl::per_move(Millis::seconds(60)),
@@ -81,6 +83,10 @@ struct Move {
 struct ChineseCheckers {
     jumps: Jumps,
     must_leave_home: bool,
+    /// Revision 1 closed no holes, and a target with a hole that was walled off could not be finished.
+    bars_blocking: bool,
+    /// Kept only where a lack of progress ends the game.
+    progress: Option<Progress>,
     homes: BySeat<Holes>,
     targets: BySeat<Holes>,
     pieces: BySeat<Holes>,
@@ -104,6 +110,8 @@ impl ChineseCheckers {
         let mut game = Self {
             jumps: if setup.options.text("jumps") == "adjacent" { Jumps::Adjacent } else { Jumps::Long },
             must_leave_home: setup.options.auto_end(),
+            bars_blocking: setup.revision > 1,
+            progress: None,
             homes,
             targets,
             pieces: homes,
@@ -113,6 +121,9 @@ impl ChineseCheckers {
         };
         if let Some(text) = setup.position {
             game.read(text)?;
+        }
+        if game.bars_blocking && setup.options.auto_end() {
+            game.progress = Some(Progress::new(BySeat::from_fn(|seat| game.distance(seat))));
         }
         Ok(game)
     }
@@ -130,8 +141,43 @@ impl ChineseCheckers {
         self.pieces[seat].iter().map(move |from| (from, Lifted::new(from, occupied, self.jumps)))
     }
 
+    fn is_past_opening(&self, seat: Seat) -> bool {
+        self.moves[seat] == MOVES_TO_LEAVE_HOME
+    }
+
+    /// The holes in which the seat's moves may not end.
+    fn closed(&self, seat: Seat) -> Holes {
+        if !(self.bars_blocking && self.is_past_opening(seat)) {
+            return Holes::default();
+        }
+        let targets = self.standings.seats().iter().map(|other| self.targets[other]);
+        targets.fold(self.homes[seat], Holes::union).minus(self.targets[seat])
+    }
+
+    /// Each of the seat's pieces, and where it may go.
+    fn moves_of(&self, seat: Seat) -> impl Iterator<Item = (Cell, Holes)> {
+        let closed = self.closed(seat);
+        self.lift_each(seat).map(move |(from, piece)| (from, piece.destinations().minus(closed)))
+    }
+
     fn can_move(&self, seat: Seat) -> bool {
-        self.lift_each(seat).any(|(_, piece)| piece.can_move())
+        let closed = self.closed(seat);
+        self.lift_each(seat).any(|(_, piece)| piece.can_move(closed))
+    }
+
+    fn distance(&self, seat: Seat) -> u16 {
+        progress::distance(self.pieces[seat], self.targets[seat])
+    }
+
+    fn is_in_target(&self, seat: Seat) -> bool {
+        !self.pieces[seat].intersection(self.targets[seat]).is_empty()
+    }
+
+    /// Whether the seat could bring a piece to an empty hole of its target, if the other seats' pieces stayed put.
+    fn can_fill_more(&self, seat: Seat) -> bool {
+        let (own, occupied) = (self.pieces[seat], self.occupied());
+        // Every move can be reversed, and the search is short from this end.
+        moves::connects(self.targets[seat].minus(occupied), own, occupied.minus(own), self.jumps)
     }
 
     /// Whether the seat's pieces are in more than half of its target's holes.
@@ -141,8 +187,13 @@ impl ChineseCheckers {
 
     fn has_arrived(&self, seat: Seat) -> bool {
         let target = self.targets[seat];
-        let blockers_count = self.moves[seat] == MOVES_TO_LEAVE_HOME && self.holds_target(seat);
-        target.intersection(if blockers_count { self.occupied() } else { self.pieces[seat] }) == target
+        if !self.is_past_opening(seat) {
+            target.minus(self.pieces[seat]).is_empty()
+        } else if self.bars_blocking {
+            self.is_in_target(seat) && !self.can_fill_more(seat)
+        } else {
+            self.holds_target(seat) && target.minus(self.occupied()).is_empty()
+        }
     }
 
     /// For bots: the way that a seat's pieces have still to go, with stragglers counting for more.
@@ -160,24 +211,27 @@ impl ChineseCheckers {
     }
 
     fn count_move(&mut self, seat: Seat) {
-        if self.moves[seat] == MOVES_TO_LEAVE_HOME {
+        if self.is_past_opening(seat) {
             return;
         }
         self.moves[seat] += 1;
-        let is_due = self.must_leave_home && self.moves[seat] == MOVES_TO_LEAVE_HOME;
+        let is_due = self.must_leave_home && self.is_past_opening(seat);
         if is_due && !self.pieces[seat].intersection(self.homes[seat]).is_empty() {
             self.pieces[seat] = Holes::default();
             self.standings.leave(seat, "stayed-home");
         }
     }
 
-    /// Passes the turn on until a seat can move, and returns those passed over. If none can, the game is drawn.
+    /// Passes the turn on until a seat can move, and returns those passed over. If none can, the game is over.
     fn skip_blocked_seats(&mut self) -> SeatSet {
         let mut skipped = SeatSet::EMPTY;
         while !self.standings.is_over() && !skipped.contains(self.standings.turn) && !self.can_move(self.standings.turn)
         {
             skipped = skipped.with(self.standings.turn);
             self.standings.pass_turn();
+        }
+        if let Some(progress) = &mut self.progress {
+            progress.note_skipped(skipped);
         }
         skipped
     }
@@ -195,12 +249,20 @@ impl Rules for ChineseCheckers {
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        self.standings.outcome().or_else(|| (!self.can_move(self.standings.turn)).then(|| self.drawn("no-move")))
+        let by_distance = |reason| self.standings.by_distance(|seat| self.distance(seat), reason);
+        if self.standings.is_over() {
+            self.standings.outcome()
+        } else if !self.can_move(self.standings.turn) {
+            Some(if self.bars_blocking { by_distance("no-move") } else { self.drawn("no-move") })
+        } else {
+            let has_stalled = self.progress.is_some_and(|progress| progress.has_stalled(self.standings.playing()));
+            has_stalled.then(|| by_distance("no-progress"))
+        }
     }
 
     fn actions(&self, seat: Seat, actions: &mut Vec<Move>) {
-        for (from, piece) in self.lift_each(seat) {
-            actions.extend(piece.destinations().iter().map(|to| Move { from, to }));
+        for (from, destinations) in self.moves_of(seat) {
+            actions.extend(destinations.iter().map(|to| Move { from, to }));
         }
     }
 
@@ -221,6 +283,8 @@ impl Rules for ChineseCheckers {
             "a move must end in another, empty hole"
         } else if !Lifted::new(from, occupied, self.jumps).destinations().contains(to) {
             "neither one step nor a chain of jumps leads there"
+        } else if self.closed(seat).contains(to) {
+            "after a seat's 30th move, its moves may not end in its home or in another seat's target"
         } else {
             return Ok(());
         };
@@ -237,13 +301,19 @@ impl Rules for ChineseCheckers {
                 self.standings.finish(candidate);
             }
         }
+        if let Some(progress) = &mut self.progress {
+            progress.note_move(seat, progress::distance(self.pieces[seat], self.targets[seat]));
+            if self.standings.stopped() != stopped_before {
+                progress.note_seat_stopped();
+            }
+        }
         self.standings.pass_turn();
         self.last = LastMove { occupied_before, stopped_before, skipped: self.skip_blocked_seats() };
     }
 
     fn inputs(&self, seat: Seat, inputs: &mut Inputs) {
-        for (from, piece) in self.lift_each(seat) {
-            inputs.push(Input::step(from, star::name(from), piece.destinations().iter().collect()));
+        for (from, destinations) in self.moves_of(seat) {
+            inputs.push(Input::step(from, star::name(from), destinations.iter().collect()));
         }
     }
 
@@ -273,6 +343,9 @@ impl Rules for ChineseCheckers {
     fn forfeit(&mut self, seat: Seat, cause: Forfeit) -> Option<Outcome> {
         self.pieces[seat] = Holes::default();
         self.standings.forfeit(seat, cause);
+        if let Some(progress) = &mut self.progress {
+            progress.note_seat_stopped();
+        }
         self.skip_blocked_seats();
         self.standings.outcome()
     }

@@ -10,6 +10,20 @@ pub(super) enum Jumps {
     Adjacent,
 }
 
+/// Whether any number of steps and jumps lead from one of `starts` to one of `ends`, while `fixed` pieces stay put.
+pub(super) fn connects(starts: Holes, ends: Holes, fixed: Holes, jumps: Jumps) -> bool {
+    let (mut reached, mut frontier) = (starts, starts);
+    while !frontier.is_empty() && frontier.intersection(ends).is_empty() {
+        let onward = |from| {
+            let piece = Lifted::new(from, fixed, jumps);
+            piece.steps().chain(piece.jumps_from(from)).collect()
+        };
+        frontier = frontier.iter().map(onward).fold(Holes::default(), Holes::union).minus(reached);
+        reached = reached.union(frontier);
+    }
+    !frontier.is_empty()
+}
+
 /// A piece lifted from its hole, which therefore neither blocks a jump nor can be jumped over.
 pub(super) struct Lifted {
     from: Cell,
@@ -22,8 +36,9 @@ impl Lifted {
         Self { from, others: occupied.without(from), jumps }
     }
 
-    pub(super) fn can_move(&self) -> bool {
-        self.steps().chain(self.jumps_from(self.from)).next().is_some()
+    /// Whether it has a destination that is not `closed`.
+    pub(super) fn can_move(&self, closed: Holes) -> bool {
+        self.steps().any(|hole| !closed.contains(hole)) || !self.destinations().minus(closed).is_empty()
     }
 
     pub(super) fn destinations(&self) -> Holes {

@@ -25,7 +25,11 @@ impl ChineseCheckers {
                 return Err(SetupError::position(format!("seat {seat} has {found} pieces, not {wanted}")));
             }
             // The pieces that blocked a finisher's target may have left it since.
-            let has_arrived = if self.standings.has_finished(seat) { Self::holds_target } else { Self::has_arrived };
+            let has_arrived = match (self.standings.has_finished(seat), self.bars_blocking) {
+                (true, true) => Self::is_in_target,
+                (true, false) => Self::holds_target,
+                (false, _) => Self::has_arrived,
+            };
             self.standings.expect_finished(seat, has_arrived(self, seat))?;
         }
         self.skip_blocked_seats();

@@ -65,6 +65,10 @@ impl Holes {
         Self(self.0 | other.0)
     }
 
+    pub(super) fn minus(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     pub(super) fn intersection(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }

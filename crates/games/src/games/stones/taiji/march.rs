@@ -44,6 +44,8 @@ pub(super) struct March {
     /// Plies since the last advance or capture.
     quiet_plies: u32,
     auto_end: bool,
+    /// In revision 1, level rings drew, and so White could draw by mirroring.
+    breaks_ties: bool,
     last_captured: bool,
 }
 
@@ -51,8 +53,15 @@ impl March {
     /// The position text is the rows, the colour to move and the quiet plies.
     pub(super) fn start(hex: &'static Hex, setup: &Setup<'_>) -> Result<Self, SetupError> {
         let auto_end = setup.options.auto_end();
-        let usual =
-            Self { hex, stones: set_up(hex), turn: Colour::Black, quiet_plies: 0, auto_end, last_captured: false };
+        let usual = Self {
+            hex,
+            stones: set_up(hex),
+            turn: Colour::Black,
+            quiet_plies: 0,
+            auto_end,
+            breaks_ties: setup.revision > 1,
+            last_captured: false,
+        };
         let Some(text) = setup.position else { return Ok(usual) };
         let mut fields = text.split_whitespace();
         let game = Self {
@@ -106,14 +115,17 @@ impl March {
         reached.filter(|slide| self.ban(*slide).is_none())
     }
 
-    /// The colour with more stones on the innermost ring where the numbers differ.
+    /// The colour with more stones on the innermost ring where the numbers differ. If none does, the last advance or
+    /// capture only drew level, and the other colour leads: after an even number of quiet plies, the one to move.
     fn leader(&self) -> Option<Colour> {
         let by_ring =
             |colour| (1..=self.hex.ring_count()).map(move |ring| (self.hex.ring(ring) & self.stones[colour]).len());
         match by_ring(Colour::Black).cmp(by_ring(Colour::White)) {
             Ordering::Greater => Some(Colour::Black),
             Ordering::Less => Some(Colour::White),
-            Ordering::Equal => None,
+            Ordering::Equal if !self.breaks_ties => None,
+            Ordering::Equal if self.quiet_plies.is_multiple_of(2) => Some(self.turn),
+            Ordering::Equal => Some(self.turn.other()),
         }
     }
 }

@@ -17,7 +17,7 @@ pub(in crate::games) static GAME: Game = Game {
     id: "taiji",
     name: Name::new("Taiji", "太极棋", "太極棋"),
     family: super::FAMILY,
-    revision: 1,
+    revision: 2,
     seats: 2..=2,
     traits: Traits::OPEN,
     default_clock: TimeControl::per_move(Millis::seconds(60)),

@@ -21,6 +21,8 @@ pub(super) struct Placing {
     goban: Goban<&'static Hex>,
     goal: Goal,
     auto_end: bool,
+    /// In revision 1, equal chains round the centre drew.
+    area_breaks_ties: bool,
     /// The colour that has won by a flower.
     winner: Option<Colour>,
 }
@@ -28,7 +30,13 @@ pub(super) struct Placing {
 impl Placing {
     pub(super) fn start(hex: &'static Hex, goal: Goal, setup: &Setup<'_>) -> Result<Self, SetupError> {
         let goban = Goban::new(hex, hex.graph(), Stones::default(), Colour::Black);
-        let mut game = Self { goban, goal, auto_end: setup.options.auto_end(), winner: None };
+        let mut game = Self {
+            goban,
+            goal,
+            auto_end: setup.options.auto_end(),
+            area_breaks_ties: setup.revision > 1,
+            winner: None,
+        };
         if let Some(text) = setup.position {
             let mut fields = text.split_whitespace();
             game.goban = Goban::read(hex, hex.graph(), &mut fields)?;
@@ -85,15 +93,30 @@ impl Placing {
         }) as i32
     }
 
+    fn is_counted_by_area(&self) -> bool {
+        let enclosed = |colour| self.enclosed(self.goban.stones[colour]);
+        match self.goal {
+            Goal::Territory => true,
+            Goal::Encircle => self.area_breaks_ties && enclosed(Colour::Black) == enclosed(Colour::White),
+            Goal::Corners | Goal::Flower => false,
+        }
+    }
+
     fn count(&self) -> Outcome {
         let own = Colour::BOTH.map(|colour| self.goban.stones[colour]);
         let scores = match self.goal {
-            Goal::Encircle => own.map(|own| self.enclosed(own)),
+            Goal::Encircle if !self.is_counted_by_area() => own.map(|own| self.enclosed(own)),
             Goal::Corners => own.map(|own| self.joined_corners(own)),
-            Goal::Territory => self.goban.graph.areas(&self.goban.stones),
+            Goal::Encircle | Goal::Territory => self.goban.graph.areas(&self.goban.stones),
             Goal::Flower => return Outcome::draw("passes"),
         };
-        Outcome::by_scores(scores.map(|score| score as f64), "score")
+        let outcome = Outcome::by_scores(scores.map(|score| score as f64), "score");
+        // Mirroring would otherwise draw. After two passes, it is the turn of the side that made the first.
+        let is_tied = outcome.winners.is_empty() && scores != [0, 0];
+        if is_tied && self.goal == Goal::Encircle && self.area_breaks_ties {
+            return Outcome { scores: outcome.scores, ..Outcome::win(self.goban.turn.seat(), "score") };
+        }
+        outcome
     }
 }
 
@@ -145,7 +168,7 @@ impl Rules for Placing {
 
     fn view(&self, _: Sight) -> View {
         let mut view = self.goban.view();
-        if self.goal == Goal::Territory && self.has_stopped() {
+        if self.has_stopped() && self.is_counted_by_area() {
             self.goban.mark_territories(&mut view);
         }
         view
