@@ -1,6 +1,7 @@
 //! One binary for all the rules' tests: a generic suite that every game passes, and a module for each game.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod balance;
 mod banqi;
 mod chess;
 mod diagonal_three;
@@ -13,6 +14,7 @@ mod junqi;
 mod knowledge;
 mod nine_mens_morris;
 mod race;
+mod revisions;
 mod shogi;
 mod stones;
 mod support;
