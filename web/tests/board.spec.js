@@ -233,3 +233,17 @@ test("in a review, a click on the board tries a side line and leaves the arrow k
   await page.keyboard.press("ArrowRight");
   await expect(cellOf(page, "b1")).toHaveAttribute("data-pieces", "O");
 });
+
+test("the second of two aeroplane seats has the opposite corner, turned to its lower left", async ({
+  newGuest,
+  newPlayer,
+}) => {
+  const player = await newPlayer();
+  const gameId = await startGame({ game: "aeroplane" }, [await newGuest(), player]);
+  await player.page.goto(`/#/game/${gameId}`);
+  await expect(boardOf(player.page)).toHaveAttribute("data-seat", "1");
+  await expect(cellOf(player.page, "s2b1")).toHaveAttribute("data-pieces", "p1");
+  const [own, other] = [await centreOf(player.page, "s2b1"), await centreOf(player.page, "s0b1")];
+  expect(own.x).toBeLessThan(other.x);
+  expect(own.y).toBeGreaterThan(other.y);
+});

@@ -65,7 +65,8 @@ function stillBoard(layout) {
   const element = html("div", { class: "board board-still", "aria-hidden": "true" }, picture.element);
   /** @param {BoardState} state */
   const update = ({ view, seat = 0 }) => {
-    const scene = new Scene(new Layout(layout.description, layout.skin, layout.language, seat), view);
+    const side = view.surroundings?.sides?.[seat];
+    const scene = new Scene(new Layout(layout.description, layout.skin, layout.language, seat, side), view);
     picture.drawSurface(scene.layout);
     picture.drawPosition(scene, { pieces: scene.pieces, targets: new Set() }, {});
   };

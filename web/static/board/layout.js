@@ -17,12 +17,14 @@ export class Layout {
    * @param {import("./skins/index.js").Skin} skin
    * @param {import("./types.js").Language} language
    * @param {number} seat
+   * @param {number} [side] The colour that the seat plays.
    */
-  constructor(description, skin, language, seat) {
+  constructor(description, skin, language, seat, side = seat) {
     this.description = description;
     this.skin = skin;
     this.language = language;
     this.seat = seat;
+    this.side = side;
     const cells = description.board?.cells ?? [];
     this.names = cells.map(({ name }) => name ?? "");
     this.kinds = new Map(description.game?.pieces?.map((kind) => [kind.code, kind]));
@@ -30,7 +32,7 @@ export class Layout {
     const given = cells.map(({ x = 0, y = 0 }) => ({ x: x * UNIT, y: -y * UNIT }));
     const { x, y, width, height } = boxAround(given);
     const centred = given.map((point) => shift(point, -x - width / 2, -y - height / 2));
-    const degrees = skin.fixed ? 0 : turnFor(description, centred, seat);
+    const degrees = skin.fixed ? 0 : turnFor(description, centred, seat, side);
     /** The board's centre is the origin, and y grows downward. */
     this.points = centred.map((point, cell) => turned(skin.arrange?.(point, cell) ?? point, degrees));
     this.box = boxAround(this.points, ...skin.margin);
@@ -104,15 +106,16 @@ export class Layout {
 }
 
 /**
- * The turn, in degrees, that brings a seat's region to where seat 0's is. Without one, the seats are spread evenly.
+ * The turn, in degrees, that brings a side's region to where side 0's is. Without one, the seats are spread evenly.
  * @param {Description} description
  * @param {Point[]} points
  * @param {number} seat
+ * @param {number} ownSide
  */
-function turnFor(description, points, seat) {
+function turnFor(description, points, seat, ownSide) {
   const regions = description.board?.regions ?? [];
   const first = regions.find(({ side }) => side === 0);
-  const own = regions.find(({ kind, side }) => side === seat && kind === first?.kind);
+  const own = regions.find(({ kind, side }) => side === ownSide && kind === first?.kind);
   if (!first || !own) return (360 * seat) / (description.teams?.length ?? 2);
   /** @param {number[]} cells */
   const direction = (cells = []) => bearing(ORIGIN, centroid(cells.map((cell) => points[cell] ?? ORIGIN)));

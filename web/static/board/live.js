@@ -93,8 +93,9 @@ export class LiveBoard {
   update({ view, seat = 0, interactive = false, over = false }) {
     const before = this.#scene;
     let { layout } = before;
-    if (seat !== layout.seat) {
-      layout = new Layout(layout.description, layout.skin, layout.language, seat);
+    const side = view.surroundings?.sides?.[seat] ?? seat;
+    if (seat !== layout.seat || side !== layout.side) {
+      layout = new Layout(layout.description, layout.skin, layout.language, seat, side);
       this.#arrange(layout);
     }
     this.#scene = new Scene(layout, view);

@@ -43,7 +43,7 @@ export const games = {
       "Red moves first. A piece captures by landing on an enemy.",
       ...XIANGQI_MOVES,
       "Platform rules: take the general to win. You may leave yours in check, and generals that face on an open file can take each other. A side with no move loses.",
-      "Standard rules: check must be answered, the generals may not face, and mate or stalemate wins. When a position comes a third time, perpetual check or chase loses, and anything else draws. So do 60 moves each without a capture.",
+      "Standard rules: check must be answered, the generals may not face, and mate or stalemate wins. When a position comes a third time, perpetual check or chase loses, and anything else draws. So do 60 moves each without a capture, and a board with no chariot, horse, cannon or soldier.",
     ],
     options: {
       rules: { label: "Rules", values: { platform: "Platform: take the general", standard: "Standard: checkmate" } },
@@ -80,7 +80,7 @@ export const games = {
       BANQI_TURN,
       ...BANQI_CAPTURES,
       "A general is worth 10, an advisor 8, an elephant or cannon 6, a chariot 5, a horse 4 and a soldier 2. The multiplier is the sum of the first two flips, doubled if they are one colour. The options can double it at each capture by a cannon, or make it the sum of all captures.",
-      "The loser pays the multiplier times the stake, up to the smaller balance, and the winner gets that less the fee. A draw costs each side 5% of it. Resigning, leaving or running out of time counts as a multiplier of 400. Coins are never money.",
+      "The loser pays the multiplier times the stake, up to the smaller balance, and the winner gets that less the fee. A draw costs each side 5% of it. Resigning, leaving or running out of time counts as a multiplier of 400, or the game's own if that is higher. Coins are never money.",
     ],
     options: {
       multiplier: {
@@ -156,9 +156,9 @@ export const games = {
     summary: "Six games of stones on rings of hexagons.",
     rules: [
       "Black starts, and nothing stands on the centre. The first four modes place and capture stones as in go, and end at two passes in a row.",
-      "Encircle: the closed chain round the centre that encloses more cells wins. Corners: join more of the board's corners to the centre. Flower: be first to hold all six cells round any one cell. Territory: have more stones and surrounded cells.",
+      "Encircle: the closed chain round the centre that encloses more cells wins, and if that is equal, more stones and surrounded cells, and then the side that passed first. Corners: join more of the board's corners to the centre. Flower: be first to hold all six cells round any one cell. Territory: have more stones and surrounded cells.",
       "Five in a row: five or more in a line win, with no captures.",
-      "March: slide a stone in a straight line, never to a ring further out. Inside the outer three rings, it may capture an enemy of its own ring on another side of the hexagon. Hold the six cells round the centre, or leave the enemy no move, to win. After 60 moves with no advance or capture, the side with more stones nearest the centre wins.",
+      "March: slide a stone in a straight line, never to a ring further out. Inside the outer three rings, it may capture an enemy of its own ring on another side of the hexagon. Hold the six cells round the centre, or leave the enemy no move, to win. After 60 moves with no advance or capture, the side with more stones nearest the centre wins. If that is equal, the side that last advanced or captured loses.",
     ],
     options: {
       mode: {
@@ -237,7 +237,7 @@ export const games = {
       "Take turns to flip pieces. Whoever first turns up an engineer takes its colour. From then on, flip any piece or move one of yours.",
       ...JUNQI_PLAY,
       "Face-down pieces and flags cannot be attacked, nor mines except by engineers and bombs.",
-      "Once the three enemy mines are gone, an engineer may pick up your own flag. Carry it to a headquarters on the far half to win, or leave the enemy no move. 70 moves without a flip or loss, counting both sides', draw.",
+      "Once the three enemy mines are gone, an engineer may pick up your own flag. Carry it to a headquarters on the far half to win, or leave the enemy no move, or nothing but mines and its flag. 70 moves without a flip or loss, counting both sides', draw.",
     ],
     options: { "auto-end": quiet },
   },
@@ -257,7 +257,7 @@ export const games = {
   jungle: {
     summary: "Eight animals race for the enemy's den.",
     rules: [
-      "Red starts. Move an animal one square up, down or sideways, but never into your own den. Enter the enemy's den to win. A side also loses with no move, or with all its animals in enemy traps.",
+      "Red starts. Move an animal one square up, down or sideways, but never into your own den. Enter the enemy's den to win. A side also loses with no animal or no move.",
       "The ranks are 8 elephant, 7 lion, 6 tiger, 5 leopard, 4 wolf, 3 dog, 2 cat, 1 rat. An animal takes an equal or lower one, except that a rat on land takes the elephant and never the reverse. Any animal can take an enemy in one of its own side's traps.",
       "Only rats swim, and a swimming rat fights only rats. Lions and tigers leap the water, unless an enemy rat is in the way.",
       "An animal may not keep shuffling among the same few squares. 100 moves each without a capture draw.",
@@ -292,20 +292,21 @@ export const games = {
     rules: [
       "Race all your marbles to the opposite corner. Step to an empty neighbouring hole, or make a chain of jumps. Choose only where the marble ends; the way is found for you.",
       "A jump goes straight over one marble of any colour, and lands as far beyond it as it started before it, with every other hole on the way empty. Nothing is captured.",
-      "You are out if a marble is still at home after your 30th move. From then on, a full target counts as yours if more than half of the marbles in it are.",
+      "You are out if a marble is still at home after your 30th move. From then on, no move may end in your home or in another player's target, and you finish once you have filled every hole of your target that you can still reach.",
+      "After 200 rounds in which nobody comes nearer their target, the nearest player wins.",
     ],
     options: {
       seats,
       pieces: { label: "Marbles each" },
       jumps: { label: "Jumps", values: { long: "At any distance", adjacent: "Over neighbours only" } },
-      "auto-end": { label: "Staying at home puts a player out" },
+      "auto-end": { label: "Staying at home puts a player out, and a standstill ends the game" },
     },
   },
   aeroplane: {
     summary: "Roll the die and fly four planes home.",
     rules: [
       "Roll, then move one plane clockwise. A 5 or 6 lets a plane take off (or only a 6, by option), and a 6 rolls again.",
-      "Landing on your own colour jumps to the next cell of it. Landing at the start of your dashed line flies across, and then jumps.",
+      "Landing on your own colour jumps to the next cell of it. Landing at the start of your dashed line flies across, and then jumps, unless a jump brought you there.",
       "Enemy planes on any cell where yours stops go back to base.",
       "The goal takes an exact roll, and any excess bounces back. The first to bring all four planes there wins.",
     ],
