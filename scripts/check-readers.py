@@ -160,6 +160,8 @@ def check_tables(binary: str, rng: random.Random) -> Findings:
             query = "SELECT name_0, name_1, epoch_ms(started_at), plies, imported FROM $file"
             wanted = (formula, players[1], -3_740_515_200_000, len(actions), True)
             yield f"{name} by game", ask(name, "game", query)[0], wanted
+            query = "SELECT winners::text, revision, bots, ended_at IS NULL FROM $file"
+            yield f"{name} results", ask(name, "game", query), [("1", 1, 0, False), (None, 1, 0, True)]
             found = ask(name, "seat", "SELECT result, think_ms FROM $file WHERE game = 'chess'")
             yield f"{name} by seat", found, [("lost", sum(thinks[::2])), ("won", sum(thinks[1::2]))]
             query = "SELECT action, think_ms, comment, dice::integer FROM $file WHERE NOT taken_back"

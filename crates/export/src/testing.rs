@@ -1,9 +1,9 @@
 //! Seeded games in which everything happens, for this crate's tests and the platform's.
 
-use qipan_games::{Chance, FastChance, Game, Millis, Seed, TimeControl, registry};
+use qipan_games::{Chance, FastChance, Game, Millis, Seat, Seed, TimeControl, registry};
 use qipan_table::{
     Answer, Charter, Command, Correction, Decision, Entry, GameId, Grounds, Intent, OfferKind, Outage, PlayerId,
-    RequestId, Review, Step, Table, Terms, Timestamp, Uptime, Uuid, Wish,
+    Receipt, RequestId, Review, Step, Table, Terms, Timestamp, Uptime, Uuid, Wish,
 };
 use qipan_wire::pb;
 
@@ -86,12 +86,14 @@ pub fn long_game(moves: u32, takebacks: u32) -> Result<pb::ArchivedGame, Failure
             let turn = table.turns(table.audience(player(0), Wish::Own)?).next().ok_or("no turn")?.token;
             Intent::Act { action: CYCLE[table.plies() as usize % CYCLE.len()].to_owned(), turn, lag: Millis::ZERO }
         };
-        let request = RequestId::parse(&format!("{:0>1$}", log.len(), RequestId::MAX_BYTES))?;
-        let command = Command { player: player(0), seat: None, request, intent };
+        let command = Command { player: player(0), seat: None, request: None, intent };
         let now = table.head().at + Millis(1000);
         match appended(table.decide(&command, now, &Uptime::new(Vec::new(), now), || GameId(Uuid::max()))?) {
             Some(step) => {
-                log.push(step.entry);
+                // Added here, which spares the table a search of all earlier requests.
+                let request = RequestId::parse(&format!("{:0>1$}", log.len(), RequestId::MAX_BYTES))?;
+                let receipt = request.map(|request| Receipt { seat: Seat::SECOND, request, digest: u32::MAX });
+                log.push(Entry { receipt, ..step.entry });
                 table = step.table;
                 left -= u32::from(may_take_back);
             }

@@ -24,7 +24,7 @@ fn the_handicap_giver_moves_first_and_the_ending_survives() {
     assert_eq!((record.header().options.text("handicap"), &record.header().position), ("bishop", &None));
     for format in ["kifu", "ki2u", "csa"] {
         let file = text(&record, format);
-        assert!(!file.contains("Qipan"), "{file}");
+        assert!(!file.replace("QipanRevision", "").contains("Qipan"), "{file}");
         assert_eq!(content(&read(file)), content(&record));
     }
 }

@@ -9,7 +9,7 @@ fn a_handicap_is_believed_only_with_its_stones_or_whites_first_move() {
         assert_eq!((actions(&record).as_str(), record.header().options.text("handicap")), ("Q4", "2"));
         let start = record.start().unwrap();
         assert_eq!((start.true_view().pieces().len(), start.to_act().bits()), (2, 0b10));
-        assert!(text(&record, "sgf").contains("HA[2]AB[dp][pd]PL[W]"));
+        assert!(text(&record, "sgf").contains("HA[2]QT[QipanRevision:1]AB[dp][pd]PL[W]"));
     }
     assert_eq!(read("(;HA[3];B[dp];W[pp])").start().unwrap().true_view().pieces().len(), 0);
 }

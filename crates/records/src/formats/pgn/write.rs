@@ -41,11 +41,11 @@ fn result(header: &Header) -> &'static str {
 /// Whether [`tags`] laid the sheet out. A record may have no extension tag to show that Qipan wrote it.
 pub(super) fn is_own_layout(sheet: &Sheet<'_>) -> bool {
     const XIANGQI: [&str; 9] = ["Game", "Event", "Site", "Date", "Round", "Red", "Black", "Result", "Format"];
+    let names = || sheet.tags.iter().map(|(name, _)| *name);
     if sheet.tag(GAME_TAG).is_some() {
-        return sheet.tag(&format!("{SEAT_TAG}0")).is_some() && sheet.tag("Result").is_some();
+        return [format!("{SEAT_TAG}0").as_str(), "Result"].iter().all(|wanted| names().any(|name| name == *wanted));
     }
-    let names = sheet.tags.iter().map(|(name, _)| *name).filter(|name| !["SetUp", "FEN"].contains(name));
-    names.take(XIANGQI.len()).eq(XIANGQI)
+    names().filter(|name| !["SetUp", "FEN"].contains(name)).take(XIANGQI.len()).eq(XIANGQI)
 }
 
 fn tags(export: &Export<'_>) -> String {
