@@ -9,7 +9,7 @@ use crate::table::{decode_outcome, encode_outcome};
 use crate::{field, internal, pb, terms};
 
 /// Raise it when an ending could mislead a reader that ignores its new fields.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const DAMAGED: CorruptLog = CorruptLog("its ending cannot be decoded");
 
 /// An ending that has been checked. Its game need not be one that this release knows.
@@ -61,6 +61,7 @@ pub fn result(id: GameId, seq: Seq, table: &Table) -> Option<pb::GameResult> {
         ruling_reason: table.ruling().map(|ruling| ruling.reason.clone()).unwrap_or_default(),
         rated: counts(table) && charter.terms.rated && (!outcome.unrated || charter.organiser.is_some()),
         imported: charter.imported.is_some(),
+        revision: table.revision(),
         ..Default::default()
     })
 }
@@ -77,7 +78,9 @@ pub fn stored(id: GameId, seq: Seq, table: &Table) -> Result<Option<Vec<u8>>, Co
     let for_coins = counts(table) && outcome.stakes.is_some();
     // A ruling settles the game again, which must not count against anyone twice.
     let at_fault = if table.ruling().is_none() { field::seat_numbers(table.at_fault()) } else { Vec::new() };
-    Ok(Some(internal::Ending { version: VERSION, result: Some(result), teams, for_coins, at_fault }.encode_to_vec()))
+    // A reader of version 1 takes every game to be of revision 1.
+    let version = if result.revision > 1 { VERSION } else { 1 };
+    Ok(Some(internal::Ending { version, result: Some(result), teams, for_coins, at_fault }.encode_to_vec()))
 }
 
 pub fn from_bytes(bytes: &[u8]) -> Result<Ending, Unreadable> {

@@ -3,6 +3,7 @@
 use qipan_games::{Millis, Seat};
 
 use super::read::is_reserved;
+use super::scan::Sheet;
 use super::{GAME_TAG, SEAT_TAG, TERMINATIONS, THINK_COMMAND, escape};
 use crate::formats::{Export, Style};
 use crate::notation::Notation;
@@ -35,6 +36,16 @@ fn result(header: &Header) -> &'static str {
         Some(0b10) if header.players.len() == 2 => "0-1",
         _ => "*",
     }
+}
+
+/// Whether [`tags`] laid the sheet out. A record may have no extension tag to show that Qipan wrote it.
+pub(super) fn is_own_layout(sheet: &Sheet<'_>) -> bool {
+    const XIANGQI: [&str; 9] = ["Game", "Event", "Site", "Date", "Round", "Red", "Black", "Result", "Format"];
+    let names = || sheet.tags.iter().map(|(name, _)| *name);
+    if sheet.tag(GAME_TAG).is_some() {
+        return [format!("{SEAT_TAG}0").as_str(), "Result"].iter().all(|wanted| names().any(|name| name == *wanted));
+    }
+    names().filter(|name| !["SetUp", "FEN"].contains(name)).take(XIANGQI.len()).eq(XIANGQI)
 }
 
 fn tags(export: &Export<'_>) -> String {
