@@ -18,7 +18,7 @@ async fn each_filter_finds_its_games_and_counts_them(mode: Mode) {
         import(client, "[White \"O'Neil\"]\n[Date \"1851.06.21\"]\n\n1. e4 *").await,
         played(&[ada.clone(), bo.clone()], rated("chess"), "f2f3 e7e5 g2g4 d8h4").await,
         played(&[bo.clone(), cy.clone()], rated("chess"), "e2e4 e7e5").await,
-        played(&[cy.clone(), ada.clone()], terms_with("go", &[("size", "9")]), "E5").await,
+        played(&[cy.clone(), ada.clone()], terms_with("go", &[("size", "9")]), "E5 C3 G7 C7 G3").await,
         played(&[ada.clone(), cy.clone()], terms("tic-tac-toe"), "b2 a1 c3 a3 a2 c2 b1 b3 c1").await,
     ];
     let all = search(client, GameFilter::default()).await.unwrap();

@@ -68,7 +68,7 @@ async fn an_import_touches_no_player_and_can_be_erased(mode: Mode) {
     let platform = Platform::start(mode).await;
     let (guests, forger) = (platform.guests(2).await, platform.guest("Mallory").await.client);
     let (operator, victim) = (platform.guest_as(Role::Operator).await.client, &guests[1]);
-    let real = played(&guests, rated("fanfan"), "").await;
+    let real = played(&guests, rated("fanfan"), "a1 h4").await;
     let books = async || {
         let own = pb::GameFilter { player_ids: vec![victim.player.id.clone()], ..Default::default() };
         let (ratings, coins) = (victim.client.ratings(&victim.player.id).await, victim.client.balance().await);

@@ -11,7 +11,7 @@ async fn damaged_tables_are_found_and_rebuilt(mode: Mode) {
     let (guests, operator) = (platform.guests(2).await, platform.guest_as(Role::Operator).await.client);
     let overruled = played(&guests, rated("chess"), "e2e4 e7e5").await;
     played(&guests, rated("chess"), "f2f3 e7e5 g2g4 d8h4").await;
-    played(&guests, rated("fanfan"), "").await;
+    played(&guests, rated("fanfan"), "a1 h4").await;
     operator.adjudicate_game(&overruled, &[2, 1], "outside help").await.unwrap();
     operator.result(&overruled).await.unwrap();
     import(&operator, "[White \"Ana\"]\n\n1. e4 {best} 1-0").await;

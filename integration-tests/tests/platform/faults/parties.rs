@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use futures::future::{join_all, try_join_all};
 use qipan_client::inputs::Rng;
-use qipan_client::{Error, GameWatch, RetryPolicy};
+use qipan_client::{Error, GameWatch, Reason, RetryPolicy};
 
 use super::evidence::Witnessed;
 use super::viewer::{Exit, Player, STUCK, Sitting, Traffic, attend};
