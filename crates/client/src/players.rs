@@ -98,6 +98,12 @@ impl Client {
         reply.player.ok_or(Error::Missing("player"))
     }
 
+    /// Ends every token that a player of `qipan token` has so far.
+    pub async fn revoke_tokens(&self, player_id: &str) -> Result<(), Error> {
+        let request = || pb::RevokeTokensRequest { player_id: player_id.to_owned() };
+        self.retry(|| async { self.player_stub().revoke_tokens(request()).await }).await.map(drop)
+    }
+
     /// Returns the token's description and the token, which is not shown again. 0 days is the server's default.
     pub async fn create_api_token(
         &self,

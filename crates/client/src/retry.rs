@@ -35,6 +35,8 @@ impl Default for RetryPolicy {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Retries {
     pub count: u64,
+    /// Those of `count` that a rate limit refused.
+    pub rate_limited: u64,
     pub last_cause: String,
 }
 
@@ -59,7 +61,9 @@ impl Backoff {
         // Waiting for a new game to exist is the usual course of things.
         if error.reason() != Some(Reason::GameStarting) {
             let mut retries = client.retries.lock();
-            *retries = Retries { count: retries.count + 1, last_cause: error.to_string() };
+            retries.count += 1;
+            retries.rate_limited += u64::from(error.reason() == Some(Reason::RateLimited));
+            retries.last_cause = error.to_string();
         }
         self.pause = (self.pause * 2).clamp(FIRST_PAUSE, LONGEST_PAUSE);
         // Clients that failed together must not all come back together.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 /// No token lives longer, so no revocation need be remembered for longer.
 pub const MAX_TOKEN_LIFE: Millis = Millis::days(365);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     Player,
@@ -38,19 +38,23 @@ impl From<pb::Role> for Role {
 }
 
 /// Where a token came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Credential {
     Guest,
     /// The provider must vouch for the player again when the session `ends`.
     Account {
         ends: Timestamp,
     },
-    /// From `qipan token`.
+    /// Made from the secret, for a player who has no name to ask for another by, or for a built-in bot.
     Console,
+    /// From `qipan token`, for a player who outlasts the token.
+    Named {
+        issued: Timestamp,
+    },
     Api(ApiTokenId),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Caller {
     pub player: PlayerId,
     pub role: Role,
@@ -71,7 +75,7 @@ impl Caller {
         match self.credential {
             Credential::Guest => None,
             Credential::Account { ends } => Some(ends),
-            Credential::Console | Credential::Api(_) => Some(self.expires),
+            Credential::Console | Credential::Named { .. } | Credential::Api(_) => Some(self.expires),
         }
     }
 
@@ -79,7 +83,7 @@ impl Caller {
         let kind = match self.credential {
             Credential::Guest => pb::TokenKind::Guest,
             Credential::Account { .. } => pb::TokenKind::Account,
-            Credential::Console => pb::TokenKind::Console,
+            Credential::Console | Credential::Named { .. } => pb::TokenKind::Console,
             Credential::Api(_) => pb::TokenKind::Api,
         };
         pb::Session {

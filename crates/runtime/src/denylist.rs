@@ -24,12 +24,28 @@ pub(crate) struct Denylist {
 
 impl Denylist {
     pub(crate) fn check(&self, caller: Caller, now: Timestamp) -> Result<Caller, ApiError> {
-        let token = if let Credential::Api(token) = caller.credential { Some(token.0) } else { None };
+        // A console token that does not say when it was issued counts as the oldest.
+        let (token, issued) = match caller.credential {
+            Credential::Api(token) => (Some(token.0), None),
+            Credential::Console => (Some(Revocation::console_id(caller.player)), None),
+            Credential::Named { issued } => (Some(Revocation::console_id(caller.player)), Some(issued)),
+            Credential::Guest | Credential::Account { .. } => (None, None),
+        };
+        let applies = |revocation: &&Revocation| {
+            let is_newer = matches!(revocation.cause, Cause::IssuedThrough(last) if issued > Some(last));
+            revocation.until > now && !is_newer
+        };
         let by_id = self.by_id.read();
         let mut found = token.iter().chain([&caller.player.0]).filter_map(|id| by_id.get(id));
-        let Some(revocation) = found.find(|revocation| revocation.until > now) else { return Ok(caller) };
+        let Some(revocation) = found.find(applies) else { return Ok(caller) };
         Err(match revocation.cause {
-            Cause::Revoked(_) => ApiError::new(Reason::TokenRevoked, "the token has been revoked"),
+            Cause::Revoked(_) | Cause::IssuedThrough(_) => {
+                ApiError::new(Reason::TokenRevoked, "the token has been revoked")
+            }
+            Cause::Erased if issued.is_some() => ApiError::new(
+                Reason::TokenRevoked,
+                "the token's player has been erased: give `qipan token` another --name",
+            ),
             Cause::Erased => ApiError::new(Reason::TokenRevoked, "the token's player has been erased"),
             Cause::Banned => banned(Some(revocation.until).filter(|until| *until != Revocation::FOR_EVER), None),
         })
@@ -94,6 +110,16 @@ mod tests {
             assert_eq!(message, "an operator has banned you until 1970-01-01T00:01:00Z");
             assert_eq!(refusal(&list, credential, 60_000), None);
         }
+    }
+
+    #[test]
+    fn revoking_a_players_console_tokens_spares_those_issued_later() {
+        let list = Denylist::default();
+        list.apply(Revocation { player: ADA, cause: Cause::IssuedThrough(Timestamp(50)), until: Timestamp(9000) });
+        let reason = |credential| refusal(&list, credential, 60).map(|refusal| refusal.reason);
+        assert_eq!(reason(Credential::Console), Some(Reason::TokenRevoked));
+        assert_eq!(reason(Credential::Named { issued: Timestamp(50) }), Some(Reason::TokenRevoked));
+        assert_eq!(reason(Credential::Named { issued: Timestamp(51) }), None);
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 mod caller;
 mod clock;
+pub mod console;
 mod containment;
 mod denylist;
 mod dormant;
@@ -14,12 +15,14 @@ mod metrics;
 mod pace;
 mod platform;
 mod server;
+mod shares;
 mod streams;
 pub mod telemetry;
 mod tls;
 mod tokens;
 pub mod trace;
 mod unbundler;
+mod workers;
 
 use std::time::Duration;
 
@@ -36,9 +39,11 @@ pub use metrics::{Metrics, metrics};
 pub use pace::{HEARTBEAT, Pace, QUICK_HEARTBEAT};
 pub use platform::Platform;
 pub use server::{Exposure, Peer, Port, serve};
+pub use shares::{CLIENT_ADDRESS, Exhausted, Holder, Share, Shares};
 pub use tls::{Tls, TlsError};
 pub use tokens::{Secret, SecretError, Tokens};
 pub use unbundler::{MAX_BUNDLED_CALLS, Unbundler};
+pub use workers::{Worker, Workers};
 
 /// How often a quiet stream tells its client that it is alive.
 pub const STREAM_HEARTBEAT: Duration = Duration::from_secs(10);

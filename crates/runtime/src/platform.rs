@@ -66,6 +66,12 @@ impl Platform {
         self.denylist.check(self.tokens.caller(request.metadata(), now)?, now)
     }
 
+    /// Refuses a caller whom the store has revoked, even if this process had not heard of it.
+    pub async fn confirm(&self, caller: Caller) -> Result<Caller, ApiError> {
+        self.read_revocations().await?;
+        self.denylist.check(caller, self.clock.now())
+    }
+
     /// Puts a revocation that has been stored into effect: here at once, and elsewhere without waiting for the poll.
     pub async fn announce_revocations(&self) {
         self.hear_revocations().await;

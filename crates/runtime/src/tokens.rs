@@ -69,9 +69,19 @@ struct Claims {
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Kind {
     Guest,
-    Account { ends_ms: i64 },
-    Console,
-    Api { jti: String },
+    Account {
+        ends_ms: i64,
+    },
+    Console {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        issued_ms: Option<i64>,
+    },
+    Api {
+        jti: String,
+        /// Its life was bounded by its maker's session. Without that, its role may have outlived the maker's.
+        #[serde(default)]
+        role_is_bounded: bool,
+    },
 }
 
 #[derive(Clone)]
@@ -134,8 +144,9 @@ impl Tokens {
         let kind = match caller.credential {
             Credential::Guest => Kind::Guest,
             Credential::Account { ends } => Kind::Account { ends_ms: ends.0 },
-            Credential::Console => Kind::Console,
-            Credential::Api(id) => Kind::Api { jti: id.to_string() },
+            Credential::Console => Kind::Console { issued_ms: None },
+            Credential::Named { issued } => Kind::Console { issued_ms: Some(issued.0) },
+            Credential::Api(id) => Kind::Api { jti: id.to_string(), role_is_bounded: true },
         };
         let claims = Claims { iss: ISSUER.to_owned(), sub, role: caller.role, exp, kind };
         jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &self.0.encoding).map_err(ApiError::internal)
@@ -171,14 +182,16 @@ impl Tokens {
         let decode = |checker: &Checker| jsonwebtoken::decode(token, &checker.decoding, &self.0.validation).ok();
         let claims: Claims = self.checkers().find_map(decode).ok_or_else(invalid)?.claims;
         let player = claims.sub.parse().map_err(|_| invalid())?;
+        let role =
+            if matches!(claims.kind, Kind::Api { role_is_bounded: false, .. }) { Role::Player } else { claims.role };
         let credential = match claims.kind {
             Kind::Guest => Credential::Guest,
             Kind::Account { ends_ms } => Credential::Account { ends: Timestamp(ends_ms) },
-            Kind::Console => Credential::Console,
-            Kind::Api { jti } => Credential::Api(jti.parse().map_err(|_| invalid())?),
+            Kind::Console { issued_ms: None } => Credential::Console,
+            Kind::Console { issued_ms: Some(issued) } => Credential::Named { issued: Timestamp(issued) },
+            Kind::Api { jti, .. } => Credential::Api(jti.parse().map_err(|_| invalid())?),
         };
-        let caller =
-            Caller { player, role: claims.role, expires: Timestamp(claims.exp.saturating_mul(1000)), credential };
+        let caller = Caller { player, role, expires: Timestamp(claims.exp.saturating_mul(1000)), credential };
         self.0.known.lock().put(token.into(), caller);
         Ok(caller)
     }
@@ -267,7 +280,8 @@ mod tests {
     #[test]
     fn a_token_says_where_it_came_from() {
         let (tokens, api) = (tokens("a"), Credential::Api(qipan_store::ApiTokenId(Uuid::from_u128(7))));
-        for credential in [Credential::Account { ends: Timestamp(12_345) }, Credential::Console, api] {
+        let named = Credential::Named { issued: Timestamp(123) };
+        for credential in [Credential::Account { ends: Timestamp(12_345) }, Credential::Console, named, api] {
             let caller = Caller { role: Role::Analyst, credential, ..ALICE };
             assert_eq!(check(&tokens, &format!("Bearer {}", tokens.issue(caller).unwrap()), 0), Ok(caller));
         }

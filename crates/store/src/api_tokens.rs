@@ -39,16 +39,18 @@ pub enum ApiTokenAdded {
 
 macro_rules! select {
     ($rest:literal) => {
-        concat!("SELECT id, player_id, label, role, created_ms, expires_ms FROM api_tokens ", $rest)
+        concat!("SELECT id, player_id, label, role, role_is_bounded, created_ms, expires_ms FROM api_tokens ", $rest)
     };
 }
 
-fn api_token((id, player, label, role, created_at, expires): (Uuid, Uuid, String, i32, i64, i64)) -> ApiToken {
+type Row = (Uuid, Uuid, String, i32, bool, i64, i64);
+
+fn api_token((id, player, label, role, role_is_bounded, created_at, expires): Row) -> ApiToken {
     ApiToken {
         id: ApiTokenId(id),
         player: PlayerId(player),
         label,
-        role: players::role(role),
+        role: if role_is_bounded { players::role(role) } else { pb::Role::Player },
         created_at: Timestamp(created_at),
         expires: Timestamp(expires),
     }
@@ -67,8 +69,9 @@ impl ApiTokens {
         const EARLIER: &str = select!("WHERE player_id = $1 AND request_id = $2");
         const COUNT: &str = "SELECT count(*) FILTER (WHERE NOT revoked), count(*) FROM api_tokens
             WHERE player_id = $1 AND expires_ms > $2";
-        const INSERT: &str = "INSERT INTO api_tokens (id, player_id, request_id, label, role, created_ms, expires_ms)
-            VALUES ($1, $2, $3, $4, $5, $6, $7)";
+        const INSERT: &str = "INSERT INTO api_tokens
+            (id, player_id, request_id, label, role, created_ms, expires_ms, role_is_bounded)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, true)";
         let (player, now, request) = (token.player, token.created_at, request.map(RequestId::as_str));
         write_to!(self, |pool| {
             let mut transaction = pool.begin().await?;

@@ -7,8 +7,10 @@ use crate::{ApiTokenId, Db, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
-    /// One token; the others concern all of a player's.
+    /// One API token.
     Revoked(ApiTokenId),
+    /// The player's console tokens that were issued up to this time.
+    IssuedThrough(Timestamp),
     Banned,
     Erased,
 }
@@ -28,13 +30,23 @@ impl Revocation {
     pub fn id(self) -> Uuid {
         match self.cause {
             Cause::Revoked(token) => token.0,
+            Cause::IssuedThrough(_) => Self::console_id(self.player),
             Cause::Banned | Cause::Erased => self.player.0,
         }
     }
 
+    /// Stands for a player's console tokens. It is not the player's own id, so that a ban does not replace it.
+    pub fn console_id(player: PlayerId) -> Uuid {
+        Uuid::from_u128(!player.0.as_u128())
+    }
+
+    pub(crate) fn issued_through_ms(self) -> Option<i64> {
+        if let Cause::IssuedThrough(last) = self.cause { Some(last.0) } else { None }
+    }
+
     pub(crate) fn cause_text(self) -> &'static str {
         match self.cause {
-            Cause::Revoked(_) => "revoked",
+            Cause::Revoked(_) | Cause::IssuedThrough(_) => "revoked",
             Cause::Banned => "banned",
             Cause::Erased => "erased",
         }
@@ -51,13 +63,13 @@ macro_rules! revoke {
     ($transaction:ident, $revocation:expr, $now:expr) => {{
         const ADVANCE: &str =
             "UPDATE revocation_version SET version = CASE WHEN version < $1 THEN $1 ELSE version + 1 END";
-        const RECORD: &str = "INSERT INTO revocations (id, player_id, cause, until_ms, version)
-            VALUES ($1, $2, $3, $4, (SELECT version FROM revocation_version))
-            ON CONFLICT (id) DO UPDATE SET cause = $3, until_ms = $4, version = excluded.version";
+        const RECORD: &str = "INSERT INTO revocations (id, player_id, cause, until_ms, issued_through_ms, version)
+            VALUES ($1, $2, $3, $4, $5, (SELECT version FROM revocation_version))
+            ON CONFLICT (id) DO UPDATE SET cause = $3, until_ms = $4, issued_through_ms = $5, version = excluded.version";
         let revocation: $crate::Revocation = $revocation;
         sqlx::query(ADVANCE).bind($now.0).execute(&mut *$transaction).await?;
         let record = sqlx::query(RECORD).bind(revocation.id()).bind(revocation.player.0).bind(revocation.cause_text());
-        record.bind(revocation.until.0).execute(&mut *$transaction).await?;
+        record.bind(revocation.until.0).bind(revocation.issued_through_ms()).execute(&mut *$transaction).await?;
     }};
 }
 pub(crate) use revoke;
@@ -68,19 +80,28 @@ pub struct Revocations(pub(crate) Db);
 impl Revocations {
     /// What has changed since `cursor`, oldest first, each with the cursor that follows it.
     pub async fn since(&self, cursor: RevocationCursor, limit: u32) -> Result<Vec<(Revocation, RevocationCursor)>> {
-        const SQL: &str = "SELECT id, player_id, cause, until_ms, version FROM revocations
+        const SQL: &str = "SELECT id, player_id, cause, until_ms, issued_through_ms, version FROM revocations
             WHERE version > $1 ORDER BY version LIMIT $2";
         let limit = i64::from(limit);
         let rows = read!(self, |pool| sqlx::query_as(SQL).bind(cursor.0).bind(limit).fetch_all(pool).await?)?;
-        let decode = |(id, player, cause, until, version): (Uuid, Uuid, String, i64, i64)| {
+        let decode = |(id, player, cause, until, last, version): (Uuid, Uuid, String, i64, Option<i64>, i64)| {
             let cause = match cause.as_str() {
-                "revoked" => Cause::Revoked(ApiTokenId(id)),
+                "revoked" => last.map_or(Cause::Revoked(ApiTokenId(id)), |last| Cause::IssuedThrough(Timestamp(last))),
                 "banned" => Cause::Banned,
                 _ => Cause::Erased,
             };
             (Revocation { player: PlayerId(player), cause, until: Timestamp(until) }, RevocationCursor(version))
         };
         Ok(rows.into_iter().map(decode).collect())
+    }
+
+    /// Revokes the console tokens that a player has been given so far, the last of which expires by `until`.
+    pub async fn revoke_console_tokens(&self, player: PlayerId, now: Timestamp, until: Timestamp) -> Result<()> {
+        write_to!(self, |pool| {
+            let mut transaction = pool.begin().await?;
+            revoke!(transaction, Revocation { player, cause: Cause::IssuedThrough(now), until }, now);
+            transaction.commit().await?;
+        })
     }
 
     /// Forgets those whose tokens expired before `cutoff`. A lifted ban stays, for a reader that has yet to see it.

@@ -137,8 +137,8 @@ gateway:
   trustedProxies: []
   # Calls a minute, counted by each replica. 0 is no limit.
   rates: {signInsPerAddress: 300, callsPerAddress: 30000, callsPerPlayer: 3000}
-  # The addresses or networks to which no rate applies.
-  unlimitedAddresses: [127.0.0.0/8, "::1"]
+  # The addresses or networks to which no rate applies. Never list a proxy or a sidecar: its clients would have none.
+  unlimitedAddresses: []
   tls:
     # A kubernetes.io/tls Secret, served on port 7743. A renewed certificate needs no restart.
     existingSecret: ""

@@ -50,6 +50,7 @@ const ROWS: &[(&str, Option<Role>)] = &[
     ("PlayerService/RefreshToken", PLAYER),
     ("PlayerService/RenamePlayer", PLAYER),
     ("PlayerService/RevokeApiToken", PLAYER),
+    ("PlayerService/RevokeTokens", OPERATOR),
     ("PlayerService/SignIn", ANYONE),
     ("PlayerService/SignInGuest", ANYONE),
     ("PlayerService/UnbanPlayer", OPERATOR),

@@ -3,7 +3,12 @@
 use crate::harness::*;
 
 in_both_modes!(two_terminals_finish_a_game, load_reports_its_figures_without_errors);
-when_embedded!(load_keeps_to_a_rate_and_times_spectators, load_times_flags);
+when_embedded!(
+    load_keeps_to_a_rate_and_times_spectators,
+    load_times_flags,
+    load_waits_out_the_rates_or_is_freed_of_them_by_the_secret,
+    load_opens_a_game_of_any_kind
+);
 
 async fn two_terminals_finish_a_game(mode: Mode) {
     let platform = Platform::start(mode).await;
@@ -45,6 +50,36 @@ async fn load_keeps_to_a_rate_and_times_spectators() {
     let most = 4.0 * report["seconds"].as_f64().unwrap() + 1.0;
     assert!((1.0..=most).contains(&report["actions"].as_f64().unwrap()), "{report}");
     assert!(report["spectators"]["p50_ms"].as_f64().unwrap() > 0.0, "{report}");
+}
+
+async fn load_waits_out_the_rates_or_is_freed_of_them_by_the_secret() {
+    let setup = Platform::setup(Mode::Embedded).without_env(UNLIMITED).without_env("QIPAN_TOKEN_SECRET");
+    let platform = setup.env("QIPAN_SIGN_IN_RATE", "60").env("QIPAN_PLAYER_RATE", "120").start().await;
+    let sign_in = async || platform.client().player_stub().sign_in_guest(pb::SignInGuestRequest::default()).await;
+    while sign_in().await.is_ok() {}
+
+    // Two guests come in as the rate allows, and share the tables.
+    let args = ["load", "--game", "gomoku", "--games", "2", "--seconds", "5", "--json"];
+    let run = async |more: &[&str]| {
+        let ran = finish(platform.command(&[&args, more].concat()), "").await;
+        let (notes, figures) = (ran.stderr.clone(), ran.success());
+        (serde_json::from_str::<serde_json::Value>(figures.lines().last().unwrap()).unwrap(), notes)
+    };
+    let (report, notes) = run(&[]).await;
+    assert_eq!((&report["games"], &report["errors"]), (&2.into(), &0.into()), "{report}");
+    assert!(notes.contains("limits sign-ins") && notes.contains("--without-guests"), "{notes}");
+    assert_eq!(report["rate_limited"] != 0, notes.contains("the figures are low"), "{report}: {notes}");
+
+    let (report, _) = run(&["--without-guests"]).await;
+    assert_eq!((&report["rate_limited"], &report["errors"]), (&0.into(), &0.into()), "{report}");
+}
+
+async fn load_opens_a_game_of_any_kind() {
+    let platform = Platform::start(Mode::Embedded).await;
+    for game in ["four-junqi", "aeroplane", "renju", "fog-chess"] {
+        let load = platform.command(&["load", "--game", game, "--games", "2", "--seconds", "1", "--spectators", "1"]);
+        assert!(finish(load, "").await.success().contains(" 0 errors"));
+    }
 }
 
 async fn load_times_flags() {

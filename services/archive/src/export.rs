@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 
 use futures::Stream;
 use qipan_export::Pseudonyms;
+use qipan_runtime::{Holder, Workers};
 use qipan_store::{FeedMark, GameFilter, Listed, Store, StoredGame};
 use qipan_table::Timestamp;
 use qipan_wire::log::Unreadable;
 use qipan_wire::{ApiError, pb};
 
-use crate::workers::Workers;
 use crate::{Archive, filter};
 
 /// The games in a message, and how many times as long as it took to make the export then rests.
@@ -56,6 +56,7 @@ impl Cursor {
 struct Export {
     store: Store,
     workers: Workers,
+    holder: Holder,
     filter: GameFilter,
     pseudonyms: Arc<Option<Pseudonyms>>,
     /// `None` once it has caught up.
@@ -65,6 +66,7 @@ struct Export {
 impl Archive {
     pub(crate) async fn export(
         &self,
+        holder: Holder,
         request: pb::ExportGamesRequest,
     ) -> Result<impl Stream<Item = Result<pb::ExportGamesResponse, ApiError>> + use<>, ApiError> {
         let (filter, key) = (filter::parse(request.filter)?, request.pseudonym_key);
@@ -75,7 +77,7 @@ impl Archive {
             cursor => Cursor::parse(cursor)?,
         };
         let (store, workers) = (self.aside.clone(), self.export_workers.clone());
-        let export = Export { store, workers, filter, pseudonyms, cursor: Some(cursor) };
+        let export = Export { store, workers, holder, filter, pseudonyms, cursor: Some(cursor) };
         Ok(futures::stream::try_unfold(export, |mut export| async move {
             let Some(cursor) = export.cursor else { return Ok(None) };
             Ok(Some((export.message_after(cursor).await?, export)))
@@ -85,7 +87,7 @@ impl Archive {
 
 impl Export {
     async fn message_after(&mut self, cursor: Cursor) -> Result<pb::ExportGamesResponse, ApiError> {
-        let worker = self.workers.hire().await?;
+        let worker = self.workers.hire(self.holder).await?;
         // The outbox holds the commits of about the last quarter of a second.
         let pace = if self.store.backlogs().commits().await?.is_some() { BESIDE_PLAY } else { ALONE };
         let started = Instant::now();

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use qipan_export::{Admitted, FileHints, GameFile, ReadGame, admit, weight};
 use qipan_records::{Encoding, Fault, Format, Hints, Refusal};
-use qipan_runtime::{Caller, Role};
+use qipan_runtime::{Caller, Holder, Role};
 use qipan_store::{Import, ImportFate, ImportQuota, Importer, Imports};
 use qipan_table::{Timestamp, Uuid};
 use qipan_wire::pb::ImportStatus;
@@ -158,13 +158,14 @@ impl Archive {
     pub(crate) async fn import(
         &self,
         caller: Caller,
+        holder: Holder,
         request: pb::ImportGamesRequest,
     ) -> Result<pb::ImportGamesResponse, ApiError> {
         let quota = (caller.role < Role::Analyst).then_some(PLAYER_QUOTA);
         let importer = Importer { player: caller.player, request: field::request_id(&request.request_id)?, quota };
         let (clock, imports) = (&self.platform.clock, self.platform.store.imports());
         let now = clock.now();
-        let (batch, _worker) = self.file_workers.hire().await?.run(move || Batch::read(request, now)).await?;
+        let (batch, _worker) = self.file_workers.hire(holder).await?.run(move || Batch::read(request, now)).await?;
         let mut fates = Vec::new();
         for games in batch.commits().collect::<Vec<_>>() {
             fates.extend(imports.add(&importer, games, clock.now()).await?);

@@ -5,34 +5,35 @@ mod filter;
 mod import;
 mod review;
 mod search;
-mod workers;
 
-use qipan_runtime::{Platform, Reply, ReplyStream, Role};
+use qipan_runtime::{Caller, Holder, Platform, Reply, ReplyStream, Role, Workers};
 use qipan_store::{Logs, Store};
 use qipan_table::{GameId, Seq};
 use qipan_wire::pb::archive_service_server::{ArchiveService, ArchiveServiceServer};
 use qipan_wire::{ApiError, Reason, field, log, pb};
 use tonic::service::Routes;
 use tonic::{Request, Response};
-use workers::Workers;
 
 const ENTRIES_PER_MESSAGE: u32 = 100;
 /// Each holds at most one connection, which leaves the others to searches.
 const EXPORT_WORKERS: usize = 2;
 const ASIDE_CONNECTIONS: u32 = 4;
 const FILE_WORKERS: usize = 2;
+const QUERY_WORKERS: usize = 4;
 
 pub fn start(platform: Platform) -> Routes {
     let archive = Archive {
         aside: platform.store.aside(ASIDE_CONNECTIONS),
         export_workers: Workers::new(EXPORT_WORKERS),
         file_workers: Workers::new(FILE_WORKERS),
+        query_workers: Workers::new(QUERY_WORKERS),
         platform: platform.clone(),
     };
     let archive = ArchiveServiceServer::new(archive).max_decoding_message_size(import::MAX_REQUEST_BYTES);
     Routes::new(archive).add_service(review::service(platform)).prepare()
 }
 
+#[derive(Clone)]
 struct Archive {
     platform: Platform,
     /// For searches and exports, so that a move never waits for one of their connections.
@@ -40,6 +41,12 @@ struct Archive {
     export_workers: Workers,
     /// For imports and downloads.
     file_workers: Workers,
+    /// For searches, counts and the pages of logs.
+    query_workers: Workers,
+}
+
+fn identify<T>(platform: &Platform, request: &Request<T>) -> Result<(Caller, Holder), ApiError> {
+    platform.caller(request).map(|caller| (caller, Holder::of(caller.player, request)))
 }
 
 impl Archive {
@@ -59,38 +66,41 @@ impl ArchiveService for Archive {
     type ExportGamesStream = ReplyStream<pb::ExportGamesResponse>;
 
     async fn stream_log(&self, request: Request<pb::StreamLogRequest>) -> Reply<Self::StreamLogStream> {
-        let (caller, request) = (self.platform.caller(&request)?, request.into_inner());
-        let (game, logs) = (field::id("game_id", &request.game_id)?, self.platform.store.logs());
+        let ((caller, holder), request) = (identify(&self.platform, &request)?, request.into_inner());
+        let (game, this) = (field::id("game_id", &request.game_id)?, self.clone());
         self.require_over(game).await?;
-        self.platform.stream(
-            caller,
-            futures::stream::try_unfold(Seq(request.after_seq), move |after| page(logs.clone(), game, after)),
-        )
+        let next = move |after| {
+            let (workers, page) = (this.query_workers.clone(), page(this.aside.logs(), game, after));
+            async move { Ok(workers.hire(holder).await?.query(page).await?.0) }
+        };
+        self.platform.stream(caller, futures::stream::try_unfold(Seq(request.after_seq), next))
     }
 
     async fn search_games(&self, request: Request<pb::SearchGamesRequest>) -> Reply<pb::SearchGamesResponse> {
-        self.platform.caller(&request)?;
-        Ok(Response::new(self.search(request.into_inner()).await?))
+        let ((_, holder), this) = (identify(&self.platform, &request)?, self.clone());
+        let search = async move { this.search(request.into_inner()).await };
+        Ok(Response::new(self.query_workers.hire(holder).await?.query(search).await?.0))
     }
 
     async fn count_games(&self, request: Request<pb::CountGamesRequest>) -> Reply<pb::CountGamesResponse> {
-        let caller = self.platform.caller(&request)?;
-        Ok(Response::new(self.count(caller, request.into_inner()).await?))
+        let ((caller, holder), this) = (identify(&self.platform, &request)?, self.clone());
+        let count = async move { this.count(caller, request.into_inner()).await };
+        Ok(Response::new(self.query_workers.hire(holder).await?.query(count).await?.0))
     }
 
     async fn download_game(&self, request: Request<pb::DownloadGameRequest>) -> Reply<pb::DownloadGameResponse> {
-        self.platform.caller(&request)?;
-        Ok(Response::new(self.download(request.into_inner()).await?))
+        let (_, holder) = identify(&self.platform, &request)?;
+        Ok(Response::new(self.download(holder, request.into_inner()).await?))
     }
 
     async fn export_games(&self, request: Request<pb::ExportGamesRequest>) -> Reply<Self::ExportGamesStream> {
-        let caller = self.platform.caller(&request)?.require(Role::Analyst)?;
-        self.platform.stream(caller, self.export(request.into_inner()).await?)
+        let (caller, holder) = identify(&self.platform, &request)?;
+        self.platform.stream(caller.require(Role::Analyst)?, self.export(holder, request.into_inner()).await?)
     }
 
     async fn import_games(&self, request: Request<pb::ImportGamesRequest>) -> Reply<pb::ImportGamesResponse> {
-        let caller = self.platform.caller(&request)?;
-        Ok(Response::new(self.import(caller, request.into_inner()).await?))
+        let (caller, holder) = identify(&self.platform, &request)?;
+        Ok(Response::new(self.import(caller, holder, request.into_inner()).await?))
     }
 
     async fn redact_import(&self, request: Request<pb::RedactImportRequest>) -> Reply<pb::RedactImportResponse> {

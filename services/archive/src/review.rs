@@ -1,18 +1,14 @@
 //! Finished games at any ply, through any eyes.
 
-use std::sync::Arc;
-
-use futures::StreamExt;
 use qipan_review::{Eyes, Review, ReviewError};
-use qipan_runtime::{Platform, Reply, ReplyStream};
+use qipan_runtime::{Holder, Platform, Reply, ReplyStream, Shares, Workers};
 use qipan_store::Store;
 use qipan_table::{Event, Seq};
 use qipan_wire::pb::review_service_server::{ReviewService, ReviewServiceServer};
-use qipan_wire::{ApiError, Reason, field, pb};
-use tokio::sync::Semaphore;
+use qipan_wire::{ApiError, field, pb};
 use tonic::{Request, Response};
 
-use crate::workers::Workers;
+use crate::identify;
 
 const WORKERS: u32 = 2;
 /// A stream holds its whole game in memory until it has been read.
@@ -22,7 +18,7 @@ pub(crate) fn service(platform: Platform) -> ReviewServiceServer<Reviews> {
     ReviewServiceServer::new(Reviews {
         aside: platform.store.aside(WORKERS),
         workers: Workers::new(WORKERS as usize),
-        held_positions: Arc::new(Semaphore::new(MAX_HELD_POSITIONS)),
+        held_positions: Shares::default(),
         platform,
     })
 }
@@ -31,13 +27,14 @@ pub(crate) struct Reviews {
     platform: Platform,
     aside: Store,
     workers: Workers,
-    held_positions: Arc<Semaphore>,
+    held_positions: Shares,
 }
 
 impl Reviews {
     /// Folds a finished game and asks it one thing, off the async threads.
     async fn ask<T: Send + 'static>(
         &self,
+        holder: Holder,
         game_id: &str,
         question: impl FnOnce(Review) -> Result<T, ApiError> + Send + 'static,
     ) -> Result<T, ApiError> {
@@ -46,8 +43,8 @@ impl Reviews {
         if !listing.summary.is_over() {
             return Err(ReviewError::Live.into());
         }
-        let worker = self.workers.hire().await?;
-        let entries = self.aside.logs().entries(game, Seq::NONE).await?;
+        let (worker, logs) = (self.workers.hire(holder).await?, self.aside.logs());
+        let (entries, worker) = worker.query(async move { Ok(logs.entries(game, Seq::NONE).await?) }).await?;
         let created = entries.first().and_then(|first| first.events.first());
         let is_imported = matches!(created, Some(Event::Created { charter, .. }) if charter.imported.is_some());
         let imported = if is_imported { self.aside.archive().game(game).await? } else { None };
@@ -64,17 +61,17 @@ impl ReviewService for Reviews {
     type StreamPositionsStream = ReplyStream<pb::StreamPositionsResponse>;
 
     async fn get_review(&self, request: Request<pb::GetReviewRequest>) -> Reply<pb::GetReviewResponse> {
-        self.platform.caller(&request)?;
+        let (_, holder) = identify(&self.platform, &request)?;
         let pb::GetReviewRequest { game_id, viewpoint } = request.into_inner();
         let eyes = Eyes::decode(viewpoint)?;
-        Ok(Response::new(self.ask(&game_id, move |review| review.summary(eyes)).await?))
+        Ok(Response::new(self.ask(holder, &game_id, move |review| review.summary(eyes)).await?))
     }
 
     async fn get_position(&self, request: Request<pb::GetPositionRequest>) -> Reply<pb::GetPositionResponse> {
-        self.platform.caller(&request)?;
+        let (_, holder) = identify(&self.platform, &request)?;
         let pb::GetPositionRequest { game_id, viewpoint, ply, side_line } = request.into_inner();
         let (eyes, ply) = (Eyes::decode(viewpoint)?, ply.map(|ply| ply as usize));
-        let position = self.ask(&game_id, move |review| review.position(eyes, ply, &side_line)).await?;
+        let position = self.ask(holder, &game_id, move |review| review.position(eyes, ply, &side_line)).await?;
         Ok(Response::new(pb::GetPositionResponse { view: Some(position.view) }))
     }
 
@@ -82,19 +79,16 @@ impl ReviewService for Reviews {
         &self,
         request: Request<pb::StreamPositionsRequest>,
     ) -> Reply<Self::StreamPositionsStream> {
-        let caller = self.platform.caller(&request)?;
+        let (caller, holder) = identify(&self.platform, &request)?;
         let pb::StreamPositionsRequest { game_id, viewpoint, first_ply } = request.into_inner();
         let eyes = Eyes::decode(viewpoint)?;
         // A bad seat or ply is refused before the stream begins.
-        let review = self.ask(&game_id, move |review| review.frame(eyes, first_ply as usize).map(|_| review)).await?;
-        let plies = futures::stream::iter(first_ply..=review.plies() as u32);
-        let held = Arc::clone(&self.held_positions).try_acquire_many_owned(review.plies() as u32 + 1);
-        let held =
-            held.map_err(|_| ApiError::new(Reason::Overloaded, "too many games are being streamed: try again"))?;
-        let frame = move |ply| {
-            let _until_the_stream_is_dropped = &held;
-            Ok(pb::StreamPositionsResponse { ply, view: Some(review.frame(eyes, ply as usize)?) })
-        };
-        self.platform.stream(caller, plies.map(frame))
+        let review =
+            self.ask(holder, &game_id, move |review| review.frame(eyes, first_ply as usize).map(|_| review)).await?;
+        let held = self.held_positions.take(holder, review.plies() + 1, MAX_HELD_POSITIONS);
+        let held = held.map_err(|bound| bound.refusal("streams of positions"))?;
+        let plies = first_ply..=review.plies() as u32;
+        let frame = move |ply| Ok(pb::StreamPositionsResponse { ply, view: Some(review.frame(eyes, ply as usize)?) });
+        self.platform.stream(caller, held.stream(plies.map(frame)))
     }
 }

@@ -3,7 +3,7 @@
 use qipan_export::{DownloadError, download, formats_of};
 use qipan_games::registry;
 use qipan_records::XiangqiMoves;
-use qipan_runtime::{Caller, Role};
+use qipan_runtime::{Caller, Holder, Role};
 use qipan_store::{Listed, SearchMark};
 use qipan_table::{GameId, Timestamp};
 use qipan_wire::field::Page;
@@ -55,10 +55,11 @@ impl Archive {
 
     pub(crate) async fn download(
         &self,
+        holder: Holder,
         request: pb::DownloadGameRequest,
     ) -> Result<pb::DownloadGameResponse, ApiError> {
         let (id, notation) = (field::id("game_id", &request.game_id)?, parse_notation(&request.notation)?);
-        let worker = self.file_workers.hire().await?;
+        let worker = self.file_workers.hire(holder).await?;
         let Some(game) = self.platform.store.archive().game(id).await? else { return Err(self.absence(id).await?) };
         let write = move || {
             let terms = game.summary.as_ref().and_then(|summary| summary.terms.as_ref());

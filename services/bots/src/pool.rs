@@ -1,10 +1,13 @@
 //! The threads that all searches share, which cap the CPU that bots use.
 
+use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use parking_lot::Mutex;
+use qipan_table::PlayerId;
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout};
 
@@ -22,51 +25,83 @@ struct Shared {
     threads: NonZeroUsize,
     free: Arc<Semaphore>,
     longest_think: Duration,
-    /// The searches that are waiting or running.
-    load: AtomicUsize,
+    /// Those who have searches waiting or running.
+    opponents: Mutex<HashMap<Opponent, Queue>>,
+}
+
+/// Whom a search is against, and so whose share of the threads it takes. `None` in a game of bots alone.
+pub(crate) type Opponent = Option<PlayerId>;
+
+#[derive(Debug)]
+struct Queue {
+    searches: usize,
+    /// One search at a time goes on to wait for a thread.
+    head: Arc<Semaphore>,
 }
 
 /// Counts toward the load, and calls its search off when it is dropped.
 struct Ticket<'a> {
     pool: &'a Shared,
+    opponent: Opponent,
+    head: Arc<Semaphore>,
     is_void: Arc<AtomicBool>,
 }
 
 impl Drop for Ticket<'_> {
     fn drop(&mut self) {
-        self.pool.load.fetch_sub(1, Ordering::Relaxed);
+        let mut opponents = self.pool.opponents.lock();
+        match opponents.get_mut(&self.opponent) {
+            Some(queue) if queue.searches > 1 => queue.searches -= 1,
+            _ => drop(opponents.remove(&self.opponent)),
+        }
         self.is_void.store(true, Ordering::Relaxed);
+    }
+}
+
+impl Shared {
+    fn ticket(&self, opponent: Opponent) -> Ticket<'_> {
+        let mut opponents = self.opponents.lock();
+        let queue =
+            opponents.entry(opponent).or_insert_with(|| Queue { searches: 0, head: Arc::new(Semaphore::new(1)) });
+        queue.searches += 1;
+        Ticket { pool: self, opponent, head: Arc::clone(&queue.head), is_void: Arc::default() }
+    }
+
+    /// The opponents on a thread share one think time, and each one's searches share that part of it.
+    fn think_time(&self, opponent: Opponent) -> Duration {
+        let opponents = self.opponents.lock();
+        let searches = opponents.get(&opponent).map_or(1, |queue| queue.searches);
+        self.longest_think / (opponents.len().div_ceil(self.threads.get()).max(1) * searches) as u32
     }
 }
 
 impl Pool {
     pub fn new(threads: NonZeroUsize, longest_think: Duration) -> Self {
         let free = Arc::new(Semaphore::new(threads.get()));
-        Self(Arc::new(Shared { threads, free, longest_think, load: AtomicUsize::new(0) }))
+        Self(Arc::new(Shared { threads, free, longest_think, opponents: Mutex::default() }))
     }
 
-    /// Runs `work` off the async threads, and gives it a way to ask whether its time is up. With more searches than
-    /// threads, they share the time of one. It fails if `work` panics, or is not done within `allowance`.
+    /// Runs `work` off the async threads, and gives it a way to ask whether its time is up. Opponents take turns, so
+    /// one with many games slows only those. It fails if `work` panics, or is not done within `allowance`.
     pub(crate) async fn run<T: Send + 'static>(
         &self,
+        opponent: Opponent,
         allowance: Option<Duration>,
         work: impl FnOnce(&dyn Fn() -> bool) -> T + Send + 'static,
     ) -> Result<T, ChooserError> {
         let (asked, shared) = (Instant::now(), Arc::clone(&self.0));
         let limit = allowance.unwrap_or(Duration::MAX).min(SHORTEST_PATIENCE.max(shared.longest_think * PATIENCE));
-        shared.load.fetch_add(1, Ordering::Relaxed);
-        let ticket = Ticket { pool: &self.0, is_void: Arc::default() };
+        let ticket = self.0.ticket(opponent);
         let is_void = Arc::clone(&ticket.is_void);
         let done = async {
+            let head = Arc::clone(&ticket.head).acquire_owned().await?;
             let thread = Arc::clone(&shared.free).acquire_owned().await?;
             // Some of the limit is kept back for the search to wind up in.
             let (began, longest) = (Instant::now(), limit.saturating_sub(asked.elapsed()) * 2 / 3);
-            let is_late = move || {
-                let turns = shared.load.load(Ordering::Relaxed).div_ceil(shared.threads.get()).max(1) as u32;
-                is_void.load(Ordering::Relaxed) || began.elapsed() >= longest.min(shared.longest_think / turns)
-            };
+            let is_late =
+                move || is_void.load(Ordering::Relaxed) || began.elapsed() >= longest.min(shared.think_time(opponent));
             let task = tokio::task::spawn_blocking(move || {
-                let _thread = thread;
+                let _permits = (thread, head);
                 work(&is_late)
             });
             Ok(task.await?)
@@ -77,7 +112,13 @@ impl Pool {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::atomic::AtomicUsize;
+
     use super::*;
+
+    fn player(number: u128) -> Opponent {
+        Some(PlayerId(qipan_table::Uuid::from_u128(number)))
+    }
 
     fn pool(longest_think: Duration) -> Pool {
         Pool::new(NonZeroUsize::MIN, longest_think)
@@ -92,9 +133,9 @@ mod tests {
     #[tokio::test]
     async fn no_more_searches_run_than_there_are_threads() {
         let (pool, running) = (pool(Duration::from_millis(20)), Arc::new(AtomicUsize::new(0)));
-        let search = |_| {
+        let search = |number| {
             let running = Arc::clone(&running);
-            pool.run(None, move |is_late| {
+            pool.run(player(number), None, move |is_late| {
                 let others = running.fetch_add(1, Ordering::SeqCst);
                 think(is_late);
                 running.fetch_sub(1, Ordering::SeqCst);
@@ -104,14 +145,40 @@ mod tests {
         assert_eq!(futures::future::try_join_all((0..8).map(search)).await.unwrap(), [0; 8]);
     }
 
+    #[test]
+    fn an_opponent_with_many_games_takes_half_of_anothers_think_time_and_no_more() {
+        let pool = pool(Duration::from_secs(1));
+        let tickets: Vec<_> = [1; 100].into_iter().chain([2]).map(|number| pool.0.ticket(player(number))).collect();
+        assert_eq!([1, 2].map(|number| pool.0.think_time(player(number)).as_millis()), [5, 500]);
+        drop(tickets);
+        assert!(pool.0.opponents.lock().is_empty());
+    }
+
+    #[tokio::test]
+    async fn another_opponent_waits_for_one_search_of_many() {
+        let (pool, order) = (pool(Duration::from_secs(3600)), Arc::new(Mutex::new(Vec::new())));
+        let (start, started) = std::sync::mpsc::channel::<()>();
+        let mut started = Some(started);
+        let search = |number| {
+            let (order, started) = (Arc::clone(&order), started.take());
+            pool.run(player(number), None, move |_| {
+                started.into_iter().for_each(|started| started.recv().unwrap());
+                order.lock().push(number);
+            })
+        };
+        let searches = futures::future::try_join_all([1, 1, 1, 1, 2].map(search));
+        futures::join!(searches, async { start.send(()).unwrap() }).0.unwrap();
+        assert_eq!(*order.lock(), [1, 2, 1, 1, 1]);
+    }
+
     #[tokio::test]
     async fn a_panic_or_a_late_search_fails_alone_and_frees_its_thread() {
         let pool = pool(Duration::from_secs(3600));
-        assert!(pool.run(None, |_| panic!("a fault in a game's rules")).await.is_err());
+        assert!(pool.run(None, None, |_| panic!("a fault in a game's rules")).await.is_err());
         let (release, held) = std::sync::mpsc::channel::<()>();
-        assert!(pool.run(Some(Duration::from_millis(10)), move |_| held.recv()).await.is_err());
+        assert!(pool.run(None, Some(Duration::from_millis(10)), move |_| held.recv()).await.is_err());
         drop(release);
-        assert!(timeout(Duration::from_millis(10), pool.run(None, think)).await.is_err());
-        assert_eq!(pool.run(None, |_| 7).await.unwrap(), 7);
+        assert!(timeout(Duration::from_millis(10), pool.run(None, None, think)).await.is_err());
+        assert_eq!(pool.run(None, None, |_| 7).await.unwrap(), 7);
     }
 }

@@ -2,7 +2,9 @@
 
 use qipan_client::{inputs, pb};
 use qipan_search::{Limits, search};
+use qipan_table::Bot;
 
+use crate::pool::Opponent;
 use crate::{Chooser, ChooserError, Pool, Question, knowledge};
 
 /// It agrees to a draw when it is this far behind...
@@ -29,7 +31,7 @@ impl Chooser for Search {
         let Question { view, turn, board, allowance } = question;
         let (known, seed) = (knowledge::read(view, turn)?, inputs::fresh_rng().u64(..));
         let work = move |is_late: &dyn Fn() -> bool| search(&known, &Limits { positions: u64::MAX, is_late }, seed);
-        let verdict = self.pool.run(allowance, work).await?.ok_or("no state fits the view")?;
+        let verdict = self.pool.run(opponent(view), allowance, work).await?.ok_or("no state fits the view")?;
         self.lead = verdict.lead.or(self.lead);
         let mut actions = verdict.actions.into_iter();
         Ok(actions.find(|action| is_offered(action, turn, board)).ok_or("none of the search's actions is offered")?)
@@ -38,6 +40,13 @@ impl Chooser for Search {
     fn accepts_draw(&mut self, view: &pb::GameView) -> bool {
         self.lead.is_some_and(|lead| lead <= if view.history.len() >= LONG_GAME { -LOSING } else { LOSING })
     }
+}
+
+/// The first player at the table who is neither this one nor a built-in bot.
+fn opponent(view: &pb::GameView) -> Opponent {
+    let info = view.info.as_ref()?;
+    let others = (0..).zip(&info.player_ids).filter(|(seat, _)| !info.your_seats.contains(seat));
+    others.filter_map(|(_, id)| id.parse().ok()).find(|player| Bot::of(*player).is_none())
 }
 
 /// A state that was imagined may allow what the truth does not. Of an input with too many actions to list, only the

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
-use qipan_runtime::{HEARTBEAT, Handler, Health, Lifecycle, Pace, QUICK_HEARTBEAT, TAKES_CALLS, Tokens};
+use qipan_runtime::{HEARTBEAT, Health, Lifecycle, Pace, QUICK_HEARTBEAT, TAKES_CALLS, Tokens};
 use qipan_wire::internal::RecordGatewayRequest;
 use qipan_wire::internal::heartbeat_service_client::HeartbeatServiceClient;
 use tokio::task::JoinSet;
@@ -12,11 +12,7 @@ use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::health_client::HealthClient;
 
-use crate::pool::Affinity;
-use crate::request::{self, MAX_REQUEST_BYTES};
-use crate::{Pool, Upstreams};
-
-type Pick = fn(&Upstreams) -> &Pool;
+use crate::{Pick, Pool, Upstreams};
 
 const SERVICES: [Pick; 5] =
     [|all| &all.archive, |all| &all.clocks, |all| &all.matchmaking, |all| &all.projection, |all| &all.rules];
@@ -72,22 +68,9 @@ struct Beater {
 }
 
 impl Beater {
-    fn channel(&self, pick: Pick) -> Handler {
-        let upstreams = Arc::clone(&self.upstreams);
-        Handler::new(tower::service_fn(move |request: http::Request<_>| {
-            let (upstreams, (head, body)) = (Arc::clone(&upstreams), request.into_parts());
-            async move {
-                Ok::<_, Infallible>(match request::read(body, MAX_REQUEST_BYTES).await {
-                    Ok(message) => pick(&upstreams).call(&head, message, Affinity::None).await,
-                    Err(error) => Status::from(error).into_http(),
-                })
-            }
-        }))
-    }
-
     async fn check(&self, pick: Pick) -> Result<(), Status> {
         let request = HealthCheckRequest { service: TAKES_CALLS.to_owned() };
-        let reply = HealthClient::new(self.channel(pick)).check(request).await?;
+        let reply = HealthClient::new(self.upstreams.channel(pick)).check(request).await?;
         let unready = || Status::unavailable(format!("the {} service is not ready", pick(&self.upstreams).name()));
         (reply.get_ref().status() == ServingStatus::Serving).then_some(()).ok_or_else(unready)
     }
@@ -112,7 +95,8 @@ impl Beater {
 
     async fn record(&self) -> Result<(), Status> {
         let request = RecordGatewayRequest { proof: self.proof.clone() };
-        let reply = HeartbeatServiceClient::new(self.channel(|all| &all.rules)).record_gateway(request).await?;
+        let reply =
+            HeartbeatServiceClient::new(self.upstreams.channel(|all| &all.rules)).record_gateway(request).await?;
         if reply.get_ref().deadline_near {
             self.pace.quicken();
         }

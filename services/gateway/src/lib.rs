@@ -7,6 +7,7 @@ mod discovery;
 mod entrance;
 mod heartbeat;
 mod limits;
+mod operators;
 mod page;
 mod places;
 mod pool;
@@ -16,9 +17,11 @@ mod request;
 mod route;
 mod standing;
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
 pub use entrance::Origin;
+use http_body_util::BodyExt;
 pub use limits::Limits;
 pub use page::Page;
 pub use pool::Pool;
@@ -32,6 +35,24 @@ pub struct Upstreams {
     pub matchmaking: Pool,
     pub projection: Pool,
     pub rules: Pool,
+}
+
+type Pick = fn(&Upstreams) -> &Pool;
+
+impl Upstreams {
+    /// For the gateway's own calls, which no limit applies to.
+    fn channel(self: &Arc<Self>, pick: Pick) -> Handler {
+        let upstreams = Arc::clone(self);
+        Handler::new(tower::service_fn(move |request: http::Request<tonic::body::Body>| {
+            let (upstreams, (head, body)) = (Arc::clone(&upstreams), request.into_parts());
+            async move {
+                Ok::<_, Infallible>(match body.collect().await {
+                    Ok(message) => pick(&upstreams).call(&head, message.to_bytes(), pool::Affinity::None).await,
+                    Err(status) => status.into_http(),
+                })
+            }
+        }))
+    }
 }
 
 pub struct Config {
@@ -57,7 +78,8 @@ pub fn start(
             .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
     };
     let reflection = Routes::new(reflection().build_v1()?).add_service(reflection().build_v1alpha()?).prepare();
-    let meter = limits::Meter::start(config.limits, tokens, lifecycle);
+    let operators = operators::Operators::new(upstreams.channel(|all| &all.matchmaking));
+    let meter = limits::Meter::start(config.limits, tokens, operators, lifecycle);
     let router = route::Router::new(upstreams, reflection, meter, lifecycle.clone());
     Ok(entrance::handler(Arc::new(router), config.page, &config.origins))
 }

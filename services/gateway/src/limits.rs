@@ -11,9 +11,11 @@ use governor::{DefaultKeyedRateLimiter, Quota};
 use http::HeaderMap;
 use http::request::Parts;
 use ipnet::IpNet;
-use qipan_runtime::{Lifecycle, Peer, Role, Tokens};
+use qipan_runtime::{Caller, Holder, Lifecycle, Peer, Role, Tokens, console};
 use qipan_table::{Bot, PlayerId};
 use qipan_wire::{ApiError, Reason};
+
+use crate::operators::Operators;
 
 const FORWARDED_FOR: &str = "x-forwarded-for";
 const TIDYING: Duration = Duration::from_secs(10);
@@ -40,6 +42,7 @@ pub(crate) enum Allowance {
 pub(crate) struct Meter {
     limits: Limits,
     tokens: Tokens,
+    operators: Operators,
     sign_ins: Rate<IpAddr>,
     addresses: Rate<IpAddr>,
     players: Rate<(PlayerId, Allowance)>,
@@ -67,12 +70,13 @@ impl<K: Hash + Eq + Clone> Rate<K> {
 }
 
 impl Meter {
-    pub(crate) fn start(limits: Limits, tokens: &Tokens, lifecycle: &Lifecycle) -> Arc<Self> {
+    pub(crate) fn start(limits: Limits, tokens: &Tokens, operators: Operators, lifecycle: &Lifecycle) -> Arc<Self> {
         let meter = Arc::new(Self {
             sign_ins: Rate::per_minute(limits.sign_ins_per_address),
             addresses: Rate::per_minute(limits.calls_per_address),
             players: Rate::per_minute(limits.calls_per_player),
             tokens: tokens.clone(),
+            operators,
             limits,
         });
         let this = Arc::clone(&meter);
@@ -80,6 +84,7 @@ impl Meter {
             this.sign_ins.forget_the_idle();
             this.addresses.forget_the_idle();
             this.players.forget_the_idle();
+            this.operators.forget_the_idle();
             std::future::ready(Ok::<_, Infallible>(()))
         });
         meter
@@ -89,23 +94,31 @@ impl Meter {
         &self.tokens
     }
 
-    pub(crate) fn charge(&self, head: &Parts, allowance: Allowance) -> Result<(), ApiError> {
-        let peer = head.extensions.get::<Peer>().map(|peer| peer.0.ip());
-        let Some(address) = peer.and_then(|peer| self.limits.payer(peer, &head.headers)) else { return Ok(()) };
-        let caller = self.tokens.bearer(&head.headers).ok();
-        if caller.is_some_and(|caller| caller.role == Role::Operator || Bot::of(caller.player).is_some()) {
-            return Ok(());
-        }
-        match (allowance, caller) {
-            (Allowance::SignIn, _) => self.sign_ins.charge(&address, "an address", "sign-ins"),
-            (_, None) => self.addresses.charge(&address, "an address", "calls"),
-            (Allowance::Play, Some(caller)) => self.players.charge(&(caller.player, allowance), "a player", "calls"),
+    /// Counts a call, and says whose shares it takes.
+    pub(crate) fn charge(&self, head: &Parts, allowance: Allowance) -> Result<Holder, ApiError> {
+        let (peer, caller) = (head.extensions.get::<Peer>(), self.tokens.bearer(&head.headers).ok());
+        let address = peer.and_then(|peer| self.limits.payer(peer.0.ip(), &head.headers));
+        let address = address.filter(|_| !caller.is_some_and(|caller| self.is_exempt(caller, &head.headers)));
+        let holder = Holder { player: caller.map(|caller| caller.player), address };
+        let Some(address) = address else { return Ok(holder) };
+        match (allowance, holder.player) {
+            (Allowance::SignIn, _) => self.sign_ins.charge(&address, "an address", "sign-ins")?,
+            (_, None) => self.addresses.charge(&address, "an address", "calls")?,
+            (Allowance::Play, Some(player)) => self.players.charge(&(player, allowance), "a player", "calls")?,
             // The player pays first, so that one who is being refused does not use up the neighbours' share.
-            (Allowance::Other, Some(caller)) => {
-                self.players.charge(&(caller.player, allowance), "a player", "calls")?;
-                self.addresses.charge(&address, "an address", "calls")
+            (Allowance::Other, Some(player)) => {
+                self.players.charge(&(player, allowance), "a player", "calls")?;
+                self.addresses.charge(&address, "an address", "calls")?;
             }
         }
+        Ok(holder)
+    }
+
+    /// Only a program that holds the secret has a token for a built-in bot or for a player of `qipan load`.
+    fn is_exempt(&self, caller: Caller, headers: &HeaderMap) -> bool {
+        console::is_load_player(caller.player)
+            || Bot::of(caller.player).is_some()
+            || (caller.role == Role::Operator && self.operators.is_valid(caller, headers))
     }
 }
 

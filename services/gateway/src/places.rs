@@ -1,9 +1,7 @@
 //! Bounds the calls that wait for one service. Past what it can answer soon, a queue only makes every call late.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use parking_lot::Mutex;
-use qipan_runtime::HEARTBEAT;
+use qipan_runtime::{Exhausted, HEARTBEAT, Holder, Share, Shares};
 use tokio::time::Instant;
 
 use crate::limits::Allowance;
@@ -13,30 +11,25 @@ const PLACES: usize = 2000;
 
 #[derive(Default)]
 pub(crate) struct Places {
-    play: AtomicUsize,
-    other: AtomicUsize,
+    play: Shares,
+    other: Shares,
     play_refused_at: Mutex<Option<Instant>>,
 }
 
-/// Taken until it is dropped.
-pub(crate) struct Place<'a>(&'a AtomicUsize);
-
 impl Places {
-    pub(crate) fn take(&self, allowance: Allowance, replicas: usize) -> Option<Place<'_>> {
+    pub(crate) fn take(&self, holder: Holder, allowance: Allowance, replicas: usize) -> Result<Share, Exhausted> {
         let is_play = allowance == Allowance::Play;
-        let place = Place(if is_play { &self.play } else { &self.other });
-        if place.0.fetch_add(1, Ordering::Relaxed) < PLACES * replicas.max(1) {
-            return Some(place);
-        }
-        if is_play {
+        let place = if is_play { &self.play } else { &self.other }.take(holder, 1, PLACES * replicas.max(1));
+        // A caller who is past their own share makes no outage, or they could stop the clocks at will.
+        if is_play && matches!(place, Err(Exhausted::Pool)) {
             *self.play_refused_at.lock() = Some(Instant::now());
         }
-        None
+        place
     }
 
     /// Whether play has taken half of its places.
     pub(crate) fn is_crowded(&self, replicas: usize) -> bool {
-        self.play.load(Ordering::Relaxed) >= PLACES * replicas.max(1) / 2
+        self.play.taken() >= PLACES * replicas.max(1) / 2
     }
 
     pub(crate) fn is_refusing_play(&self) -> bool {
@@ -44,18 +37,27 @@ impl Places {
     }
 }
 
-impl Drop for Place<'_> {
-    fn drop(&mut self) {
-        self.0.fetch_sub(1, Ordering::Relaxed);
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn flood(places: &Places, allowance: Allowance, replicas: usize) -> Vec<Place<'_>> {
-        std::iter::from_fn(|| places.take(allowance, replicas)).collect()
+    fn flood(places: &Places, allowance: Allowance, replicas: usize) -> Vec<Share> {
+        std::iter::from_fn(|| places.take(Holder::default(), allowance, replicas).ok()).collect()
+    }
+
+    #[test]
+    fn one_address_with_many_guests_neither_crowds_others_out_nor_makes_an_outage() {
+        let places = Places::default();
+        let guest = |host| Holder {
+            player: Some(qipan_runtime::console::load_player()),
+            address: Some([192, 0, 2, host].into()),
+        };
+        for allowance in [Allowance::Play, Allowance::Other] {
+            let held: Vec<_> = (0..2 * PLACES).filter_map(|_| places.take(guest(1), allowance, 1).ok()).collect();
+            assert_eq!(held.len(), PLACES / 4);
+            assert!(places.take(guest(2), allowance, 1).is_ok());
+            assert!(!places.is_crowded(1) && !places.is_refusing_play());
+        }
     }
 
     #[test]
@@ -63,10 +65,11 @@ mod tests {
         let places = Places::default();
         let others = flood(&places, Allowance::Other, 1);
         assert_eq!(others.len(), PLACES);
-        assert!(places.take(Allowance::SignIn, 1).is_none() && places.take(Allowance::Play, 1).is_some());
+        let has_room = |allowance| places.take(Holder::default(), allowance, 1).is_ok();
+        assert!(!has_room(Allowance::SignIn) && has_room(Allowance::Play));
         assert!(!places.is_crowded(1) && !places.is_refusing_play());
         drop(others);
-        assert!(places.take(Allowance::Other, 1).is_some());
+        assert!(has_room(Allowance::Other));
     }
 
     #[tokio::test(start_paused = true)]

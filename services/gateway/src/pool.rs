@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -12,14 +12,14 @@ use http::request::Parts;
 use http::{HeaderMap, HeaderValue, Request, Response, Uri};
 use parking_lot::RwLock;
 use prost::Message;
-use qipan_runtime::{Front, Lifecycle, NOT_HANDLED, trace};
+use qipan_runtime::{CLIENT_ADDRESS, Front, Holder, Lifecycle, NOT_HANDLED, Share, trace};
 use qipan_wire::{ApiError, Reason, reason_of};
 use tonic::Status;
 use tonic::body::Body;
 
 use crate::discovery;
 use crate::limits::Allowance;
-use crate::places::{Place, Places};
+use crate::places::Places;
 use crate::replica::{Replica, never_connected};
 use crate::request::FRAME_HEADER;
 use crate::standing::Standing;
@@ -32,6 +32,10 @@ pub(crate) enum Affinity {
     Game,
     None,
 }
+
+/// An extension of a request, for a service that keeps shares by address. A client's own header is never passed on.
+#[derive(Clone, Copy)]
+pub(crate) struct ClientAddress(pub(crate) IpAddr);
 
 pub struct Pool {
     name: &'static str,
@@ -102,9 +106,9 @@ impl Pool {
         self.replicas.read().iter().for_each(|replica| replica.standing.lock().heartbeat_recorded());
     }
 
-    pub(crate) fn take_place(&self, allowance: Allowance) -> Result<Place<'_>, ApiError> {
-        let full = || ApiError::new(Reason::Overloaded, format_args!("the {} service has too many calls", self.name));
-        self.places.take(allowance, self.replicas.read().len()).ok_or_else(full)
+    pub(crate) fn take_place(&self, holder: Holder, allowance: Allowance) -> Result<Share, ApiError> {
+        let place = self.places.take(holder, allowance, self.replicas.read().len());
+        place.map_err(|bound| bound.refusal(format_args!("calls to the {} service", self.name)))
     }
 
     pub(crate) fn is_crowded(&self) -> bool {
@@ -122,7 +126,7 @@ impl Pool {
         for replica in self.ranked(&message, affinity) {
             let mut request = Request::new(message.clone());
             (*request.method_mut(), *request.uri_mut()) = (http::Method::POST, path_of(&head.uri));
-            (*request.version_mut(), *request.headers_mut()) = (http::Version::HTTP_2, passed_headers(&head.headers));
+            (*request.version_mut(), *request.headers_mut()) = (http::Version::HTTP_2, passed_headers(head));
             match replica.send(request).await {
                 Ok(response) if response.headers().contains_key(NOT_HANDLED) => {
                     replica.penalise(&"it is starting or draining");
@@ -176,13 +180,15 @@ fn path_of(uri: &Uri) -> Uri {
 }
 
 /// The client's deadline stays behind: the client enforces it, and a short one must not count against a replica.
-fn passed_headers(from: &HeaderMap) -> HeaderMap {
+fn passed_headers(head: &Parts) -> HeaderMap {
     let mut headers = HeaderMap::with_capacity(PASSED_HEADERS.len() + 4);
     headers.insert(CONTENT_TYPE, tonic::metadata::GRPC_CONTENT_TYPE);
     headers.insert(TE, HeaderValue::from_static("trailers"));
     for name in PASSED_HEADERS {
-        headers.extend(from.get(&name).map(|value| (name, value.clone())));
+        headers.extend(head.headers.get(&name).map(|value| (name, value.clone())));
     }
+    let address = head.extensions.get().and_then(|ClientAddress(address)| address.to_string().try_into().ok());
+    headers.extend(address.map(|value: HeaderValue| (HeaderName::from_static(CLIENT_ADDRESS), value)));
     let traceparent = trace::traceparent(&tracing::Span::current());
     if let Some(value) = HeaderValue::try_from(traceparent).ok().filter(|value| !value.is_empty()) {
         headers.insert(trace::HEADER, value);
@@ -221,11 +227,12 @@ mod tests {
         let pool = Pool::new("rules", Vec::new());
         owners(&pool, &[1]);
         *pool.replicas.read()[0].standing.lock() = Standing::ANSWERED;
-        let flood = |allowance| std::iter::from_fn(|| pool.take_place(allowance).ok()).collect::<Vec<_>>();
+        let take = |allowance| pool.take_place(Holder::default(), allowance);
+        let flood = |allowance| std::iter::from_fn(|| take(allowance).ok()).collect::<Vec<_>>();
         let _others = flood(Allowance::Other);
         assert!(pool.is_vouched_for());
         let _moves = flood(Allowance::Play);
-        assert_eq!(pool.take_place(Allowance::Play).err().map(|refusal| refusal.reason), Some(Reason::Overloaded));
+        assert_eq!(take(Allowance::Play).err().map(|refusal| refusal.reason), Some(Reason::Overloaded));
         assert!(!pool.is_vouched_for());
     }
 }

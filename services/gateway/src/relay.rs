@@ -7,7 +7,7 @@ use bytes::Bytes;
 use futures::FutureExt;
 use http::HeaderMap;
 use http_body::Frame;
-use qipan_runtime::{Dormant, Lifecycle};
+use qipan_runtime::{Dormant, Lifecycle, Share};
 use qipan_wire::{ApiError, Reason};
 use tonic::Status;
 use tonic::body::Body;
@@ -20,11 +20,12 @@ pub(crate) struct Relay {
     recall: Option<Recall>,
     /// Made when the body first has to wait, which a unary reply seldom does.
     parting: Option<Dormant<ApiError>>,
+    _stream: Option<Share>,
 }
 
 impl Relay {
-    pub(crate) fn new(body: Body, lifecycle: Lifecycle, recall: Option<Recall>) -> Self {
-        Self { body, lifecycle, recall, parting: None }
+    pub(crate) fn new(body: Body, lifecycle: Lifecycle, recall: Option<Recall>, stream: Option<Share>) -> Self {
+        Self { body, lifecycle, recall, parting: None, _stream: stream }
     }
 
     fn cut(&mut self, error: ApiError) -> Result<Frame<Bytes>, Status> {

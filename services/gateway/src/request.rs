@@ -4,30 +4,120 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use http_body::Body as _;
-use http_body_util::{BodyExt, LengthLimitError, Limited};
+use http_body_util::BodyExt;
+use qipan_runtime::{Holder, Share, Shares};
 use qipan_wire::{ApiError, Reason};
+use tokio::time::{Instant, timeout_at};
 use tonic::body::Body;
 
 pub(crate) const MAX_REQUEST_BYTES: usize = 64 << 10;
 /// A byte of flags and four of length, before each message.
 pub(crate) const FRAME_HEADER: usize = 5;
-const ARRIVAL_LIMIT: Duration = Duration::from_secs(15);
-/// A large request gets as long again as it takes at this many bytes a second.
+/// The bytes of requests that a gateway holds: for imports, and again for all else. A player's share fits the longest.
+pub(crate) const HELD_BYTES: usize = 72 << 20;
+/// A request no longer than this takes no share, so that no upload can keep a move out.
+const FREE_BYTES: usize = 1 << 10;
+/// How far a request may fall behind `SLOWEST_PACE`, and so how long it may be silent.
+const STALL_LIMIT: Duration = Duration::from_secs(15);
+/// In bytes a second.
+const SLOWEST_PACE: u32 = 8 << 10;
+/// In all, a request has `STALL_LIMIT` and the time that the longest of its kind takes at this many bytes a second.
 const SLOWEST_UPLOAD: usize = 64 << 10;
 
-pub(crate) async fn read(body: Body, max_bytes: usize) -> Result<Bytes, ApiError> {
-    if body.size_hint().lower() > max_bytes as u64 {
-        return Err(too_large(max_bytes));
+/// Pays for one request as it arrives, so an upload that sends nothing holds nothing.
+pub(crate) struct Upload<'a> {
+    pool: &'a Shares,
+    holder: Holder,
+    share: Option<Share>,
+}
+
+impl<'a> Upload<'a> {
+    pub(crate) fn new(pool: &'a Shares, holder: Holder) -> Self {
+        Self { pool, holder, share: None }
     }
-    let cut_short = || ApiError::new(Reason::TryAgain, "the request did not arrive whole");
-    let limit = ARRIVAL_LIMIT + Duration::from_secs((max_bytes / SLOWEST_UPLOAD) as u64);
-    match tokio::time::timeout(limit, Limited::new(body, max_bytes).collect()).await.map_err(|_| cut_short())? {
-        Ok(collected) => Ok(collected.to_bytes()),
-        Err(error) if error.is::<LengthLimitError>() => Err(too_large(max_bytes)),
-        Err(_) => Err(cut_short()),
+
+    /// The bytes stay paid for until this is dropped.
+    pub(crate) async fn read(&mut self, mut body: Body, max_bytes: usize) -> Result<Bytes, ApiError> {
+        if body.size_hint().lower() > max_bytes as u64 {
+            return Err(too_large(max_bytes));
+        }
+        let too_slow = |_| ApiError::new(Reason::TryAgain, "the request arrived too slowly");
+        let cut_short = |_| ApiError::new(Reason::TryAgain, "the request did not arrive whole");
+        let mut deadline = Instant::now() + STALL_LIMIT;
+        let last_deadline = deadline + Duration::from_secs((max_bytes / SLOWEST_UPLOAD) as u64);
+        // Copied, since a small frame can keep a whole read buffer alive.
+        let mut bytes = Vec::new();
+        while let Some(frame) = timeout_at(deadline, body.frame()).await.map_err(too_slow)? {
+            let Ok(data) = frame.map_err(cut_short)?.into_data() else { continue };
+            if bytes.len() + data.len() > max_bytes {
+                return Err(too_large(max_bytes));
+            }
+            self.pay(bytes.len(), data.len())?;
+            bytes.extend_from_slice(&data);
+            let earned = Duration::from_secs(data.len() as u64) / SLOWEST_PACE;
+            deadline = (deadline + earned).min(Instant::now() + STALL_LIMIT).min(last_deadline);
+        }
+        Ok(bytes.into())
+    }
+
+    fn pay(&mut self, held: usize, more: usize) -> Result<(), ApiError> {
+        let paid = match &mut self.share {
+            Some(share) => share.grow(more),
+            None if held + more <= FREE_BYTES => Ok(()),
+            None => self.pool.take(self.holder, held + more, HELD_BYTES).map(|share| self.share = Some(share)),
+        };
+        paid.map_err(|bound| bound.refusal("uploads"))
     }
 }
 
 pub(crate) fn too_large(max_bytes: usize) -> ApiError {
     ApiError::new(Reason::LimitReached, format_args!("a request may be at most {max_bytes} bytes"))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::convert::Infallible;
+
+    use futures::StreamExt;
+    use http_body::Frame;
+    use http_body_util::StreamBody;
+
+    use super::*;
+
+    const MIB: usize = 1 << 20;
+
+    /// Each chunk is a pause in seconds and a length. Returns the length read or the refusal, and the seconds taken.
+    async fn upload(chunks: Vec<(u64, usize)>) -> (Result<usize, Reason>, u64) {
+        let frames = futures::stream::iter(chunks).then(async |(pause, length)| {
+            tokio::time::sleep(Duration::from_secs(pause)).await;
+            Ok::<_, Infallible>(Frame::data(Bytes::from(vec![0; length])))
+        });
+        let (pool, began) = (Shares::default(), Instant::now());
+        let read = Upload::new(&pool, Holder::default()).read(Body::new(StreamBody::new(frames)), 4 * MIB).await;
+        assert_eq!(pool.taken(), 0);
+        (read.map(|bytes| bytes.len()).map_err(|error| error.reason), began.elapsed().as_secs())
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn an_upload_that_stalls_or_trickles_is_ended_whatever_it_sent_before() {
+        assert_eq!(upload(vec![(70, 1)]).await, (Err(Reason::TryAgain), 15));
+        assert_eq!(upload(vec![(0, 3 * MIB), (70, 1)]).await, (Err(Reason::TryAgain), 15));
+        assert_eq!(upload([vec![(0, 3 * MIB)], vec![(2, 1); 35]].concat()).await, (Err(Reason::TryAgain), 15));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_steady_upload_has_the_time_that_its_kind_allows() {
+        assert_eq!(upload(vec![(1, 16 << 10); 64]).await, (Ok(MIB), 64));
+        assert_eq!(upload(vec![(2, 32 << 10); 64]).await, (Err(Reason::TryAgain), 79));
+        assert_eq!(upload(vec![(0, MIB); 5]).await, (Err(Reason::LimitReached), 0));
+    }
+
+    #[tokio::test]
+    async fn a_move_is_read_while_the_pool_is_full() {
+        let pool = Shares::default();
+        let _all = pool.take(Holder::default(), HELD_BYTES, HELD_BYTES).unwrap();
+        let read = async |length| Upload::new(&pool, Holder::default()).read(Body::new("x".repeat(length)), MIB).await;
+        assert_eq!(read(FREE_BYTES).await.unwrap().len(), FREE_BYTES);
+        assert_eq!(read(FREE_BYTES + 1).await.unwrap_err().reason, Reason::Overloaded);
+    }
 }

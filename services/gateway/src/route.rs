@@ -5,22 +5,22 @@ use std::sync::Arc;
 use bytes::Bytes;
 use http::request::Parts;
 use http::{Request, Response};
-use qipan_runtime::Lifecycle;
+use http_body_util::Limited;
+use qipan_runtime::{Holder, Lifecycle, Method, Share, Shares};
 use qipan_wire::{ApiError, Reason};
-use tokio::sync::{Semaphore, SemaphorePermit};
 use tonic::Status;
 use tonic::body::Body;
 use tonic::service::Routes;
 use tower::ServiceExt;
 
 use crate::limits::{Allowance, Meter};
-use crate::pool::Affinity;
+use crate::pool::{Affinity, ClientAddress};
 use crate::relay::Relay;
-use crate::request::{self, MAX_REQUEST_BYTES};
+use crate::request::{MAX_REQUEST_BYTES, Upload};
 use crate::{Pool, Upstreams};
 
 const MAX_IMPORT_BYTES: usize = (4 << 20) + MAX_REQUEST_BYTES;
-const IMPORTS_AT_ONCE: usize = 8;
+const MAX_STREAMS: usize = 250_000;
 /// The calls that lead to new games. They are the first to be refused, so that the games in progress go on.
 const STARTS: [&str; 5] = ["CreateRoom", "JoinQueue", "JoinRoom", "PairPlayers", "SeatBot"];
 
@@ -28,42 +28,49 @@ pub(crate) struct Router {
     upstreams: Arc<Upstreams>,
     reflection: Routes,
     meter: Arc<Meter>,
-    imports: Semaphore,
+    /// The bytes of the requests that are being read or answered.
+    imports: Shares,
+    other_requests: Shares,
+    streams: Shares,
     lifecycle: Lifecycle,
 }
 
 /// A call that has been let in.
 pub(crate) struct Route<'a> {
     pub(crate) max_bytes: usize,
+    pub(crate) upload: Upload<'a>,
+    holder: Holder,
     pool: &'a Pool,
     affinity: Affinity,
     allowance: Allowance,
     lifecycle: &'a Lifecycle,
-    _import: Option<SemaphorePermit<'a>>,
+    stream: Option<Share>,
 }
 
 impl Router {
     pub(crate) fn new(upstreams: Arc<Upstreams>, reflection: Routes, meter: Arc<Meter>, lifecycle: Lifecycle) -> Self {
-        Self { upstreams, reflection, meter, imports: Semaphore::new(IMPORTS_AT_ONCE), lifecycle }
+        let (imports, other_requests, streams) = Default::default();
+        Self { upstreams, reflection, meter, imports, other_requests, streams, lifecycle }
     }
 
     /// Answers a gRPC call.
     pub(crate) async fn route(&self, request: Request<Body>) -> Response<Body> {
-        let (head, body) = request.into_parts();
+        let (mut head, body) = request.into_parts();
         let answer = async {
             if head.uri.path().starts_with("/grpc.reflection.") {
-                self.meter.charge(&head, Allowance::Other)?;
-                let Ok(response) = self.reflection.clone().oneshot(Request::from_parts(head, body)).await;
-                return Ok(response);
+                let stream = self.admit_stream(self.meter.charge(&head, Allowance::Other)?)?;
+                let request = Request::from_parts(head, Body::new(Limited::new(body, MAX_REQUEST_BYTES)));
+                let Ok(response) = self.reflection.clone().oneshot(request).await;
+                return Ok(response.map(|body| Body::new(Relay::new(body, self.lifecycle.clone(), None, Some(stream)))));
             }
-            let route = self.admit(&head)?;
-            let message = request::read(body, route.max_bytes).await?;
+            let mut route = self.admit(&mut head)?;
+            let message = route.upload.read(body, route.max_bytes).await?;
             Ok(route.send(&head, message).await)
         };
         answer.await.unwrap_or_else(|status: Status| status.into_http())
     }
 
-    pub(crate) fn admit(&self, head: &Parts) -> Result<Route<'_>, Status> {
+    pub(crate) fn admit(&self, head: &mut Parts) -> Result<Route<'_>, Status> {
         let Upstreams { archive, clocks, matchmaking, projection, rules } = &*self.upstreams;
         let name = head.uri.path().strip_prefix("/qipan.v1.").and_then(|name| name.split_once('/')).unwrap_or_default();
         let (pool, affinity) = match name {
@@ -85,31 +92,40 @@ impl Router {
             (_, "SignIn" | "SignInGuest") => Allowance::SignIn,
             _ => Allowance::Other,
         };
-        self.meter.charge(head, allowance)?;
+        let holder = self.meter.charge(head, allowance)?;
         if STARTS.contains(&name.1) && (rules.is_crowded() || projection.is_crowded()) {
             return Err(ApiError::new(Reason::Overloaded, "the games in progress leave no room for new ones").into());
         }
-        let import = (name.1 == "ImportGames").then(|| self.admit_import(head)).transpose()?;
-        let max_bytes = if import.is_some() { MAX_IMPORT_BYTES } else { MAX_REQUEST_BYTES };
-        Ok(Route { max_bytes, pool, affinity, allowance, lifecycle: &self.lifecycle, _import: import })
+        let (max_bytes, requests) = if name.1 == "ImportGames" {
+            // An import is held in memory, so a stranger's is not read at all.
+            self.meter.tokens().bearer(&head.headers)?;
+            (MAX_IMPORT_BYTES, &self.imports)
+        } else {
+            (MAX_REQUEST_BYTES, &self.other_requests)
+        };
+        let is_stream = Method::at(head.uri.path()).is_some_and(|method| method.descriptor.is_server_streaming());
+        let stream = is_stream.then(|| self.admit_stream(holder)).transpose()?;
+        if let Some(address) = holder.address.filter(|_| std::ptr::eq(pool, archive)) {
+            head.extensions.insert(ClientAddress(address));
+        }
+        let upload = Upload::new(requests, holder);
+        Ok(Route { max_bytes, upload, holder, pool, affinity, allowance, lifecycle: &self.lifecycle, stream })
     }
 
-    /// An import is held in memory, so a stranger's is not read at all.
-    fn admit_import(&self, head: &Parts) -> Result<SemaphorePermit<'_>, ApiError> {
-        self.meter.tokens().bearer(&head.headers)?;
-        self.imports.try_acquire().map_err(|_| ApiError::new(Reason::Overloaded, "too many imports are under way"))
+    fn admit_stream(&self, holder: Holder) -> Result<Share, ApiError> {
+        self.streams.take(holder, 1, MAX_STREAMS).map_err(|bound| bound.refusal("streams"))
     }
 }
 
 impl Route<'_> {
     /// `message` is framed as gRPC frames it, and so is the response.
     pub(crate) async fn send(self, head: &Parts, message: Bytes) -> Response<Body> {
-        let _place = match self.pool.take_place(self.allowance) {
+        let _place = match self.pool.take_place(self.holder, self.allowance) {
             Ok(place) => place,
             Err(refusal) => return Status::from(refusal).into_http(),
         };
         let mut response = self.pool.call(head, message, self.affinity).await;
         let recall = response.extensions_mut().remove();
-        response.map(|body| Body::new(Relay::new(body, self.lifecycle.clone(), recall)))
+        response.map(|body| Body::new(Relay::new(body, self.lifecycle.clone(), recall, self.stream)))
     }
 }

@@ -17,6 +17,8 @@ export async function startServer() {
   if (!binary) throw new Error("set QIPAN to the path of a qipan binary");
   const data = await mkdtemp(join(tmpdir(), "qipan-web-"));
   const flags = ["serve", "--listen", "127.0.0.1:0", "--data", data, ...(folder ? ["--web-dir", folder] : [])];
+  // The tests sign in more often than one address may.
+  flags.push("--unlimited-addresses", "127.0.0.1");
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("QIPAN_")));
   const child = spawn(binary, flags, { env, stdio: ["ignore", "pipe", "pipe"] });
   const stop = async () => {

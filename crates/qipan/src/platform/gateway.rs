@@ -43,10 +43,9 @@ pub struct GatewaySettings {
     /// The addresses or networks whose X-Forwarded-For is believed, split by commas
     #[arg(long, env = "QIPAN_TRUSTED_PROXIES", value_name = "NETS", value_parser = list(network))]
     trusted_proxies: Option<List<IpNet>>,
-    /// The addresses or networks that no rate applies to
+    /// The addresses or networks that no rate applies to, split by commas
     #[arg(long, env = "QIPAN_UNLIMITED_ADDRESSES", value_name = "NETS", value_parser = list(network))]
-    #[arg(default_value = "127.0.0.0/8,::1")]
-    unlimited_addresses: List<IpNet>,
+    unlimited_addresses: Option<List<IpNet>>,
 }
 
 impl GatewaySettings {
@@ -65,7 +64,7 @@ impl GatewaySettings {
             calls_per_address: self.address_rate,
             calls_per_player: self.player_rate,
             trusted_proxies: self.trusted_proxies.clone().map(|list| list.0).unwrap_or_default(),
-            unlimited: self.unlimited_addresses.0.clone(),
+            unlimited: self.unlimited_addresses.clone().map(|list| list.0).unwrap_or_default(),
         };
         Ok(Config { origins: self.cors_origins.clone().map(|list| list.0).unwrap_or_default(), page, limits })
     }

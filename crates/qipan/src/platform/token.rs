@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use qipan_games::Millis;
-use qipan_runtime::{Caller, Credential, MAX_TOKEN_LIFE, Role, Tokens};
+use qipan_runtime::{Caller, Credential, MAX_TOKEN_LIFE, Role, Tokens, console};
 use qipan_store::Player;
 use qipan_table::Timestamp;
 
@@ -14,15 +14,28 @@ use super::data_dir;
 use super::settings::{TokenSettings, span_up_to};
 use crate::terminal;
 
+const MAX_NAME_CHARS: usize = 64;
+
 #[derive(clap::Args)]
 pub struct Args {
     /// What the token may do
     #[arg(long, value_enum, default_value_t = RoleName::Operator)]
     role: RoleName,
+    /// Whose token it is: one name is always the same player [default: operator or analyst, as the role; for the role
+    /// player, a new player]
+    #[arg(long, value_parser = name)]
+    name: Option<String>,
     /// How long it works, such as 15m or 30d: at most 365 days
     #[arg(long, value_name = "SPAN", default_value = "1d")]
     #[arg(value_parser = span_up_to(MAX_TOKEN_LIFE.0 / Millis::days(1).0))]
     life: Duration,
+    #[command(flatten)]
+    secret: SecretSource,
+}
+
+/// Where a command that signs tokens finds the secret.
+#[derive(clap::Args)]
+pub struct SecretSource {
     /// The folder of `qipan serve`, which may be running, from which to take the secret if none is given
     #[arg(long, env = "QIPAN_DATA", value_name = "DIR", default_value = "qipan-data")]
     data: PathBuf,
@@ -38,22 +51,39 @@ enum RoleName {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let tokens = if args.token.token_secret.is_some() { args.token.tokens()? } else { from_folder(args)? };
+    let tokens = args.secret.tokens()?;
     let role = match args.role {
         RoleName::Player => Role::Player,
         RoleName::Analyst => Role::Analyst,
         RoleName::Operator => Role::Operator,
     };
-    let (player, end) = (Player::console(), SystemTime::now() + args.life);
-    let expires = Timestamp(0) + end.duration_since(UNIX_EPOCH).context("this machine's clock is wrong")?.into();
-    terminal::say(tokens.issue(Caller { player: player.id, role, expires, credential: Credential::Console })?)?;
-    terminal::note(format!("for player {}, until {}", player.id, humantime::format_rfc3339_seconds(end)));
+    let now = SystemTime::now();
+    let issued = Timestamp(0) + now.duration_since(UNIX_EPOCH).context("this machine's clock is wrong")?.into();
+    let name = args.name.as_deref().or(console::default_name(role));
+    let (player, credential) = match name {
+        Some(name) => (console::named(name), Credential::Named { issued }),
+        None => (Player::console().id, Credential::Console),
+    };
+    terminal::say(tokens.issue(Caller { player, role, expires: issued + args.life.into(), credential })?)?;
+    let (name, end) = (name.unwrap_or("new: --name makes a lasting one"), now + args.life);
+    terminal::note(format!("for player {player} ({name}), until {}", humantime::format_rfc3339_seconds(end)));
     Ok(())
 }
 
-fn from_folder(args: &Args) -> Result<Tokens> {
-    let folder = format!("--data (QIPAN_DATA) {}", args.data.display());
-    let missing = || format!("give --token-secret (QIPAN_TOKEN_SECRET): {folder} holds no secret of `qipan serve`");
-    let secret = data_dir::read_secret(&args.data).with_context(|| folder.clone())?.with_context(missing)?;
-    Ok(Tokens::new(&secret)?)
+fn name(text: &str) -> Result<String, String> {
+    let name = text.trim().to_lowercase();
+    let is_name = (1..=MAX_NAME_CHARS).contains(&name.chars().count()) && !name.contains(char::is_control);
+    is_name.then_some(name).ok_or_else(|| format!("must be 1 to {MAX_NAME_CHARS} characters on one line"))
+}
+
+impl SecretSource {
+    pub fn tokens(&self) -> Result<Tokens> {
+        if self.token.token_secret.is_some() {
+            return self.token.tokens();
+        }
+        let folder = format!("--data (QIPAN_DATA) {}", self.data.display());
+        let missing = || format!("give --token-secret (QIPAN_TOKEN_SECRET): {folder} holds no secret of `qipan serve`");
+        let secret = data_dir::read_secret(&self.data).with_context(|| folder.clone())?.with_context(missing)?;
+        Ok(Tokens::new(&secret)?)
+    }
 }

@@ -2,7 +2,7 @@
 
 use tempfile::TempDir;
 
-use super::shut_out;
+use super::{console, shut_out};
 use crate::harness::*;
 
 in_both_modes!(the_player_of_a_console_token_is_a_player_like_any_other);
@@ -10,12 +10,8 @@ when_embedded!(the_first_operator_comes_from_the_folder_of_a_running_server, bad
 
 async fn the_player_of_a_console_token_is_a_player_like_any_other(mode: Mode) {
     let platform = Platform::start(mode).await;
-    let console = async |args: &[&str]| {
-        let token = finish(platform.command(args), "").await.success();
-        let client = platform.client().with_token(&token).unwrap();
-        Guest { player: client.me().await.unwrap().0, client, token }
-    };
-    let (operator, other) = (console(&["token"]).await, console(&["token", "--role", "player", "--life", "30d"]).await);
+    let operator = console(&platform, &[]).await;
+    let other = console(&platform, &["--role", "player", "--life", "30d"]).await;
     let session = other.client.me().await.unwrap().1;
     assert_eq!((session.role(), session.kind()), (pb::Role::Player, pb::TokenKind::Console));
     assert_eq!((session.expire_time_ms - other.client.server_time_ms()) / 86_400_000, 29);
@@ -68,6 +64,7 @@ async fn bad_settings_are_named_before_any_start() {
     }
     fails("service rules --token-secret short", "at least 32 bytes").await;
     fails("token", "give --token-secret").await;
+    fails("token --name=", "1 to 64 characters").await;
     fails("token --life 366d", "from 1s to 365d").await;
     fails("serve --oidc-issuer http://127.0.0.1:1", "--oidc-audience").await;
     fails("serve --oidc-operators admins", "--oidc-issuer").await;

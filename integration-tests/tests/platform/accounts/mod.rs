@@ -3,12 +3,21 @@
 mod commands;
 mod issuer;
 mod moderation;
+mod names;
 mod sign_in;
+mod standing;
 mod tokens;
 
 use tonic::Streaming;
 
 use crate::harness::*;
+
+/// The holder of what `qipan token ARGS` prints.
+async fn console(platform: &Platform, args: &[&str]) -> Guest {
+    let token = finish(platform.command(&[&["token"], args].concat()), "").await.success().trim().to_owned();
+    let client = platform.client().with_token(&token).unwrap();
+    Guest { player: client.me().await.unwrap().0, client, token }
+}
 
 async fn open_stream(client: &Client) -> Streaming<pb::WatchMyGamesResponse> {
     client.retry(|| async { client.view_stub().watch_my_games(pb::WatchMyGamesRequest {}).await }).await.unwrap()

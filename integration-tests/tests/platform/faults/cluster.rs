@@ -9,7 +9,7 @@ use futures::future::join_all;
 
 use super::proxy::Proxy;
 use super::servers::{NatsCluster, Postgres, shell, url_at};
-use crate::harness::{Client, Process, SECRET, Service, finish, now_ms, qipan};
+use crate::harness::{Client, Process, SECRET, Service, UNLIMITED, finish, now_ms, qipan};
 
 pub const SERVICES: [Service; 6] =
     [Service::Archive, Service::Clocks, Service::Matchmaking, Service::Projection, Service::Rules, Service::Gateway];
@@ -71,6 +71,7 @@ impl Cluster {
         let is_proxied = shape.is_proxied && matches!(service, Service::Rules | Service::Matchmaking);
         let mut settings = vec![
             ("QIPAN_TOKEN_SECRET".to_owned(), SECRET.to_owned()),
+            (UNLIMITED.to_owned(), "127.0.0.1".to_owned()),
             (
                 "QIPAN_DATABASE_URL".to_owned(),
                 url_at(if is_proxied { self.proxy.port() } else { self.postgres.port() }),

@@ -5,6 +5,7 @@ mod bundles;
 mod connect;
 mod overload;
 mod rates;
+mod shares;
 mod tls;
 
 use bytes::{Buf, Bytes, BytesMut};

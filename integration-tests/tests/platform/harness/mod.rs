@@ -37,7 +37,7 @@ use std::fmt::Debug;
 use std::time::Duration;
 
 pub use game::{Game, Seat, acted, events, replayed, terms, terms_with};
-pub use platform::{Mode, Platform, SECRET, Service, Setup};
+pub use platform::{Mode, Platform, SECRET, Service, Setup, UNLIMITED};
 pub use process::{Finished, Process, finish, http_get, qipan};
 pub use qipan_client::{Client, Guest, Reason, pb};
 pub use servers::{Database, Nats};

@@ -13,6 +13,8 @@ use super::{Client, Database, Guest, Nats, Process, qipan};
 
 /// What every platform signs its tokens with.
 pub const SECRET: &str = "a secret that only the integration tests use";
+/// Tests call faster than a player may, so this frees their address of the rates, unless a test leaves it out.
+pub const UNLIMITED: &str = "QIPAN_UNLIMITED_ADDRESSES";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -134,6 +136,7 @@ impl Platform {
     pub fn setup(mode: Mode) -> Setup {
         Setup { mode, settings: Settings::new(), replicas: [(Service::Rules, 2)].into(), roles: BTreeMap::new() }
             .env("QIPAN_TOKEN_SECRET", SECRET)
+            .env(UNLIMITED, "127.0.0.1")
     }
 
     /// The first gateway's, as `http://127.0.0.1:PORT`.

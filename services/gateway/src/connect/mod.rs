@@ -70,8 +70,8 @@ async fn open(
     mut head: Parts,
     body: Body,
 ) -> Result<Replies, Status> {
-    let route = router.admit(&head)?;
-    let body = request::read(body, style.codec.room_for(route.max_bytes)).await?;
+    let mut route = router.admit(&mut head)?;
+    let body = route.upload.read(body, style.codec.room_for(route.max_bytes)).await?;
     let message = style.codec.read(method, style.message(&head, body)?)?;
     if message.len() + FRAME_HEADER > route.max_bytes {
         return Err(request::too_large(route.max_bytes).into());

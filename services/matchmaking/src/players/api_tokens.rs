@@ -1,15 +1,15 @@
 //! Tokens for bots and scripts.
 
 use qipan_games::Millis;
-use qipan_runtime::{Caller, Credential, MAX_TOKEN_LIFE, Role};
+use qipan_runtime::{Caller, Credential, MAX_TOKEN_LIFE, Role, console};
 use qipan_store::{ApiToken, ApiTokenAdded, ApiTokenId, ApiTokenLimits};
-use qipan_table::PlayerId;
+use qipan_table::{Bot, PlayerId, Timestamp};
 use qipan_wire::field::{self, Page};
 use qipan_wire::{ApiError, Reason, pb};
 use uuid::Uuid;
 
 use super::sessions::whole_seconds;
-use super::{Players, concerned, names, player_not_found};
+use super::{CLOCK_MARGIN, Players, concerned, names, player_not_found};
 
 const LIMITS: ApiTokenLimits = ApiTokenLimits { working: 50, with_revoked: 1000 };
 const DEFAULT_LIFE: Millis = Millis::days(90);
@@ -32,7 +32,7 @@ impl Players {
             label: names::tidy("label", &request.label, MAX_LABEL_CHARS)?,
             role: role.into(),
             created_at: now,
-            expires: whole_seconds(now + life(request.life_days)?),
+            expires: expiry(caller, role, now + life(request.life_days)?),
         };
         let request_id = field::request_id(&request.request_id)?;
         let stored = match self.platform.store.api_tokens().add(&wanted, request_id.as_ref(), LIMITS).await? {
@@ -44,6 +44,10 @@ impl Players {
             ApiTokenAdded::TooMany => return Err(too_many()),
             ApiTokenAdded::NoPlayer => return Err(player_not_found()),
         };
+        // Either `revoke_all` finds the row that was just stored, or its revocation is found here.
+        if console::is_console_player(player) {
+            self.platform.confirm(caller).await?;
+        }
         let holder = Caller { player, role, expires: stored.expires, credential: Credential::Api(stored.id) };
         Ok(pb::CreateApiTokenResponse { token: self.platform.tokens.issue(holder)?, api_token: Some(encode(stored)) })
     }
@@ -73,6 +77,22 @@ impl Players {
         Ok(())
     }
 
+    /// Ends every token that a player of `qipan token` has so far. The player stays, with all that is theirs.
+    pub(super) async fn revoke_all(&self, operator: Caller, player: PlayerId) -> Result<(), ApiError> {
+        if !console::is_console_player(player) || Bot::of(player).is_some() {
+            return Err(ApiError::field("player_id", "must be a player of `qipan token`: ban any other"));
+        }
+        let (store, now) = (&self.platform.store, self.platform.clock.now());
+        store.revocations().revoke_console_tokens(player, now, now + MAX_TOKEN_LIFE + CLOCK_MARGIN).await?;
+        self.platform.announce_revocations().await;
+        for token in store.api_tokens().working(player, now, Uuid::max(), u32::MAX).await? {
+            store.api_tokens().revoke(&token, now).await?;
+        }
+        self.platform.announce_revocations().await;
+        tracing::info!(%player, by = %operator.player, "revoked all tokens");
+        Ok(())
+    }
+
     /// Ends the API tokens that hold a role which their player has lost.
     pub(super) async fn revoke_above(&self, player: PlayerId, role: Role) -> Result<(), ApiError> {
         let (tokens, now) = (self.platform.store.api_tokens(), self.platform.clock.now());
@@ -84,6 +104,11 @@ impl Players {
         }
         Ok(())
     }
+}
+
+/// Nobody vouches for the maker's role past their session, so a token that carries it on ends no later.
+fn expiry(maker: Caller, role: Role, wished: Timestamp) -> Timestamp {
+    whole_seconds(if role == Role::Player { wished } else { wished.min(maker.session_end().unwrap_or(maker.expires)) })
 }
 
 fn life(days: u32) -> Result<Millis, ApiError> {
@@ -98,7 +123,8 @@ fn life(days: u32) -> Result<Millis, ApiError> {
 
 fn is_retry(earlier: &ApiToken, wanted: &ApiToken) -> bool {
     let life = |token: &ApiToken| token.expires.since(whole_seconds(token.created_at));
-    (&earlier.label, earlier.role, life(earlier)) == (&wanted.label, wanted.role, life(wanted))
+    (&earlier.label, earlier.role) == (&wanted.label, wanted.role)
+        && (life(earlier) == life(wanted) || earlier.expires == wanted.expires)
         && wanted.created_at.since(earlier.created_at) <= RETRY_WINDOW
 }
 
@@ -121,8 +147,6 @@ fn encode(token: ApiToken) -> pb::ApiToken {
 
 #[cfg(test)]
 mod tests {
-    use qipan_table::Timestamp;
-
     use super::*;
 
     #[test]
@@ -138,5 +162,7 @@ mod tests {
         assert!(is_retry(&asked(1500, 7), &asked(601_500, 7)));
         assert!(!is_retry(&asked(1500, 7), &asked(601_501, 7)));
         assert!(!is_retry(&asked(1500, 7), &asked(1600, 8)));
+        let ending_with_the_session = |at| ApiToken { expires: Timestamp(3_600_000), ..asked(at, 7) };
+        assert!(is_retry(&ending_with_the_session(1500), &ending_with_the_session(9500)));
     }
 }

@@ -119,6 +119,12 @@ impl PlayerService for Players {
         Ok(Response::new(pb::RevokeApiTokenResponse {}))
     }
 
+    async fn revoke_tokens(&self, request: Request<pb::RevokeTokensRequest>) -> Reply<pb::RevokeTokensResponse> {
+        let (caller, request) = self.open(request, Role::Operator)?;
+        self.revoke_all(caller, field::id("player_id", &request.player_id)?).await?;
+        Ok(Response::new(pb::RevokeTokensResponse {}))
+    }
+
     async fn ban_player(&self, request: Request<pb::BanPlayerRequest>) -> Reply<pb::BanPlayerResponse> {
         let (caller, request) = self.open(request, Role::Operator)?;
         Ok(Response::new(pb::BanPlayerResponse { ban: Some(self.ban(caller, &request).await?) }))

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use qipan_games::Millis;
-use qipan_runtime::{Caller, Credential, MAX_TOKEN_LIFE, Role};
-use qipan_store::{Ban, Ticket};
+use qipan_runtime::{Caller, Credential, MAX_TOKEN_LIFE, Role, console};
+use qipan_store::{Ban, Revocation, Ticket};
 use qipan_table::{Bot, PlayerId, Timestamp};
 use qipan_wire::field::{self, Page};
 use qipan_wire::{ApiError, Reason, pb};
@@ -78,8 +78,15 @@ impl Players {
             return Err(ApiError::new(Reason::NotAllowed, "an API token cannot erase its own player"));
         }
         require_person(player)?;
+        if console::has_default_name(player) {
+            let advice = "`qipan token` names this player by default: end its tokens with `qipan admin revoke-tokens`";
+            return Err(ApiError::new(Reason::NotAllowed, advice));
+        }
         let now = self.platform.clock.now();
-        self.platform.store.players().erase(player, now, now + MAX_TOKEN_LIFE + CLOCK_MARGIN).await?;
+        // `qipan token` knows nothing of erasures, and may name the player again at any time.
+        let until =
+            if console::is_console_player(player) { Revocation::FOR_EVER } else { now + MAX_TOKEN_LIFE + CLOCK_MARGIN };
+        self.platform.store.players().erase(player, now, until).await?;
         self.platform.announce_revocations().await;
         self.withdraw(player).await?;
         let erased = self.player(player).await?;

@@ -74,7 +74,7 @@ impl Players {
     pub(super) async fn as_issuer(&self, caller: Caller) -> Result<Caller, ApiError> {
         match caller.credential {
             Credential::Api(_) => Err(ApiError::new(Reason::NotAllowed, "an API token cannot make another token")),
-            Credential::Console => Ok(caller),
+            Credential::Console | Credential::Named { .. } => Ok(caller),
             Credential::Guest => self.policy.require_guests().map(|()| caller),
             Credential::Account { .. } => {
                 let latest = self.platform.store.players().account_role(caller.player).await?;
@@ -97,7 +97,7 @@ fn renewed(caller: Caller, now: Timestamp) -> Caller {
     let expires = match caller.credential {
         Credential::Guest => now + GUEST_TOKEN_LIFE,
         Credential::Account { ends } => ends.min(now + ACCOUNT_TOKEN_LIFE),
-        Credential::Console | Credential::Api(_) => caller.expires,
+        Credential::Console | Credential::Named { .. } | Credential::Api(_) => caller.expires,
     };
     Caller { expires: whole_seconds(expires), ..caller }
 }

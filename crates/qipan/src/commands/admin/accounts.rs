@@ -1,4 +1,4 @@
-//! `qipan admin`: bans and erasure.
+//! `qipan admin`: bans, revocation and erasure.
 
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -24,6 +24,8 @@ pub enum Command {
     Unban { player_id: PlayerId },
     /// List the bans in force
     Bans,
+    /// End every token that a player of `qipan token` has so far; a new one under the same name works
+    RevokeTokens { player_id: PlayerId },
     /// Forget for good who a player is; their games stay, under a pseudonym
     Erase { player_id: PlayerId },
 }
@@ -40,6 +42,10 @@ impl Command {
                 terminal::say(format!("{player_id} is not banned"))?;
             }
             Self::Bans => client.bans().await?.into_iter().map(describe).try_for_each(terminal::say)?,
+            Self::RevokeTokens { player_id } => {
+                client.revoke_tokens(&player_id.to_string()).await?;
+                terminal::say(format!("the tokens of {player_id} are revoked"))?;
+            }
             Self::Erase { player_id } => {
                 let player = client.erase_player(&player_id.to_string()).await?;
                 terminal::say(format!("{player_id} is erased, and shown as {}", player.display_name))?;

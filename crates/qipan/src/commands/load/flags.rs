@@ -42,20 +42,20 @@ struct Flag {
 }
 
 pub async fn measure(setting: &Setting, games: u32, after: Duration) -> Result<Report> {
-    let clock = Arc::new(setting.players.add(setting.connection()).await.context("cannot sign in")?);
+    let parties = Party::gather(setting, games as usize, 0).await?;
+    let clock = Arc::new(parties.first().and_then(|party| party.players.first()).context("nobody signed in")?.clone());
     clock.sync_time().await.context("cannot read the server's clock")?;
     let first_ms = clock.server_time_ms() + after.as_millis() as i64;
-    let start = |number: u32| {
+    let start = |(number, party): (u32, Party)| {
         let (clock, deadline_ms) = (&clock, first_ms + SPREAD_MS * i64::from(number) / i64::from(games));
         async move {
-            let party = Party::gather(setting, 0).await?;
             let per_move_ms = u32::try_from(deadline_ms - clock.server_time_ms()).unwrap_or(0);
             ensure!(per_move_ms >= SHORTEST_CLOCK_MS, "the games take longer than --seconds to start");
             let control = pb::TimeControl { per_move_ms, ..Default::default() };
-            Ok(party.start(pb::Terms { clock: Some(control), ..setting.terms.clone() }).await?.seats)
+            Ok(party.open(pb::Terms { clock: Some(control), ..setting.terms.clone() }, &setting.board).await?.seats)
         }
     };
-    let mut started = stream::iter(0..games).map(start).buffer_unordered(TABLES_SET_AT_ONCE);
+    let mut started = stream::iter((0..).zip(parties)).map(start).buffer_unordered(TABLES_SET_AT_ONCE);
     let mut waiting = JoinSet::new();
     while let Some(watches) = started.try_next().await? {
         let clock = Arc::clone(&clock);

@@ -19,6 +19,7 @@ use serde::Serialize;
 use tokio::task::JoinSet;
 
 use self::gate::Gate;
+use self::party::Party;
 use self::players::{Players, PlayersArgs};
 use self::table::{Run, Table};
 use self::tally::Tally;
@@ -26,6 +27,9 @@ use crate::args::{self, Server, TermsArgs};
 use crate::terminal::{note, say};
 
 const TABLES_SET_AT_ONCE: usize = 32;
+const CALLS_AT_ONCE: usize = 64;
+const RATES_ADVICE: &str =
+    "To be free of its rate limits, give --without-guests and the server's --data or --token-secret";
 const PATIENCE: Duration = Duration::from_secs(10);
 /// For the next game to end.
 const WIND_DOWN_LIMIT: Duration = Duration::from_secs(60);
@@ -55,7 +59,7 @@ pub struct Args {
     /// How many spectators watch each game, up to 100,000
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=100_000))]
     spectators: u32,
-    /// Make no moves: let all the clocks run out in the second after --seconds, and time the flags
+    /// Make first moves only: let all the clocks run out in the second after --seconds, and time the flags
     #[arg(long, conflicts_with_all = ["rate", "spectators", "clock"])]
     flags: bool,
     /// How many connections to spread the streams over, up to 20,000 [default: 4, or one for each 5,000]
@@ -118,6 +122,9 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     for (cause, count) in &report.causes {
         note(format!("{count} x {cause}"));
     }
+    if report.rate_limited > 0 {
+        note(format!("the figures are low: the server held {} calls back. {RATES_ADVICE}", report.rate_limited));
+    }
     print(args, &report)?;
     ensure!(report.errors == 0, "failures during the run: {}", report.errors);
     Ok(())
@@ -129,7 +136,8 @@ fn print(args: &Args, report: &(impl Serialize + Display)) -> anyhow::Result<()>
 
 async fn measure(args: &Args, setting: Setting, length: Duration) -> anyhow::Result<tally::Report> {
     let run = Arc::new(Run { setting, gate: Gate::new(args.rate), tally: Tally::new()? });
-    let tables = stream::iter(0..args.games).map(|_| Table::set(&run, args.spectators));
+    let parties = Party::gather(&run.setting, args.games as usize, args.spectators as usize).await?;
+    let tables = stream::iter(parties).map(|party| Table::set(&run, party));
     let (mut tables, mut playing) = (tables.buffer_unordered(TABLES_SET_AT_ONCE), JoinSet::new());
     while let Some(table) = tables.next().await {
         match table {

@@ -1,13 +1,16 @@
-//! The guests at one table, and starting a game for them.
+//! The players at one table, and starting a game for them.
 
 use anyhow::{Context, Result};
+use futures::future::try_join_all;
 use futures::{StreamExt, TryStreamExt, stream};
-use qipan_client::{Client, GameWatch, pb};
+use qipan_client::{Client, GameWatch, inputs, pb};
 
-use super::Setting;
+use super::{CALLS_AT_ONCE, Setting, players};
 
-const CALLS_AT_ONCE: usize = 64;
+/// Where there are too few guests for a party at each table. It is well below the rooms that a player may have open.
+const MAX_TABLES_PER_PARTY: usize = 10;
 
+#[derive(Clone)]
 pub struct Party {
     /// By seat.
     pub players: Vec<Client>,
@@ -18,29 +21,69 @@ pub struct Game {
     pub id: String,
     pub seats: Vec<GameWatch>,
     pub spectators: Vec<GameWatch>,
+    /// How many actions were played to open it, which are not measured.
+    pub opening: usize,
 }
 
 impl Party {
-    /// Signs each in, on the next connection.
-    pub async fn gather(setting: &Setting, spectators: u32) -> Result<Self> {
-        let sign_ins = (0..setting.seats + spectators as usize).map(|_| setting.players.add(setting.connection()));
-        let mut players = in_order(sign_ins.collect()).await.context("cannot sign in")?;
-        Ok(Self { spectators: players.split_off(setting.seats), players })
+    /// One for each table. All sign in before any game starts, so that no clock runs while they wait to.
+    pub async fn gather(setting: &Setting, tables: usize, spectators: usize) -> Result<Vec<Self>> {
+        let size = setting.seats + spectators;
+        let players = players::sign_in(setting, size * tables.div_ceil(MAX_TABLES_PER_PARTY), size * tables).await?;
+        let party = |members: &[Client]| {
+            let (players, spectators) = members.split_at(setting.seats);
+            Self { players: players.to_vec(), spectators: spectators.to_vec() }
+        };
+        Ok(players.chunks_exact(size).cycle().take(tables).map(party).collect())
     }
 
     pub async fn start(&self, terms: pb::Terms) -> Result<Game> {
+        let id = self.seat(terms).await?;
+        let (seats, spectators) = futures::try_join!(watch(&self.players, &id), watch(&self.spectators, &id))?;
+        Ok(Game { id, seats, spectators, opening: 0 })
+    }
+
+    /// Starts a game that will then wait, and plays until every seat has acted: a first action has little time.
+    pub async fn open(&self, terms: pb::Terms, board: &pb::Board) -> Result<Game> {
+        let id = self.seat(terms).await?;
+        let mut seats = watch(&self.players, &id).await?;
+        let seated = self.players.iter().zip(&mut seats);
+        let openings = try_join_all(seated.map(|(player, watch)| play_opening(player, watch, board))).await;
+        let opening = openings.context("a first action failed")?.into_iter().max().unwrap_or(0);
+        Ok(Game { spectators: watch(&self.spectators, &id).await?, id, seats, opening })
+    }
+
+    async fn seat(&self, terms: pb::Terms) -> Result<String> {
         let (host, others) = self.players.split_first().context("the game has no seats")?;
         let mut room = host.create_room(terms).await.context("cannot open a room")?;
         for (seat, guest) in (1..).zip(others) {
             room = guest.join_room(&room.id, Some(seat)).await.context("cannot join a room")?;
         }
-        let id = host.wait_for_game(room).await.context("cannot start a game")?;
-        let watches = self.players.iter().chain(&self.spectators).map(|guest| guest.watch_game(&id));
-        let mut seats = in_order(watches.collect()).await.context("cannot watch a game")?;
-        Ok(Game { spectators: seats.split_off(self.players.len()), seats, id })
+        host.wait_for_game(room).await.context("cannot start a game")
     }
 }
 
-async fn in_order<T, E>(calls: Vec<impl Future<Output = Result<T, E>>>) -> Result<Vec<T>, E> {
-    stream::iter(calls).buffered(CALLS_AT_ONCE).try_collect().await
+async fn watch(viewers: &[Client], game_id: &str) -> Result<Vec<GameWatch>> {
+    let watches: Vec<_> = viewers.iter().map(|viewer| viewer.watch_game(game_id)).collect();
+    stream::iter(watches).buffered(CALLS_AT_ONCE).try_collect().await.context("cannot watch a game")
+}
+
+/// Whether some seat has yet to act.
+pub fn is_opening(watch: &GameWatch) -> bool {
+    !(0..watch.table().seats.len() as u32).all(|seat| watch.view().history.iter().any(|ply| ply.seat == seat))
+}
+
+/// Returns how many actions the game then has.
+async fn play_opening(player: &Client, watch: &mut GameWatch, board: &pb::Board) -> Result<usize> {
+    let mut rng = inputs::fresh_rng();
+    while watch.outcome().is_none() && is_opening(watch) {
+        if let Some(turn) = watch.turn() {
+            let action = inputs::random_action(&turn.inputs, board, &mut rng).context("a turn offered no action")?;
+            let seq = player.act(watch.game_id(), turn, &action).await?;
+            watch.reach(seq).await?;
+        } else {
+            watch.next().await?.context("a stream ended before its game")?;
+        }
+    }
+    Ok(watch.view().history.len())
 }

@@ -1,23 +1,30 @@
 //! Where a run's players come from.
 
+use std::cell::Cell;
+use std::time::Duration;
+
 use anyhow::{Context, Result};
-use qipan_client::Client;
+use futures::{StreamExt, TryStreamExt, stream};
+use qipan_client::{Client, Reason, pb};
 use qipan_games::Millis;
-use qipan_runtime::{Caller, Credential, Role, Secret, Tokens};
-use qipan_store::Player;
+use qipan_runtime::{Caller, Credential, Role, Tokens, console};
 use qipan_table::Timestamp;
+
+use super::{CALLS_AT_ONCE, RATES_ADVICE, Setting};
+use crate::platform::token::SecretSource;
+use crate::terminal::note;
 
 /// Longer than any run.
 const TOKEN_LIFE: Millis = Millis::days(2);
+const SIGN_IN_PAUSE: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 pub struct PlayersArgs {
-    /// Sign the players' tokens with the secret, for a server on which guests are off
-    #[arg(long, requires = "token_secret")]
+    /// Sign the players' tokens with the server's secret. No rate limit applies to them, and guests may be off
+    #[arg(long)]
     without_guests: bool,
-    /// The server's key, for --without-guests
-    #[arg(long, env = "QIPAN_TOKEN_SECRET", value_name = "TEXT", hide_env_values = true)]
-    token_secret: Option<String>,
+    #[command(flatten)]
+    secret: SecretSource,
 }
 
 pub enum Players {
@@ -27,18 +34,47 @@ pub enum Players {
 
 impl Players {
     pub fn new(args: &PlayersArgs) -> Result<Self> {
-        let Some(secret) = args.token_secret.as_deref().filter(|_| args.without_guests) else {
-            return Ok(Self::Guests);
-        };
-        let tokens = Secret::new(secret).and_then(|secret| Tokens::new(&secret));
-        Ok(Self::Signed(tokens.context("--token-secret (QIPAN_TOKEN_SECRET)")?))
+        Ok(if args.without_guests { Self::Signed(args.secret.tokens()?) } else { Self::Guests })
     }
 
-    /// A new player, on that connection.
-    pub async fn add(&self, connection: &Client) -> Result<Client> {
-        let Self::Signed(tokens) = self else { return Ok(connection.sign_in_guest("").await?.client) };
-        let (player, expires) = (Player::console().id, Timestamp(connection.server_time_ms()) + TOKEN_LIFE);
-        let token = tokens.issue(Caller { player, role: Role::Player, expires, credential: Credential::Console })?;
-        Ok(connection.with_token(&token)?)
+    /// A new player, on that connection. `None` if the server's rate of sign-ins has been reached.
+    async fn add(&self, connection: &Client) -> Result<Option<Client>> {
+        let token = match self {
+            Self::Guests => connection.retry(|| guest_token(connection)).await?,
+            Self::Signed(tokens) => {
+                let (player, expires) = (console::load_player(), Timestamp(connection.server_time_ms()) + TOKEN_LIFE);
+                Some(tokens.issue(Caller { player, role: Role::Player, expires, credential: Credential::Console })?)
+            }
+        };
+        Ok(token.map(|token| connection.with_token(&token)).transpose()?)
     }
+}
+
+async fn guest_token(connection: &Client) -> Result<tonic::Response<Option<String>>, tonic::Status> {
+    match connection.player_stub().sign_in_guest(pb::SignInGuestRequest::default()).await {
+        Err(status) if qipan_wire::reason_of(&status) == Some(Reason::RateLimited) => Ok(tonic::Response::new(None)),
+        reply => Ok(reply?.map(|reply| Some(reply.token))),
+    }
+}
+
+/// Signs `wanted` players in, each on the next connection. If the server limits that, it waits for `least` only.
+pub async fn sign_in(setting: &Setting, least: usize, wanted: usize) -> Result<Vec<Client>> {
+    let (count, is_limited) = (Cell::new(0), Cell::new(false));
+    let add = async |_| {
+        while !(is_limited.get() && count.get() >= least) {
+            if let Some(player) = setting.players.add(setting.connection()).await? {
+                count.set(count.get() + 1);
+                return Ok(Some(player));
+            }
+            if !is_limited.replace(true) {
+                note(format!("the server limits sign-ins, and this run needs {least} guests or more. {RATES_ADVICE}"));
+            }
+            if count.get() < least {
+                tokio::time::sleep(SIGN_IN_PAUSE).await;
+            }
+        }
+        anyhow::Ok(None)
+    };
+    let players = stream::iter(0..wanted).map(add).buffered(CALLS_AT_ONCE).try_collect::<Vec<_>>().await;
+    Ok(players.context("cannot sign in")?.into_iter().flatten().collect())
 }

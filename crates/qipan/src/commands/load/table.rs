@@ -13,7 +13,7 @@ use tokio::task::JoinSet;
 
 use super::Setting;
 use super::gate::Gate;
-use super::party::{Game, Party};
+use super::party::{Game, Party, is_opening};
 use super::tally::{Onlooker, Tally};
 
 /// So that a table which fails at once does not hammer the server.
@@ -41,6 +41,7 @@ struct Seat {
     sent: Arc<Sent>,
     /// The seat before this one, whose actions this one times.
     timed: usize,
+    opening: usize,
 }
 
 /// What one stream has shown of a game's history.
@@ -51,10 +52,16 @@ struct Seen {
 }
 
 impl Seen {
+    fn after(opening: usize) -> Self {
+        Self { plies: opening, ..Self::default() }
+    }
+
     /// The seat of each action that is new on the stream, and when it was sent.
     fn news<'a>(&'a mut self, watch: &'a GameWatch, sent: &'a Sent) -> impl Iterator<Item = (usize, Instant)> {
         let history = &watch.view().history;
-        history.iter().skip(std::mem::replace(&mut self.plies, history.len())).filter_map(|ply| {
+        let known = self.plies;
+        self.plies = known.max(history.len());
+        history.iter().skip(known).filter_map(|ply| {
             let (seat, count) = (ply.seat as usize, self.by_seat.get_mut(ply.seat as usize)?);
             *count += 1;
             Some((seat, *sent.lock().get(seat)?.get(*count - 1)?))
@@ -63,10 +70,9 @@ impl Seen {
 }
 
 impl Table {
-    /// Signs a party in, and starts its first game.
-    pub async fn set(run: &Arc<Run>, spectators: u32) -> anyhow::Result<(Self, Game)> {
-        let party = Party::gather(&run.setting, spectators).await?;
-        let game = party.start(run.setting.terms.clone()).await?;
+    /// Starts a party's first game, which waits for the run to begin.
+    pub async fn set(run: &Arc<Run>, party: Party) -> anyhow::Result<(Self, Game)> {
+        let game = party.open(run.setting.terms.clone(), &run.setting.board).await?;
         Ok((Self { run: Arc::clone(run), party }, game))
     }
 
@@ -82,18 +88,21 @@ impl Table {
     }
 
     async fn play_one(&self, started: Option<Game>) -> anyhow::Result<()> {
-        let Game { id, seats, spectators } = match started {
+        let Game { id, seats, spectators, opening } = match started {
             Some(game) => game,
             None => Box::pin(self.party.start(self.run.setting.terms.clone())).await?,
         };
         let count = seats.len();
         let sent = Arc::new(Sent::new(vec![Vec::new(); count]));
-        let watching: JoinSet<_> =
-            spectators.into_iter().map(|watch| spectate(Arc::clone(&self.run), Arc::clone(&sent), watch)).collect();
+        let watching: JoinSet<_> = spectators
+            .into_iter()
+            .map(|watch| spectate(Arc::clone(&self.run), Arc::clone(&sent), watch, opening))
+            .collect();
         let mut playing = JoinSet::new();
         for (number, (client, watch)) in self.party.players.iter().zip(seats).enumerate() {
             let (run, client, game_id, sent) = (Arc::clone(&self.run), client.clone(), id.clone(), Arc::clone(&sent));
-            playing.spawn(Seat { run, client, game_id, sent, timed: (number + count - 1) % count }.play(watch));
+            playing
+                .spawn(Seat { run, client, game_id, sent, timed: (number + count - 1) % count, opening }.play(watch));
         }
         while let Some(played) = playing.join_next().await {
             if let Err(error) = played? {
@@ -118,8 +127,8 @@ impl Table {
     }
 }
 
-async fn spectate(run: Arc<Run>, sent: Arc<Sent>, mut watch: GameWatch) -> anyhow::Result<()> {
-    let mut seen = Seen::default();
+async fn spectate(run: Arc<Run>, sent: Arc<Sent>, mut watch: GameWatch, opening: usize) -> anyhow::Result<()> {
+    let mut seen = Seen::after(opening);
     while watch.outcome().is_none() {
         watch.next().await.context("a stream failed")?.context("a stream ended before its game")?;
         seen.news(&watch, &sent).for_each(|(_, at)| run.tally.record(Onlooker::Spectator, at.elapsed()));
@@ -132,12 +141,17 @@ impl Seat {
         let mut rng = inputs::fresh_rng();
         // The stream is read while replies are on their way, since the next turn may come before them.
         let mut replies = FuturesUnordered::new();
-        let (mut seen, mut last_turn) = (Seen::default(), None);
+        let (mut seen, mut last_turn) = (Seen::after(self.opening), None);
         while watch.outcome().is_none() {
             if let Some(turn) = watch.turn().filter(|turn| last_turn != Some(turn.token)) {
                 last_turn = Some(turn.token);
                 let action = inputs::random_action(&turn.inputs, &self.run.setting.board, &mut rng);
-                replies.push(self.take_turn(turn.seat, turn.token, action.context("a turn offered no action")?));
+                replies.push(self.take_turn(
+                    turn.seat,
+                    turn.token,
+                    action.context("a turn offered no action")?,
+                    is_opening(&watch),
+                ));
             }
             tokio::select! {
                 biased;
@@ -152,10 +166,10 @@ impl Seat {
         replies.try_collect().await
     }
 
-    /// Once the run has stopped, a seat resigns in its turn, or plays on until the rules let it.
-    async fn take_turn(&self, seat: u32, turn: u32, action: String) -> anyhow::Result<()> {
-        let pass = self.run.gate.pass().await;
-        if self.run.tally.is_stopped() {
+    /// Once the run has stopped, a seat resigns in its turn, or plays on until all have acted and the rules let it.
+    async fn take_turn(&self, seat: u32, turn: u32, action: String, is_opening: bool) -> anyhow::Result<()> {
+        let pass = self.run.gate.pass(is_opening).await;
+        if self.run.tally.is_stopped() && !is_opening {
             match Box::pin(self.client.resign(&self.game_id)).await {
                 Err(error) if error.reason() == Some(Reason::NotNow) => {}
                 resigned => return self.settle(resigned).context("cannot resign"),

@@ -32,6 +32,7 @@ struct Counts {
     games_finished: u64,
     errors: u64,
     retries: u64,
+    rate_limited: u64,
     causes: Vec<(String, u64)>,
 }
 
@@ -50,6 +51,8 @@ pub struct Report {
     pub errors: u64,
     /// Those of the errors after which the call or stream was tried again.
     retries: u64,
+    /// Calls that a rate limit refused and that were sent again. They are no errors.
+    pub rate_limited: u64,
     /// The first few, and how often each came up.
     #[serde(skip)]
     pub causes: Vec<(String, u64)>,
@@ -73,7 +76,8 @@ impl Tally {
     pub fn new() -> anyhow::Result<Self> {
         let empty = Histogram::new_with_max(MAX_LATENCY_US, SIGNIFICANT_DIGITS)?;
         let latency_us = [empty.clone(), empty];
-        let counts = Counts { latency_us, games_finished: 0, errors: 0, retries: 0, causes: Vec::new() };
+        let counts =
+            Counts { latency_us, games_finished: 0, errors: 0, retries: 0, rate_limited: 0, causes: Vec::new() };
         Ok(Self { is_stopped: AtomicBool::new(false), counts: Mutex::new(counts) })
     }
 
@@ -103,10 +107,11 @@ impl Tally {
     }
 
     pub fn count_retries(&self, retries: &Retries) {
-        if retries.count > 0 {
-            let mut counts = self.counts.lock();
-            counts.retries += retries.count;
-            counts.add_errors(format!("tried again, the last time after: {}", retries.last_cause), retries.count);
+        let (mut counts, failures) = (self.counts.lock(), retries.count - retries.rate_limited);
+        counts.rate_limited += retries.rate_limited;
+        if failures > 0 {
+            counts.retries += failures;
+            counts.add_errors(format!("tried again, the last time after: {}", retries.last_cause), failures);
         }
     }
 
@@ -125,6 +130,7 @@ impl Tally {
             games_finished: counts.games_finished,
             errors: counts.errors,
             retries: counts.retries,
+            rate_limited: counts.rate_limited,
             causes: counts.causes.clone(),
         }
     }

@@ -1,0 +1,62 @@
+//! The ids of players whose tokens are made from the secret alone. They are UUIDs of version 8, and need no row.
+
+use qipan_table::PlayerId;
+use sha2::{Digest, Sha256};
+use uuid::{Builder, Uuid, Version};
+
+use crate::Role;
+
+/// How the id of a player of `qipan load` ends.
+const LOAD_MARK: &[u8; 7] = b"loadrun";
+
+/// The same for ever, whatever the secret.
+pub fn named(name: &str) -> PlayerId {
+    let mut bytes = [0; 16];
+    bytes.copy_from_slice(&Sha256::digest(format!("qipan token {name}"))[..16]);
+    PlayerId(Builder::from_custom_bytes(bytes).into_uuid())
+}
+
+/// The name that `qipan token` takes when given none. Players' tokens go to different people, so they have no default.
+pub fn default_name(role: Role) -> Option<&'static str> {
+    match role {
+        Role::Player => None,
+        Role::Analyst => Some("analyst"),
+        Role::Operator => Some("operator"),
+    }
+}
+
+pub fn has_default_name(player: PlayerId) -> bool {
+    [Role::Analyst, Role::Operator].into_iter().filter_map(default_name).any(|name| named(name) == player)
+}
+
+pub fn is_console_player(player: PlayerId) -> bool {
+    player.0.get_version() == Some(Version::Custom)
+}
+
+/// A new player to whom no rate applies.
+pub fn load_player() -> PlayerId {
+    let mut bytes = Uuid::new_v4().into_bytes();
+    bytes[16 - LOAD_MARK.len()..].copy_from_slice(LOAD_MARK);
+    PlayerId(Builder::from_custom_bytes(bytes).into_uuid())
+}
+
+pub fn is_load_player(player: PlayerId) -> bool {
+    is_console_player(player) && player.0.as_bytes().ends_with(LOAD_MARK)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_keeps_its_id() {
+        assert_eq!(named("operator").to_string(), "b5f0ee44-c757-8cab-bd05-6540e6bd8e83");
+        assert!(has_default_name(named("analyst")) && !has_default_name(named("nightly")));
+    }
+
+    #[test]
+    fn only_the_players_of_a_load_are_marked() {
+        assert!(is_load_player(load_player()) && load_player() != load_player());
+        assert!(!is_load_player(named("loadrun")) && !is_load_player(qipan_store::Player::console().id));
+    }
+}

@@ -1,0 +1,213 @@
+//! A bounded pool of which no caller can take more than a share.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::Stream;
+use parking_lot::Mutex;
+use qipan_table::PlayerId;
+use qipan_wire::{ApiError, Reason};
+use tokio::sync::mpsc;
+use tokio::time::sleep;
+
+/// The header in which the gateway tells a service the address that a call counts against.
+pub const CLIENT_ADDRESS: &str = "qipan-client-address";
+
+/// A player may hold an eighth of a pool, and an address a quarter.
+const PLAYER_SHARES: usize = 8;
+const ADDRESS_SHARES: usize = 4;
+/// How long a stream may keep its share once the pool is more than half full.
+const STREAM_LIMIT: Duration = Duration::from_secs(60);
+const STREAM_CHECK: Duration = Duration::from_secs(5);
+
+/// Whom a call counts against. Guests cost nothing to make, so the address counts as well as the player.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Holder {
+    pub player: Option<PlayerId>,
+    /// `None` for a caller who is exempt from the limits on addresses.
+    pub address: Option<IpAddr>,
+}
+
+impl Holder {
+    /// For a service behind the gateway.
+    pub fn of<T>(player: PlayerId, request: &tonic::Request<T>) -> Self {
+        let address = request.metadata().get(CLIENT_ADDRESS).and_then(|value| value.to_str().ok()?.parse().ok());
+        Self { player: Some(player), address }
+    }
+}
+
+/// The bound that a request met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exhausted {
+    Player,
+    Address,
+    Pool,
+}
+
+impl Exhausted {
+    /// `what` is a plural, such as `uploads`.
+    pub fn refusal(self, what: impl std::fmt::Display) -> ApiError {
+        let whose = match self {
+            Self::Player => "you have",
+            Self::Address => "your address has",
+            Self::Pool => "there are",
+        };
+        ApiError::new(Reason::Overloaded, format_args!("{whose} too many {what} under way: try again"))
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Shares(Arc<Mutex<Counts>>);
+
+#[derive(Default)]
+struct Counts {
+    total: usize,
+    by_player: HashMap<PlayerId, usize>,
+    by_address: HashMap<IpAddr, usize>,
+}
+
+/// Held until it is dropped.
+pub struct Share {
+    pool: Shares,
+    holder: Holder,
+    capacity: usize,
+    amount: usize,
+}
+
+impl Shares {
+    /// `capacity` is given each time, since it may follow the number of replicas.
+    pub fn take(&self, holder: Holder, amount: usize, capacity: usize) -> Result<Share, Exhausted> {
+        let mut share = Share { pool: self.clone(), holder, capacity, amount: 0 };
+        share.grow(amount).map(|()| share)
+    }
+
+    pub fn taken(&self) -> usize {
+        self.0.lock().total
+    }
+}
+
+impl Share {
+    /// A caller's own bounds come first, so that [`Exhausted::Pool`] is never their own doing.
+    pub fn grow(&mut self, more: usize) -> Result<(), Exhausted> {
+        let (Holder { player, address }, counts) = (self.holder, &mut *self.pool.0.lock());
+        let passes = |held: Option<&usize>, shares| held.unwrap_or(&0) + more > self.capacity / shares;
+        if player.is_some_and(|player| passes(counts.by_player.get(&player), PLAYER_SHARES)) {
+            return Err(Exhausted::Player);
+        }
+        if address.is_some_and(|address| passes(counts.by_address.get(&address), ADDRESS_SHARES)) {
+            return Err(Exhausted::Address);
+        }
+        if passes(Some(&counts.total), 1) {
+            return Err(Exhausted::Pool);
+        }
+        if let Some(player) = player {
+            *counts.by_player.entry(player).or_default() += more;
+        }
+        if let Some(address) = address {
+            *counts.by_address.entry(address).or_default() += more;
+        }
+        counts.total += more;
+        self.amount += more;
+        Ok(())
+    }
+
+    /// Streams `items`, which this share pays for. A slow reader is cut off only when others may need the room.
+    pub fn stream<T: Send + 'static>(
+        self,
+        items: impl Iterator<Item = Result<T, ApiError>> + Send + 'static,
+    ) -> impl Stream<Item = Result<T, ApiError>> {
+        let (sender, mut receiver) = mpsc::channel(1);
+        // A task of its own, since nothing polls a stream that is not being read.
+        tokio::spawn(async move {
+            let send = async {
+                for item in items {
+                    sender.send(item).await.ok()?;
+                }
+                Some(())
+            };
+            let is_cut_off = tokio::select! {
+                _ = send => false,
+                () = self.overdue() => true,
+            };
+            drop(self);
+            if is_cut_off {
+                let error = ApiError::new(Reason::TryAgain, "this stream was read too slowly: resume it");
+                // The reader may have gone.
+                sender.send(Err(error)).await.ok();
+            }
+        });
+        futures::stream::poll_fn(move |context| receiver.poll_recv(context))
+    }
+
+    async fn overdue(&self) {
+        sleep(STREAM_LIMIT).await;
+        while self.pool.taken() <= self.capacity / 2 {
+            sleep(STREAM_CHECK).await;
+        }
+    }
+}
+
+impl Drop for Share {
+    fn drop(&mut self) {
+        let counts = &mut *self.pool.0.lock();
+        counts.total -= self.amount;
+        give_back(&mut counts.by_player, self.holder.player, self.amount);
+        give_back(&mut counts.by_address, self.holder.address, self.amount);
+    }
+}
+
+fn give_back<K: Hash + Eq>(counts: &mut HashMap<K, usize>, key: Option<K>, amount: usize) {
+    let Some(key) = key else { return };
+    match counts.get_mut(&key) {
+        Some(held) if *held > amount => *held -= amount,
+        _ => drop(counts.remove(&key)),
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use futures::StreamExt;
+    use uuid::Uuid;
+
+    use super::*;
+
+    pub(crate) fn holder(player: u128, address: u8) -> Holder {
+        Holder { player: Some(PlayerId(Uuid::from_u128(player))), address: Some([192, 0, 2, address].into()) }
+    }
+
+    #[test]
+    fn a_player_gets_an_eighth_and_an_address_a_quarter_however_many_guests_it_makes() {
+        let pool = Shares::default();
+        let mut held = vec![pool.take(holder(1, 1), 10, 80).unwrap()];
+        assert_eq!(held[0].grow(1), Err(Exhausted::Player));
+        assert_eq!(pool.take(holder(1, 2), 1, 80).err(), Some(Exhausted::Player));
+        held.extend((2..100).filter_map(|guest| pool.take(holder(guest, 1), 1, 80).ok()));
+        assert_eq!((pool.taken(), pool.take(holder(100, 1), 1, 80).err()), (20, Some(Exhausted::Address)));
+        held.push(pool.take(holder(100, 2), 10, 80).unwrap());
+        held.push(pool.take(Holder::default(), 50, 80).unwrap());
+        assert_eq!(pool.take(holder(101, 3), 1, 80).err(), Some(Exhausted::Pool));
+
+        drop(held);
+        let counts = pool.0.lock();
+        assert_eq!((counts.total, counts.by_player.len(), counts.by_address.len()), (0, 0, 0));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_slow_reader_is_cut_off_only_once_the_pool_is_more_than_half_full() {
+        let pool = Shares::default();
+        let stream = |player| pool.take(holder(player, 1), 10, 80).unwrap().stream((0..5).map(Ok));
+        let (patient, stalled) = (stream(1), stream(2));
+        sleep(STREAM_LIMIT * 10).await;
+        assert_eq!(patient.collect::<Vec<_>>().await, [Ok(0), Ok(1), Ok(2), Ok(3), Ok(4)]);
+        assert_eq!(pool.taken(), 10);
+
+        let _others = pool.take(Holder::default(), 31, 80).unwrap();
+        sleep(STREAM_CHECK * 2).await;
+        assert_eq!(pool.taken(), 31);
+        let items: Vec<_> = stalled.map(|item| item.map_err(|error| error.reason)).collect().await;
+        assert_eq!(items, [Ok(0), Err(Reason::TryAgain)]);
+    }
+}

@@ -1,0 +1,118 @@
+//! One caller's stalled uploads and streams leave room for everyone else's.
+
+use futures::stream::FuturesUnordered;
+use futures::{Stream, StreamExt};
+use qipan_runtime::CLIENT_ADDRESS;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+
+use super::*;
+
+when_embedded!(
+    stalled_uploads_block_neither_a_neighbour_nor_another_address,
+    an_upload_that_sends_nothing_holds_nothing_and_is_ended,
+);
+in_both_modes!(unread_reviews_take_only_their_players_and_their_address_share);
+
+const IMPORT: &str = "ArchiveService/ImportGames";
+const UPLOAD_BYTES: usize = 4 << 20;
+const FORWARDED_FOR: &str = "x-forwarded-for";
+
+async fn behind_a_proxy(mode: Mode) -> Platform {
+    Platform::setup(mode).without_env(UNLIMITED).env("QIPAN_TRUSTED_PROXIES", "127.0.0.1").start().await
+}
+
+/// Sends `sent` bytes of an import and no more. What it returns waits for the answer, or for a reset.
+async fn stall(platform: &Platform, guest: &Guest, from: &str, sent: usize) -> impl Future<Output = String> + use<> {
+    let mut socket = TcpStream::connect(platform.process(Service::Gateway, 0).address()).await.unwrap();
+    let head = format!(
+        "POST /qipan.v1.{IMPORT} HTTP/1.1\r\nhost: qipan\r\ncontent-type: application/proto\r\nconnection: close\r\n\
+        authorization: {}\r\n{FORWARDED_FOR}: {from}\r\ncontent-length: {UPLOAD_BYTES}\r\n\r\n",
+        bearer(guest)
+    );
+    let written = socket.write_all(&[head.into_bytes(), vec![0; sent]].concat()).await;
+    async move {
+        let mut answer = String::new();
+        match written.and(socket.read_to_string(&mut answer).await) {
+            Err(error) if answer.is_empty() => error.to_string(),
+            _ => answer,
+        }
+    }
+}
+
+/// An import that is too long to come in free.
+async fn import(platform: &Platform, guest: &Guest, from: &str) -> Answer {
+    let file = format!("1. d4 d5 *{}", "\n".repeat(100_000)).into_bytes();
+    let request = prost::Message::encode_to_vec(&pb::ImportGamesRequest { file, ..Default::default() });
+    let headers = [("content-type", "application/proto"), ("authorization", &bearer(guest)), (FORWARDED_FOR, from)];
+    http("POST", &url(platform, IMPORT), &headers, request).await
+}
+
+async fn expect_refusals(answers: &mut (impl Stream<Item = String> + Unpin), count: usize) {
+    for _ in 0..count {
+        let answer = answers.next().await.unwrap();
+        assert!(!answer.contains("too slowly"), "an upload past its share was held: {answer}");
+    }
+}
+
+async fn stalled_uploads_block_neither_a_neighbour_nor_another_address() {
+    let platform = behind_a_proxy(Mode::Embedded).await;
+    let (guests, ada) = (platform.guests(16).await, platform.guest("Ada").await);
+    let mut stalled = FuturesUnordered::new();
+    for _ in 0..16 {
+        stalled.push(stall(&platform, &guests[0], "192.0.2.1", UPLOAD_BYTES - 1).await);
+    }
+    // A player's share holds two such uploads, and an address's four.
+    expect_refusals(&mut stalled, 14).await;
+    assert_eq!(import(&platform, &ada, "192.0.2.1").await.status, 200);
+
+    let mut of_many_guests = FuturesUnordered::new();
+    for guest in &guests[1..] {
+        of_many_guests.push(stall(&platform, guest, "192.0.2.2", UPLOAD_BYTES - 1).await);
+    }
+    expect_refusals(&mut of_many_guests, 11).await;
+    assert_eq!(import(&platform, &ada, "192.0.2.3").await.status, 200);
+}
+
+async fn an_upload_that_sends_nothing_holds_nothing_and_is_ended() {
+    let platform = behind_a_proxy(Mode::Embedded).await;
+    let mut stalled = Vec::new();
+    for guest in platform.guests(16).await {
+        stalled.push(stall(&platform, &guest, "192.0.2.1", 0).await);
+    }
+    assert_eq!(import(&platform, &platform.guest("Ada").await, "192.0.2.1").await.status, 200);
+    for answer in futures::future::join_all(stalled).await {
+        assert!(answer.starts_with("HTTP/1.1 503") && answer.contains("arrived too slowly"), "{answer}");
+    }
+}
+
+async fn unread_reviews_take_only_their_players_and_their_address_share(mode: Mode) {
+    let platform = behind_a_proxy(mode).await;
+    let guests = platform.guests(4).await;
+    // Knights that go to and fro: 8,000 plies, of which a player may hold three games and an address six.
+    let moves: String = (0..2000).map(|n| format!("{}. Nf3 Nf6 {}. Ng1 Ng8 ", 2 * n + 1, 2 * n + 2)).collect();
+    let request = pb::ImportGamesRequest { file: format!("{moves}*").into_bytes(), ..Default::default() };
+    let game_id = guests[0].client.import_games(request).await.unwrap().remove(0).game_id;
+
+    let (mut unread, positions) = (Vec::new(), url(&platform, "ReviewService/StreamPositions"));
+    let mut open = async |guest: &Guest, from: &str| {
+        let (token, lines) = (bearer(guest), ("accept", "application/x-ndjson"));
+        let made_up = format!("198.51.100.{}", unread.len());
+        let headers = [JSON, lines, ("authorization", &token), (FORWARDED_FOR, from), (CLIENT_ADDRESS, &made_up)];
+        let response = http_open("POST", &positions, &headers, format!(r#"{{"gameId":"{game_id}"}}"#)).await;
+        if response.status() == 200 {
+            unread.push(response);
+            return String::new();
+        }
+        let error: Value = serde_json::from_slice(&response.into_body().collect().await.unwrap().to_bytes()).unwrap();
+        assert_eq!(refusal(&error), ("resource_exhausted", "OVERLOADED"));
+        error["message"].as_str().unwrap().split(" too many").next().unwrap().to_owned()
+    };
+    for guest in &guests[..2] {
+        for expected in ["", "", "", "you have"] {
+            assert_eq!(open(guest, "192.0.2.1").await, expected);
+        }
+    }
+    assert_eq!(open(&guests[2], "192.0.2.1").await, "your address has");
+    assert_eq!(open(&guests[3], "192.0.2.2").await, "");
+}
