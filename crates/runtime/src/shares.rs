@@ -50,12 +50,12 @@ pub enum Exhausted {
 impl Exhausted {
     /// `what` is a plural, such as `uploads`.
     pub fn refusal(self, what: impl std::fmt::Display) -> ApiError {
-        let whose = match self {
-            Self::Player => "you have",
-            Self::Address => "your address has",
-            Self::Pool => "there are",
+        let (reason, whose) = match self {
+            Self::Player => (Reason::RateLimited, "you have"),
+            Self::Address => (Reason::RateLimited, "your address has"),
+            Self::Pool => (Reason::Overloaded, "there are"),
         };
-        ApiError::new(Reason::Overloaded, format_args!("{whose} too many {what} under way: try again"))
+        ApiError::new(reason, format_args!("{whose} too many {what} under way: try again"))
     }
 }
 

@@ -22,8 +22,14 @@ async fn behind_a_proxy(mode: Mode) -> Platform {
     Platform::setup(mode).without_env(UNLIMITED).env("QIPAN_TRUSTED_PROXIES", "127.0.0.1").start().await
 }
 
-/// Sends `sent` bytes of an import and no more. What it returns waits for the answer, or for a reset.
-async fn stall(platform: &Platform, guest: &Guest, from: &str, sent: usize) -> impl Future<Output = String> + use<> {
+/// Sends `sent` bytes of an import and no more. What it returns waits for the answer, which is `None` if
+/// the gateway hung up on the unread rest.
+async fn stall(
+    platform: &Platform,
+    guest: &Guest,
+    from: &str,
+    sent: usize,
+) -> impl Future<Output = Option<String>> + use<> {
     let mut socket = TcpStream::connect(platform.process(Service::Gateway, 0).address()).await.unwrap();
     let head = format!(
         "POST /qipan.v1.{IMPORT} HTTP/1.1\r\nhost: qipan\r\ncontent-type: application/proto\r\nconnection: close\r\n\
@@ -33,10 +39,8 @@ async fn stall(platform: &Platform, guest: &Guest, from: &str, sent: usize) -> i
     let written = socket.write_all(&[head.into_bytes(), vec![0; sent]].concat()).await;
     async move {
         let mut answer = String::new();
-        match written.and(socket.read_to_string(&mut answer).await) {
-            Err(error) if answer.is_empty() => error.to_string(),
-            _ => answer,
-        }
+        let was_reset = written.and(socket.read_to_string(&mut answer).await).is_err();
+        (!was_reset).then_some(answer)
     }
 }
 
@@ -48,10 +52,10 @@ async fn import(platform: &Platform, guest: &Guest, from: &str) -> Answer {
     http("POST", &url(platform, IMPORT), &headers, request).await
 }
 
-async fn expect_refusals(answers: &mut (impl Stream<Item = String> + Unpin), count: usize) {
+async fn expect_refusals(answers: &mut (impl Stream<Item = Option<String>> + Unpin), count: usize) {
     for _ in 0..count {
         let answer = answers.next().await.unwrap();
-        assert!(!answer.contains("too slowly"), "an upload past its share was held: {answer}");
+        assert!(answer.as_ref().is_none_or(|answer| answer.contains("RATE_LIMITED")), "{answer:?}");
     }
 }
 
@@ -81,7 +85,7 @@ async fn an_upload_that_sends_nothing_holds_nothing_and_is_ended() {
         stalled.push(stall(&platform, &guest, "192.0.2.1", 0).await);
     }
     assert_eq!(import(&platform, &platform.guest("Ada").await, "192.0.2.1").await.status, 200);
-    for answer in futures::future::join_all(stalled).await {
+    for answer in futures::future::join_all(stalled).await.into_iter().map(Option::unwrap) {
         assert!(answer.starts_with("HTTP/1.1 503") && answer.contains("arrived too slowly"), "{answer}");
     }
 }
@@ -105,7 +109,7 @@ async fn unread_reviews_take_only_their_players_and_their_address_share(mode: Mo
             return String::new();
         }
         let error: Value = serde_json::from_slice(&response.into_body().collect().await.unwrap().to_bytes()).unwrap();
-        assert_eq!(refusal(&error), ("resource_exhausted", "OVERLOADED"));
+        assert_eq!(refusal(&error), ("resource_exhausted", "RATE_LIMITED"));
         error["message"].as_str().unwrap().split(" too many").next().unwrap().to_owned()
     };
     for guest in &guests[..2] {
