@@ -5,6 +5,7 @@ use futures::{Stream, StreamExt};
 use qipan_runtime::CLIENT_ADDRESS;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
+use tonic::transport::Endpoint;
 
 use super::*;
 
@@ -98,19 +99,25 @@ async fn unread_reviews_take_only_their_players_and_their_address_share(mode: Mo
     let request = pb::ImportGamesRequest { file: format!("{moves}*").into_bytes(), ..Default::default() };
     let game_id = guests[0].client.import_games(request).await.unwrap().remove(0).game_id;
 
-    let (mut unread, positions) = (Vec::new(), url(&platform, "ReviewService/StreamPositions"));
+    // A small window holds each stream up, while its connection stays well.
+    let channel = Endpoint::from_shared(platform.url()).unwrap().initial_stream_window_size(1024);
+    let (connection, mut unread) = (Client::from_channel(channel.connect().await.unwrap()), Vec::new());
     let mut open = async |guest: &Guest, from: &str| {
-        let (token, lines) = (bearer(guest), ("accept", "application/x-ndjson"));
-        let made_up = format!("198.51.100.{}", unread.len());
-        let headers = [JSON, lines, ("authorization", &token), (FORWARDED_FOR, from), (CLIENT_ADDRESS, &made_up)];
-        let response = http_open("POST", &positions, &headers, format!(r#"{{"gameId":"{game_id}"}}"#)).await;
-        if response.status() == 200 {
-            unread.push(response);
-            return String::new();
+        let mut request =
+            tonic::Request::new(pb::StreamPositionsRequest { game_id: game_id.clone(), ..Default::default() });
+        request.metadata_mut().insert(FORWARDED_FOR, from.parse().unwrap());
+        // The gateway must not pass a client's own word on.
+        request.metadata_mut().insert(CLIENT_ADDRESS, format!("198.51.100.{}", unread.len()).parse().unwrap());
+        match connection.with_token(&guest.token).unwrap().review_stub().stream_positions(request).await {
+            Ok(stream) => {
+                unread.push(stream);
+                String::new()
+            }
+            refused => {
+                let message = assert_refused(refused.map(drop), Code::ResourceExhausted, Reason::RateLimited);
+                message.split(" too many").next().unwrap().to_owned()
+            }
         }
-        let error: Value = serde_json::from_slice(&response.into_body().collect().await.unwrap().to_bytes()).unwrap();
-        assert_eq!(refusal(&error), ("resource_exhausted", "RATE_LIMITED"));
-        error["message"].as_str().unwrap().split(" too many").next().unwrap().to_owned()
     };
     for guest in &guests[..2] {
         for expected in ["", "", "", "you have"] {
