@@ -8,14 +8,15 @@ mod table;
 mod tally;
 
 use std::fmt::Display;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow, ensure};
 use futures::{StreamExt, stream};
 use qipan_client::{Client, RetryPolicy, pb};
 use serde::Serialize;
+use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 
 use self::gate::Gate;
@@ -83,6 +84,8 @@ struct Setting {
     seats: usize,
     connections: Vec<Client>,
     dealt: AtomicUsize,
+    /// Bounds the unanswered actions, once the server is known to limit this address.
+    in_flight: OnceLock<Semaphore>,
 }
 
 impl Setting {
@@ -100,7 +103,8 @@ impl Setting {
         while connections.len() < args.connections.map_or(enough, usize::from) {
             connections.push(connect().await?);
         }
-        Ok(Self { players, terms, board: described.board.unwrap_or_default(), seats, connections, dealt: 0.into() })
+        let (board, in_flight) = (described.board.unwrap_or_default(), OnceLock::new());
+        Ok(Self { players, terms, board, seats, connections, dealt: 0.into(), in_flight })
     }
 
     /// Each in turn.

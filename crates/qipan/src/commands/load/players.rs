@@ -9,6 +9,7 @@ use qipan_client::{Client, Reason, pb};
 use qipan_games::Millis;
 use qipan_runtime::{Caller, Credential, Role, Tokens, console};
 use qipan_table::Timestamp;
+use tokio::sync::Semaphore;
 
 use super::{CALLS_AT_ONCE, RATES_ADVICE, Setting};
 use crate::platform::token::SecretSource;
@@ -16,6 +17,8 @@ use crate::terminal::note;
 
 /// Longer than any run.
 const TOKEN_LIFE: Millis = Millis::days(2);
+/// Below the unanswered calls that a gateway allows one address.
+const LIMITED_ACTIONS_AT_ONCE: usize = 400;
 const SIGN_IN_PAUSE: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
@@ -67,6 +70,7 @@ pub async fn sign_in(setting: &Setting, least: usize, wanted: usize) -> Result<V
                 return Ok(Some(player));
             }
             if !is_limited.replace(true) {
+                setting.in_flight.get_or_init(|| Semaphore::new(LIMITED_ACTIONS_AT_ONCE));
                 note(format!("the server limits sign-ins, and this run needs {least} guests or more. {RATES_ADVICE}"));
             }
             if count.get() < least {
