@@ -56,7 +56,7 @@ async fn a_cursor_gives_what_is_new_and_what_was_corrected(mode: Mode) {
     assert!(summary(&games[0]).seats[0].rating_after > Some(1500.0));
     assert_eq!(export(&operator, wins_since(&cursor)).await.0, []);
 
-    let second = played(&guests, terms("xiangqi"), "h2e2").await;
+    let second = played(&guests, terms("xiangqi"), "h2e2 h9g7").await;
     operator.void_game(&first, "played by arrangement").await.unwrap();
     operator.result(&first).await.unwrap();
     let (later, cursor) = export(&operator, wins_since(&cursor)).await;

@@ -75,7 +75,7 @@ impl PlayerService for Players {
         let caller = self.platform.caller(&request)?;
         let player = self.player(caller.player).await?;
         let (Platform { store, clock, .. }, session) = (&self.platform, Some(caller.session()));
-        if caller.credential == Credential::Console {
+        if matches!(caller.credential, Credential::Console | Credential::Named { .. }) {
             // Others can name only a stored player for a game.
             let display_name = player.display_name.clone();
             store.players().add(&Player { id: caller.player, display_name }, clock.now()).await?;
@@ -125,6 +125,12 @@ impl PlayerService for Players {
         let (caller, request) = self.open(request, Role::Player)?;
         self.revoke(caller, field::id("api_token_id", &request.api_token_id)?).await?;
         Ok(Response::new(pb::RevokeApiTokenResponse {}))
+    }
+
+    async fn revoke_tokens(&self, request: Request<pb::RevokeTokensRequest>) -> Reply<pb::RevokeTokensResponse> {
+        let (caller, request) = self.open(request, Role::Operator)?;
+        self.revoke_all(caller, field::id("player_id", &request.player_id)?).await?;
+        Ok(Response::new(pb::RevokeTokensResponse {}))
     }
 
     async fn ban_player(&self, request: Request<pb::BanPlayerRequest>) -> Reply<pb::BanPlayerResponse> {
