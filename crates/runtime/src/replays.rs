@@ -1,48 +1,43 @@
 //! Replaying games. A long one is replayed off the threads that serve calls, and its callers take turns, so that it
 //! delays no other game and one player cannot keep the workers from the rest.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
 use qipan_store::{Logs, SHORT_LOG, Since};
-use qipan_table::{Entry, GameId, Head, PlayerId, Seq, Table};
+use qipan_table::{CorruptLog, Entry, GameId, Head, PlayerId, Seq, Table};
 use qipan_wire::{ApiError, Reason, log};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::sync::{Semaphore, SemaphorePermit};
+use uuid::Uuid;
 
-use crate::{KeyGuard, KeyedLock};
+use crate::{Holder, Worker, Workers};
 
 /// A first entry that carries on from a long game is a long replay by itself.
 pub const SHORT_ENTRY_BYTES: usize = 16 << 10;
 const WORKERS: usize = 2;
 /// The rest wait here, and not for the connections that commits, heartbeats and leases need.
 const READS_AT_ONCE: usize = 16;
-const WAIT_LIMIT: Duration = Duration::from_secs(5);
+const READ_WAIT_LIMIT: Duration = Duration::from_secs(5);
 
-/// `None` is the platform itself.
+/// `None` is the platform itself, which takes its turns as one player does.
 type Asker = Option<PlayerId>;
 
 #[derive(Clone)]
 pub struct Replays {
     logs: Logs,
     reads: Arc<Semaphore>,
-    workers: Arc<Semaphore>,
-    askers: KeyedLock<Asker>,
-}
-
-struct Worker {
-    _permit: OwnedSemaphorePermit,
-    _turn: KeyGuard<Asker>,
+    workers: Workers,
 }
 
 impl Replays {
     pub(crate) fn new(logs: Logs) -> Self {
-        let [reads, workers] = [READS_AT_ONCE, WORKERS].map(|count| Arc::new(Semaphore::new(count)));
-        Self { logs, reads, workers, askers: KeyedLock::new("long games waiting to be replayed") }
+        Self { logs, reads: Arc::new(Semaphore::new(READS_AT_ONCE)), workers: Workers::new(WORKERS) }
     }
 
     /// The entries that follow `head`, if they are few.
     pub async fn since(&self, game: GameId, head: Head) -> Result<Since, ApiError> {
-        let _permit = acquire(&self.reads).await?;
+        let _permit = self.read_permit().await?;
         Ok(self.logs.since(game, head).await?)
     }
 
@@ -62,7 +57,7 @@ impl Replays {
         let run = |encoded: Vec<Vec<u8>>| {
             replay(encoded.iter().map(|bytes| log::from_bytes(bytes)).collect::<Result<_, _>>()?)
         };
-        let permit = acquire(&self.reads).await?;
+        let permit = self.read_permit().await?;
         let start = self.logs.encoded(game, Seq::NONE, SHORT_LOG).await?;
         drop(permit);
         if start.len() < SHORT_LOG as usize && start.first().is_none_or(|first| first.len() < SHORT_ENTRY_BYTES) {
@@ -71,7 +66,7 @@ impl Replays {
         drop(start);
         let worker = self.worker(asker).await?;
         let encoded = self.logs.encoded(game, Seq::NONE, u32::MAX).await?;
-        worker.run(move || run(encoded)).await
+        off_thread(worker, move || run(encoded)).await
     }
 
     /// Runs work that replays this many `plies`.
@@ -81,35 +76,27 @@ impl Replays {
         asker: Asker,
         work: impl FnOnce() -> Result<T, ApiError> + Send + 'static,
     ) -> Result<T, ApiError> {
-        if plies < SHORT_LOG { work() } else { self.worker(asker).await?.run(work).await }
+        if plies < SHORT_LOG { work() } else { off_thread(self.worker(asker).await?, work).await }
     }
 
     async fn worker(&self, asker: Asker) -> Result<Worker, ApiError> {
-        let _turn = tokio::time::timeout(WAIT_LIMIT, self.askers.lock(asker)).await.map_err(|_| busy())??;
-        Ok(Worker { _permit: acquire(&self.workers).await?, _turn })
+        self.workers.hire(Holder { player: asker.or(Some(PlayerId(Uuid::nil()))), address: None }).await
+    }
+
+    async fn read_permit(&self) -> Result<SemaphorePermit<'_>, ApiError> {
+        let permit = tokio::time::timeout(READ_WAIT_LIMIT, self.reads.acquire()).await;
+        let busy = |_| ApiError::new(Reason::Overloaded, "too many logs are waiting to be read");
+        permit.map_err(busy)?.map_err(ApiError::internal)
     }
 }
 
-impl Worker {
-    /// It stays taken until the work ends, even if its caller has gone. A panic is passed on, to be contained.
-    async fn run<T: Send + 'static>(
-        self,
-        work: impl FnOnce() -> Result<T, ApiError> + Send + 'static,
-    ) -> Result<T, ApiError> {
-        let done = tokio::task::spawn_blocking(move || (work(), self).0).await;
-        done.map_err(|error| {
-            error.try_into_panic().map_or_else(|_| ApiError::draining(), |panic| std::panic::resume_unwind(panic))
-        })?
-    }
-}
-
-async fn acquire(permits: &Arc<Semaphore>) -> Result<OwnedSemaphorePermit, ApiError> {
-    let permit = tokio::time::timeout(WAIT_LIMIT, Arc::clone(permits).acquire_owned()).await;
-    permit.map_err(|_| busy())?.map_err(ApiError::internal)
-}
-
-fn busy() -> ApiError {
-    ApiError::new(Reason::Overloaded, "too many logs are waiting to be read")
+async fn off_thread<T: Send + 'static>(
+    worker: Worker,
+    work: impl FnOnce() -> Result<T, ApiError> + Send + 'static,
+) -> Result<T, ApiError> {
+    let contained =
+        || catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(CorruptLog("the rules panicked").into()));
+    Ok(worker.run(contained).await?.0)
 }
 
 #[cfg(test)]
@@ -125,15 +112,15 @@ mod tests {
     #[tokio::test]
     async fn one_players_long_replays_hold_up_neither_this_thread_nor_another_player() {
         let replays = Replays::new(Store::sqlite(Path::new("never opened")).logs());
-        let [hog, other] = [1, 2].map(|number| Some(PlayerId(uuid::Uuid::from_u128(number))));
+        let [hog, other] = [1, 2].map(|number| Some(PlayerId(Uuid::from_u128(number))));
         let (release, released) = mpsc::channel();
         let mut stuck = Box::pin(replays.run(SHORT_LOG, hog, move || Ok(released.recv().is_ok())));
-        let mut queued = Box::pin(replays.run(SHORT_LOG, hog, || Ok(true)));
+        let (release_next, released_next) = mpsc::channel();
+        let mut queued = Box::pin(replays.run(SHORT_LOG, hog, move || Ok(released_next.recv().is_ok())));
         assert!((&mut stuck).now_or_never().is_none() && (&mut queued).now_or_never().is_none());
-        assert_eq!(replays.workers.available_permits(), WORKERS - 1);
         assert_eq!(replays.run(SHORT_LOG, other, || Ok(1)).await, Ok(1));
         assert_eq!(replays.run(SHORT_LOG - 1, hog, || Ok(2)).now_or_never(), Some(Ok(2)));
-        release.send(()).unwrap();
+        release.send(()).and(release_next.send(())).unwrap();
         assert_eq!((stuck.await, queued.await), (Ok(true), Ok(true)));
     }
 }

@@ -67,11 +67,12 @@ impl Table {
         self.charter().is_contest() && (self.charter().terms.rated || has_stakes())
     }
 
-    /// A deal is in sight from the start, or else is turned up from the first action on.
+    /// A face-up deal is seen from the start, and all other chance from the first action. Whether that action drew
+    /// any may itself be a secret.
     fn has_shown_chance(&self) -> bool {
-        let dealt = self.founding.draws.len() as u64;
-        let is_face_down = self.charter().terms.game.traits.hidden_information && self.has_acted.is_empty();
-        self.draws > dealt || dealt > 0 && !is_face_down
+        let traits = self.charter().terms.game.traits;
+        let is_dealt_face_up = !self.founding.draws.is_empty() && !traits.hidden_information;
+        is_dealt_face_up || traits.chance && !self.has_acted.is_empty()
     }
 
     /// An abort is nobody's fault if all agreed to end the game, or if another seat had kept the table waiting.

@@ -42,7 +42,7 @@ pub use fold::CorruptLog;
 pub use ids::{GameId, IdError, PlayerId, RequestId, Seq};
 pub use offer::{Offer, OfferKind};
 pub use origin::Origin;
-pub use review::Review;
+pub use review::{PRESENCE_DELAY, Review};
 pub use ruling::{BadGrounds, Correction, Grounds, MAX_RULINGS, Ruling};
 pub use table::{IDLE_LIMIT, MAX_ENTRIES, REMATCH_WINDOW, SeatStatus, Summary, Table};
 pub use time::Timestamp;

@@ -8,7 +8,7 @@ use crate::{Answer, CorruptLog, Event, MAX_ENTRIES, OfferKind, Step, Table, Time
 /// After an outage, clients get this long to find their way back before they count as disconnected.
 const REGROUPING: Millis = Millis::seconds(10);
 /// A stream that was opened just before an offer takes up to this long to count as present.
-const PRESENCE_DELAY: Millis = Millis::seconds(1);
+pub const PRESENCE_DELAY: Millis = Millis::seconds(1);
 
 #[derive(Debug)]
 pub enum Review {

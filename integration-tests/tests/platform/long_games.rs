@@ -23,6 +23,7 @@ async fn a_long_game_with_takebacks_is_loaded_resumed_and_carried_on() {
         turn = ada.client.act_as(&id, ply % 2, turn, shuffle(ply)).await.unwrap();
     }
 
+    platform.process_mut(Service::Rules, 0).kill();
     platform.process_mut(Service::Rules, 0).restart().await;
     let last = ada.client.act_as(&id, 0, turn, shuffle(0)).await.unwrap();
     let far_behind = RawWatch::resume(&ada.client, &id, 1, None).await.snapshot().await;

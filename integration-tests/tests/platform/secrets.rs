@@ -17,7 +17,10 @@ in_both_modes!(
 fn strip_times(table: &mut Option<pb::TableState>) {
     let table = table.as_mut().unwrap();
     table.time_ms = 0;
-    table.seats.iter_mut().for_each(|seat| seat.running_since_ms = seat.running_since_ms.and(Some(0)));
+    for seat in &mut table.seats {
+        seat.running_since_ms = seat.running_since_ms.and(Some(0));
+        seat.first_action_deadline_ms = seat.first_action_deadline_ms.and(Some(0));
+    }
 }
 
 fn snapshot_bytes(mut view: pb::GameView) -> Vec<u8> {

@@ -80,6 +80,7 @@ async fn a_reader_that_never_reads_delays_nobody(mode: Mode) {
 async fn an_entry_that_was_never_announced_is_shown() {
     let platform = Platform::start(Mode::Stack).await;
     let mut game = Game::start(&platform, unclocked("gomoku")).await;
+    game.play("h8 h9").await;
     let (store, id) = (Store::postgres(&platform.database().url(), 1).unwrap(), game.id.parse().unwrap());
     let table = Table::replay(&store.logs().entries(id, Seq::NONE).await.unwrap()).unwrap();
     let resignation = Command { player: table.charter().players[0], seat: None, request: None, intent: Intent::Resign };

@@ -4,6 +4,7 @@ mod batching;
 mod catalogue;
 mod heartbeat;
 mod inbox;
+mod keyed_lock;
 mod play;
 mod publisher;
 mod referee;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use qipan_games::{SeatSet, Seed};
-use qipan_runtime::{KeyedLock, Platform, contain, metrics};
+use qipan_runtime::{Platform, contain, metrics};
 use qipan_store::Append;
 use qipan_table::{
     Bot, Charter, Command, Correction, CorruptLog, Decision, Event, GameId, Head, PlayerId, Review, Seq, Step, Table,
@@ -14,6 +14,7 @@ use qipan_table::{
 use qipan_wire::{ApiError, Reason};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
+use crate::keyed_lock::KeyedLock;
 use crate::restarts::{self, Restarts};
 use crate::tables::Tables;
 use crate::uptime::UptimeCache;
@@ -119,12 +120,7 @@ impl Referee {
                 decision => decision,
             };
             match decision {
-                // The offer may have lapsed a moment ago, with its owner's leaving.
-                Decision::Append(step)
-                    if !is_reviewed
-                        && step.table.next_game() != table.next_game()
-                        && table.charter().grace().is_some() =>
-                {
+                Decision::Append(step) if !is_reviewed && restarts::may_have_lapsed(&table, &step) => {
                     self.review(&[game]).await?;
                     is_reviewed = true;
                 }

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use qipan_runtime::{KeyGuard, KeyedLock, Platform};
+use qipan_runtime::Platform;
 use qipan_store::MAX_LIVE_GAMES;
-use qipan_table::{Answer, Bot, Event, OfferKind, PlayerId, Step, Table};
+use qipan_table::{Answer, Bot, Event, OfferKind, PRESENCE_DELAY, PlayerId, Step, Table};
 use qipan_wire::ApiError;
+
+use crate::keyed_lock::{KeyGuard, KeyedLock};
 
 pub(crate) struct Restarts {
     platform: Platform,
@@ -45,4 +47,10 @@ pub(crate) fn is_asked_for(step: &Step) -> bool {
                 | Event::Answered { kind: OfferKind::Restart, answer: Answer::Accept, .. }
         )
     })
+}
+
+/// Whether the step agrees on a new game, whose other players may have left without the log showing it yet.
+pub(crate) fn may_have_lapsed(table: &Table, step: &Step) -> bool {
+    let is_agreed = step.table.next_game() != table.next_game();
+    is_agreed && table.charter().grace().is_some() && step.entry.head.at.since(table.head().at) >= PRESENCE_DELAY
 }

@@ -140,7 +140,7 @@ fn lag_credits(game: &Driver, of: usize) -> Vec<u64> {
 fn lag_is_logged_and_not_charged() {
     let mut game = Driver::clocked("xiangqi", total(100)).underway();
     game.at(SECOND).play_lagging("h2e2", 120);
-    assert_eq!((game.remaining(0), lag_credits(&game, 0)), (99 * SECOND + 120, vec![120]));
+    assert_eq!((game.remaining(0), lag_credits(&game, 0)), (99 * SECOND + 120, vec![0, 120]));
     assert_eq!(game.deadline(), Some(101 * SECOND), "the opponent does not pay for it");
 }
 

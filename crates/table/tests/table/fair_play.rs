@@ -117,6 +117,9 @@ fn bad_luck_cannot_be_undone_where_ratings_or_coins_are_at_stake() {
         game.expect_ending("disconnection", &[2, 1]);
         assert!(audit(&game.log).unwrap().was_played());
     }
+    // A deployment by hand must look like a random one.
+    let mut junqi = Driver::of(rated("junqi", total(600)));
+    assert!(junqi.clone().play("random").table.may_abort().is_err() && junqi.play_any(1).table.may_abort().is_err());
     assert!(Driver::of(rated("open-banqi", total(600))).table.may_abort().is_err());
     assert_eq!(Driver::new("banqi").play("c2").table.may_abort(), Ok(()));
     assert_eq!(Driver::of(rated("fog-chess", total(600))).play("e2e4").table.may_abort(), Ok(()));

@@ -15,25 +15,24 @@ const LONGEST_QUEUE: usize = 32;
 /// Each lock with the number that hold it or wait for it.
 type Locks<K> = Arc<Mutex<HashMap<K, (Arc<tokio::sync::Mutex<()>>, usize)>>>;
 
-#[derive(Clone)]
-pub struct KeyedLock<K> {
+pub(crate) struct KeyedLock<K> {
     /// What is queued, to name in a refusal.
     what: &'static str,
     locks: Locks<K>,
 }
 
-pub struct KeyGuard<K: Copy + Eq + Hash> {
+pub(crate) struct KeyGuard<K: Copy + Eq + Hash> {
     held: Option<OwnedMutexGuard<()>>,
     locks: Locks<K>,
     key: K,
 }
 
 impl<K: Copy + Eq + Hash> KeyedLock<K> {
-    pub fn new(what: &'static str) -> Self {
+    pub(crate) fn new(what: &'static str) -> Self {
         Self { what, locks: Locks::default() }
     }
 
-    pub async fn lock(&self, key: K) -> Result<KeyGuard<K>, ApiError> {
+    pub(crate) async fn lock(&self, key: K) -> Result<KeyGuard<K>, ApiError> {
         let (lock, mut guard) = self.join(key)?;
         guard.held = Some(lock.lock_owned().await);
         Ok(guard)
