@@ -12,8 +12,9 @@ CREATE INDEX matches_by_player ON match_players (player_id);
 CREATE TABLE room_presence (
     room_id uuid NOT NULL REFERENCES rooms ON DELETE CASCADE,
     player_id uuid NOT NULL,
+    stream_id uuid NOT NULL, -- zeros for the player's other calls
     until_ms bigint NOT NULL,
-    PRIMARY KEY (room_id, player_id)
+    PRIMARY KEY (room_id, player_id, stream_id)
 );
 
 -- Each player's recent aborts and no-shows, and the wait before a rated game that they have earned.

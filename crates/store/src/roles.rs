@@ -42,11 +42,11 @@ const MATCHMAKING: &[&str] = &[
     "SELECT, UPDATE, DELETE ON endings",
     "SELECT, UPDATE ON results_head, revocation_version",
     "SELECT, INSERT ON challenge_players, coin_ledger, match_players, rating_history, results",
-    "SELECT, INSERT, UPDATE ON cooldowns, players, ratings, recent_seats, room_presence, wallets",
+    "SELECT, INSERT, UPDATE ON cooldowns, players, ratings, recent_seats, wallets",
     "SELECT, INSERT, DELETE ON finished_games, finished_seats, rounds",
     // To erase a player's name from imported games.
     "SELECT (claimed_player_id), UPDATE (name) ON import_seats",
-    "SELECT, INSERT, UPDATE, DELETE ON api_tokens, bans, matches, revocations, rooms, suspensions, tickets",
+    "SELECT, INSERT, UPDATE, DELETE ON api_tokens, bans, matches, revocations, rooms, room_presence, suspensions, tickets",
 ];
 
 const ARCHIVE: &[&str] = &[

@@ -8,24 +8,36 @@ use uuid::Uuid;
 use crate::{Result, RoomId, Rooms};
 
 impl Rooms {
-    pub async fn mark_present(&self, room: RoomId, player: PlayerId, until: Timestamp) -> Result<()> {
-        const SQL: &str = "INSERT INTO room_presence VALUES ($1, $2, $3) ON CONFLICT (room_id, player_id) DO UPDATE SET until_ms = $3";
+    /// Each stream has a mark of its own, and a player's other calls share the one without.
+    pub async fn mark_present(
+        &self,
+        room: RoomId,
+        player: PlayerId,
+        stream: Option<Uuid>,
+        until: Timestamp,
+    ) -> Result<()> {
+        const SQL: &str = "INSERT INTO room_presence VALUES ($1, $2, $3, $4)
+            ON CONFLICT (room_id, player_id, stream_id) DO UPDATE SET until_ms = $4";
         write_to!(self, |pool| {
-            sqlx::query(SQL).bind(room.0).bind(player.0).bind(until.0).execute(pool).await?;
+            sqlx::query(SQL)
+                .bind(room.0)
+                .bind(player.0)
+                .bind(stream.unwrap_or_default())
+                .bind(until.0)
+                .execute(pool)
+                .await?;
         })
     }
 
-    /// Cuts short a presence that was marked until `marked`, unless it has been marked again since.
-    pub async fn mark_gone(&self, room: RoomId, player: PlayerId, marked: Timestamp, at: Timestamp) -> Result<()> {
-        const SQL: &str =
-            "UPDATE room_presence SET until_ms = $4 WHERE room_id = $1 AND player_id = $2 AND until_ms = $3";
+    pub async fn unmark(&self, room: RoomId, player: PlayerId, stream: Uuid) -> Result<()> {
+        const SQL: &str = "DELETE FROM room_presence WHERE room_id = $1 AND player_id = $2 AND stream_id = $3";
         write_to!(self, |pool| {
-            sqlx::query(SQL).bind(room.0).bind(player.0).bind(marked.0).bind(at.0).execute(pool).await?;
+            sqlx::query(SQL).bind(room.0).bind(player.0).bind(stream).execute(pool).await?;
         })
     }
 
     pub async fn present_until(&self, room: RoomId) -> Result<HashMap<PlayerId, Timestamp>> {
-        const SQL: &str = "SELECT player_id, until_ms FROM room_presence WHERE room_id = $1";
+        const SQL: &str = "SELECT player_id, max(until_ms) FROM room_presence WHERE room_id = $1 GROUP BY player_id";
         let rows: Vec<(Uuid, i64)> = read!(self, |pool| sqlx::query_as(SQL).bind(room.0).fetch_all(pool).await?)?;
         Ok(rows.into_iter().map(|(player, until)| (PlayerId(player), Timestamp(until))).collect())
     }

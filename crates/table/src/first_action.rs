@@ -4,6 +4,9 @@ use qipan_games::{Forfeit, Millis, Outcome, Seat, SeatSet};
 
 use crate::{CorruptLog, DEFAULT_FIRST_ACTION, Event, OfferKind, Refusal, Table, Timestamp};
 
+/// A seat that had less time than this is not to blame for a no-show, or a host could set a trap.
+const TIME_TO_COME: Millis = Millis::seconds(10);
+
 impl Table {
     /// The seats that have yet to act. On one device nobody waits for another, so there are none.
     pub(crate) fn awaited(&self) -> SeatSet {
@@ -14,21 +17,19 @@ impl Table {
     /// whatever result it was given.
     pub fn was_played(&self) -> bool {
         let has_all = self.charter().seats().minus(self.has_acted).is_empty();
-        self.no_shows.is_empty() && (has_all || self.founding.first_action.is_none())
+        !self.is_no_show && (has_all || self.founding.first_action.is_none())
     }
 
     /// The seats whose abort or no-show spoiled the game for the others.
     pub fn at_fault(&self) -> SeatSet {
         // An organiser's players were not asked.
         let is_chosen = self.charter().is_contest() && self.charter().organiser.is_none();
-        // Else a host could set a trap.
-        let had_time = self.founding.first_action.is_none_or(|limit| limit >= DEFAULT_FIRST_ACTION);
-        let no_shows = if had_time { self.no_shows } else { SeatSet::EMPTY };
-        if is_chosen { no_shows.union(self.quitter) } else { SeatSet::EMPTY }
+        if is_chosen { self.at_fault } else { SeatSet::EMPTY }
     }
 
+    /// It also limits the later turns of a seat that acts twice before another has once.
     pub(crate) fn first_action_deadline(&self, seat: Seat) -> Option<Timestamp> {
-        let limit = self.founding.first_action.filter(|_| self.awaited().contains(seat))?;
+        let limit = self.founding.first_action.filter(|_| !self.awaited().is_empty())?;
         Some(self.places[seat].clock.running_since()? + limit)
     }
 
@@ -38,7 +39,7 @@ impl Table {
             Err(Refusal::NotAllowed("a game that an organiser paired cannot be aborted"))
         } else if self.playing().minus(self.has_acted).is_empty() {
             Err(Refusal::NotNow("every seat has moved, so the game can no longer be aborted"))
-        } else if self.has_shown_chance() && self.is_at_stake() {
+        } else if self.has_seen_luck() {
             Err(Refusal::NotNow("a game for ratings or coins cannot be aborted once a shuffle or a roll has been seen"))
         } else {
             Ok(())
@@ -49,7 +50,7 @@ impl Table {
     pub(crate) fn early_resignation(&self, seat: Seat) -> Result<Event, Refusal> {
         if self.may_abort().is_ok() {
             Ok(Event::Aborted { seat })
-        } else if self.has_acted.contains(seat) && self.has_shown_chance() && self.is_at_stake() {
+        } else if self.has_acted.contains(seat) && self.has_seen_luck() {
             // It would undo bad luck for free.
             Err(Refusal::NotNow("this game can be resigned once every seat has moved"))
         } else {
@@ -67,19 +68,34 @@ impl Table {
         self.charter().is_contest() && (self.charter().terms.rated || has_stakes())
     }
 
-    /// A face-up deal is seen from the start, and all other chance from the first action. Whether that action drew
-    /// any may itself be a secret.
-    fn has_shown_chance(&self) -> bool {
+    /// Whether chance has been shown in a game that is at stake. A face-up deal is seen from the start, and all other
+    /// chance from the first action, since whether that drew any may itself be a secret.
+    fn has_seen_luck(&self) -> bool {
         let traits = self.charter().terms.game.traits;
         let is_dealt_face_up = !self.founding.draws.is_empty() && !traits.hidden_information;
-        is_dealt_face_up || traits.chance && !self.has_acted.is_empty()
+        (is_dealt_face_up || traits.chance && !self.has_acted.is_empty()) && self.is_at_stake()
     }
 
-    /// An abort is nobody's fault if all agreed to end the game, or if another seat had kept the table waiting.
-    pub(crate) fn is_abort_excused(&self, seat: Seat) -> bool {
-        let waited = |other| self.places[other].clock.running_since().map_or(Millis::ZERO, |at| self.head.at.since(at));
-        self.is_agreed(OfferKind::Draw)
-            || self.awaited().without(seat).iter().any(|other| waited(other) >= DEFAULT_FIRST_ACTION)
+    /// Call before the abort is folded. One that all agreed to is nobody's fault.
+    pub(crate) fn blame_for_abort(&self, seat: Seat) -> SeatSet {
+        if self.is_agreed(OfferKind::Draw) || self.was_kept_waiting(seat) { SeatSet::EMPTY } else { seat.into() }
+    }
+
+    /// Call before the no-show is folded.
+    pub(crate) fn blame_for_no_show(&self, seats: SeatSet) -> SeatSet {
+        let away = |seat| self.places[seat].absent_since.map_or(Millis::ZERO, |at| self.head.at.since(at));
+        let had_time = |seat| self.turn_lasted(seat).max(away(seat)) >= TIME_TO_COME;
+        seats.iter().filter(|seat| (had_time(*seat) || self.has_seen_luck()) && !self.was_kept_waiting(*seat)).collect()
+    }
+
+    /// Whether it is another seat's turn, which has used half of the time for a first action.
+    fn was_kept_waiting(&self, seat: Seat) -> bool {
+        let patience = Millis(self.founding.first_action.unwrap_or(DEFAULT_FIRST_ACTION).0 / 2);
+        !self.to_act().contains(seat) && self.to_act().iter().any(|other| self.turn_lasted(other) >= patience)
+    }
+
+    fn turn_lasted(&self, seat: Seat) -> Millis {
+        self.places[seat].clock.running_since().map_or(Millis::ZERO, |at| self.head.at.since(at))
     }
 
     /// No result; but in an organiser's round, a walkover for the teams that came.

@@ -65,8 +65,8 @@ impl Table {
             draws: draws.len() as u64,
             long_action_bytes: 0,
             has_acted: SeatSet::EMPTY,
-            no_shows: SeatSet::EMPTY,
-            quitter: SeatSet::EMPTY,
+            is_no_show: false,
+            at_fault: SeatSet::EMPTY,
             removed: SeatSet::EMPTY,
             credited_through: at,
             imposed: None,
@@ -148,12 +148,13 @@ impl Table {
                 }
             }
             Event::Aborted { seat } => {
-                if !self.is_abort_excused(*seat) {
-                    self.quitter = (*seat).into();
-                }
+                self.at_fault = self.blame_for_abort(*seat);
                 self.end_without_result("aborted");
             }
-            Event::NoShow { seats } => (self.no_shows, self.imposed) = (*seats, Some(self.no_show_outcome(*seats)?)),
+            Event::NoShow { seats } => {
+                (self.is_no_show, self.at_fault) = (true, self.blame_for_no_show(*seats));
+                self.imposed = Some(self.no_show_outcome(*seats)?);
+            }
             Event::Removed { seat } => self.removed = self.removed.with(*seat),
             Event::Abandoned => self.end_without_result("abandoned"),
             Event::PresenceChanged { seat, present } => self.places[*seat].absent_since = (!present).then_some(at),

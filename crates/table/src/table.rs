@@ -42,9 +42,9 @@ pub struct Table {
     /// Of all the long actions in the log, those taken back too.
     pub(crate) long_action_bytes: usize,
     pub(crate) has_acted: SeatSet,
-    pub(crate) no_shows: SeatSet,
-    /// The seat that aborted, unless it had an excuse.
-    pub(crate) quitter: SeatSet,
+    pub(crate) is_no_show: bool,
+    /// The seats to blame for an abort or a no-show.
+    pub(crate) at_fault: SeatSet,
     pub(crate) removed: SeatSet,
     pub(crate) credited_through: Timestamp,
     /// An outcome that the rules know nothing of: an ending without a result, or an operator's.
@@ -119,7 +119,7 @@ pub struct SeatStatus {
     pub clock: ClockReading,
     /// Set while the seat is disconnected: when it loses unless it is back.
     pub grace_deadline: Option<Timestamp>,
-    /// Set during the seat's first turn: when it is a no-show unless it has acted.
+    /// Set during the seat's turn until every seat has acted: when it is a no-show unless it has acted.
     pub first_action_deadline: Option<Timestamp>,
 }
 
@@ -241,7 +241,10 @@ impl Table {
     /// After the end, those whose offer of a rematch would lapse.
     pub(crate) fn expected(&self) -> SeatSet {
         let offering = self.offers.get(OfferKind::Restart).map_or(SeatSet::EMPTY, |offer| offer.consenting);
-        self.charter().grace().map_or(SeatSet::EMPTY, |_| self.playing().union(offering))
+        match self.outcome() {
+            Some(_) => offering,
+            None => self.charter().grace().map_or(SeatSet::EMPTY, |_| self.playing()),
+        }
     }
 
     pub(crate) fn is_agreed(&self, kind: OfferKind) -> bool {
@@ -267,7 +270,7 @@ impl Table {
         let idle = || self.to_act().iter().filter_map(turn_began).max().unwrap_or(self.head.at) + IDLE_LIMIT;
         let flag = self.flag_falls().unwrap_or_else(idle);
         let graces = self.under_grace().iter().filter_map(|seat| self.grace_deadline(seat));
-        let first_actions = self.awaited().iter().filter_map(|seat| self.first_action_deadline(seat));
+        let first_actions = self.to_act().iter().filter_map(|seat| self.first_action_deadline(seat));
         self.outcome().is_none().then(|| graces.chain(first_actions).fold(flag, Timestamp::min))
     }
 

@@ -84,7 +84,7 @@ async fn seeing_a_flip_closes_the_abort_of_a_rated_game() {
 
 async fn a_rematch_offer_lapses_when_its_owner_leaves(mode: Mode) {
     let (_platform, [ada, bo]) = start(mode).await;
-    let mut game = Game::begun(&[ada.clone(), bo.clone()], rated(terms("chess"))).await;
+    let mut game = Game::begun(&[ada.clone(), bo.clone()], rated(unclocked("chess"))).await;
     bo.client.resign(&game.id).await.unwrap();
     let offer = bo.client.offer(&game.id, pb::OfferKind::Restart).await.unwrap();
     game.reach(offer).await;
@@ -115,7 +115,10 @@ async fn a_clocked_room_starts_only_with_players_who_are_there(mode: Mode) {
     let _streams = (watch(&ada, &watched).await, watch(&ada, &three).await);
     drop(watch(&ada, &left).await);
     cy.client.join_room(&three.id, None).await.unwrap();
-    past(now_ms() + 15_000).await;
+    past(now_ms() + 13_000).await;
+    // Closing a second stream leaves the first.
+    drop(watch(&ada, &watched).await);
+    past(now_ms() + 2000).await;
 
     for room in [&left, &challenge] {
         assert_refused(bo.client.join_room(&room.id, None).await, Code::FailedPrecondition, Reason::HostAway);
@@ -141,10 +144,12 @@ async fn repeated_aborts_and_no_shows_earn_a_growing_wait(mode: Mode) {
     let finished = Game::begun(&both, chess()).await;
     bo.client.resign(&finished.id).await.unwrap();
     for (is_abort, minutes) in [(true, None), (false, None), (true, Some(1)), (false, Some(2))] {
-        let game = Game::between(&both, if is_abort { terms("chess") } else { per_move("chess", 1000) }).await;
-        if is_abort {
-            ada.client.abort(&game.id).await.unwrap();
+        let mut game = Game::between(&[bo.clone(), ada.clone()], terms("fanfan")).await;
+        if !is_abort {
+            // Now that aborting is closed, a resignation is a no-show.
+            game.act("c2").await;
         }
+        ada.client.resign(&game.id).await.unwrap();
         result(&bo, &game.id).await;
         assert_eq!((wait(&ada).await, wait(&bo).await), (minutes, None));
     }

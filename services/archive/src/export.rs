@@ -117,7 +117,8 @@ fn message(
     pseudonyms: Option<&Pseudonyms>,
     cursor: Cursor,
 ) -> Result<pb::ExportGamesResponse, ApiError> {
-    let mut message = pb::ExportGamesResponse { cursor: cursor.to_string(), ..Default::default() };
+    let start_cursor = Cursor { sent: FeedMark::default(), ..cursor }.to_string();
+    let mut message = pb::ExportGamesResponse { cursor: cursor.to_string(), start_cursor, ..Default::default() };
     let shown = |id: &GameId| pseudonyms.map_or(id.to_string(), |pseudonyms| pseudonyms.id(&id.to_string()));
     message.unreadable_game_ids.extend(missed.iter().map(shown));
     for game in stored {

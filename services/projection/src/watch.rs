@@ -49,8 +49,8 @@ pub(crate) async fn open(
 ) -> Result<impl Stream<Item = Result<pb::WatchGameResponse, ApiError>>, ApiError> {
     let table = held.current(player).await?;
     let audience = table.audience(player, wish)?;
-    // After the end too, since an offer of a rematch lasts only while its owner is there.
-    let is_tracked = table.charter().grace().is_some() && !table.is_closed(held.hub.platform.clock.now());
+    // On any clock, since an offer of a rematch lasts only while its owner is there.
+    let is_tracked = !table.charter().is_one_device() && !table.is_closed(held.hub.platform.clock.now());
     let seats = Some(audience.seats()).filter(|seats| is_tracked && !seats.is_empty());
     let attendance = seats.map(|seats| held.hub.presence.attend(held.id(), seats));
     metrics().add_watchers(1);

@@ -52,5 +52,5 @@ pub(crate) fn is_asked_for(step: &Step) -> bool {
 /// Whether the step agrees on a new game, whose other players may have left without the log showing it yet.
 pub(crate) fn may_have_lapsed(table: &Table, step: &Step) -> bool {
     let is_agreed = step.table.next_game() != table.next_game();
-    is_agreed && table.charter().grace().is_some() && step.entry.head.at.since(table.head().at) >= PRESENCE_DELAY
+    is_agreed && !table.summary().expected.is_empty() && step.entry.head.at.since(table.head().at) >= PRESENCE_DELAY
 }

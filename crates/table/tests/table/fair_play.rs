@@ -65,11 +65,11 @@ fn a_flag_or_a_grace_period_before_the_first_action_is_a_no_show() {
     Driver::of(rated("chess", per_move(5))).play("e2e4").expect_verdict_at(5 * SECOND).expect_unplayed(
         "no-show",
         &[],
-        &[1],
+        &[],
     );
-    let mut game = Driver::of(charter(Terms { grace: Millis::seconds(5), ..terms("aeroplane seats=4") }));
+    let mut game = Driver::of(charter(Terms { grace: Millis::seconds(10), ..terms("aeroplane seats=4") }));
     game.connected(&[0, 1, 2]);
-    game.expect_verdict_at(5 * SECOND).expect_unplayed("no-show", &[], &[3]);
+    game.expect_verdict_at(10 * SECOND).expect_unplayed("no-show", &[], &[3]);
 }
 
 #[test]
@@ -95,10 +95,36 @@ fn resigning_or_agreeing_a_draw_before_everyone_has_acted_is_an_abort() {
 }
 
 #[test]
-fn an_abort_after_waiting_for_another_seat_is_nobodys_fault() {
-    let mut game = Driver::of(rated("chess", TimeControl::NONE));
-    game.play("e2e4").at(30 * SECOND).send(0, Intent::Abort).unwrap();
-    game.expect_unplayed("aborted", &[], &[]);
+fn only_a_seat_that_was_kept_waiting_is_excused() {
+    let abort = |mut game: Driver, at, seat| {
+        game.at(at).send(seat, Intent::Abort).unwrap();
+        game.table.at_fault()
+    };
+    let slow = || Driver::of(rated("chess", TimeControl::NONE));
+    assert_eq!([abort(slow(), DAY / 2, 1), abort(slow(), DAY / 2 - 1, 1)], [seats(&[]), seats(&[1])]);
+    assert_eq!([abort(slow(), DAY / 2, 0), abort(Driver::new("junqi"), 170 * SECOND, 1)], [seats(&[0]), seats(&[1])]);
+
+    let mut blinking = Driver::of(rated("chess", total(600)));
+    blinking.at(29 * SECOND).connected(&[0]);
+    blinking.expect_verdict_at(30 * SECOND).expect_unplayed("no-show", &[], &[0]);
+}
+
+#[test]
+fn short_terms_are_no_way_to_leave_a_bad_deal_for_free() {
+    let hasty = Terms { first_action: Some(Millis::seconds(1)), ..rated("banqi", total(600)).terms };
+    let mut game = Driver::of(charter(hasty));
+    game.play("c2").clone().expect_verdict_at(SECOND).expect_unplayed("no-show", &[], &[1]);
+    game.send(1, Intent::Resign).unwrap();
+    game.expect_unplayed("no-show", &[], &[1]);
+}
+
+#[test]
+fn a_seat_that_stalls_after_its_own_roll_is_the_no_show() {
+    let rolled = (0..).map(|seed| Driver::seeded(rated("aeroplane", TimeControl::NONE), seed).play("roll").clone());
+    let mut game = rolled.take(99).find(|game| game.to_act() == [0]).unwrap();
+    game.clone().expect_verdict_at(DAY).expect_unplayed("no-show", &[], &[0]);
+    game.at(DAY / 2).send(1, Intent::Resign).unwrap();
+    game.expect_unplayed("no-show", &[], &[]);
 }
 
 #[test]
@@ -171,8 +197,8 @@ fn an_offer_lapses_when_a_seat_that_consents_to_it_leaves() {
 }
 
 #[test]
-fn a_rematch_is_on_offer_only_while_its_owner_is_there() {
-    let mut game = Driver::of(rated("chess", total(600)));
+fn a_rematch_is_on_offer_only_while_its_owner_is_there_even_without_a_clock() {
+    let mut game = Driver::of(rated("chess", TimeControl::NONE));
     game.play("e2e4 e7e5").send(0, Intent::Resign).unwrap();
     let offer = game.offer(0, OfferKind::Restart).unwrap();
     assert!(game.table.summary().differs_from(seats(&[1])) && !game.table.summary().differs_from(seats(&[0])));
@@ -187,7 +213,7 @@ fn a_removed_player_loses_at_once_and_the_rest_play_on() {
     let mut game = Driver::of(rated("chess", TimeControl::NONE));
     let mut unplayed = game.clone();
     unplayed.remove(1);
-    unplayed.expect_unplayed("no-show", &[], &[1]);
+    unplayed.expect_unplayed("no-show", &[], &[]);
     game.play("e2e4 e7e5").remove(1);
     game.expect_ending("disconnection", &[1, 2]);
     audit(&game.log).unwrap();

@@ -57,6 +57,12 @@ async fn a_name_outlasts_its_tokens_but_not_its_erasure(mode: Mode) {
     let (erasure, _) = store.revocations().since(Default::default(), 10).await.unwrap().pop().unwrap();
     assert_eq!((&erasure.player.to_string(), erasure.until), (id, Revocation::FOR_EVER));
 
+    let other = platform.guest_as(qipan_runtime::Role::Operator).await.client;
+    assert_refused(
+        other.ban_player(&operator.player.id, "a test", None).await,
+        Code::FailedPrecondition,
+        Reason::NotAllowed,
+    );
     let refused = operator.client.erase_player(&operator.player.id).await;
     assert!(assert_refused(refused, Code::FailedPrecondition, Reason::NotAllowed).contains("revoke-tokens"));
     let guest = platform.guest("Ada").await.player;

@@ -9,6 +9,7 @@ use super::*;
 
 when_embedded!(
     the_daily_export_run_twice_keeps_the_whole_day,
+    writing_the_first_file_again_misses_no_correction,
     a_cursor_file_fits_only_its_own_export,
     a_file_that_cannot_be_written_again_is_kept,
     a_cursor_of_release_1_goes_on,
@@ -55,6 +56,17 @@ async fn the_daily_export_run_twice_keeps_the_whole_day() {
 
     let said = shell.run("export --game go --force -o monday.csv").await;
     assert!(said.stderr.contains("monday.csv is replaced"), "{said:?}");
+}
+
+async fn writing_the_first_file_again_misses_no_correction() {
+    let shell = Shell::start().await;
+    let id = played(&shell.platform.guests(2).await, terms("chess"), "e2e4 e7e5").await;
+    shell.daily("wins.csv --result decisive").await;
+    let operator = shell.platform.guest_as(Role::Operator).await.client;
+    operator.void_game(&id, "played by arrangement").await.unwrap();
+    operator.result(&id).await.unwrap();
+    shell.daily("wins.csv --result decisive").await;
+    assert!(shell.read("wins.csv").contains("voided"));
 }
 
 async fn a_cursor_file_fits_only_its_own_export() {

@@ -37,8 +37,6 @@ impl Taste {
         let rated = |terms| pb::Terms { rated: true, ..terms };
         let plain = |terms| Self::plain(terms, lengths.clone());
         let clocked = |game| pb::Terms { grace_ms: limit_ms.max(10_000), ..per_move(game, limit_ms) };
-        // A no-show counts toward a cooldown only after 30 s or more.
-        let without_cooldown = |terms| pb::Terms { first_action_ms: 20_000, ..terms };
         vec![
             Self { has_spectator: true, ..plain(rated(clocked("fog-xiangqi"))) },
             Self { way: Way::Queue, ..plain(clocked("jieqi")) },
@@ -48,7 +46,7 @@ impl Taste {
             plain(rated(clocked("fanfan"))),
             plain(unclocked("four-junqi")),
             // These lose on time all through the run, so that many a deadline falls inside a fault.
-            Self { exit: Exit::Idle, ..Self::plain(rated(without_cooldown(per_move("gomoku", 2000))), 2..6) },
+            Self { exit: Exit::Idle, ..Self::plain(rated(per_move("gomoku", 2000)), 2..6) },
             Self { exit: Exit::Leave, ..Self::plain(pb::Terms { grace_ms: 1000, ..per_move("gomoku", 5000) }, 2..6) },
         ]
     }

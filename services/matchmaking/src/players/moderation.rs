@@ -25,7 +25,7 @@ impl Players {
             created_at: now,
             ends: request.end_time_ms.map(Timestamp),
         };
-        require_person(ban.player)?;
+        require_removable(ban.player)?;
         if ban.player == operator.player {
             return Err(ApiError::field("player_id", "must not be your own"));
         }
@@ -77,11 +77,7 @@ impl Players {
         } else if matches!(caller.credential, Credential::Api(_)) {
             return Err(ApiError::new(Reason::NotAllowed, "an API token cannot erase its own player"));
         }
-        require_person(player)?;
-        if console::has_default_name(player) {
-            let advice = "`qipan token` names this player by default: end its tokens with `qipan admin revoke-tokens`";
-            return Err(ApiError::new(Reason::NotAllowed, advice));
-        }
+        require_removable(player)?;
         let now = self.platform.clock.now();
         // `qipan token` knows nothing of erasures, and may name the player again at any time.
         let until =
@@ -95,8 +91,12 @@ impl Players {
     }
 }
 
-/// Rooms would go on seating a bot that could no longer play.
-fn require_person(player: PlayerId) -> Result<(), ApiError> {
+/// Refuses to shut out a player whom the platform goes on using.
+fn require_removable(player: PlayerId) -> Result<(), ApiError> {
+    if console::has_default_name(player) {
+        let advice = "`qipan token` names this player by default: end its tokens with `qipan admin revoke-tokens`";
+        return Err(ApiError::new(Reason::NotAllowed, advice));
+    }
     Bot::of(player).map_or(Ok(()), |_| Err(ApiError::field("player_id", "must not be a built-in bot's")))
 }
 

@@ -81,7 +81,7 @@ impl Rooms {
         if room.is_waiting() && room.is_kept_by(player) {
             self.0.store.rooms().touch(&[room.id], self.0.clock.now()).await?;
         }
-        self.mark_present(room, player).await.map(drop)
+        self.mark_present(room, player, None).await.map(drop)
     }
 
     async fn join(&self, key: &Key, player: PlayerId, seat: Option<Seat>) -> Result<Room, ApiError> {
@@ -145,7 +145,7 @@ impl Rooms {
         }
         self.start_if_full(room);
         self.check_cooldowns(room, caller).await?;
-        self.mark_present(room, caller).await?;
+        self.mark_present(room, caller, None).await?;
         Ok(())
     }
 

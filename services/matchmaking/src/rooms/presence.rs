@@ -3,8 +3,9 @@
 use qipan_games::Millis;
 use qipan_runtime::{Platform, STREAM_HEARTBEAT};
 use qipan_store::{Room, RoomId, RoomState, StoreError};
-use qipan_table::{Bot, PlayerId, Timestamp};
+use qipan_table::{Bot, PlayerId};
 use qipan_wire::{ApiError, Reason};
+use uuid::Uuid;
 
 use super::Rooms;
 
@@ -14,13 +15,18 @@ const PRESENT_FOR: Millis = Millis::seconds(STREAM_HEARTBEAT.as_secs() + 5);
 const RECONNECTING: Millis = Millis::seconds(1);
 
 impl Rooms {
-    /// Returns until when, if it matters to this room.
-    pub(super) async fn mark_present(&self, room: &Room, player: PlayerId) -> Result<Option<Timestamp>, StoreError> {
-        if room.state != RoomState::Open || !room.terms.is_real_time() || !room.seats_player(player) {
-            return Ok(None);
+    /// Returns whether it matters to this room.
+    pub(super) async fn mark_present(
+        &self,
+        room: &Room,
+        player: PlayerId,
+        stream: Option<Uuid>,
+    ) -> Result<bool, StoreError> {
+        let matters = room.state == RoomState::Open && room.terms.is_real_time() && room.seats_player(player);
+        if matters {
+            self.0.store.rooms().mark_present(room.id, player, stream, self.0.clock.now() + PRESENT_FOR).await?;
         }
-        let until = self.0.clock.now() + PRESENT_FOR;
-        self.0.store.rooms().mark_present(room.id, player, until).await.map(|()| Some(until))
+        Ok(matters)
     }
 
     /// For a room that `caller` has just filled: fails if its host is away, and frees the seat of anyone else who is.
@@ -50,17 +56,18 @@ impl Rooms {
 pub(super) struct Attendance {
     platform: Platform,
     player: PlayerId,
-    marked: Option<(RoomId, Timestamp)>,
+    stream: Uuid,
+    marked: Option<RoomId>,
 }
 
 impl Attendance {
     pub(super) fn new(platform: &Platform, player: PlayerId) -> Self {
-        Self { platform: platform.clone(), player, marked: None }
+        Self { platform: platform.clone(), player, stream: platform.clock.new_id(), marked: None }
     }
 
     pub(super) async fn renew(&mut self, room: &Room) -> Result<(), StoreError> {
-        let until = Rooms(self.platform.clone()).mark_present(room, self.player).await?;
-        self.marked = until.map(|until| (room.id, until));
+        let is_marked = Rooms(self.platform.clone()).mark_present(room, self.player, Some(self.stream)).await?;
+        self.marked = is_marked.then_some(room.id);
         Ok(())
     }
 }
@@ -68,10 +75,15 @@ impl Attendance {
 impl Drop for Attendance {
     fn drop(&mut self) {
         // A stream that ends because this replica does is no departure.
-        let Some((room, marked)) = self.marked.filter(|_| !self.platform.lifecycle.is_draining()) else { return };
-        let (rooms, player, now) = (self.platform.store.rooms(), self.player, self.platform.clock.now());
+        let Some(room) = self.marked.filter(|_| !self.platform.lifecycle.is_draining()) else { return };
+        let (rooms, player, stream) = (self.platform.store.rooms(), self.player, self.stream);
+        let until = self.platform.clock.now() + RECONNECTING;
         self.platform.lifecycle.spawn("room departure", async move {
-            if let Err(error) = rooms.mark_gone(room, player, marked, marked.min(now + RECONNECTING)).await {
+            let leave = async {
+                rooms.mark_present(room, player, None, until).await?;
+                rooms.unmark(room, player, stream).await
+            };
+            if let Err(error) = leave.await {
                 tracing::debug!(%error, "a player's presence at a room is left to run out");
             }
         });

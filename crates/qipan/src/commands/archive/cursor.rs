@@ -68,7 +68,10 @@ impl CursorFile {
 
         let mut saved = read(file).with_context(|| format!("cannot read {name}"))?;
         if saved.format.is_empty() && !saved.cursor.is_empty() {
-            note(format!("note: {name} does not say which filter and format it is for, and will now keep to these"));
+            note(format!(
+                "note: {name} does not say which filter and format it is for, and will now keep to these. If it was \
+                 made for others, it has skipped games: start again with a new cursor file"
+            ));
         }
         ensure!(
             saved.format.is_empty() || saved.format == shape.flags(),
@@ -91,6 +94,13 @@ impl CursorFile {
     /// Where this export starts: earlier than [`CursorFile::cursor`] if it writes the last file again.
     pub fn start(&self) -> &str {
         &self.from
+    }
+
+    /// Call with each message, so that the first file of a series can be written again as part of that series.
+    pub fn note_start(&mut self, message: &pb::ExportGamesResponse) {
+        if self.from.is_empty() {
+            self.from.clone_from(&message.start_cursor);
+        }
     }
 
     /// Call with each game that is written to the output, in order.

@@ -140,6 +140,9 @@ impl Writing<'_> {
     }
 
     fn add_message(&mut self, message: &pb::ExportGamesResponse, bar: &ProgressBar) -> Result<()> {
+        if let Some(series) = &mut self.series {
+            series.note_start(message);
+        }
         for game in &message.games {
             self.add(game, || format!("game {}", game.summary.as_ref().map_or("", |summary| &summary.game_id)), bar)?;
         }

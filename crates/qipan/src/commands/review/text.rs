@@ -17,6 +17,12 @@ fn renderer(showing: &Showing, colour: bool) -> anyhow::Result<(Renderer, pb::Ga
     Ok((renderer, last))
 }
 
+/// Names the revision of the rules, where they have had several.
+fn title(showing: &Showing, renderer: &Renderer, terms: &pb::Terms) -> String {
+    let info = showing.summary.info.as_ref().filter(|_| showing.review.charter().terms.game.revision > 1);
+    renderer.title(terms) + &info.map(|info| format!(", revision {}", info.revision)).unwrap_or_default()
+}
+
 pub fn judgement(showing: &Showing, index: usize) -> Option<&Judgement> {
     showing.appraisal.as_ref()?.judgements.get(index)?.as_ref()
 }
@@ -24,7 +30,7 @@ pub fn judgement(showing: &Showing, index: usize) -> Option<&Judgement> {
 pub fn page(showing: &Showing, colour: bool) -> anyhow::Result<Page> {
     let ((renderer, last), summary, mut page) = (renderer(showing, colour)?, &showing.summary, Page::default());
     let quote = |page: &mut Page, comment: &str| comment.lines().for_each(|line| page.line(format!("    | {line}")));
-    page.line(renderer.title(&terms::encode(&showing.review.charter().terms)));
+    page.line(title(showing, &renderer, &terms::encode(&showing.review.charter().terms)));
     quote(&mut page, &summary.comment);
     page.blank();
     for (index, reviewed) in summary.plies.iter().enumerate() {
@@ -107,7 +113,7 @@ pub fn captions(showing: &Showing) -> anyhow::Result<html::Captions> {
     let (mut unusual, usual) = (terms::encode(played), played.game.default_options());
     unusual.options.retain(|name, value| usual.text(name) != value.as_str());
     Ok(html::Captions {
-        title: renderer.title(&unusual),
+        title: title(showing, &renderer, &unusual),
         result: result.text().lines().collect::<Vec<_>>().join(" · "),
         happenings: summary
             .plies
