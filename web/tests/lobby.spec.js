@@ -1,6 +1,6 @@
 import { awaitTurn, play } from "./support/board.js";
 import { expect, test } from "./support/fixtures.js";
-import { viewOf } from "./support/moves.js";
+import { playThrough, viewOf } from "./support/moves.js";
 import { gameIdOf, movesOn, press, seatOf, statusOf } from "./support/page.js";
 
 const HOSTILE = `<img src=x onerror="alert(1)">{name}$&|`;
@@ -63,6 +63,7 @@ test("rooms, queues and one device, with names that stay text", async ({ newPlay
     await expect(statusOf(page)).toBeVisible();
     const gameId = gameIdOf(page);
     expect((await viewOf(eve, gameId)).info.playerIds).toContain(ada.id);
+    await playThrough([ada, eve], gameId, "f5 f6");
     await eve.call("PlayService/Resign", { gameId });
     await expect(statusOf(page)).toContainText(/You won.*Rating 1662 \(\+162\)/);
     await page.goto("/#/leaders/reversi");

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { cellOf, play } from "./support/board.js";
 import { expect, startGame, test } from "./support/fixtures.js";
+import { playThrough } from "./support/moves.js";
 import { movesOn, press, seatOf, statusOf } from "./support/page.js";
 
 const NAME = "<script>alert(1)</script>";
@@ -61,6 +62,7 @@ test("a game moves to my finished games when it ends", async ({ newPlayer, newGu
   const gameId = await startGame({ game: "chess" }, [ada, bo]);
   await ada.page.goto("/#/mine");
   await expect(ada.page.locator(".listing")).toHaveText("ChessAda vs Bo0 movesYour turn");
+  await playThrough([ada, bo], gameId, "e2e4 e7e5");
   await bo.call("PlayService/Resign", { gameId });
   await expect(ada.page.locator(".listing")).toHaveText([/^ChessAda vs BoYou won · By resignation/]);
 });

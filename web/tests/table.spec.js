@@ -134,3 +134,15 @@ test("a hidden tab keeps its stream only where a seat depends on it", async ({ n
   await expect(page).toHaveTitle(/Your turn/);
   await expect.poll(wire.openStreams).toBe(1);
 });
+
+test("a first move is counted down, and a game without one has no result", async ({ newPlayer, newGuest }) => {
+  const [ada, bo] = [await newPlayer("Ada"), await newGuest("Bo")];
+  const gameId = await startGame({ game: "banqi", rated: true, ...HOUR, firstActionMs: 15_000 }, [ada, bo]);
+  const { page } = ada;
+  await page.goto(`/#/game/${gameId}`);
+  await expect(page.getByRole("button", { name: "Abort" })).toBeVisible();
+  await playThrough([ada], gameId, "c2");
+  await expect(page.locator('[data-seat="1"].seat')).toContainText(/First move · \d/);
+  await expect(page.getByRole("button", { name: "Abort" })).toBeHidden();
+  await expect(statusOf(page)).toContainText("No resultA player did not start playing");
+});

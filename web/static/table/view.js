@@ -37,10 +37,13 @@ export const isPlaying = ({ info, table }) =>
   !table?.outcome && (info?.yourSeats ?? []).some((seat) => !table?.seats?.[seat].out);
 
 /**
- * Whether the reader would lose by being without a stream.
+ * Whether the reader would lose the game, or their offer of a rematch, by being without a stream.
  * @param {GameViewJson} view
  */
 export function mustStayConnected(view) {
+  const own = ownSeat(view);
+  const [rematch] = view.table?.outcome ? (view.table.offers ?? []) : [];
+  if (rematch) return own !== undefined && !rematch.awaiting?.includes(own);
   const { totalMs, perMoveMs, byoYomiMs, deploymentMs } = view.info?.terms?.clock ?? {};
   return isPlaying(view) && !onOneDevice(view) && Boolean(totalMs || perMoveMs || byoYomiMs || deploymentMs);
 }
