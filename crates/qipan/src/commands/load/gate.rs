@@ -1,22 +1,19 @@
 //! When each action may be sent.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use tokio::sync::{Semaphore, SemaphorePermit, TryAcquireError};
+use tokio::sync::{Semaphore, SemaphorePermit};
 
 const TICK: Duration = Duration::from_millis(1);
 const RESIGNATIONS_AT_ONCE: usize = 256;
 
-/// Shut until the run begins. Seats pass in the order that their turns came, but first actions go ahead, since the
-/// server gives them little time.
+/// Shut until the run begins. Seats pass in the order that their turns came.
 pub struct Gate {
     /// Actions a second. Without one, each is sent as soon as it can be.
     rate: Option<u32>,
     places: Semaphore,
-    first_places: Semaphore,
-    first_waiting: AtomicUsize,
     opened: OnceLock<Instant>,
     passed: AtomicU64,
     is_over: AtomicBool,
@@ -30,16 +27,7 @@ pub struct Pass<'a> {
 
 impl Gate {
     pub fn new(rate: Option<u32>) -> Self {
-        let (first_waiting, opened, passed, is_over) = Default::default();
-        Self {
-            rate,
-            places: Semaphore::new(0),
-            first_places: Semaphore::new(0),
-            first_waiting,
-            opened,
-            passed,
-            is_over,
-        }
+        Self { rate, places: Semaphore::new(0), opened: OnceLock::new(), passed: 0.into(), is_over: false.into() }
     }
 
     /// Lets actions through for as long as it is polled.
@@ -54,32 +42,19 @@ impl Gate {
         loop {
             ticks.tick().await;
             let due = (opened.elapsed().as_secs_f64() * f64::from(rate)) as usize + 1;
-            let new = due - std::mem::replace(&mut given, due);
-            let first = new.min(self.first_waiting.load(Ordering::Relaxed));
-            self.first_waiting.fetch_sub(first, Ordering::Relaxed);
-            self.first_places.add_permits(first);
-            self.places.add_permits(new - first);
+            self.places.add_permits(due - std::mem::replace(&mut given, due));
         }
     }
 
     /// From now on the seats that wait go through a few at a time, to end their games.
     pub fn wind_down(&self) {
         self.is_over.store(true, Ordering::Relaxed);
-        self.first_places.close();
         self.places.forget_permits(usize::MAX);
         self.places.add_permits(RESIGNATIONS_AT_ONCE);
     }
 
-    pub async fn pass(&self, is_first: bool) -> Pass<'_> {
-        let place = match self.places.try_acquire() {
-            Err(TryAcquireError::NoPermits) if is_first && self.rate.is_some() => {
-                self.first_waiting.fetch_add(1, Ordering::Relaxed);
-                self.first_places.acquire().await.ok()
-            }
-            Err(_) => self.places.acquire().await.ok(),
-            Ok(place) => Some(place),
-        };
-        match (place, self.rate.zip(self.opened.get())) {
+    pub async fn pass(&self) -> Pass<'_> {
+        match (self.places.acquire().await.ok(), self.rate.zip(self.opened.get())) {
             (Some(place), Some((rate, opened))) if !self.is_over.load(Ordering::Relaxed) => {
                 place.forget();
                 let number = self.passed.fetch_add(1, Ordering::Relaxed);
@@ -99,25 +74,12 @@ mod tests {
     #[tokio::test]
     async fn actions_are_due_at_even_steps_whenever_they_are_sent() {
         let gate = Gate::new(Some(500));
-        assert!(gate.pass(false).now_or_never().is_none());
-        let three = async { [gate.pass(false).await.due, gate.pass(false).await.due, gate.pass(false).await.due] };
+        assert!(gate.pass().now_or_never().is_none());
+        let three = async { [gate.pass().await.due, gate.pass().await.due, gate.pass().await.due] };
         let due = tokio::select! {
             () = gate.open() => unreachable!(),
             due = three => due,
         };
         assert_eq!(due.map(|at| (at - due[0]).as_millis()), [0, 2, 4]);
-    }
-
-    #[tokio::test]
-    async fn a_first_action_goes_ahead_of_those_that_wait() {
-        let gate = Gate::new(Some(500));
-        let (mut waiting, mut first) = (Box::pin(gate.pass(false)), Box::pin(gate.pass(true)));
-        assert!((&mut waiting).now_or_never().is_none() && (&mut first).now_or_never().is_none());
-        tokio::select! {
-            biased;
-            _ = first => assert_eq!(gate.passed.load(Ordering::Relaxed), 1),
-            _ = waiting => panic!("the first action was left waiting"),
-            () = gate.open() => unreachable!(),
-        }
     }
 }

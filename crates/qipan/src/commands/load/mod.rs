@@ -94,7 +94,7 @@ impl Setting {
         let connect = async || anyhow::Ok(Client::connect(&args.server.url).await?.with_retry_policy(policy));
         let (players, first) = (Players::new(&args.players)?, connect().await?);
         let (terms, described) = args.terms.resolve(&first, &args.game).await?;
-        // No seat moves until every game has been set up.
+        // Under --rate, a new game may wait long for its first action.
         let terms = pb::Terms { first_action_ms: 30 * 60 * 1000, ..terms };
         let seats = described.teams.len();
         ensure!(seats >= 2, "latency is measured between seats, and this game has {seats}");

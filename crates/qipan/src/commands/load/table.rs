@@ -168,7 +168,7 @@ impl Seat {
 
     /// Once the run has stopped, a seat resigns in its turn, or plays on until all have acted and the rules let it.
     async fn take_turn(&self, seat: u32, turn: u32, action: String, is_opening: bool) -> anyhow::Result<()> {
-        let pass = self.run.gate.pass(is_opening).await;
+        let pass = self.run.gate.pass().await;
         let _in_flight = match self.run.setting.in_flight.get() {
             Some(in_flight) => Some(in_flight.acquire().await?),
             None => None,
