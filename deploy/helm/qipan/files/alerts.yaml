@@ -1,5 +1,5 @@
 # Prometheus rules. They expect each process to be scraped with the job qipan, and with its service's name as the
-# label `component`. docs/operations.md says what to do for each.
+# label `component`. docs/monitoring.md says what to do for each.
 groups:
   - name: qipan
     rules:
