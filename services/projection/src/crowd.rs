@@ -1,8 +1,9 @@
 //! The watchers that share one audience. Nothing here waits.
 
-use tokio::sync::mpsc;
+use std::sync::Arc;
 
-use crate::game::Item;
+use qipan_wire::pb::watch_game_response::Kind;
+use tokio::sync::mpsc;
 
 /// A watcher that is further behind than this is cut off, and starts again from a snapshot.
 const BACKLOG: usize = 64;
@@ -10,6 +11,15 @@ const BACKLOG: usize = 64;
 const ROW: usize = 128;
 /// More than the calls that the gateways let in at once. An usher who is further behind is cut off with all the rows.
 const USHER_BACKLOG: usize = 20_000;
+
+#[derive(Clone)]
+#[cfg_attr(test, derive(Debug, PartialEq))]
+pub(crate) enum Item {
+    /// Built once for the whole audience.
+    Message(Arc<Kind>),
+    /// Nothing more will happen at this table.
+    Closed,
+}
 
 #[derive(Default)]
 pub(crate) struct Crowd {
@@ -83,10 +93,7 @@ async fn run_errands(mut errands: mpsc::Receiver<Errand>) {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
     use qipan_wire::pb::Heartbeat;
-    use qipan_wire::pb::watch_game_response::Kind;
 
     use super::*;
 

@@ -9,16 +9,7 @@ use qipan_wire::pb::watch_game_response::Kind;
 use qipan_wire::update::Follower;
 use tokio::sync::mpsc;
 
-use crate::crowd::Crowd;
-
-#[derive(Clone)]
-#[cfg_attr(test, derive(Debug, PartialEq))]
-pub(crate) enum Item {
-    /// Built once for the whole audience.
-    Message(Arc<Kind>),
-    /// Nothing more will happen at this table.
-    Closed,
-}
+use crate::crowd::{Crowd, Item};
 
 #[derive(Default)]
 pub(crate) struct Game {

@@ -15,11 +15,10 @@ use qipan_wire::internal::{Commit, Commits};
 use qipan_wire::{ApiError, Reason, log, pb, view};
 use tokio::sync::Notify;
 
-use crate::audit;
 use crate::game::{Game, without_receipt};
-use crate::my_games::Mailboxes;
 use crate::presence::PresenceBook;
 use crate::slots::{Slot, Slots};
+use crate::subscribers::Mailboxes;
 
 /// A call waits up to this many pauses for a game that has been agreed to come into being.
 const START_PAUSES: usize = 20;
@@ -53,7 +52,6 @@ impl Hub {
         });
         metrics().add_watchers(0);
         platform.lifecycle.spawn("listener", Arc::clone(&hub).listen(commits));
-        platform.lifecycle.spawn("auditor", audit::for_ever(Arc::clone(&hub)));
         platform.lifecycle.spawn("stream heartbeats", Arc::clone(&hub).beat_for_ever());
         let this = Arc::clone(&hub);
         platform.lifecycle.every("mailboxes", STREAM_HEARTBEAT, move || {

@@ -8,7 +8,10 @@ mod hub;
 mod my_games;
 mod presence;
 mod slots;
+mod subscribers;
 mod watch;
+
+use std::sync::Arc;
 
 use qipan_runtime::Platform;
 use qipan_store::Vital;
@@ -17,6 +20,7 @@ use tonic::service::Routes;
 
 pub async fn start(platform: Platform) -> Routes {
     let hub = hub::Hub::start(&platform).await;
+    platform.lifecycle.spawn("auditor", audit::for_ever(Arc::clone(&hub)));
     platform.beat_as(Vital::Projection);
     Routes::new(ViewServiceServer::new(api::Views(hub))).prepare()
 }

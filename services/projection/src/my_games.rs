@@ -5,11 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::Stream;
-use parking_lot::Mutex;
 use qipan_runtime::STREAM_HEARTBEAT;
 use qipan_table::{GameId, PlayerId, Summary};
-use qipan_wire::bus::{Listing, uuid};
-use qipan_wire::internal::Commit;
+use qipan_wire::bus::Listing;
 use qipan_wire::{ApiError, pb};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout_at};
@@ -17,43 +15,8 @@ use tokio::time::{Instant, timeout_at};
 use crate::hub::Hub;
 
 const MAX_GAMES: u32 = 1000;
-const BACKLOG: usize = 256;
 /// How often the list is compared with the store, in case news was lost unnoticed.
 const RECHECK: Duration = Duration::from_secs(30);
-
-/// A stream whose mailbox is taken away reads its list from the store again.
-#[derive(Default)]
-pub(crate) struct Mailboxes(Mutex<HashMap<PlayerId, Vec<mpsc::Sender<Arc<Listing>>>>>);
-
-impl Mailboxes {
-    fn open(&self, player: PlayerId) -> mpsc::Receiver<Arc<Listing>> {
-        let (sender, receiver) = mpsc::channel(BACKLOG);
-        self.0.lock().entry(player).or_default().push(sender);
-        receiver
-    }
-
-    pub(crate) fn deliver(&self, commit: &Commit) -> Result<(), ApiError> {
-        let mut mailboxes = self.0.lock();
-        for player in &commit.player_ids {
-            if let Some(senders) = mailboxes.get_mut(&PlayerId(uuid(player)?)) {
-                let listing = Arc::new(Listing::of_commit(commit)?);
-                senders.retain(|sender| sender.try_send(Arc::clone(&listing)).is_ok());
-            }
-        }
-        Ok(())
-    }
-
-    pub(crate) fn reset(&self) {
-        self.0.lock().clear();
-    }
-
-    pub(crate) fn prune(&self) {
-        self.0.lock().retain(|_, senders| {
-            senders.retain(|sender| !sender.is_closed());
-            !senders.is_empty()
-        });
-    }
-}
 
 struct MyGames {
     hub: Arc<Hub>,
