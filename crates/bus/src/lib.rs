@@ -5,7 +5,7 @@
 
 mod local;
 mod nats;
-mod numbering;
+mod sequence;
 pub mod topics;
 
 use std::sync::Arc;
@@ -15,8 +15,8 @@ use futures::future::BoxFuture;
 use futures::stream::BoxStream;
 use futures::{FutureExt, StreamExt};
 pub use nats::NatsConfig;
-use numbering::Numbering;
 use prost::Message;
+use sequence::Numbering;
 pub use topics::Topic;
 
 #[derive(Debug, thiserror::Error)]

@@ -2,7 +2,7 @@
 
 use qipan_wire::internal::{Commits, Ids, Match};
 
-use crate::numbering::Number;
+use crate::sequence::Number;
 
 /// From rules to every projection and clocks replica: entries that have been committed. These hold secrets.
 pub const COMMITS: Topic<Commits> = Topic {

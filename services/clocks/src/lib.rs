@@ -1,16 +1,16 @@
 //! Deadlines and presence. This service knows no game's rules and gives no verdict: it tells the referee when to
 //! look, until the log moves on. Replicas repeat each other, which does no harm.
 
-mod agenda;
 mod api;
+mod scheduler;
+mod timer_queue;
 mod timers;
-mod watchman;
 
 use qipan_runtime::Platform;
 use qipan_wire::pb::clock_service_server::ClockServiceServer;
 use tonic::service::Routes;
 
 pub async fn start(platform: Platform) -> Routes {
-    watchman::start(&platform).await;
+    scheduler::start(&platform).await;
     Routes::new(ClockServiceServer::new(api::Clocks(platform))).prepare()
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use qipan_games::{Millis, SeatSet};
 use qipan_table::{GameId, REMATCH_WINDOW, Summary, Timestamp};
 
-use crate::agenda::Agenda;
+use crate::timer_queue::Agenda;
 
 /// How soon the referee is told again, if the log has not moved on.
 const REMINDER: Millis = Millis::seconds(1);

@@ -9,7 +9,7 @@ use qipan_wire::pb::watch_game_response::Kind;
 use qipan_wire::update::Follower;
 use tokio::sync::mpsc;
 
-use crate::crowd::{Crowd, Item};
+use crate::fanout::{Crowd, Item};
 
 #[derive(Default)]
 pub(crate) struct Game {

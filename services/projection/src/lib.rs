@@ -1,12 +1,12 @@
 //! What each viewer may see: the only way that a live game's state leaves the platform.
 
 mod api;
-mod audit;
-mod crowd;
+mod fanout;
 mod game;
 mod hub;
 mod my_games;
 mod presence;
+mod reconciler;
 mod slots;
 mod subscribers;
 mod watch;
@@ -20,7 +20,7 @@ use tonic::service::Routes;
 
 pub async fn start(platform: Platform) -> Routes {
     let hub = hub::Hub::start(&platform).await;
-    platform.lifecycle.spawn("auditor", audit::for_ever(Arc::clone(&hub)));
+    platform.lifecycle.spawn("auditor", reconciler::for_ever(Arc::clone(&hub)));
     platform.beat_as(Vital::Projection);
     Routes::new(ViewServiceServer::new(api::Views(hub))).prepare()
 }

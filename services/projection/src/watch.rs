@@ -11,7 +11,7 @@ use qipan_wire::update::Follower;
 use qipan_wire::{ApiError, pb};
 use tokio::sync::mpsc;
 
-use crate::crowd::Item;
+use crate::fanout::Item;
 use crate::hub::Held;
 use crate::presence::Attendance;
 
