@@ -1,7 +1,7 @@
 //! Messages between services, over NATS or within one process.
 //!
-//! A message may be lost, repeated or late. Whatever must happen is in the store too, so the bus makes the platform
-//! prompt, and never decides what is true.
+//! A message may be lost, repeated or late. So whatever must happen is also recorded in the database, which the
+//! receiver polls: a message only makes it happen sooner.
 
 mod local;
 mod nats;
@@ -16,7 +16,7 @@ use futures::stream::BoxStream;
 use futures::{FutureExt, StreamExt};
 pub use nats::NatsConfig;
 use prost::Message;
-use sequence::Numbering;
+use sequence::GapDetector;
 pub use topics::Topic;
 
 #[derive(Debug, thiserror::Error)]
@@ -35,12 +35,12 @@ pub type Ack = BoxFuture<'static, Result<(), BusError>>;
 #[derive(Debug, PartialEq, Eq)]
 pub enum Delivery<M> {
     Message(M),
-    /// Messages may have been missed: look at the store.
+    /// Messages may have been missed: read the database instead.
     Gap,
 }
 
 impl<M> Delivery<M> {
-    /// Passes a message on. `false` if something may have been missed: this is a gap, or `reader` failed.
+    /// Gives a message to `reader`. Returns `false` after a gap or if `reader` fails: something may have been missed.
     pub fn read<E: std::fmt::Display>(self, reader: impl FnOnce(M) -> Result<(), E>) -> bool {
         let Self::Message(message) = self else { return false };
         reader(message).inspect_err(|error| tracing::warn!(%error, "a message cannot be read")).is_ok()
@@ -78,10 +78,10 @@ impl Bus {
         }
     }
 
-    /// Publishes what the store will bring up again if it is lost, so a failure is only logged.
-    pub async fn hint<M: Message>(&self, topic: Topic<M>, message: &M) {
+    /// Publishes on a best-effort basis: a failure is only logged. For changes that the receiver also polls for.
+    pub async fn notify<M: Message>(&self, topic: Topic<M>, message: &M) {
         if let Err(error) = self.publish(topic, message).await {
-            tracing::debug!(%error, topic = topic.route.name, "a hint was not sent");
+            tracing::debug!(%error, topic = topic.route.name, "a notification was not sent");
         }
     }
 
@@ -91,7 +91,7 @@ impl Bus {
             Backend::Local(local) => local.subscribe(topic.route),
             Backend::Nats(nats) => nats.subscribe(topic.route).await?,
         };
-        Ok(Subscription { topic, deliveries, numbering: Numbering::default(), has_skipped: false })
+        Ok(Subscription { topic, deliveries, gap_detector: GapDetector::default(), is_gap_pending: false })
     }
 
     /// Succeeds if a message can go to the server and back.
@@ -112,28 +112,29 @@ type Deliveries = BoxStream<'static, Delivery<Bytes>>;
 pub struct Subscription<M> {
     topic: Topic<M>,
     deliveries: Deliveries,
-    numbering: Numbering,
-    /// The last message came after a hole in its sender's numbers.
-    has_skipped: bool,
+    gap_detector: GapDetector,
+    /// The last message skipped a sequence number, so the next delivery is a gap.
+    is_gap_pending: bool,
 }
 
 impl<M: Message + Default> Subscription<M> {
     /// Cancel-safe. Waits for ever once the bus is gone.
     pub async fn next(&mut self) -> Delivery<M> {
-        if std::mem::take(&mut self.has_skipped) {
+        if std::mem::take(&mut self.is_gap_pending) {
             return Delivery::Gap;
         }
         match self.deliveries.next().await {
-            Some(Delivery::Message(payload)) => self.open(payload),
+            Some(Delivery::Message(payload)) => self.decode(payload),
             Some(Delivery::Gap) => Delivery::Gap,
             None => std::future::pending().await,
         }
     }
 
-    fn open(&mut self, payload: Bytes) -> Delivery<M> {
+    fn decode(&mut self, payload: Bytes) -> Delivery<M> {
         match M::decode(payload) {
             Ok(message) => {
-                self.has_skipped = (self.topic.number)(&message).is_some_and(|next| self.numbering.is_skipped_by(next));
+                self.is_gap_pending =
+                    (self.topic.sequence_number)(&message).is_some_and(|next| self.gap_detector.follows_gap(next));
                 Delivery::Message(message)
             }
             Err(error) => {

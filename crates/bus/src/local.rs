@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::broadcast::{self, Sender};
 
-use crate::topics::{Hearers, Route};
+use crate::topics::{Recipients, Route};
 use crate::{Deliveries, Delivery};
 
 /// A subscriber further behind than this misses messages, and is told so.
@@ -23,9 +23,9 @@ impl Local {
     pub(crate) fn publish(&self, route: Route, payload: Bytes) {
         let mut topics = self.subscribers.lock();
         let subscribers = topics.entry(route.name).or_default();
-        match route.hearers {
-            Hearers::Everyone => subscribers.retain(|subscriber| subscriber.send(payload.clone()).is_ok()),
-            Hearers::AnyOne => {
+        match route.recipients {
+            Recipients::All => subscribers.retain(|subscriber| subscriber.send(payload.clone()).is_ok()),
+            Recipients::One => {
                 while let Some(subscriber) = subscribers.pop_front() {
                     if subscriber.send(payload.clone()).is_ok() {
                         return subscribers.push_back(subscriber);

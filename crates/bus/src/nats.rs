@@ -12,13 +12,13 @@ use futures::{FutureExt, StreamExt};
 use parking_lot::Mutex;
 use tokio::sync::{mpsc, watch};
 
-use crate::topics::{COMMITS, Hearers, Route};
+use crate::topics::{COMMITS, Recipients, Route};
 use crate::{Ack, BusError, Deliveries, Delivery, acknowledged};
 
-const REPLY_LIMIT: Duration = Duration::from_secs(2);
+const REPLY_TIMEOUT: Duration = Duration::from_secs(2);
 const RETRY: Duration = Duration::from_millis(200);
 const BACKLOG: usize = 4096;
-/// The stream holds secrets and nothing needs its past, so it keeps little.
+/// The stream holds secrets and is never replayed, so it keeps little.
 const STREAM_AGE: Duration = Duration::from_secs(120);
 const STREAM_BYTES: i64 = 128 << 20;
 
@@ -45,9 +45,10 @@ pub(crate) struct Nats {
     config: NatsConfig,
     client: Client,
     jetstream: jetstream::Context,
-    upset: mpsc::Sender<()>,
+    /// Wakes [`recover`] after a reconnect, an overflow of a subscription, or a failed acknowledgement.
+    recover_now: mpsc::Sender<()>,
     /// Why the last attempt to connect failed.
-    fault: Arc<Mutex<Option<String>>>,
+    last_error: Arc<Mutex<Option<String>>>,
     gaps: watch::Sender<()>,
 }
 
@@ -55,8 +56,8 @@ impl Nats {
     pub(crate) async fn connect(config: NatsConfig) -> Result<Arc<Self>, BusError> {
         let servers = config.urls.split(',').map(|url| url.trim().parse::<ServerAddr>());
         let servers = servers.collect::<Result<Vec<_>, _>>().map_err(BusError::new)?;
-        let (upset, upsets) = mpsc::channel(1);
-        let on_event = upset.clone();
+        let (recover_now, requests) = mpsc::channel(1);
+        let on_event = recover_now.clone();
         let mut options = match servers.first().map(|server| (server.username(), server.password())) {
             Some((Some(user), Some(password))) => ConnectOptions::with_user_and_password(user.into(), password.into()),
             Some((Some(token), None)) => ConnectOptions::with_token(token.into()),
@@ -69,22 +70,22 @@ impl Nats {
         if let Some(authorities) = &config.authorities {
             options = options.add_root_certificates(authorities.clone()).require_tls(true);
         }
-        let fault = Arc::new(Mutex::new(None));
-        let on_fault = Arc::clone(&fault);
+        let last_error = Arc::new(Mutex::new(None));
+        let event_error = Arc::clone(&last_error);
         let client = options
             .name("qipan")
             .retry_on_initial_connect()
-            .ping_interval(REPLY_LIMIT)
-            .request_timeout(Some(REPLY_LIMIT))
+            .ping_interval(REPLY_TIMEOUT)
+            .request_timeout(Some(REPLY_TIMEOUT))
             .reconnect_delay_callback(|attempts| RETRY * attempts.saturating_sub(1).min(3) as u32)
             .subscription_capacity(BACKLOG)
             .event_callback(move |event| {
                 if matches!(event, Event::Connected | Event::SlowConsumer(_)) {
-                    raise(&on_event);
+                    request_recovery(&on_event);
                 }
                 match event {
-                    Event::Connected => *on_fault.lock() = None,
-                    Event::ClientError(_) | Event::ServerError(_) => *on_fault.lock() = Some(event.to_string()),
+                    Event::Connected => *event_error.lock() = None,
+                    Event::ClientError(_) | Event::ServerError(_) => *event_error.lock() = Some(event.to_string()),
                     _ => {}
                 }
                 async {}
@@ -93,9 +94,9 @@ impl Nats {
             .await
             .map_err(BusError::new)?;
         let jetstream =
-            jetstream::ContextBuilder::new().timeout(REPLY_LIMIT).ack_timeout(REPLY_LIMIT).build(client.clone());
-        let nats = Arc::new(Self { config, client, jetstream, upset, fault, gaps: watch::Sender::new(()) });
-        tokio::spawn(recover(Arc::downgrade(&nats), upsets));
+            jetstream::ContextBuilder::new().timeout(REPLY_TIMEOUT).ack_timeout(REPLY_TIMEOUT).build(client.clone());
+        let nats = Arc::new(Self { config, client, jetstream, recover_now, last_error, gaps: watch::Sender::new(()) });
+        tokio::spawn(recover(Arc::downgrade(&nats), requests));
         Ok(nats)
     }
 
@@ -107,12 +108,12 @@ impl Nats {
     fn require_connection(&self) -> Result<(), BusError> {
         match self.client.connection_state() {
             State::Connected => Ok(()),
-            State::Pending | State::Disconnected => Err(match &*self.fault.lock() {
-                // The client passes on no more than this of a refused connection or a failed handshake.
-                Some(fault) if fault.ends_with("IO error") => {
+            State::Pending | State::Disconnected => Err(match &*self.last_error.lock() {
+                // async-nats reports both a refused connection and a failed handshake as just "IO error".
+                Some(last_error) if last_error.ends_with("IO error") => {
                     BusError::new("not connected to NATS: nothing answers there, or its certificate is not trusted")
                 }
-                Some(fault) => BusError::new(format_args!("not connected to NATS: {fault}")),
+                Some(last_error) => BusError::new(format_args!("not connected to NATS: {last_error}")),
                 None => BusError::new("not connected to NATS"),
             }),
         }
@@ -122,23 +123,23 @@ impl Nats {
         self.require_connection()?;
         let subject = self.subject(route.name);
         if !route.is_stored {
-            let sent = tokio::time::timeout(REPLY_LIMIT, self.client.publish(subject, payload)).await;
+            let sent = tokio::time::timeout(REPLY_TIMEOUT, self.client.publish(subject, payload)).await;
             sent.map_err(BusError::new)?.map_err(BusError::new)?;
             return Ok(acknowledged());
         }
         // Subscribers get the message even if the stream is missing. Only the ack fails, and the outbox keeps it.
         let ack = self.jetstream.publish(subject, payload).await.map_err(BusError::new)?;
-        let upset = self.upset.clone();
+        let recover_now = self.recover_now.clone();
         Ok(async move {
             ack.await.map(drop).map_err(|error| {
-                raise(&upset);
+                request_recovery(&recover_now);
                 BusError::new(error)
             })
         }
         .boxed())
     }
 
-    async fn make_stream(&self) -> Result<(), BusError> {
+    async fn ensure_stream(&self) -> Result<(), BusError> {
         let config = stream::Config {
             name: format!("{}-{}", self.config.prefix, COMMITS.route.name),
             subjects: vec![self.subject(COMMITS.route.name)],
@@ -156,9 +157,9 @@ impl Nats {
             gaps.changed().await.ok().map(|()| (Delivery::Gap, gaps))
         });
         let subject = self.subject(route.name);
-        let messages = match route.hearers {
-            Hearers::Everyone => self.client.subscribe(subject).await,
-            Hearers::AnyOne => self.client.queue_subscribe(subject, route.name.to_owned()).await,
+        let messages = match route.recipients {
+            Recipients::All => self.client.subscribe(subject).await,
+            Recipients::One => self.client.queue_subscribe(subject, route.name.to_owned()).await,
         };
         let messages = messages.map_err(BusError::new)?.map(|message| Delivery::Message(message.payload));
         self.ping().await?;
@@ -169,26 +170,26 @@ impl Nats {
     pub(crate) async fn ping(&self) -> Result<(), BusError> {
         self.require_connection()?;
         let reply = self.client.request(self.subject("ping"), Bytes::new());
-        match tokio::time::timeout(REPLY_LIMIT, reply).await.map_err(|_| BusError::new("NATS does not answer"))? {
+        match tokio::time::timeout(REPLY_TIMEOUT, reply).await.map_err(|_| BusError::new("NATS does not answer"))? {
             Err(error) if error.kind() != RequestErrorKind::NoResponders => Err(BusError::new(error)),
             _ => Ok(()),
         }
     }
 }
 
-fn raise(upset: &mpsc::Sender<()>) {
+fn request_recovery(recover_now: &mpsc::Sender<()>) {
     // If the channel is full, a recovery is about to begin anyway.
-    upset.try_send(()).ok();
+    recover_now.try_send(()).ok();
 }
 
-/// After each upset, tells subscribers of a gap once the server has their subscriptions again, so that nothing is
-/// missed after it, and makes the stream if NATS has lost it.
-async fn recover(nats: Weak<Nats>, mut upsets: mpsc::Receiver<()>) {
-    while upsets.recv().await.is_some() {
+/// On each request, reports a gap to the subscribers, and creates the stream if NATS has lost it. It first waits until
+/// the server has the subscriptions again, so that nothing is missed after the gap.
+async fn recover(nats: Weak<Nats>, mut requests: mpsc::Receiver<()>) {
+    while requests.recv().await.is_some() {
         while let Some(nats) = nats.upgrade() {
             if nats.ping().await.is_ok() {
                 nats.gaps.send_replace(());
-                if let Err(error) = nats.make_stream().await {
+                if let Err(error) = nats.ensure_stream().await {
                     tracing::warn!(%error, "commits cannot be acknowledged yet");
                 }
                 break;

@@ -1,59 +1,61 @@
-//! Every topic: who sends it, who hears it, and what it carries.
+//! Every topic: who sends it, who receives it, and what it carries.
 
 use qipan_wire::internal::{Commits, Ids, Match};
 
-use crate::sequence::Number;
+use crate::sequence::SequenceNumber;
 
 /// From rules to every projection and clocks replica: entries that have been committed. These hold secrets.
 pub const COMMITS: Topic<Commits> = Topic {
-    number: |news| Some(Number { sender: news.sender, number: news.number }),
-    ..Topic::new("commits", Hearers::Everyone, true)
+    sequence_number: |batch| Some(SequenceNumber { sender: batch.sender, number: batch.number }),
+    ..Topic::new("commits", Recipients::All, true)
 };
 /// From matchmaking to rules: create this game.
-pub const MATCHES: Topic<Match> = Topic::new("matches", Hearers::AnyOne, false);
+pub const MATCHES: Topic<Match> = Topic::new("matches", Recipients::One, false);
 /// From clocks to rules: in these games a deadline has passed, or a seat has come or gone.
-pub const REVIEWS: Topic<Ids> = Topic::new("reviews", Hearers::AnyOne, false);
-/// From clocks to rules and projection: a deadline is near, so beat quickly. It names none.
-pub const DEADLINES: Topic<Ids> = Topic::new("deadlines", Hearers::Everyone, false);
+pub const ADJUDICATIONS: Topic<Ids> = Topic::new("reviews", Recipients::One, false);
+/// From clocks to rules and projection: a deadline is near, so record heartbeats more often. It carries no ids.
+pub const DEADLINES: Topic<Ids> = Topic::new("deadlines", Recipients::All, false);
 /// From projection to clocks: the streams of these games' seats have changed.
-pub const PRESENCE: Topic<Ids> = Topic::new("presence", Hearers::Everyone, false);
+pub const PRESENCE: Topic<Ids> = Topic::new("presence", Recipients::All, false);
 /// From rules to matchmaking: the players of these games have agreed on a restart.
-pub const RESTARTS: Topic<Ids> = Topic::new("restarts", Hearers::AnyOne, false);
+pub const RESTARTS: Topic<Ids> = Topic::new("restarts", Recipients::One, false);
 /// From rules to matchmaking: these games have ended or been corrected, and wait to be settled.
-pub const ENDINGS: Topic<Ids> = Topic::new("endings", Hearers::AnyOne, false);
+pub const ENDINGS: Topic<Ids> = Topic::new("endings", Recipients::One, false);
 /// Among the rules replicas: these games are over, so nobody need keep them in memory.
-pub const FINISHED: Topic<Ids> = Topic::new("finished", Hearers::Everyone, false);
+pub const FINISHED: Topic<Ids> = Topic::new("finished", Recipients::All, false);
 /// Among the matchmaking replicas: these games have been settled.
-pub const RESULTS: Topic<Ids> = Topic::new("results", Hearers::Everyone, false);
+pub const RESULTS: Topic<Ids> = Topic::new("results", Recipients::All, false);
 /// Among the matchmaking replicas: these rooms have changed.
-pub const ROOMS: Topic<Ids> = Topic::new("rooms", Hearers::Everyone, false);
-/// From matchmaking to every process: the store has new revocations. It names none.
-pub const REVOCATIONS: Topic<Ids> = Topic::new("revocations", Hearers::Everyone, false);
+pub const ROOMS: Topic<Ids> = Topic::new("rooms", Recipients::All, false);
+/// From matchmaking to every process: the store has new revocations. It carries no ids.
+pub const REVOCATIONS: Topic<Ids> = Topic::new("revocations", Recipients::All, false);
 /// Among the matchmaking replicas: these tickets have stopped waiting.
-pub const TICKETS: Topic<Ids> = Topic::new("tickets", Hearers::Everyone, false);
+pub const TICKETS: Topic<Ids> = Topic::new("tickets", Recipients::All, false);
 
 pub struct Topic<M> {
     pub(crate) route: Route,
-    pub(crate) number: fn(&M) -> Option<Number>,
+    pub(crate) sequence_number: fn(&M) -> Option<SequenceNumber>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Route {
     pub(crate) name: &'static str,
-    pub(crate) hearers: Hearers,
+    pub(crate) recipients: Recipients,
     /// Kept by JetStream, whose acknowledgement clears the outbox.
     pub(crate) is_stored: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Hearers {
-    Everyone,
-    AnyOne,
+pub(crate) enum Recipients {
+    /// Every subscriber gets each message.
+    All,
+    /// The subscribers form a queue group, and one of them gets each message.
+    One,
 }
 
 impl<M> Topic<M> {
-    const fn new(name: &'static str, hearers: Hearers, is_stored: bool) -> Self {
-        Self { route: Route { name, hearers, is_stored }, number: |_| None }
+    const fn new(name: &'static str, recipients: Recipients, is_stored: bool) -> Self {
+        Self { route: Route { name, recipients, is_stored }, sequence_number: |_| None }
     }
 }
 

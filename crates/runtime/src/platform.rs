@@ -86,7 +86,7 @@ impl Platform {
     /// Puts a revocation that has been stored into effect: here at once, and elsewhere without waiting for the poll.
     pub async fn announce_revocations(&self) {
         self.hear_revocations().await;
-        self.bus.hint(topics::REVOCATIONS, &internal::Ids::default()).await;
+        self.bus.notify(topics::REVOCATIONS, &internal::Ids::default()).await;
     }
 
     async fn read_revocations(&self) -> Result<(), StoreError> {

@@ -65,22 +65,22 @@ async fn every_subscriber_hears_a_broadcast_in_order(mode: Mode) {
             assert_eq!(message(&mut subscription).await, commits(number));
         }
     }
-    sender.hint(topics::ROOMS, &ids(1)).await;
+    sender.notify(topics::ROOMS, &ids(1)).await;
     assert_eq!(message(&mut other_topic).await, ids(1));
 }
 
 async fn one_subscriber_hears_each_piece_of_work(mode: Mode) {
     let (sender, hearer, _server) = open(mode).await;
-    let mut first = hearer.subscribe(topics::REVIEWS).await.unwrap();
-    drop(hearer.subscribe(topics::REVIEWS).await.unwrap());
-    let mut second = sender.subscribe(topics::REVIEWS).await.unwrap();
+    let mut first = hearer.subscribe(topics::ADJUDICATIONS).await.unwrap();
+    drop(hearer.subscribe(topics::ADJUDICATIONS).await.unwrap());
+    let mut second = sender.subscribe(topics::ADJUDICATIONS).await.unwrap();
     // The server has heard of the worker that left once it answers a later ping.
     tokio::task::yield_now().await;
     hearer.ping().await.unwrap();
 
     let mut shares = [0; 2];
     for number in 0..100 {
-        sender.hint(topics::REVIEWS, &ids(number)).await;
+        sender.notify(topics::ADJUDICATIONS, &ids(number)).await;
         let (worker, work) = tokio::select! {
             work = message(&mut first) => (0, work),
             work = message(&mut second) => (1, work),
@@ -99,7 +99,7 @@ async fn a_subscriber_that_falls_behind_is_told_of_the_gap(mode: Mode) {
     for number in 0..FLOOD {
         sender.publish(topics::ROOMS, &ids(number)).await.unwrap().await.unwrap();
     }
-    sender.hint(topics::PRESENCE, &ids(0)).await;
+    sender.notify(topics::PRESENCE, &ids(0)).await;
     message(&mut marker).await;
 
     let mut heard = 0;
@@ -109,7 +109,7 @@ async fn a_subscriber_that_falls_behind_is_told_of_the_gap(mode: Mode) {
     }
     // Once it has caught up, it hears again.
     eventually("a message after the gap", async || {
-        sender.hint(topics::ROOMS, &ids(FLOOD)).await;
+        sender.notify(topics::ROOMS, &ids(FLOOD)).await;
         let caught_up = async { while message(&mut slow).await != ids(FLOOD) {} };
         tokio::time::timeout(std::time::Duration::from_millis(100), caught_up).await.ok()
     })
@@ -128,7 +128,7 @@ async fn a_lost_server_is_an_error_and_then_a_gap() {
     nats.process.launch().await;
     assert_eq!(subscription.next().await, Delivery::Gap);
     acknowledges(&bus).await;
-    bus.hint(topics::ROOMS, &ids(1)).await;
+    bus.notify(topics::ROOMS, &ids(1)).await;
     assert_eq!(message(&mut subscription).await, ids(1));
 }
 
@@ -136,8 +136,8 @@ async fn platforms_can_share_a_server() {
     let nats = Nats::start().await;
     let (ours, theirs) = (connect(&nats, "ours").await, connect(&nats, "theirs").await);
     let mut subscription = ours.subscribe(topics::ROOMS).await.unwrap();
-    theirs.hint(topics::ROOMS, &ids(1)).await;
+    theirs.notify(topics::ROOMS, &ids(1)).await;
     theirs.ping().await.unwrap();
-    ours.hint(topics::ROOMS, &ids(2)).await;
+    ours.notify(topics::ROOMS, &ids(2)).await;
     assert_eq!(message(&mut subscription).await, ids(2));
 }

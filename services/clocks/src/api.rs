@@ -7,8 +7,8 @@ use qipan_wire::pb::clock_service_server::ClockService;
 use qipan_wire::{ApiError, field, pb};
 use tonic::{Request, Response};
 
-/// A probe that took longer was not sent back at once, and measures nothing.
-const PROBE_LIFE: Millis = Millis::seconds(10);
+/// A client that took longer to return a probe was holding it, so its round trip earns no lag ticket.
+const MAX_ROUND_TRIP: Millis = Millis::seconds(10);
 
 pub(crate) struct Clocks(pub(crate) Platform);
 
@@ -35,7 +35,7 @@ impl ClockService for Clocks {
             let sent = sent.ok_or_else(|| ApiError::field("probe", "must come from your own SyncTime call"))?;
             let round_trip = now.since(Timestamp(sent));
             response.round_trip_ms = field::span(round_trip);
-            if round_trip <= PROBE_LIFE {
+            if round_trip <= MAX_ROUND_TRIP {
                 response.lag_ticket = tokens.lag_ticket(player, round_trip, now);
             }
         }

@@ -1,5 +1,5 @@
-//! Deadlines and presence. This service knows no game's rules and gives no verdict: it tells the referee when to
-//! look, until the log moves on. Replicas repeat each other, which does no harm.
+//! Deadlines and presence. This service knows no game's rules and decides nothing: it asks the rules service to
+//! adjudicate a game, and asks again until the log moves on. Every replica does so, since duplicates do no harm.
 
 mod api;
 mod scheduler;

@@ -1,4 +1,4 @@
-//! Feeds the timers from the bus and the store, and tells the referee what they find.
+//! Updates the timers from the bus and the store, and asks the rules service to adjudicate the games that are due.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -20,110 +20,115 @@ use uuid::Uuid;
 use crate::timers::Timers;
 
 const TICK: Duration = Duration::from_millis(100);
-/// Long enough for the gateways to hear of a deadline with their next heartbeats.
-const NOTICE: Millis = Millis(500);
-const SWEEP: Duration = Duration::from_secs(5);
-/// A sweep that nothing calls for waits at least this long for each game, which bounds what sweeping costs.
-const SWEEP_PER_GAME: Duration = Duration::from_micros(500);
+/// How far ahead a deadline is announced, so that heartbeats speed up. The gateways update of it with their next one.
+const ANNOUNCE_AHEAD: Millis = Millis(500);
+const SWEEP_INTERVAL: Duration = Duration::from_secs(5);
+/// Routine sweeps are at least this far apart for each live game, which bounds their cost.
+const SWEEP_INTERVAL_PER_GAME: Duration = Duration::from_micros(500);
 const GAMES_AT_ONCE: usize = 1000;
-/// In each tick the referee is told of about so many credits, and so many changes of presence. An outage or a lost
-/// replica brings one for every game, and all at once they would crowd out the moves and make the next outage.
-const CHORES_PER_TICK: usize = 100;
+/// About how many outage credits, and how many presence changes, are reported in a tick. An outage or a lost replica
+/// causes one for every game, and sent all at once they would delay moves enough to cause another outage.
+const REPORTS_PER_TICK: usize = 100;
 /// A shorter outage is credited with each game's next entry, so that a hiccup does not cause a write to every game.
 const LONG_OUTAGE: Millis = Millis::seconds(5);
 
-struct Watchman {
+struct Scheduler {
     platform: Platform,
     timers: Mutex<Timers>,
-    gap: Notify,
-    /// The end of the last long outage that every game was looked at for.
+    /// Starts a sweep after a bus message may have been lost.
+    sweep_now: Notify,
+    /// The end of the last long outage whose credits have been queued.
     credited_ms: AtomicI64,
 }
 
-/// What a sweep began with. An outage, or a projection replica that has come or gone, calls for another.
+/// A change in these starts a sweep early: there has been an outage, or a projection replica has come or gone.
 #[derive(PartialEq)]
-struct Circumstances {
+struct SweepTriggers {
     outages: i64,
     leases: Vec<LeaseId>,
 }
 
 pub(crate) async fn start(platform: &Platform) {
     let (commits, presence) = (platform.subscribe(topics::COMMITS).await, platform.subscribe(topics::PRESENCE).await);
-    let watchman =
-        Watchman { platform: platform.clone(), timers: Mutex::default(), gap: Notify::new(), credited_ms: 0.into() };
-    let watchman = Arc::new(watchman);
+    let scheduler = Scheduler {
+        platform: platform.clone(),
+        timers: Mutex::default(),
+        sweep_now: Notify::new(),
+        credited_ms: 0.into(),
+    };
+    let scheduler = Arc::new(scheduler);
     let lifecycle = &platform.lifecycle;
-    lifecycle.spawn("listener", Arc::clone(&watchman).listen(commits, presence));
-    lifecycle.spawn("sweeper", Arc::clone(&watchman).sweep_for_ever());
-    let this = Arc::clone(&watchman);
-    lifecycle.every("notice", TICK, move || Arc::clone(&this).give_notice());
-    let this = Arc::clone(&watchman);
+    lifecycle.spawn("listener", Arc::clone(&scheduler).listen(commits, presence));
+    lifecycle.spawn("sweeper", Arc::clone(&scheduler).run_sweeps());
+    let this = Arc::clone(&scheduler);
+    lifecycle.every("announce deadlines", TICK, move || Arc::clone(&this).announce_deadlines());
+    let this = Arc::clone(&scheduler);
     lifecycle.every("deadlines", QUICK_HEARTBEAT, move || Arc::clone(&this).report_deadlines());
-    let this = Arc::clone(&watchman);
+    let this = Arc::clone(&scheduler);
     lifecycle.every("credits", TICK, move || Arc::clone(&this).report_credits());
-    lifecycle.every("presence", TICK, move || Arc::clone(&watchman).report_presence());
+    lifecycle.every("presence", TICK, move || Arc::clone(&scheduler).report_presence());
 }
 
-impl Watchman {
+impl Scheduler {
     async fn listen(self: Arc<Self>, mut commits: Subscription<Commits>, mut presence: Subscription<Ids>) {
         loop {
-            let is_whole = tokio::select! {
-                news = commits.next() => news.read(|news| self.hear_commits(&news)),
-                games = presence.next() => games.read(|games| self.hear_presence(&games)),
+            let is_complete = tokio::select! {
+                batch = commits.next() => batch.read(|batch| self.on_commits(&batch)),
+                games = presence.next() => games.read(|games| self.on_presence(&games)),
             };
-            if !is_whole {
-                self.gap.notify_one();
+            if !is_complete {
+                self.sweep_now.notify_one();
             }
         }
     }
 
-    fn hear_commits(&self, commits: &Commits) -> Result<(), ApiError> {
+    fn on_commits(&self, commits: &Commits) -> Result<(), ApiError> {
         let (mut timers, now) = (self.timers.lock(), self.platform.clock.now());
         for commit in &commits.commits {
             let _span = trace::consumer("set deadline", &commit.traceparent).entered();
             let (game, summary) = commit_summary(commit)?;
-            timers.learn(game, summary, now);
+            timers.update(game, summary, now);
         }
-        // One sample stands for the whole message, whose entries were committed together.
+        // One sample is enough, since the entries of a message were committed together.
         if let Some(commit) = commits.commits.first() {
             metrics().consumer_lag("clocks", now.since(commit_summary(commit)?.1.head.at));
         }
         Ok(())
     }
 
-    fn hear_presence(&self, games: &Ids) -> Result<(), ApiError> {
+    fn on_presence(&self, games: &Ids) -> Result<(), ApiError> {
         let (mut timers, now) = (self.timers.lock(), self.platform.clock.now());
-        decode_ids(games)?.into_iter().for_each(|game| timers.notice_presence(GameId(game), now));
+        decode_ids(games)?.into_iter().for_each(|game| timers.presence_changed(GameId(game), now));
         Ok(())
     }
 
-    async fn sweep_for_ever(self: Arc<Self>) {
-        let mut rest = None;
+    async fn run_sweeps(self: Arc<Self>) {
+        let mut next = None;
         loop {
-            let pause = self.sweep_unless(&mut rest).await.map(|()| SWEEP).unwrap_or_else(|error| {
+            let pause = self.sweep_if_due(&mut next).await.map(|()| SWEEP_INTERVAL).unwrap_or_else(|error| {
                 tracing::warn!(%error, "the live games cannot be read");
-                SWEEP / 5
+                SWEEP_INTERVAL / 5
             });
             tokio::select! {
                 () = tokio::time::sleep(pause) => {}
-                () = self.gap.notified() => rest = None,
+                () = self.sweep_now.notified() => next = None,
             }
         }
     }
 
-    /// `rest` says until when no sweep is needed, if nothing changes.
-    async fn sweep_unless(&self, rest: &mut Option<(Instant, Circumstances)>) -> Result<(), StoreError> {
+    /// `next` holds the time of the next routine sweep, and the triggers as the last sweep found them.
+    async fn sweep_if_due(&self, next: &mut Option<(Instant, SweepTriggers)>) -> Result<(), StoreError> {
         let Platform { store, clock, .. } = &self.platform;
         let outages = store.heartbeats().pulse().await?.outages;
-        let found = Circumstances { outages, leases: store.presence().leases(clock.now()).await? };
-        if rest.as_ref().is_none_or(|(until, before)| Instant::now() >= *until || found != *before) {
+        let found = SweepTriggers { outages, leases: store.presence().leases(clock.now()).await? };
+        if next.as_ref().is_none_or(|(until, before)| Instant::now() >= *until || found != *before) {
             let live = self.sweep().await?;
-            *rest = Some((Instant::now() + SWEEP_PER_GAME * live as u32, found));
+            *next = Some((Instant::now() + SWEEP_INTERVAL_PER_GAME * live as u32, found));
         }
         Ok(())
     }
 
-    /// Reads every live game's head, which is all that a restart or a lost message needs. Returns their number.
+    /// Reads every live game's head, which recovers from a restart or a lost message. Returns the number of games.
     async fn sweep(&self) -> Result<usize, StoreError> {
         let Platform { store, clock, .. } = &self.platform;
         self.timers.lock().begin_sweep();
@@ -133,7 +138,7 @@ impl Watchman {
             live += page.len();
             before = page.get(GAMES_AT_ONCE - 1).map(|last| last.id.0);
             let (mut timers, now) = (self.timers.lock(), clock.now());
-            page.into_iter().for_each(|game| timers.learn(game.id, game.summary, now));
+            page.into_iter().for_each(|game| timers.update(game.id, game.summary, now));
         }
         self.timers.lock().end_sweep(clock.now());
         metrics().live_games(live);
@@ -147,9 +152,9 @@ impl Watchman {
         Ok(live)
     }
 
-    async fn give_notice(self: Arc<Self>) -> Result<(), Infallible> {
-        if self.timers.lock().has_deadline_due(self.platform.clock.now() + NOTICE) {
-            self.platform.bus.hint(topics::DEADLINES, &Ids::default()).await;
+    async fn announce_deadlines(self: Arc<Self>) -> Result<(), Infallible> {
+        if self.timers.lock().has_deadline_due(self.platform.clock.now() + ANNOUNCE_AHEAD) {
+            self.platform.bus.notify(topics::DEADLINES, &Ids::default()).await;
         }
         Ok(())
     }
@@ -160,22 +165,22 @@ impl Watchman {
         if self.timers.lock().has_deadline_due(now) {
             let confirmed = self.platform.store.heartbeats().pulse().await?.confirmed;
             let overdue = self.timers.lock().take_overdue(confirmed, now);
-            self.ask_for_review(&overdue).await;
+            self.request_adjudication(&overdue).await;
         }
         Ok(())
     }
 
     async fn report_credits(self: Arc<Self>) -> Result<(), Infallible> {
-        let games = self.timers.lock().take_credits(CHORES_PER_TICK);
-        self.ask_for_review(&games).await;
+        let games = self.timers.lock().take_credits(REPORTS_PER_TICK);
+        self.request_adjudication(&games).await;
         Ok(())
     }
 
     /// A check that fails is made again after the next sweep.
     async fn report_presence(self: Arc<Self>) -> Result<(), StoreError> {
         let (now, mut behind) = (self.platform.clock.now(), Vec::new());
-        while behind.len() < CHORES_PER_TICK {
-            let games = self.timers.lock().take_presence_checks(now, CHORES_PER_TICK);
+        while behind.len() < REPORTS_PER_TICK {
+            let games = self.timers.lock().take_presence_checks(now, REPORTS_PER_TICK);
             if games.is_empty() {
                 break;
             }
@@ -185,13 +190,13 @@ impl Watchman {
                 |game: &GameId| timers.is_behind(*game, present.get(game).copied().unwrap_or_default(), now);
             behind.extend(games.into_iter().filter(is_behind));
         }
-        self.ask_for_review(&behind).await;
+        self.request_adjudication(&behind).await;
         Ok(())
     }
 
-    async fn ask_for_review(&self, games: &[GameId]) {
+    async fn request_adjudication(&self, games: &[GameId]) {
         for games in games.chunks(GAMES_AT_ONCE) {
-            self.platform.bus.hint(topics::REVIEWS, &encode_ids(games.iter().map(|game| game.0))).await;
+            self.platform.bus.notify(topics::ADJUDICATIONS, &encode_ids(games.iter().map(|game| game.0))).await;
         }
     }
 }

@@ -1,16 +1,16 @@
-//! At most one appointment for each game, in order of time.
+//! A priority queue of timers, with at most one for each game.
 
 use std::collections::{BTreeSet, HashMap};
 
 use qipan_table::{GameId, Timestamp};
 
 #[derive(Default)]
-pub(crate) struct Agenda {
+pub(crate) struct TimerQueue {
     by_game: HashMap<GameId, Timestamp>,
     by_time: BTreeSet<(Timestamp, GameId)>,
 }
 
-impl Agenda {
+impl TimerQueue {
     pub(crate) fn set(&mut self, game: GameId, at: Timestamp) {
         if let Some(old) = self.by_game.insert(game, at) {
             self.by_time.remove(&(old, game));
@@ -18,8 +18,8 @@ impl Agenda {
         self.by_time.insert((at, game));
     }
 
-    /// Keeps an earlier appointment.
-    pub(crate) fn set_by(&mut self, game: GameId, at: Timestamp) {
+    /// Sets the timer, unless it is already set to fire sooner.
+    pub(crate) fn set_if_sooner(&mut self, game: GameId, at: Timestamp) {
         if self.by_game.get(&game).is_none_or(|old| at < *old) {
             self.set(game, at);
         }
@@ -35,7 +35,7 @@ impl Agenda {
         self.by_time.first().is_some_and(|(at, _)| *at <= now)
     }
 
-    /// The earliest, up to `limit` of them.
+    /// Removes up to `limit` timers that are due, earliest first.
     pub(crate) fn take_due(&mut self, now: Timestamp, limit: usize) -> Vec<GameId> {
         let due = self.by_time.iter().take_while(|(at, _)| *at <= now).take(limit);
         let due: Vec<_> = due.map(|(_, game)| *game).collect();

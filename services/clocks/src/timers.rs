@@ -1,48 +1,49 @@
-//! When to look at each live game. Pure: the time and all news are passed in.
+//! When each live game is due to be adjudicated. There is no I/O here: the time and the games' states are passed in.
 
 use std::collections::HashMap;
 
 use qipan_games::{Millis, SeatSet};
 use qipan_table::{GameId, REMATCH_WINDOW, Summary, Timestamp};
 
-use crate::timer_queue::Agenda;
+use crate::timer_queue::TimerQueue;
 
-/// How soon the referee is told again, if the log has not moved on.
-const REMINDER: Millis = Millis::seconds(1);
-/// The referee is given a millisecond more for each so many games, since reminders would only add to its backlog.
-const REVIEWS_PER_MS: u64 = 4;
+/// How soon a request to adjudicate is repeated, if the log has not moved on.
+const RETRY_INTERVAL: Millis = Millis::seconds(1);
+/// The assumed speed of the rules service. Retries wait until it can have finished, or they would add to its backlog.
+const ADJUDICATIONS_PER_MS: u64 = 4;
 /// The presence checks that follow a sweep are spread out at this rate.
 const CHECKS_PER_MS: u64 = 10;
 /// A seat gets this long to open its stream, or to open it again, before it is reported as gone.
-const SETTLING: Millis = Millis::seconds(2);
+const RECONNECT_GRACE: Millis = Millis::seconds(2);
 
 #[derive(Default)]
 pub(crate) struct Timers {
-    games: HashMap<GameId, Known>,
-    deadlines: Agenda,
-    presence_checks: Agenda,
-    /// The games that are to be shown an outage's credit, by their deadlines.
-    credits: Agenda,
-    /// When the referee should be through with the deadlines that it has been told of.
+    games: HashMap<GameId, TrackedGame>,
+    deadlines: TimerQueue,
+    presence_checks: TimerQueue,
+    /// The games that are still to be credited with an outage, ordered by deadline.
+    credits: TimerQueue,
+    /// When the rules service should have finished with the deadlines reported so far.
     busy_until: Timestamp,
+    /// Counts the sweeps, each of which reads all live games from the store.
     sweep: u64,
 }
 
-struct Known {
+struct TrackedGame {
     summary: Summary,
-    /// The sweep that was the latest when this was learnt.
+    /// The value of `Timers::sweep` when this was recorded.
     sweep: u64,
 }
 
 impl Timers {
-    /// Takes in a game's head, from the bus or from a sweep. What was learnt before the latest sweep began gives way
-    /// even to an older head, since the database may have been restored.
-    pub(crate) fn learn(&mut self, game: GameId, summary: Summary, now: Timestamp) {
-        let known = self.games.get(&game);
-        if known.is_some_and(|known| known.sweep == self.sweep && known.summary.head.seq >= summary.head.seq) {
+    /// Records a game's state, from the bus or from a sweep. An older state is ignored, unless a sweep has begun since
+    /// the last update: the database may have been restored from a backup.
+    pub(crate) fn update(&mut self, game: GameId, summary: Summary, now: Timestamp) {
+        let tracked = self.games.get(&game);
+        if tracked.is_some_and(|tracked| tracked.sweep == self.sweep && tracked.summary.head.seq >= summary.head.seq) {
             return;
         }
-        let old = self.games.insert(game, Known { summary, sweep: self.sweep }).map(|known| known.summary);
+        let old = self.games.insert(game, TrackedGame { summary, sweep: self.sweep }).map(|tracked| tracked.summary);
         let has_moved = old.is_none_or(|old| old.head != summary.head);
         match summary.deadline {
             None => self.deadlines.remove(game),
@@ -52,9 +53,9 @@ impl Timers {
         if has_moved {
             self.credits.remove(game);
         }
-        // An offer of a rematch makes its owner expected again.
+        // Presence matters after the end too: whoever offers a rematch must stay connected.
         if old.is_none() || has_moved && summary.is_over() {
-            self.check_presence(game, now + SETTLING);
+            self.check_presence(game, now + RECONNECT_GRACE);
         }
     }
 
@@ -62,24 +63,25 @@ impl Timers {
         self.sweep += 1;
     }
 
-    /// Forgets the games that the sweep did not find live, unless a rematch is on offer, and looks again at everyone's
-    /// presence, since a replica that dies sends no word.
+    /// Forgets the games that the sweep did not find, unless a rematch is on offer. Rechecks everyone's presence, since
+    /// a projection replica that dies does not announce the streams that it lost.
     pub(crate) fn end_sweep(&mut self, now: Timestamp) {
         let has_offer =
             |game: &Summary| game.is_over() && !game.expected.is_empty() && now < game.head.at + REMATCH_WINDOW;
-        for (game, _) in self.games.extract_if(|_, known| known.sweep < self.sweep && !has_offer(&known.summary)) {
+        for (game, _) in self.games.extract_if(|_, tracked| tracked.sweep < self.sweep && !has_offer(&tracked.summary))
+        {
             self.deadlines.remove(game);
         }
-        let watched = self.games.iter().filter(|(_, known)| !known.summary.expected.is_empty());
+        let watched = self.games.iter().filter(|(_, tracked)| !tracked.summary.expected.is_empty());
         for (number, (game, _)) in (0..).zip(watched) {
-            self.presence_checks.set_by(*game, now + SETTLING + Millis(number / CHECKS_PER_MS));
+            self.presence_checks.set_if_sooner(*game, now + RECONNECT_GRACE + Millis(number / CHECKS_PER_MS));
         }
     }
 
-    /// Has the games that have not moved since an outage ended looked at, so that their players see the credit.
+    /// Queues the games that have not moved since an outage ended, so that their players see the time given back.
     pub(crate) fn credit_outage(&mut self, ended: Timestamp) {
-        for (game, known) in self.games.iter().filter(|(_, known)| known.summary.head.at < ended) {
-            if let Some(deadline) = known.summary.deadline {
+        for (game, tracked) in self.games.iter().filter(|(_, tracked)| tracked.summary.head.at < ended) {
+            if let Some(deadline) = tracked.summary.deadline {
                 self.credits.set(*game, deadline);
             }
         }
@@ -90,15 +92,15 @@ impl Timers {
         self.credits.take_due(Timestamp(i64::MAX), limit)
     }
 
-    /// A seat's streams have changed. A return is reported at once, a departure after it has settled.
-    pub(crate) fn notice_presence(&mut self, game: GameId, now: Timestamp) {
-        let is_awaited = self.games.get(&game).is_some_and(|known| !known.summary.absent.is_empty());
-        self.check_presence(game, if is_awaited { now } else { now + SETTLING });
+    /// A seat's streams have changed. A return is reported at once, a departure after [`RECONNECT_GRACE`].
+    pub(crate) fn presence_changed(&mut self, game: GameId, now: Timestamp) {
+        let has_absent_seat = self.games.get(&game).is_some_and(|tracked| !tracked.summary.absent.is_empty());
+        self.check_presence(game, if has_absent_seat { now } else { now + RECONNECT_GRACE });
     }
 
     fn check_presence(&mut self, game: GameId, at: Timestamp) {
-        if self.games.get(&game).is_some_and(|known| !known.summary.expected.is_empty()) {
-            self.presence_checks.set_by(game, at);
+        if self.games.get(&game).is_some_and(|tracked| !tracked.summary.expected.is_empty()) {
+            self.presence_checks.set_if_sooner(game, at);
         }
     }
 
@@ -106,13 +108,13 @@ impl Timers {
         self.deadlines.has_due(now)
     }
 
-    /// The games whose deadlines the heartbeats have passed.
+    /// The games that were due by `confirmed`, the latest time at which heartbeats show that the platform was up.
     pub(crate) fn take_overdue(&mut self, confirmed: Timestamp, now: Timestamp) -> Vec<GameId> {
         let overdue = self.deadlines.take_due(confirmed.min(now), usize::MAX);
-        self.busy_until = self.busy_until.max(now) + Millis(overdue.len() as u64 / REVIEWS_PER_MS);
+        self.busy_until = self.busy_until.max(now) + Millis(overdue.len() as u64 / ADJUDICATIONS_PER_MS);
         for game in &overdue {
-            if let Some(deadline) = self.games.get(game).and_then(|known| known.summary.deadline) {
-                self.deadlines.set(*game, deadline.max(self.busy_until + REMINDER));
+            if let Some(deadline) = self.games.get(game).and_then(|tracked| tracked.summary.deadline) {
+                self.deadlines.set(*game, deadline.max(self.busy_until + RETRY_INTERVAL));
             }
         }
         overdue
@@ -124,9 +126,9 @@ impl Timers {
 
     /// Whether the log is behind on who is `present`. If so, the game is checked again soon.
     pub(crate) fn is_behind(&mut self, game: GameId, present: SeatSet, now: Timestamp) -> bool {
-        let is_behind = self.games.get(&game).is_some_and(|known| known.summary.differs_from(present));
+        let is_behind = self.games.get(&game).is_some_and(|tracked| tracked.summary.differs_from(present));
         if is_behind {
-            self.check_presence(game, now + REMINDER);
+            self.check_presence(game, now + RETRY_INTERVAL);
         }
         is_behind
     }
@@ -153,12 +155,12 @@ mod tests {
     #[test]
     fn a_deadline_is_reported_once_the_heartbeats_pass_it_and_until_the_log_moves_on() {
         let mut timers = Timers::default();
-        timers.learn(GAME, at_entry(1, Some(5000)), START);
+        timers.update(GAME, at_entry(1, Some(5000)), START);
         assert!(!is_overdue(&mut timers, 4999, 9000));
         assert!(is_overdue(&mut timers, 5000, 9000));
         assert!(!is_overdue(&mut timers, 9999, 9999));
         assert!(is_overdue(&mut timers, 10_000, 10_000));
-        timers.learn(GAME, at_entry(2, None), START);
+        timers.update(GAME, at_entry(2, None), START);
         assert!(!is_overdue(&mut timers, 99_000, 99_000));
     }
 
@@ -167,9 +169,9 @@ mod tests {
     }
 
     #[test]
-    fn a_mass_of_deadlines_is_not_reported_again_before_the_referee_can_be_through() {
+    fn a_mass_of_deadlines_is_not_reported_again_before_rules_can_have_finished() {
         let mut timers = Timers::default();
-        (0..40_000).for_each(|number| timers.learn(game(number), at_entry(1, Some(5000)), START));
+        (0..40_000).for_each(|number| timers.update(game(number), at_entry(1, Some(5000)), START));
         let reported = [5000, 15_999, 16_000].map(|now| timers.take_overdue(Timestamp(now), Timestamp(now)).len());
         assert_eq!(reported, [40_000, 0, 40_000]);
     }
@@ -177,43 +179,43 @@ mod tests {
     #[test]
     fn an_outage_is_credited_a_few_games_at_a_time_and_first_where_time_is_shortest() {
         let mut timers = Timers::default();
-        (1..=4).for_each(|number| timers.learn(game(number), at_entry(1, Some(9000 - number)), START));
-        timers.learn(game(5), at_entry(1, None), START);
-        timers.learn(game(6), at_entry(200, Some(1000)), START);
+        (1..=4).for_each(|number| timers.update(game(number), at_entry(1, Some(9000 - number)), START));
+        timers.update(game(5), at_entry(1, None), START);
+        timers.update(game(6), at_entry(200, Some(1000)), START);
         timers.credit_outage(Timestamp(100));
-        timers.learn(game(3), at_entry(2, Some(9000)), START);
+        timers.update(game(3), at_entry(2, Some(9000)), START);
         assert_eq!([timers.take_credits(2), timers.take_credits(2)], [vec![game(4), game(2)], vec![game(1)]]);
     }
 
     #[test]
-    fn late_news_changes_nothing_but_a_sweep_after_a_restore_does() {
+    fn a_late_commit_changes_nothing_but_a_sweep_after_a_restore_does() {
         let mut timers = Timers::default();
-        timers.learn(GAME, at_entry(5, Some(9000)), START);
-        timers.learn(GAME, at_entry(4, Some(5000)), START);
+        timers.update(GAME, at_entry(5, Some(9000)), START);
+        timers.update(GAME, at_entry(4, Some(5000)), START);
         assert!(!is_overdue(&mut timers, 6000, 6000));
         timers.begin_sweep();
-        timers.learn(GAME, at_entry(4, Some(5000)), START);
+        timers.update(GAME, at_entry(4, Some(5000)), START);
         timers.end_sweep(START);
         assert!(is_overdue(&mut timers, 6000, 6000));
     }
 
     #[test]
-    fn the_owner_of_a_rematch_offer_is_looked_for_until_the_time_for_one_has_passed() {
+    fn the_owner_of_a_rematch_offer_is_tracked_until_the_time_for_one_has_passed() {
         let mut timers = Timers::default();
-        timers.learn(GAME, at_entry(2, None), START);
-        timers.learn(GAME, Summary { expected: SeatSet::all(1), ..at_entry(3, None) }, START);
-        assert_eq!(timers.take_presence_checks(START + SETTLING, 9), [GAME]);
-        for (now, is_known) in [(START + REMATCH_WINDOW, true), (START + REMATCH_WINDOW + SETTLING, false)] {
+        timers.update(GAME, at_entry(2, None), START);
+        timers.update(GAME, Summary { expected: SeatSet::all(1), ..at_entry(3, None) }, START);
+        assert_eq!(timers.take_presence_checks(START + RECONNECT_GRACE, 9), [GAME]);
+        for (now, is_tracked) in [(START + REMATCH_WINDOW, true), (START + REMATCH_WINDOW + RECONNECT_GRACE, false)] {
             timers.begin_sweep();
             timers.end_sweep(now);
-            assert_eq!(timers.is_behind(GAME, SeatSet::EMPTY, now), is_known);
+            assert_eq!(timers.is_behind(GAME, SeatSet::EMPTY, now), is_tracked);
         }
     }
 
     #[test]
     fn a_game_that_a_sweep_does_not_find_is_forgotten() {
         let mut timers = Timers::default();
-        timers.learn(GAME, at_entry(1, Some(5000)), START);
+        timers.update(GAME, at_entry(1, Some(5000)), START);
         timers.begin_sweep();
         timers.end_sweep(START);
         assert!(!is_overdue(&mut timers, 6000, 6000));

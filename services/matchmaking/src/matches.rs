@@ -52,7 +52,7 @@ pub(crate) fn require_players(name: &str, ids: &[PlayerId], available: &HashSet<
 pub(crate) async fn send(platform: &Platform, made: Match) {
     let traceparent = trace::traceparent(&tracing::Span::current());
     let message = internal::Match { game_id: made.game.0.into(), charter: Some(made.charter), traceparent };
-    platform.bus.hint(topics::MATCHES, &message).await;
+    platform.bus.notify(topics::MATCHES, &message).await;
 }
 
 async fn sweep(platform: Platform) -> Result<(), ApiError> {

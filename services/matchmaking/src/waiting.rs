@@ -62,7 +62,7 @@ pub(crate) fn life(asked_ms: u32, default: Millis, longest: Millis) -> Result<Mi
 pub(crate) async fn announce<T: Awaited>(platform: &Platform, ids: impl IntoIterator<Item = Uuid>) {
     let ids = encode_ids(ids);
     if !ids.ids.is_empty() {
-        platform.bus.hint(T::TOPIC, &ids).await;
+        platform.bus.notify(T::TOPIC, &ids).await;
     }
 }
 

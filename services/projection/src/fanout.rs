@@ -1,16 +1,17 @@
-//! The watchers that share one audience. Nothing here waits.
+//! Sends each item to all the watchers of one audience, without ever blocking the sender.
 
 use std::sync::Arc;
 
 use qipan_wire::pb::watch_game_response::Kind;
 use tokio::sync::mpsc;
 
-/// A watcher that is further behind than this is cut off, and starts again from a snapshot.
+/// A watcher that is further behind than this is dropped, and starts again from a snapshot.
 const BACKLOG: usize = 64;
-/// So many watchers are served at once. The rest have an usher, who takes as many at a time.
-const ROW: usize = 128;
-/// More than the calls that the gateways let in at once. An usher who is further behind is cut off with all the rows.
-const USHER_BACKLOG: usize = 20_000;
+/// The sender serves this many watchers itself. A background task serves the rest, in batches of this size.
+const BATCH: usize = 128;
+/// If the background task falls further behind, all its watchers are dropped. This is more than the calls that the
+/// gateways admit at once, so a burst of new watchers fits.
+const OVERFLOW_BACKLOG: usize = 20_000;
 
 #[derive(Clone)]
 #[cfg_attr(test, derive(Debug, PartialEq))]
@@ -22,70 +23,70 @@ pub(crate) enum Item {
 }
 
 #[derive(Default)]
-pub(crate) struct Crowd {
-    front_row: Vec<mpsc::Sender<Item>>,
-    usher: Option<mpsc::Sender<Errand>>,
+pub(crate) struct Fanout {
+    direct: Vec<mpsc::Sender<Item>>,
+    overflow: Option<mpsc::Sender<Command>>,
 }
 
-/// One queue holds both, so that a watcher gets exactly the items that came after it.
-enum Errand {
-    Seat(mpsc::Sender<Item>),
-    Show(Item),
+/// Both go through one queue, so that a watcher gets exactly the items that were sent after it subscribed.
+enum Command {
+    Subscribe(mpsc::Sender<Item>),
+    Send(Item),
 }
 
-impl Crowd {
-    pub(crate) fn join(&mut self) -> mpsc::Receiver<Item> {
+impl Fanout {
+    pub(crate) fn subscribe(&mut self) -> mpsc::Receiver<Item> {
         let (watcher, items) = mpsc::channel(BACKLOG);
-        if self.front_row.len() < ROW {
-            self.front_row.push(watcher);
+        if self.direct.len() < BATCH {
+            self.direct.push(watcher);
         } else {
-            self.usher.get_or_insert_with(|| {
-                let (usher, errands) = mpsc::channel(USHER_BACKLOG);
-                tokio::spawn(run_errands(errands));
-                usher
+            self.overflow.get_or_insert_with(|| {
+                let (overflow, commands) = mpsc::channel(OVERFLOW_BACKLOG);
+                tokio::spawn(run_overflow(commands));
+                overflow
             });
-            self.tell_usher(Errand::Seat(watcher));
+            self.send_to_overflow(Command::Subscribe(watcher));
         }
         items
     }
 
-    pub(crate) fn show(&mut self, item: Item) {
-        if self.usher.is_some() {
-            self.tell_usher(Errand::Show(item.clone()));
+    pub(crate) fn send(&mut self, item: Item) {
+        if self.overflow.is_some() {
+            self.send_to_overflow(Command::Send(item.clone()));
         }
-        show(&mut self.front_row, item);
+        send_to_all(&mut self.direct, item);
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.front_row.is_empty() && self.usher.is_none()
+        self.direct.is_empty() && self.overflow.is_none()
     }
 
-    fn tell_usher(&mut self, errand: Errand) {
-        self.usher = self.usher.take().filter(|usher| usher.try_send(errand).is_ok());
+    fn send_to_overflow(&mut self, command: Command) {
+        self.overflow = self.overflow.take().filter(|overflow| overflow.try_send(command).is_ok());
     }
 }
 
 /// The last watcher gets the item itself, and so needs no copy of its message.
-fn show(row: &mut Vec<mpsc::Sender<Item>>, item: Item) {
-    let mut copies = std::iter::repeat_n(item, row.len());
-    row.retain(|watcher| copies.next().is_some_and(|copy| watcher.try_send(copy).is_ok()));
+fn send_to_all(batch: &mut Vec<mpsc::Sender<Item>>, item: Item) {
+    let mut copies = std::iter::repeat_n(item, batch.len());
+    batch.retain(|watcher| copies.next().is_some_and(|copy| watcher.try_send(copy).is_ok()));
 }
 
-async fn run_errands(mut errands: mpsc::Receiver<Errand>) {
-    let mut rows: Vec<Vec<_>> = Vec::new();
-    while let Some(errand) = errands.recv().await {
-        match errand {
-            Errand::Seat(watcher) => match rows.iter_mut().find(|row| row.len() < ROW) {
-                Some(row) => row.push(watcher),
-                None => rows.push(vec![watcher]),
+async fn run_overflow(mut commands: mpsc::Receiver<Command>) {
+    let mut batches: Vec<Vec<_>> = Vec::new();
+    while let Some(command) = commands.recv().await {
+        match command {
+            Command::Subscribe(watcher) => match batches.iter_mut().find(|batch| batch.len() < BATCH) {
+                Some(batch) => batch.push(watcher),
+                None => batches.push(vec![watcher]),
             },
-            Errand::Show(item) => {
-                for row in &mut rows {
-                    // Meanwhile the last row's messages go out, and other games get their turn.
+            Command::Send(item) => {
+                for batch in &mut batches {
+                    // Lets the previous batch's messages go out, and other games be served.
                     tokio::task::yield_now().await;
-                    show(row, item.clone());
+                    send_to_all(batch, item.clone());
                 }
-                rows.retain(|row| !row.is_empty());
+                batches.retain(|batch| !batch.is_empty());
             }
         }
     }
@@ -102,13 +103,13 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn each_watcher_gets_in_order_exactly_what_came_after_it() {
-        let (mut crowd, mut watchers) = (Crowd::default(), Vec::new());
+    async fn each_watcher_gets_in_order_exactly_what_was_sent_after_it_subscribed() {
+        let (mut fanout, mut watchers) = (Fanout::default(), Vec::new());
         for number in 0..5 {
-            watchers.extend((0..ROW - 1).map(|_| (number, crowd.join())));
-            crowd.show(item(number));
+            watchers.extend((0..BATCH - 1).map(|_| (number, fanout.subscribe())));
+            fanout.send(item(number));
         }
-        drop(crowd);
+        drop(fanout);
         for (first, mut items) in watchers {
             for number in first..5 {
                 assert_eq!(items.recv().await, Some(item(number)));

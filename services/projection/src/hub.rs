@@ -1,4 +1,4 @@
-//! Keeps each watched game at the head of its log: from the bus when it can, and from the store when it must.
+//! Keeps each watched game at the head of its log: from the bus normally, and from the store after a gap.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -16,93 +16,94 @@ use qipan_wire::{ApiError, Reason, log, pb, view};
 use tokio::sync::Notify;
 
 use crate::game::{Game, without_receipt};
-use crate::presence::PresenceBook;
+use crate::presence::PresenceTracker;
 use crate::slots::{Slot, Slots};
-use crate::subscribers::Mailboxes;
+use crate::subscribers::Subscribers;
 
-/// A call waits up to this many pauses for a game that has been agreed to come into being.
-const START_PAUSES: usize = 20;
-const START_PAUSE: Duration = Duration::from_millis(250);
+/// How often a call polls for a game that has been matched but not yet created.
+const MAX_START_POLLS: usize = 20;
+const START_POLL_INTERVAL: Duration = Duration::from_millis(250);
 const SYNC_WAIT_LIMIT: Duration = Duration::from_secs(5);
 
 pub(crate) struct Hub {
     pub(crate) platform: Platform,
-    pub(crate) presence: Arc<PresenceBook>,
-    pub(crate) mailboxes: Mailboxes,
+    pub(crate) presence: Arc<PresenceTracker>,
+    pub(crate) subscribers: Subscribers,
     pub(crate) slots: Slots,
-    /// Rung when news may have been missed.
-    pub(crate) gap: Notify,
+    /// Wakes the reconciler after a bus message may have been lost.
+    pub(crate) reconcile_now: Notify,
 }
 
-/// Keeps a game in the hub. Since the hub is subscribed before anything is loaded, no entry falls in between.
-pub(crate) struct Held {
+/// Keeps a game in memory and up to date until it is dropped.
+pub(crate) struct GameHandle {
     pub(crate) hub: Arc<Hub>,
     slot: Arc<Slot>,
 }
 
 impl Hub {
     pub(crate) async fn start(platform: &Platform) -> Arc<Self> {
+        // Subscribes before any game is loaded, so that no entry falls between a load and the bus.
         let commits = platform.subscribe(topics::COMMITS).await;
         let hub = Arc::new(Self {
             platform: platform.clone(),
-            presence: PresenceBook::start(platform),
-            mailboxes: Mailboxes::default(),
+            presence: PresenceTracker::start(platform),
+            subscribers: Subscribers::default(),
             slots: Slots::new(),
-            gap: Notify::new(),
+            reconcile_now: Notify::new(),
         });
         metrics().add_watchers(0);
         platform.lifecycle.spawn("listener", Arc::clone(&hub).listen(commits));
-        platform.lifecycle.spawn("stream heartbeats", Arc::clone(&hub).beat_for_ever());
+        platform.lifecycle.spawn("stream heartbeats", Arc::clone(&hub).send_heartbeats());
         let this = Arc::clone(&hub);
-        platform.lifecycle.every("mailboxes", STREAM_HEARTBEAT, move || {
-            this.mailboxes.prune();
+        platform.lifecycle.every("prune subscribers", STREAM_HEARTBEAT, move || {
+            this.subscribers.prune();
             std::future::ready(Ok::<_, Infallible>(()))
         });
         hub
     }
 
-    pub(crate) fn hold(self: &Arc<Self>, id: GameId) -> Held {
-        Held { hub: Arc::clone(self), slot: self.slots.hold(id) }
+    pub(crate) fn acquire(self: &Arc<Self>, id: GameId) -> GameHandle {
+        GameHandle { hub: Arc::clone(self), slot: self.slots.acquire(id) }
     }
 
     async fn listen(self: Arc<Self>, mut commits: Subscription<Commits>) {
         loop {
-            if !commits.next().await.read(|news| self.hear_all(&news)) {
-                self.mailboxes.reset();
-                self.gap.notify_one();
+            if !commits.next().await.read(|batch| self.on_commits(&batch)) {
+                self.subscribers.reset();
+                self.reconcile_now.notify_one();
             }
         }
     }
 
-    fn hear_all(self: &Arc<Self>, news: &Commits) -> Result<(), ApiError> {
-        news.commits.iter().try_for_each(|commit| self.hear(commit))?;
-        // One sample stands for the whole message, whose entries were committed together.
-        if let Some(commit) = news.commits.first() {
+    fn on_commits(self: &Arc<Self>, batch: &Commits) -> Result<(), ApiError> {
+        batch.commits.iter().try_for_each(|commit| self.on_commit(commit))?;
+        // One sample is enough, since the entries of a message were committed together.
+        if let Some(commit) = batch.commits.first() {
             metrics().consumer_lag("projection", self.platform.clock.now().since(commit_summary(commit)?.1.head.at));
         }
         Ok(())
     }
 
-    fn hear(self: &Arc<Self>, commit: &Commit) -> Result<(), ApiError> {
-        self.mailboxes.deliver(commit)?;
+    fn on_commit(self: &Arc<Self>, commit: &Commit) -> Result<(), ApiError> {
+        self.subscribers.deliver(commit)?;
         let (id, summary) = commit_summary(commit)?;
         let Some(slot) = self.slots.get(id) else { return Ok(()) };
         let _span = trace::consumer("project", &commit.traceparent).entered();
         let mut game = slot.game.lock();
-        let (held, news) = (game.head(), summary.head);
-        if news.seq <= held.seq && news.at <= held.at {
+        let (cached, committed) = (game.head(), summary.head);
+        if committed.seq <= cached.seq && committed.at <= cached.at {
             return Ok(());
         }
-        let follows = news.seq == held.seq.next() && Timestamp(commit.previous_time_ms) == held.at;
+        let follows = committed.seq == cached.seq.next() && Timestamp(commit.previous_time_ms) == cached.at;
         let is_short = (1..SHORT_ENTRY_BYTES).contains(&commit.entry.len());
         let entry = (follows && is_short).then(|| log::from_bytes(&commit.entry).ok()).flatten();
-        // Whatever kept the entry from being folded, reading the log meets it again and reports it.
-        if entry.is_none_or(|entry| game.absorb([entry]).is_err()) {
-            if !slot.is_catch_up_due.swap(true, Ordering::SeqCst) {
+        // An error can be ignored here: reading the log runs into it again, and reports it.
+        if entry.is_none_or(|entry| game.apply_all([entry]).is_err()) {
+            if !slot.is_catch_up_pending.swap(true, Ordering::SeqCst) {
                 let (hub, slot) = (Arc::clone(self), Arc::clone(&slot));
                 tokio::spawn(async move { hub.catch_up(&slot).await });
             }
-        } else if news.seq == Seq::FIRST {
+        } else if committed.seq == Seq::FIRST {
             slot.created.notify_waiters();
         }
         Ok(())
@@ -115,24 +116,24 @@ impl Hub {
     }
 
     /// Brings a game up to the head that its log had at some moment during this call.
-    async fn sync(&self, slot: &Slot, asker: Option<PlayerId>) -> Result<(), ApiError> {
-        let ticket = slot.syncs_asked.fetch_add(1, Ordering::SeqCst) + 1;
-        let turn = tokio::time::timeout(SYNC_WAIT_LIMIT, slot.syncs_done.lock()).await;
-        let was_due = slot.is_catch_up_due.swap(false, Ordering::SeqCst);
-        let mut done = turn.map_err(|_| StoreError::TimedOut)?;
-        if *done < ticket || was_due {
-            let asked = slot.syncs_asked.load(Ordering::SeqCst);
-            self.read_log(slot, asker).await.inspect_err(|error| {
+    async fn sync(&self, slot: &Slot, caller: Option<PlayerId>) -> Result<(), ApiError> {
+        let request = slot.syncs_requested.fetch_add(1, Ordering::SeqCst) + 1;
+        let lock = tokio::time::timeout(SYNC_WAIT_LIMIT, slot.syncs_done.lock()).await;
+        let was_pending = slot.is_catch_up_pending.swap(false, Ordering::SeqCst);
+        let mut done = lock.map_err(|_| StoreError::TimedOut)?;
+        if *done < request || was_pending {
+            let requested = slot.syncs_requested.load(Ordering::SeqCst);
+            self.read_log(slot, caller).await.inspect_err(|error| {
                 if matches!(error.reason, Reason::CorruptLog | Reason::NewerRelease) {
                     slot.game.lock().reset();
                 }
             })?;
-            *done = asked;
+            *done = requested;
         }
         Ok(())
     }
 
-    async fn read_log(&self, slot: &Slot, asker: Option<PlayerId>) -> Result<(), ApiError> {
+    async fn read_log(&self, slot: &Slot, caller: Option<PlayerId>) -> Result<(), ApiError> {
         let replay = |entries: Vec<_>| {
             let entries: Vec<_> = entries.into_iter().map(without_receipt).collect();
             Ok((!entries.is_empty()).then(|| Table::replay(&entries)).transpose()?)
@@ -141,29 +142,29 @@ impl Hub {
             let head = slot.game.lock().head();
             if head != Head::default() {
                 if let Since::Entries(entries) = self.platform.replays.since(slot.id, head).await? {
-                    return Ok(slot.game.lock().absorb(entries)?);
+                    return Ok(slot.game.lock().apply_all(entries)?);
                 }
                 slot.game.lock().reset();
             }
-            let table = self.platform.replays.with_log(slot.id, asker, replay).await?;
-            if table.is_none_or(|table| slot.game.lock().begin_with(table)) {
+            let table = self.platform.replays.with_log(slot.id, caller, replay).await?;
+            if table.is_none_or(|table| slot.game.lock().set_if_empty(table)) {
                 return Ok(());
             }
         }
     }
 
-    /// Ticks that are missed are made up for, so that a busy replica's streams do not seem dead.
-    async fn beat_for_ever(self: Arc<Self>) {
-        let mut ticks = tokio::time::interval(STREAM_HEARTBEAT / Slots::SHELVES as u32);
-        for shelf in (0..Slots::SHELVES).cycle() {
+    /// Serves one shard a tick. Missed ticks are caught up, so that a busy replica's streams do not seem dead.
+    async fn send_heartbeats(self: Arc<Self>) {
+        let mut ticks = tokio::time::interval(STREAM_HEARTBEAT / Slots::SHARDS as u32);
+        for shard in (0..Slots::SHARDS).cycle() {
             ticks.tick().await;
             let now = self.platform.clock.now();
-            self.slots.on_shelf(shelf).iter().for_each(|slot| slot.game.lock().beat(now));
+            self.slots.in_shard(shard).iter().for_each(|slot| slot.game.lock().send_heartbeat(now));
         }
     }
 }
 
-impl Held {
+impl GameHandle {
     pub(crate) fn id(&self) -> GameId {
         self.slot.id
     }
@@ -173,43 +174,43 @@ impl Held {
     }
 
     /// The table, with every entry that was committed before this call.
-    pub(crate) async fn current(&self, asker: PlayerId) -> Result<Table, ApiError> {
-        let mut pauses = 0;
+    pub(crate) async fn current(&self, caller: PlayerId) -> Result<Table, ApiError> {
+        let mut polls = 0;
         loop {
             let created = self.slot.created.notified();
-            contain(self.id(), self.hub.sync(&self.slot, Some(asker))).await?;
+            contain(self.id(), self.hub.sync(&self.slot, Some(caller))).await?;
             if let Some(table) = self.game().table() {
                 return Ok(table.clone());
             }
             let absence = self.hub.platform.store.games().absence(self.id()).await;
-            if absence.reason != Reason::GameStarting || pauses == START_PAUSES {
+            if absence.reason != Reason::GameStarting || polls == MAX_START_POLLS {
                 return Err(absence);
             }
             tokio::select! {
                 () = created => {}
-                () = tokio::time::sleep(START_PAUSE) => {}
+                () = tokio::time::sleep(START_POLL_INTERVAL) => {}
             }
-            // It had no entry when this call began, so any table is recent enough.
+            // The log was empty when this call began, so any table is recent enough.
             if let Some(table) = self.game().table() {
                 return Ok(table.clone());
             }
-            pauses += 1;
+            polls += 1;
         }
     }
 
-    /// It replays the game, for the history.
+    /// Builds a whole view. Its history takes a replay, so a long game goes to a worker thread.
     pub(crate) async fn snapshot(
         &self,
         table: Table,
         audience: Audience,
-        asker: PlayerId,
+        caller: PlayerId,
     ) -> Result<pb::GameView, ApiError> {
         let (id, plies) = (self.id(), table.plies());
-        self.hub.platform.replays.run(plies, Some(asker), move || Ok(view::snapshot(id, &table, audience)?)).await
+        self.hub.platform.replays.run(plies, Some(caller), move || Ok(view::snapshot(id, &table, audience)?)).await
     }
 }
 
-impl Drop for Held {
+impl Drop for GameHandle {
     fn drop(&mut self) {
         self.hub.slots.release(self.slot.id);
     }

@@ -20,7 +20,7 @@ use tonic::service::Routes;
 
 pub async fn start(platform: Platform) -> Routes {
     let hub = hub::Hub::start(&platform).await;
-    platform.lifecycle.spawn("auditor", reconciler::for_ever(Arc::clone(&hub)));
+    platform.lifecycle.spawn("reconciler", reconciler::run(Arc::clone(&hub)));
     platform.beat_as(Vital::Projection);
     Routes::new(ViewServiceServer::new(api::Views(hub))).prepare()
 }

@@ -15,15 +15,15 @@ use tokio::time::{Instant, timeout_at};
 use crate::hub::Hub;
 
 const MAX_GAMES: u32 = 1000;
-/// How often the list is compared with the store, in case news was lost unnoticed.
+/// How often the list is compared with the store, in case a commit was lost unnoticed.
 const RECHECK: Duration = Duration::from_secs(30);
 
 struct MyGames {
     hub: Arc<Hub>,
     player: PlayerId,
-    /// With the time to read the store again.
-    mailbox: Option<(mpsc::Receiver<Arc<Listing>>, Instant)>,
-    /// `None` before the first message.
+    /// The changes to the player's games, and when to read the store again.
+    subscription: Option<(mpsc::Receiver<Arc<Listing>>, Instant)>,
+    /// What the client has been sent. `None` before the first message.
     sent: Option<HashMap<GameId, Summary>>,
 }
 
@@ -31,7 +31,7 @@ pub(crate) fn stream(
     hub: Arc<Hub>,
     player: PlayerId,
 ) -> impl Stream<Item = Result<pb::WatchMyGamesResponse, ApiError>> {
-    futures::stream::try_unfold(MyGames { hub, player, mailbox: None, sent: None }, |mut games| async move {
+    futures::stream::try_unfold(MyGames { hub, player, subscription: None, sent: None }, |mut games| async move {
         Ok(Some((games.next().await?, games)))
     })
 }
@@ -40,23 +40,23 @@ impl MyGames {
     async fn next(&mut self) -> Result<pb::WatchMyGamesResponse, ApiError> {
         let heartbeat = Instant::now() + STREAM_HEARTBEAT;
         loop {
-            let (Some((mailbox, recheck)), Some(sent)) = (&mut self.mailbox, &mut self.sent) else {
+            let (Some((subscription, recheck)), Some(sent)) = (&mut self.subscription, &mut self.sent) else {
                 match self.reload().await? {
                     Some(list) => return Ok(list),
                     None => continue,
                 }
             };
             if Instant::now() >= *recheck {
-                self.mailbox = None;
+                self.subscription = None;
                 continue;
             }
-            match timeout_at(heartbeat, mailbox.recv()).await {
+            match timeout_at(heartbeat, subscription.recv()).await {
                 Ok(Some(game)) if sent.get(&game.id).is_some_and(|old| old.head.seq >= game.summary.head.seq) => {}
                 Ok(Some(game)) => {
                     sent.insert(game.id, game.summary);
                     return Ok(pb::WatchMyGamesResponse { games: vec![game.encode()], complete: false });
                 }
-                Ok(None) => self.mailbox = None,
+                Ok(None) => self.subscription = None,
                 Err(_) => return Ok(pb::WatchMyGamesResponse::default()),
             }
         }
@@ -64,7 +64,7 @@ impl MyGames {
 
     /// The whole list, unless the client has it already.
     async fn reload(&mut self) -> Result<Option<pb::WatchMyGamesResponse>, ApiError> {
-        self.mailbox = Some((self.hub.mailboxes.open(self.player), Instant::now() + RECHECK));
+        self.subscription = Some((self.hub.subscribers.subscribe(self.player), Instant::now() + RECHECK));
         let games = self.hub.platform.store.games().live_of(self.player, MAX_GAMES).await?;
         let live: HashMap<_, _> = games.iter().map(|game| (game.id, game.summary)).collect();
         let sent = self.sent.replace(live).map(|mut sent| {

@@ -12,29 +12,31 @@ use qipan_store::{LeaseId, StoreError};
 use qipan_table::{GameId, Timestamp};
 use qipan_wire::bus::encode_ids;
 
-const FLUSH: Duration = Duration::from_millis(100);
-const RENEWAL: Millis = Millis::seconds(1);
+const FLUSH_INTERVAL: Duration = Duration::from_millis(100);
+const RENEWAL_INTERVAL: Millis = Millis::seconds(1);
 const GAMES_AT_ONCE: usize = 2000;
 
 #[derive(Default)]
-pub(crate) struct PresenceBook(Mutex<Book>);
+pub(crate) struct PresenceTracker(Mutex<State>);
 
 #[derive(Default)]
-struct Book {
+struct State {
+    /// How many streams each seat has open.
     streams: HashMap<GameId, BySeat<u32>>,
-    unwritten: HashSet<GameId>,
+    /// The games whose presence has changed since it was stored.
+    dirty: HashSet<GameId>,
     /// With the time of its last renewal.
     lease: Option<(LeaseId, Timestamp)>,
 }
 
 /// Keeps seats present until it is dropped.
-pub(crate) struct Attendance {
-    book: Arc<PresenceBook>,
+pub(crate) struct PresenceGuard {
+    tracker: Arc<PresenceTracker>,
     game: GameId,
     seats: SeatSet,
 }
 
-impl Book {
+impl State {
     fn present(&self, game: GameId) -> SeatSet {
         let Some(streams) = self.streams.get(&game) else { return SeatSet::EMPTY };
         SeatSet::all(Seat::LIMIT).iter().filter(|seat| streams[*seat] > 0).collect()
@@ -46,34 +48,34 @@ impl Book {
         seats.iter().for_each(|seat| streams[seat] = streams[seat].saturating_add_signed(change));
         let after = self.present(game);
         if after != before {
-            self.unwritten.insert(game);
+            self.dirty.insert(game);
         }
         if after.is_empty() {
             self.streams.remove(&game);
         }
     }
 
-    fn take_unwritten(&mut self) -> Vec<(GameId, SeatSet)> {
-        let games: Vec<_> = self.unwritten.extract_if(|_| true).take(GAMES_AT_ONCE).collect();
+    fn take_dirty(&mut self) -> Vec<(GameId, SeatSet)> {
+        let games: Vec<_> = self.dirty.extract_if(|_| true).take(GAMES_AT_ONCE).collect();
         games.into_iter().map(|game| (game, self.present(game))).collect()
     }
 }
 
-impl PresenceBook {
+impl PresenceTracker {
     pub(crate) fn start(platform: &Platform) -> Arc<Self> {
-        let book = Arc::new(Self::default());
-        let (this, cloned) = (Arc::clone(&book), platform.clone());
-        platform.lifecycle.every("presence", FLUSH, move || Arc::clone(&this).flush(cloned.clone()));
-        book
+        let tracker = Arc::new(Self::default());
+        let (this, cloned) = (Arc::clone(&tracker), platform.clone());
+        platform.lifecycle.every("presence", FLUSH_INTERVAL, move || Arc::clone(&this).flush(cloned.clone()));
+        tracker
     }
 
-    pub(crate) fn attend(self: &Arc<Self>, game: GameId, seats: SeatSet) -> Attendance {
+    pub(crate) fn mark_present(self: &Arc<Self>, game: GameId, seats: SeatSet) -> PresenceGuard {
         self.0.lock().count(game, seats, 1);
-        Attendance { book: Arc::clone(self), game, seats }
+        PresenceGuard { tracker: Arc::clone(self), game, seats }
     }
 
     async fn flush(self: Arc<Self>, platform: Platform) -> Result<(), StoreError> {
-        // Streams that end because this replica does are no departures: the lease covers their move to another.
+        // Streams that end in a drain are not players leaving. The lease keeps them present while they reconnect.
         if platform.lifecycle.is_draining() {
             return Ok(());
         }
@@ -83,10 +85,10 @@ impl PresenceBook {
 
     async fn write(&self, platform: &Platform) -> Result<(), StoreError> {
         let lease = self.lease(platform).await?;
-        let changes = self.0.lock().take_unwritten();
+        let changes = self.0.lock().take_dirty();
         if !changes.is_empty() {
             platform.store.presence().set(lease, &changes).await?;
-            platform.bus.hint(topics::PRESENCE, &encode_ids(changes.iter().map(|(game, _)| game.0))).await;
+            platform.bus.notify(topics::PRESENCE, &encode_ids(changes.iter().map(|(game, _)| game.0))).await;
         }
         Ok(())
     }
@@ -94,12 +96,12 @@ impl PresenceBook {
     async fn lease(&self, platform: &Platform) -> Result<LeaseId, StoreError> {
         let (presence, now, held) = (platform.store.presence(), platform.clock.now(), self.0.lock().lease);
         let lease = match held {
-            Some((lease, renewed)) if now.since(renewed) < RENEWAL => return Ok(lease),
+            Some((lease, renewed)) if now.since(renewed) < RENEWAL_INTERVAL => return Ok(lease),
             Some((lease, _)) if presence.renew(lease, now).await? => lease,
             _ => {
                 let lease = presence.lease(now).await?;
-                let mut book = self.0.lock();
-                book.unwritten = book.streams.keys().copied().collect();
+                let mut state = self.0.lock();
+                state.dirty = state.streams.keys().copied().collect();
                 lease
             }
         };
@@ -108,8 +110,8 @@ impl PresenceBook {
     }
 }
 
-impl Drop for Attendance {
+impl Drop for PresenceGuard {
     fn drop(&mut self) {
-        self.book.0.lock().count(self.game, self.seats, -1);
+        self.tracker.0.lock().count(self.game, self.seats, -1);
     }
 }

@@ -1,4 +1,4 @@
-//! Compares the watched games with their logs, to find those whose last entry was never heard of.
+//! Compares the watched games with the store, and catches up those whose last commit was lost on the bus.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -12,74 +12,73 @@ use qipan_table::Head;
 use crate::hub::Hub;
 use crate::slots::{Slot, Slots};
 
-/// While nothing is known to be lost, each pause is followed by a fifth of the games, or about this many if that is less.
-const GAMES_AT_LEISURE: usize = 2000;
-const SHELVES_AT_LEISURE: usize = Slots::SHELVES.div_ceil(5);
-const PAUSE: Duration = Duration::from_secs(1);
-/// While the bus takes longer than this to answer, games are followed from the store at about this pace.
-const BUS_CHECK: Duration = Duration::from_millis(400);
-/// News that is this late is lost, and not on its way.
+/// A routine pass checks a fifth of the shards, and stops early at about this many games. An urgent pass checks all.
+const GAMES_PER_PASS: usize = 2000;
+const SHARDS_PER_PASS: usize = Slots::SHARDS.div_ceil(5);
+const PASS_INTERVAL: Duration = Duration::from_secs(1);
+/// How often the bus is pinged, and how long it has to answer. Each failed ping starts an urgent pass.
+const PING_INTERVAL: Duration = Duration::from_millis(400);
+/// A commit that has not arrived after this long counts as lost.
 const LOST_AFTER: Millis = Millis::seconds(2);
 const HEADS_AT_ONCE: usize = 500;
 const SYNCS_AT_ONCE: usize = 4;
 
-pub(crate) async fn for_ever(hub: Arc<Hub>) {
-    let mut next_shelf = 0;
+pub(crate) async fn run(hub: Arc<Hub>) {
+    let mut next_shard = 0;
     loop {
         let is_urgent = tokio::select! {
-            () = tokio::time::sleep(PAUSE) => false,
-            () = hub.gap.notified() => true,
-            () = bus_fails(&hub) => true,
+            () = tokio::time::sleep(PASS_INTERVAL) => false,
+            () = hub.reconcile_now.notified() => true,
+            () = until_bus_fails(&hub) => true,
         };
-        let (shelves, games) =
-            if is_urgent { (Slots::SHELVES, usize::MAX) } else { (SHELVES_AT_LEISURE, GAMES_AT_LEISURE) };
-        let (mut slots, end) = (Vec::new(), next_shelf + shelves);
-        while next_shelf < end && slots.len() < games {
-            slots.extend(hub.slots.on_shelf(next_shelf));
-            next_shelf += 1;
+        let (shards, games) = if is_urgent { (Slots::SHARDS, usize::MAX) } else { (SHARDS_PER_PASS, GAMES_PER_PASS) };
+        let (mut slots, end) = (Vec::new(), next_shard + shards);
+        while next_shard < end && slots.len() < games {
+            slots.extend(hub.slots.in_shard(next_shard));
+            next_shard += 1;
         }
-        // In the order of the index, whose pages are then read once.
+        // Sorted as the database's index is, so that each of its pages is read once.
         slots.sort_unstable_by_key(|slot| slot.id);
-        match audit(&hub, &slots).await {
-            // Where the news of one game was lost, that of others may be.
-            Ok(true) if !is_urgent => hub.gap.notify_one(),
+        match reconcile(&hub, &slots).await {
+            // If one commit was lost, others may have been.
+            Ok(true) if !is_urgent => hub.reconcile_now.notify_one(),
             Ok(_) => {}
             Err(error) => {
                 tracing::warn!(%error, "the watched games cannot be compared with their logs");
-                tokio::time::sleep(PAUSE).await;
-                hub.gap.notify_one();
+                tokio::time::sleep(PASS_INTERVAL).await;
+                hub.reconcile_now.notify_one();
             }
         }
     }
 }
 
-async fn bus_fails(hub: &Hub) {
+async fn until_bus_fails(hub: &Hub) {
     loop {
-        tokio::time::sleep(BUS_CHECK).await;
-        if !matches!(tokio::time::timeout(BUS_CHECK, hub.platform.bus.ping()).await, Ok(Ok(()))) {
+        tokio::time::sleep(PING_INTERVAL).await;
+        if !matches!(tokio::time::timeout(PING_INTERVAL, hub.platform.bus.ping()).await, Ok(Ok(()))) {
             return;
         }
     }
 }
 
-/// Returns whether any news had been lost.
-async fn audit(hub: &Hub, slots: &[Arc<Slot>]) -> Result<bool, StoreError> {
+/// Returns whether any commit had been lost.
+async fn reconcile(hub: &Hub, slots: &[Arc<Slot>]) -> Result<bool, StoreError> {
     let mut was_lost = false;
     for slots in slots.chunks(HEADS_AT_ONCE) {
         let (ids, before): (Vec<_>, Vec<_>) = slots.iter().map(|slot| (slot.id, slot.game.lock().head())).unzip();
         let long_ago = hub.platform.clock.now() - LOST_AFTER;
         let stored = hub.platform.store.games().get(&ids).await?;
         let stored: HashMap<_, _> = stored.into_iter().map(|game| (game.id, game.summary.head)).collect();
-        let mut adrift = Vec::new();
+        let mut catch_ups = Vec::new();
         for (slot, before) in slots.iter().zip(before) {
-            let (held, stored) = (slot.game.lock().head(), stored.get(&slot.id).copied().unwrap_or_default());
-            // A game that has moved past the row while it was being read is not behind it.
-            if held != stored && (held == before || held.seq < stored.seq) {
-                was_lost |= held != Head::default() && stored.at < long_ago;
-                adrift.push(hub.catch_up(slot));
+            let (cached, stored) = (slot.game.lock().head(), stored.get(&slot.id).copied().unwrap_or_default());
+            // A game that advanced during the query may rightly be ahead of the stored head.
+            if cached != stored && (cached == before || cached.seq < stored.seq) {
+                was_lost |= cached != Head::default() && stored.at < long_ago;
+                catch_ups.push(hub.catch_up(slot));
             }
         }
-        futures::stream::iter(adrift).buffer_unordered(SYNCS_AT_ONCE).collect::<()>().await;
+        futures::stream::iter(catch_ups).buffer_unordered(SYNCS_AT_ONCE).collect::<()>().await;
     }
     Ok(was_lost)
 }

@@ -1,4 +1,4 @@
-//! The games that someone holds on this replica.
+//! The games in memory on this replica, each kept for as long as a call or a stream uses it.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -13,56 +13,69 @@ use crate::game::Game;
 pub(crate) struct Slot {
     pub(crate) id: GameId,
     pub(crate) game: Mutex<Game>,
+    /// Wakes the calls that wait for the game's first entry.
     pub(crate) created: Notify,
-    /// A task is on its way to read the log, and will read all that is heard of before it begins.
-    pub(crate) is_catch_up_due: AtomicBool,
-    pub(crate) syncs_asked: AtomicU64,
-    /// How many had been asked for when the last read of the log began.
+    /// A task to read the log has been spawned and has not begun, so there is no need for another.
+    pub(crate) is_catch_up_pending: AtomicBool,
+    /// Counts the requests to read the log, so that concurrent ones can share a read.
+    pub(crate) syncs_requested: AtomicU64,
+    /// The requests that the last read covered. It is locked during a read.
     pub(crate) syncs_done: tokio::sync::Mutex<u64>,
 }
 
-/// Each game with the number of its holders.
-type Shelf = Mutex<HashMap<GameId, (Arc<Slot>, usize)>>;
+/// Each game with its reference count.
+type Shard = Mutex<HashMap<GameId, (Arc<Slot>, usize)>>;
 
-/// Shelved by the last byte of the id, which is random. A chore takes a shelf at a time, so no move waits for it all.
-pub(crate) struct Slots([Shelf; Self::SHELVES]);
+/// Sharded by the last byte of the id, which is random. Background scans lock one shard at a time, so that they do not
+/// acquire up moves.
+pub(crate) struct Slots([Shard; Self::SHARDS]);
 
 impl Slots {
-    pub(crate) const SHELVES: usize = 256;
+    pub(crate) const SHARDS: usize = 256;
 
     pub(crate) fn new() -> Self {
-        Self(std::array::from_fn(|_| Shelf::default()))
+        Self(std::array::from_fn(|_| Shard::default()))
     }
 
-    fn shelf_of(&self, id: GameId) -> &Shelf {
+    fn shard_of(&self, id: GameId) -> &Shard {
         &self.0[usize::from(id.0.as_bytes()[15])]
     }
 
-    pub(crate) fn hold(&self, id: GameId) -> Arc<Slot> {
+    pub(crate) fn acquire(&self, id: GameId) -> Arc<Slot> {
         let empty = || {
-            let (game, is_catch_up_due, syncs_done) = Default::default();
-            (Arc::new(Slot { id, game, created: Notify::new(), is_catch_up_due, syncs_asked: 0.into(), syncs_done }), 0)
+            let (game, is_catch_up_pending, syncs_done) = Default::default();
+            (
+                Arc::new(Slot {
+                    id,
+                    game,
+                    created: Notify::new(),
+                    is_catch_up_pending,
+                    syncs_requested: 0.into(),
+                    syncs_done,
+                }),
+                0,
+            )
         };
-        let mut shelf = self.shelf_of(id).lock();
-        let (slot, holders) = shelf.entry(id).or_insert_with(empty);
-        *holders += 1;
+        let mut shard = self.shard_of(id).lock();
+        let (slot, references) = shard.entry(id).or_insert_with(empty);
+        *references += 1;
         Arc::clone(slot)
     }
 
     pub(crate) fn release(&self, id: GameId) {
-        let mut shelf = self.shelf_of(id).lock();
-        match shelf.get_mut(&id) {
-            Some((_, holders)) if *holders > 1 => *holders -= 1,
-            _ => drop(shelf.remove(&id)),
+        let mut shard = self.shard_of(id).lock();
+        match shard.get_mut(&id) {
+            Some((_, references)) if *references > 1 => *references -= 1,
+            _ => drop(shard.remove(&id)),
         }
     }
 
     pub(crate) fn get(&self, id: GameId) -> Option<Arc<Slot>> {
-        self.shelf_of(id).lock().get(&id).map(|(slot, _)| Arc::clone(slot))
+        self.shard_of(id).lock().get(&id).map(|(slot, _)| Arc::clone(slot))
     }
 
-    /// The numbers go round.
-    pub(crate) fn on_shelf(&self, number: usize) -> Vec<Arc<Slot>> {
-        self.0[number % Self::SHELVES].lock().values().map(|(slot, _)| Arc::clone(slot)).collect()
+    /// `number` is taken modulo [`Self::SHARDS`].
+    pub(crate) fn in_shard(&self, number: usize) -> Vec<Arc<Slot>> {
+        self.0[number % Self::SHARDS].lock().values().map(|(slot, _)| Arc::clone(slot)).collect()
     }
 }

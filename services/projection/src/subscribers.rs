@@ -12,21 +12,21 @@ use tokio::sync::mpsc;
 
 const BACKLOG: usize = 256;
 
-/// A stream whose mailbox is taken away reads its list from the store again.
+/// A subscriber that is dropped, for falling behind or after a gap, reads its list from the store again.
 #[derive(Default)]
-pub(crate) struct Mailboxes(Mutex<HashMap<PlayerId, Vec<mpsc::Sender<Arc<Listing>>>>>);
+pub(crate) struct Subscribers(Mutex<HashMap<PlayerId, Vec<mpsc::Sender<Arc<Listing>>>>>);
 
-impl Mailboxes {
-    pub(crate) fn open(&self, player: PlayerId) -> mpsc::Receiver<Arc<Listing>> {
+impl Subscribers {
+    pub(crate) fn subscribe(&self, player: PlayerId) -> mpsc::Receiver<Arc<Listing>> {
         let (sender, receiver) = mpsc::channel(BACKLOG);
         self.0.lock().entry(player).or_default().push(sender);
         receiver
     }
 
     pub(crate) fn deliver(&self, commit: &Commit) -> Result<(), ApiError> {
-        let mut mailboxes = self.0.lock();
+        let mut subscribers = self.0.lock();
         for player in &commit.player_ids {
-            if let Some(senders) = mailboxes.get_mut(&PlayerId(uuid(player)?)) {
+            if let Some(senders) = subscribers.get_mut(&PlayerId(uuid(player)?)) {
                 let listing = Arc::new(Listing::of_commit(commit)?);
                 senders.retain(|sender| sender.try_send(Arc::clone(&listing)).is_ok());
             }

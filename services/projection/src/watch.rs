@@ -12,8 +12,8 @@ use qipan_wire::{ApiError, pb};
 use tokio::sync::mpsc;
 
 use crate::fanout::Item;
-use crate::hub::Held;
-use crate::presence::Attendance;
+use crate::hub::GameHandle;
+use crate::presence::PresenceGuard;
 
 /// The last entry that a client holds.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,34 +28,34 @@ impl Cursor {
     }
 }
 
-/// What a client is sent before the live updates.
-type Opening = Box<dyn Iterator<Item = Result<Kind, ApiError>> + Send>;
+/// What a client is sent before the live updates: a snapshot, or the updates that it missed.
+type Backfill = Box<dyn Iterator<Item = Result<Kind, ApiError>> + Send>;
 
 struct Watch {
-    held: Held,
+    handle: GameHandle,
     player: PlayerId,
     audience: Audience,
-    opening: Option<Opening>,
+    backfill: Option<Backfill>,
     /// `None` if the table is closed.
     live: Option<mpsc::Receiver<Item>>,
-    _attendance: Option<Attendance>,
+    _presence: Option<PresenceGuard>,
 }
 
 pub(crate) async fn open(
-    held: Held,
+    handle: GameHandle,
     player: PlayerId,
     wish: Wish,
     cursor: Cursor,
 ) -> Result<impl Stream<Item = Result<pb::WatchGameResponse, ApiError>>, ApiError> {
-    let table = held.current(player).await?;
+    let table = handle.current(player).await?;
     let audience = table.audience(player, wish)?;
-    // On any clock, since an offer of a rematch lasts only while its owner is there.
-    let is_tracked = !table.charter().is_one_device() && !table.is_closed(held.hub.platform.clock.now());
+    // Untimed games are tracked too, since a rematch offer lasts only while its owner is connected.
+    let is_tracked = !table.charter().is_one_device() && !table.is_closed(handle.hub.platform.clock.now());
     let seats = Some(audience.seats()).filter(|seats| is_tracked && !seats.is_empty());
-    let attendance = seats.map(|seats| held.hub.presence.attend(held.id(), seats));
+    let presence = seats.map(|seats| handle.hub.presence.mark_present(handle.id(), seats));
     metrics().add_watchers(1);
-    let mut watch = Watch { held, player, audience, opening: None, live: None, _attendance: attendance };
-    contain(watch.held.id(), watch.attach(cursor)).await?;
+    let mut watch = Watch { handle, player, audience, backfill: None, live: None, _presence: presence };
+    contain(watch.handle.id(), watch.attach(cursor)).await?;
     Ok(futures::stream::try_unfold(Box::new(watch), |mut watch| async move {
         Ok(watch.next().await?.map(|kind| (pb::WatchGameResponse { kind: Some(kind) }, watch)))
     }))
@@ -70,37 +70,37 @@ impl Drop for Watch {
 impl Watch {
     async fn next(&mut self) -> Result<Option<Kind>, ApiError> {
         loop {
-            if let Some(opening) = &mut self.opening
-                && let Some(kind) = contain(self.held.id(), async { opening.next().transpose() }).await?
+            if let Some(backfill) = &mut self.backfill
+                && let Some(kind) = contain(self.handle.id(), async { backfill.next().transpose() }).await?
             {
                 return Ok(Some(kind));
             }
-            self.opening = None;
+            self.backfill = None;
             let Some(live) = &mut self.live else { return Ok(None) };
             match live.recv().await {
                 Some(Item::Message(kind)) => return Ok(Some(Arc::unwrap_or_clone(kind))),
                 Some(Item::Closed) => return Ok(None),
-                // Boxed, so that each idle stream does not carry room for it.
-                None => Box::pin(self.start_again()).await?,
+                // Boxed, to keep this large future out of every idle stream's state.
+                None => Box::pin(self.resubscribe()).await?,
             }
         }
     }
 
-    async fn start_again(&mut self) -> Result<(), ApiError> {
-        self.held.current(self.player).await?;
-        contain(self.held.id(), self.attach(Cursor::default())).await
+    async fn resubscribe(&mut self) -> Result<(), ApiError> {
+        self.handle.current(self.player).await?;
+        contain(self.handle.id(), self.attach(Cursor::default())).await
     }
 
-    /// Joins the live feed first, and then works out what the client lacks of the table that it joined at.
+    /// Subscribes to live updates first and then works out what the client missed, so that nothing falls in between.
     async fn attach(&mut self, cursor: Cursor) -> Result<(), ApiError> {
-        let attached = self.held.game().attach(self.audience);
+        let attached = self.handle.game().attach(self.audience);
         let (table, live) = attached.ok_or_else(|| ApiError::try_again("a game was reset while a watch opened"))?;
-        self.live = (!table.is_closed(self.held.hub.platform.clock.now())).then_some(live);
+        self.live = (!table.is_closed(self.handle.hub.platform.clock.now())).then_some(live);
         if !cursor.is_at(&table) {
-            self.opening = Some(match self.missed(cursor, &table).await? {
+            self.backfill = Some(match self.missed(cursor, &table).await? {
                 Some(updates) => updates,
                 None => {
-                    let snapshot = self.held.snapshot(table, self.audience, self.player).await?;
+                    let snapshot = self.handle.snapshot(table, self.audience, self.player).await?;
                     Box::new(std::iter::once(Ok(Kind::Snapshot(snapshot))))
                 }
             });
@@ -110,7 +110,7 @@ impl Watch {
 
     /// The updates from `cursor` to `joined`, made one at a time as they are sent; `None` if the cursor is not in
     /// the log, or a snapshot is less work.
-    async fn missed(&mut self, cursor: Cursor, joined: &Table) -> Result<Option<Opening>, ApiError> {
+    async fn missed(&mut self, cursor: Cursor, joined: &Table) -> Result<Option<Backfill>, ApiError> {
         let (joined, audience) = (joined.head(), self.audience);
         if cursor.seq == Seq::NONE || !(1..SHORT_LOG).contains(&joined.seq.0.saturating_sub(cursor.seq.0)) {
             return Ok(None);
@@ -120,12 +120,12 @@ impl Watch {
             if entries.last().map(|entry| entry.head) != Some(joined) {
                 return Err(ApiError::try_again("a game's log changed while a watch opened"));
             }
-            // Only what is missed is kept while the client reads, or does not.
+            // Only the missed entries stay in memory, since the client may be slow to read them.
             let missed = entries.split_off(cursor.seq.0 as usize);
             Ok((Table::replay(&entries)?, missed))
         };
-        let replays = &self.held.hub.platform.replays;
-        let (mut table, missed) = replays.with_log(self.held.id(), Some(self.player), replay).await?;
+        let replays = &self.handle.hub.platform.replays;
+        let (mut table, missed) = replays.with_log(self.handle.id(), Some(self.player), replay).await?;
         if !cursor.is_at(&table) {
             return Ok(None);
         }

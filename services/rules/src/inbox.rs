@@ -20,7 +20,7 @@ const REVIEW_BATCHES_AT_ONCE: usize = 16;
 pub(crate) async fn start(platform: &Platform, referee: &Arc<Referee>) {
     let matches = platform.subscribe(topics::MATCHES).await;
     platform.lifecycle.spawn("matches", handle(matches, MATCHES_AT_ONCE, Arc::clone(referee), create));
-    let reviews = platform.subscribe(topics::REVIEWS).await;
+    let reviews = platform.subscribe(topics::ADJUDICATIONS).await;
     platform.lifecycle.spawn("reviews", handle(reviews, REVIEW_BATCHES_AT_ONCE, Arc::clone(referee), review));
 }
 

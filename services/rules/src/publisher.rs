@@ -94,14 +94,14 @@ impl Relay {
     async fn send_hints(&self, news: &News) {
         let restarted: Vec<_> = news.iter().filter_map(|(row, _)| row.next_game.and(Some(row.listing.id.0))).collect();
         if !restarted.is_empty() {
-            self.platform.bus.hint(topics::RESTARTS, &encode_ids(restarted)).await;
+            self.platform.bus.notify(topics::RESTARTS, &encode_ids(restarted)).await;
         }
         let ended: Vec<_> = news.iter().filter(|(row, _)| row.ending.is_some()).collect();
         if !ended.is_empty() {
             let mut hint = encode_ids(ended.iter().map(|(row, _)| row.listing.id.0));
-            self.platform.bus.hint(topics::FINISHED, &hint).await;
+            self.platform.bus.notify(topics::FINISHED, &hint).await;
             hint.traceparents.extend(ended.iter().map(|(_, trace)| trace).filter(|trace| !trace.is_empty()).cloned());
-            self.platform.bus.hint(topics::ENDINGS, &hint).await;
+            self.platform.bus.notify(topics::ENDINGS, &hint).await;
         }
     }
 

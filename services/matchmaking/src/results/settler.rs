@@ -90,7 +90,7 @@ async fn round(platform: &Platform) -> Result<(), StoreError> {
 
 async fn settle(platform: &Platform, batch: &[Due]) -> Result<(), StoreError> {
     platform.store.settlement().settle(batch, platform.clock.now(), apply).await?;
-    platform.bus.hint(topics::RESULTS, &encode_ids(batch.iter().map(|due| due.game.0))).await;
+    platform.bus.notify(topics::RESULTS, &encode_ids(batch.iter().map(|due| due.game.0))).await;
     Ok(())
 }
 
