@@ -6,6 +6,15 @@ use qipan_client::pb;
 
 pub type ChooserError = Box<dyn std::error::Error + Send + Sync>;
 
+/// What a chooser's error, panic or illegal action costs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OnFailure {
+    /// The game. Until the rules allow a resignation, it is played at random.
+    Resign,
+    /// That action, for which a random one is played.
+    PlayAtRandom,
+}
+
 /// One turn, with all that the seat knows.
 #[derive(Clone, Copy, Debug)]
 pub struct Question<'a> {
@@ -20,7 +29,7 @@ pub struct Question<'a> {
 /// may have been taken back since it was last asked.
 pub trait Chooser: Send + 'static {
     /// An action's text. The future is dropped early only together with the chooser. An error, a panic or an illegal
-    /// action is dealt with as the runner's [`OnFailure`](crate::OnFailure) says.
+    /// action is dealt with as the runner's [`OnFailure`] says.
     fn choose(&mut self, question: Question<'_>) -> impl Future<Output = Result<String, ChooserError>> + Send;
 
     fn accepts_draw(&mut self, _view: &pb::GameView) -> bool {

@@ -16,8 +16,8 @@ mod runner;
 mod search;
 mod sitting;
 
-pub use chooser::{Chooser, ChooserError, Question};
+pub use chooser::{Chooser, ChooserError, OnFailure, Question};
 pub use pool::Pool;
 pub use random::Random;
-pub use runner::{OnFailure, Runner};
+pub use runner::Runner;
 pub use search::Search;

@@ -7,21 +7,12 @@ use qipan_client::{Client, Error, pb};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 
-use crate::Chooser;
+use crate::chooser::{Chooser, OnFailure};
 use crate::sitting::{Leave, Sitting};
 
 const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(2);
 /// Longer than a rematch can be offered for.
 const MEMORY: Duration = Duration::from_secs(600);
-
-/// What a chooser's error, panic or illegal action costs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum OnFailure {
-    /// The game. Until the rules allow a resignation, it is played at random.
-    Resign,
-    /// That action, for which a random one is played.
-    PlayAtRandom,
-}
 
 /// Plays as its client's player. It agrees to takebacks, to restarts of casual games, and to rematches.
 #[derive(Clone, Debug)]

@@ -7,7 +7,8 @@ use futures::FutureExt;
 use qipan_client::{Error, GameWatch, Reason, pb};
 use tokio::time::timeout;
 
-use crate::{Chooser, ChooserError, OnFailure, Question, Runner, pace, random};
+use crate::chooser::{Chooser, ChooserError, OnFailure, Question};
+use crate::{Runner, pace, random};
 
 /// Where nobody need stay connected, a table that is quiet for this long is left until it changes.
 const IDLE: Duration = Duration::from_secs(120);

@@ -17,7 +17,7 @@ use tonic::Status;
 use tonic::body::Body;
 use tower::{BoxError, Service};
 
-use crate::replica::{CALL_LIMIT, never_connected};
+use crate::transport::{CALL_LIMIT, never_connected};
 
 const BUNDLED_SERVICE: &str = "/qipan.v1.PlayService/";
 /// The headers that a bundled call keeps. A call with any other goes by itself.

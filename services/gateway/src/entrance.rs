@@ -13,8 +13,9 @@ use tonic_web::GrpcWebLayer;
 use tower::{Layer, ServiceExt, service_fn};
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
+use crate::connect;
+use crate::page::Page;
 use crate::route::Router;
-use crate::{Page, connect};
 
 const GRPC_WEB: [&str; 4] = [
     "application/grpc-web",

@@ -12,7 +12,8 @@ use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::health_client::HealthClient;
 
-use crate::{Pick, Pool, Upstreams};
+use crate::pool::Pool;
+use crate::upstreams::{Pick, Upstreams};
 
 const SERVICES: [Pick; 5] =
     [|all| &all.archive, |all| &all.clocks, |all| &all.matchmaking, |all| &all.projection, |all| &all.rules];

@@ -16,44 +16,19 @@ mod replica;
 mod request;
 mod route;
 mod standing;
+mod transport;
+mod upstreams;
 
-use std::convert::Infallible;
 use std::sync::Arc;
 
 pub use entrance::Origin;
-use http_body_util::BodyExt;
 pub use limits::Limits;
 pub use page::Page;
 pub use pool::Pool;
 use qipan_runtime::{Handler, Health, Lifecycle, Tokens};
 use qipan_wire::pb;
 use tonic::service::Routes;
-
-pub struct Upstreams {
-    pub archive: Pool,
-    pub clocks: Pool,
-    pub matchmaking: Pool,
-    pub projection: Pool,
-    pub rules: Pool,
-}
-
-type Pick = fn(&Upstreams) -> &Pool;
-
-impl Upstreams {
-    /// For the gateway's own calls, which no limit applies to.
-    fn channel(self: &Arc<Self>, pick: Pick) -> Handler {
-        let upstreams = Arc::clone(self);
-        Handler::new(tower::service_fn(move |request: http::Request<tonic::body::Body>| {
-            let (upstreams, (head, body)) = (Arc::clone(&upstreams), request.into_parts());
-            async move {
-                Ok::<_, Infallible>(match body.collect().await {
-                    Ok(message) => pick(&upstreams).call(&head, message.to_bytes(), pool::Affinity::None).await,
-                    Err(status) => status.into_http(),
-                })
-            }
-        }))
-    }
-}
+pub use upstreams::Upstreams;
 
 pub struct Config {
     /// The sites whose pages may call the API.

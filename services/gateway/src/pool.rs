@@ -20,9 +20,10 @@ use tonic::body::Body;
 use crate::discovery;
 use crate::limits::Allowance;
 use crate::places::Places;
-use crate::replica::{Replica, never_connected};
+use crate::replica::Replica;
 use crate::request::FRAME_HEADER;
 use crate::standing::Standing;
+use crate::transport::never_connected;
 
 const PASSED_HEADERS: [HeaderName; 2] = [AUTHORIZATION, HeaderName::from_static("grpc-encoding")];
 

@@ -1,6 +1,5 @@
 //! One replica of a service: the connection to it, and how it has been doing.
 
-use std::error::Error;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -20,9 +19,8 @@ use tower::{BoxError, ServiceExt};
 
 use crate::bundler::{Bundler, Sent};
 use crate::standing::Standing;
+use crate::transport::CALL_LIMIT;
 
-/// For an answer to begin.
-pub(crate) const CALL_LIMIT: Duration = Duration::from_secs(15);
 /// A replica that has failed is tried last for this long.
 const PENALTY: Duration = Duration::from_secs(2);
 const KEEPALIVE: Duration = Duration::from_secs(3);
@@ -137,9 +135,4 @@ impl Replica {
             tracing::warn!(replica = self.address, %cause, "a replica is not taking calls");
         }
     }
-}
-
-/// Whether a call failed before the replica could have heard of it.
-pub(crate) fn never_connected(error: &(dyn Error + 'static)) -> bool {
-    std::iter::successors(Some(error), |error| (*error).source()).any(|cause| cause.is::<tonic::ConnectError>())
 }

@@ -14,10 +14,10 @@ use tonic::service::Routes;
 use tower::ServiceExt;
 
 use crate::limits::{Allowance, Meter};
-use crate::pool::{Affinity, ClientAddress};
+use crate::pool::{Affinity, ClientAddress, Pool};
 use crate::relay::Relay;
 use crate::request::{MAX_REQUEST_BYTES, Upload};
-use crate::{Pool, Upstreams};
+use crate::upstreams::Upstreams;
 
 const MAX_IMPORT_BYTES: usize = (4 << 20) + MAX_REQUEST_BYTES;
 const MAX_STREAMS: usize = 250_000;

@@ -6,7 +6,7 @@ use prost_reflect::{DynamicMessage, MethodDescriptor};
 use qipan_wire::ApiError;
 use tonic::Status;
 
-use super::malformed;
+use super::error::malformed;
 use crate::request::FRAME_HEADER;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();

@@ -4,6 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use http::StatusCode;
 use prost::Message;
+use qipan_wire::ApiError;
 use serde_json::{Value, json};
 use tonic::{Code, Status};
 use tonic_types::pb;
@@ -31,6 +32,11 @@ pub(super) fn http_status(code: Code) -> StatusCode {
 
 pub(super) fn out_of_time() -> Status {
     Status::deadline_exceeded("connect-timeout-ms has passed: the call may or may not have taken effect")
+}
+
+/// A request that is not what its headers say.
+pub(super) fn malformed(cause: impl std::fmt::Display) -> Status {
+    ApiError::field("the request", cause).into()
 }
 
 fn convention(code: Code) -> (&'static str, u16) {

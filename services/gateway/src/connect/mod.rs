@@ -16,7 +16,6 @@ use http_body::Frame;
 use http_body_util::{Full, StreamBody};
 use prost_reflect::MethodDescriptor;
 use qipan_runtime::Method;
-use qipan_wire::ApiError;
 use tonic::Status;
 use tonic::body::Body;
 
@@ -122,9 +121,4 @@ fn respond(status: StatusCode, media_type: &'static str, body: Body) -> Response
     // nginx holds a stream back without this.
     headers.insert("x-accel-buffering", HeaderValue::from_static("no"));
     response
-}
-
-/// A request that is not what its headers say.
-fn malformed(cause: impl std::fmt::Display) -> Status {
-    ApiError::field("the request", cause).into()
 }

@@ -14,7 +14,7 @@ use prost_reflect::prost_types::method_options::IdempotencyLevel;
 use tonic::Status;
 
 use super::codec::{Codec, message_length};
-use super::malformed;
+use super::error::malformed;
 use crate::request::FRAME_HEADER;
 
 const LINES: &str = "application/x-ndjson";
