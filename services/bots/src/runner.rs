@@ -8,7 +8,7 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 
 use crate::chooser::{Chooser, OnFailure};
-use crate::sitting::{Leave, Sitting};
+use crate::sitting::{Leave, Settings, Sitting};
 
 const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(2);
 /// Longer than a rematch can be offered for.
@@ -17,9 +17,8 @@ const MEMORY: Duration = Duration::from_secs(600);
 /// Plays as its client's player. It agrees to takebacks, to restarts of casual games, and to rematches.
 #[derive(Clone, Debug)]
 pub struct Runner {
-    pub(crate) client: Client,
-    pub(crate) on_failure: OnFailure,
-    pub(crate) standby: Duration,
+    client: Client,
+    settings: Settings,
 }
 
 /// What is remembered of a game, to tell whether a listing is news.
@@ -33,24 +32,24 @@ struct Known {
 
 impl Runner {
     pub fn new(client: Client) -> Self {
-        Self { client, on_failure: OnFailure::Resign, standby: Duration::from_secs(3) }
+        Self { client, settings: Settings { on_failure: OnFailure::Resign, standby: Duration::from_secs(3) } }
     }
 
     #[must_use]
     pub fn on_failure(self, on_failure: OnFailure) -> Self {
-        Self { on_failure, ..self }
+        Self { settings: Settings { on_failure, ..self.settings }, ..self }
     }
 
     /// Several runners may play as one player. Once another has been first to act in a game, this one gives it this
     /// long at each turn there, clock permitting, before it takes over.
     #[must_use]
     pub fn standby(self, standby: Duration) -> Self {
-        Self { standby, ..self }
+        Self { settings: Settings { standby, ..self.settings }, ..self }
     }
 
     /// Plays one game, and returns its view as soon as it is over.
     pub async fn play(&self, game_id: &str, chooser: impl Chooser) -> Result<pb::GameView, Error> {
-        Sitting::open(self, game_id).await?.play(chooser, Leave::AtTheEnd).await
+        Sitting::open(&self.client, self.settings, game_id).await?.play(chooser, Leave::AtTheEnd).await
     }
 
     /// Plays every game that the player has or comes to have, each with a new chooser, and keeps the token fresh. It
@@ -102,7 +101,8 @@ impl Runner {
 
     /// Returns the game's id, and the last entry that needs no further look.
     async fn sit(self, id: String, listed_seq: u32, chooser: impl Chooser) -> (String, u32) {
-        let played = async { Sitting::open(&self, &id).await?.play(chooser, Leave::WhenIdle).await };
+        let played =
+            async { Sitting::open(&self.client, self.settings, &id).await?.play(chooser, Leave::WhenIdle).await };
         let seen_seq = match played.await {
             Ok(view) => view.table.map_or(0, |table| table.seq),
             Err(error) => {

@@ -4,11 +4,11 @@ use std::panic::AssertUnwindSafe;
 use std::time::Duration;
 
 use futures::FutureExt;
-use qipan_client::{Error, GameWatch, Reason, pb};
+use qipan_client::{Client, Error, GameWatch, Reason, pb};
 use tokio::time::timeout;
 
 use crate::chooser::{Chooser, ChooserError, OnFailure, Question};
-use crate::{Runner, pace, random};
+use crate::{pace, random};
 
 /// Where nobody need stay connected, a table that is quiet for this long is left until it changes.
 const IDLE: Duration = Duration::from_secs(120);
@@ -19,8 +19,16 @@ pub(crate) enum Leave {
     WhenIdle,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Settings {
+    pub(crate) on_failure: OnFailure,
+    /// How long to leave each turn to another runner that is playing the same seat.
+    pub(crate) standby: Duration,
+}
+
 pub(crate) struct Sitting<'a> {
-    runner: &'a Runner,
+    client: &'a Client,
+    settings: Settings,
     watch: GameWatch,
     terms: pb::Terms,
     seats: Vec<u32>,
@@ -34,11 +42,21 @@ pub(crate) struct Sitting<'a> {
 }
 
 impl<'a> Sitting<'a> {
-    pub(crate) async fn open(runner: &'a Runner, game_id: &str) -> Result<Self, Error> {
-        let watch = runner.client.watch_game(game_id).await?;
+    pub(crate) async fn open(client: &'a Client, settings: Settings, game_id: &str) -> Result<Self, Error> {
+        let watch = client.watch_game(game_id).await?;
         let info = watch.view().info.clone().ok_or(Error::Missing("info"))?;
         let (terms, seats) = (info.terms.ok_or(Error::Missing("terms"))?, info.your_seats);
-        Ok(Self { runner, watch, terms, seats, board: None, is_standby: false, has_failed: false, answered: 0 })
+        Ok(Self {
+            client,
+            settings,
+            watch,
+            terms,
+            seats,
+            board: None,
+            is_standby: false,
+            has_failed: false,
+            answered: 0,
+        })
     }
 
     pub(crate) async fn play(mut self, mut chooser: impl Chooser, leave: Leave) -> Result<pb::GameView, Error> {
@@ -72,7 +90,7 @@ impl<'a> Sitting<'a> {
             };
             let answer = if accepts { pb::Answer::Accept } else { pb::Answer::Decline };
             self.answered = offer.id;
-            match self.runner.client.answer(self.watch.game_id(), offer.id, answer).await {
+            match self.client.answer(self.watch.game_id(), offer.id, answer).await {
                 Ok(seq) => drop(self.watch.reach(seq).await?),
                 Err(error) if error.is_transient() => return Err(error),
                 // It has lapsed, another runner has answered, or no new game may start.
@@ -89,14 +107,14 @@ impl<'a> Sitting<'a> {
     }
 
     async fn take_turn(&mut self, turn: &pb::Turn, chooser: &mut impl Chooser) -> Result<(), Error> {
-        let client = &self.runner.client;
+        let client = self.client;
         if client.lag_ticket().is_empty()
             && let Err(error) = client.with_retry_policy(ONCE).sync_time().await
         {
             tracing::debug!(%error, "the server's time cannot be read");
         }
         if self.is_standby {
-            let wait = self.allowance(turn).map_or(self.runner.standby, |share| self.runner.standby.min(share * 2));
+            let wait = self.allowance(turn).map_or(self.settings.standby, |share| self.settings.standby.min(share * 2));
             if let Ok(closed) = timeout(wait, self.watch.until(|view| !is_open(view, turn))).await {
                 return closed.map(drop);
             }
@@ -147,11 +165,11 @@ impl<'a> Sitting<'a> {
                 Err(error) => error,
             };
             tracing::warn!(game = self.watch.game_id(), %cause, "no action could be chosen");
-            self.has_failed = self.runner.on_failure == OnFailure::Resign;
+            self.has_failed = self.settings.on_failure == OnFailure::Resign;
             break;
         }
         if self.has_failed {
-            match self.runner.client.resign(self.watch.game_id()).await {
+            match self.client.resign(self.watch.game_id()).await {
                 Err(error) if error.reason() == Some(Reason::NotNow) => {}
                 Err(error) if !is_too_late(&error) => return Err(error),
                 _ => return Ok(false),
@@ -164,7 +182,7 @@ impl<'a> Sitting<'a> {
         if !is_open(self.watch.view(), turn) {
             return Ok(false);
         }
-        match self.runner.client.act(self.watch.game_id(), turn, action).await {
+        match self.client.act(self.watch.game_id(), turn, action).await {
             Err(error) if is_too_late(&error) => Ok(false),
             played => played.map(|_| true),
         }
@@ -172,7 +190,7 @@ impl<'a> Sitting<'a> {
 
     fn allowance(&self, turn: &pb::Turn) -> Option<Duration> {
         let seat = self.watch.table().seats.get(turn.seat as usize)?;
-        pace::allowance(&self.terms.clock?, seat, self.runner.client.server_time_ms())
+        pace::allowance(&self.terms.clock?, seat, self.client.server_time_ms())
     }
 }
 
