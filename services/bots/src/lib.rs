@@ -9,12 +9,12 @@
 
 mod chooser;
 mod knowledge;
-mod pace;
 mod pool;
 mod random;
 mod runner;
 mod search;
-mod sitting;
+mod session;
+mod time_budget;
 
 pub use chooser::{Chooser, ChooserError, OnFailure, Question};
 pub use pool::Pool;

@@ -8,7 +8,7 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 
 use crate::chooser::{Chooser, OnFailure};
-use crate::sitting::{Leave, Settings, Sitting};
+use crate::session::{Leave, Settings, Sitting};
 
 const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(2);
 /// Longer than a rematch can be offered for.

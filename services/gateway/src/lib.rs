@@ -2,31 +2,31 @@
 //! descriptors, so a new RPC needs no code here. It reaches neither the database nor the bus.
 
 mod bundler;
+mod concurrency_limit;
 mod connect;
 mod discovery;
-mod entrance;
 mod heartbeat;
-mod limits;
 mod operators;
 mod page;
-mod places;
 mod pool;
+mod protocols;
+mod rate_limit;
 mod relay;
 mod replica;
-mod request;
+mod replica_state;
 mod route;
-mod standing;
 mod transport;
+mod upload;
 mod upstreams;
 
 use std::sync::Arc;
 
-pub use entrance::Origin;
-pub use limits::Limits;
 pub use page::Page;
 pub use pool::Pool;
+pub use protocols::Origin;
 use qipan_runtime::{Handler, Health, Lifecycle, Tokens};
 use qipan_wire::pb;
+pub use rate_limit::Limits;
 use tonic::service::Routes;
 pub use upstreams::Upstreams;
 
@@ -54,7 +54,7 @@ pub fn start(
     };
     let reflection = Routes::new(reflection().build_v1()?).add_service(reflection().build_v1alpha()?).prepare();
     let operators = operators::Operators::new(upstreams.channel(|all| &all.matchmaking));
-    let meter = limits::Meter::start(config.limits, tokens, operators, lifecycle);
+    let meter = rate_limit::Meter::start(config.limits, tokens, operators, lifecycle);
     let router = route::Router::new(upstreams, reflection, meter, lifecycle.clone());
-    Ok(entrance::handler(Arc::new(router), config.page, &config.origins))
+    Ok(protocols::handler(Arc::new(router), config.page, &config.origins))
 }

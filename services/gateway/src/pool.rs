@@ -17,13 +17,13 @@ use qipan_wire::{ApiError, Reason, reason_of};
 use tonic::Status;
 use tonic::body::Body;
 
+use crate::concurrency_limit::Places;
 use crate::discovery;
-use crate::limits::Allowance;
-use crate::places::Places;
+use crate::rate_limit::Allowance;
 use crate::replica::Replica;
-use crate::request::FRAME_HEADER;
-use crate::standing::Standing;
+use crate::replica_state::Standing;
 use crate::transport::never_connected;
+use crate::upload::FRAME_HEADER;
 
 const PASSED_HEADERS: [HeaderName; 2] = [AUTHORIZATION, HeaderName::from_static("grpc-encoding")];
 

@@ -18,7 +18,7 @@ use tonic_health::pb::health_client::HealthClient;
 use tower::{BoxError, ServiceExt};
 
 use crate::bundler::{Bundler, Sent};
-use crate::standing::Standing;
+use crate::replica_state::Standing;
 use crate::transport::CALL_LIMIT;
 
 /// A replica that has failed is tried last for this long.

@@ -13,10 +13,10 @@ use tonic::body::Body;
 use tonic::service::Routes;
 use tower::ServiceExt;
 
-use crate::limits::{Allowance, Meter};
 use crate::pool::{Affinity, ClientAddress, Pool};
+use crate::rate_limit::{Allowance, Meter};
 use crate::relay::Relay;
-use crate::request::{MAX_REQUEST_BYTES, Upload};
+use crate::upload::{MAX_REQUEST_BYTES, Upload};
 use crate::upstreams::Upstreams;
 
 const MAX_IMPORT_BYTES: usize = (4 << 20) + MAX_REQUEST_BYTES;

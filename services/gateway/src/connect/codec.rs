@@ -7,7 +7,7 @@ use qipan_wire::ApiError;
 use tonic::Status;
 
 use super::error::malformed;
-use crate::request::FRAME_HEADER;
+use crate::upload::FRAME_HEADER;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 /// The parser's complaint may quote the request.

@@ -2,8 +2,8 @@
 
 mod codec;
 mod error;
-mod opening;
 mod replies;
+mod request;
 
 use std::convert::Infallible;
 
@@ -20,10 +20,10 @@ use tonic::Status;
 use tonic::body::Body;
 
 use self::codec::envelope;
-use self::opening::{Framing, Style};
 use self::replies::Replies;
-use crate::request::{self, FRAME_HEADER};
+use self::request::{Framing, Style};
 use crate::route::Router;
+use crate::upload::{self, FRAME_HEADER};
 
 const END_OF_STREAM: u8 = 2;
 
@@ -37,7 +37,7 @@ pub(crate) async fn call(router: &Router, request: Request<Body>) -> Response<Bo
         Err((http_status, advice)) => return refuse(http_status, &Status::unimplemented(advice)),
     };
     let opened = async {
-        let limit = opening::time_limit(&head)?;
+        let limit = request::time_limit(&head)?;
         let opening = open(router, method, style, head, body);
         match limit {
             Some(limit) => tokio::time::timeout(limit, opening).await.map_err(|_| error::out_of_time())?,
@@ -73,7 +73,7 @@ async fn open(
     let body = route.upload.read(body, style.codec.room_for(route.max_bytes)).await?;
     let message = style.codec.read(method, style.message(&head, body)?)?;
     if message.len() + FRAME_HEADER > route.max_bytes {
-        return Err(request::too_large(route.max_bytes).into());
+        return Err(upload::too_large(route.max_bytes).into());
     }
     head.headers.remove("grpc-encoding");
     Replies::open(route.send(&head, envelope(0, &message)).await)

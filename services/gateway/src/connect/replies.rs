@@ -8,7 +8,7 @@ use tonic::body::Body;
 use tonic::{Code, Status};
 
 use super::codec::message_length;
-use crate::request::FRAME_HEADER;
+use crate::upload::FRAME_HEADER;
 
 pub(super) struct Replies {
     /// `None` once it has ended with OK.

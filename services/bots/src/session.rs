@@ -8,7 +8,7 @@ use qipan_client::{Client, Error, GameWatch, Reason, pb};
 use tokio::time::timeout;
 
 use crate::chooser::{Chooser, ChooserError, OnFailure, Question};
-use crate::{pace, random};
+use crate::{random, time_budget};
 
 /// Where nobody need stay connected, a table that is quiet for this long is left until it changes.
 const IDLE: Duration = Duration::from_secs(120);
@@ -60,7 +60,7 @@ impl<'a> Sitting<'a> {
     }
 
     pub(crate) async fn play(mut self, mut chooser: impl Chooser, leave: Leave) -> Result<pb::GameView, Error> {
-        let may_idle = leave == Leave::WhenIdle && !pace::needs_presence(&self.terms.clock.unwrap_or_default());
+        let may_idle = leave == Leave::WhenIdle && !time_budget::needs_presence(&self.terms.clock.unwrap_or_default());
         let patience = if may_idle { IDLE } else { Duration::MAX };
         loop {
             if leave == Leave::WhenIdle || self.watch.outcome().is_none() {
@@ -190,7 +190,7 @@ impl<'a> Sitting<'a> {
 
     fn allowance(&self, turn: &pb::Turn) -> Option<Duration> {
         let seat = self.watch.table().seats.get(turn.seat as usize)?;
-        pace::allowance(&self.terms.clock?, seat, self.client.server_time_ms())
+        time_budget::allowance(&self.terms.clock?, seat, self.client.server_time_ms())
     }
 }
 

@@ -4,7 +4,7 @@ use parking_lot::Mutex;
 use qipan_runtime::{Exhausted, HEARTBEAT, Holder, Share, Shares};
 use tokio::time::Instant;
 
-use crate::limits::Allowance;
+use crate::rate_limit::Allowance;
 
 /// Calls whose answers have not begun, for each replica. Play has as many again, which no other load can take.
 const PLACES: usize = 2000;

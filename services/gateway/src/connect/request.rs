@@ -15,7 +15,7 @@ use tonic::Status;
 
 use super::codec::{Codec, message_length};
 use super::error::malformed;
-use crate::request::FRAME_HEADER;
+use crate::upload::FRAME_HEADER;
 
 const LINES: &str = "application/x-ndjson";
 
