@@ -1,4 +1,4 @@
-//! A view as it is sent, in the terms of the rules.
+//! Converts a `GameView` from the API into the `Knowledge` that the search starts from.
 
 use qipan_client::{inputs, pb};
 use qipan_games::{Cell, CellSet, Game, Knowledge, Piece, Seat, Side, View, Witnessed};

@@ -14,8 +14,8 @@ use tokio::time::{Instant, timeout};
 use crate::ChooserError;
 
 /// Waiting and thinking together may take this many times the longest think, whatever the clock allows.
-const PATIENCE: u32 = 3;
-const SHORTEST_PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT_FACTOR: u32 = 3;
+const MIN_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Debug)]
 pub struct Pool(Arc<Shared>);
@@ -25,7 +25,7 @@ struct Shared {
     threads: NonZeroUsize,
     free: Arc<Semaphore>,
     longest_think: Duration,
-    /// Those who have searches waiting or running.
+    /// The opponents that have searches waiting or running.
     opponents: Mutex<HashMap<Opponent, Queue>>,
 }
 
@@ -35,39 +35,39 @@ pub(crate) type Opponent = Option<PlayerId>;
 #[derive(Debug)]
 struct Queue {
     searches: usize,
-    /// One search at a time goes on to wait for a thread.
+    /// One permit, so that only one of an opponent's searches competes for a thread at a time.
     head: Arc<Semaphore>,
 }
 
-/// Counts toward the load, and calls its search off when it is dropped.
-struct Ticket<'a> {
+/// Counts a search as waiting or running, and cancels it when it is dropped.
+struct SearchGuard<'a> {
     pool: &'a Shared,
     opponent: Opponent,
     head: Arc<Semaphore>,
-    is_void: Arc<AtomicBool>,
+    is_cancelled: Arc<AtomicBool>,
 }
 
-impl Drop for Ticket<'_> {
+impl Drop for SearchGuard<'_> {
     fn drop(&mut self) {
         let mut opponents = self.pool.opponents.lock();
         match opponents.get_mut(&self.opponent) {
             Some(queue) if queue.searches > 1 => queue.searches -= 1,
             _ => drop(opponents.remove(&self.opponent)),
         }
-        self.is_void.store(true, Ordering::Relaxed);
+        self.is_cancelled.store(true, Ordering::Relaxed);
     }
 }
 
 impl Shared {
-    fn ticket(&self, opponent: Opponent) -> Ticket<'_> {
+    fn register(&self, opponent: Opponent) -> SearchGuard<'_> {
         let mut opponents = self.opponents.lock();
         let queue =
             opponents.entry(opponent).or_insert_with(|| Queue { searches: 0, head: Arc::new(Semaphore::new(1)) });
         queue.searches += 1;
-        Ticket { pool: self, opponent, head: Arc::clone(&queue.head), is_void: Arc::default() }
+        SearchGuard { pool: self, opponent, head: Arc::clone(&queue.head), is_cancelled: Arc::default() }
     }
 
-    /// The opponents on a thread share one think time, and each one's searches share that part of it.
+    /// The longest think, divided by the opponents for each thread, and again by this opponent's searches.
     fn think_time(&self, opponent: Opponent) -> Duration {
         let opponents = self.opponents.lock();
         let searches = opponents.get(&opponent).map_or(1, |queue| queue.searches);
@@ -81,8 +81,8 @@ impl Pool {
         Self(Arc::new(Shared { threads, free, longest_think, opponents: Mutex::default() }))
     }
 
-    /// Runs `work` off the async threads, and gives it a way to ask whether its time is up. Opponents take turns, so
-    /// one with many games slows only those. It fails if `work` panics, or is not done within `allowance`.
+    /// Runs `work` off the async threads, and gives it a way to ask whether its time is up. Opponents are served in
+    /// order, so one with many games slows only its own. It fails if `work` panics, or takes longer than `allowance`.
     pub(crate) async fn run<T: Send + 'static>(
         &self,
         opponent: Opponent,
@@ -90,16 +90,17 @@ impl Pool {
         work: impl FnOnce(&dyn Fn() -> bool) -> T + Send + 'static,
     ) -> Result<T, ChooserError> {
         let (asked, shared) = (Instant::now(), Arc::clone(&self.0));
-        let limit = allowance.unwrap_or(Duration::MAX).min(SHORTEST_PATIENCE.max(shared.longest_think * PATIENCE));
-        let ticket = self.0.ticket(opponent);
-        let is_void = Arc::clone(&ticket.is_void);
+        let limit = allowance.unwrap_or(Duration::MAX).min(MIN_TIMEOUT.max(shared.longest_think * TIMEOUT_FACTOR));
+        let guard = self.0.register(opponent);
+        let is_cancelled = Arc::clone(&guard.is_cancelled);
         let done = async {
-            let head = Arc::clone(&ticket.head).acquire_owned().await?;
+            let head = Arc::clone(&guard.head).acquire_owned().await?;
             let thread = Arc::clone(&shared.free).acquire_owned().await?;
-            // Some of the limit is kept back for the search to wind up in.
+            // Some of the limit is kept back for the search to finish in.
             let (began, longest) = (Instant::now(), limit.saturating_sub(asked.elapsed()) * 2 / 3);
-            let is_late =
-                move || is_void.load(Ordering::Relaxed) || began.elapsed() >= longest.min(shared.think_time(opponent));
+            let is_late = move || {
+                is_cancelled.load(Ordering::Relaxed) || began.elapsed() >= longest.min(shared.think_time(opponent))
+            };
             let task = tokio::task::spawn_blocking(move || {
                 let _permits = (thread, head);
                 work(&is_late)
@@ -148,9 +149,9 @@ mod tests {
     #[test]
     fn an_opponent_with_many_games_takes_half_of_anothers_think_time_and_no_more() {
         let pool = pool(Duration::from_secs(1));
-        let tickets: Vec<_> = [1; 100].into_iter().chain([2]).map(|number| pool.0.ticket(player(number))).collect();
+        let guards: Vec<_> = [1; 100].into_iter().chain([2]).map(|number| pool.0.register(player(number))).collect();
         assert_eq!([1, 2].map(|number| pool.0.think_time(player(number)).as_millis()), [5, 500]);
-        drop(tickets);
+        drop(guards);
         assert!(pool.0.opponents.lock().is_empty());
     }
 

@@ -1,4 +1,4 @@
-//! Finds a player's games, and sits down at each that needs it.
+//! Finds a player's games, and starts a session for each that has changed.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -8,11 +8,11 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 
 use crate::chooser::{Chooser, OnFailure};
-use crate::session::{Leave, Settings, Sitting};
+use crate::session::{Leave, Session, Settings};
 
 const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(2);
-/// Longer than a rematch can be offered for.
-const MEMORY: Duration = Duration::from_secs(600);
+/// How long a finished game is remembered. It is longer than a rematch can be offered for.
+const RETENTION: Duration = Duration::from_secs(600);
 
 /// Plays as its client's player. It agrees to takebacks, to restarts of casual games, and to rematches.
 #[derive(Clone, Debug)]
@@ -21,10 +21,10 @@ pub struct Runner {
     settings: Settings,
 }
 
-/// What is remembered of a game, to tell whether a listing is news.
-struct Known {
+/// What is remembered of a game, to tell whether it has changed since its last session.
+struct TrackedGame {
     listed_seq: u32,
-    /// `None` during a sitting.
+    /// The last entry that has been dealt with. `None` while a session is running.
     seen_seq: Option<u32>,
     /// When it was last listed as over, or left out of a complete list.
     gone_at: Option<Instant>,
@@ -49,7 +49,7 @@ impl Runner {
 
     /// Plays one game, and returns its view as soon as it is over.
     pub async fn play(&self, game_id: &str, chooser: impl Chooser) -> Result<pb::GameView, Error> {
-        Sitting::open(&self.client, self.settings, game_id).await?.play(chooser, Leave::AtTheEnd).await
+        Session::open(&self.client, self.settings, game_id).await?.play(chooser, Leave::AtTheEnd).await
     }
 
     /// Plays every game that the player has or comes to have, each with a new chooser, and keeps the token fresh. It
@@ -57,12 +57,12 @@ impl Runner {
     pub async fn run<C: Chooser>(&self, new_chooser: impl Fn() -> C) -> Error {
         tokio::select! {
             error = self.client.keep_signed_in() => error,
-            error = self.attend(new_chooser) => error,
+            error = self.play_all(new_chooser) => error,
         }
     }
 
     /// [`Runner::run`], for a caller that renews the token itself.
-    pub async fn attend<C: Chooser>(&self, new_chooser: impl Fn() -> C) -> Error {
+    pub async fn play_all<C: Chooser>(&self, new_chooser: impl Fn() -> C) -> Error {
         let lists = futures::stream::unfold(self.client.watch_my_games(), async |mut watch| {
             let mut list = watch.next().await;
             while list.as_ref().is_err_and(Error::is_transient) {
@@ -72,14 +72,14 @@ impl Runner {
             Some((list, watch))
         });
         let mut lists = std::pin::pin!(lists);
-        let (mut games, mut sittings) = (HashMap::<String, Known>::new(), JoinSet::new());
+        let (mut games, mut sessions) = (HashMap::<String, TrackedGame>::new(), JoinSet::new());
         loop {
             let changed: Vec<String> = tokio::select! {
                 Some(list) = futures::StreamExt::next(&mut lists) => match list {
-                    Ok(list) => note(&mut games, list),
+                    Ok(list) => record_list(&mut games, list),
                     Err(error) => return error,
                 },
-                Some(ended) = sittings.join_next() => match ended {
+                Some(ended) = sessions.join_next() => match ended {
                     Ok((id, seq)) => {
                         games.entry(String::clone(&id)).and_modify(|game| game.seen_seq = Some(seq));
                         vec![id]
@@ -93,41 +93,41 @@ impl Runner {
             for id in changed {
                 let Some(game) = games.get_mut(&id) else { continue };
                 if game.seen_seq.take_if(|seen| *seen < game.listed_seq).is_some() {
-                    sittings.spawn(self.clone().sit(id, game.listed_seq, new_chooser()));
+                    sessions.spawn(self.clone().run_session(id, game.listed_seq, new_chooser()));
                 }
             }
         }
     }
 
-    /// Returns the game's id, and the last entry that needs no further look.
-    async fn sit(self, id: String, listed_seq: u32, chooser: impl Chooser) -> (String, u32) {
+    /// Returns the game's id, and the last entry that has been dealt with.
+    async fn run_session(self, id: String, listed_seq: u32, chooser: impl Chooser) -> (String, u32) {
         let played =
-            async { Sitting::open(&self.client, self.settings, &id).await?.play(chooser, Leave::WhenIdle).await };
+            async { Session::open(&self.client, self.settings, &id).await?.play(chooser, Leave::WhenIdle).await };
         let seen_seq = match played.await {
             Ok(view) => view.table.map_or(0, |table| table.seq),
             Err(error) => {
                 tracing::warn!(game = id, %error, "a game cannot be played just now");
                 sleep(PAUSE_AFTER_ERROR).await;
-                if is_beyond_hope(&error) { listed_seq } else { 0 }
+                if is_permanent(&error) { listed_seq } else { 0 }
             }
         };
         (id, seen_seq)
     }
 }
 
-fn is_beyond_hope(error: &Error) -> bool {
+fn is_permanent(error: &Error) -> bool {
     use qipan_client::Reason::{CorruptLog, GameNotFound, NotSeated};
     matches!(error.reason(), Some(CorruptLog | GameNotFound | NotSeated))
 }
 
-/// Returns the ids of the games that are listed.
-fn note(games: &mut HashMap<String, Known>, list: pb::WatchMyGamesResponse) -> Vec<String> {
+/// Records a list of the player's games, and returns their ids.
+fn record_list(games: &mut HashMap<String, TrackedGame>, list: pb::WatchMyGamesResponse) -> Vec<String> {
     let now = Instant::now();
     if list.complete {
         games.values_mut().for_each(|game| game.gone_at = game.gone_at.or(Some(now)));
     }
     for listing in &list.games {
-        let new = Known { listed_seq: 0, seen_seq: Some(0), gone_at: None };
+        let new = TrackedGame { listed_seq: 0, seen_seq: Some(0), gone_at: None };
         let game = games.entry(listing.game_id.clone()).or_insert(new);
         // After the database has been restored, a game may be behind what was seen of it.
         if listing.seq < game.listed_seq {
@@ -136,7 +136,7 @@ fn note(games: &mut HashMap<String, Known>, list: pb::WatchMyGamesResponse) -> V
         (game.listed_seq, game.gone_at) = (listing.seq, listing.over.then_some(now));
     }
     if list.complete || list.games.iter().all(|listing| listing.over) {
-        games.retain(|_, game| game.gone_at.is_none_or(|at| now - at < MEMORY));
+        games.retain(|_, game| game.gone_at.is_none_or(|at| now - at < RETENTION));
     }
     list.games.into_iter().map(|listing| listing.game_id).collect()
 }

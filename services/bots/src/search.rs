@@ -49,7 +49,7 @@ fn opponent(view: &pb::GameView) -> Opponent {
     others.filter_map(|(_, id)| id.parse().ok()).find(|player| Bot::of(*player).is_none())
 }
 
-/// A state that was imagined may allow what the truth does not. Of an input with too many actions to list, only the
+/// The search guesses what is hidden, so its action may be illegal. Of an input with too many actions to list, only the
 /// prefix is compared.
 fn is_offered(action: &str, turn: &pb::Turn, board: &pb::Board) -> bool {
     let mut inputs = turn.inputs.iter().filter(|input| action.starts_with(&input.prefix));

@@ -1,4 +1,4 @@
-//! One stay at one table.
+//! Plays one game over one stream, until the game ends or goes idle.
 
 use std::panic::AssertUnwindSafe;
 use std::time::Duration;
@@ -10,8 +10,8 @@ use tokio::time::timeout;
 use crate::chooser::{Chooser, ChooserError, OnFailure, Question};
 use crate::{random, time_budget};
 
-/// Where nobody need stay connected, a table that is quiet for this long is left until it changes.
-const IDLE: Duration = Duration::from_secs(120);
+/// In a game that does not require presence, the stream is closed after this long without a change.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Leave {
@@ -26,7 +26,7 @@ pub(crate) struct Settings {
     pub(crate) standby: Duration,
 }
 
-pub(crate) struct Sitting<'a> {
+pub(crate) struct Session<'a> {
     client: &'a Client,
     settings: Settings,
     watch: GameWatch,
@@ -41,7 +41,7 @@ pub(crate) struct Sitting<'a> {
     answered: u32,
 }
 
-impl<'a> Sitting<'a> {
+impl<'a> Session<'a> {
     pub(crate) async fn open(client: &'a Client, settings: Settings, game_id: &str) -> Result<Self, Error> {
         let watch = client.watch_game(game_id).await?;
         let info = watch.view().info.clone().ok_or(Error::Missing("info"))?;
@@ -61,7 +61,7 @@ impl<'a> Sitting<'a> {
 
     pub(crate) async fn play(mut self, mut chooser: impl Chooser, leave: Leave) -> Result<pb::GameView, Error> {
         let may_idle = leave == Leave::WhenIdle && !time_budget::needs_presence(&self.terms.clock.unwrap_or_default());
-        let patience = if may_idle { IDLE } else { Duration::MAX };
+        let idle_timeout = if may_idle { IDLE_TIMEOUT } else { Duration::MAX };
         loop {
             if leave == Leave::WhenIdle || self.watch.outcome().is_none() {
                 self.answer_offers(&mut chooser).await?;
@@ -71,7 +71,7 @@ impl<'a> Sitting<'a> {
             }
             if let Some(turn) = self.watch.turn().cloned() {
                 self.take_turn(&turn, &mut chooser).await?;
-            } else if let Ok(change) = timeout(patience, self.watch.next()).await {
+            } else if let Ok(change) = timeout(idle_timeout, self.watch.next()).await {
                 change?.ok_or(Error::Ended)?;
             } else {
                 break;
@@ -109,7 +109,7 @@ impl<'a> Sitting<'a> {
     async fn take_turn(&mut self, turn: &pb::Turn, chooser: &mut impl Chooser) -> Result<(), Error> {
         let client = self.client;
         if client.lag_ticket().is_empty()
-            && let Err(error) = client.with_retry_policy(ONCE).sync_time().await
+            && let Err(error) = client.with_retry_policy(NO_RETRY).sync_time().await
         {
             tracing::debug!(%error, "the server's time cannot be read");
         }
@@ -127,7 +127,7 @@ impl<'a> Sitting<'a> {
         let played = self.choose_and_act(turn, &board, chooser).await;
         self.board = Some(board);
         let is_own_action = played?;
-        // The seat's turn can also close by a takeback or a forfeit, which shows no other runner.
+        // A takeback or a forfeit also closes the turn. Only a ply by this seat shows that another runner is playing.
         let view = self.watch.until(|view| !is_open(view, turn)).await?;
         self.is_standby = !is_own_action && view.history.iter().skip(plies).any(|ply| ply.seat == turn.seat);
         Ok(())
@@ -152,7 +152,7 @@ impl<'a> Sitting<'a> {
                 choice = choosing => choice.unwrap_or_else(|_| Err("the chooser panicked".into())),
                 over = self.watch.until(is_over) => return over.map(|_| false),
             };
-            // To act would be to refuse them.
+            // Acting would decline any offers that came while choosing, so they are answered first.
             self.answer_offers(chooser).await?;
             if self.watch.view().history.len() != view.history.len() && !is_deployment(current) {
                 continue;
@@ -195,7 +195,7 @@ impl<'a> Sitting<'a> {
 }
 
 /// A turn can be played without the server's time, so it does not wait long for it.
-const ONCE: qipan_client::RetryPolicy = qipan_client::RetryPolicy {
+const NO_RETRY: qipan_client::RetryPolicy = qipan_client::RetryPolicy {
     attempt_timeout: Duration::from_millis(500),
     patience: Duration::ZERO,
     silence: Duration::ZERO,

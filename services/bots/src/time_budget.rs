@@ -6,15 +6,15 @@ use qipan_client::pb;
 
 /// The total time is spread as if this many actions were always still to come.
 const ACTIONS_TO_COME: u32 = 40;
-/// No action takes more than this part of what is left before the flag falls, which leaves room for a standby replica.
-const PARTS_OF_DEADLINE: u32 = 4;
+/// An action takes at most the time until the deadline divided by this, which leaves a standby replica time to act.
+const DEADLINE_DIVISOR: u32 = 4;
 
 /// `None` if the turn has no limit.
 pub(crate) fn allowance(clock: &pb::TimeControl, seat: &pb::SeatStatus, now_ms: i64) -> Option<Duration> {
     let until_flag = Duration::from_millis(seat.deadline_ms?.saturating_sub(now_ms).max(0).unsigned_abs());
     let renewed_ms = (clock.increment_ms + clock.byo_yomi_ms) / 2;
     let share = seat.remaining_ms.map(|total| Duration::from_millis((total / ACTIONS_TO_COME + renewed_ms).into()));
-    Some(share.unwrap_or(Duration::MAX).min(until_flag / PARTS_OF_DEADLINE))
+    Some(share.unwrap_or(Duration::MAX).min(until_flag / DEADLINE_DIVISOR))
 }
 
 /// Whether a seat forfeits by staying away.

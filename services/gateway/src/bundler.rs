@@ -1,4 +1,4 @@
-//! Sends the calls of play that arrive together to a replica as one. No call waits for company.
+//! Batches the `PlayService` calls that arrive together into one gRPC call to a replica. No call waits for more.
 
 use std::future::ready;
 use std::sync::Arc;
@@ -17,46 +17,46 @@ use tonic::Status;
 use tonic::body::Body;
 use tower::{BoxError, Service};
 
-use crate::transport::{CALL_LIMIT, never_connected};
+use crate::transport::{CALL_TIMEOUT, never_connected};
 
 const BUNDLED_SERVICE: &str = "/qipan.v1.PlayService/";
-/// The headers that a bundled call keeps. A call with any other goes by itself.
+/// The headers that a bundled call keeps. A call with any other is sent alone.
 const BUNDLED_HEADERS: [HeaderName; 4] = [AUTHORIZATION, CONTENT_TYPE, TE, HeaderName::from_static(trace::HEADER)];
 
-pub(crate) enum Sent {
-    Bundled(Response<Body>),
-    /// The call has not been made, and must go by itself.
-    Unmade(Request<Bytes>),
+pub(crate) enum Outcome {
+    Answered(Response<Body>),
+    /// The call has not been made, and must be sent alone.
+    NotSent(Request<Bytes>),
 }
 
-/// A call that is dropped unanswered reports a failure.
+/// If it is dropped without an answer, its caller gets an error.
 struct Call {
     request: Request<Bytes>,
-    caller: oneshot::Sender<Result<Sent, BoxError>>,
+    caller: oneshot::Sender<Result<Outcome, BoxError>>,
 }
 
 impl Call {
-    fn hand_back(self) {
+    fn return_unsent(self) {
         // The caller may have gone.
-        self.caller.send(Ok(Sent::Unmade(self.request))).ok();
+        self.caller.send(Ok(Outcome::NotSent(self.request))).ok();
     }
 }
 
-pub(crate) trait Link:
+pub(crate) trait Transport:
     Service<Request<Body>, Response = Response<Body>, Error: Into<BoxError>, Future: Send> + Clone + Send + Sync + 'static
 {
 }
 
-impl Link for tonic::transport::Channel {}
+impl Transport for tonic::transport::Channel {}
 
 #[derive(Default)]
 pub(crate) struct Bundler(Arc<Mutex<Vec<Call>>>);
 
 impl Bundler {
-    pub(crate) async fn send(&self, link: &impl Link, request: Request<Bytes>) -> Result<Sent, BoxError> {
-        let is_plain = || request.headers().keys().all(|name| BUNDLED_HEADERS.contains(name));
-        if !(request.uri().path().starts_with(BUNDLED_SERVICE) && is_plain()) {
-            return Ok(Sent::Unmade(request));
+    pub(crate) async fn send(&self, transport: &impl Transport, request: Request<Bytes>) -> Result<Outcome, BoxError> {
+        let has_only_bundled_headers = || request.headers().keys().all(|name| BUNDLED_HEADERS.contains(name));
+        if !(request.uri().path().starts_with(BUNDLED_SERVICE) && has_only_bundled_headers()) {
+            return Ok(Outcome::NotSent(request));
         }
         let (caller, answer) = oneshot::channel();
         let is_first = {
@@ -66,27 +66,27 @@ impl Bundler {
         };
         // The new task runs after those that are ready now, which are the calls that arrived with this one.
         if is_first {
-            tokio::spawn(dispatch(Arc::clone(&self.0), link.clone()));
+            tokio::spawn(dispatch(Arc::clone(&self.0), transport.clone()));
         }
         answer.await.map_err(|_| "its bundle was cut short")?
     }
 }
 
-async fn dispatch(waiting: Arc<Mutex<Vec<Call>>>, link: impl Link) {
+async fn dispatch(waiting: Arc<Mutex<Vec<Call>>>, transport: impl Transport) {
     let mut waiting = std::mem::take(&mut *waiting.lock()).into_iter();
     while waiting.len() > 1 {
-        let delivery = deliver(link.clone(), waiting.by_ref().take(MAX_BUNDLED_CALLS).collect());
-        let delivery = delivery.inspect_err(|error| tracing::debug!(%error, "a bundle failed"));
-        tokio::spawn(tokio::time::timeout(CALL_LIMIT, delivery));
+        let sending = send_bundle(transport.clone(), waiting.by_ref().take(MAX_BUNDLED_CALLS).collect());
+        let sending = sending.inspect_err(|error| tracing::debug!(%error, "a bundle failed"));
+        tokio::spawn(tokio::time::timeout(CALL_TIMEOUT, sending));
     }
-    waiting.for_each(Call::hand_back);
+    waiting.for_each(Call::return_unsent);
 }
 
-async fn deliver(link: impl Link, calls: Vec<Call>) -> Result<(), Status> {
-    let bundle = MakeCallsRequest { calls: calls.iter().map(|call| pack(&call.request)).collect() };
-    let mut replies = match BundleServiceClient::new(link).make_calls(bundle).await {
+async fn send_bundle(transport: impl Transport, calls: Vec<Call>) -> Result<(), Status> {
+    let bundle = MakeCallsRequest { calls: calls.iter().map(|call| encode_call(&call.request)).collect() };
+    let mut replies = match BundleServiceClient::new(transport).make_calls(bundle).await {
         Err(status) if never_connected(&status) || status.metadata().contains_key(NOT_HANDLED) => {
-            calls.into_iter().for_each(Call::hand_back);
+            calls.into_iter().for_each(Call::return_unsent);
             return Ok(());
         }
         replies => replies?.into_inner(),
@@ -96,14 +96,14 @@ async fn deliver(link: impl Link, calls: Vec<Call>) -> Result<(), Status> {
         for answer in reply.answers {
             if let Some(caller) = callers.get_mut(answer.index as usize).and_then(Option::take) {
                 // The caller may have gone.
-                caller.send(unpack(answer).map(Sent::Bundled)).ok();
+                caller.send(decode_answer(answer).map(Outcome::Answered)).ok();
             }
         }
     }
     Ok(())
 }
 
-fn pack(request: &Request<Bytes>) -> BundledCall {
+fn encode_call(request: &Request<Bytes>) -> BundledCall {
     let header = |name: &str| request.headers().get(name).map(|value| value.as_bytes().to_vec());
     BundledCall {
         path: request.uri().path().to_owned(),
@@ -113,7 +113,7 @@ fn pack(request: &Request<Bytes>) -> BundledCall {
     }
 }
 
-fn unpack(answer: BundledAnswer) -> Result<Response<Body>, BoxError> {
+fn decode_answer(answer: BundledAnswer) -> Result<Response<Body>, BoxError> {
     let response = Response::builder();
     if !answer.refusal.is_empty() {
         let response =
@@ -135,22 +135,23 @@ mod tests {
 
     use super::*;
 
-    impl Link for Handler {}
+    impl Transport for Handler {}
 
-    /// Sends the numbers below `count` at once to an echo. Returns the bundles made, and which numbers came back in one.
+    /// Sends the numbers below `count` at once to an echo. Returns the bundles made, and the numbers that were bundled.
     async fn burst(count: u8, header: &str) -> (usize, Vec<u8>) {
         let echo = Handler::new(service_fn(|request: Request<Body>| ready(Ok(Response::new(request.into_body())))));
         let (bundler, bundles) = (Bundler::default(), Arc::new(AtomicUsize::new(0)));
         let counted = Arc::clone(&bundles);
-        let link = Handler::new(BundleServiceServer::new(Unbundler(echo)).map_request(move |bundle: Request<Body>| {
-            counted.fetch_add(1, Ordering::Relaxed);
-            bundle
-        }));
+        let transport =
+            Handler::new(BundleServiceServer::new(Unbundler(echo)).map_request(move |bundle: Request<Body>| {
+                counted.fetch_add(1, Ordering::Relaxed);
+                bundle
+            }));
         let calls = (0..count).map(async |number| {
             let request = Request::post(format!("{BUNDLED_SERVICE}Resign")).header(header, "x");
-            match bundler.send(&link, request.body(vec![number].into()).unwrap()).await.unwrap() {
-                Sent::Bundled(response) => Some(response.into_body().collect().await.unwrap().to_bytes()[0]),
-                Sent::Unmade(_) => None,
+            match bundler.send(&transport, request.body(vec![number].into()).unwrap()).await.unwrap() {
+                Outcome::Answered(response) => Some(response.into_body().collect().await.unwrap().to_bytes()[0]),
+                Outcome::NotSent(_) => None,
             }
         });
         let echoed = futures::future::join_all(calls).await;

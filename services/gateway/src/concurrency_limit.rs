@@ -1,35 +1,37 @@
-//! Bounds the calls that wait for one service. Past what it can answer soon, a queue only makes every call late.
+//! Limits the calls in flight to one service, and sheds the rest: a longer queue would only make every call late.
+//!
+//! tower's `ConcurrencyLimit` has no share for each caller, and cannot grow with the number of replicas.
 
 use parking_lot::Mutex;
 use qipan_runtime::{Exhausted, HEARTBEAT, Holder, Share, Shares};
 use tokio::time::Instant;
 
-use crate::rate_limit::Allowance;
+use crate::rate_limit::CallClass;
 
-/// Calls whose answers have not begun, for each replica. Play has as many again, which no other load can take.
-const PLACES: usize = 2000;
+/// For each replica, the calls that may be waiting for a response. Play calls have a separate limit of the same size.
+const MAX_CALLS: usize = 2000;
 
 #[derive(Default)]
-pub(crate) struct Places {
+pub(crate) struct ConcurrencyLimit {
     play: Shares,
     other: Shares,
     play_refused_at: Mutex<Option<Instant>>,
 }
 
-impl Places {
-    pub(crate) fn take(&self, holder: Holder, allowance: Allowance, replicas: usize) -> Result<Share, Exhausted> {
-        let is_play = allowance == Allowance::Play;
-        let place = if is_play { &self.play } else { &self.other }.take(holder, 1, PLACES * replicas.max(1));
-        // A caller who is past their own share makes no outage, or they could stop the clocks at will.
-        if is_play && matches!(place, Err(Exhausted::Pool)) {
+impl ConcurrencyLimit {
+    pub(crate) fn acquire(&self, holder: Holder, class: CallClass, replicas: usize) -> Result<Share, Exhausted> {
+        let is_play = class == CallClass::Play;
+        let permit = if is_play { &self.play } else { &self.other }.take(holder, 1, MAX_CALLS * replicas.max(1));
+        // Refusing play counts as an outage. A caller's own share is left out, or anyone could stop the clocks.
+        if is_play && matches!(permit, Err(Exhausted::Pool)) {
             *self.play_refused_at.lock() = Some(Instant::now());
         }
-        place
+        permit
     }
 
-    /// Whether play has taken half of its places.
-    pub(crate) fn is_crowded(&self, replicas: usize) -> bool {
-        self.play.taken() >= PLACES * replicas.max(1) / 2
+    /// Whether play has taken half of its limit.
+    pub(crate) fn is_congested(&self, replicas: usize) -> bool {
+        self.play.taken() >= MAX_CALLS * replicas.max(1) / 2
     }
 
     pub(crate) fn is_refusing_play(&self) -> bool {
@@ -41,47 +43,47 @@ impl Places {
 mod tests {
     use super::*;
 
-    fn flood(places: &Places, allowance: Allowance, replicas: usize) -> Vec<Share> {
-        std::iter::from_fn(|| places.take(Holder::default(), allowance, replicas).ok()).collect()
+    fn flood(limit: &ConcurrencyLimit, class: CallClass, replicas: usize) -> Vec<Share> {
+        std::iter::from_fn(|| limit.acquire(Holder::default(), class, replicas).ok()).collect()
     }
 
     #[test]
-    fn one_address_with_many_guests_neither_crowds_others_out_nor_makes_an_outage() {
-        let places = Places::default();
+    fn one_address_with_many_guests_neither_starves_others_nor_causes_an_outage() {
+        let limit = ConcurrencyLimit::default();
         let guest = |host| Holder {
             player: Some(qipan_runtime::console::load_player()),
             address: Some([192, 0, 2, host].into()),
         };
-        for allowance in [Allowance::Play, Allowance::Other] {
-            let held: Vec<_> = (0..2 * PLACES).filter_map(|_| places.take(guest(1), allowance, 1).ok()).collect();
-            assert_eq!(held.len(), PLACES / 4);
-            assert!(places.take(guest(2), allowance, 1).is_ok());
-            assert!(!places.is_crowded(1) && !places.is_refusing_play());
+        for class in [CallClass::Play, CallClass::Other] {
+            let held: Vec<_> = (0..2 * MAX_CALLS).filter_map(|_| limit.acquire(guest(1), class, 1).ok()).collect();
+            assert_eq!(held.len(), MAX_CALLS / 4);
+            assert!(limit.acquire(guest(2), class, 1).is_ok());
+            assert!(!limit.is_congested(1) && !limit.is_refusing_play());
         }
     }
 
     #[test]
     fn a_flood_of_other_calls_is_refused_and_leaves_room_for_play() {
-        let places = Places::default();
-        let others = flood(&places, Allowance::Other, 1);
-        assert_eq!(others.len(), PLACES);
-        let has_room = |allowance| places.take(Holder::default(), allowance, 1).is_ok();
-        assert!(!has_room(Allowance::SignIn) && has_room(Allowance::Play));
-        assert!(!places.is_crowded(1) && !places.is_refusing_play());
+        let limit = ConcurrencyLimit::default();
+        let others = flood(&limit, CallClass::Other, 1);
+        assert_eq!(others.len(), MAX_CALLS);
+        let has_room = |class| limit.acquire(Holder::default(), class, 1).is_ok();
+        assert!(!has_room(CallClass::SignIn) && has_room(CallClass::Play));
+        assert!(!limit.is_congested(1) && !limit.is_refusing_play());
         drop(others);
-        assert!(has_room(Allowance::Other));
+        assert!(has_room(CallClass::Other));
     }
 
     #[tokio::test(start_paused = true)]
-    async fn play_is_crowded_at_half_and_a_refusal_counts_for_one_heartbeat() {
-        let places = Places::default();
-        let mut moves = flood(&places, Allowance::Play, 3);
-        assert!(moves.len() == 3 * PLACES && places.is_refusing_play());
+    async fn play_is_congested_at_half_and_a_refusal_counts_for_one_heartbeat() {
+        let limit = ConcurrencyLimit::default();
+        let mut moves = flood(&limit, CallClass::Play, 3);
+        assert!(moves.len() == 3 * MAX_CALLS && limit.is_refusing_play());
         tokio::time::advance(HEARTBEAT).await;
-        assert!(!places.is_refusing_play());
-        moves.truncate(3 * PLACES / 2);
-        assert!(places.is_crowded(3));
+        assert!(!limit.is_refusing_play());
+        moves.truncate(3 * MAX_CALLS / 2);
+        assert!(limit.is_congested(3));
         moves.pop();
-        assert!(!places.is_crowded(3));
+        assert!(!limit.is_congested(3));
     }
 }

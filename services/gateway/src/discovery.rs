@@ -9,14 +9,14 @@ use http::Uri;
 use qipan_runtime::Lifecycle;
 
 const PERIOD: Duration = Duration::from_secs(1);
-const LOOK_UP_LIMIT: Duration = Duration::from_secs(5);
+const LOOK_UP_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Calls `on_change` with every replica's address, whenever those change.
 pub(crate) fn follow(names: &[Uri], lifecycle: &Lifecycle, on_change: impl Fn(BTreeSet<SocketAddr>) + Send + 'static) {
-    let mut directory = Directory::new(names.iter().filter_map(Uri::authority).map(ToString::to_string));
+    let mut resolver = Resolver::new(names.iter().filter_map(Uri::authority).map(ToString::to_string));
     lifecycle.spawn("discovery", async move {
         loop {
-            if let Some(addresses) = directory.refresh(look_up).await {
+            if let Some(addresses) = resolver.refresh(look_up).await {
                 on_change(addresses);
             }
             tokio::time::sleep(PERIOD).await;
@@ -25,10 +25,10 @@ pub(crate) fn follow(names: &[Uri], lifecycle: &Lifecycle, on_change: impl Fn(BT
 }
 
 async fn look_up(name: String) -> io::Result<BTreeSet<SocketAddr>> {
-    Ok(tokio::time::timeout(LOOK_UP_LIMIT, tokio::net::lookup_host(name)).await??.collect())
+    Ok(tokio::time::timeout(LOOK_UP_TIMEOUT, tokio::net::lookup_host(name)).await??.collect())
 }
 
-struct Directory(Vec<Name>);
+struct Resolver(Vec<Name>);
 
 struct Name {
     text: String,
@@ -36,7 +36,7 @@ struct Name {
     is_failing: bool,
 }
 
-impl Directory {
+impl Resolver {
     fn new(names: impl Iterator<Item = String>) -> Self {
         Self(names.map(|text| Name { text, addresses: BTreeSet::new(), is_failing: false }).collect())
     }
@@ -68,16 +68,16 @@ mod tests {
         ports.iter().map(|port| ([127, 0, 0, 1], *port).into()).collect()
     }
 
-    async fn answer(directory: &mut Directory, ports: Option<&[u16]>) -> Option<BTreeSet<SocketAddr>> {
-        directory.refresh(|_| async move { ports.map(replicas).ok_or_else(|| io::Error::other("no answer")) }).await
+    async fn answer(resolver: &mut Resolver, ports: Option<&[u16]>) -> Option<BTreeSet<SocketAddr>> {
+        resolver.refresh(|_| async move { ports.map(replicas).ok_or_else(|| io::Error::other("no answer")) }).await
     }
 
     #[tokio::test]
     async fn replicas_come_and_go_but_a_failed_look_up_changes_nothing() {
-        let mut directory = Directory::new(["rules:7702".to_owned()].into_iter());
-        assert_eq!(answer(&mut directory, Some(&[1, 2])).await, Some(replicas(&[1, 2])));
-        assert_eq!(answer(&mut directory, None).await, None);
-        assert_eq!(answer(&mut directory, Some(&[2, 1])).await, None);
-        assert_eq!(answer(&mut directory, Some(&[2, 3])).await, Some(replicas(&[2, 3])));
+        let mut resolver = Resolver::new(["rules:7702".to_owned()].into_iter());
+        assert_eq!(answer(&mut resolver, Some(&[1, 2])).await, Some(replicas(&[1, 2])));
+        assert_eq!(answer(&mut resolver, None).await, None);
+        assert_eq!(answer(&mut resolver, Some(&[2, 1])).await, None);
+        assert_eq!(answer(&mut resolver, Some(&[2, 3])).await, Some(replicas(&[2, 3])));
     }
 }

@@ -20,7 +20,7 @@ const SERVICES: [Pick; 5] =
 
 pub(crate) fn start(upstreams: &Arc<Upstreams>, tokens: &Tokens, health: &Health, lifecycle: &Lifecycle) {
     let (proof, pace) = (tokens.gateway_proof(), Pace::default());
-    let beater = Beater { upstreams: Arc::clone(upstreams), proof, pace, lifecycle: lifecycle.clone() };
+    let heartbeat = Heartbeat { upstreams: Arc::clone(upstreams), proof, pace, lifecycle: lifecycle.clone() };
     let probed = Arc::clone(upstreams);
     lifecycle.every("probes", HEARTBEAT, move || {
         SERVICES.iter().for_each(|pick| pick(&probed).probe());
@@ -29,7 +29,7 @@ pub(crate) fn start(upstreams: &Arc<Upstreams>, tokens: &Tokens, health: &Health
     health.hold("services", "not checked yet");
     let health = health.clone();
     lifecycle.spawn("heartbeats", async move {
-        while let Err(status) = beater.check_all().await {
+        while let Err(status) = heartbeat.check_all().await {
             health.hold("services", status.message());
             tokio::time::sleep(HEARTBEAT / 4).await;
         }
@@ -41,13 +41,13 @@ pub(crate) fn start(upstreams: &Arc<Upstreams>, tokens: &Tokens, health: &Health
         });
         let mut beats = JoinSet::new();
         let mut was_failing = false;
-        // Beats overlap, so that one sent to a replica as it froze does not hold up the next.
-        while !beater.lifecycle.is_draining() {
+        // Heartbeats may overlap, so that one sent to a frozen replica does not delay the next.
+        while !heartbeat.lifecycle.is_draining() {
             tokio::select! {
-                _ = ticks.tick() => beater.beat(&mut beats),
-                _ = quick_ticks.tick(), if beater.pace.is_quick() && beats.is_empty() => {
-                    beater.beat(&mut beats);
-                    beater.vital_pools().iter().for_each(|pool| pool.probe_again());
+                _ = ticks.tick() => heartbeat.beat(&mut beats),
+                _ = quick_ticks.tick(), if heartbeat.pace.is_quick() && beats.is_empty() => {
+                    heartbeat.beat(&mut beats);
+                    heartbeat.play_pools().iter().for_each(|pool| pool.probe_again());
                 }
                 Some(Ok(result)) = beats.join_next() => {
                     if let (Err(status), false) = (&result, was_failing) {
@@ -61,14 +61,14 @@ pub(crate) fn start(upstreams: &Arc<Upstreams>, tokens: &Tokens, health: &Health
 }
 
 #[derive(Clone)]
-struct Beater {
+struct Heartbeat {
     upstreams: Arc<Upstreams>,
     proof: String,
     pace: Pace,
     lifecycle: Lifecycle,
 }
 
-impl Beater {
+impl Heartbeat {
     async fn check(&self, pick: Pick) -> Result<(), Status> {
         let request = HealthCheckRequest { service: TAKES_CALLS.to_owned() };
         let reply = HealthClient::new(self.upstreams.channel(pick)).check(request).await?;
@@ -81,14 +81,14 @@ impl Beater {
         self.record().await
     }
 
-    fn vital_pools(&self) -> [&Pool; 2] {
+    fn play_pools(&self) -> [&Pool; 2] {
         [&self.upstreams.projection, &self.upstreams.rules]
     }
 
-    /// Each replica has its own share of the games, so one that stalls is an outage until calls go round it.
+    /// Each replica has its own share of the games, so one that stalls is an outage until it is ejected.
     fn beat(&self, beats: &mut JoinSet<Result<(), Status>>) {
-        if self.vital_pools().iter().all(|pool| pool.is_vouched_for()) {
-            self.vital_pools().iter().for_each(|pool| pool.heartbeat_recorded());
+        if self.play_pools().iter().all(|pool| pool.is_healthy()) {
+            self.play_pools().iter().for_each(|pool| pool.heartbeat_recorded());
             let this = self.clone();
             beats.spawn(async move { this.record().await });
         }

@@ -53,8 +53,8 @@ pub fn start(
             .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
     };
     let reflection = Routes::new(reflection().build_v1()?).add_service(reflection().build_v1alpha()?).prepare();
-    let operators = operators::Operators::new(upstreams.channel(|all| &all.matchmaking));
-    let meter = rate_limit::Meter::start(config.limits, tokens, operators, lifecycle);
-    let router = route::Router::new(upstreams, reflection, meter, lifecycle.clone());
+    let operators = operators::OperatorTokens::new(upstreams.channel(|all| &all.matchmaking));
+    let rate_limiter = rate_limit::RateLimiter::start(config.limits, tokens, operators, lifecycle);
+    let router = route::Router::new(upstreams, reflection, rate_limiter, lifecycle.clone());
     Ok(protocols::handler(Arc::new(router), config.page, &config.origins))
 }

@@ -15,12 +15,12 @@ use tokio::time::Instant;
 use tonic::Code;
 use tonic::metadata::MetadataMap;
 
-const RECHECK: Duration = Duration::from_secs(2);
-/// A token that has been forgotten is trusted again until the next answer.
-const MEMORY: Duration = Duration::from_secs(3600);
+const RECHECK_INTERVAL: Duration = Duration::from_secs(2);
+/// How long an idle check is kept. A token without one is trusted until its next check is answered.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(3600);
 
 #[derive(Clone)]
-pub(crate) struct Operators {
+pub(crate) struct OperatorTokens {
     matchmaking: Handler,
     checks: Arc<Mutex<HashMap<Caller, Check>>>,
 }
@@ -31,7 +31,7 @@ struct Check {
     is_refused: bool,
 }
 
-impl Operators {
+impl OperatorTokens {
     pub(crate) fn new(matchmaking: Handler) -> Self {
         Self { matchmaking, checks: Arc::default() }
     }
@@ -40,7 +40,7 @@ impl Operators {
     pub(crate) fn is_valid(&self, caller: Caller, headers: &HeaderMap) -> bool {
         let mut checks = self.checks.lock();
         let check = checks.entry(caller).or_default();
-        if check.asked_at.is_none_or(|at| at.elapsed() >= RECHECK) {
+        if check.asked_at.is_none_or(|at| at.elapsed() >= RECHECK_INTERVAL) {
             check.asked_at = Some(Instant::now());
             let token = headers.get(AUTHORIZATION).map(|token| (AUTHORIZATION, token.clone()));
             tokio::spawn(self.clone().ask(caller, token.into_iter().collect()));
@@ -59,7 +59,7 @@ impl Operators {
         self.checks.lock().entry(caller).and_modify(|check| check.is_refused = is_refused);
     }
 
-    pub(crate) fn forget_the_idle(&self) {
-        self.checks.lock().retain(|_, check| check.asked_at.is_some_and(|at| at.elapsed() < MEMORY));
+    pub(crate) fn evict_idle(&self) {
+        self.checks.lock().retain(|_, check| check.asked_at.is_some_and(|at| at.elapsed() < IDLE_TIMEOUT));
     }
 }

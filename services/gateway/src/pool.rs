@@ -1,4 +1,4 @@
-//! The replicas of one service, and the choice among them.
+//! The replicas of one service, and load balancing among them.
 
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -17,11 +17,11 @@ use qipan_wire::{ApiError, Reason, reason_of};
 use tonic::Status;
 use tonic::body::Body;
 
-use crate::concurrency_limit::Places;
+use crate::concurrency_limit::ConcurrencyLimit;
 use crate::discovery;
-use crate::rate_limit::Allowance;
+use crate::rate_limit::CallClass;
 use crate::replica::Replica;
-use crate::replica_state::Standing;
+use crate::replica_state::ReplicaState;
 use crate::transport::never_connected;
 use crate::upload::FRAME_HEADER;
 
@@ -42,7 +42,7 @@ pub struct Pool {
     name: &'static str,
     replicas: Arc<RwLock<Vec<Arc<Replica>>>>,
     calls: AtomicU64,
-    places: Places,
+    limit: ConcurrencyLimit,
 }
 
 #[derive(Message)]
@@ -63,57 +63,63 @@ impl Pool {
         let replicas = Arc::clone(&pool.replicas);
         discovery::follow(names, lifecycle, move |addresses| {
             tracing::info!(service = name, ?addresses, "found replicas");
-            keep_only(&mut replicas.write(), addresses);
+            set_replicas(&mut replicas.write(), addresses);
         });
         pool
     }
 
     fn new(name: &'static str, replicas: Vec<Arc<Replica>>) -> Self {
-        Self { name, replicas: Arc::new(RwLock::new(replicas)), calls: AtomicU64::new(0), places: Places::default() }
+        Self {
+            name,
+            replicas: Arc::new(RwLock::new(replicas)),
+            calls: AtomicU64::new(0),
+            limit: ConcurrencyLimit::default(),
+        }
     }
 
     pub(crate) fn name(&self) -> &'static str {
         self.name
     }
 
-    /// Call once a heartbeat. It recalls what a shunned replica holds, if another can take it.
+    /// Call once a heartbeat. It ends an ejected replica's calls and streams, if another replica can take them.
     pub(crate) fn probe(&self) {
         let replicas = self.replicas.read();
-        replicas.iter().for_each(|replica| replica.standing.lock().tick());
-        let has_relief = replicas.iter().any(|replica| replica.standing.lock().is_prompt());
+        replicas.iter().for_each(|replica| replica.state.lock().tick());
+        let has_fallback = replicas.iter().any(|replica| replica.state.lock().is_responsive());
         for replica in replicas.iter() {
-            if has_relief && *replica.standing.lock() == Standing::Shunned {
-                replica.recall();
+            if has_fallback && *replica.state.lock() == ReplicaState::Ejected {
+                replica.cancel_calls();
             }
             replica.probe();
         }
     }
 
-    /// Between two probes, for a heartbeat that comes early. It counts against no replica.
+    /// An extra probe, for when heartbeats are sped up. It does not count towards ejection.
     pub(crate) fn probe_again(&self) {
         self.replicas.read().iter().for_each(Replica::probe);
     }
 
-    /// Whether play is let in, some replica is serving, and all that calls go to have answered since the last heartbeat.
-    pub(crate) fn is_vouched_for(&self) -> bool {
-        if self.places.is_refusing_play() {
+    /// Whether the gateway may record a heartbeat: play is not being refused, some replica is serving, and every
+    /// serving replica has answered a probe since the last heartbeat.
+    pub(crate) fn is_healthy(&self) -> bool {
+        if self.limit.is_refusing_play() {
             return false;
         }
-        let standings: Vec<_> = self.replicas.read().iter().map(|replica| *replica.standing.lock()).collect();
-        standings.iter().any(|one| one.is_serving()) && !standings.iter().any(|one| one.holds_up_heartbeat())
+        let states: Vec<_> = self.replicas.read().iter().map(|replica| *replica.state.lock()).collect();
+        states.iter().any(|one| one.is_serving()) && !states.iter().any(|one| one.blocks_heartbeat())
     }
 
     pub(crate) fn heartbeat_recorded(&self) {
-        self.replicas.read().iter().for_each(|replica| replica.standing.lock().heartbeat_recorded());
+        self.replicas.read().iter().for_each(|replica| replica.state.lock().heartbeat_recorded());
     }
 
-    pub(crate) fn take_place(&self, holder: Holder, allowance: Allowance) -> Result<Share, ApiError> {
-        let place = self.places.take(holder, allowance, self.replicas.read().len());
-        place.map_err(|bound| bound.refusal(format_args!("calls to the {} service", self.name)))
+    pub(crate) fn acquire_permit(&self, holder: Holder, class: CallClass) -> Result<Share, ApiError> {
+        let permit = self.limit.acquire(holder, class, self.replicas.read().len());
+        permit.map_err(|bound| bound.refusal(format_args!("calls to the {} service", self.name)))
     }
 
-    pub(crate) fn is_crowded(&self) -> bool {
-        self.places.is_crowded(self.replicas.read().len())
+    pub(crate) fn is_congested(&self) -> bool {
+        self.limit.is_congested(self.replicas.read().len())
     }
 
     pub(crate) async fn call(&self, head: &Parts, message: Bytes, affinity: Affinity) -> Response<Body> {
@@ -168,7 +174,7 @@ impl Pool {
 }
 
 /// A replica that stays keeps its connection. Streams from one that goes run on until it ends them.
-fn keep_only(replicas: &mut Vec<Arc<Replica>>, addresses: BTreeSet<SocketAddr>) {
+fn set_replicas(replicas: &mut Vec<Arc<Replica>>, addresses: BTreeSet<SocketAddr>) {
     let replica = |address: String| {
         replicas.iter().find(|replica| replica.address == address).cloned().or_else(|| Replica::remote(address))
     };
@@ -206,7 +212,7 @@ mod tests {
     use super::*;
 
     fn owners(pool: &Pool, ports: &[u16]) -> Vec<String> {
-        keep_only(&mut pool.replicas.write(), ports.iter().map(|port| ([127, 0, 0, 1], *port).into()).collect());
+        set_replicas(&mut pool.replicas.write(), ports.iter().map(|port| ([127, 0, 0, 1], *port).into()).collect());
         let owner = |game: u32| {
             let request = FirstField { game_id: game.to_string().into() }.encode_to_vec();
             pool.ranked(&[&[0; FRAME_HEADER][..], &request].concat().into(), Affinity::Game)[0].address.clone()
@@ -227,13 +233,13 @@ mod tests {
     async fn refusing_play_holds_the_heartbeat_back_so_that_clocks_are_credited() {
         let pool = Pool::new("rules", Vec::new());
         owners(&pool, &[1]);
-        *pool.replicas.read()[0].standing.lock() = Standing::ANSWERED;
-        let take = |allowance| pool.take_place(Holder::default(), allowance);
-        let flood = |allowance| std::iter::from_fn(|| take(allowance).ok()).collect::<Vec<_>>();
-        let _others = flood(Allowance::Other);
-        assert!(pool.is_vouched_for());
-        let _moves = flood(Allowance::Play);
-        assert_eq!(take(Allowance::Play).err().map(|refusal| refusal.reason), Some(Reason::Overloaded));
-        assert!(!pool.is_vouched_for());
+        *pool.replicas.read()[0].state.lock() = ReplicaState::ANSWERED;
+        let take = |class| pool.acquire_permit(Holder::default(), class);
+        let flood = |class| std::iter::from_fn(|| take(class).ok()).collect::<Vec<_>>();
+        let _others = flood(CallClass::Other);
+        assert!(pool.is_healthy());
+        let _moves = flood(CallClass::Play);
+        assert_eq!(take(CallClass::Play).err().map(|refusal| refusal.reason), Some(Reason::Overloaded));
+        assert!(!pool.is_healthy());
     }
 }

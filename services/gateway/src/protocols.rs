@@ -25,7 +25,7 @@ const GRPC_WEB: [&str; 4] = [
 ];
 const STATUS_HEADERS: [&str; 3] = ["grpc-status", "grpc-message", "grpc-status-details-bin"];
 /// The longest that Chromium keeps a preflight's answer.
-const PREFLIGHT_LIFE: Duration = Duration::from_secs(7200);
+const PREFLIGHT_MAX_AGE: Duration = Duration::from_secs(7200);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -57,7 +57,7 @@ pub(crate) fn handler(router: Arc<Router>, page: Page, origins: &[Origin]) -> Ha
     let (shared, page) = (Arc::clone(&router), Arc::new(page));
     let web = service_fn(move |request| {
         let (router, page) = (Arc::clone(&shared), Arc::clone(&page));
-        async move { Ok(from_the_web(router, &page, request).await) }
+        async move { Ok(serve_web(router, &page, request).await) }
     });
     let web = Arc::new(if origins.is_empty() { Handler::new(web) } else { Handler::new(cors(origins).layer(web)) });
     Handler::new(service_fn(move |request: Request<Body>| {
@@ -72,7 +72,7 @@ pub(crate) fn handler(router: Arc<Router>, page: Page, origins: &[Origin]) -> Ha
     }))
 }
 
-async fn from_the_web(router: Arc<Router>, page: &Page, request: Request<Body>) -> Response<Body> {
+async fn serve_web(router: Arc<Router>, page: &Page, request: Request<Body>) -> Response<Body> {
     if request.headers().get(CONTENT_TYPE).is_some_and(|kind| GRPC_WEB.iter().any(|known| kind == known)) {
         let grpc = service_fn(move |request| {
             let router = Arc::clone(&router);
@@ -98,7 +98,7 @@ fn cors(origins: &[Origin]) -> CorsLayer {
         .allow_methods([Method::GET, Method::POST])
         .allow_headers(AllowHeaders::mirror_request())
         .expose_headers(STATUS_HEADERS.map(HeaderName::from_static))
-        .max_age(PREFLIGHT_LIFE)
+        .max_age(PREFLIGHT_MAX_AGE)
 }
 
 #[cfg(test)]

@@ -15,37 +15,37 @@ use qipan_runtime::{Caller, Holder, Lifecycle, Peer, Role, Tokens, console};
 use qipan_table::{Bot, PlayerId};
 use qipan_wire::{ApiError, Reason};
 
-use crate::operators::Operators;
+use crate::operators::OperatorTokens;
 
 const FORWARDED_FOR: &str = "x-forwarded-for";
-const TIDYING: Duration = Duration::from_secs(10);
+const EVICTION_INTERVAL: Duration = Duration::from_secs(10);
 
-/// Each rate is of calls a minute, all of which may come at once. Zero is no limit.
+/// Each rate is in calls a minute, all of which may come in one burst. Zero is no limit.
 #[derive(Clone, Debug, Default)]
 pub struct Limits {
     pub sign_ins_per_address: u32,
     pub calls_per_address: u32,
     pub calls_per_player: u32,
-    /// Those whose `X-Forwarded-For` is believed.
+    /// The proxies whose `X-Forwarded-For` is trusted.
     pub trusted_proxies: Vec<IpNet>,
     pub unlimited: Vec<IpNet>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Allowance {
-    /// What a game in progress needs. Neither a player's other calls nor a neighbour's can use it up.
+pub(crate) enum CallClass {
+    /// What a game in progress needs. It has its own limits, which no other calls can use up.
     Play,
     SignIn,
     Other,
 }
 
-pub(crate) struct Meter {
+pub(crate) struct RateLimiter {
     limits: Limits,
     tokens: Tokens,
-    operators: Operators,
+    operators: OperatorTokens,
     sign_ins: Rate<IpAddr>,
     addresses: Rate<IpAddr>,
-    players: Rate<(PlayerId, Allowance)>,
+    players: Rate<(PlayerId, CallClass)>,
 }
 
 struct Rate<K: Hash + Eq + Clone>(Option<(NonZeroU32, DefaultKeyedRateLimiter<K>)>);
@@ -55,13 +55,13 @@ impl<K: Hash + Eq + Clone> Rate<K> {
         Self(NonZeroU32::new(calls).map(|calls| (calls, DefaultKeyedRateLimiter::keyed(Quota::per_minute(calls)))))
     }
 
-    fn charge(&self, key: &K, who: &str, what: &str) -> Result<(), ApiError> {
+    fn check(&self, key: &K, who: &str, what: &str) -> Result<(), ApiError> {
         let Some((calls, limiter)) = &self.0 else { return Ok(()) };
         let refusal = |_| ApiError::new(Reason::RateLimited, format_args!("{who} may make {calls} {what} a minute"));
         limiter.check_key(key).map_err(refusal)
     }
 
-    fn forget_the_idle(&self) {
+    fn evict_idle(&self) {
         if let Some((_, limiter)) = &self.0 {
             limiter.retain_recent();
             limiter.shrink_to_fit();
@@ -69,9 +69,14 @@ impl<K: Hash + Eq + Clone> Rate<K> {
     }
 }
 
-impl Meter {
-    pub(crate) fn start(limits: Limits, tokens: &Tokens, operators: Operators, lifecycle: &Lifecycle) -> Arc<Self> {
-        let meter = Arc::new(Self {
+impl RateLimiter {
+    pub(crate) fn start(
+        limits: Limits,
+        tokens: &Tokens,
+        operators: OperatorTokens,
+        lifecycle: &Lifecycle,
+    ) -> Arc<Self> {
+        let rate_limiter = Arc::new(Self {
             sign_ins: Rate::per_minute(limits.sign_ins_per_address),
             addresses: Rate::per_minute(limits.calls_per_address),
             players: Rate::per_minute(limits.calls_per_player),
@@ -79,36 +84,36 @@ impl Meter {
             operators,
             limits,
         });
-        let this = Arc::clone(&meter);
-        lifecycle.every("rate limits", TIDYING, move || {
-            this.sign_ins.forget_the_idle();
-            this.addresses.forget_the_idle();
-            this.players.forget_the_idle();
-            this.operators.forget_the_idle();
+        let this = Arc::clone(&rate_limiter);
+        lifecycle.every("rate limits", EVICTION_INTERVAL, move || {
+            this.sign_ins.evict_idle();
+            this.addresses.evict_idle();
+            this.players.evict_idle();
+            this.operators.evict_idle();
             std::future::ready(Ok::<_, Infallible>(()))
         });
-        meter
+        rate_limiter
     }
 
     pub(crate) fn tokens(&self) -> &Tokens {
         &self.tokens
     }
 
-    /// Counts a call, and says whose shares it takes.
-    pub(crate) fn charge(&self, head: &Parts, allowance: Allowance) -> Result<Holder, ApiError> {
+    /// Counts a call against its rates. Returns the player and address that its other limits are counted by.
+    pub(crate) fn check(&self, head: &Parts, class: CallClass) -> Result<Holder, ApiError> {
         let (peer, caller) = (head.extensions.get::<Peer>(), self.tokens.bearer(&head.headers).ok());
-        let address = peer.and_then(|peer| self.limits.payer(peer.0.ip(), &head.headers));
+        let address = peer.and_then(|peer| self.limits.client_address(peer.0.ip(), &head.headers));
         let address = address.filter(|_| !caller.is_some_and(|caller| self.is_exempt(caller, &head.headers)));
         let holder = Holder { player: caller.map(|caller| caller.player), address };
         let Some(address) = address else { return Ok(holder) };
-        match (allowance, holder.player) {
-            (Allowance::SignIn, _) => self.sign_ins.charge(&address, "an address", "sign-ins")?,
-            (_, None) => self.addresses.charge(&address, "an address", "calls")?,
-            (Allowance::Play, Some(player)) => self.players.charge(&(player, allowance), "a player", "calls")?,
-            // The player pays first, so that one who is being refused does not use up the neighbours' share.
-            (Allowance::Other, Some(player)) => {
-                self.players.charge(&(player, allowance), "a player", "calls")?;
-                self.addresses.charge(&address, "an address", "calls")?;
+        match (class, holder.player) {
+            (CallClass::SignIn, _) => self.sign_ins.check(&address, "an address", "sign-ins")?,
+            (_, None) => self.addresses.check(&address, "an address", "calls")?,
+            (CallClass::Play, Some(player)) => self.players.check(&(player, class), "a player", "calls")?,
+            // The player is checked first, so that their refused calls do not use up the rate of a shared address.
+            (CallClass::Other, Some(player)) => {
+                self.players.check(&(player, class), "a player", "calls")?;
+                self.addresses.check(&address, "an address", "calls")?;
             }
         }
         Ok(holder)
@@ -124,7 +129,7 @@ impl Meter {
 
 impl Limits {
     /// The address that a call counts against, unless it is unlimited.
-    fn payer(&self, peer: IpAddr, headers: &HeaderMap) -> Option<IpAddr> {
+    fn client_address(&self, peer: IpAddr, headers: &HeaderMap) -> Option<IpAddr> {
         let is_in = |networks: &[IpNet], address: IpAddr| networks.iter().any(|network| network.contains(&address));
         let lines = headers.get_all(FORWARDED_FOR).iter().rev();
         let mut hops = lines.flat_map(|line| line.as_bytes().rsplit(|byte| *byte == b',')).peekable();
@@ -134,7 +139,7 @@ impl Limits {
             address = hop;
             hops.next();
         }
-        // A proxy that has not been declared passes on strangers' calls, wherever it stands itself.
+        // A hop is left over if an untrusted proxy forwarded the call. That is limited even from an unlimited address.
         (hops.peek().is_some() || !is_in(&self.unlimited, address)).then(|| network_of(address))
     }
 }
@@ -157,7 +162,7 @@ fn network_of(address: IpAddr) -> IpAddr {
 mod tests {
     use super::*;
 
-    fn payer(peer: &str, forwarded: &[&'static str]) -> Option<String> {
+    fn client_address(peer: &str, forwarded: &[&'static str]) -> Option<String> {
         let networks = |text: &str| vec![text.parse().unwrap()];
         let limits =
             Limits { trusted_proxies: networks("10.0.0.0/8"), unlimited: networks("127.0.0.0/8"), ..Limits::default() };
@@ -165,25 +170,25 @@ mod tests {
         for line in forwarded {
             headers.append(FORWARDED_FOR, http::HeaderValue::from_static(line));
         }
-        limits.payer(peer.parse().unwrap(), &headers).map(|address| address.to_string())
+        limits.client_address(peer.parse().unwrap(), &headers).map(|address| address.to_string())
     }
 
     #[test]
     fn a_forwarded_address_counts_only_as_far_as_the_proxies_are_trusted() {
-        assert_eq!(payer("192.0.2.1", &["198.51.100.7"]).unwrap(), "192.0.2.1");
-        assert_eq!(payer("10.0.0.1", &["198.51.100.7"]).unwrap(), "198.51.100.7");
-        assert_eq!(payer("10.0.0.1", &["127.0.0.1, 198.51.100.7:4711", "10.0.0.2"]).unwrap(), "198.51.100.7");
-        assert_eq!(payer("10.0.0.1", &["198.51.100.7, unknown"]).unwrap(), "10.0.0.1");
+        assert_eq!(client_address("192.0.2.1", &["198.51.100.7"]).unwrap(), "192.0.2.1");
+        assert_eq!(client_address("10.0.0.1", &["198.51.100.7"]).unwrap(), "198.51.100.7");
+        assert_eq!(client_address("10.0.0.1", &["127.0.0.1, 198.51.100.7:4711", "10.0.0.2"]).unwrap(), "198.51.100.7");
+        assert_eq!(client_address("10.0.0.1", &["198.51.100.7, unknown"]).unwrap(), "10.0.0.1");
     }
 
     #[test]
     fn an_unlimited_address_is_limited_when_it_forwards_for_others() {
-        assert_eq!(payer("::ffff:127.0.0.1", &[]), None);
-        assert_eq!(payer("127.0.0.1", &["198.51.100.7"]).unwrap(), "127.0.0.1");
+        assert_eq!(client_address("::ffff:127.0.0.1", &[]), None);
+        assert_eq!(client_address("127.0.0.1", &["198.51.100.7"]).unwrap(), "127.0.0.1");
     }
 
     #[test]
     fn an_ipv6_network_is_one_address() {
-        assert_eq!(payer("2001:db8:0:1:a:b:c:d", &[]).unwrap(), "2001:db8:0:1::");
+        assert_eq!(client_address("2001:db8:0:1:a:b:c:d", &[]).unwrap(), "2001:db8:0:1::");
     }
 }

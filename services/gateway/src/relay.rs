@@ -12,23 +12,23 @@ use qipan_wire::{ApiError, Reason};
 use tonic::Status;
 use tonic::body::Body;
 
-use crate::replica::Recall;
+use crate::replica::Ejection;
 
 pub(crate) struct Relay {
     body: Body,
     lifecycle: Lifecycle,
-    recall: Option<Recall>,
-    /// Made when the body first has to wait, which a unary reply seldom does.
-    parting: Option<Dormant<ApiError>>,
+    ejection: Option<Ejection>,
+    /// Created only when the body first has to wait, which saves most unary replies an allocation.
+    interruption: Option<Dormant<ApiError>>,
     _stream: Option<Share>,
 }
 
 impl Relay {
-    pub(crate) fn new(body: Body, lifecycle: Lifecycle, recall: Option<Recall>, stream: Option<Share>) -> Self {
-        Self { body, lifecycle, recall, parting: None, _stream: stream }
+    pub(crate) fn new(body: Body, lifecycle: Lifecycle, ejection: Option<Ejection>, stream: Option<Share>) -> Self {
+        Self { body, lifecycle, ejection, interruption: None, _stream: stream }
     }
 
-    fn cut(&mut self, error: ApiError) -> Result<Frame<Bytes>, Status> {
+    fn end_with(&mut self, error: ApiError) -> Result<Frame<Bytes>, Status> {
         self.body = Body::empty();
         let mut trailers = HeaderMap::new();
         Status::from(error).add_header(&mut trailers)?;
@@ -40,11 +40,11 @@ fn replica_lost() -> ApiError {
     ApiError::new(Reason::TryAgain, "the replica behind this stream went away: resume it")
 }
 
-/// Waits until the body must be cut short, and says why.
-fn parting(lifecycle: &Lifecycle, recall: Option<Recall>) -> Dormant<ApiError> {
-    let (draining, recalled) = (lifecycle.draining(), recall.unwrap_or_default().0.child_token());
+/// Resolves when the gateway drains or the replica is ejected, with the error to end the body with.
+fn interruption(lifecycle: &Lifecycle, ejection: Option<Ejection>) -> Dormant<ApiError> {
+    let (draining, ejected) = (lifecycle.draining(), ejection.unwrap_or_default().0.child_token());
     Dormant::new(async move {
-        recalled.run_until_cancelled(draining).await.map_or_else(replica_lost, |()| ApiError::draining())
+        ejected.run_until_cancelled(draining).await.map_or_else(replica_lost, |()| ApiError::draining())
     })
 }
 
@@ -55,10 +55,11 @@ impl http_body::Body for Relay {
     fn poll_frame(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Result<Frame<Bytes>, Status>>> {
         let this = self.get_mut();
         match Pin::new(&mut this.body).poll_frame(context) {
-            Poll::Ready(Some(Err(_))) => Poll::Ready(Some(this.cut(replica_lost()))),
+            Poll::Ready(Some(Err(_))) => Poll::Ready(Some(this.end_with(replica_lost()))),
             Poll::Pending => {
-                let parting = this.parting.get_or_insert_with(|| parting(&this.lifecycle, this.recall.take()));
-                parting.poll_unpin(context).map(|error| Some(this.cut(error)))
+                let interruption =
+                    this.interruption.get_or_insert_with(|| interruption(&this.lifecycle, this.ejection.take()));
+                interruption.poll_unpin(context).map(|error| Some(this.end_with(error)))
             }
             frame => frame,
         }

@@ -1,57 +1,58 @@
 //! Whether a replica answers its probes, and so whether calls go to it.
 
-/// A replica that gives no good answer for this many heartbeats is shunned. That is over a second, so that the
-/// heartbeats which it held up make an outage, and its games get the wait back.
-const PATIENCE: u32 = 8;
+/// A replica that gives no good answer for this many heartbeats is ejected. Until then it blocks the gateway's
+/// heartbeats. This is over a second, so that the gap counts as an outage and its players get the time back.
+const MAX_MISSED_PROBES: u32 = 8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Standing {
+pub(crate) enum ReplicaState {
     /// New, or it refuses connections. Calls fail over from it at once.
     #[default]
-    Absent,
+    Down,
     Serving {
-        /// Counted in ticks and not in time, so that a gateway's own stall counts against nobody.
-        unanswered: u32,
+        /// Counted in ticks and not in time, so that a stall of the gateway itself ejects no replica.
+        missed_probes: u32,
         /// It has answered since the gateway's last heartbeat.
-        is_vouched_for: bool,
+        has_answered: bool,
     },
     /// Frozen, cut off, or without its database or bus, while it may still hold calls and streams.
-    Shunned,
+    Ejected,
 }
 
-impl Standing {
-    pub(crate) const ANSWERED: Self = Self::Serving { unanswered: 0, is_vouched_for: true };
+impl ReplicaState {
+    pub(crate) const ANSWERED: Self = Self::Serving { missed_probes: 0, has_answered: true };
 
     pub(crate) fn is_serving(self) -> bool {
         matches!(self, Self::Serving { .. })
     }
 
-    /// Fit to take over from a replica that is shunned.
-    pub(crate) fn is_prompt(self) -> bool {
-        matches!(self, Self::Serving { unanswered, .. } if unanswered <= PATIENCE / 2)
+    /// Whether it is fit to take over from an ejected replica.
+    pub(crate) fn is_responsive(self) -> bool {
+        matches!(self, Self::Serving { missed_probes, .. } if missed_probes <= MAX_MISSED_PROBES / 2)
     }
 
-    pub(crate) fn holds_up_heartbeat(self) -> bool {
-        matches!(self, Self::Serving { is_vouched_for: false, .. })
+    /// Calls still go to it, but it may have stalled, so the gateway cannot claim that moves are being served.
+    pub(crate) fn blocks_heartbeat(self) -> bool {
+        matches!(self, Self::Serving { has_answered: false, .. })
     }
 
     pub(crate) fn tick(&mut self) {
         match self {
-            Self::Serving { unanswered: PATIENCE.., .. } => *self = Self::Shunned,
-            Self::Serving { unanswered, .. } => *unanswered += 1,
-            Self::Absent | Self::Shunned => {}
+            Self::Serving { missed_probes: MAX_MISSED_PROBES.., .. } => *self = Self::Ejected,
+            Self::Serving { missed_probes, .. } => *missed_probes += 1,
+            Self::Down | Self::Ejected => {}
         }
     }
 
     pub(crate) fn heartbeat_recorded(&mut self) {
-        if let Self::Serving { is_vouched_for, .. } = self {
-            *is_vouched_for = false;
+        if let Self::Serving { has_answered, .. } = self {
+            *has_answered = false;
         }
     }
 
     pub(crate) fn connection_failed(&mut self) {
         if self.is_serving() {
-            *self = Self::Absent;
+            *self = Self::Down;
         }
     }
 }
@@ -66,24 +67,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_silent_replica_holds_up_heartbeats_for_long_enough_to_make_an_outage_and_no_longer() {
-        let (mut standing, mut held_up) = (Standing::ANSWERED, 0);
-        standing.tick();
-        standing.heartbeat_recorded();
-        while standing.holds_up_heartbeat() {
-            standing.tick();
-            held_up += 1;
+    fn a_silent_replica_blocks_heartbeats_for_long_enough_to_cause_an_outage_and_no_longer() {
+        let (mut state, mut blocked) = (ReplicaState::ANSWERED, 0);
+        state.tick();
+        state.heartbeat_recorded();
+        while state.blocks_heartbeat() {
+            state.tick();
+            blocked += 1;
         }
         // Another gateway's heartbeats may be one tick out of step.
-        assert!(HEARTBEAT * (held_up - 1) > Duration::from(OUTAGE_GAP));
-        assert_eq!(standing, Standing::Shunned);
+        assert!(HEARTBEAT * (blocked - 1) > Duration::from(OUTAGE_GAP));
+        assert_eq!(state, ReplicaState::Ejected);
     }
 
     #[test]
-    fn a_dead_replica_holds_nothing_up() {
-        let mut standing = Standing::ANSWERED;
-        standing.heartbeat_recorded();
-        standing.connection_failed();
-        assert!(!standing.holds_up_heartbeat() && !standing.is_serving());
+    fn a_dead_replica_blocks_no_heartbeat() {
+        let mut state = ReplicaState::ANSWERED;
+        state.heartbeat_recorded();
+        state.connection_failed();
+        assert!(!state.blocks_heartbeat() && !state.is_serving());
     }
 }

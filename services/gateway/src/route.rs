@@ -1,4 +1,4 @@
-//! Which service a call is for, and whether it is let in.
+//! Which service a call is for, and whether it is admitted.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use tonic::service::Routes;
 use tower::ServiceExt;
 
 use crate::pool::{Affinity, ClientAddress, Pool};
-use crate::rate_limit::{Allowance, Meter};
+use crate::rate_limit::{CallClass, RateLimiter};
 use crate::relay::Relay;
 use crate::upload::{MAX_REQUEST_BYTES, Upload};
 use crate::upstreams::Upstreams;
@@ -22,12 +22,12 @@ use crate::upstreams::Upstreams;
 const MAX_IMPORT_BYTES: usize = (4 << 20) + MAX_REQUEST_BYTES;
 const MAX_STREAMS: usize = 250_000;
 /// The calls that lead to new games. They are the first to be refused, so that the games in progress go on.
-const STARTS: [&str; 5] = ["CreateRoom", "JoinQueue", "JoinRoom", "PairPlayers", "SeatBot"];
+const NEW_GAME_CALLS: [&str; 5] = ["CreateRoom", "JoinQueue", "JoinRoom", "PairPlayers", "SeatBot"];
 
 pub(crate) struct Router {
     upstreams: Arc<Upstreams>,
     reflection: Routes,
-    meter: Arc<Meter>,
+    rate_limiter: Arc<RateLimiter>,
     /// The bytes of the requests that are being read or answered.
     imports: Shares,
     other_requests: Shares,
@@ -35,22 +35,27 @@ pub(crate) struct Router {
     lifecycle: Lifecycle,
 }
 
-/// A call that has been let in.
-pub(crate) struct Route<'a> {
+/// A call that has passed the rate limits.
+pub(crate) struct AdmittedCall<'a> {
     pub(crate) max_bytes: usize,
     pub(crate) upload: Upload<'a>,
     holder: Holder,
     pool: &'a Pool,
     affinity: Affinity,
-    allowance: Allowance,
+    class: CallClass,
     lifecycle: &'a Lifecycle,
     stream: Option<Share>,
 }
 
 impl Router {
-    pub(crate) fn new(upstreams: Arc<Upstreams>, reflection: Routes, meter: Arc<Meter>, lifecycle: Lifecycle) -> Self {
+    pub(crate) fn new(
+        upstreams: Arc<Upstreams>,
+        reflection: Routes,
+        rate_limiter: Arc<RateLimiter>,
+        lifecycle: Lifecycle,
+    ) -> Self {
         let (imports, other_requests, streams) = Default::default();
-        Self { upstreams, reflection, meter, imports, other_requests, streams, lifecycle }
+        Self { upstreams, reflection, rate_limiter, imports, other_requests, streams, lifecycle }
     }
 
     /// Answers a gRPC call.
@@ -58,7 +63,7 @@ impl Router {
         let (mut head, body) = request.into_parts();
         let answer = async {
             if head.uri.path().starts_with("/grpc.reflection.") {
-                let stream = self.admit_stream(self.meter.charge(&head, Allowance::Other)?)?;
+                let stream = self.admit_stream(self.rate_limiter.check(&head, CallClass::Other)?)?;
                 let request = Request::from_parts(head, Body::new(Limited::new(body, MAX_REQUEST_BYTES)));
                 let Ok(response) = self.reflection.clone().oneshot(request).await;
                 return Ok(response.map(|body| Body::new(Relay::new(body, self.lifecycle.clone(), None, Some(stream)))));
@@ -70,7 +75,7 @@ impl Router {
         answer.await.unwrap_or_else(|status: Status| status.into_http())
     }
 
-    pub(crate) fn admit(&self, head: &mut Parts) -> Result<Route<'_>, Status> {
+    pub(crate) fn admit(&self, head: &mut Parts) -> Result<AdmittedCall<'_>, Status> {
         let Upstreams { archive, clocks, matchmaking, projection, rules } = &*self.upstreams;
         let name = head.uri.path().strip_prefix("/qipan.v1.").and_then(|name| name.split_once('/')).unwrap_or_default();
         let (pool, affinity) = match name {
@@ -87,18 +92,18 @@ impl Router {
             ("ArchiveService" | "ReviewService", _) => (archive, Affinity::None),
             _ => return Err(Status::unimplemented("no such service")),
         };
-        let allowance = match name {
-            ("PlayService" | "ClockService", _) | (_, "WatchGame" | "RefreshToken") => Allowance::Play,
-            (_, "SignIn" | "SignInGuest") => Allowance::SignIn,
-            _ => Allowance::Other,
+        let class = match name {
+            ("PlayService" | "ClockService", _) | (_, "WatchGame" | "RefreshToken") => CallClass::Play,
+            (_, "SignIn" | "SignInGuest") => CallClass::SignIn,
+            _ => CallClass::Other,
         };
-        let holder = self.meter.charge(head, allowance)?;
-        if STARTS.contains(&name.1) && (rules.is_crowded() || projection.is_crowded()) {
+        let holder = self.rate_limiter.check(head, class)?;
+        if NEW_GAME_CALLS.contains(&name.1) && (rules.is_congested() || projection.is_congested()) {
             return Err(ApiError::new(Reason::Overloaded, "the games in progress leave no room for new ones").into());
         }
         let (max_bytes, requests) = if name.1 == "ImportGames" {
-            // An import is held in memory, so a stranger's is not read at all.
-            self.meter.tokens().bearer(&head.headers)?;
+            // An import is held in memory, so one without a valid token is not read at all.
+            self.rate_limiter.tokens().bearer(&head.headers)?;
             (MAX_IMPORT_BYTES, &self.imports)
         } else {
             (MAX_REQUEST_BYTES, &self.other_requests)
@@ -109,7 +114,7 @@ impl Router {
             head.extensions.insert(ClientAddress(address));
         }
         let upload = Upload::new(requests, holder);
-        Ok(Route { max_bytes, upload, holder, pool, affinity, allowance, lifecycle: &self.lifecycle, stream })
+        Ok(AdmittedCall { max_bytes, upload, holder, pool, affinity, class, lifecycle: &self.lifecycle, stream })
     }
 
     fn admit_stream(&self, holder: Holder) -> Result<Share, ApiError> {
@@ -117,15 +122,15 @@ impl Router {
     }
 }
 
-impl Route<'_> {
+impl AdmittedCall<'_> {
     /// `message` is framed as gRPC frames it, and so is the response.
     pub(crate) async fn send(self, head: &Parts, message: Bytes) -> Response<Body> {
-        let _place = match self.pool.take_place(self.holder, self.allowance) {
-            Ok(place) => place,
+        let _permit = match self.pool.acquire_permit(self.holder, self.class) {
+            Ok(permit) => permit,
             Err(refusal) => return Status::from(refusal).into_http(),
         };
         let mut response = self.pool.call(head, message, self.affinity).await;
-        let recall = response.extensions_mut().remove();
-        response.map(|body| Body::new(Relay::new(body, self.lifecycle.clone(), recall, self.stream)))
+        let ejection = response.extensions_mut().remove();
+        response.map(|body| Body::new(Relay::new(body, self.lifecycle.clone(), ejection, self.stream)))
     }
 }

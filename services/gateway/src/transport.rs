@@ -3,10 +3,10 @@
 use std::error::Error;
 use std::time::Duration;
 
-/// For an answer to begin.
-pub(crate) const CALL_LIMIT: Duration = Duration::from_secs(15);
+/// How long a replica has to begin its response.
+pub(crate) const CALL_TIMEOUT: Duration = Duration::from_secs(15);
 
-/// Whether a call failed before the replica could have heard of it.
+/// Whether a call failed before the replica could have received it.
 pub(crate) fn never_connected(error: &(dyn Error + 'static)) -> bool {
     std::iter::successors(Some(error), |error| (*error).source()).any(|cause| cause.is::<tonic::ConnectError>())
 }

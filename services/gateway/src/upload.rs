@@ -1,4 +1,6 @@
-//! Reads a request's body. Every call that is passed on has one message, so it can be held and sent again.
+//! Reads a request's body. Every call that is passed on has one message, so it can be buffered and retried.
+//!
+//! `http_body_util`'s `Limited` and `collect` cannot enforce a minimum speed, or count bytes against a caller's share.
 
 use std::time::Duration;
 
@@ -13,18 +15,18 @@ use tonic::body::Body;
 pub(crate) const MAX_REQUEST_BYTES: usize = 64 << 10;
 /// A byte of flags and four of length, before each message.
 pub(crate) const FRAME_HEADER: usize = 5;
-/// The bytes of requests that a gateway holds: for imports, and again for all else. A player's share fits the longest.
-pub(crate) const HELD_BYTES: usize = 72 << 20;
+/// The request bytes that a gateway may buffer. Imports have a separate budget of the same size, and one player's share
+/// of it fits the largest import.
+pub(crate) const MAX_BUFFERED_BYTES: usize = 72 << 20;
 /// A request no longer than this takes no share, so that no upload can keep a move out.
-const FREE_BYTES: usize = 1 << 10;
-/// How far a request may fall behind `SLOWEST_PACE`, and so how long it may be silent.
+const UNCOUNTED_BYTES: usize = 1 << 10;
+/// How far a request may fall behind `MIN_BYTES_PER_SECOND`, which is also how long it may send nothing.
 const STALL_LIMIT: Duration = Duration::from_secs(15);
-/// In bytes a second.
-const SLOWEST_PACE: u32 = 8 << 10;
-/// In all, a request has `STALL_LIMIT` and the time that the longest of its kind takes at this many bytes a second.
-const SLOWEST_UPLOAD: usize = 64 << 10;
+const MIN_BYTES_PER_SECOND: u32 = 8 << 10;
+/// Sets a request's overall deadline: `STALL_LIMIT`, plus the time that its maximum size takes at this speed.
+const OVERALL_BYTES_PER_SECOND: usize = 64 << 10;
 
-/// Pays for one request as it arrives, so an upload that sends nothing holds nothing.
+/// Reserves memory for one request as its bytes arrive, so an upload that sends nothing reserves nothing.
 pub(crate) struct Upload<'a> {
     pool: &'a Shares,
     holder: Holder,
@@ -36,7 +38,7 @@ impl<'a> Upload<'a> {
         Self { pool, holder, share: None }
     }
 
-    /// The bytes stay paid for until this is dropped.
+    /// The bytes stay reserved until this is dropped.
     pub(crate) async fn read(&mut self, mut body: Body, max_bytes: usize) -> Result<Bytes, ApiError> {
         if body.size_hint().lower() > max_bytes as u64 {
             return Err(too_large(max_bytes));
@@ -44,7 +46,7 @@ impl<'a> Upload<'a> {
         let too_slow = |_| ApiError::new(Reason::TryAgain, "the request arrived too slowly");
         let cut_short = |_| ApiError::new(Reason::TryAgain, "the request did not arrive whole");
         let mut deadline = Instant::now() + STALL_LIMIT;
-        let last_deadline = deadline + Duration::from_secs((max_bytes / SLOWEST_UPLOAD) as u64);
+        let last_deadline = deadline + Duration::from_secs((max_bytes / OVERALL_BYTES_PER_SECOND) as u64);
         // Copied, since a small frame can keep a whole read buffer alive.
         let mut bytes = Vec::new();
         while let Some(frame) = timeout_at(deadline, body.frame()).await.map_err(too_slow)? {
@@ -52,21 +54,23 @@ impl<'a> Upload<'a> {
             if bytes.len() + data.len() > max_bytes {
                 return Err(too_large(max_bytes));
             }
-            self.pay(bytes.len(), data.len())?;
+            self.reserve(bytes.len(), data.len())?;
             bytes.extend_from_slice(&data);
-            let earned = Duration::from_secs(data.len() as u64) / SLOWEST_PACE;
-            deadline = (deadline + earned).min(Instant::now() + STALL_LIMIT).min(last_deadline);
+            let extension = Duration::from_secs(data.len() as u64) / MIN_BYTES_PER_SECOND;
+            deadline = (deadline + extension).min(Instant::now() + STALL_LIMIT).min(last_deadline);
         }
         Ok(bytes.into())
     }
 
-    fn pay(&mut self, held: usize, more: usize) -> Result<(), ApiError> {
-        let paid = match &mut self.share {
+    fn reserve(&mut self, buffered: usize, more: usize) -> Result<(), ApiError> {
+        let reserved = match &mut self.share {
             Some(share) => share.grow(more),
-            None if held + more <= FREE_BYTES => Ok(()),
-            None => self.pool.take(self.holder, held + more, HELD_BYTES).map(|share| self.share = Some(share)),
+            None if buffered + more <= UNCOUNTED_BYTES => Ok(()),
+            None => {
+                self.pool.take(self.holder, buffered + more, MAX_BUFFERED_BYTES).map(|share| self.share = Some(share))
+            }
         };
-        paid.map_err(|bound| bound.refusal("uploads"))
+        reserved.map_err(|bound| bound.refusal("uploads"))
     }
 }
 
@@ -115,9 +119,9 @@ mod tests {
     #[tokio::test]
     async fn a_move_is_read_while_the_pool_is_full() {
         let pool = Shares::default();
-        let _all = pool.take(Holder::default(), HELD_BYTES, HELD_BYTES).unwrap();
+        let _all = pool.take(Holder::default(), MAX_BUFFERED_BYTES, MAX_BUFFERED_BYTES).unwrap();
         let read = async |length| Upload::new(&pool, Holder::default()).read(Body::new("x".repeat(length)), MIB).await;
-        assert_eq!(read(FREE_BYTES).await.unwrap().len(), FREE_BYTES);
-        assert_eq!(read(FREE_BYTES + 1).await.unwrap_err().reason, Reason::Overloaded);
+        assert_eq!(read(UNCOUNTED_BYTES).await.unwrap().len(), UNCOUNTED_BYTES);
+        assert_eq!(read(UNCOUNTED_BYTES + 1).await.unwrap_err().reason, Reason::Overloaded);
     }
 }

@@ -19,7 +19,7 @@ pub struct Upstreams {
 pub(crate) type Pick = fn(&Upstreams) -> &Pool;
 
 impl Upstreams {
-    /// For the gateway's own calls, which no limit applies to.
+    /// A channel for the gateway's own calls, which bypass the rate and concurrency limits.
     pub(crate) fn channel(self: &Arc<Self>, pick: Pick) -> Handler {
         let upstreams = Arc::clone(self);
         Handler::new(tower::service_fn(move |request: http::Request<tonic::body::Body>| {

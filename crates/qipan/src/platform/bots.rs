@@ -101,8 +101,8 @@ async fn play_as(
     };
     let play = async {
         match bot.level {
-            BotLevel::Random => runner.attend(Random::default).await,
-            BotLevel::Search => runner.attend(|| Search::new(pool.clone())).await,
+            BotLevel::Random => runner.play_all(Random::default).await,
+            BotLevel::Search => runner.play_all(|| Search::new(pool.clone())).await,
         }
     };
     tokio::select! {

@@ -10,8 +10,8 @@ use super::error::malformed;
 use crate::upload::FRAME_HEADER;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-/// The parser's complaint may quote the request.
-const MAX_COMPLAINT_CHARS: usize = 300;
+/// The parser's error may quote the request.
+const MAX_ERROR_CHARS: usize = 300;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Codec {
@@ -21,7 +21,7 @@ pub(super) enum Codec {
 
 impl Codec {
     /// The longest body that is read, when the message may be `max_bytes` of protobuf.
-    pub(super) fn room_for(self, max_bytes: usize) -> usize {
+    pub(super) fn max_body_bytes(self, max_bytes: usize) -> usize {
         if self == Self::Json { max_bytes * 2 } else { max_bytes }
     }
 
@@ -37,8 +37,8 @@ impl Codec {
         let mut parser = serde_json::Deserializer::from_slice(json);
         let message = DynamicMessage::deserialize(method.input(), &mut parser);
         message.and_then(|message| parser.end().map(|()| message.encode_to_vec().into())).map_err(|error| {
-            let complaint: String = error.to_string().chars().take(MAX_COMPLAINT_CHARS).collect();
-            malformed(format_args!("is not JSON for a {}: {complaint}", method.input().name()))
+            let cause: String = error.to_string().chars().take(MAX_ERROR_CHARS).collect();
+            malformed(format_args!("is not JSON for a {}: {cause}", method.input().name()))
         })
     }
 

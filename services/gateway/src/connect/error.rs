@@ -14,7 +14,7 @@ const ERROR_INFO: &str = "google.rpc.ErrorInfo";
 pub(super) fn describe(status: &Status) -> Value {
     let details = pb::Status::decode(status.details()).map(|status| status.details).unwrap_or_default();
     let details = details.iter().map(|any| detail(any.type_url.rsplit('/').next().unwrap_or_default(), &any.value));
-    json!({ "code": convention(status.code()).0, "message": status.message(), "details": details.collect::<Vec<_>>() })
+    json!({ "code": mapping(status.code()).0, "message": status.message(), "details": details.collect::<Vec<_>>() })
 }
 
 fn detail(name: &str, value: &[u8]) -> Value {
@@ -27,10 +27,10 @@ fn detail(name: &str, value: &[u8]) -> Value {
 }
 
 pub(super) fn http_status(code: Code) -> StatusCode {
-    StatusCode::from_u16(convention(code).1).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
+    StatusCode::from_u16(mapping(code).1).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
 }
 
-pub(super) fn out_of_time() -> Status {
+pub(super) fn timed_out() -> Status {
     Status::deadline_exceeded("connect-timeout-ms has passed: the call may or may not have taken effect")
 }
 
@@ -39,7 +39,8 @@ pub(super) fn malformed(cause: impl std::fmt::Display) -> Status {
     ApiError::field("the request", cause).into()
 }
 
-fn convention(code: Code) -> (&'static str, u16) {
+/// A code's name in Connect, and its HTTP status.
+fn mapping(code: Code) -> (&'static str, u16) {
     match code {
         Code::Cancelled => ("canceled", 499),
         Code::Ok | Code::Unknown => ("unknown", 500),

@@ -21,7 +21,7 @@ use tonic::body::Body;
 
 use self::codec::envelope;
 use self::replies::Replies;
-use self::request::{Framing, Style};
+use self::request::{Format, Framing};
 use crate::route::Router;
 use crate::upload::{self, FRAME_HEADER};
 
@@ -32,29 +32,29 @@ pub(crate) async fn call(router: &Router, request: Request<Body>) -> Response<Bo
     let Some(method) = Method::at(head.uri.path()).map(|method| &method.descriptor) else {
         return refuse(StatusCode::NOT_FOUND, &Status::unimplemented("no such method"));
     };
-    let style = match Style::of(&head, method) {
-        Ok(style) => style,
+    let format = match Format::of(&head, method) {
+        Ok(format) => format,
         Err((http_status, advice)) => return refuse(http_status, &Status::unimplemented(advice)),
     };
     let opened = async {
         let limit = request::time_limit(&head)?;
-        let opening = open(router, method, style, head, body);
+        let opening = open(router, method, format, head, body);
         match limit {
-            Some(limit) => tokio::time::timeout(limit, opening).await.map_err(|_| error::out_of_time())?,
+            Some(limit) => tokio::time::timeout(limit, opening).await.map_err(|_| error::timed_out())?,
             None => opening.await,
         }
     };
-    match (opened.await, style.framing) {
+    match (opened.await, format.framing) {
         (Ok(replies), Framing::Unary) => {
-            match replies.only().await.and_then(|reply| style.codec.write(method, reply)) {
-                Ok(reply) => respond(StatusCode::OK, style.media_type(), Body::new(Full::new(reply))),
+            match replies.into_unary().await.and_then(|reply| format.codec.write(method, reply)) {
+                Ok(reply) => respond(StatusCode::OK, format.media_type(), Body::new(Full::new(reply))),
                 Err(status) => refuse(error::http_status(status.code()), &status),
             }
         }
-        (Ok(replies), _) => respond(StatusCode::OK, style.media_type(), stream(replies, method, style)),
+        (Ok(replies), _) => respond(StatusCode::OK, format.media_type(), stream(replies, method, format)),
         (Err(status), Framing::Envelopes) => {
-            let end = Body::new(Full::new(end_of_stream(style.framing, Some(&status))));
-            let mut response = respond(StatusCode::OK, style.media_type(), end);
+            let end = Body::new(Full::new(end_of_stream(format.framing, Some(&status))));
+            let mut response = respond(StatusCode::OK, format.media_type(), end);
             response.extensions_mut().insert(status.code());
             response
         }
@@ -65,26 +65,26 @@ pub(crate) async fn call(router: &Router, request: Request<Body>) -> Response<Bo
 async fn open(
     router: &Router,
     method: &MethodDescriptor,
-    style: Style,
+    format: Format,
     mut head: Parts,
     body: Body,
 ) -> Result<Replies, Status> {
-    let mut route = router.admit(&mut head)?;
-    let body = route.upload.read(body, style.codec.room_for(route.max_bytes)).await?;
-    let message = style.codec.read(method, style.message(&head, body)?)?;
-    if message.len() + FRAME_HEADER > route.max_bytes {
-        return Err(upload::too_large(route.max_bytes).into());
+    let mut call = router.admit(&mut head)?;
+    let body = call.upload.read(body, format.codec.max_body_bytes(call.max_bytes)).await?;
+    let message = format.codec.read(method, format.message(&head, body)?)?;
+    if message.len() + FRAME_HEADER > call.max_bytes {
+        return Err(upload::too_large(call.max_bytes).into());
     }
     head.headers.remove("grpc-encoding");
-    Replies::open(route.send(&head, envelope(0, &message)).await)
+    Replies::open(call.send(&head, envelope(0, &message)).await)
 }
 
-fn stream(replies: Replies, method: &'static MethodDescriptor, style: Style) -> Body {
+fn stream(replies: Replies, method: &'static MethodDescriptor, format: Format) -> Body {
     let chunks = futures::stream::unfold(Some(replies), move |replies| async move {
         let mut replies = replies?;
         let next =
-            replies.next().await.and_then(|reply| reply.map(|reply| style.codec.write(method, reply)).transpose());
-        Some(match (next, style.framing) {
+            replies.next().await.and_then(|reply| reply.map(|reply| format.codec.write(method, reply)).transpose());
+        Some(match (next, format.framing) {
             (Ok(Some(reply)), Framing::Lines) => (line(&reply), Some(replies)),
             (Ok(Some(reply)), _) => (envelope(0, &reply), Some(replies)),
             (end, framing) => (end_of_stream(framing, end.err().as_ref()), None),

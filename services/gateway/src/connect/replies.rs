@@ -46,7 +46,7 @@ impl Replies {
     }
 
     /// The reply to a unary call.
-    pub(super) async fn only(mut self) -> Result<Bytes, Status> {
+    pub(super) async fn into_unary(mut self) -> Result<Bytes, Status> {
         let reply = self.next().await?.ok_or_else(cut_short)?;
         self.next().await.map(|_| reply)
     }

@@ -28,12 +28,12 @@ pub(super) enum Framing {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Style {
+pub(super) struct Format {
     pub(super) codec: Codec,
     pub(super) framing: Framing,
 }
 
-impl Style {
+impl Format {
     pub(super) fn of(head: &Parts, method: &MethodDescriptor) -> Result<Self, (StatusCode, &'static str)> {
         let media_type = match head.method {
             Method::POST => text(head, CONTENT_TYPE).split(';').next().unwrap_or_default().trim().to_ascii_lowercase(),
