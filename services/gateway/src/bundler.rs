@@ -1,18 +1,16 @@
 //! Batches the `PlayService` calls that arrive together into one gRPC call to a replica. No call waits for more.
 
 use std::future::ready;
-use std::sync::Arc;
 
 use bytes::Bytes;
 use futures::TryFutureExt;
 use http::header::{AUTHORIZATION, CONTENT_TYPE, TE};
 use http::{HeaderMap, HeaderName, HeaderValue, Request, Response};
 use http_body_util::{BodyExt, Full};
-use parking_lot::Mutex;
 use qipan_runtime::{MAX_BUNDLED_CALLS, NOT_HANDLED, trace};
 use qipan_wire::internal::bundle_service_client::BundleServiceClient;
 use qipan_wire::internal::{BundledAnswer, BundledCall, MakeCallsRequest};
-use tokio::sync::oneshot;
+use tokio::sync::{mpsc, oneshot};
 use tonic::Status;
 use tonic::body::Body;
 use tower::{BoxError, Service};
@@ -49,37 +47,39 @@ pub(crate) trait Transport:
 
 impl Transport for tonic::transport::Channel {}
 
-#[derive(Default)]
-pub(crate) struct Bundler(Arc<Mutex<Vec<Call>>>);
+/// The concurrency limit bounds the queue.
+pub(crate) struct Bundler(mpsc::UnboundedSender<Call>);
 
 impl Bundler {
-    pub(crate) async fn send(&self, transport: &impl Transport, request: Request<Bytes>) -> Result<Outcome, BoxError> {
+    pub(crate) fn start(transport: impl Transport) -> Self {
+        let (sender, queue) = mpsc::unbounded_channel();
+        tokio::spawn(dispatch(queue, transport));
+        Self(sender)
+    }
+
+    pub(crate) async fn send(&self, request: Request<Bytes>) -> Result<Outcome, BoxError> {
         let has_only_bundled_headers = || request.headers().keys().all(|name| BUNDLED_HEADERS.contains(name));
         if !(request.uri().path().starts_with(BUNDLED_SERVICE) && has_only_bundled_headers()) {
             return Ok(Outcome::NotSent(request));
         }
         let (caller, answer) = oneshot::channel();
-        let is_first = {
-            let mut waiting = self.0.lock();
-            waiting.push(Call { request, caller });
-            waiting.len() == 1
-        };
-        // The new task runs after those that are ready now, which are the calls that arrived with this one.
-        if is_first {
-            tokio::spawn(dispatch(Arc::clone(&self.0), transport.clone()));
-        }
+        self.0.send(Call { request, caller }).map_err(|_| "its bundler has stopped")?;
         answer.await.map_err(|_| "its bundle was cut short")?
     }
 }
 
-async fn dispatch(waiting: Arc<Mutex<Vec<Call>>>, transport: impl Transport) {
-    let mut waiting = std::mem::take(&mut *waiting.lock()).into_iter();
-    while waiting.len() > 1 {
-        let sending = send_bundle(transport.clone(), waiting.by_ref().take(MAX_BUNDLED_CALLS).collect());
-        let sending = sending.inspect_err(|error| tracing::debug!(%error, "a bundle failed"));
-        tokio::spawn(tokio::time::timeout(CALL_TIMEOUT, sending));
+/// The first call wakes this task, which runs after the tasks that are ready already: the calls that arrived with it.
+async fn dispatch(mut queue: mpsc::UnboundedReceiver<Call>, transport: impl Transport) {
+    let mut calls = Vec::new();
+    while queue.recv_many(&mut calls, MAX_BUNDLED_CALLS).await > 0 {
+        if calls.len() == 1 {
+            calls.drain(..).for_each(Call::return_unsent);
+        } else {
+            let sending = send_bundle(transport.clone(), std::mem::take(&mut calls));
+            let sending = sending.inspect_err(|error| tracing::debug!(%error, "a bundle failed"));
+            tokio::spawn(tokio::time::timeout(CALL_TIMEOUT, sending));
+        }
     }
-    waiting.for_each(Call::return_unsent);
 }
 
 async fn send_bundle(transport: impl Transport, calls: Vec<Call>) -> Result<(), Status> {
@@ -127,6 +127,7 @@ fn decode_answer(answer: BundledAnswer) -> Result<Response<Body>, BoxError> {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
     use std::sync::atomic::{AtomicUsize, Ordering};
 
     use qipan_runtime::{Handler, Unbundler};
@@ -140,16 +141,17 @@ mod tests {
     /// Sends the numbers below `count` at once to an echo. Returns the bundles made, and the numbers that were bundled.
     async fn burst(count: u8, header: &str) -> (usize, Vec<u8>) {
         let echo = Handler::new(service_fn(|request: Request<Body>| ready(Ok(Response::new(request.into_body())))));
-        let (bundler, bundles) = (Bundler::default(), Arc::new(AtomicUsize::new(0)));
+        let bundles = Arc::new(AtomicUsize::new(0));
         let counted = Arc::clone(&bundles);
         let transport =
             Handler::new(BundleServiceServer::new(Unbundler(echo)).map_request(move |bundle: Request<Body>| {
                 counted.fetch_add(1, Ordering::Relaxed);
                 bundle
             }));
+        let bundler = Bundler::start(transport);
         let calls = (0..count).map(async |number| {
             let request = Request::post(format!("{BUNDLED_SERVICE}Resign")).header(header, "x");
-            match bundler.send(&transport, request.body(vec![number].into()).unwrap()).await.unwrap() {
+            match bundler.send(request.body(vec![number].into()).unwrap()).await.unwrap() {
                 Outcome::Answered(response) => Some(response.into_body().collect().await.unwrap().to_bytes()[0]),
                 Outcome::NotSent(_) => None,
             }

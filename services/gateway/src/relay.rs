@@ -1,4 +1,6 @@
 //! Passes a response's body on, and ends it with a status that says "resume" if either side goes away.
+//!
+//! `StreamBody` over `take_until` would lose `is_end_stream`, without which a refusal is no longer headers-only.
 
 use std::pin::Pin;
 use std::task::{Context, Poll};

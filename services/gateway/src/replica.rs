@@ -70,7 +70,8 @@ impl Replica {
             .keep_alive_while_idle(true)
             .initial_stream_window_size(STREAM_WINDOW)
             .initial_connection_window_size(CONNECTION_WINDOW);
-        Some(Self::new(address, Connection::Remote(endpoint.connect_lazy(), Bundler::default())))
+        let channel = endpoint.connect_lazy();
+        Some(Self::new(address, Connection::Remote(channel.clone(), Bundler::start(channel))))
     }
 
     pub(crate) async fn send(&self, request: Request<Bytes>) -> Result<Response<Body>, BoxError> {
@@ -80,7 +81,7 @@ impl Replica {
             Connection::Remote(channel, bundler) => {
                 let ejection = self.ejection.lock().clone();
                 let call = tokio::time::timeout(CALL_TIMEOUT, async {
-                    match bundler.send(channel, request).await? {
+                    match bundler.send(request).await? {
                         Outcome::Answered(response) => Ok::<_, BoxError>(response),
                         Outcome::NotSent(request) => Ok(channel.clone().oneshot(unbundled(request)).await?),
                     }
