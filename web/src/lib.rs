@@ -1,4 +1,5 @@
 //! Qipan's browser client, embedded.
 
-/// Each file's path below the page's root, and its content.
-pub static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
+use include_dir::{Dir, include_dir};
+
+pub static FILES: &Dir = &include_dir!("$CARGO_MANIFEST_DIR/static");

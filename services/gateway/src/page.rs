@@ -1,6 +1,7 @@
 //! Serves the web page's files.
+//!
+//! tower-http's `ServeDir` makes ETags from file times, which embedded files lack, and serves hidden files.
 
-use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::ErrorKind;
 use std::path::PathBuf;
@@ -10,6 +11,7 @@ use http::header::{self, HeaderName};
 use http::request::Parts;
 use http::{HeaderValue, Method, Response, StatusCode};
 use http_body_util::Full;
+use include_dir::Dir;
 use qipan_runtime::plain_response;
 use tonic::body::Body;
 
@@ -20,7 +22,7 @@ const HEADERS: [(HeaderName, &str); 4] = [
     (header::CONTENT_SECURITY_POLICY, POLICY),
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     (header::REFERRER_POLICY, "no-referrer"),
-    // Checked at each load, so that an upgrade never mixes old modules with new.
+    // Revalidated at each load, so that an upgrade never mixes old modules with new.
     (header::CACHE_CONTROL, "no-cache"),
 ];
 
@@ -28,21 +30,8 @@ pub struct Page(Source);
 
 enum Source {
     Off,
-    Embedded(HashMap<&'static str, File>),
+    Embedded(&'static Dir<'static>),
     Folder(PathBuf),
-}
-
-#[derive(Clone)]
-struct File {
-    content: Bytes,
-    tag: String,
-}
-
-impl File {
-    fn new(content: Bytes) -> Self {
-        let tag = format!("\"{:x}\"", BuildHasherDefault::<DefaultHasher>::default().hash_one(&content));
-        Self { content, tag }
-    }
 }
 
 impl Page {
@@ -50,9 +39,8 @@ impl Page {
         Self(Source::Off)
     }
 
-    /// Each file's path below the root, and its content.
-    pub fn embedded(files: &[(&'static str, &'static [u8])]) -> Self {
-        Self(Source::Embedded(files.iter().map(|&(name, content)| (name, File::new(content.into()))).collect()))
+    pub fn embedded(files: &'static Dir<'static>) -> Self {
+        Self(Source::Embedded(files))
     }
 
     /// Read at each request, so that an edit shows at once.
@@ -66,13 +54,14 @@ impl Page {
             name => name,
         };
         let file = if [Method::GET, Method::HEAD].contains(&request.method) { self.find(name).await } else { None };
-        let Some(File { content, tag }) = file else {
+        let Some(content) = file else {
             let hint = "Nothing is here. This is Qipan's API: try `grpcurl -plaintext HOST:PORT list`.\n";
             return plain_response(StatusCode::NOT_FOUND, hint.to_owned());
         };
-        let held = request.headers.get(header::IF_NONE_MATCH).and_then(|tags| tags.to_str().ok()).unwrap_or_default();
+        let tag = format!("\"{:x}\"", BuildHasherDefault::<DefaultHasher>::default().hash_one(&content));
+        let cached = request.headers.get(header::IF_NONE_MATCH).and_then(|tags| tags.to_str().ok()).unwrap_or_default();
         let (status, content) =
-            if held.contains(&tag) { (StatusCode::NOT_MODIFIED, Bytes::new()) } else { (StatusCode::OK, content) };
+            if cached.contains(&tag) { (StatusCode::NOT_MODIFIED, Bytes::new()) } else { (StatusCode::OK, content) };
         let mut response = Response::new(Body::new(Full::new(content)));
         *response.status_mut() = status;
         let headers = response.headers_mut();
@@ -82,13 +71,13 @@ impl Page {
         response
     }
 
-    async fn find(&self, name: &str) -> Option<File> {
+    async fn find(&self, name: &str) -> Option<Bytes> {
         match &self.0 {
             Source::Off => None,
-            Source::Embedded(files) => files.get(name).cloned(),
-            Source::Folder(_) if !name.split('/').all(is_plain_name) => None,
+            _ if !name.split('/').all(is_plain_name) => None,
+            Source::Embedded(files) => files.get_file(name).map(|file| file.contents().into()),
             Source::Folder(folder) => match tokio::fs::read(folder.join(name)).await {
-                Ok(content) => Some(File::new(content.into())),
+                Ok(content) => Some(content.into()),
                 Err(error) => {
                     if error.kind() == ErrorKind::PermissionDenied {
                         tracing::warn!(%error, name, "a file of the page cannot be read");
@@ -107,6 +96,7 @@ fn is_plain_name(name: &str) -> bool {
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_".contains(&byte))
 }
 
+/// `mime_guess` would add a table of every known type to the build, and gives no charset.
 fn media_type(name: &str) -> &'static str {
     match name.rsplit('.').next().unwrap_or_default() {
         "html" => "text/html; charset=utf-8",
