@@ -48,13 +48,13 @@ async fn message<M: prost::Message + Default>(subscription: &mut Subscription<M>
 }
 
 async fn every_subscriber_hears_a_broadcast_in_order(mode: Mode) {
-    let (sender, hearer, _server) = open(mode).await;
+    let (sender, receiver, _server) = open(mode).await;
     let commits = |number| Commits {
         commits: vec![Commit { previous_time_ms: number, ..Default::default() }],
         ..Default::default()
     };
-    let subscriptions = [sender.subscribe(topics::COMMITS).await, hearer.subscribe(topics::COMMITS).await];
-    let mut other_topic = hearer.subscribe(topics::ROOMS).await.unwrap();
+    let subscriptions = [sender.subscribe(topics::COMMITS).await, receiver.subscribe(topics::COMMITS).await];
+    let mut other_topic = receiver.subscribe(topics::ROOMS).await.unwrap();
     let mut acks = Vec::new();
     for number in 0..200 {
         acks.push(sender.publish(topics::COMMITS, &commits(number)).await.unwrap());
@@ -70,13 +70,13 @@ async fn every_subscriber_hears_a_broadcast_in_order(mode: Mode) {
 }
 
 async fn one_subscriber_hears_each_piece_of_work(mode: Mode) {
-    let (sender, hearer, _server) = open(mode).await;
-    let mut first = hearer.subscribe(topics::ADJUDICATIONS).await.unwrap();
-    drop(hearer.subscribe(topics::ADJUDICATIONS).await.unwrap());
+    let (sender, receiver, _server) = open(mode).await;
+    let mut first = receiver.subscribe(topics::ADJUDICATIONS).await.unwrap();
+    drop(receiver.subscribe(topics::ADJUDICATIONS).await.unwrap());
     let mut second = sender.subscribe(topics::ADJUDICATIONS).await.unwrap();
-    // The server has heard of the worker that left once it answers a later ping.
+    // Once the server answers a later ping, it knows that the worker has left.
     tokio::task::yield_now().await;
-    hearer.ping().await.unwrap();
+    receiver.ping().await.unwrap();
 
     let mut shares = [0; 2];
     for number in 0..100 {
@@ -92,9 +92,9 @@ async fn one_subscriber_hears_each_piece_of_work(mode: Mode) {
 }
 
 async fn a_subscriber_that_falls_behind_is_told_of_the_gap(mode: Mode) {
-    let (sender, hearer, _server) = open(mode).await;
-    let mut slow = hearer.subscribe(topics::ROOMS).await.unwrap();
-    let mut marker = hearer.subscribe(topics::PRESENCE).await.unwrap();
+    let (sender, receiver, _server) = open(mode).await;
+    let mut slow = receiver.subscribe(topics::ROOMS).await.unwrap();
+    let mut marker = receiver.subscribe(topics::PRESENCE).await.unwrap();
     const FLOOD: u32 = 10_000;
     for number in 0..FLOOD {
         sender.publish(topics::ROOMS, &ids(number)).await.unwrap().await.unwrap();
@@ -102,12 +102,12 @@ async fn a_subscriber_that_falls_behind_is_told_of_the_gap(mode: Mode) {
     sender.notify(topics::PRESENCE, &ids(0)).await;
     message(&mut marker).await;
 
-    let mut heard = 0;
+    let mut received = 0;
     while slow.next().await != Delivery::Gap {
-        heard += 1;
-        assert!(heard < FLOOD, "the backlog has no bound");
+        received += 1;
+        assert!(received < FLOOD, "the backlog has no bound");
     }
-    // Once it has caught up, it hears again.
+    // Once it has caught up, it receives again.
     eventually("a message after the gap", async || {
         sender.notify(topics::ROOMS, &ids(FLOOD)).await;
         let caught_up = async { while message(&mut slow).await != ids(FLOOD) {} };

@@ -43,18 +43,18 @@ impl Traffic {
     }
 }
 
-/// Plays games as fast as they go while `upset` runs, and then compares each log with what was acknowledged.
-async fn play_through(mut platform: Platform, upset: impl AsyncFnOnce(&mut Platform, &Traffic)) {
+/// Plays games as fast as they go while `disrupt` runs, and then compares each log with what was acknowledged.
+async fn play_through(mut platform: Platform, disrupt: impl AsyncFnOnce(&mut Platform, &Traffic)) {
     let endless = || terms_with("go", &[("auto-end", "false")]);
     let games = join_all((0..GAMES).map(|_| Game::start(&platform, endless()))).await;
     let traffic = Traffic::default();
-    let upset = async {
+    let disrupt = async {
         traffic.flows().await;
-        upset(&mut platform, &traffic).await;
+        disrupt(&mut platform, &traffic).await;
         traffic.flows().await;
         traffic.is_stopped.set(true);
     };
-    tokio::join!(upset, join_all(games.into_iter().zip(0..).map(|(game, seed)| traffic.play(game, seed))));
+    tokio::join!(disrupt, join_all(games.into_iter().zip(0..).map(|(game, seed)| traffic.play(game, seed))));
 }
 
 async fn killing_rules_replicas_loses_no_acknowledged_move() {

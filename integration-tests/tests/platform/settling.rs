@@ -1,4 +1,4 @@
-//! Settling exactly once, whatever becomes of hints and replicas. Games are written straight to the store, as the
+//! Settling exactly once, even if messages or replicas are lost. Games are written straight to the store, as the
 //! referee writes them, so that there can be many.
 
 use std::collections::BTreeSet;
@@ -116,19 +116,19 @@ async fn repeated_hints_and_killed_replicas_settle_each_game_once() {
     let mut feed = analyst.watch_results(Default::default()).await.unwrap();
     let config = NatsConfig::new(platform.nats().url(), "qipan");
     let bus = Bus::nats(config).await.unwrap();
-    let hint = async |games: &[GameId]| {
+    let notify = async |games: &[GameId]| {
         eventually("NATS", async || bus.ping().await.ok()).await;
         for _ in 0..50 {
             bus.publish(topics::ENDINGS, &encode_ids(games.iter().map(|id| id.0))).await.unwrap().await.unwrap();
         }
     };
     let mut games = end_games(&platform, GAMES / 2).await;
-    hint(&games).await;
+    notify(&games).await;
     expect_settled(&mut database, GAMES / 2).await;
 
     let blocker = block_the_feed(&platform).await;
     games.extend(end_games(&platform, GAMES / 2).await);
-    hint(&games).await;
+    notify(&games).await;
     until_a_settlement_stalls(&mut database).await;
     platform.replicas_mut(Service::Matchmaking).iter_mut().for_each(Process::kill);
     blocker.close().await.unwrap();
@@ -137,7 +137,7 @@ async fn repeated_hints_and_killed_replicas_settle_each_game_once() {
     for replica in platform.replicas_mut(Service::Matchmaking) {
         replica.restart().await;
     }
-    hint(&games).await;
+    notify(&games).await;
     until_count(&mut database, "SELECT count(*) FROM endings", |count| count == 0).await;
     expect_settled(&mut database, GAMES).await;
 

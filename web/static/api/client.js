@@ -48,9 +48,9 @@ export async function call(method, request, options = {}) {
  * @param {Follower<Streams[Method]["request"], Streams[Method]["response"]>} follower
  */
 export async function follow(method, { signal, request, onMessage, onLink, whileHidden }) {
-  let heard = false;
+  let received = false;
   // A tab that opens in the background still needs its first message.
-  const idle = () => heard && document.hidden && !whileHidden?.();
+  const idle = () => received && document.hidden && !whileHidden?.();
   for (let failures = 0; ;) {
     while (idle() && !signal.aborted) await visibilityChange(signal);
     signal.throwIfAborted();
@@ -71,7 +71,7 @@ export async function follow(method, { signal, request, onMessage, onLink, while
         watchdog = setTimeout(stop, SILENCE_MS);
         onLink?.(true);
         await onMessage(message);
-        [heard, failures] = [true, 0];
+        [received, failures] = [true, 0];
         if (idle()) stop();
       }
       return;

@@ -31,7 +31,7 @@ export function explain(error) {
  * @param {boolean} urgent
  */
 function toast(content, urgent) {
-  const shelf = /** @type {HTMLElement} */ (document.getElementById("toasts"));
+  const container = /** @type {HTMLElement} */ (document.getElementById("toasts"));
   const close = () => element.remove();
   /** @type {HTMLElement} */
   const element = h(
@@ -43,8 +43,8 @@ function toast(content, urgent) {
   // A modal dialog hides all that is not inside it, from eyes and from screen readers.
   const dialog = urgent && [...document.querySelectorAll("dialog[open] > div")].at(-1);
   if (dialog) dialog.querySelector(".toast")?.remove();
-  (dialog || shelf).append(element);
-  if (shelf.childElementCount > MOST_TOASTS) shelf.firstElementChild?.remove();
+  (dialog || container).append(element);
+  if (container.childElementCount > MOST_TOASTS) container.firstElementChild?.remove();
   setTimeout(close, urgent ? REFUSAL_MS : NOTE_MS);
 }
 

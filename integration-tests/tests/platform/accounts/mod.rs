@@ -4,8 +4,8 @@ mod commands;
 mod issuer;
 mod moderation;
 mod names;
+mod role_expiry;
 mod sign_in;
-mod standing;
 mod tokens;
 
 use tonic::Streaming;

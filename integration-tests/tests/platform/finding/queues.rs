@@ -171,11 +171,11 @@ async fn a_replica_killed_while_matching_loses_and_repeats_nothing() {
         lock.rollback().await.unwrap();
         platform.process_mut(Service::Matchmaking, 0).launch().await;
     };
-    let crowd = || join_all(guests.iter().map(async |guest| (guest, play(guest, terms("chess")).await)));
-    assert_whole(&tokio::join!(crowd(), faults).0);
+    let play_all = || join_all(guests.iter().map(async |guest| (guest, play(guest, terms("chess")).await)));
+    assert_whole(&tokio::join!(play_all(), faults).0);
     // Now both replicas compete for the same tickets.
     platform.process(Service::Matchmaking, 0).ready().await;
-    assert_whole(&crowd().await);
+    assert_whole(&play_all().await);
 
     let unsent = async || (count(&platform, "SELECT count(*) FROM matches").await == 0).then_some(());
     eventually("every match to have its game", unsent).await;

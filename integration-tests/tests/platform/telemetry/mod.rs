@@ -72,9 +72,9 @@ async fn every_metric_that_the_chart_uses_is_exported() {
     let queue = async |guest: &Guest| {
         let request = pb::JoinQueueRequest { terms: Some(per_move("jieqi", 1000)), ..Default::default() };
         let ticket_id = guest.client.queue_stub().join_queue(request).await.unwrap().into_inner().ticket.unwrap().id;
-        let mut news = guest.client.queue_stub().watch_ticket(pb::WatchTicketRequest { ticket_id }).await.unwrap();
+        let mut updates = guest.client.queue_stub().watch_ticket(pb::WatchTicketRequest { ticket_id }).await.unwrap();
         loop {
-            let ticket = news.get_mut().message().await.unwrap().unwrap().ticket.unwrap();
+            let ticket = updates.get_mut().message().await.unwrap().unwrap().ticket.unwrap();
             if !ticket.game_id.is_empty() {
                 return ticket.game_id;
             }
