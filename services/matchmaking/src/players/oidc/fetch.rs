@@ -1,4 +1,6 @@
-//! Asking the provider for its keys, within bounds of size and time. Redirects are not followed.
+//! Fetches the provider's keys, within limits of size and time. Redirects are not followed.
+//!
+//! It uses hyper's client, which is linked already: reqwest would add build time, and has no limit on a body's size.
 
 use std::error::Error;
 use std::net::IpAddr;
@@ -21,7 +23,7 @@ use super::ProviderConfig;
 use super::keys::Key;
 
 /// For discovery and the keys together.
-const FETCH_LIMIT: Duration = Duration::from_secs(4);
+const FETCH_TIMEOUT: Duration = Duration::from_secs(4);
 const MAX_DOCUMENT_BYTES: usize = 256 << 10;
 const MAX_KEYS: usize = 100;
 
@@ -35,11 +37,11 @@ pub enum ProviderError {
     Tls(#[from] rustls::Error),
     #[error("{url}: {cause}")]
     Fetch { url: String, cause: String },
-    #[error("the provider did not answer within {FETCH_LIMIT:?}")]
+    #[error("the provider did not answer within {FETCH_TIMEOUT:?}")]
     TimedOut,
 }
 
-/// An address from which keys cannot be changed on their way.
+/// Accepts only a URL from which keys cannot be tampered with in transit: HTTPS, or HTTP on loopback.
 pub fn provider_url(text: &str) -> Result<Uri, ProviderError> {
     let is_safe = |url: &Uri| url.scheme_str() == Some("https") || url.scheme_str() == Some("http") && is_loopback(url);
     text.parse().ok().filter(is_safe).ok_or(ProviderError::BadUrl)
@@ -90,13 +92,13 @@ impl KeySource {
             .with_root_certificates(roots)
             .with_no_client_auth();
         let connector = HttpsConnectorBuilder::new().with_tls_config(tls).https_or_http().enable_http1().build();
-        // Fetches are minutes apart, by when a kept connection may be dead.
+        // No pooling: fetches are minutes apart, so an idle connection may have died.
         let client = Client::builder(TokioExecutor::new()).pool_max_idle_per_host(0).build(connector);
         Ok(Self { client, issuer: config.issuer.clone(), discovery_url, jwks_url: config.jwks_url.clone() })
     }
 
     pub(super) async fn fetch(&self) -> Result<Vec<Key>, ProviderError> {
-        tokio::time::timeout(FETCH_LIMIT, self.keys()).await.map_err(|_| ProviderError::TimedOut)?
+        tokio::time::timeout(FETCH_TIMEOUT, self.keys()).await.map_err(|_| ProviderError::TimedOut)?
     }
 
     async fn keys(&self) -> Result<Vec<Key>, ProviderError> {
@@ -106,7 +108,7 @@ impl KeySource {
         };
         let set: KeySet = self.get(&url).await?;
         if set.keys.len() > MAX_KEYS {
-            return Err(fault(&url, format!("it lists more than {MAX_KEYS} keys")));
+            return Err(fetch_error(&url, format!("it lists more than {MAX_KEYS} keys")));
         }
         Ok(set.keys.iter().filter_map(Key::read).collect())
     }
@@ -115,10 +117,10 @@ impl KeySource {
         let url = &self.discovery_url;
         let Discovery { issuer, jwks_uri } = self.get(url).await?;
         if issuer != self.issuer {
-            return Err(fault(url, format!("its issuer is {issuer:?}, not {:?}", self.issuer)));
+            return Err(fetch_error(url, format!("its issuer is {issuer:?}, not {:?}", self.issuer)));
         }
         let keys_url = provider_url(&jwks_uri).ok().filter(|keys_url| is_plain(url) || !is_plain(keys_url));
-        keys_url.ok_or_else(|| fault(url, format!("its jwks_uri {jwks_uri:?} is not an https:// URL")))
+        keys_url.ok_or_else(|| fetch_error(url, format!("its jwks_uri {jwks_uri:?} is not an https:// URL")))
     }
 
     async fn get<T: DeserializeOwned>(&self, url: &Uri) -> Result<T, ProviderError> {
@@ -133,12 +135,12 @@ impl KeySource {
         };
         read.await.map_err(|error| {
             let causes = std::iter::successors(Some(&*error as &dyn Error), |error| (*error).source());
-            fault(url, causes.map(ToString::to_string).collect::<Vec<_>>().join(": "))
+            fetch_error(url, causes.map(ToString::to_string).collect::<Vec<_>>().join(": "))
         })
     }
 }
 
-fn fault(url: &Uri, cause: String) -> ProviderError {
+fn fetch_error(url: &Uri, cause: String) -> ProviderError {
     ProviderError::Fetch { url: url.to_string(), cause }
 }
 

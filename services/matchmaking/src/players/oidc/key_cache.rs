@@ -1,4 +1,6 @@
-//! The provider's keys, fetched when they are old or a token names one that is not among them.
+//! Caches the provider's keys, and fetches them again when they expire or a token names an unknown one.
+//!
+//! `jwks_client_rs` refetches for every unknown key, and `jwt-authorizer` blocks all sign-ins while it fetches.
 
 use std::time::Duration;
 
@@ -13,17 +15,17 @@ use super::ProviderError;
 use super::keys::Key;
 
 /// The least time between two fetches, however many unknown keys callers name.
-const FETCH_GAP: Duration = Duration::from_secs(2);
-/// How long past their life keys still serve while the provider cannot be reached.
+const MIN_FETCH_INTERVAL: Duration = Duration::from_secs(2);
+/// How long expired keys are still used while the provider cannot be reached.
 const OUTAGE_GRACE: Duration = Duration::from_secs(3600);
-/// How long after a failed fetch they serve without waiting for another.
-const OUTAGE_PAUSE: Duration = Duration::from_secs(30);
+/// After a failed fetch, expired keys are used for this long without trying another.
+const RETRY_INTERVAL: Duration = Duration::from_secs(30);
 const MAX_WAITING: usize = 1000;
 
 type Fetched = BoxFuture<'static, Result<Vec<Key>, ProviderError>>;
 
 pub(super) struct KeyCache {
-    life: Duration,
+    ttl: Duration,
     fetch: Box<dyn Fn() -> Fetched + Send + Sync>,
     state: Mutex<State>,
     /// Held while fetching.
@@ -31,7 +33,7 @@ pub(super) struct KeyCache {
     waiting: Semaphore,
 }
 
-/// The times are those at which the last fetch with each result began.
+/// `fetched` and `failed` are when the last successful fetch and the last failed one began.
 #[derive(Default)]
 struct State {
     keys: Vec<Key>,
@@ -40,33 +42,33 @@ struct State {
 }
 
 impl State {
-    fn fitting(&self, header: &Header) -> Vec<DecodingKey> {
-        self.keys.iter().filter(|key| key.fits(header)).map(|key| key.decoding.clone()).collect()
+    fn matching(&self, header: &Header) -> Vec<DecodingKey> {
+        self.keys.iter().filter(|key| key.matches(header)).map(|key| key.decoding.clone()).collect()
     }
 }
 
 impl KeyCache {
-    pub(super) fn new(life: Duration, fetch: impl Fn() -> Fetched + Send + Sync + 'static) -> Self {
+    pub(super) fn new(ttl: Duration, fetch: impl Fn() -> Fetched + Send + Sync + 'static) -> Self {
         let (next_fetch, waiting) = (Instant::now().into(), Semaphore::new(MAX_WAITING));
-        Self { life, fetch: Box::new(fetch), state: Mutex::default(), next_fetch, waiting }
+        Self { ttl, fetch: Box::new(fetch), state: Mutex::default(), next_fetch, waiting }
     }
 
-    /// The keys that may have signed a token. None only if the provider, asked after this call began, had none.
-    pub(super) async fn fitting(&self, header: &Header) -> Result<Vec<DecodingKey>, ApiError> {
+    /// The keys that may have signed a token. Empty only if a fetch that began after this call found none.
+    pub(super) async fn matching(&self, header: &Header) -> Result<Vec<DecodingKey>, ApiError> {
         let asked = Instant::now();
         if let Some(keys) = self.cached(header) {
             return Ok(keys);
         }
         let overloaded = |_| ApiError::new(Reason::Overloaded, "too many sign-ins are waiting for the provider");
-        let _place = self.waiting.try_acquire().map_err(overloaded)?;
+        let _permit = self.waiting.try_acquire().map_err(overloaded)?;
         let mut next_fetch = self.next_fetch.lock().await;
         loop {
-            if let Some(answer) = self.cached(header).map(Ok).or_else(|| self.verdict(header, asked)) {
+            if let Some(answer) = self.cached(header).map(Ok).or_else(|| self.result_since(header, asked)) {
                 return answer;
             }
             tokio::time::sleep_until(*next_fetch).await;
             let began = Instant::now();
-            *next_fetch = began + FETCH_GAP;
+            *next_fetch = began + MIN_FETCH_INTERVAL;
             match (self.fetch)().await {
                 Ok(keys) => *self.state.lock() = State { keys, fetched: Some(began), failed: None },
                 Err(error) => {
@@ -79,16 +81,16 @@ impl KeyCache {
 
     fn cached(&self, header: &Header) -> Option<Vec<DecodingKey>> {
         let state = self.state.lock();
-        let is_down = state.failed.is_some_and(|at| at.elapsed() < OUTAGE_PAUSE);
-        let life = if is_down { self.life + OUTAGE_GRACE } else { self.life };
-        (state.fetched?.elapsed() < life).then(|| state.fitting(header)).filter(|keys| !keys.is_empty())
+        let is_down = state.failed.is_some_and(|at| at.elapsed() < RETRY_INTERVAL);
+        let ttl = if is_down { self.ttl + OUTAGE_GRACE } else { self.ttl };
+        (state.fetched?.elapsed() < ttl).then(|| state.matching(header)).filter(|keys| !keys.is_empty())
     }
 
-    /// What came of a fetch that began no earlier than `asked`, if one has ended.
-    fn verdict(&self, header: &Header, asked: Instant) -> Option<Result<Vec<DecodingKey>, ApiError>> {
+    /// The result of a fetch that began no earlier than `asked`, if one has finished.
+    fn result_since(&self, header: &Header, asked: Instant) -> Option<Result<Vec<DecodingKey>, ApiError>> {
         let state = self.state.lock();
         if state.fetched >= Some(asked) {
-            return Some(Ok(state.fitting(header)));
+            return Some(Ok(state.matching(header)));
         }
         let unreachable = || Err(ApiError::new(Reason::TryAgain, "the provider's keys cannot be fetched: try again"));
         (state.failed >= Some(asked)).then(unreachable)
@@ -107,7 +109,7 @@ mod tests {
 
     use super::*;
 
-    const LIFE: Duration = Duration::from_secs(300);
+    const TTL: Duration = Duration::from_secs(300);
     const MOMENT: Duration = Duration::from_millis(1);
 
     #[derive(Default)]
@@ -127,12 +129,12 @@ mod tests {
             let keys = remote.key_ids.clone().map(|ids| ids.into_iter().map(key).collect());
             std::future::ready(keys.ok_or(ProviderError::TimedOut)).boxed()
         };
-        (KeyCache::new(LIFE, fetch), remote)
+        (KeyCache::new(TTL, fetch), remote)
     }
 
     async fn knows(cache: &KeyCache, key_id: &str) -> Result<bool, Reason> {
         let header = Header { kid: Some(key_id.to_owned()), ..Header::new(Algorithm::EdDSA) };
-        cache.fitting(&header).await.map(|keys| !keys.is_empty()).map_err(|error| error.reason)
+        cache.matching(&header).await.map(|keys| !keys.is_empty()).map_err(|error| error.reason)
     }
 
     #[tokio::test(start_paused = true)]
@@ -140,14 +142,14 @@ mod tests {
         let (cache, remote) = cache(&["old"]);
         assert_eq!(knows(&cache, "old").await, Ok(true));
         remote.lock().key_ids = Some(vec!["new"]);
-        advance(LIFE - MOMENT).await;
+        advance(TTL - MOMENT).await;
         assert_eq!((knows(&cache, "old").await, remote.lock().fetches.len()), (Ok(true), 1));
         advance(MOMENT).await;
         assert_eq!(knows(&cache, "old").await, Ok(false));
     }
 
     #[tokio::test(start_paused = true)]
-    async fn unknown_keys_share_one_fetch_after_the_gap_and_hold_up_no_known_key() {
+    async fn unknown_keys_share_one_fetch_after_the_interval_and_hold_up_no_known_key() {
         let (cache, remote) = cache(&["old"]);
         let start = Instant::now();
         assert_eq!(knows(&cache, "old").await, Ok(true));
@@ -159,7 +161,7 @@ mod tests {
         let count = |answer| unknown.iter().filter(|got| **got == answer).count();
         assert_eq!([Ok(true), Ok(false), Err(Reason::Overloaded)].map(count), [1, MAX_WAITING - 1, 1]);
         assert_eq!(known, (Ok(true), MOMENT));
-        assert_eq!(remote.lock().fetches, [start, start + FETCH_GAP]);
+        assert_eq!(remote.lock().fetches, [start, start + MIN_FETCH_INTERVAL]);
     }
 
     #[tokio::test(start_paused = true)]
@@ -167,7 +169,7 @@ mod tests {
         let (cache, remote) = cache(&["old"]);
         assert_eq!(knows(&cache, "old").await, Ok(true));
         remote.lock().key_ids = None;
-        advance(LIFE).await;
+        advance(TTL).await;
         assert_eq!([knows(&cache, "old").await, knows(&cache, "old").await], [Ok(true); 2]);
         assert_eq!(remote.lock().fetches.len(), 2);
         assert_eq!(knows(&cache, "new").await, Err(Reason::TryAgain));

@@ -20,7 +20,7 @@ impl Key {
     pub(super) fn read(entry: &Value) -> Option<Self> {
         let jwk = Jwk::deserialize(entry).ok()?;
         let decoding = DecodingKey::from_jwk(&jwk).ok()?;
-        let is_sound = match (decoding.family(), decoding.kind()) {
+        let is_usable = match (decoding.family(), decoding.kind()) {
             (AlgorithmFamily::Rsa, DecodingKeyKind::RsaModulusExponent { n, .. }) => n.len() >= MIN_RSA_BYTES,
             // The library panics on a shorter one.
             (AlgorithmFamily::Ed, DecodingKeyKind::SecretOrDer(point)) => point.len() == ED25519_BYTES,
@@ -28,17 +28,17 @@ impl Key {
         };
         let signs = matches!(jwk.common.public_key_use, None | Some(PublicKeyUse::Signature));
         let algorithm = entry["alg"].as_str().map(str::to_owned);
-        (is_sound && signs).then_some(Self { id: jwk.common.key_id, algorithm, decoding })
+        (is_usable && signs).then_some(Self { id: jwk.common.key_id, algorithm, decoding })
     }
 
-    pub(super) fn fits(&self, header: &Header) -> bool {
+    pub(super) fn matches(&self, header: &Header) -> bool {
         (header.kid.is_none() || header.kid == self.id)
             && header.alg.family() == self.decoding.family()
             && self.algorithm.as_ref().is_none_or(|name| name.parse().ok() == Some(header.alg))
     }
 }
 
-/// A token's claims, if `key` signed it. They are not judged here: the library would use this machine's clock.
+/// A token's claims, if `key` signed it. They are validated elsewhere, since `jsonwebtoken` would use the wall clock.
 pub(super) fn signed_claims(token: &str, header: &Header, key: &DecodingKey) -> Option<Value> {
     let mut validation = Validation::new(header.alg);
     (validation.validate_exp, validation.validate_aud) = (false, false);
@@ -89,12 +89,12 @@ mod tests {
     }
 
     #[test]
-    fn a_key_fits_its_own_id_and_algorithm() {
+    fn a_key_matches_its_own_id_and_algorithm() {
         let entry = json!({"kty": "RSA", "n": "w".repeat(342), "e": "AQAB", "kid": "a", "alg": "RS256"});
         let key = Key::read(&entry).unwrap();
-        let fits = |alg, kid: Option<&str>| key.fits(&Header { kid: kid.map(str::to_owned), ..Header::new(alg) });
-        assert!(fits(Algorithm::RS256, Some("a")) && fits(Algorithm::RS256, None));
-        assert!(!fits(Algorithm::RS256, Some("b")));
-        assert!(!fits(Algorithm::PS256, Some("a")) && !fits(Algorithm::HS256, Some("a")));
+        let matches = |alg, kid: Option<&str>| key.matches(&Header { kid: kid.map(str::to_owned), ..Header::new(alg) });
+        assert!(matches(Algorithm::RS256, Some("a")) && matches(Algorithm::RS256, None));
+        assert!(!matches(Algorithm::RS256, Some("b")));
+        assert!(!matches(Algorithm::PS256, Some("a")) && !matches(Algorithm::HS256, Some("a")));
     }
 }

@@ -66,7 +66,7 @@ impl Provider {
         if header.alg.family() == AlgorithmFamily::Hmac {
             return Err(invalid("must be signed with a key pair, not a shared secret"));
         }
-        let claims = keys.fitting(&header).await?.iter().find_map(|key| keys::signed_claims(id_token, &header, key));
+        let claims = keys.matching(&header).await?.iter().find_map(|key| keys::signed_claims(id_token, &header, key));
         let claims = claims.ok_or_else(|| invalid("is not signed with any of the provider's keys"))?;
         claims::identity(&claims, config, clock.now())
     }
