@@ -1,14 +1,14 @@
 //! What is kept of API tokens: enough to list and revoke them, and not to call with them.
 
+use qipan_auth::ApiTokenId;
 use qipan_table::{PlayerId, RequestId, Timestamp};
 use qipan_wire::pb;
 use uuid::Uuid;
 
 use crate::players::{self, lock_player};
 use crate::revocations::revoke;
-use crate::{Cause, Db, Result, Revocation};
-
-qipan_table::uuid_id!(ApiTokenId);
+use crate::{Db, Result};
+use qipan_auth::{Cause, Revocation};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ApiToken {

@@ -5,7 +5,8 @@ use uuid::Uuid;
 
 use crate::players::lock_player;
 use crate::revocations::revoke;
-use crate::{Cause, Db, Result, Revocation};
+use crate::{Db, Result};
+use qipan_auth::{Cause, Revocation};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ban {

@@ -41,7 +41,7 @@ use std::path::Path;
 
 use qipan_table::Timestamp;
 
-pub use api_tokens::{ApiToken, ApiTokenAdded, ApiTokenId, ApiTokenLimits, ApiTokens};
+pub use api_tokens::{ApiToken, ApiTokenAdded, ApiTokenLimits, ApiTokens};
 pub use append::{Append, Appended, Appender};
 pub use archive::{
     Archive, Diagnosis, GameFilter, Import, ImportFate, ImportQuota, Importer, Imports, Listed, SearchMark, StoredGame,
@@ -63,7 +63,7 @@ pub use players::{Account, Player, Players};
 pub use presence::{LEASE, LeaseId, Presence};
 pub use ratings::{NEWCOMER, Rating, RatingEntry, Ratings};
 pub use results::{FeedFilter, FeedMark, Results};
-pub use revocations::{Cause, Revocation, RevocationCursor, Revocations};
+pub use revocations::{RevocationCursor, Revocations};
 pub use roles::RolePrefix;
 pub use rooms::{Access, ListedRoom, Opening, Room, RoomId, RoomLimits, RoomState, Rooms};
 pub use rounds::{Round, Rounds};

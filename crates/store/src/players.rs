@@ -8,7 +8,8 @@ use uuid::{Uuid, Version};
 
 use crate::db::packed;
 use crate::revocations::revoke;
-use crate::{Cause, Db, Result, Revocation};
+use crate::{Db, Result};
+use qipan_auth::{Cause, Revocation};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Player {
@@ -20,13 +21,6 @@ impl Player {
     /// A name for a player who has given none.
     pub fn called(word: &str, id: PlayerId) -> Self {
         Self { id, display_name: format!("{word} {:08x}", id.0.as_fields().0) }
-    }
-
-    /// A new player who exists without being stored, so that a token can be made where no database is in reach. The
-    /// id's version marks it.
-    pub fn console() -> Self {
-        let id = uuid::Builder::from_custom_bytes(Uuid::new_v4().into_bytes()).into_uuid();
-        Self::called(CONSOLE, PlayerId(id))
     }
 
     pub(crate) fn erased(id: PlayerId) -> Self {

@@ -3,55 +3,8 @@
 use qipan_table::{PlayerId, Timestamp};
 use uuid::Uuid;
 
-use crate::{ApiTokenId, Db, Result};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cause {
-    /// One API token.
-    Revoked(ApiTokenId),
-    /// The player's console tokens that were issued up to this time.
-    IssuedThrough(Timestamp),
-    Banned,
-    Erased,
-}
-
-/// It replaces any earlier one with the same [`Revocation::id`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Revocation {
-    pub player: PlayerId,
-    pub cause: Cause,
-    pub until: Timestamp,
-}
-
-impl Revocation {
-    pub const FOR_EVER: Timestamp = Timestamp(i64::MAX);
-
-    /// The token's or the player's.
-    pub fn id(self) -> Uuid {
-        match self.cause {
-            Cause::Revoked(token) => token.0,
-            Cause::IssuedThrough(_) => Self::console_id(self.player),
-            Cause::Banned | Cause::Erased => self.player.0,
-        }
-    }
-
-    /// Stands for a player's console tokens. It is not the player's own id, so that a ban does not replace it.
-    pub fn console_id(player: PlayerId) -> Uuid {
-        Uuid::from_u128(!player.0.as_u128())
-    }
-
-    pub(crate) fn issued_through_ms(self) -> Option<i64> {
-        if let Cause::IssuedThrough(last) = self.cause { Some(last.0) } else { None }
-    }
-
-    pub(crate) fn cause_text(self) -> &'static str {
-        match self.cause {
-            Cause::Revoked(_) | Cause::IssuedThrough(_) => "revoked",
-            Cause::Banned => "banned",
-            Cause::Erased => "erased",
-        }
-    }
-}
+use crate::{Db, Result};
+use qipan_auth::{ApiTokenId, Cause, Revocation};
 
 /// A place in the feed. The default is its start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,7 +19,7 @@ macro_rules! revoke {
         const RECORD: &str = "INSERT INTO revocations (id, player_id, cause, until_ms, issued_through_ms, version)
             VALUES ($1, $2, $3, $4, $5, (SELECT version FROM revocation_version))
             ON CONFLICT (id) DO UPDATE SET cause = $3, until_ms = $4, issued_through_ms = $5, version = excluded.version";
-        let revocation: $crate::Revocation = $revocation;
+        let revocation: qipan_auth::Revocation = $revocation;
         sqlx::query(ADVANCE).bind($now.0).execute(&mut *$transaction).await?;
         let record = sqlx::query(RECORD).bind(revocation.id()).bind(revocation.player.0).bind(revocation.cause_text());
         record.bind(revocation.until.0).bind(revocation.issued_through_ms()).execute(&mut *$transaction).await?;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use prost::Message;
 use prost_types::FileDescriptorSet;
-use qipan_runtime::Role;
+use qipan_auth::Role;
 use tonic::client::Grpc;
 use tonic_prost::ProstCodec;
 

@@ -1,6 +1,6 @@
 //! Bad input gets a precise refusal, and writes nothing. The games are unclocked, so that nothing else writes either.
 
-use qipan_runtime::{Caller, Role, Secret, Tokens};
+use qipan_auth::{Caller, Role, Secret, Tokens};
 use qipan_table::Timestamp;
 
 use crate::harness::*;
@@ -75,7 +75,7 @@ async fn bad_tokens_are_refused_by_every_service(mode: Mode) {
     let caller = |life_ms| Caller {
         player: red.player.id.parse().unwrap(),
         role: Role::Player,
-        credential: qipan_runtime::Credential::Console,
+        credential: qipan_auth::Credential::Console,
         expires: Timestamp(now_ms() + life_ms),
     };
     let elsewhere = Tokens::new(&Secret::generate().unwrap()).unwrap();

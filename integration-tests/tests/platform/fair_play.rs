@@ -1,6 +1,6 @@
 //! Players who never come, leave, abort or are banned, and what their opponents get.
 
-use qipan_runtime::Role;
+use qipan_auth::Role;
 
 use crate::harness::*;
 

@@ -1,8 +1,8 @@
 //! Ratings, coins, the feed of results and operators' rulings, as clients meet them.
 
 use futures::future::join_all;
+use qipan_auth::Role;
 use qipan_client::{Change, ResultFeed};
-use qipan_runtime::Role;
 use qipan_store::STARTING_GRANT;
 
 use crate::harness::*;

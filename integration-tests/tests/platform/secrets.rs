@@ -1,7 +1,7 @@
 //! Nobody learns what their seat may not know, until the game is over.
 
 use prost::Message;
-use qipan_runtime::Role;
+use qipan_auth::Role;
 use sha2::{Digest, Sha256};
 
 use crate::harness::*;

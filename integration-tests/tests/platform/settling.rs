@@ -3,9 +3,9 @@
 
 use std::collections::BTreeSet;
 
+use qipan_auth::Role;
 use qipan_bus::{Bus, NatsConfig, topics};
 use qipan_games::{Millis, Seed, registry};
-use qipan_runtime::Role;
 use qipan_store::{Append, Store};
 use qipan_table::{Charter, Command, Decision, GameId, Head, Intent, PlayerId, Seq, Table, Terms, Uptime};
 use qipan_wire::bus::encode_ids;

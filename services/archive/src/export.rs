@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use futures::Stream;
 use qipan_export::Pseudonyms;
-use qipan_runtime::{Holder, Workers};
+use qipan_server::{Holder, Workers};
 use qipan_store::{FeedMark, GameFilter, Listed, Store, StoredGame};
 use qipan_table::GameId;
 use qipan_wire::log::Unreadable;

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
+use qipan_auth::{Caller, Role};
 use qipan_export::{Admitted, FileHints, GameFile, ReadGame, admit, weight};
 use qipan_records::{Encoding, Fault, Format, Hints, Refusal};
-use qipan_runtime::{Caller, Holder, Role};
+use qipan_server::Holder;
 use qipan_store::{Import, ImportFate, ImportQuota, Importer, Imports};
 use qipan_table::{Timestamp, Uuid};
 use qipan_wire::pb::ImportStatus;

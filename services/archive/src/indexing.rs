@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use qipan_export::{complete, entries};
+use qipan_platform::Platform;
 use qipan_records::Fault;
-use qipan_runtime::Platform;
 use qipan_store::{Store, StoreError};
 use qipan_table::Table;
 use qipan_wire::{ApiError, Reason, pb};

@@ -8,7 +8,9 @@ mod indexing;
 mod review;
 mod search;
 
-use qipan_runtime::{Caller, Holder, Platform, Reply, ReplyStream, Role, Workers};
+use qipan_auth::{Caller, Role};
+use qipan_platform::Platform;
+use qipan_server::{Holder, Reply, ReplyStream, Workers};
 use qipan_store::{Logs, Store};
 use qipan_table::{GameId, Seq};
 use qipan_wire::pb::archive_service_server::{ArchiveService, ArchiveServiceServer};

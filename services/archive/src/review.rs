@@ -1,7 +1,8 @@
 //! Finished games at any ply, through any eyes.
 
+use qipan_platform::Platform;
 use qipan_review::{Eyes, Review, ReviewError};
-use qipan_runtime::{Holder, Platform, Reply, ReplyStream, Shares, Workers};
+use qipan_server::{Holder, Reply, ReplyStream, Shares, Workers};
 use qipan_store::Store;
 use qipan_table::{Event, Seq};
 use qipan_wire::pb::review_service_server::{ReviewService, ReviewServiceServer};

@@ -1,9 +1,10 @@
 //! Listing, counting and downloading.
 
+use qipan_auth::{Caller, Role};
 use qipan_export::{DownloadError, download, formats_of};
 use qipan_games::registry;
 use qipan_records::XiangqiMoves;
-use qipan_runtime::{Caller, Holder, Role};
+use qipan_server::Holder;
 use qipan_store::{GameFilter, Listed, SearchMark};
 use qipan_table::{GameId, Timestamp};
 use qipan_wire::field::Page;

@@ -1,7 +1,8 @@
 //! ClockService.
 
 use qipan_games::Millis;
-use qipan_runtime::{Platform, Reply};
+use qipan_platform::Platform;
+use qipan_server::Reply;
 use qipan_table::{Refusal, Timestamp};
 use qipan_wire::pb::clock_service_server::ClockService;
 use qipan_wire::{ApiError, field, pb};

@@ -6,7 +6,7 @@ mod scheduler;
 mod timer_queue;
 mod timers;
 
-use qipan_runtime::Platform;
+use qipan_platform::Platform;
 use qipan_wire::pb::clock_service_server::ClockServiceServer;
 use tonic::service::Routes;
 

@@ -7,7 +7,7 @@ use futures::TryFutureExt;
 use http::header::{AUTHORIZATION, CONTENT_TYPE, TE};
 use http::{HeaderMap, HeaderName, HeaderValue, Request, Response};
 use http_body_util::{BodyExt, Full};
-use qipan_runtime::{MAX_BUNDLED_CALLS, NOT_HANDLED, trace};
+use qipan_server::{MAX_BUNDLED_CALLS, NOT_HANDLED, trace};
 use qipan_wire::internal::bundle_service_client::BundleServiceClient;
 use qipan_wire::internal::{BundledAnswer, BundledCall, MakeCallsRequest};
 use tokio::sync::{mpsc, oneshot};
@@ -130,7 +130,7 @@ mod tests {
     use std::sync::Arc;
     use std::sync::atomic::{AtomicUsize, Ordering};
 
-    use qipan_runtime::{Handler, Unbundler};
+    use qipan_server::{Handler, Unbundler};
     use qipan_wire::internal::bundle_service_server::BundleServiceServer;
     use tower::{ServiceExt, service_fn};
 

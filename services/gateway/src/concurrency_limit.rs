@@ -3,7 +3,7 @@
 //! tower's `ConcurrencyLimit` has no share for each caller, and cannot grow with the number of replicas.
 
 use parking_lot::Mutex;
-use qipan_runtime::{Exhausted, HEARTBEAT, Holder, Share, Shares};
+use qipan_server::{Exhausted, HEARTBEAT, Holder, Share, Shares};
 use tokio::time::Instant;
 
 use crate::rate_limit::CallClass;
@@ -50,10 +50,8 @@ mod tests {
     #[test]
     fn one_address_with_many_guests_neither_starves_others_nor_causes_an_outage() {
         let limit = ConcurrencyLimit::default();
-        let guest = |host| Holder {
-            player: Some(qipan_runtime::console::load_player()),
-            address: Some([192, 0, 2, host].into()),
-        };
+        let guest =
+            |host| Holder { player: Some(qipan_auth::console::load_player()), address: Some([192, 0, 2, host].into()) };
         for class in [CallClass::Play, CallClass::Other] {
             let held: Vec<_> = (0..2 * MAX_CALLS).filter_map(|_| limit.acquire(guest(1), class, 1).ok()).collect();
             assert_eq!(held.len(), MAX_CALLS / 4);

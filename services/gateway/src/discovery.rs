@@ -6,7 +6,7 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use http::Uri;
-use qipan_runtime::Lifecycle;
+use qipan_server::Lifecycle;
 
 const PERIOD: Duration = Duration::from_secs(1);
 const LOOK_UP_TIMEOUT: Duration = Duration::from_secs(5);

@@ -3,7 +3,8 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
-use qipan_runtime::{HEARTBEAT, Health, Lifecycle, Pace, QUICK_HEARTBEAT, TAKES_CALLS, Tokens};
+use qipan_auth::Tokens;
+use qipan_server::{HEARTBEAT, Health, Lifecycle, Pace, QUICK_HEARTBEAT, TAKES_CALLS};
 use qipan_wire::internal::RecordGatewayRequest;
 use qipan_wire::internal::heartbeat_service_client::HeartbeatServiceClient;
 use tokio::task::JoinSet;

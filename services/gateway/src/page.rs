@@ -12,7 +12,7 @@ use http::request::Parts;
 use http::{HeaderValue, Method, Response, StatusCode};
 use http_body_util::Full;
 use include_dir::Dir;
-use qipan_runtime::plain_response;
+use qipan_server::plain_response;
 use tonic::body::Body;
 
 const POLICY: &str = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'; \

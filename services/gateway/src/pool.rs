@@ -12,7 +12,7 @@ use http::request::Parts;
 use http::{HeaderMap, HeaderValue, Request, Response, Uri};
 use parking_lot::RwLock;
 use prost::Message;
-use qipan_runtime::{CLIENT_ADDRESS, Front, Holder, Lifecycle, NOT_HANDLED, Share, trace};
+use qipan_server::{CLIENT_ADDRESS, Front, Holder, Lifecycle, NOT_HANDLED, Share, trace};
 use qipan_wire::{ApiError, Reason, reason_of};
 use tonic::Status;
 use tonic::body::Body;

@@ -11,7 +11,8 @@ use governor::{DefaultKeyedRateLimiter, Quota};
 use http::HeaderMap;
 use http::request::Parts;
 use ipnet::IpNet;
-use qipan_runtime::{Caller, Holder, Lifecycle, Peer, Role, Tokens, console};
+use qipan_auth::{Caller, Role, Tokens, console};
+use qipan_server::{Holder, Lifecycle, Peer};
 use qipan_table::{Bot, PlayerId};
 use qipan_wire::{ApiError, Reason};
 

@@ -9,7 +9,7 @@ use bytes::Bytes;
 use futures::FutureExt;
 use http::HeaderMap;
 use http_body::Frame;
-use qipan_runtime::{Dormant, Lifecycle, Share};
+use qipan_server::{Dormant, Lifecycle, Share};
 use qipan_wire::{ApiError, Reason};
 use tonic::Status;
 use tonic::body::Body;

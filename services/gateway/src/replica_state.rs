@@ -61,7 +61,7 @@ impl ReplicaState {
 mod tests {
     use std::time::Duration;
 
-    use qipan_runtime::HEARTBEAT;
+    use qipan_server::HEARTBEAT;
     use qipan_table::OUTAGE_GAP;
 
     use super::*;

@@ -6,7 +6,7 @@ use bytes::Bytes;
 use http::request::Parts;
 use http::{Request, Response};
 use http_body_util::Limited;
-use qipan_runtime::{Holder, Lifecycle, Method, Share, Shares};
+use qipan_server::{Holder, Lifecycle, Method, Share, Shares};
 use qipan_wire::{ApiError, Reason};
 use tonic::Status;
 use tonic::body::Body;

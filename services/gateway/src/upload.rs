@@ -7,7 +7,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use http_body::Body as _;
 use http_body_util::BodyExt;
-use qipan_runtime::{Holder, Share, Shares};
+use qipan_server::{Holder, Share, Shares};
 use qipan_wire::{ApiError, Reason};
 use tokio::time::{Instant, timeout_at};
 use tonic::body::Body;

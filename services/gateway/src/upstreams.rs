@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 use http_body_util::BodyExt;
-use qipan_runtime::Handler;
+use qipan_server::Handler;
 
 use crate::pool::{Affinity, Pool};
 

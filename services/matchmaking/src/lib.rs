@@ -10,7 +10,7 @@ mod rooms;
 mod waiting;
 
 pub use players::{Provider, ProviderConfig, ProviderError, SignInPolicy, provider_url};
-use qipan_runtime::Platform;
+use qipan_platform::Platform;
 use qipan_wire::pb::pairing_service_server::PairingServiceServer;
 use qipan_wire::pb::player_service_server::PlayerServiceServer;
 use qipan_wire::pb::queue_service_server::QueueServiceServer;

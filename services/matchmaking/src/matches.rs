@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use qipan_bus::topics;
 use qipan_games::Millis;
-use qipan_runtime::{Platform, contain, trace};
+use qipan_platform::{Platform, contain};
+use qipan_server::trace;
 use qipan_store::{Match, Restart, StoreError};
 use qipan_table::PlayerId;
 use qipan_wire::{ApiError, Reason, field, internal};

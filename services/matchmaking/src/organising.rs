@@ -3,8 +3,10 @@
 use std::time::Duration;
 
 use prost::Message;
+use qipan_auth::Role;
 use qipan_games::{Millis, registry};
-use qipan_runtime::{Platform, Reply, Role};
+use qipan_platform::Platform;
+use qipan_server::Reply;
 use qipan_store::{MAX_LIVE_GAMES_PAIRED, Match, Round, Suspension};
 use qipan_table::{Charter, GameId, Grounds, PlayerId, Refusal};
 use qipan_wire::pb::pairing_service_server::PairingService;

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use qipan_runtime::{Reply, ReplyStream, contain};
+use qipan_platform::contain;
+use qipan_server::{Reply, ReplyStream};
 use qipan_table::{Seq, Timestamp};
 use qipan_wire::bus::Listing;
 use qipan_wire::field::{self, Page};

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use parking_lot::MutexGuard;
 use qipan_bus::{Subscription, topics};
-use qipan_runtime::{Platform, SHORT_ENTRY_BYTES, STREAM_HEARTBEAT, contain, metrics, trace};
+use qipan_platform::{Platform, SHORT_ENTRY_BYTES, contain};
+use qipan_server::{STREAM_HEARTBEAT, metrics, trace};
 use qipan_store::{Since, StoreError};
 use qipan_table::{Audience, GameId, Head, PlayerId, Seq, Table, Timestamp};
 use qipan_wire::bus::commit_summary;

@@ -13,7 +13,7 @@ mod watch;
 
 use std::sync::Arc;
 
-use qipan_runtime::Platform;
+use qipan_platform::Platform;
 use qipan_store::Vital;
 use qipan_wire::pb::view_service_server::ViewServiceServer;
 use tonic::service::Routes;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::Stream;
-use qipan_runtime::STREAM_HEARTBEAT;
+use qipan_server::STREAM_HEARTBEAT;
 use qipan_table::{GameId, PlayerId, Summary};
 use qipan_wire::bus::Listing;
 use qipan_wire::{ApiError, pb};

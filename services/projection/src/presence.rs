@@ -7,7 +7,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use qipan_bus::topics;
 use qipan_games::{BySeat, Millis, Seat, SeatSet};
-use qipan_runtime::Platform;
+use qipan_platform::Platform;
 use qipan_store::{LeaseId, StoreError};
 use qipan_table::{GameId, Timestamp};
 use qipan_wire::bus::encode_ids;

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use futures::Stream;
-use qipan_runtime::{contain, metrics};
+use qipan_platform::contain;
+use qipan_server::metrics;
 use qipan_store::SHORT_LOG;
 use qipan_table::{Audience, Entry, PlayerId, Seq, Table, Timestamp, Wish};
 use qipan_wire::pb::watch_game_response::Kind;

@@ -1,7 +1,7 @@
 //! The catalogue of games.
 
 use qipan_games::{SetupError, registry};
-use qipan_runtime::Reply;
+use qipan_server::Reply;
 use qipan_wire::pb::catalogue_service_server::CatalogueService;
 use qipan_wire::{ApiError, catalogue, pb};
 use tonic::{Request, Response};

@@ -1,6 +1,7 @@
 //! Records the gateways' heartbeats for them.
 
-use qipan_runtime::{Pace, Platform, Reply};
+use qipan_platform::Platform;
+use qipan_server::{Pace, Reply};
 use qipan_store::Vital;
 use qipan_wire::internal::heartbeat_service_server::HeartbeatService;
 use qipan_wire::internal::{RecordGatewayRequest, RecordGatewayResponse};

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use qipan_bus::{Delivery, Subscription, topics};
-use qipan_runtime::{Platform, contain, trace};
+use qipan_platform::{Platform, contain};
+use qipan_server::trace;
 use qipan_table::GameId;
 use qipan_wire::bus::{decode_ids, uuid};
 use qipan_wire::internal::{Ids, Match};

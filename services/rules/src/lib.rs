@@ -19,7 +19,8 @@ mod writer;
 use std::sync::Arc;
 use std::time::Duration;
 
-use qipan_runtime::{Platform, Unbundler};
+use qipan_platform::Platform;
+use qipan_server::Unbundler;
 use qipan_store::Vital;
 use qipan_wire::internal::bundle_service_server::BundleServiceServer;
 use qipan_wire::internal::heartbeat_service_server::HeartbeatServiceServer;

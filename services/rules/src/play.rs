@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use qipan_runtime::{Caller, Platform, Reply};
+use qipan_auth::Caller;
+use qipan_platform::Platform;
+use qipan_server::Reply;
 use qipan_table::{Command, Intent, Seq};
 use qipan_wire::pb::play_service_server::PlayService;
 use qipan_wire::table::{decode_answer, decode_offer_kind};

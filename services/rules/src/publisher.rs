@@ -8,7 +8,7 @@ use futures::stream::FuturesUnordered;
 use parking_lot::Mutex;
 use qipan_bus::{Ack, BusError, topics};
 use qipan_games::Millis;
-use qipan_runtime::Platform;
+use qipan_platform::Platform;
 use qipan_store::{Append, OutboxId, StoreError};
 use qipan_wire::bus::{Listing, encode_ids};
 use qipan_wire::internal::{Commit, Commits};

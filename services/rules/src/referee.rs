@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use qipan_games::{SeatSet, Seed};
-use qipan_runtime::{Platform, contain, metrics};
+use qipan_platform::{Platform, contain};
+use qipan_server::metrics;
 use qipan_store::Append;
 use qipan_table::{
     Bot, Charter, Command, Correction, CorruptLog, Decision, Event, GameId, Head, PlayerId, Review, Seq, Step, Table,

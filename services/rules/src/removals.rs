@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use futures::{FutureExt, StreamExt};
 use qipan_bus::topics;
-use qipan_runtime::Platform;
+use qipan_platform::Platform;
 use qipan_store::StoreError;
 
 use crate::referee::Referee;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use qipan_runtime::Platform;
+use qipan_platform::Platform;
 use qipan_store::MAX_LIVE_GAMES;
 use qipan_table::{Answer, Bot, Event, OfferKind, PRESENCE_DELAY, PlayerId, Step, Table};
 use qipan_wire::ApiError;

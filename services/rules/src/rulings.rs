@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use qipan_runtime::{Caller, Platform, Reply, Role};
+use qipan_auth::{Caller, Role};
+use qipan_platform::Platform;
+use qipan_server::Reply;
 use qipan_table::{Correction, Grounds};
 use qipan_wire::pb::ruling_service_server::RulingService;
 use qipan_wire::{ApiError, field, pb};

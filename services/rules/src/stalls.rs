@@ -6,7 +6,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use qipan_runtime::{HEARTBEAT, Platform};
+use qipan_platform::Platform;
+use qipan_server::HEARTBEAT;
 use qipan_store::StoreError;
 
 const SLOW: Duration = Duration::from_millis(500);

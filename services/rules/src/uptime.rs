@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use qipan_runtime::{Clock, HEARTBEAT, Platform};
+use qipan_platform::{Clock, Platform};
+use qipan_server::HEARTBEAT;
 use qipan_store::{Heartbeats, StoreError};
 use qipan_table::{Timestamp, Uptime};
 

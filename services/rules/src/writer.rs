@@ -6,7 +6,8 @@ use std::time::Instant;
 
 use futures::StreamExt;
 use futures::stream::FuturesUnordered;
-use qipan_runtime::{Platform, metrics, trace};
+use qipan_platform::Platform;
+use qipan_server::{metrics, trace};
 use qipan_store::{Append, Appender, Store, StoreError};
 use qipan_table::Seq;
 use qipan_wire::{ApiError, Reason};

@@ -7,10 +7,11 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 use futures::future::join_all;
+use qipan_auth::{Caller, Credential, Role, Tokens};
 use qipan_bots::{OnFailure, Pool, Random, Runner, Search};
 use qipan_client::Client;
 use qipan_games::Millis;
-use qipan_runtime::{Caller, Credential, Health, Lifecycle, Role, Tokens};
+use qipan_server::{Health, Lifecycle};
 use qipan_table::{Bot, BotLevel, Timestamp};
 use tokio::time::sleep;
 

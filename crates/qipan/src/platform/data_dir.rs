@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use qipan_runtime::Secret;
+use qipan_auth::Secret;
 
 const SECRET_FILE: &str = "token-secret";
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use ipnet::IpNet;
 use qipan_gateway::{Config, Limits, Origin, Page};
-use qipan_runtime::Tls;
+use qipan_server::Tls;
 
 use super::process::Server;
 

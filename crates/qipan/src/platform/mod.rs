@@ -12,7 +12,7 @@ mod sign_in;
 pub mod token;
 
 use qipan_matchmaking::SignInPolicy;
-use qipan_runtime::Platform;
+use qipan_platform::Platform;
 use tonic::service::Routes;
 
 /// The services behind the gateway.

@@ -6,8 +6,8 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use qipan_runtime::telemetry::{self, Telemetry};
-use qipan_runtime::{Exposure, Front, Handler, Health, Lifecycle, Port, Tls};
+use qipan_server::telemetry::{self, Telemetry};
+use qipan_server::{Exposure, Front, Handler, Health, Lifecycle, Port, Tls};
 use tokio::net::TcpListener;
 use tokio::runtime::Builder;
 
@@ -32,7 +32,7 @@ pub fn run(service: &str, settings: &ProcessSettings, work: impl Future<Output =
             say(&format!("metrics on http://{}/metrics", listener.local_addr()?));
             let port = Port { listener, tls: None, exposure: Exposure::Internal, handler: telemetry.scrape_handler() };
             // With a life of its own, so that a process can be watched while it drains.
-            tokio::spawn(qipan_runtime::serve(port, Lifecycle::default()));
+            tokio::spawn(qipan_server::serve(port, Lifecycle::default()));
         }
         let result = work.await;
         telemetry.finish().await;
@@ -105,7 +105,7 @@ impl Server {
         };
         let serve = |(listener, tls)| {
             let port = Port { listener, tls, exposure, handler: Handler::new(front.clone()) };
-            qipan_runtime::serve(port, lifecycle.clone())
+            qipan_server::serve(port, lifecycle.clone())
         };
         let (supervised, _) = tokio::join!(supervise, futures::future::join_all(listeners.into_iter().map(serve)));
         ensure!(lifecycle.stop().await, "background work failed");

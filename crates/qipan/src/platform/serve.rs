@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 use qipan_bus::Bus;
 use qipan_gateway::{Pool, Upstreams};
 use qipan_matchmaking::SignInPolicy;
-use qipan_runtime::{Exposure, Front, Health, Platform};
+use qipan_platform::Platform;
+use qipan_server::{Exposure, Front, Health};
 use qipan_store::Store;
 
 use super::Backend;

@@ -5,7 +5,8 @@ use std::net::{Ipv4Addr, SocketAddr};
 use anyhow::Result;
 use qipan_gateway::{Pool, Upstreams};
 use qipan_matchmaking::SignInPolicy;
-use qipan_runtime::{Exposure, Platform};
+use qipan_platform::Platform;
+use qipan_server::Exposure;
 use tonic::transport::Uri;
 
 use super::Backend;

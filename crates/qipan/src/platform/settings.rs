@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use qipan_auth::{Secret, Tokens};
 use qipan_bus::{Bus, NatsConfig};
-use qipan_runtime::{Secret, Tokens};
 use qipan_store::Store;
 use tonic::transport::Uri;
 use tracing_subscriber::filter::{LevelFilter, Targets};

@@ -5,9 +5,8 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
+use qipan_auth::{Caller, Credential, MAX_TOKEN_LIFE, Role, Tokens, console};
 use qipan_games::Millis;
-use qipan_runtime::{Caller, Credential, MAX_TOKEN_LIFE, Role, Tokens, console};
-use qipan_store::Player;
 use qipan_table::Timestamp;
 
 use super::data_dir;
@@ -62,7 +61,7 @@ pub fn run(args: &Args) -> Result<()> {
     let name = args.name.as_deref().or(console::default_name(role));
     let (player, credential) = match name {
         Some(name) => (console::named(name), Credential::Named { issued }),
-        None => (Player::console().id, Credential::Console),
+        None => (console::unnamed(), Credential::Console),
     };
     terminal::say(tokens.issue(Caller { player, role, expires: issued + args.life.into(), credential })?)?;
     let (name, end) = (name.unwrap_or("new: --name makes a lasting one"), now + args.life);

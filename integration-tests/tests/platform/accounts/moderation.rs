@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use qipan_runtime::Role;
+use qipan_auth::Role;
 use qipan_store::Store;
 use qipan_table::{PlayerId, Timestamp};
 

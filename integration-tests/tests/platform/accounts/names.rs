@@ -1,6 +1,7 @@
 //! The lasting players of `qipan token`.
 
-use qipan_store::{Revocation, Store};
+use qipan_auth::Revocation;
+use qipan_store::Store;
 
 use super::{console, end_of, open_stream, shut_out};
 use crate::harness::*;
@@ -57,7 +58,7 @@ async fn a_name_outlasts_its_tokens_but_not_its_erasure(mode: Mode) {
     let (erasure, _) = store.revocations().since(Default::default(), 10).await.unwrap().pop().unwrap();
     assert_eq!((&erasure.player.to_string(), erasure.until), (id, Revocation::FOR_EVER));
 
-    let other = platform.guest_as(qipan_runtime::Role::Operator).await.client;
+    let other = platform.guest_as(qipan_auth::Role::Operator).await.client;
     assert_refused(
         other.ban_player(&operator.player.id, "a test", None).await,
         Code::FailedPrecondition,

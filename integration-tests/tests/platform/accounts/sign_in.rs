@@ -2,7 +2,7 @@
 
 use futures::future::join_all;
 use jsonwebtoken::Algorithm;
-use qipan_runtime::Role;
+use qipan_auth::Role;
 use serde_json::json;
 
 use super::issuer::{DISCOVERY, FIRST_KEY, Issuer, KEYS, Key};

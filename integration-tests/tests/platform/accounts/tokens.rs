@@ -1,7 +1,7 @@
 //! API tokens.
 
 use futures::future::join_all;
-use qipan_runtime::Role;
+use qipan_auth::Role;
 
 use super::{end_of, open_stream, shut_out};
 use crate::harness::*;

@@ -1,7 +1,7 @@
 //! Revisions, draws, bots, ratings and dates, in summaries, filters and views.
 
 use pb::GameFilter;
-use qipan_runtime::Role;
+use qipan_auth::Role;
 use sqlx::Row;
 
 use super::*;

@@ -1,6 +1,6 @@
 use std::fs;
 
-use qipan_runtime::Role;
+use qipan_auth::Role;
 
 use super::*;
 

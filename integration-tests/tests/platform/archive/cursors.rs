@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use qipan_runtime::Role;
+use qipan_auth::Role;
 
 use super::commands::Shell;
 use super::*;

@@ -1,4 +1,4 @@
-use qipan_runtime::Role;
+use qipan_auth::Role;
 use qipan_wire::log;
 use sqlx::PgConnection;
 

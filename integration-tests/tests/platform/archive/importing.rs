@@ -1,5 +1,5 @@
 use pb::ImportStatus::{Duplicate, Imported, Refused};
-use qipan_runtime::Role;
+use qipan_auth::Role;
 
 use super::*;
 

@@ -1,6 +1,6 @@
 //! No path of the archive shows anything of a live game, to any role.
 
-use qipan_runtime::Role;
+use qipan_auth::Role;
 use sqlx::{PgConnection, Row};
 
 use super::*;

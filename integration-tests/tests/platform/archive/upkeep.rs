@@ -1,6 +1,6 @@
 //! `qipan verify` and `qipan rebuild`, on a store that has been damaged.
 
-use qipan_runtime::Role;
+use qipan_auth::Role;
 
 use super::*;
 

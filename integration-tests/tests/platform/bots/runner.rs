@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use qipan_auth::{Caller, Credential, Role};
 use qipan_bots::{Chooser, ChooserError, OnFailure, Question, Random, Runner};
-use qipan_runtime::{Caller, Credential, Role};
 use qipan_table::Timestamp;
 
 use super::*;

@@ -58,7 +58,7 @@ async fn rooms_that_take_no_bots_refuse_them() {
     assert_refused(create(stronger).await, Code::InvalidArgument, Reason::RequestIdReused);
 
     let bot = room.seats[1].player.clone().unwrap().id;
-    let operator = platform.guest_as(qipan_runtime::Role::Operator).await.client;
+    let operator = platform.guest_as(qipan_auth::Role::Operator).await.client;
     assert_refused(operator.ban_player(&bot, "Too good", None).await, Code::InvalidArgument, Reason::InvalidField);
     assert_refused(operator.erase_player(&bot).await, Code::InvalidArgument, Reason::InvalidField);
     assert_refused(host.client.challenge(terms("chess"), &[bot]).await, Code::InvalidArgument, Reason::InvalidField);
@@ -85,7 +85,7 @@ async fn a_ban_frees_seats_and_tickets(mode: Mode) {
     banned.client.join_room(&joined.id, None).await.unwrap();
     let ticket = banned.client.join_queue(terms("chess")).await.unwrap();
 
-    let operator = platform.guest_as(qipan_runtime::Role::Operator).await.client;
+    let operator = platform.guest_as(qipan_auth::Role::Operator).await.client;
     operator.ban_player(&banned.player.id, "Cheating", None).await.unwrap();
     assert_refused(other.client.room(&own.id).await, Code::NotFound, Reason::RoomNotFound);
     assert_eq!(other.client.room(&joined.id).await.unwrap().seats, joined.seats);

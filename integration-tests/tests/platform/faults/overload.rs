@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::convert::Infallible;
 use std::time::Duration;
 
-use qipan_runtime::{Caller, Credential, Role, Secret, Tokens};
+use qipan_auth::{Caller, Credential, Role, Secret, Tokens};
 use qipan_table::Timestamp;
 
 use super::cluster::{Cluster, SERVICES, Shape};

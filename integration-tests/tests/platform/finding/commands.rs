@@ -1,6 +1,6 @@
 use std::process::Stdio;
 
-use qipan_runtime::Role;
+use qipan_auth::Role;
 use tokio::io::{AsyncBufReadExt, BufReader};
 
 use super::*;

@@ -1,5 +1,5 @@
 use futures::{StreamExt, stream};
-use qipan_runtime::Role;
+use qipan_auth::Role;
 use qipan_store::{MAX_GAMES_WITH_BOTS, MAX_LIVE_GAMES};
 
 use super::*;

@@ -1,6 +1,6 @@
 //! Past a rate comes a quick refusal, and games in progress go on.
 
-use qipan_runtime::{Caller, Credential, Role};
+use qipan_auth::{Caller, Credential, Role};
 use qipan_table::Timestamp;
 
 use super::*;

@@ -2,7 +2,7 @@
 
 use futures::stream::FuturesUnordered;
 use futures::{Stream, StreamExt};
-use qipan_runtime::CLIENT_ADDRESS;
+use qipan_server::CLIENT_ADDRESS;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tonic::transport::Endpoint;

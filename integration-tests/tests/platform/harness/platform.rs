@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use futures::future::join_all;
-use qipan_runtime::{Caller, Credential, Role, Secret, Tokens};
+use qipan_auth::{Caller, Credential, Role, Secret, Tokens};
 use qipan_table::Timestamp;
 use tempfile::TempDir;
 

@@ -3,7 +3,7 @@
 use std::fs;
 
 use prost::Message;
-use qipan_runtime::Role;
+use qipan_auth::Role;
 use sqlx::PgConnection;
 use uuid::{NoContext, Uuid};
 

@@ -36,7 +36,7 @@ async fn resigned(platform: &Platform, terms: pb::Terms, actions: &str) -> Game 
 
 /// Ends a game whatever its rules say of resigning.
 async fn void(platform: &Platform, game: &mut Game) {
-    let operator = platform.guest_as(qipan_runtime::Role::Operator).await.client;
+    let operator = platform.guest_as(qipan_auth::Role::Operator).await.client;
     operator.void_game(&game.id, "enough").await.unwrap();
     game.outcome().await;
 }

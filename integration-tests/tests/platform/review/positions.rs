@@ -1,8 +1,8 @@
 //! The list of plies, and positions as they were seen.
 
+use qipan_auth::Role;
 use qipan_client::inputs::Rng;
 use qipan_games::registry;
-use qipan_runtime::Role;
 
 use super::*;
 

@@ -15,7 +15,7 @@ use http::{HeaderValue, Request, Response, StatusCode};
 use http_body::Frame;
 use http_body_util::{Full, StreamBody};
 use prost_reflect::MethodDescriptor;
-use qipan_runtime::Method;
+use qipan_server::Method;
 use tonic::Status;
 use tonic::body::Body;
 

@@ -1,8 +1,9 @@
 //! Tokens for bots and scripts.
 
+use qipan_auth::ApiTokenId;
+use qipan_auth::{Caller, Credential, MAX_TOKEN_LIFE, Role, console};
 use qipan_games::Millis;
-use qipan_runtime::{Caller, Credential, MAX_TOKEN_LIFE, Role, console};
-use qipan_store::{ApiToken, ApiTokenAdded, ApiTokenId, ApiTokenLimits};
+use qipan_store::{ApiToken, ApiTokenAdded, ApiTokenLimits};
 use qipan_table::{Bot, PlayerId, Timestamp};
 use qipan_wire::field::{self, Page};
 use qipan_wire::{ApiError, Reason, pb};

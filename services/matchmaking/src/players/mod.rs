@@ -9,8 +9,10 @@ mod sessions;
 use std::time::Duration;
 
 pub use oidc::{Provider, ProviderConfig, ProviderError, provider_url};
+use qipan_auth::{Caller, Credential, Role};
 use qipan_games::Millis;
-use qipan_runtime::{Caller, Credential, Platform, Reply, Role};
+use qipan_platform::Platform;
+use qipan_server::Reply;
 use qipan_store::Player;
 use qipan_table::{Bot, PlayerId};
 use qipan_wire::pb::player_service_server::PlayerService;

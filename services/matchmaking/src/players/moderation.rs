@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use qipan_auth::Revocation;
+use qipan_auth::{Caller, Credential, MAX_TOKEN_LIFE, Role, console};
 use qipan_games::Millis;
-use qipan_runtime::{Caller, Credential, MAX_TOKEN_LIFE, Role, console};
-use qipan_store::{Ban, Revocation, Ticket};
+use qipan_store::{Ban, Ticket};
 use qipan_table::{Bot, PlayerId, Timestamp};
 use qipan_wire::field::{self, Page};
 use qipan_wire::{ApiError, Reason, pb};

@@ -1,7 +1,7 @@
 //! Signing in, and staying signed in.
 
+use qipan_auth::{Caller, Credential, Role, banned};
 use qipan_games::Millis;
-use qipan_runtime::{Caller, Credential, Role, banned};
 use qipan_store::{Account, Player};
 use qipan_table::{PlayerId, Timestamp};
 use qipan_wire::{ApiError, Reason, pb};

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use futures::StreamExt;
 use qipan_games::Millis;
-use qipan_runtime::{Platform, Reply, ReplyStream};
+use qipan_platform::Platform;
+use qipan_server::{Reply, ReplyStream};
 use qipan_store::{Queue, Ticket, TicketId, TicketState};
 use qipan_table::{PlayerId, Refusal};
 use qipan_wire::pb::queue_service_server::QueueService;

@@ -1,6 +1,8 @@
 //! CoinService.
 
-use qipan_runtime::{Caller, Platform, Reply, Role};
+use qipan_auth::{Caller, Role};
+use qipan_platform::Platform;
+use qipan_server::Reply;
 use qipan_store::CoinEntry;
 use qipan_table::PlayerId;
 use qipan_wire::field::{self, Page};

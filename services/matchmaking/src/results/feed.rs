@@ -3,8 +3,10 @@
 use std::time::Duration;
 
 use futures::StreamExt;
+use qipan_auth::Role;
 use qipan_bus::topics;
-use qipan_runtime::{Platform, Reply, ReplyStream, Role, STREAM_HEARTBEAT};
+use qipan_platform::Platform;
+use qipan_server::{Reply, ReplyStream, STREAM_HEARTBEAT};
 use qipan_store::{FeedFilter, FeedMark, Results};
 use qipan_table::Timestamp;
 use qipan_wire::pb::result_service_server::ResultService;

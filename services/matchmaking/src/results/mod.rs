@@ -11,7 +11,7 @@ mod skill;
 #[cfg(test)]
 mod tests;
 
-use qipan_runtime::Platform;
+use qipan_platform::Platform;
 use qipan_wire::field::Page;
 use qipan_wire::pb::coin_service_server::CoinServiceServer;
 use qipan_wire::pb::rating_service_server::RatingServiceServer;

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use qipan_games::registry;
-use qipan_runtime::{Platform, Reply};
+use qipan_platform::Platform;
+use qipan_server::Reply;
 use qipan_store::{Rating, RatingEntry};
 use qipan_table::{PlayerId, Timestamp};
 use qipan_wire::field::{self, Page};

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use futures::TryStreamExt;
-use qipan_runtime::{Platform, Reply, ReplyStream};
+use qipan_platform::Platform;
+use qipan_server::{Reply, ReplyStream};
 use qipan_store::{ListedRoom, Room};
 use qipan_wire::field::{self, Page};
 use qipan_wire::pb::room_service_server::RoomService;

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use futures::{FutureExt, Stream, StreamExt};
 use qipan_bus::{Subscription, topics};
-use qipan_runtime::{Platform, STREAM_HEARTBEAT};
+use qipan_platform::Platform;
+use qipan_server::STREAM_HEARTBEAT;
 use qipan_store::{Access, Room, RoomId, RoomState, Store, StoreError};
 use qipan_table::PlayerId;
 use qipan_wire::bus::decode_ids;

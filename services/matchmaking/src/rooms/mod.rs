@@ -14,7 +14,7 @@ use std::time::Duration;
 pub(crate) use api::RoomApi;
 use qipan_bus::{Topic, topics};
 use qipan_games::{Millis, Seat};
-use qipan_runtime::Platform;
+use qipan_platform::Platform;
 use qipan_store::{Access, Room, RoomId, RoomState, Store, StoreError};
 use qipan_table::{Bot, GameId, PlayerId, Timestamp};
 use qipan_wire::internal::Ids;

@@ -1,7 +1,8 @@
 //! Who is at a room whose game has a clock. Such a game starts only with players who are there.
 
 use qipan_games::Millis;
-use qipan_runtime::{Platform, STREAM_HEARTBEAT};
+use qipan_platform::Platform;
+use qipan_server::STREAM_HEARTBEAT;
 use qipan_store::{Room, RoomId, RoomState, StoreError};
 use qipan_table::{Bot, PlayerId};
 use qipan_wire::{ApiError, Reason};

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use futures::{StreamExt, TryStreamExt, stream};
+use qipan_auth::{Caller, Credential, Role, Tokens, console};
 use qipan_client::{Client, Reason, pb};
 use qipan_games::Millis;
-use qipan_runtime::{Caller, Credential, Role, Tokens, console};
 use qipan_table::Timestamp;
 use tokio::sync::Semaphore;
 

@@ -1,7 +1,7 @@
 //! What a well-signed ID token says, and whether it is for this platform and this moment.
 
+use qipan_auth::Role;
 use qipan_games::Millis;
-use qipan_runtime::Role;
 use qipan_table::Timestamp;
 use qipan_wire::{ApiError, Reason};
 use serde_json::Value;

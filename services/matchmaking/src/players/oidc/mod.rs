@@ -15,7 +15,7 @@ use http::Uri;
 use jsonwebtoken::AlgorithmFamily;
 use key_cache::KeyCache;
 use qipan_games::Millis;
-use qipan_runtime::Clock;
+use qipan_platform::Clock;
 use qipan_wire::{ApiError, Reason};
 
 const MAX_ID_TOKEN_BYTES: usize = 16 << 10;

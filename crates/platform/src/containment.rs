@@ -6,7 +6,7 @@ use futures::FutureExt;
 use qipan_table::{CorruptLog, GameId};
 use qipan_wire::{ApiError, Reason};
 
-use crate::metrics;
+use qipan_server::metrics;
 
 /// Runs work on one game. A panic in its rules is answered as a corrupt log is, and both are counted.
 pub async fn contain<T, E: Into<ApiError>>(

@@ -1,10 +1,5 @@
-//! What every service needs: time, tokens, health, telemetry, a server and an orderly end.
+//! What every process needs: an HTTP server, health checks, telemetry and an orderly shutdown. It knows no database or bus.
 
-mod caller;
-mod clock;
-pub mod console;
-mod containment;
-mod denylist;
 mod dormant;
 mod front;
 mod health;
@@ -13,24 +8,16 @@ mod logs;
 mod methods;
 mod metrics;
 mod pace;
-mod platform;
-mod replays;
 mod server;
 mod shares;
-mod streams;
 pub mod telemetry;
 mod tls;
-mod tokens;
 pub mod trace;
 mod unbundler;
 mod workers;
 
 use std::time::Duration;
 
-pub use caller::{Caller, Credential, MAX_TOKEN_LIFE, Role};
-pub use clock::Clock;
-pub use containment::contain;
-pub use denylist::banned;
 pub use dormant::Dormant;
 pub use front::{Front, Handler, NOT_HANDLED, TAKES_CALLS, is_grpc, plain_response};
 pub use health::Health;
@@ -38,12 +25,9 @@ pub use lifecycle::Lifecycle;
 pub use methods::Method;
 pub use metrics::{Metrics, metrics};
 pub use pace::{HEARTBEAT, Pace, QUICK_HEARTBEAT};
-pub use platform::Platform;
-pub use replays::{Replays, SHORT_ENTRY_BYTES};
 pub use server::{Exposure, Peer, Port, serve};
 pub use shares::{CLIENT_ADDRESS, Exhausted, Holder, Share, Shares};
 pub use tls::{Tls, TlsError};
-pub use tokens::{Secret, SecretError, Tokens};
 pub use unbundler::{MAX_BUNDLED_CALLS, Unbundler};
 pub use workers::{Worker, Workers};
 

@@ -152,8 +152,8 @@ impl Tokens {
         jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &self.0.encoding).map_err(ApiError::internal)
     }
 
-    /// Knows nothing of revocations, which [`Platform::caller`](crate::Platform::caller) adds.
-    pub(crate) fn caller(&self, metadata: &MetadataMap, now: Timestamp) -> Result<Caller, ApiError> {
+    /// Knows nothing of revocations, which a [`Denylist`](crate::Denylist) holds.
+    pub fn caller(&self, metadata: &MetadataMap, now: Timestamp) -> Result<Caller, ApiError> {
         let caller = self.bearer(metadata.as_ref())?;
         if caller.expires <= now {
             return Err(expired());
@@ -238,7 +238,7 @@ impl Tokens {
     }
 }
 
-pub(crate) fn expired() -> ApiError {
+pub fn expired() -> ApiError {
     ApiError::new(Reason::TokenExpired, "the token has expired: sign in again")
 }
 
@@ -279,7 +279,7 @@ mod tests {
 
     #[test]
     fn a_token_says_where_it_came_from() {
-        let (tokens, api) = (tokens("a"), Credential::Api(qipan_store::ApiTokenId(Uuid::from_u128(7))));
+        let (tokens, api) = (tokens("a"), Credential::Api(crate::ApiTokenId(Uuid::from_u128(7))));
         let named = Credential::Named { issued: Timestamp(123) };
         for credential in [Credential::Account { ends: Timestamp(12_345) }, Credential::Console, named, api] {
             let caller = Caller { role: Role::Analyst, credential, ..ALICE };

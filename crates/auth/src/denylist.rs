@@ -4,26 +4,21 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
+use crate::{Cause, Revocation};
 use parking_lot::RwLock;
-use qipan_store::{Cause, Revocation, RevocationCursor, Store, StoreError};
 use qipan_table::Timestamp;
 use qipan_wire::{ApiError, Reason};
 use uuid::Uuid;
 
-use crate::streams::Streams;
 use crate::{Caller, Credential};
 
-const ROWS_PER_READ: u32 = 10_000;
-
 #[derive(Clone, Default)]
-pub(crate) struct Denylist {
+pub struct Denylist {
     by_id: Arc<RwLock<HashMap<Uuid, Revocation>>>,
-    /// Held while reading, so that changes are applied in their order.
-    cursor: Arc<tokio::sync::Mutex<RevocationCursor>>,
 }
 
 impl Denylist {
-    pub(crate) fn check(&self, caller: Caller, now: Timestamp) -> Result<Caller, ApiError> {
+    pub fn check(&self, caller: Caller, now: Timestamp) -> Result<Caller, ApiError> {
         // A console token that does not say when it was issued counts as the oldest.
         let (token, issued) = match caller.credential {
             Credential::Api(token) => (Some(token.0), None),
@@ -51,27 +46,11 @@ impl Denylist {
         })
     }
 
-    /// Reads what has changed, and has the streams of the players concerned look at it.
-    pub(crate) async fn sync(&self, store: &Store, streams: &Streams) -> Result<(), StoreError> {
-        let mut cursor = self.cursor.lock().await;
-        loop {
-            let changes = store.revocations().since(*cursor, ROWS_PER_READ).await?;
-            for (revocation, next) in &changes {
-                self.apply(*revocation);
-                streams.alert(revocation.player);
-                *cursor = *next;
-            }
-            if changes.len() < ROWS_PER_READ as usize {
-                return Ok(());
-            }
-        }
-    }
-
-    fn apply(&self, revocation: Revocation) {
+    pub fn apply(&self, revocation: Revocation) {
         self.by_id.write().insert(revocation.id(), revocation);
     }
 
-    pub(crate) fn forget_ended(&self, cutoff: Timestamp) {
+    pub fn forget_ended(&self, cutoff: Timestamp) {
         self.by_id.write().retain(|_, revocation| revocation.until > cutoff);
     }
 }
@@ -86,7 +65,7 @@ pub fn banned(ends: Option<Timestamp>, reason: Option<&str>) -> ApiError {
 
 #[cfg(test)]
 mod tests {
-    use qipan_store::ApiTokenId;
+    use crate::ApiTokenId;
     use qipan_table::PlayerId;
 
     use super::*;

@@ -69,7 +69,7 @@ impl Lifecycle {
     }
 
     /// Runs a chore once a heartbeat, as [`Lifecycle::every`] does.
-    pub(crate) fn paced<E: Display, F: Future<Output = Result<(), E>> + Send>(
+    pub fn paced<E: Display, F: Future<Output = Result<(), E>> + Send>(
         &self,
         name: &'static str,
         pace: Pace,

@@ -16,6 +16,11 @@ pub fn named(name: &str) -> PlayerId {
     PlayerId(Builder::from_custom_bytes(bytes).into_uuid())
 }
 
+/// A new player, for a token that is made without a name.
+pub fn unnamed() -> PlayerId {
+    PlayerId(Builder::from_custom_bytes(Uuid::new_v4().into_bytes()).into_uuid())
+}
+
 /// The name that `qipan token` takes when given none. Players' tokens go to different people, so they have no default.
 pub fn default_name(role: Role) -> Option<&'static str> {
     match role {
@@ -57,6 +62,6 @@ mod tests {
     #[test]
     fn only_the_players_of_a_load_are_marked() {
         assert!(is_load_player(load_player()) && load_player() != load_player());
-        assert!(!is_load_player(named("loadrun")) && !is_load_player(qipan_store::Player::console().id));
+        assert!(!is_load_player(named("loadrun")) && !is_load_player(unnamed()));
     }
 }

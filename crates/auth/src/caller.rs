@@ -1,7 +1,6 @@
 //! Who made a call, and what their token allows.
 
 use qipan_games::Millis;
-use qipan_store::ApiTokenId;
 use qipan_table::{PlayerId, Timestamp};
 use qipan_wire::{ApiError, Reason, pb};
 use serde::{Deserialize, Serialize};
@@ -36,6 +35,8 @@ impl From<pb::Role> for Role {
         }
     }
 }
+
+qipan_table::uuid_id!(ApiTokenId);
 
 /// Where a token came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

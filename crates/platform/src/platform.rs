@@ -8,9 +8,12 @@ use qipan_store::{Backlogs, Store, StoreError, Vital};
 use qipan_table::Timestamp;
 use qipan_wire::{ApiError, internal};
 
-use crate::denylist::Denylist;
+use crate::revocations::RevocationReader;
 use crate::streams::{StreamPermit, Streams};
-use crate::{Caller, Clock, Dormant, Health, Lifecycle, Pace, Replays, Reply, ReplyStream, Tokens, metrics, tokens};
+use crate::{Clock, Replays};
+use qipan_auth::Denylist;
+use qipan_auth::{Caller, Tokens};
+use qipan_server::{Dormant, Health, Lifecycle, Pace, Reply, ReplyStream, metrics};
 
 const CHECK: Duration = Duration::from_secs(1);
 /// How late a revocation can be when its hint is lost.
@@ -30,6 +33,7 @@ pub struct Platform {
     pub replays: Replays,
     streams: Streams,
     denylist: Denylist,
+    revocations: RevocationReader,
 }
 
 impl Platform {
@@ -46,6 +50,7 @@ impl Platform {
             lifecycle,
             streams,
             denylist,
+            revocations: RevocationReader::default(),
         };
         until_ok(&platform.health, "database", || async {
             platform.store.check_schema().await?;
@@ -90,7 +95,7 @@ impl Platform {
     }
 
     async fn read_revocations(&self) -> Result<(), StoreError> {
-        self.denylist.sync(&self.store, &self.streams).await
+        self.revocations.sync(&self.store, &self.denylist, &self.streams).await
     }
 
     async fn hear_revocations(&self) {
@@ -164,7 +169,7 @@ impl Platform {
             };
             tokio::select! {
                 () = draining => ApiError::draining(),
-                () = session_end => tokens::expired(),
+                () = session_end => qipan_auth::expired(),
                 refusal = refusal => refusal,
             }
         }

@@ -11,7 +11,7 @@ use qipan_wire::{ApiError, Reason, log};
 use tokio::sync::{Semaphore, SemaphorePermit};
 use uuid::Uuid;
 
-use crate::{Holder, Worker, Workers};
+use qipan_server::{Holder, Worker, Workers};
 
 /// A first entry that carries on from a long game is a long replay by itself.
 pub const SHORT_ENTRY_BYTES: usize = 16 << 10;

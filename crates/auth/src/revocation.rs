@@ -1,0 +1,54 @@
+//! A reason to refuse a token whose signature is good.
+
+use qipan_table::{PlayerId, Timestamp};
+use uuid::Uuid;
+
+use crate::ApiTokenId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// One API token.
+    Revoked(ApiTokenId),
+    /// The player's console tokens that were issued up to this time.
+    IssuedThrough(Timestamp),
+    Banned,
+    Erased,
+}
+
+/// It replaces any earlier one with the same [`Revocation::id`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Revocation {
+    pub player: PlayerId,
+    pub cause: Cause,
+    pub until: Timestamp,
+}
+
+impl Revocation {
+    pub const FOR_EVER: Timestamp = Timestamp(i64::MAX);
+
+    /// The token's or the player's.
+    pub fn id(self) -> Uuid {
+        match self.cause {
+            Cause::Revoked(token) => token.0,
+            Cause::IssuedThrough(_) => Self::console_id(self.player),
+            Cause::Banned | Cause::Erased => self.player.0,
+        }
+    }
+
+    /// Stands for a player's console tokens. It is not the player's own id, so that a ban does not replace it.
+    pub fn console_id(player: PlayerId) -> Uuid {
+        Uuid::from_u128(!player.0.as_u128())
+    }
+
+    pub fn issued_through_ms(self) -> Option<i64> {
+        if let Cause::IssuedThrough(last) = self.cause { Some(last.0) } else { None }
+    }
+
+    pub fn cause_text(self) -> &'static str {
+        match self.cause {
+            Cause::Revoked(_) | Cause::IssuedThrough(_) => "revoked",
+            Cause::Banned => "banned",
+            Cause::Erased => "erased",
+        }
+    }
+}
