@@ -1,19 +1,14 @@
 //! The `qipan` command.
 
-mod args;
-mod clock;
 mod commands;
-mod lines;
+mod database;
 mod platform;
-mod render;
-mod terminal;
-#[cfg(test)]
-mod testing;
 
 use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
+use qipan_terminal::print;
 
 /// A back end for board games in which players may not see everything.
 #[derive(Parser)]
@@ -28,7 +23,7 @@ pub fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            terminal::complain(&error);
+            print::complain(&error);
             ExitCode::FAILURE
         }
     }

@@ -66,7 +66,7 @@ pub struct MatchmakingArgs {
 #[derive(clap::Args)]
 pub struct BotsArgs {
     #[command(flatten)]
-    server: crate::args::Server,
+    server: qipan_terminal::args::Server,
     #[command(flatten)]
     bots: BotSettings,
     #[command(flatten)]

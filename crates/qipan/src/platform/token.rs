@@ -8,10 +8,10 @@ use clap::ValueEnum;
 use qipan_auth::{Caller, Credential, MAX_TOKEN_LIFE, Role, Tokens, console};
 use qipan_games::Millis;
 use qipan_table::Timestamp;
+use qipan_terminal::print;
 
 use super::data_dir;
 use super::settings::{TokenSettings, span_up_to};
-use crate::terminal;
 
 const MAX_NAME_CHARS: usize = 64;
 
@@ -63,9 +63,9 @@ pub fn run(args: &Args) -> Result<()> {
         Some(name) => (console::named(name), Credential::Named { issued }),
         None => (console::unnamed(), Credential::Console),
     };
-    terminal::say(tokens.issue(Caller { player, role, expires: issued + args.life.into(), credential })?)?;
+    print::say(tokens.issue(Caller { player, role, expires: issued + args.life.into(), credential })?)?;
     let (name, end) = (name.unwrap_or("new: --name makes a lasting one"), now + args.life);
-    terminal::note(format!("for player {player} ({name}), until {}", humantime::format_rfc3339_seconds(end)));
+    print::note(format!("for player {player} ({name}), until {}", humantime::format_rfc3339_seconds(end)));
     Ok(())
 }
 

@@ -1,0 +1,182 @@
+//! `qipan import` and `qipan redact`. Files are read here and sent in parts, so they may be of any size.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use indicatif::ProgressBar;
+use prost::Message;
+use qipan_client::{Client, pb};
+use qipan_export::{ReadGame, weight};
+use qipan_records::{Fault, Refusal};
+use qipan_terminal::args::{self, Identity, Server};
+use qipan_terminal::print::{self, note, say};
+use qipan_terminal::progress::{self, games};
+use tokio::runtime::Runtime;
+
+use super::files::{self, HintArgs};
+
+/// A part stays within each of these, which are the server's limits or less, unless it is one game.
+const PART_GAMES: usize = 1000;
+const PART_WEIGHT: usize = 100_000;
+const PART_BYTES: usize = 4 << 20;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    server: Server,
+    #[command(flatten)]
+    identity: Identity,
+    /// Files of records or exports, or - for standard input
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    hints: HintArgs,
+}
+
+#[derive(clap::Args)]
+pub struct RedactArgs {
+    #[command(flatten)]
+    server: Server,
+    #[command(flatten)]
+    identity: Identity,
+    /// An imported game's id
+    game_id: String,
+}
+
+pub fn redact(args: &RedactArgs) -> Result<()> {
+    args::runtime(1)?.block_on(async {
+        let (client, _) = args.identity.sign_in(&args.server, "").await?;
+        client.redact_import(&args.game_id).await?;
+        Ok(say("its names, tags and comments are gone")?)
+    })
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    // A second thread keeps the connection alive while this one reads.
+    let runtime = args::runtime(2)?;
+    let (client, _) = runtime.block_on(args.identity.sign_in(&args.server, ""))?;
+    let mut import = Import { runtime, client, part: Part::default(), tally: Tally::default(), has_stopped: false };
+    let mut unread = 0;
+    for path in &args.files {
+        match import.file(path, &args.hints) {
+            Err(error) if import.has_stopped => {
+                import.tally.print();
+                return Err(error).context("the import is unfinished: repeat the command with the same token to go on");
+            }
+            Err(error) => {
+                unread += 1;
+                print::complain(&error);
+            }
+            Ok(()) => {}
+        }
+    }
+    import.tally.print();
+    ensure!(unread == 0, "{unread} of {} files could not be read", args.files.len());
+    ensure!(import.tally.refused == 0, "{} refused", games(import.tally.refused));
+    Ok(())
+}
+
+#[derive(Default)]
+struct Tally {
+    imported: u64,
+    duplicates: u64,
+    refused: u64,
+    /// Of the file in hand: each remark, with the first game that it concerns and the number of others.
+    remarks: BTreeMap<&'static str, (usize, usize)>,
+}
+
+impl Tally {
+    fn print(&self) {
+        note(format!("{} imported, {} already there, {} refused", games(self.imported), self.duplicates, self.refused));
+    }
+
+    fn refuse(&mut self, path: &Path, refusal: &Refusal, bar: &ProgressBar) {
+        self.refused += 1;
+        progress::note(bar, format!("error: {}: {refusal}", path.display()));
+    }
+}
+
+#[derive(Default)]
+struct Part {
+    games: Vec<ReadGame>,
+    weight: usize,
+    bytes: usize,
+}
+
+struct Import {
+    runtime: Runtime,
+    client: Client,
+    part: Part,
+    tally: Tally,
+    /// The failure was not a file's, so the next file would fare no better.
+    has_stopped: bool,
+}
+
+impl Import {
+    fn file(&mut self, path: &Path, hints: &HintArgs) -> Result<()> {
+        let read = files::each_game(path, hints, "importing", |read, bar| {
+            match read {
+                Ok(read) => self.add(path, read, bar)?,
+                Err(refusal) => self.tally.refuse(path, &refusal, bar),
+            }
+            Ok(())
+        });
+        self.send(path, &ProgressBar::hidden())?;
+        for (remark, (first, others)) in std::mem::take(&mut self.tally.remarks) {
+            let others = if others == 0 { String::new() } else { format!(" and {others} more") };
+            note(format!("note: {}: game {first}{others}: {remark}", path.display()));
+        }
+        read
+    }
+
+    fn add(&mut self, path: &Path, read: ReadGame, bar: &ProgressBar) -> Result<()> {
+        let (weight, bytes) = (weight(&read.game), read.game.encoded_len());
+        if bytes > PART_BYTES {
+            let cause = format!("a game with its comments may be {} MiB", PART_BYTES >> 20);
+            self.tally.refuse(path, &read.refusal(cause.into()), bar);
+            return Ok(());
+        }
+        let part = &self.part;
+        if part.games.len() == PART_GAMES || part.weight + weight > PART_WEIGHT || part.bytes + bytes > PART_BYTES {
+            self.send(path, bar)?;
+        }
+        self.part.weight += weight;
+        self.part.bytes += bytes;
+        self.part.games.push(read);
+        Ok(())
+    }
+
+    fn send(&mut self, path: &Path, bar: &ProgressBar) -> Result<()> {
+        let mut part = std::mem::take(&mut self.part).games;
+        if part.is_empty() {
+            return Ok(());
+        }
+        self.has_stopped = true;
+        let games = part.iter_mut().map(|read| std::mem::take(&mut read.game)).collect();
+        let answers =
+            self.runtime.block_on(self.client.import_games(pb::ImportGamesRequest { games, ..Default::default() }))?;
+        ensure!(answers.len() == part.len(), "the server did not answer for every game");
+        for (read, answer) in part.iter().zip(answers) {
+            let (count, word) = match answer.status() {
+                pb::ImportStatus::Imported => (&mut self.tally.imported, "imported"),
+                pb::ImportStatus::Duplicate => (&mut self.tally.duplicates, "duplicate"),
+                pb::ImportStatus::Refused | pb::ImportStatus::Unspecified => {
+                    let ply = Some(answer.ply as usize).filter(|ply| *ply > 0);
+                    self.tally.refuse(path, &read.refusal(Fault { line: None, ply, cause: answer.cause }), bar);
+                    continue;
+                }
+            };
+            *count += 1;
+            for remark in &read.remarks {
+                self.tally.remarks.entry(remark).and_modify(|(_, others)| *others += 1).or_insert((read.number, 0));
+            }
+            let line = format!("{} {word} {}: game {}", answer.game_id, path.display(), read.number);
+            // Whoever reads the ids may have seen enough, but the import must go on.
+            bar.suspend(|| say(line))
+                .or_else(|error| if error.kind() == std::io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })?;
+        }
+        self.has_stopped = false;
+        Ok(())
+    }
+}

@@ -1,0 +1,41 @@
+//! The commands that find, export, import and check finished games.
+
+mod cursor;
+mod export;
+mod files;
+mod filter;
+mod import;
+mod output;
+mod search;
+mod spool;
+pub mod verify;
+
+#[derive(clap::Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "one value is made, once")]
+pub enum Command {
+    /// List finished games, from the one that ended last
+    Search(search::SearchArgs),
+    /// Count finished games
+    Count(search::CountArgs),
+    /// Write one finished game as a record: PGN, SGF, KIF or another
+    Download(search::DownloadArgs),
+    /// Write finished games as JSON Lines, CSV, Parquet or records
+    Export(export::Args),
+    /// Add games from files of records, or from exports
+    Import(import::Args),
+    /// Remove an imported game's names, tags and comments
+    Redact(import::RedactArgs),
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::Search(args) => search::search(&args),
+            Self::Count(args) => search::count(&args),
+            Self::Download(args) => search::download(&args),
+            Self::Export(args) => export::run(&args),
+            Self::Import(args) => import::run(&args),
+            Self::Redact(args) => import::redact(&args),
+        }
+    }
+}

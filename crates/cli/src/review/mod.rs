@@ -1,0 +1,28 @@
+//! The commands that go through one finished game.
+
+mod appraise;
+mod json;
+mod replay;
+mod show;
+mod source;
+#[cfg(test)]
+mod tests;
+mod text;
+
+#[derive(clap::Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "one value is made, once")]
+pub enum Command {
+    /// Show a finished game at any ply, through any eyes, as text, JSON, SVG or HTML; have an engine mark its mistakes
+    Review(show::Args),
+    /// Print a finished game's whole log, with the board after each action
+    Replay(replay::Args),
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::Review(args) => show::run(&args),
+            Self::Replay(args) => replay::run(&args),
+        }
+    }
+}

@@ -1,0 +1,94 @@
+use qipan_export::testing::random_game;
+use qipan_games::registry;
+use qipan_records::{Hints, Source};
+use qipan_review::Eyes;
+use qipan_table::Timestamp;
+use qipan_terminal::testing::assert_snapshot;
+use serde_json::{Value, json};
+
+use super::show::{Form, Showing, parse_line};
+use super::source::Loaded;
+
+fn record(text: &str) -> Loaded {
+    let record = Source::new(text.as_bytes(), Hints::default()).unwrap().games().next().unwrap().unwrap();
+    Loaded::of(qipan_export::from_record(&record, Timestamp(1 << 40)).unwrap()).unwrap()
+}
+
+fn shown(game: Loaded, eyes: &str, ply: Option<usize>, line: &str, form: Form) -> String {
+    Showing::new(game, eyes.parse().unwrap(), ply, &parse_line(line).unwrap()).unwrap().write(form, false).unwrap()
+}
+
+#[test]
+fn a_record_is_listed_with_its_comments_and_a_side_line() {
+    let game = record("[White \"Ana\"]\n[Black \"Bo\"]\n{Club night} 1. f3 {[%emt 0:00:02] weak} e5 2. e4 0-1");
+    assert_snapshot("review", &shown(game, "truth", Some(2), "g2g4 @1 d8h4", Form::Text));
+}
+
+#[test]
+fn every_game_is_written_in_every_form_with_all_its_pieces() {
+    for (seed, game) in (0..).zip(registry::all()) {
+        let archived = random_game(game, seed, 24).unwrap();
+        let standing = qipan_export::to_record(&archived).unwrap();
+        let standing = standing.plies().iter().map(|ply| &ply.action).filter(|action| !action.starts_with("forfeit:"));
+        let showing = Showing::new(Loaded::of(archived).unwrap(), Eyes::Truth, None, &Default::default()).unwrap();
+        let written = |form| showing.write(form, false).unwrap();
+        let document: Value = serde_json::from_str(&written(Form::Json)).unwrap();
+        let listed = document["plies"].as_array().unwrap().iter().map(|ply| ply["action"].as_str().unwrap());
+        assert_eq!(listed.collect::<Vec<_>>(), standing.collect::<Vec<_>>(), "{}", game.id);
+
+        let svg = written(Form::Svg);
+        let on_board = svg.split("\n</g>\n").next().unwrap().matches("<g transform").count() - 1;
+        assert_eq!(on_board, showing.position.view.pieces.len(), "{}", game.id);
+        assert!(!svg.contains("NaN") && svg.contains("棋手 &#34;0&#34;"), "{}", game.id);
+        let html = written(Form::Html);
+        let viewpoints = html.matches("<section ").count();
+        assert_eq!(html.matches("<li>").count(), viewpoints * (showing.review.plies() + 1), "{}", game.id);
+        assert!(!game.traits.hidden_information || viewpoints == showing.described.teams.len() + 2, "{}", game.id);
+        assert!(written(Form::Text).contains("Result: "), "{}", game.id);
+    }
+}
+
+#[test]
+fn a_seats_text_json_and_picture_hold_nothing_that_it_could_not_see() {
+    let promoting = |piece: &str| {
+        let position = "7k/P7/8/8/8/8/8/1K6 w - - 0 1";
+        record(&json!({"game": "fog-chess", "position": position, "actions": [format!("a7a8{piece}")]}).to_string())
+    };
+    for form in [Form::Text, Form::Json, Form::Svg] {
+        let is_same = |eyes| shown(promoting("n"), eyes, None, "", form) == shown(promoting("b"), eyes, None, "", form);
+        assert_eq!(["1", "spectator", "0", "truth"].map(is_same), [true, true, false, false], "{form:?}");
+    }
+}
+
+#[test]
+fn a_piece_taken_face_down_is_named_only_to_those_who_learnt_it() {
+    let captured = |eyes| {
+        let game = record(r#"{"game":"jieqi","seed":1,"actions":["b2b9"]}"#);
+        let document: Value = serde_json::from_str(&shown(game, eyes, None, "", Form::Json)).unwrap();
+        let code = &document["plies"][0]["facts"]["captured"];
+        assert_eq!(code, &document["position"]["trays"][0]["pieces"][0]["code"]);
+        code != "~"
+    };
+    assert_eq!(["truth", "1", "spectator"].map(captured), [true, false, false]);
+}
+
+#[test]
+fn names_and_comments_stay_text() {
+    let text = r#"</script><b onx="1">'&amp;"#;
+    let game = json!({"game": "tic-tac-toe", "actions": ["b2"], "players": [text, "\u{ffff}"], "comment": text, "comments": [text]});
+    let escaped = "&#60;/script&#62;&#60;b onx=&#34;1&#34;&#62;&#39;&#38;amp;";
+    for form in [Form::Svg, Form::Html] {
+        let written = shown(record(&game.to_string()), "1", None, "", form);
+        assert!(written.contains(escaped) && !written.contains("<b onx") && !written.contains('\u{ffff}'), "{written}");
+    }
+}
+
+#[test]
+fn a_side_line_may_choose_its_dice() {
+    let game = record(r#"{"game":"aeroplane","actions":[]}"#);
+    let document: Value = serde_json::from_str(&shown(game, "truth", None, "roll=6", Form::Json)).unwrap();
+    assert_eq!(document["position"]["side_line"][0]["facts"]["die"], "6");
+    for bad in ["roll=0", "roll=x", "@x roll", "roll @1"] {
+        assert!(parse_line(bad).is_err(), "{bad}");
+    }
+}

@@ -1,0 +1,127 @@
+//! A review in words: for the terminal, and as the captions of a page.
+
+use qipan_client::pb;
+use qipan_engines::{Judgement, Mistake};
+use qipan_review::{Eyes, clock_text, html};
+use qipan_terminal::render::{Page, Renderer};
+use qipan_wire::terms;
+
+use super::appraise::remark;
+use super::show::Showing;
+
+/// Also returns the last position, which names each seat by the colour that it came to play.
+fn renderer(showing: &Showing, colour: bool) -> anyhow::Result<(Renderer, pb::GameView)> {
+    let last = showing.review.frame(showing.eyes, showing.review.plies())?;
+    let mut renderer = Renderer::new(showing.described.clone(), &last, showing.eyes.seat().map(u32::from), colour);
+    renderer.set_names(showing.review.names());
+    Ok((renderer, last))
+}
+
+/// Names the revision of the rules, where they have had several.
+fn title(showing: &Showing, renderer: &Renderer, terms: &pb::Terms) -> String {
+    let info = showing.summary.info.as_ref().filter(|_| showing.review.charter().terms.game.revision > 1);
+    renderer.title(terms) + &info.map(|info| format!(", revision {}", info.revision)).unwrap_or_default()
+}
+
+pub fn judgement(showing: &Showing, index: usize) -> Option<&Judgement> {
+    showing.appraisal.as_ref()?.judgements.get(index)?.as_ref()
+}
+
+pub fn page(showing: &Showing, colour: bool) -> anyhow::Result<Page> {
+    let ((renderer, last), summary, mut page) = (renderer(showing, colour)?, &showing.summary, Page::default());
+    let quote = |page: &mut Page, comment: &str| comment.lines().for_each(|line| page.line(format!("    | {line}")));
+    page.line(title(showing, &renderer, &terms::encode(&showing.review.charter().terms)));
+    quote(&mut page, &summary.comment);
+    page.blank();
+    for (index, reviewed) in summary.plies.iter().enumerate() {
+        reviewed.notices.iter().for_each(|notice| page.line(renderer.notice(&last, notice)));
+        let mut parts: Vec<_> = reviewed.ply.iter().map(|ply| renderer.ply(&last, index + 1, ply)).collect();
+        let think = reviewed.think_ms.map(|ms| format!("{:.1} s", f64::from(ms) / 1000.0));
+        let left = reviewed.remaining_ms.map(|ms| format!(", {} left", clock_text(ms.into())));
+        parts.extend(think.map(|think| format!("[{think}{}]", left.unwrap_or_default())));
+        if let Some(judged) = judgement(showing, index) {
+            parts.push(judged.score.to_string());
+            parts.extend(judged.mistake.map(|mistake| format!("{} {}", mistake.symbol(), remark(judged))));
+        }
+        page.line(parts.join("  "));
+        quote(&mut page, &reviewed.comment);
+    }
+    summary.closing_notices.iter().for_each(|notice| page.line(renderer.notice(&last, notice)));
+    conclude(&mut page, showing, &renderer, &last);
+    page.blank();
+    position(&mut page, showing, &renderer);
+    Ok(page)
+}
+
+/// The result, and each seat's count of mistakes.
+fn conclude(page: &mut Page, showing: &Showing, renderer: &Renderer, last: &pb::GameView) {
+    showing.summary.outcome.iter().for_each(|outcome| renderer.outcome(page, last, outcome));
+    let Some(appraisal) = &showing.appraisal else { return };
+    let engine = if appraisal.engine.is_empty() { "the engine" } else { &appraisal.engine };
+    page.line(format!("Scored by {engine}, from the side of {}.", renderer.who(last, 0)));
+    for seat in 0..showing.described.teams.len() as u32 {
+        let count = |kind| {
+            let plies = showing.summary.plies.iter().flat_map(|each| &each.ply).zip(&appraisal.judgements);
+            plies
+                .filter(|(ply, judged)| ply.seat == seat && judged.as_ref().is_some_and(|j| j.mistake == Some(kind)))
+                .count()
+        };
+        let [inaccuracies, mistakes, blunders] = [Mistake::Inaccuracy, Mistake::Mistake, Mistake::Blunder].map(count);
+        let who = renderer.who(last, seat);
+        page.line(format!("By {who}: inaccuracies {inaccuracies}, mistakes {mistakes}, blunders {blunders}."));
+    }
+}
+
+fn position(page: &mut Page, showing: &Showing, renderer: &Renderer) {
+    let Showing { position, tried, eyes, .. } = showing;
+    // Nobody is `you` here.
+    let (view, fork) = (&pb::GameView { info: None, ..position.view.clone() }, position.ply - tried);
+    let seen = match (eyes, eyes.seat()) {
+        (Eyes::Truth, _) => String::new(),
+        (_, Some(seat)) => format!(", as {} saw it", renderer.who(view, seat.into())),
+        (_, None) => ", as a spectator saw it".to_owned(),
+    };
+    let then = if *tried > 0 { ", and then" } else { "" };
+    page.line(format!("Position {fork} of {}{seen}{then}:", showing.review.plies()));
+    for (index, ply) in view.history.iter().enumerate().skip(fork) {
+        page.line(renderer.ply(view, index + 1, ply));
+    }
+    renderer.draw(page, view, view.history.last(), None);
+    if *eyes == Eyes::Truth {
+        page.line(format!("Position text: {}", position.state.position()));
+    }
+    let Some(table) = &view.table else { return };
+    table.outcome.iter().filter(|_| *tried > 0).for_each(|outcome| renderer.outcome(page, view, outcome));
+    for turn in &table.turns {
+        page.line(format!("To act: {}", renderer.who(view, turn.seat)));
+        renderer.moves(page, turn);
+    }
+}
+
+pub fn captions(showing: &Showing) -> anyhow::Result<html::Captions> {
+    let ((renderer, last), summary, mut result) = (renderer(showing, false)?, &showing.summary, Page::default());
+    conclude(&mut result, showing, &renderer, &last);
+    let told = |notices: &Vec<pb::Notice>| notices.iter().map(|notice| renderer.notice(&last, notice)).collect();
+    let appraisal = |judged: &Judgement| html::Appraisal {
+        score: judged.score.to_string(),
+        chance: judged.chance,
+        symbol: judged.mistake.map_or("", Mistake::symbol),
+        remark: remark(judged),
+    };
+    let judgements = showing.appraisal.iter().flat_map(|appraisal| &appraisal.judgements);
+    let played = &showing.review.charter().terms;
+    let (mut unusual, usual) = (terms::encode(played), played.game.default_options());
+    unusual.options.retain(|name, value| usual.text(name) != value.as_str());
+    Ok(html::Captions {
+        title: title(showing, &renderer, &unusual),
+        result: result.text().lines().collect::<Vec<_>>().join(" · "),
+        happenings: summary
+            .plies
+            .iter()
+            .map(|each| &each.notices)
+            .chain([&summary.closing_notices])
+            .map(told)
+            .collect(),
+        appraisals: judgements.map(|judged| judged.as_ref().map(appraisal)).collect(),
+    })
+}

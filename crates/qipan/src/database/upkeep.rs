@@ -1,0 +1,146 @@
+//! `qipan verify` of the whole store, and `qipan rebuild`. Both read the database itself, and are safe during play.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use futures::{StreamExt, TryStreamExt, stream};
+use indicatif::ProgressBar;
+use qipan_store::{Diagnosis, Store, Survey, Upkeep};
+use qipan_terminal::args;
+use qipan_terminal::print::{note, say};
+use qipan_terminal::progress::{self, games};
+
+/// Each has a connection, so this also bounds the load on the database.
+const MAX_THREADS: usize = 8;
+
+#[derive(clap::Args)]
+pub struct Database {
+    /// Postgres, as postgres://USER:PASSWORD@HOST/DATABASE
+    #[arg(long, env = "QIPAN_DATABASE_URL", value_name = "URL", hide_env_values = true)]
+    database_url: Option<String>,
+    /// Without Postgres: the folder of `qipan serve`
+    #[arg(long, env = "QIPAN_DATA", value_name = "DIR", default_value = "qipan-data")]
+    data: PathBuf,
+}
+
+impl Database {
+    async fn open(&self) -> Result<Upkeep> {
+        let store = match &self.database_url {
+            Some(url) => Store::postgres(url, threads() as u32 + 2).context("--database-url (QIPAN_DATABASE_URL)")?,
+            None => {
+                let file = self.data.join("qipan.sqlite");
+                ensure!(file.is_file(), "there is no {}: give --data or --database-url", file.display());
+                Store::sqlite(&file)
+            }
+        };
+        store.check_schema().await.context("cannot use the database")?;
+        Ok(store.upkeep())
+    }
+}
+
+fn threads() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS)
+}
+
+#[derive(Default)]
+struct Tally {
+    games: u64,
+    live: u64,
+    actions: u64,
+    flawed: u64,
+    stale: u64,
+    without_log: u64,
+}
+
+/// Replays every game, several batches at a time, and hands over those whose derived rows are wrong.
+async fn survey(
+    upkeep: &Upkeep,
+    mut on_stale: impl AsyncFnMut(&[Diagnosis], &ProgressBar) -> Result<()>,
+) -> Result<Tally> {
+    let batches = stream::try_unfold(None, |after| async move {
+        let ids = upkeep.games_after(after).await?;
+        anyhow::Ok(ids.last().copied().map(|last| (ids, Some(last))))
+    });
+    let diagnose = |ids: Result<Vec<_>>| {
+        let upkeep = upkeep.clone();
+        let task = tokio::spawn(async move {
+            let surveys = upkeep.survey(&ids?).await?;
+            let replay = || surveys.into_iter().map(Survey::diagnose).collect::<Vec<_>>();
+            anyhow::Ok(tokio::task::spawn_blocking(replay).await?)
+        });
+        async { task.await? }
+    };
+    let mut found = std::pin::pin!(batches.map(diagnose).buffered(threads() + 1));
+    let (bar, mut tally) = (progress::count("replaying", Some(upkeep.count().await?)), Tally::default());
+    while let Some(mut batch) = found.try_next().await? {
+        bar.inc(batch.len() as u64);
+        for game in &batch {
+            match &game.flaw {
+                Some(flaw) => {
+                    tally.flawed += 1;
+                    progress::note(&bar, format!("error: game {}: {flaw}", game.id));
+                }
+                None if game.entries == 0 => tally.without_log += 1,
+                None => {
+                    tally.games += 1;
+                    tally.live += u64::from(game.is_live);
+                    tally.actions += u64::from(game.plies);
+                }
+            }
+        }
+        batch.retain(|game| game.flaw.is_none() && !game.stale_tables().is_empty());
+        tally.stale += batch.len() as u64;
+        on_stale(&batch, &bar).await?;
+    }
+    bar.finish_and_clear();
+    if tally.without_log > 0 {
+        note(format!("note: no log is stored for {}", games(tally.without_log)));
+    }
+    Ok(tally)
+}
+
+pub fn verify(database: &Database) -> Result<()> {
+    args::runtime(2)?.block_on(async {
+        let (upkeep, began) = (database.open().await?, Instant::now());
+        let report = async |stale: &[Diagnosis], bar: &ProgressBar| {
+            for game in stale {
+                let tables = game.stale_tables().join(", ");
+                progress::note(bar, format!("error: game {}: its log disagrees with {tables}", game.id));
+            }
+            Ok(())
+        };
+        let Tally { games: sound, live, actions, flawed, stale, .. } = survey(&upkeep, report).await?;
+        let seconds = began.elapsed().as_secs_f64();
+        let (sound, speed) = (games(sound), actions as f64 / seconds);
+        say(format!(
+            "{sound} verified ({live} live), with {actions} actions, in {seconds:.1} s: {speed:.0} actions/s"
+        ))?;
+        ensure!(flawed == 0, "{} failed", games(flawed));
+        ensure!(stale == 0, "the derived rows of {} are wrong: run `qipan rebuild`", games(stale));
+        Ok(())
+    })
+}
+
+pub fn rebuild(database: &Database) -> Result<()> {
+    args::runtime(2)?.block_on(async {
+        let (upkeep, mut left) = (database.open().await?, 0);
+        let mend = async |stale: &[Diagnosis], bar: &ProgressBar| {
+            for id in upkeep.mend(stale).await? {
+                left += 1;
+                let cause = "it has moved on meanwhile, or has lost its result but not its ratings and coins";
+                progress::note(bar, format!("error: game {id}: {cause}"));
+            }
+            Ok(())
+        };
+        let tally = survey(&upkeep, mend).await?;
+        say(format!("{} replayed, and {} mended", games(tally.games), tally.stale - left))?;
+
+        let bar = progress::count("rating", Some(upkeep.count().await?));
+        let ratings = upkeep.rebuild_ratings(qipan_matchmaking::settle_ending, |done| bar.set_position(done)).await?;
+        bar.finish_and_clear();
+        say(format!("{ratings} ratings and {} wallets mended", upkeep.rebuild_wallets().await?))?;
+        ensure!(tally.flawed + left == 0, "{} could not be rebuilt", games(tally.flawed + left));
+        Ok(())
+    })
+}
