@@ -1,8 +1,8 @@
 //! A game whose rules panic: when `crash` is played, in any view after `blind`, and when a flag falls.
 
 use qipan_games::{
-    ActionError, Chance, Forfeit, Input, Inputs, Outcome, Report, Rules, Seat, SeatSet, Sight, State, View, registry,
-    testing,
+    ActionError, Chance, Forfeit, Input, Inputs, Outcome, Report, Rules, Seat, SeatSet, State, View, Viewpoint,
+    registry, testing,
 };
 
 const WORDS: [&str; 3] = ["pass", "crash", "blind"];
@@ -61,12 +61,12 @@ impl Rules for Fragile {
         inputs.push(Input::button(WORDS[0]));
     }
 
-    fn view(&self, _: Sight) -> View {
+    fn view(&self, _: Viewpoint) -> View {
         assert!(!self.is_blind);
         View::new(2)
     }
 
-    fn report(&self, _: Seat, word: &Self::Action, _: Sight) -> Report {
+    fn report(&self, _: Seat, word: &Self::Action, _: Viewpoint) -> Report {
         Report::new(self.text(word), [])
     }
 

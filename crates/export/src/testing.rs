@@ -3,7 +3,7 @@
 use qipan_games::{Chance, FastChance, Game, Millis, Seat, Seed, TimeControl, registry};
 use qipan_table::{
     Answer, Charter, Command, Correction, Decision, Entry, GameId, Grounds, Intent, OfferKind, Outage, PlayerId,
-    Receipt, RequestId, Review, Step, Table, Terms, Timestamp, Uptime, Uuid, Wish,
+    Receipt, RequestId, Review, Step, Table, Terms, Timestamp, Uptime, Uuid,
 };
 use qipan_wire::pb;
 
@@ -83,7 +83,7 @@ pub fn long_game(moves: u32, takebacks: u32) -> Result<pb::ArchivedGame, Failure
         let intent = if may_take_back {
             Intent::Offer(OfferKind::Takeback)
         } else {
-            let turn = table.turns(table.audience(player(0), Wish::Own)?).next().ok_or("no turn")?.token;
+            let turn = table.turns(table.audience(player(0), None)?).next().ok_or("no turn")?.token;
             Intent::Act { action: CYCLE[table.plies() as usize % CYCLE.len()].to_owned(), turn, lag: Millis::ZERO }
         };
         let command = Command { player: player(0), seat: None, request: None, intent };
@@ -130,7 +130,7 @@ fn command(table: &Table, chance: &mut dyn Chance, turn: u32, is_late: bool) -> 
         (None, 2 | 3) => Intent::Offer(OfferKind::Takeback),
         (None, _) => Intent::Act {
             action: table.true_state().random_action(seat, chance).ok_or("no action")?,
-            turn: table.turns(table.audience(player, Wish::Own)?).next().ok_or("no turn")?.token,
+            turn: table.turns(table.audience(player, None)?).next().ok_or("no turn")?.token,
             lag: Millis(chance.below(200).into()),
         },
     };

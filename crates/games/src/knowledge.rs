@@ -96,7 +96,7 @@ impl Knowledge {
             rules = (0..TRIES_PER_ACTION).find_map(|_| {
                 let mut next = rules.clone();
                 next.play(ply.seat, &action, chance);
-                let facts = next.report(ply.seat, &action, crate::Sight::Spectator).facts;
+                let facts = next.report(ply.seat, &action, crate::Viewpoint::Spectator).facts;
                 facts.iter().any(|(name, value)| *name == "die" && value == face).then_some(next)
             })?;
         }

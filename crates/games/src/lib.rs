@@ -46,4 +46,4 @@ pub use rules::Rules;
 pub use seat::{BySeat, Seat, SeatSet};
 pub use state::{Choices, MAX_ACTION_BYTES, MAX_PLIES, MAX_POSITION_BYTES, State};
 pub use time_control::{ByoYomi, Millis, TimeControl};
-pub use view::{Piece, Report, Side, Sight, Tray, View, Viewer};
+pub use view::{Piece, Report, Side, Tray, View, Viewer, Viewpoint};

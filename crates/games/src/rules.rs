@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use crate::{ActionError, Chance, Forfeit, Inputs, Knowledge, Outcome, Report, Seat, SeatSet, Sight, View, Viewer};
+use crate::{ActionError, Chance, Forfeit, Inputs, Knowledge, Outcome, Report, Seat, SeatSet, View, Viewer, Viewpoint};
 
 /// One game's true state and its rules.
 ///
@@ -39,10 +39,10 @@ pub trait Rules: Clone + Debug + Send + Sync + 'static {
     /// Every legal action, claims included, as a client puts them together.
     fn inputs(&self, seat: Seat, inputs: &mut Inputs);
 
-    fn view(&self, sight: Sight) -> View;
+    fn view(&self, viewpoint: Viewpoint) -> View;
 
-    /// What `sight` learnt of `action`, which `seat` has just played to reach this state.
-    fn report(&self, seat: Seat, action: &Self::Action, sight: Sight) -> Report;
+    /// What `viewpoint` learnt of `action`, which `seat` has just played to reach this state.
+    fn report(&self, seat: Seat, action: &Self::Action, viewpoint: Viewpoint) -> Report;
 
     /// What `qipan analyze` lists as legal.
     fn listed(&self, seat: Seat) -> Vec<String> {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::{
-    ActionError, Chance, Forfeit, Inputs, Knowledge, Outcome, Report, Rules, Seat, SeatSet, Sight, View, Viewer,
+    ActionError, Chance, Forfeit, Inputs, Knowledge, Outcome, Report, Rules, Seat, SeatSet, View, Viewer, Viewpoint,
 };
 
 /// Any game is drawn after this many actions.
@@ -114,12 +114,22 @@ impl State {
 
     /// The board with every secret. Not for a live game's viewers.
     pub fn true_view(&self) -> View {
-        self.rules.view(Sight::Truth)
+        self.rules.view(Viewpoint::Truth)
     }
 
     /// The last action with every secret. Not for a live game's viewers.
     pub fn true_report(&self) -> Option<Report> {
-        self.rules.report(Sight::Truth)
+        self.rules.report(Viewpoint::Truth)
+    }
+
+    /// [`State::view`] or [`State::true_view`], for looking back at a finished game.
+    pub fn view_from(&self, viewpoint: Viewpoint) -> View {
+        self.rules.view(viewpoint)
+    }
+
+    /// [`State::report`] or [`State::true_report`], for looking back at a finished game. Empty before any action.
+    pub fn report_from(&self, viewpoint: Viewpoint) -> Report {
+        self.rules.report(viewpoint).unwrap_or_default()
     }
 
     /// See [`Rules::redraw_unseen`].
@@ -226,8 +236,8 @@ trait AnyRules: Send + Sync {
     fn forfeit(&mut self, seat: Seat, cause: Forfeit) -> Option<Outcome>;
     fn drawn(&self, reason: &'static str) -> Outcome;
     fn may_concede(&self, seat: Seat) -> Result<(), &'static str>;
-    fn view(&self, sight: Sight) -> View;
-    fn report(&self, sight: Sight) -> Option<Report>;
+    fn view(&self, viewpoint: Viewpoint) -> View;
+    fn report(&self, viewpoint: Viewpoint) -> Option<Report>;
     fn redraw_unseen(&self, viewer: Viewer, chance: &mut dyn Chance) -> Box<dyn AnyRules>;
     fn imagine(&self, known: &Knowledge, chance: &mut dyn Chance) -> Option<Box<dyn AnyRules>>;
     fn evaluate(&self, seat: Seat) -> i32;
@@ -302,12 +312,12 @@ impl<R: Rules> AnyRules for Erased<R> {
         self.rules.may_concede(seat)
     }
 
-    fn view(&self, sight: Sight) -> View {
-        self.rules.view(sight)
+    fn view(&self, viewpoint: Viewpoint) -> View {
+        self.rules.view(viewpoint)
     }
 
-    fn report(&self, sight: Sight) -> Option<Report> {
-        self.last.as_ref().map(|(seat, action)| self.rules.report(*seat, action, sight))
+    fn report(&self, viewpoint: Viewpoint) -> Option<Report> {
+        self.last.as_ref().map(|(seat, action)| self.rules.report(*seat, action, viewpoint))
     }
 
     fn redraw_unseen(&self, viewer: Viewer, chance: &mut dyn Chance) -> Box<dyn AnyRules> {

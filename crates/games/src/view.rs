@@ -1,6 +1,9 @@
 //! What one viewer knows. A view is built up from knowledge, never made by blanking the truth.
 
-use crate::{Cell, CellSet, Seat};
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Cell, CellSet, Seat, SeatSet};
 
 /// Someone who looks at a game. There is no viewer that sees a live game's truth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -10,23 +13,60 @@ pub enum Viewer {
     Spectator,
 }
 
-/// The eyes that rules are asked to look through.
+/// Whose knowledge a position is shown with: a [`Viewer`]'s, or the truth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sight {
+pub enum Viewpoint {
     Seat(Seat),
     Spectator,
     /// Sees everything, and marks the pieces that some viewer does not know as [`Piece::was_hidden`].
     Truth,
 }
 
-impl Sight {
-    /// Whether this sight has what `seat` alone knows.
+impl Viewpoint {
+    /// Whether it includes what only `seat` knows.
     pub fn covers(self, seat: Seat) -> bool {
         self == Self::Truth || self == Self::Seat(seat)
     }
+
+    /// The members of `seats` that it [covers](Self::covers).
+    pub fn covered(self, seats: SeatSet) -> SeatSet {
+        seats.iter().filter(|seat| self.covers(*seat)).collect()
+    }
+
+    pub fn seat(self) -> Option<Seat> {
+        match self {
+            Self::Seat(seat) => Some(seat),
+            Self::Spectator | Self::Truth => None,
+        }
+    }
 }
 
-impl From<Viewer> for Sight {
+impl FromStr for Viewpoint {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "truth" => Ok(Self::Truth),
+            "spectator" => Ok(Self::Spectator),
+            number => {
+                let seat = number.parse().ok().and_then(Seat::new).ok_or("write truth, spectator or a seat from 0")?;
+                Ok(Self::Seat(seat))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Viewpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Truth => f.write_str("truth"),
+            Self::Spectator => f.write_str("spectator"),
+            Self::Seat(seat) => seat.fmt(f),
+        }
+    }
+}
+
+impl From<Viewer> for Viewpoint {
     fn from(viewer: Viewer) -> Self {
         match viewer {
             Viewer::Seat(seat) => Self::Seat(seat),

@@ -1,9 +1,8 @@
-//! A finished game at any ply, through any eyes, and as SVG or HTML. It does no I/O.
+//! A finished game at any ply, from any viewpoint, and as SVG or HTML. It does no I/O.
 //!
 //! A [`Review`] folds a log once, with the table's own code, and gives positions in the messages that a live stream
 //! uses. [`Picture`] and [`html::page`] draw those from the catalogue's geometry, and know no game.
 
-mod eyes;
 pub mod html;
 pub mod layout;
 mod position;
@@ -12,7 +11,6 @@ mod side_line;
 mod svg;
 mod text;
 
-pub use eyes::Eyes;
 pub use position::Position;
 pub use review::{Review, ReviewError, think_time};
 pub use side_line::MAX_SIDE_ACTIONS;

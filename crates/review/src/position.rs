@@ -1,49 +1,54 @@
 //! One position, in the message that a live stream uses.
 
-use qipan_games::State;
-use qipan_table::{Audience, Refusal, Seq, Turn, Wish};
+use qipan_games::{State, Viewer, Viewpoint};
+use qipan_table::{Audience, Refusal, Seq, Turn};
 use qipan_wire::table::encode_outcome;
 use qipan_wire::view::{encode_board, encode_turn, table_state};
 use qipan_wire::{ApiError, pb};
 
+use crate::Review;
 use crate::review::Moment;
-use crate::{Eyes, Review};
 
 #[derive(Debug)]
 pub struct Position {
     /// The number of actions that lead to it, those of a side line too.
     pub ply: usize,
-    /// The truth, whatever the eyes.
+    /// The truth, whatever the viewpoint.
     pub state: State,
     pub view: pb::GameView,
 }
 
 impl Review {
     /// Position `ply`, or by default the last, and then the side line if there is one.
-    pub fn position(&self, eyes: Eyes, ply: Option<usize>, side_line: &[pb::SideAction]) -> Result<Position, ApiError> {
+    pub fn position(
+        &self,
+        viewpoint: Viewpoint,
+        ply: Option<usize>,
+        side_line: &[pb::SideAction],
+    ) -> Result<Position, ApiError> {
         let ply = ply.unwrap_or(self.plies());
-        let mut position = Position { ply, state: self.state(ply)?.clone(), view: self.frame(eyes, ply)? };
-        position.view.history = self.steps.iter().take(ply).map(|step| step.ply(eyes)).collect();
-        self.branch(&mut position, eyes, side_line)?;
+        let mut position = Position { ply, state: self.state(ply)?.clone(), view: self.frame(viewpoint, ply)? };
+        position.view.history = self.steps.iter().take(ply).map(|step| step.ply(viewpoint)).collect();
+        self.branch(&mut position, viewpoint, side_line)?;
         Ok(position)
     }
 
     /// The view of position `ply`, with no history but the action that led to it.
-    pub fn frame(&self, eyes: Eyes, ply: usize) -> Result<pb::GameView, ApiError> {
-        let (info, Moment { table, inherited }) = (self.info(eyes)?, self.moment(ply)?);
+    pub fn frame(&self, viewpoint: Viewpoint, ply: usize) -> Result<pb::GameView, ApiError> {
+        let (info, Moment { table, inherited }) = (self.info(viewpoint)?, self.moment(ply)?);
         let mut turns = Vec::new();
-        for seat in eyes.seats(table.to_act()).iter() {
+        for seat in viewpoint.covered(table.to_act()).iter() {
             let player = table.charter().player(seat).ok_or(Refusal::NotSeated)?;
-            turns.extend(table.turns(table.audience(player, Wish::Seat(seat))?).map(encode_turn));
+            turns.extend(table.turns(table.audience(player, Some(Viewer::Seat(seat)))?).map(encode_turn));
         }
         let mut view = pb::GameView {
             info: Some(info),
             table: Some(pb::TableState { turns, ..table_state(table, Audience::SPECTATORS) }),
-            history: self.steps[ply.saturating_sub(1)..ply].iter().map(|step| step.ply(eyes)).collect(),
-            ..encode_board(&eyes.view(table.true_state()))
+            history: self.steps[ply.saturating_sub(1)..ply].iter().map(|step| step.ply(viewpoint)).collect(),
+            ..encode_board(&table.true_state().view_from(viewpoint))
         };
         if let Some(state) = inherited {
-            self.show(&mut view, state, eyes);
+            self.show(&mut view, state, viewpoint);
         }
         Ok(view)
     }
@@ -59,8 +64,8 @@ impl Review {
     }
 
     /// Brings the view up to a state that no table has held.
-    pub(crate) fn show(&self, view: &mut pb::GameView, state: &State, eyes: Eyes) {
-        let board = encode_board(&eyes.view(state));
+    pub(crate) fn show(&self, view: &mut pb::GameView, state: &State, viewpoint: Viewpoint) {
+        let board = encode_board(&state.view_from(viewpoint));
         (view.pieces, view.fog, view.surroundings) = (board.pieces, board.fog, board.surroundings);
         let table = view.table.get_or_insert_default();
         for (seat, status) in self.charter().seats().iter().zip(&mut table.seats) {
@@ -69,7 +74,7 @@ impl Review {
             *status = pb::SeatStatus { to_act, out, remaining_ms, periods, ..Default::default() };
         }
         let turn = |seat| encode_turn(Turn { seat, token: Seq::NONE, inputs: state.inputs(seat) });
-        table.turns = eyes.seats(state.to_act()).intersection(state.to_act()).iter().map(turn).collect();
+        table.turns = viewpoint.covered(state.to_act()).iter().map(turn).collect();
         table.offers.clear();
         table.outcome = state.outcome().map(encode_outcome);
     }

@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use qipan_games::{LoggedChance, Millis, Seat, State};
+use qipan_games::{LoggedChance, Millis, Seat, State, Viewpoint};
 use qipan_table::{Audience, Charter, CorruptLog, Entry, Event, GameId, Imported, Ply, Seq, Table};
 use qipan_wire::field::{seat_numbers, span};
 use qipan_wire::table::encode_outcome;
 use qipan_wire::update::notice;
 use qipan_wire::view::{encode_ply, info};
 use qipan_wire::{ApiError, Reason, catalogue, pb};
-
-use crate::Eyes;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ReviewError {
@@ -40,13 +38,13 @@ pub(crate) struct Step {
     after: State,
     /// How many of the game's notices came before it.
     notices: usize,
-    /// All that is listed of it but its notices and what depends on the eyes.
+    /// All that is listed of it but its notices and what depends on the viewpoint.
     listed: pb::ReviewedPly,
 }
 
 impl Step {
-    pub(crate) fn ply(&self, eyes: Eyes) -> pb::Ply {
-        encode_ply(Ply { seat: self.seat, report: eyes.report(&self.after) })
+    pub(crate) fn ply(&self, viewpoint: Viewpoint) -> pb::Ply {
+        encode_ply(Ply { seat: self.seat, report: self.after.report_from(viewpoint) })
     }
 }
 
@@ -196,14 +194,14 @@ impl Review {
         Ok(catalogue::describe(terms.game, &terms.options)?)
     }
 
-    pub fn summary(&self, eyes: Eyes) -> Result<pb::GetReviewResponse, ApiError> {
+    pub fn summary(&self, viewpoint: Viewpoint) -> Result<pb::GetReviewResponse, ApiError> {
         let mut told = 0;
         let reviewed = |step: &Step| {
             let notices = self.notices[std::mem::replace(&mut told, step.notices)..step.notices].to_vec();
-            pb::ReviewedPly { ply: Some(step.ply(eyes)), notices, ..step.listed.clone() }
+            pb::ReviewedPly { ply: Some(step.ply(viewpoint)), notices, ..step.listed.clone() }
         };
         Ok(pb::GetReviewResponse {
-            info: Some(self.info(eyes)?),
+            info: Some(self.info(viewpoint)?),
             plies: self.steps.iter().map(reviewed).collect(),
             closing_notices: self.notices[told..].to_vec(),
             outcome: self.last.outcome().map(encode_outcome),
@@ -215,12 +213,12 @@ impl Review {
     }
 
     /// Refuses a seat that this game does not have.
-    pub(crate) fn info(&self, eyes: Eyes) -> Result<pb::GameInfo, ApiError> {
+    pub(crate) fn info(&self, viewpoint: Viewpoint) -> Result<pb::GameInfo, ApiError> {
         let seats = self.charter().seats();
-        if eyes.seat().is_some_and(|seat| !seats.contains(seat)) {
+        if viewpoint.seat().is_some_and(|seat| !seats.contains(seat)) {
             return Err(ApiError::field("seat", format_args!("must be from 0 to {} in this game", seats.len() - 1)));
         }
-        let your_seats = seat_numbers(eyes.seats(seats));
+        let your_seats = seat_numbers(viewpoint.covered(seats));
         Ok(pb::GameInfo { your_seats, ..info(self.id, &self.last, Audience::SPECTATORS) })
     }
 }

@@ -1,11 +1,11 @@
 //! Actions that were not played.
 
-use qipan_games::{ActionError, Chance, LoggedChance, Seat, Seed, State};
+use qipan_games::{ActionError, Chance, LoggedChance, Seat, Seed, State, Viewpoint};
 use qipan_table::{Ply, Refusal};
 use qipan_wire::view::encode_ply;
 use qipan_wire::{ApiError, Reason, field, pb};
 
-use crate::{Eyes, Position, Review, ReviewError};
+use crate::{Position, Review, ReviewError};
 
 pub const MAX_SIDE_ACTIONS: usize = 500;
 
@@ -26,7 +26,12 @@ impl<I: Iterator<Item = u32>> Chance for Continuation<'_, I> {
 }
 
 impl Review {
-    pub(crate) fn branch(&self, position: &mut Position, eyes: Eyes, line: &[pb::SideAction]) -> Result<(), ApiError> {
+    pub(crate) fn branch(
+        &self,
+        position: &mut Position,
+        viewpoint: Viewpoint,
+        line: &[pb::SideAction],
+    ) -> Result<(), ApiError> {
         if line.len() > MAX_SIDE_ACTIONS {
             let limit = format_args!("a side line may have at most {MAX_SIDE_ACTIONS} actions");
             return Err(ApiError::new(Reason::LimitReached, limit));
@@ -38,11 +43,11 @@ impl Review {
             let seat = play(&mut position.state, action, &mut chance).map_err(|error| {
                 ApiError::new(error.reason, format_args!("action {number} of the side line: {error}"))
             })?;
-            position.view.history.push(encode_ply(Ply { seat, report: eyes.report(&position.state) }));
+            position.view.history.push(encode_ply(Ply { seat, report: position.state.report_from(viewpoint) }));
             position.ply += 1;
         }
         if !line.is_empty() {
-            self.show(&mut position.view, &position.state, eyes);
+            self.show(&mut position.view, &position.state, viewpoint);
         }
         Ok(())
     }

@@ -23,15 +23,6 @@ impl Audience {
     }
 }
 
-/// How a caller asks to see a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wish {
-    /// From their own seats if they have any, else as a spectator.
-    Own,
-    Seat(Seat),
-    Spectator,
-}
-
 /// One action of a game's history.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ply {
@@ -49,17 +40,18 @@ pub struct Turn {
 }
 
 impl Table {
-    /// The one way to get an audience with a seat in it.
-    pub fn audience(&self, player: PlayerId, wish: Wish) -> Result<Audience, Refusal> {
+    /// The only way to get an audience that has seats. With no `viewer`, a player is given the seats that they hold,
+    /// which makes anyone else a spectator.
+    pub fn audience(&self, player: PlayerId, viewer: Option<Viewer>) -> Result<Audience, Refusal> {
         let held = self.charter().seats_of(player);
         if held.is_empty() && !self.charter().terms.spectators && self.outcome().is_none() {
             return Err(Refusal::NoSpectators);
         }
-        match wish {
-            Wish::Own => Ok(Audience(held)),
-            Wish::Spectator => Ok(Audience::SPECTATORS),
-            Wish::Seat(seat) if held.contains(seat) => Ok(Audience(seat.into())),
-            Wish::Seat(_) => Err(Refusal::NotYourSeat),
+        match viewer {
+            None => Ok(Audience(held)),
+            Some(Viewer::Spectator) => Ok(Audience::SPECTATORS),
+            Some(Viewer::Seat(seat)) if held.contains(seat) => Ok(Audience(seat.into())),
+            Some(Viewer::Seat(_)) => Err(Refusal::NotYourSeat),
         }
     }
 

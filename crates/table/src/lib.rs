@@ -28,7 +28,7 @@ mod takeback;
 mod time;
 mod uptime;
 
-pub use audience::{Audience, Ply, Turn, Wish};
+pub use audience::{Audience, Ply, Turn};
 pub use audit::{Flaw, audit};
 pub use bot::{Bot, BotLevel};
 pub use charter::{Charter, CharterError, DEFAULT_FIRST_ACTION, DEFAULT_GRACE, Imported, Terms};

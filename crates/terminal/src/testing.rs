@@ -4,7 +4,7 @@
 use qipan_games::{Millis, Seed, registry};
 use qipan_table::{
     Answer, Charter, Command, Decision, Entry, Event, GameId, Head, Intent, PlayerId, Step, Table, Terms, Timestamp,
-    Uptime, Uuid, Wish,
+    Uptime, Uuid,
 };
 use qipan_wire::{catalogue, pb};
 
@@ -35,7 +35,7 @@ impl Match {
     }
 
     pub fn view(&self, seat: u32) -> pb::GameView {
-        let audience = self.table.audience(player(seat), Wish::Own).unwrap();
+        let audience = self.table.audience(player(seat), None).unwrap();
         qipan_wire::view::snapshot(GameId(Uuid::nil()), &self.table, audience).unwrap()
     }
 

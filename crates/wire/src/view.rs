@@ -1,7 +1,7 @@
 //! A table as one audience is sent it. Everything here comes through [`Table`]'s audience methods.
 
-use qipan_games::{Cell, Input, Piece, View};
-use qipan_table::{Audience, CorruptLog, GameId, Ply, Table, Turn, Wish};
+use qipan_games::{Cell, Input, Piece, View, Viewer, Viewpoint};
+use qipan_table::{Audience, CorruptLog, GameId, Ply, Table, Turn};
 
 use crate::catalogue::cell_numbers;
 use crate::field::{self, seat_numbers};
@@ -9,12 +9,18 @@ use crate::pb::viewpoint::Kind;
 use crate::table::{encode_offer_kind, encode_outcome, encode_seat_status};
 use crate::{ApiError, pb, terms};
 
-pub fn decode_wish(viewpoint: Option<pb::Viewpoint>) -> Result<Wish, ApiError> {
+/// `None` if the request names no viewer.
+pub fn decode_viewer(viewpoint: Option<pb::Viewpoint>) -> Result<Option<Viewer>, ApiError> {
     Ok(match viewpoint.and_then(|viewpoint| viewpoint.kind) {
-        Some(Kind::Seat(seat)) => Wish::Seat(field::seat(seat)?),
-        Some(Kind::Spectator(true)) => Wish::Spectator,
-        Some(Kind::Spectator(false)) | None => Wish::Own,
+        Some(Kind::Seat(seat)) => Some(Viewer::Seat(field::seat(seat)?)),
+        Some(Kind::Spectator(true)) => Some(Viewer::Spectator),
+        Some(Kind::Spectator(false)) | None => None,
     })
+}
+
+/// For a finished game, where a request that names no viewer is given the truth.
+pub fn decode_viewpoint(viewpoint: Option<pb::Viewpoint>) -> Result<Viewpoint, ApiError> {
+    Ok(decode_viewer(viewpoint)?.map_or(Viewpoint::Truth, Viewpoint::from))
 }
 
 pub fn snapshot(id: GameId, table: &Table, audience: Audience) -> Result<pb::GameView, CorruptLog> {

@@ -1,11 +1,12 @@
-//! Finished games at any ply, through any eyes.
+//! Finished games at any ply, from any viewpoint.
 
 use qipan_platform::Platform;
-use qipan_review::{Eyes, Review, ReviewError};
+use qipan_review::{Review, ReviewError};
 use qipan_server::{Holder, Reply, ReplyStream, Shares, Workers};
 use qipan_store::Store;
 use qipan_table::{Event, Seq};
 use qipan_wire::pb::review_service_server::{ReviewService, ReviewServiceServer};
+use qipan_wire::view::decode_viewpoint;
 use qipan_wire::{ApiError, field, pb};
 use tonic::{Request, Response};
 
@@ -64,15 +65,15 @@ impl ReviewService for Reviews {
     async fn get_review(&self, request: Request<pb::GetReviewRequest>) -> Reply<pb::GetReviewResponse> {
         let (_, holder) = identify(&self.platform, &request)?;
         let pb::GetReviewRequest { game_id, viewpoint } = request.into_inner();
-        let eyes = Eyes::decode(viewpoint)?;
-        Ok(Response::new(self.ask(holder, &game_id, move |review| review.summary(eyes)).await?))
+        let viewpoint = decode_viewpoint(viewpoint)?;
+        Ok(Response::new(self.ask(holder, &game_id, move |review| review.summary(viewpoint)).await?))
     }
 
     async fn get_position(&self, request: Request<pb::GetPositionRequest>) -> Reply<pb::GetPositionResponse> {
         let (_, holder) = identify(&self.platform, &request)?;
         let pb::GetPositionRequest { game_id, viewpoint, ply, side_line } = request.into_inner();
-        let (eyes, ply) = (Eyes::decode(viewpoint)?, ply.map(|ply| ply as usize));
-        let position = self.ask(holder, &game_id, move |review| review.position(eyes, ply, &side_line)).await?;
+        let (viewpoint, ply) = (decode_viewpoint(viewpoint)?, ply.map(|ply| ply as usize));
+        let position = self.ask(holder, &game_id, move |review| review.position(viewpoint, ply, &side_line)).await?;
         Ok(Response::new(pb::GetPositionResponse { view: Some(position.view) }))
     }
 
@@ -82,14 +83,16 @@ impl ReviewService for Reviews {
     ) -> Reply<Self::StreamPositionsStream> {
         let (caller, holder) = identify(&self.platform, &request)?;
         let pb::StreamPositionsRequest { game_id, viewpoint, first_ply } = request.into_inner();
-        let eyes = Eyes::decode(viewpoint)?;
+        let viewpoint = decode_viewpoint(viewpoint)?;
         // A bad seat or ply is refused before the stream begins.
-        let review =
-            self.ask(holder, &game_id, move |review| review.frame(eyes, first_ply as usize).map(|_| review)).await?;
+        let review = self
+            .ask(holder, &game_id, move |review| review.frame(viewpoint, first_ply as usize).map(|_| review))
+            .await?;
         let held = self.held_positions.take(holder, review.plies() + 1, MAX_HELD_POSITIONS);
         let held = held.map_err(|bound| bound.refusal("streams of positions"))?;
         let plies = first_ply..=review.plies() as u32;
-        let frame = move |ply| Ok(pb::StreamPositionsResponse { ply, view: Some(review.frame(eyes, ply as usize)?) });
+        let frame =
+            move |ply| Ok(pb::StreamPositionsResponse { ply, view: Some(review.frame(viewpoint, ply as usize)?) });
         self.platform.stream(caller, held.stream(plies.map(frame)))
     }
 }

@@ -24,19 +24,19 @@ impl ViewService for Views {
 
     async fn get_game(&self, request: Request<pb::GetGameRequest>) -> Reply<pb::GetGameResponse> {
         let (caller, request) = (self.0.platform.caller(&request)?, request.into_inner());
-        let (id, wish) = (field::id("game_id", &request.game_id)?, view::decode_wish(request.viewpoint)?);
+        let (id, viewer) = (field::id("game_id", &request.game_id)?, view::decode_viewer(request.viewpoint)?);
         let handle = self.0.acquire(id);
         let table = handle.current(caller.player).await?;
-        let audience = table.audience(caller.player, wish).map_err(ApiError::from)?;
+        let audience = table.audience(caller.player, viewer).map_err(ApiError::from)?;
         let view = contain(id, handle.snapshot(table, audience, caller.player)).await?;
         Ok(Response::new(pb::GetGameResponse { view: Some(view) }))
     }
 
     async fn watch_game(&self, request: Request<pb::WatchGameRequest>) -> Reply<Self::WatchGameStream> {
         let (caller, request) = (self.0.platform.caller(&request)?, request.into_inner());
-        let (id, wish) = (field::id("game_id", &request.game_id)?, view::decode_wish(request.viewpoint)?);
+        let (id, viewer) = (field::id("game_id", &request.game_id)?, view::decode_viewer(request.viewpoint)?);
         let cursor = Cursor { seq: Seq(request.after_seq), at: request.after_time_ms.map(Timestamp) };
-        self.0.platform.stream(caller, watch::open(self.0.acquire(id), caller.player, wish, cursor).await?)
+        self.0.platform.stream(caller, watch::open(self.0.acquire(id), caller.player, viewer, cursor).await?)
     }
 
     async fn list_live_games(&self, request: Request<pb::ListLiveGamesRequest>) -> Reply<pb::ListLiveGamesResponse> {

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use futures::Stream;
+use qipan_games::Viewer;
 use qipan_platform::contain;
 use qipan_server::metrics;
 use qipan_store::SHORT_LOG;
-use qipan_table::{Audience, Entry, PlayerId, Seq, Table, Timestamp, Wish};
+use qipan_table::{Audience, Entry, PlayerId, Seq, Table, Timestamp};
 use qipan_wire::pb::watch_game_response::Kind;
 use qipan_wire::update::Follower;
 use qipan_wire::{ApiError, pb};
@@ -45,11 +46,11 @@ struct Watch {
 pub(crate) async fn open(
     handle: GameHandle,
     player: PlayerId,
-    wish: Wish,
+    viewer: Option<Viewer>,
     cursor: Cursor,
 ) -> Result<impl Stream<Item = Result<pb::WatchGameResponse, ApiError>>, ApiError> {
     let table = handle.current(player).await?;
-    let audience = table.audience(player, wish)?;
+    let audience = table.audience(player, viewer)?;
     // Untimed games are tracked too, since a rematch offer lasts only while its owner is connected.
     let is_tracked = !table.charter().is_one_device() && !table.is_closed(handle.hub.platform.clock.now());
     let seats = Some(audience.seats()).filter(|seats| is_tracked && !seats.is_empty());

@@ -5,7 +5,8 @@ use std::time::Duration;
 use anyhow::Context;
 use indicatif::ProgressBar;
 use qipan_engines::{Dialect, Engine, Judgement, Line, Mistake, Settings, judge};
-use qipan_review::{Eyes, Review};
+use qipan_games::Viewpoint;
+use qipan_review::Review;
 use qipan_wire::field;
 
 pub struct Appraisal {
@@ -21,7 +22,7 @@ pub async fn appraise(review: &Review, settings: &Settings, think: Duration) -> 
     let mut engine = Engine::start(settings, dialect).await?;
     let mut before = engine.appraise(&line, think).await.context("at the start")?;
     let (progress, mut judgements) = (ProgressBar::new(review.plies() as u64), Vec::new());
-    for ply in review.summary(Eyes::Truth)?.plies.into_iter().filter_map(|each| each.ply) {
+    for ply in review.summary(Viewpoint::Truth)?.plies.into_iter().filter_map(|each| each.ply) {
         let seat = field::seat(ply.seat)?;
         line.play(seat, &ply.action)?;
         let after =

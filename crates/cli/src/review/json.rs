@@ -3,7 +3,7 @@
 use qipan_client::inputs::{self, cell_name};
 use qipan_client::pb;
 use qipan_engines::{Judgement, Mistake, Score};
-use qipan_review::Eyes;
+use qipan_games::Viewpoint;
 use serde_json::{Value, json};
 
 use super::show::Showing;
@@ -25,7 +25,7 @@ pub fn document(showing: &Showing) -> Value {
         "revision": summary.info.as_ref().map(|info| info.revision),
         "options": showing.described.options,
         "players": review.names(),
-        "viewer": showing.eyes.to_string(),
+        "viewer": showing.viewpoint.to_string(),
         "comment": summary.comment,
         "result": summary.outcome.as_ref().map(outcome),
         "engine": showing.appraisal.as_ref().map(|appraisal| &appraisal.engine),
@@ -58,7 +58,7 @@ fn judged(Judgement { score, chance, best, loss, mistake }: &Judgement) -> Value
     json!({"score": score.to_string(), "lead": lead, "chance": chance, "best": best, "loss": loss, "mistake": mistake})
 }
 
-fn position(Showing { position, described, tried, eyes, .. }: &Showing) -> Value {
+fn position(Showing { position, described, tried, viewpoint, .. }: &Showing) -> Value {
     let (view, board) = (&position.view, described.board.clone().unwrap_or_default());
     let (table, beside) = (view.table.clone().unwrap_or_default(), view.surroundings.clone().unwrap_or_default());
     let names = |cells: &[u8]| json!(inputs::cells(cells).map(|cell| cell_name(&board, cell)).collect::<Vec<_>>());
@@ -86,7 +86,7 @@ fn position(Showing { position, described, tried, eyes, .. }: &Showing) -> Value
     json!({
         "ply": position.ply - tried,
         "side_line": side_line.collect::<Vec<_>>(),
-        "text": (*eyes == Eyes::Truth).then(|| position.state.position()),
+        "text": (*viewpoint == Viewpoint::Truth).then(|| position.state.position()),
         "pieces": view.pieces.iter().filter_map(placed).collect::<Vec<_>>(),
         "fog": names(&view.fog),
         "trays": beside.trays.iter().map(tray).collect::<Vec<_>>(),

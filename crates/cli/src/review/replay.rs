@@ -3,7 +3,8 @@
 use std::io::{self, BufWriter, Write};
 
 use anyhow::{Context, ensure};
-use qipan_review::{Eyes, think_time};
+use qipan_games::Viewpoint;
+use qipan_review::think_time;
 use qipan_table::{Audience, Entry, Event, Imported, Ply, Table, check_draws};
 use qipan_terminal::print;
 use qipan_terminal::render::{Page, Renderer};
@@ -20,28 +21,34 @@ pub struct Args {
     source: Source,
     /// Whose eyes to look through: truth, spectator or a seat's number
     #[arg(long = "as", value_name = "VIEWER", default_value = "truth")]
-    eyes: Eyes,
+    viewpoint: Viewpoint,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let game = args.source.load()?;
     let mut out = BufWriter::new(io::stdout().lock());
-    print(&game.entries, &game.names, args.eyes, print::wants_colour(), &mut out)?;
+    print(&game.entries, &game.names, args.viewpoint, print::wants_colour(), &mut out)?;
     Ok(out.flush()?)
 }
 
-fn print(entries: &[Entry], names: &[String], eyes: Eyes, colour: bool, out: &mut impl Write) -> anyhow::Result<()> {
+fn print(
+    entries: &[Entry],
+    names: &[String],
+    viewpoint: Viewpoint,
+    colour: bool,
+    out: &mut impl Write,
+) -> anyhow::Result<()> {
     let mut table = Table::replay(entries.first())?;
     let (terms, seats) = (&table.charter().terms, table.charter().seats());
-    let seat = eyes.seat();
+    let seat = viewpoint.seat();
     ensure!(seat.is_none_or(|seat| seats.contains(seat)), "this game's seats are 0 to {}", seats.len() - 1);
     let described = catalogue::describe(terms.game, &terms.options)?;
-    let mut renderer = Renderer::new(described, &seen(&table, eyes), seat.map(u32::from), colour);
+    let mut renderer = Renderer::new(described, &seen(&table, viewpoint), seat.map(u32::from), colour);
     renderer.set_names(names);
     let mut page = Page::default();
     page.line(renderer.title(&terms::encode(terms)));
     page.blank();
-    renderer.draw(&mut page, &seen(&table, eyes), None, None);
+    renderer.draw(&mut page, &seen(&table, viewpoint), None, None);
     page.write_to(out)?;
 
     // Notices are the same for every audience.
@@ -51,14 +58,14 @@ fn print(entries: &[Entry], names: &[String], eyes: Eyes, colour: bool, out: &mu
         let thought = actor.zip(think_time(&table, entry));
         let was_over = table.outcome().is_some();
         table.apply(entry)?;
-        let (view, mut page) = (seen(&table, eyes), Page::default());
+        let (view, mut page) = (seen(&table, viewpoint), Page::default());
         page.blank();
         for notice in follower.follow(&table, entry)?.notices {
             page.line(renderer.notice(&view, &notice));
         }
         if let Some((seat, think)) = thought {
             let (ply, seconds) =
-                (encode_ply(Ply { seat, report: eyes.report(table.true_state()) }), think.0 as f64 / 1000.0);
+                (encode_ply(Ply { seat, report: table.true_state().report_from(viewpoint) }), think.0 as f64 / 1000.0);
             page.line(format!("{}  [{seconds:.1} s]", renderer.ply(&view, table.plies() as usize, &ply)));
             renderer.draw(&mut page, &view, Some(&ply), None);
         } else if entry.events.iter().any(|event| matches!(event, Event::TookBack { .. })) {
@@ -91,8 +98,8 @@ fn print(entries: &[Entry], names: &[String], eyes: Eyes, colour: bool, out: &mu
 }
 
 /// What the viewer knew at the time, even of the final position.
-fn seen(table: &Table, eyes: Eyes) -> pb::GameView {
-    let view = eyes.view(table.true_state());
+fn seen(table: &Table, viewpoint: Viewpoint) -> pb::GameView {
+    let view = table.true_state().view_from(viewpoint);
     let seats = table.seat_statuses().map(encode_seat_status).collect();
     pb::GameView { table: Some(pb::TableState { seats, ..Default::default() }), ..encode_board(&view) }
 }
@@ -105,9 +112,9 @@ mod tests {
     use super::*;
     use qipan_terminal::testing::{Match, assert_snapshot};
 
-    fn replayed(entries: &[Entry], eyes: &str) -> anyhow::Result<String> {
+    fn replayed(entries: &[Entry], viewpoint: &str) -> anyhow::Result<String> {
         let mut out = Vec::new();
-        print(entries, &[], eyes.parse().unwrap(), false, &mut out)?;
+        print(entries, &[], viewpoint.parse().unwrap(), false, &mut out)?;
         Ok(String::from_utf8(out)?)
     }
 
@@ -142,7 +149,7 @@ mod tests {
         let mut game = Match::new("fog-xiangqi", &[]);
         game.play(&["h2e2", "a9a8"]);
         game.ask(0, Intent::Resign);
-        let shows = |eyes, action| replayed(&game.log, eyes).unwrap().contains(action);
+        let shows = |viewpoint, action| replayed(&game.log, viewpoint).unwrap().contains(action);
         assert!(shows("truth", "a9a8") && shows("1", "a9a8") && shows("0", "h2e2"));
         assert!(!shows("0", "a9a8") && !shows("spectator", "a9a8"));
         assert_eq!(replayed(&game.log, "2").unwrap_err().to_string(), "this game's seats are 0 to 1");

@@ -1,4 +1,4 @@
-//! `qipan review`: a finished game at any ply, through any eyes.
+//! `qipan review`: a finished game at any ply, from any viewpoint.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -7,7 +7,8 @@ use anyhow::{Context, ensure};
 use clap::ValueEnum;
 use qipan_client::pb;
 use qipan_engines::Program;
-use qipan_review::{Eyes, Picture, Position, Review, html};
+use qipan_games::Viewpoint;
+use qipan_review::{Picture, Position, Review, html};
 use qipan_terminal::{args, print};
 
 use super::appraise::{Appraisal, appraise};
@@ -21,7 +22,7 @@ pub struct Args {
     source: Source,
     /// Whose eyes to look through: truth, spectator or a seat's number
     #[arg(long = "as", value_name = "VIEWER", default_value = "truth")]
-    eyes: Eyes,
+    viewpoint: Viewpoint,
     /// The position after this many actions [default: the last; in HTML, the start]
     #[arg(long, value_name = "N")]
     ply: Option<usize>,
@@ -74,7 +75,7 @@ pub fn parse_line(text: &str) -> Result<SideLine, String> {
 /// All that is to be written.
 pub struct Showing {
     pub review: Review,
-    pub eyes: Eyes,
+    pub viewpoint: Viewpoint,
     pub summary: pb::GetReviewResponse,
     pub described: pb::DescribeGameResponse,
     pub position: Position,
@@ -84,20 +85,25 @@ pub struct Showing {
 }
 
 impl Showing {
-    pub fn new(game: Loaded, eyes: Eyes, ply: Option<usize>, SideLine(line): &SideLine) -> anyhow::Result<Self> {
+    pub fn new(
+        game: Loaded,
+        viewpoint: Viewpoint,
+        ply: Option<usize>,
+        SideLine(line): &SideLine,
+    ) -> anyhow::Result<Self> {
         let review = Review::new(game.id, &game.entries)?.annotated(game.names, game.notes);
         let (summary, described, position) =
-            (review.summary(eyes)?, review.described()?, review.position(eyes, ply, line)?);
-        Ok(Self { review, eyes, summary, described, position, tried: line.len(), appraisal: None })
+            (review.summary(viewpoint)?, review.described()?, review.position(viewpoint, ply, line)?);
+        Ok(Self { review, viewpoint, summary, described, position, tried: line.len(), appraisal: None })
     }
 
     pub fn write(&self, form: Form, colour: bool) -> anyhow::Result<String> {
-        let Self { review, eyes, position, .. } = self;
+        let Self { review, viewpoint, position, .. } = self;
         Ok(match form {
             Form::Text => text::page(self, colour)?.text().to_owned(),
             Form::Json => format!("{}\n", json::document(self)),
-            Form::Html => html::page(review, &text::captions(self)?, *eyes, position.ply)?,
-            Form::Svg => Picture::new(review, *eyes)?.svg(&position.view, position.ply),
+            Form::Html => html::page(review, &text::captions(self)?, *viewpoint, position.ply)?,
+            Form::Svg => Picture::new(review, *viewpoint)?.svg(&position.view, position.ply),
         })
     }
 }
@@ -112,7 +118,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     ensure!(!output.is_some_and(|path| args.source.is_file(path)), "the output would replace the input");
 
     let ply = args.ply.or((form == Form::Html).then_some(0));
-    let mut showing = Showing::new(args.source.load()?, args.eyes, ply, &args.line.clone().unwrap_or_default())?;
+    let mut showing = Showing::new(args.source.load()?, args.viewpoint, ply, &args.line.clone().unwrap_or_default())?;
     if let Some(program) = &args.engine {
         let settings = args.tuning.of(program);
         showing.appraisal =

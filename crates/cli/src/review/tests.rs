@@ -1,7 +1,6 @@
 use qipan_export::testing::random_game;
-use qipan_games::registry;
+use qipan_games::{Viewpoint, registry};
 use qipan_records::{Hints, Source};
-use qipan_review::Eyes;
 use qipan_table::Timestamp;
 use qipan_terminal::testing::assert_snapshot;
 use serde_json::{Value, json};
@@ -14,8 +13,8 @@ fn record(text: &str) -> Loaded {
     Loaded::of(qipan_export::from_record(&record, Timestamp(1 << 40)).unwrap()).unwrap()
 }
 
-fn shown(game: Loaded, eyes: &str, ply: Option<usize>, line: &str, form: Form) -> String {
-    Showing::new(game, eyes.parse().unwrap(), ply, &parse_line(line).unwrap()).unwrap().write(form, false).unwrap()
+fn shown(game: Loaded, viewpoint: &str, ply: Option<usize>, line: &str, form: Form) -> String {
+    Showing::new(game, viewpoint.parse().unwrap(), ply, &parse_line(line).unwrap()).unwrap().write(form, false).unwrap()
 }
 
 #[test]
@@ -30,7 +29,7 @@ fn every_game_is_written_in_every_form_with_all_its_pieces() {
         let archived = random_game(game, seed, 24).unwrap();
         let standing = qipan_export::to_record(&archived).unwrap();
         let standing = standing.plies().iter().map(|ply| &ply.action).filter(|action| !action.starts_with("forfeit:"));
-        let showing = Showing::new(Loaded::of(archived).unwrap(), Eyes::Truth, None, &Default::default()).unwrap();
+        let showing = Showing::new(Loaded::of(archived).unwrap(), Viewpoint::Truth, None, &Default::default()).unwrap();
         let written = |form| showing.write(form, false).unwrap();
         let document: Value = serde_json::from_str(&written(Form::Json)).unwrap();
         let listed = document["plies"].as_array().unwrap().iter().map(|ply| ply["action"].as_str().unwrap());
@@ -55,16 +54,18 @@ fn a_seats_text_json_and_picture_hold_nothing_that_it_could_not_see() {
         record(&json!({"game": "fog-chess", "position": position, "actions": [format!("a7a8{piece}")]}).to_string())
     };
     for form in [Form::Text, Form::Json, Form::Svg] {
-        let is_same = |eyes| shown(promoting("n"), eyes, None, "", form) == shown(promoting("b"), eyes, None, "", form);
+        let is_same = |viewpoint| {
+            shown(promoting("n"), viewpoint, None, "", form) == shown(promoting("b"), viewpoint, None, "", form)
+        };
         assert_eq!(["1", "spectator", "0", "truth"].map(is_same), [true, true, false, false], "{form:?}");
     }
 }
 
 #[test]
 fn a_piece_taken_face_down_is_named_only_to_those_who_learnt_it() {
-    let captured = |eyes| {
+    let captured = |viewpoint| {
         let game = record(r#"{"game":"jieqi","seed":1,"actions":["b2b9"]}"#);
-        let document: Value = serde_json::from_str(&shown(game, eyes, None, "", Form::Json)).unwrap();
+        let document: Value = serde_json::from_str(&shown(game, viewpoint, None, "", Form::Json)).unwrap();
         let code = &document["plies"][0]["facts"]["captured"];
         assert_eq!(code, &document["position"]["trays"][0]["pieces"][0]["code"]);
         code != "~"

@@ -2,7 +2,8 @@
 
 use qipan_client::pb;
 use qipan_engines::{Judgement, Mistake};
-use qipan_review::{Eyes, clock_text, html};
+use qipan_games::Viewpoint;
+use qipan_review::{clock_text, html};
 use qipan_terminal::render::{Page, Renderer};
 use qipan_wire::terms;
 
@@ -11,8 +12,8 @@ use super::show::Showing;
 
 /// Also returns the last position, which names each seat by the colour that it came to play.
 fn renderer(showing: &Showing, colour: bool) -> anyhow::Result<(Renderer, pb::GameView)> {
-    let last = showing.review.frame(showing.eyes, showing.review.plies())?;
-    let mut renderer = Renderer::new(showing.described.clone(), &last, showing.eyes.seat().map(u32::from), colour);
+    let last = showing.review.frame(showing.viewpoint, showing.review.plies())?;
+    let mut renderer = Renderer::new(showing.described.clone(), &last, showing.viewpoint.seat().map(u32::from), colour);
     renderer.set_names(showing.review.names());
     Ok((renderer, last))
 }
@@ -73,11 +74,11 @@ fn conclude(page: &mut Page, showing: &Showing, renderer: &Renderer, last: &pb::
 }
 
 fn position(page: &mut Page, showing: &Showing, renderer: &Renderer) {
-    let Showing { position, tried, eyes, .. } = showing;
+    let Showing { position, tried, viewpoint, .. } = showing;
     // Nobody is `you` here.
     let (view, fork) = (&pb::GameView { info: None, ..position.view.clone() }, position.ply - tried);
-    let seen = match (eyes, eyes.seat()) {
-        (Eyes::Truth, _) => String::new(),
+    let seen = match (viewpoint, viewpoint.seat()) {
+        (Viewpoint::Truth, _) => String::new(),
         (_, Some(seat)) => format!(", as {} saw it", renderer.who(view, seat.into())),
         (_, None) => ", as a spectator saw it".to_owned(),
     };
@@ -87,7 +88,7 @@ fn position(page: &mut Page, showing: &Showing, renderer: &Renderer) {
         page.line(renderer.ply(view, index + 1, ply));
     }
     renderer.draw(page, view, view.history.last(), None);
-    if *eyes == Eyes::Truth {
+    if *viewpoint == Viewpoint::Truth {
         page.line(format!("Position text: {}", position.state.position()));
     }
     let Some(table) = &view.table else { return };

@@ -3,7 +3,7 @@
 use crate::kit::{Grid, colours, fen};
 use crate::{
     ActionError, Cell, Chance, Game, Gesture, Input, Inputs, Layout, Millis, Name, Outcome, Piece, PieceInfo, Report,
-    Rules, Seat, SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
+    Rules, Seat, SeatSet, Setup, SetupError, State, TimeControl, Traits, View, Viewpoint,
 };
 
 pub(super) static GAME: Game = Game {
@@ -117,7 +117,7 @@ impl Rules for TicTacToe {
         inputs.push(Input::pick("", self.empty_cells().collect()));
     }
 
-    fn view(&self, _: Sight) -> View {
+    fn view(&self, _: Viewpoint) -> View {
         let mut view = View::new(2);
         for cell in GRID.cells() {
             if let Some(seat) = self.cells[cell.index()] {
@@ -127,7 +127,7 @@ impl Rules for TicTacToe {
         view
     }
 
-    fn report(&self, _: Seat, cell: &Cell, _: Sight) -> Report {
+    fn report(&self, _: Seat, cell: &Cell, _: Viewpoint) -> Report {
         Report::new(self.text(cell), [*cell])
     }
 

@@ -5,12 +5,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use qipan_games::Viewer;
+use qipan_games::{Viewer, Viewpoint};
 use qipan_wire::{ApiError, pb};
 
 use crate::svg::{Mark, Picture};
 use crate::text::Text;
-use crate::{Eyes, Review, facts_text};
+use crate::{Review, facts_text};
 
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
@@ -38,16 +38,16 @@ pub struct Appraisal {
     pub remark: String,
 }
 
-/// The page opens on position `ply`, through `eyes`.
-pub fn page(review: &Review, captions: &Captions, eyes: Eyes, ply: usize) -> Result<String, ApiError> {
+/// The page opens on position `ply`, seen from `viewpoint`.
+pub fn page(review: &Review, captions: &Captions, viewpoint: Viewpoint, ply: usize) -> Result<String, ApiError> {
     let has_secrets = review.charter().terms.game.traits.hidden_information;
     let viewers = review.charter().seats().iter().map(Viewer::Seat).chain([Viewer::Spectator]);
-    let truth = Picture::new(review, Eyes::Truth)?;
+    let truth = Picture::new(review, Viewpoint::Truth)?;
     let (mut choices, mut sections) = (String::new(), String::new());
-    for each in std::iter::once(Eyes::Truth).chain(viewers.map(Eyes::Of)) {
+    for each in std::iter::once(Viewpoint::Truth).chain(viewers.map(Viewpoint::from)) {
         let picture = Picture::new(review, each)?;
-        if each == eyes || each == Eyes::Truth || has_secrets || !picture.is_same_way_up(&truth) {
-            let (selected, hidden) = if each == eyes { (" selected", "") } else { ("", " hidden") };
+        if each == viewpoint || each == Viewpoint::Truth || has_secrets || !picture.is_same_way_up(&truth) {
+            let (selected, hidden) = if each == viewpoint { (" selected", "") } else { ("", " hidden") };
             choices += &format!("<option{selected}>{}</option>", Text(&viewpoint_name(each, review.names())));
             let (svg, steps) = film(review, &picture, each, ply)?;
             let list = list(&review.summary(each)?, captions);
@@ -70,11 +70,11 @@ pub fn page(review: &Review, captions: &Captions, eyes: Eyes, ply: usize) -> Res
     ))
 }
 
-fn viewpoint_name(eyes: Eyes, names: &[String]) -> String {
-    match eyes {
-        Eyes::Truth => "The truth".to_owned(),
-        Eyes::Of(Viewer::Spectator) => "As a spectator saw it".to_owned(),
-        Eyes::Of(Viewer::Seat(seat)) => match names.get(seat.index()).filter(|name| !name.is_empty()) {
+fn viewpoint_name(viewpoint: Viewpoint, names: &[String]) -> String {
+    match viewpoint {
+        Viewpoint::Truth => "The truth".to_owned(),
+        Viewpoint::Spectator => "As a spectator saw it".to_owned(),
+        Viewpoint::Seat(seat) => match names.get(seat.index()).filter(|name| !name.is_empty()) {
             Some(name) => format!("As {name} saw it"),
             None => format!("As seat {seat} saw it"),
         },
@@ -82,7 +82,7 @@ fn viewpoint_name(eyes: Eyes, names: &[String]) -> String {
 }
 
 /// The picture, which shows position `ply` without the script, and its steps as JSON.
-fn film(review: &Review, picture: &Picture, eyes: Eyes, ply: usize) -> Result<(String, String), ApiError> {
+fn film(review: &Review, picture: &Picture, viewpoint: Viewpoint, ply: usize) -> Result<(String, String), ApiError> {
     let mut numbers = BTreeMap::<Mark, usize>::new();
     let (mut steps, mut before, mut opening) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
     for position in 0..=review.plies() {
@@ -91,7 +91,7 @@ fn film(review: &Review, picture: &Picture, eyes: Eyes, ply: usize) -> Result<(S
             *numbers.entry(mark).or_insert(next)
         };
         let shown: BTreeSet<_> =
-            picture.marks(&review.frame(eyes, position)?, position).into_iter().map(&mut number).collect();
+            picture.marks(&review.frame(viewpoint, position)?, position).into_iter().map(&mut number).collect();
         let changed: Vec<_> = shown.symmetric_difference(&before).map(usize::to_string).collect();
         steps.push(format!("[{}]", changed.join(",")));
         if position == ply {

@@ -8,13 +8,14 @@ mod palette;
 mod pieces;
 mod seats;
 
+use qipan_games::Viewpoint;
 use qipan_wire::{ApiError, pb};
 
 use self::palette::Ink;
 use self::pieces::Style;
+use crate::Review;
 use crate::layout::Layout;
 use crate::text::Text;
-use crate::{Eyes, Review};
 
 const CELL: f32 = 100.0;
 const WIDTH: f32 = 640.0;
@@ -54,12 +55,12 @@ pub struct Picture {
 
 impl Picture {
     /// The viewer's own end of the board is at the bottom.
-    pub fn new(review: &Review, eyes: Eyes) -> Result<Self, ApiError> {
-        let (described, seat) = (review.described()?, eyes.seat().map(u32::from));
+    pub fn new(review: &Review, viewpoint: Viewpoint) -> Result<Self, ApiError> {
+        let (described, seat) = (review.described()?, viewpoint.seat().map(u32::from));
         let (game, board) = (described.game.clone().unwrap_or_default(), described.board.clone().unwrap_or_default());
         let style = Style::of(&game.pieces, &board);
         // The last position shows the sides that the seats came to play.
-        let (first, last) = (review.frame(Eyes::Truth, 0)?, review.frame(Eyes::Truth, review.plies())?);
+        let (first, last) = (review.frame(Viewpoint::Truth, 0)?, review.frame(Viewpoint::Truth, review.plies())?);
         let has_trays = first.surroundings.iter().chain(&last.surroundings).any(|beside| !beside.trays.is_empty());
         let name = |seat: usize| review.names().get(seat).cloned().unwrap_or_default();
         Ok(Self {

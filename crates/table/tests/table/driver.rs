@@ -1,9 +1,9 @@
 //! Plays the referee's part: holds the log, and passes in the time, the heartbeats and who is connected.
 
-use qipan_games::{FastChance, Millis, Seat, SeatSet, Seed, TimeControl, registry};
+use qipan_games::{FastChance, Millis, Seat, SeatSet, Seed, TimeControl, Viewer, registry};
 use qipan_table::{
     Answer, Audience, Charter, ClockReading, Command, Correction, Decision, Entry, GameId, Grounds, Intent, OfferKind,
-    Outage, PlayerId, Refusal, RequestId, Review, SeatStatus, Seq, Step, Table, Terms, Timestamp, Uptime, Uuid, Wish,
+    Outage, PlayerId, Refusal, RequestId, Review, SeatStatus, Seq, Step, Table, Terms, Timestamp, Uptime, Uuid,
 };
 
 pub const SECOND: i64 = 1000;
@@ -175,7 +175,7 @@ impl Driver {
     }
 
     pub fn audience(&self, of: usize) -> Audience {
-        self.table.audience(self.table.charter().player(seat(of)).unwrap(), Wish::Seat(seat(of))).unwrap()
+        self.table.audience(self.table.charter().player(seat(of)).unwrap(), Some(Viewer::Seat(seat(of)))).unwrap()
     }
 
     #[track_caller]

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use qipan_games::{
-    ActionError, Chance, Inputs, Outcome, Report, Rules, Seat, SeatSet, Sight, State, TimeControl, View, registry,
+    ActionError, Chance, Inputs, Outcome, Report, Rules, Seat, SeatSet, State, TimeControl, View, Viewpoint, registry,
     testing,
 };
 use qipan_table::{OfferKind, Table};
@@ -54,11 +54,11 @@ impl Rules for Counting {
 
     fn inputs(&self, _: Seat, _: &mut Inputs) {}
 
-    fn view(&self, _: Sight) -> View {
+    fn view(&self, _: Viewpoint) -> View {
         View::new(2)
     }
 
-    fn report(&self, _: Seat, number: &u32, _: Sight) -> Report {
+    fn report(&self, _: Seat, number: &u32, _: Viewpoint) -> Report {
         Report::new(self.text(number), [])
     }
 }

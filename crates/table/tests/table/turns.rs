@@ -1,7 +1,7 @@
 //! Turn tokens, retries, who may ask, dice, and aborting.
 
-use qipan_games::{ActionError, Millis, Seed};
-use qipan_table::{Command, Decision, Event, Intent, OfferKind, Refusal, RequestId, Seq, Table, Timestamp, Wish};
+use qipan_games::{ActionError, Millis, Seed, Viewer};
+use qipan_table::{Command, Decision, Event, Intent, OfferKind, Refusal, RequestId, Seq, Table, Timestamp};
 
 use crate::driver::{Driver, SECOND, act, player, seat};
 
@@ -113,9 +113,9 @@ fn only_a_seats_player_acts_or_sees_for_it() {
     assert_eq!(game.submit(&Command { player: player(9), ..resign.clone() }), Err(Refusal::NotSeated));
     for other in [1, 5] {
         assert_eq!(game.submit(&Command { seat: Some(seat(other)), ..resign.clone() }), Err(Refusal::NotYourSeat));
-        assert_eq!(game.table.audience(player(0), Wish::Seat(seat(other))), Err(Refusal::NotYourSeat));
+        assert_eq!(game.table.audience(player(0), Some(Viewer::Seat(seat(other)))), Err(Refusal::NotYourSeat));
     }
-    assert!(game.table.audience(player(9), Wish::Own).unwrap().seats().is_empty());
+    assert!(game.table.audience(player(9), None).unwrap().seats().is_empty());
 }
 
 #[test]

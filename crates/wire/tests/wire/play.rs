@@ -6,7 +6,7 @@ use qipan_games::testing::{self, Case};
 use qipan_games::{Chance, FastChance, Millis, Seat, SeatSet, Seed, registry};
 use qipan_table::{
     Answer, Audience, Charter, Command, Correction, Decision, Entry, GameId, Grounds, Intent, OfferKind, Outage,
-    PlayerId, RequestId, Review, Seq, Step, Table, Terms, Timestamp, Uptime, Uuid, Wish,
+    PlayerId, RequestId, Review, Seq, Step, Table, Terms, Timestamp, Uptime, Uuid,
 };
 use qipan_wire::update::Follower;
 use qipan_wire::{pb, view};
@@ -23,7 +23,7 @@ pub fn snapshot(table: &Table, audience: Audience) -> pb::GameView {
 }
 
 pub fn audience(table: &Table, seat: Seat) -> Audience {
-    table.audience(player(seat), Wish::Own).unwrap()
+    table.audience(player(seat), None).unwrap()
 }
 
 /// The seat's command, with its open turn's token if it has one.

@@ -1,8 +1,8 @@
 //! Two games that differ only in what a viewer may not know send that viewer the same bytes.
 
 use prost::Message;
-use qipan_games::Seat;
-use qipan_table::{Audience, Decision, Wish};
+use qipan_games::{Seat, Viewer};
+use qipan_table::{Audience, Decision};
 use qipan_wire::pb;
 
 use crate::play::{Played, action, audience, decide, snapshot};
@@ -61,7 +61,7 @@ fn a_fog_chess_player_learns_nothing_by_also_watching_as_a_spectator() {
     let twins = ["e2e4 g8f6", "e2e4 b8c6"].map(|actions| Played::scripted("fog-chess", None, 1, actions));
     assert_eq!(who_can_tell(&twins), [false, true, false]);
     let table = twins[0].table();
-    let watching = table.audience(table.charter().players[0], Wish::Spectator).unwrap();
+    let watching = table.audience(table.charter().players[0], Some(Viewer::Spectator)).unwrap();
     assert_eq!(watching, Audience::SPECTATORS);
     assert_eq!(snapshot(table, watching).pieces, []);
 }

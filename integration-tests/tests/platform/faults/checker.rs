@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use qipan_games::{Forfeit, Seat};
-use qipan_table::{Entry, Event, OUTAGE_GAP, Table, Wish};
+use qipan_table::{Entry, Event, OUTAGE_GAP, Table};
 use qipan_wire::update::Follower;
 use qipan_wire::view;
 
@@ -125,7 +125,7 @@ fn check_shown(game: &Witnessed, log: &[Entry], found: &mut Violations) -> Table
     let reader = |Testimony { viewer, shown, .. }: &'_ Testimony| {
         let mut shown = shown.clone();
         shown.sort_by_key(|shown| shown.seq);
-        (Follower::new(&table, table.audience(*viewer, Wish::Own).unwrap()), shown.into_iter().peekable())
+        (Follower::new(&table, table.audience(*viewer, None).unwrap()), shown.into_iter().peekable())
     };
     let mut readers: Vec<_> = game.testimonies.iter().map(reader).collect();
     for entry in log {
@@ -174,7 +174,7 @@ pub fn charged(log: &[Entry], seat: Seat, cause: Forfeit, blackouts: &[Blackout]
     let table = Table::replay(before).unwrap();
     let terms = &table.charter().terms;
     let (start, limit) = if cause == Forfeit::TimedOut {
-        let audience = table.audience(table.charter().player(seat).unwrap(), Wish::Own).unwrap();
+        let audience = table.audience(table.charter().player(seat).unwrap(), None).unwrap();
         (&log[table.turns(audience).next().unwrap().token.0 as usize - 1], terms.clock.per_move.unwrap())
     } else {
         let left = Event::PresenceChanged { seat, present: false };

@@ -2,7 +2,7 @@
 
 use futures::future::join_all;
 use qipan_client::{GameWatch, inputs};
-use qipan_table::{Table, Wish};
+use qipan_table::Table;
 use qipan_wire::{log, view};
 
 use super::{Client, Guest, Platform, Reason, pb};
@@ -181,7 +181,7 @@ impl Game {
 pub fn replayed(game_id: &str, entries: &[pb::LogEntry], guest: &Guest) -> pb::GameView {
     let entries: Vec<_> = entries.iter().map(|entry| log::decode(entry.clone()).unwrap()).collect();
     let table = Table::replay(&entries).unwrap();
-    let audience = table.audience(guest.player.id.parse().unwrap(), Wish::Own).unwrap();
+    let audience = table.audience(guest.player.id.parse().unwrap(), None).unwrap();
     view::snapshot(game_id.parse().unwrap(), &table, audience).unwrap()
 }
 

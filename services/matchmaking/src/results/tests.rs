@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use qipan_games::{FastChance, Millis, Seed, registry};
+use qipan_games::{FastChance, Millis, Seed, Viewer, registry};
 use qipan_store::{Books, Case, FeedMark, NEWCOMER, Wallet};
 use qipan_table::{
-    Charter, Command, Correction, Decision, GameId, Grounds, Intent, PlayerId, Table, Terms, Timestamp, Uptime, Wish,
+    Charter, Command, Correction, Decision, GameId, Grounds, Intent, PlayerId, Table, Terms, Timestamp, Uptime,
 };
 use qipan_wire::internal::{Effects, Skill};
 use qipan_wire::{ending, pb};
@@ -47,7 +47,7 @@ impl Site {
         let mut table = Table::create(charter.clone(), Seed::from_number(1), self.now).unwrap().table;
         for seat in charter.seats().iter().filter(|_| is_played) {
             let player = charter.players[seat.index()];
-            let turn = table.turns(table.audience(player, Wish::Seat(seat)).unwrap()).next().unwrap().token;
+            let turn = table.turns(table.audience(player, Some(Viewer::Seat(seat))).unwrap()).next().unwrap().token;
             let action = table.true_state().random_action(seat, &mut FastChance::new(1)).unwrap();
             let intent = Intent::Act { action, turn, lag: Millis::ZERO };
             let command = Command { player, seat: Some(seat), request: None, intent };

@@ -8,7 +8,7 @@ use super::{FLIP_RESETS, Variant, strategy};
 use crate::kit::fen;
 use crate::{
     ActionError, Cell, Chance, Forfeit, Input, Inputs, Knowledge, Outcome, Piece, Report, Rules, Seat, SeatSet, Setup,
-    SetupError, Sight, View, Viewer,
+    SetupError, View, Viewer, Viewpoint,
 };
 
 const QUIET_PLY_LIMIT: u32 = 80;
@@ -180,13 +180,13 @@ impl Rules for Banqi {
         inputs.steps(self.moves(seat), |cell| GRID.name(cell));
     }
 
-    fn view(&self, sight: Sight) -> View {
+    fn view(&self, viewpoint: Viewpoint) -> View {
         let mut view = View::default();
         for cell in GRID.cells() {
             match self.position.squares[cell] {
                 Square::Empty => {}
                 Square::FaceUp(man) => view.put(cell, man.piece()),
-                Square::FaceDown(man) if sight == Sight::Truth => view.put(cell, man.piece().hidden_if(true)),
+                Square::FaceDown(man) if viewpoint == Viewpoint::Truth => view.put(cell, man.piece().hidden_if(true)),
                 Square::FaceDown(_) => view.put(cell, Piece::unknown(None)),
             }
         }
@@ -203,7 +203,7 @@ impl Rules for Banqi {
         view
     }
 
-    fn report(&self, _: Seat, action: &Action, _: Sight) -> Report {
+    fn report(&self, _: Seat, action: &Action, _: Viewpoint) -> Report {
         let (mut report, event, man) = match *action {
             Action::Flip(cell) => {
                 (Report::new(self.text(action), [cell]), "revealed", self.position.squares[cell].face_up())

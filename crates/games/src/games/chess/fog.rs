@@ -6,8 +6,8 @@ use super::position::Position;
 use super::scoresheet::Scoresheet;
 use super::{cell, cells, colour_of, guess, notation, piece, redraw, seat_of, strategy};
 use crate::{
-    ActionError, Chance, Inputs, Knowledge, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, View,
-    Viewer,
+    ActionError, Chance, Inputs, Knowledge, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, View, Viewer,
+    Viewpoint,
 };
 
 const PLIES_WITHOUT_CAPTURE: u32 = 100;
@@ -87,28 +87,31 @@ impl Rules for FogChess {
         }
     }
 
-    fn view(&self, sight: Sight) -> View {
-        let (seen, secret) = match sight {
-            Sight::Seat(seat) => (self.seen_by(colour_of(seat)), BitBoard::EMPTY),
-            Sight::Spectator => (BitBoard::EMPTY, BitBoard::EMPTY),
-            Sight::Truth => (BitBoard::FULL, !(self.seen_by(Color::White) & self.seen_by(Color::Black))),
+    fn view(&self, viewpoint: Viewpoint) -> View {
+        let (seen, secret) = match viewpoint {
+            Viewpoint::Seat(seat) => (self.seen_by(colour_of(seat)), BitBoard::EMPTY),
+            Viewpoint::Spectator => (BitBoard::EMPTY, BitBoard::EMPTY),
+            Viewpoint::Truth => (BitBoard::FULL, !(self.seen_by(Color::White) & self.seen_by(Color::Black))),
         };
         let mut view = View::new(2);
         view.fog = cells(!seen);
         for (square, colour, kind) in self.position.within(seen) {
             view.put(cell(square), piece(colour, kind).hidden_if(secret.has(square)));
         }
-        if sight != Sight::Spectator {
+        if viewpoint != Viewpoint::Spectator {
             self.sheet.add_trays(&mut view);
         }
         view
     }
 
-    fn report(&self, seat: Seat, mv: &Move, sight: Sight) -> Report {
-        let mut report =
-            if sight.covers(seat) { Report::new(self.text(mv), [mv.from, mv.to].map(cell)) } else { Report::default() };
+    fn report(&self, seat: Seat, mv: &Move, viewpoint: Viewpoint) -> Report {
+        let mut report = if viewpoint.covers(seat) {
+            Report::new(self.text(mv), [mv.from, mv.to].map(cell))
+        } else {
+            Report::default()
+        };
         // The other seat sees its own piece go.
-        if sight != Sight::Spectator {
+        if viewpoint != Viewpoint::Spectator {
             self.sheet.add_capture(colour_of(seat), &mut report);
         }
         report

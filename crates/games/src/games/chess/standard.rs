@@ -7,7 +7,8 @@ use super::scoresheet::Scoresheet;
 use super::{cell, colour_of, material, notation, piece, seat_of, strategy};
 use crate::kit::CountedTrail;
 use crate::{
-    ActionError, Chance, Forfeit, Input, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, View,
+    ActionError, Chance, Forfeit, Input, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, View,
+    Viewpoint,
 };
 
 const CLAIM: &str = "claim";
@@ -262,7 +263,7 @@ impl Rules for Chess {
         self.offer_claims(inputs);
     }
 
-    fn view(&self, _: Sight) -> View {
+    fn view(&self, _: Viewpoint) -> View {
         let mut view = View::new(2);
         for (square, colour, kind) in self.position.within(BitBoard::FULL) {
             view.put(cell(square), piece(colour, kind));
@@ -272,7 +273,7 @@ impl Rules for Chess {
         view
     }
 
-    fn report(&self, seat: Seat, action: &Action, _: Sight) -> Report {
+    fn report(&self, seat: Seat, action: &Action, _: Viewpoint) -> Report {
         let mut report = Report::new(self.text(action), []);
         if let Action::Move(mv) | Action::Claim(Some(mv)) = *action {
             report.path = vec![cell(mv.from), cell(mv.to)];

@@ -7,7 +7,8 @@ use super::stalling::RecentMoves;
 use super::terrain::{GRID, Terrain};
 use crate::kit::fen;
 use crate::{
-    ActionError, Cell, Chance, Forfeit, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, View,
+    ActionError, Cell, Chance, Forfeit, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, View,
+    Viewpoint,
 };
 
 const START: &str = "l5t/1d3c1/r1p1w1e/7/7/7/E1W1P1R/1C3D1/T5L w";
@@ -148,7 +149,7 @@ impl Rules for Jungle {
         inputs.steps(self.moves(seat), |cell| GRID.name(cell));
     }
 
-    fn view(&self, _: Sight) -> View {
+    fn view(&self, _: Viewpoint) -> View {
         let mut view = View::new(2);
         for (cell, animal) in self.animals.all() {
             view.put(cell, animal.piece());
@@ -160,7 +161,7 @@ impl Rules for Jungle {
         view
     }
 
-    fn report(&self, _: Seat, &(from, to): &(Cell, Cell), _: Sight) -> Report {
+    fn report(&self, _: Seat, &(from, to): &(Cell, Cell), _: Viewpoint) -> Report {
         let mut report = Report::new(GRID.pair_name(from, to), [from, to]);
         if let Some(prey) = self.last_captured {
             report.fact("captured", prey.info().code);

@@ -9,7 +9,7 @@ use super::repetition::History;
 use crate::kit::{Grid, fen};
 use crate::{
     ActionError, Cell, Chance, Game, Gesture, Inputs, Layout, Millis, Name, OptionSpec, Outcome, Report, Rules, Seat,
-    SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
+    SeatSet, Setup, SetupError, State, TimeControl, Traits, View, Viewpoint,
 };
 
 pub(crate) static GAME: Game = Game {
@@ -130,11 +130,11 @@ impl Rules for DiagonalThree {
         inputs.steps(self.steps(seat), |point| PLAN.name(point));
     }
 
-    fn view(&self, _: Sight) -> View {
+    fn view(&self, _: Viewpoint) -> View {
         self.men.view()
     }
 
-    fn report(&self, _: Seat, step: &(Cell, Cell), _: Sight) -> Report {
+    fn report(&self, _: Seat, step: &(Cell, Cell), _: Viewpoint) -> Report {
         Report::new(self.text(step), [step.0, step.1])
     }
 }

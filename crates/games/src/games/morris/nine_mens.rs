@@ -10,7 +10,7 @@ use super::repetition::History;
 use crate::kit::{Grid, fen};
 use crate::{
     ActionError, Cell, Chance, Game, Gesture, Input, Inputs, Layout, Millis, Name, OptionSpec, Outcome, Report, Rules,
-    Seat, SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
+    Seat, SeatSet, Setup, SetupError, State, TimeControl, Traits, View, Viewpoint,
 };
 
 pub(crate) static GAME: Game = Game {
@@ -256,7 +256,7 @@ impl Rules for NineMens {
         }
     }
 
-    fn view(&self, _: Sight) -> View {
+    fn view(&self, _: Viewpoint) -> View {
         let mut view = self.men.view();
         for seat in SEATS {
             let enemy = seat.opponent();
@@ -266,7 +266,7 @@ impl Rules for NineMens {
         view
     }
 
-    fn report(&self, seat: Seat, action: &Action, _: Sight) -> Report {
+    fn report(&self, seat: Seat, action: &Action, _: Viewpoint) -> Report {
         let mut report = Report::new(self.text(action), action.from.into_iter().chain([action.to]));
         if let Some(point) = action.removed {
             report.fact("captured", men::piece(seat.opponent()).code);

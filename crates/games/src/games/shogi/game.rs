@@ -7,7 +7,7 @@ use super::position::{Move, Position};
 use super::repetition::History;
 use super::{GRID, SEATS, declaration, notation, strategy};
 use crate::{
-    ActionError, Chance, Input, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, View,
+    ActionError, Chance, Input, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, View, Viewpoint,
 };
 
 const CLAIM: &str = "claim";
@@ -137,7 +137,7 @@ impl Rules for Shogi {
         }
     }
 
-    fn view(&self, _: Sight) -> View {
+    fn view(&self, _: Viewpoint) -> View {
         let mut view = View::new(2);
         for cell in GRID.cells() {
             if let Some((owner, kind)) = self.position.at(cell) {
@@ -153,7 +153,7 @@ impl Rules for Shogi {
         view
     }
 
-    fn report(&self, seat: Seat, action: &Action, _: Sight) -> Report {
+    fn report(&self, seat: Seat, action: &Action, _: Viewpoint) -> Report {
         let text = self.text(action);
         match *action {
             Action::Move(Move::Step { from, to, .. }) => {

@@ -8,7 +8,7 @@ use super::surface::{Surface, check_empty, winner_at_start};
 use crate::kit::{Grid, fen};
 use crate::{
     ActionError, Cell, Chance, Game, Gesture, Input, Inputs, Millis, Name, OptionSpec, Outcome, Report, Rules, Seat,
-    SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
+    SeatSet, Setup, SetupError, State, TimeControl, Traits, View, Viewpoint,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -154,11 +154,11 @@ impl Rules for Connect6 {
         inputs.push(Input { min_picks: picks, max_picks: picks, ..Input::pick("", self.empty().into()) });
     }
 
-    fn view(&self, _: Sight) -> View {
+    fn view(&self, _: Viewpoint) -> View {
         self.stones.view()
     }
 
-    fn report(&self, _: Seat, turn: &Turn, _: Sight) -> Report {
+    fn report(&self, _: Seat, turn: &Turn, _: Viewpoint) -> Report {
         match *turn {
             Turn::One(cell) => Report::new(self.text(turn), [cell]),
             Turn::Two(pair) => Report::new(self.text(turn), pair.in_text_order(GRID)),

@@ -6,7 +6,7 @@ use super::surface::check_empty;
 use crate::kit::fen;
 use crate::{
     ActionError, Cell, Chance, Game, Gesture, Input, Inputs, Millis, Name, OptionSpec, Outcome, Report, Rules, Seat,
-    SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
+    SeatSet, Setup, SetupError, State, TimeControl, Traits, View, Viewpoint,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -119,11 +119,11 @@ impl Rules for Gomoku {
         }
     }
 
-    fn view(&self, _: Sight) -> View {
+    fn view(&self, _: Viewpoint) -> View {
         self.five.view()
     }
 
-    fn report(&self, _: Seat, action: &Action, _: Sight) -> Report {
+    fn report(&self, _: Seat, action: &Action, _: Viewpoint) -> Report {
         match *action {
             Action::Place(cell) => Report::new(self.text(action), [cell]),
             Action::Swap => Report::new(self.text(action), []),

@@ -5,7 +5,7 @@ use super::surface::Surface;
 use crate::kit::{Grid, fen};
 use crate::{
     ActionError, Cell, CellSet, Chance, Game, Gesture, Input, Inputs, Millis, Name, Outcome, PieceInfo, Report, Rules,
-    Seat, SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
+    Seat, SeatSet, Setup, SetupError, State, TimeControl, Traits, View, Viewpoint,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -172,7 +172,7 @@ impl Rules for Reversi {
         inputs.push(Input::pick("", CellSet::from_bits(self.moves.into())));
     }
 
-    fn view(&self, _: Sight) -> View {
+    fn view(&self, _: Viewpoint) -> View {
         let mut view = View::new(2);
         for cell in GRID.cells() {
             if let Some(colour) = self.at(cell) {
@@ -182,7 +182,7 @@ impl Rules for Reversi {
         view
     }
 
-    fn report(&self, seat: Seat, cell: &Cell, _: Sight) -> Report {
+    fn report(&self, seat: Seat, cell: &Cell, _: Viewpoint) -> Report {
         let mut report = Report::new(self.text(cell), [*cell]);
         report.fact("flipped", GRID.names(cells(self.last_flipped).collect()));
         if self.turn.seat() == seat {

@@ -8,8 +8,8 @@ use super::position::{Position, list, offer};
 use super::reach::{Leap, Reach};
 use super::{fog_redraw, guess, strategy};
 use crate::{
-    ActionError, Chance, Inputs, Knowledge, Outcome, Piece, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight,
-    View, Viewer,
+    ActionError, Chance, Inputs, Knowledge, Outcome, Piece, Report, Rules, Seat, SeatSet, Setup, SetupError, View,
+    Viewer, Viewpoint,
 };
 
 const QUIET_PLIES_TO_DRAW: u32 = 60;
@@ -103,15 +103,15 @@ impl Rules for FogXiangqi {
         offer(self.position.board.moves(self.position.turn, Check::Ignored), inputs);
     }
 
-    fn view(&self, sight: Sight) -> View {
+    fn view(&self, viewpoint: Viewpoint) -> View {
         let board = &self.position.board;
         let mut view = View::new(2);
-        match sight {
-            Sight::Spectator => {
+        match viewpoint {
+            Viewpoint::Spectator => {
                 view.fog = Points::ALL.into();
                 return view;
             }
-            Sight::Seat(seat) => {
+            Viewpoint::Seat(seat) => {
                 let Vision { clear, shapes } = Vision::of(board, Colour::of(seat));
                 let shape = Piece::unknown(Some(seat.opponent().into()));
                 for (cell, man) in board.men(clear | shapes) {
@@ -119,24 +119,24 @@ impl Rules for FogXiangqi {
                 }
                 view.fog = (Points::ALL - clear - shapes).into();
             }
-            Sight::Truth => {
+            Viewpoint::Truth => {
                 let known_to_both = Vision::of(board, Colour::Red).clear & Vision::of(board, Colour::Black).clear;
                 for (cell, man) in board.men(Points::ALL) {
                     view.put(cell, man.shown().hidden_if(!known_to_both.contains(cell)));
                 }
             }
         }
-        self.position.show_captives(sight, &mut view);
+        self.position.show_captives(viewpoint, &mut view);
         view
     }
 
-    fn report(&self, seat: Seat, step: &Move, sight: Sight) -> Report {
-        if sight.covers(seat) {
-            return self.position.report(*step, sight, Check::Ignored);
+    fn report(&self, seat: Seat, step: &Move, viewpoint: Viewpoint) -> Report {
+        if viewpoint.covers(seat) {
+            return self.position.report(*step, viewpoint, Check::Ignored);
         }
         let mut report = Report::default();
-        if sight != Sight::Spectator {
-            self.position.report_capture(sight, &mut report);
+        if viewpoint != Viewpoint::Spectator {
+            self.position.report_capture(viewpoint, &mut report);
         }
         report
     }

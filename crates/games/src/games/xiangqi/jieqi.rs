@@ -9,8 +9,8 @@ use super::points::{Move, Points};
 use super::position::{Position, list, offer};
 use super::{guess, strategy};
 use crate::{
-    ActionError, Cell, Chance, Inputs, Knowledge, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight,
-    View, Viewer,
+    ActionError, Cell, Chance, Inputs, Knowledge, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, View,
+    Viewer, Viewpoint,
 };
 
 const LONGEST_RUN: usize = 6;
@@ -53,13 +53,13 @@ fn checking_or_chased(colour: Colour, before: &Board, step: Move, after: &Board)
     after.checkers(!colour) | chased(colour, before, step, after, CuttingOff::Chases)
 }
 
-/// Deals afresh every face-down piece, on the board or captured, that `sight` does not know, from what is left of
+/// Deals afresh every face-down piece, on the board or captured, that `viewpoint` does not know, from what is left of
 /// each set once the known pieces are taken out.
-fn deal(position: &mut Position, sight: Sight, chance: &mut dyn Chance) {
+fn deal(position: &mut Position, viewpoint: Viewpoint, chance: &mut dyn Chance) {
     let Position { board, faces, captives, .. } = position;
     for colour in Colour::BOTH {
         let lost = captives.iter_mut().flatten().filter(|captive| captive.man.colour == colour);
-        let (known, unknown): (Vec<_>, Vec<_>) = lost.partition(|captive| captive.is_known_to(sight));
+        let (known, unknown): (Vec<_>, Vec<_>) = lost.partition(|captive| captive.is_known_to(viewpoint));
         let face_up = board.men(board.side(colour) - board.face_down()).map(|(_, man)| man.kind);
         let mut left = Kind::ALL.map(Kind::in_a_set);
         for kind in face_up.chain(known.iter().map(|captive| captive.man.kind)) {
@@ -83,7 +83,7 @@ fn shuffled_opening(chance: &mut dyn Chance) -> Position {
     for cell in position.board.occupied() - position.board.all(Kind::General) {
         position.board.turn_down(cell);
     }
-    deal(&mut position, Sight::Spectator, chance);
+    deal(&mut position, Viewpoint::Spectator, chance);
     position
 }
 
@@ -183,12 +183,12 @@ impl Rules for Jieqi {
         offer(self.moves(), inputs);
     }
 
-    fn view(&self, sight: Sight) -> View {
-        self.position.view(sight, Check::Enforced)
+    fn view(&self, viewpoint: Viewpoint) -> View {
+        self.position.view(viewpoint, Check::Enforced)
     }
 
-    fn report(&self, _: Seat, step: &Move, sight: Sight) -> Report {
-        self.position.report(*step, sight, Check::Enforced)
+    fn report(&self, _: Seat, step: &Move, viewpoint: Viewpoint) -> Report {
+        self.position.report(*step, viewpoint, Check::Enforced)
     }
 
     fn redraw_unseen(&self, viewer: Viewer, chance: &mut dyn Chance) -> Self {
@@ -208,7 +208,7 @@ impl Rules for Jieqi {
     /// The moves that can be undone are, and are played again, for the rules on repetition to count them.
     fn imagine(&self, known: &Knowledge, chance: &mut dyn Chance) -> Option<Self> {
         let mut position = guess::face_down(known)?;
-        deal(&mut position, Sight::Seat(known.seat), chance);
+        deal(&mut position, Viewpoint::Seat(known.seat), chance);
         let reversible = known.history.iter().rev().take(known.plies_since(&["captured", "revealed"]) as usize);
         let steps: Vec<_> = reversible.map(|ply| Move::parse(ply.action.as_ref()?).ok()).collect::<Option<_>>()?;
         let (quiet_plies, round) = (position.quiet_plies, position.round);

@@ -8,7 +8,7 @@ use super::piece::{Colour, Kind};
 use super::points::Move;
 use super::position::{Position, list, offer};
 use super::strategy;
-use crate::{ActionError, Chance, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, View};
+use crate::{ActionError, Chance, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, View, Viewpoint};
 
 const OCCURRENCES_TO_RULE: usize = 3;
 const QUIET_PLIES_TO_DRAW: u32 = 120;
@@ -97,12 +97,12 @@ impl Rules for Xiangqi {
         offer(self.position.board.moves(self.position.turn, self.check), inputs);
     }
 
-    fn view(&self, sight: Sight) -> View {
-        self.position.view(sight, self.check)
+    fn view(&self, viewpoint: Viewpoint) -> View {
+        self.position.view(viewpoint, self.check)
     }
 
-    fn report(&self, _: Seat, step: &Move, sight: Sight) -> Report {
-        self.position.report(*step, sight, self.check)
+    fn report(&self, _: Seat, step: &Move, viewpoint: Viewpoint) -> Report {
+        self.position.report(*step, viewpoint, self.check)
     }
 
     fn evaluate(&self, seat: Seat) -> i32 {

@@ -4,7 +4,7 @@ use super::board::{Army, Board};
 use super::legality::Check;
 use super::piece::{Colour, Kind, Man};
 use super::points::{GRID, Move, POINTS, Points};
-use crate::{Cell, Input, Inputs, Outcome, Piece, Report, Sight, View};
+use crate::{Cell, Input, Inputs, Outcome, Piece, Report, View, Viewpoint};
 
 #[derive(Clone, Debug)]
 pub(super) struct Position {
@@ -28,13 +28,13 @@ pub(super) struct Captive {
 }
 
 impl Captive {
-    pub(super) fn is_known_to(self, sight: Sight) -> bool {
-        !self.was_face_down || sight.covers((!self.man.colour).seat())
+    pub(super) fn is_known_to(self, viewpoint: Viewpoint) -> bool {
+        !self.was_face_down || viewpoint.covers((!self.man.colour).seat())
     }
 
-    fn seen_by(self, sight: Sight) -> Piece {
-        if self.is_known_to(sight) {
-            self.man.shown().hidden_if(self.was_face_down && sight == Sight::Truth)
+    fn seen_by(self, viewpoint: Viewpoint) -> Piece {
+        if self.is_known_to(viewpoint) {
+            self.man.shown().hidden_if(self.was_face_down && viewpoint == Viewpoint::Truth)
         } else {
             Piece::unknown(Some(self.man.colour.into()))
         }
@@ -110,34 +110,34 @@ impl Position {
     }
 
     /// The view of a board without fog.
-    pub(super) fn view(&self, sight: Sight, check: Check) -> View {
+    pub(super) fn view(&self, viewpoint: Viewpoint, check: Check) -> View {
         let mut view = View::new(2);
         for (cell, man) in self.board.men(Points::ALL) {
             let piece = match self.faces[cell.index()] {
                 None => man.shown(),
-                Some(kind) if sight == Sight::Truth => Man { kind, ..man }.shown().hidden_if(true),
+                Some(kind) if viewpoint == Viewpoint::Truth => Man { kind, ..man }.shown().hidden_if(true),
                 Some(_) => Piece::unknown(Some(man.colour.into())),
             };
             view.put(cell, piece);
         }
-        self.show_captives(sight, &mut view);
+        self.show_captives(viewpoint, &mut view);
         if self.must_answer_check(check) {
             view.mark("check", self.board.general(self.turn));
         }
         view
     }
 
-    pub(super) fn show_captives(&self, sight: Sight, view: &mut View) {
+    pub(super) fn show_captives(&self, viewpoint: Viewpoint, view: &mut View) {
         for captor in Colour::BOTH {
             let taken = self.captives.iter().map_while(|slot| *slot).filter(|captive| captive.man.colour != captor);
-            view.tray("captured", captor.seat(), taken.map(|captive| captive.seen_by(sight)));
+            view.tray("captured", captor.seat(), taken.map(|captive| captive.seen_by(viewpoint)));
         }
     }
 
     /// The report of the last move, for one who saw it.
-    pub(super) fn report(&self, step: Move, sight: Sight, check: Check) -> Report {
+    pub(super) fn report(&self, step: Move, viewpoint: Viewpoint, check: Check) -> Report {
         let mut report = Report::new(step.text(), [step.from, step.to]);
-        self.report_capture(sight, &mut report);
+        self.report_capture(viewpoint, &mut report);
         if let Some(man) = self.board.man_at(step.to).filter(|_| self.last.turned_up) {
             report.fact("revealed", man.code());
         }
@@ -147,11 +147,11 @@ impl Position {
         report
     }
 
-    pub(super) fn report_capture(&self, sight: Sight, report: &mut Report) {
+    pub(super) fn report_capture(&self, viewpoint: Viewpoint, report: &mut Report) {
         if self.last.captured
             && let Some(captive) = self.captives.iter().flatten().next_back()
         {
-            report.fact("captured", captive.seen_by(sight).code);
+            report.fact("captured", captive.seen_by(viewpoint).code);
         }
     }
 

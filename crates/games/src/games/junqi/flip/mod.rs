@@ -9,7 +9,7 @@ use super::map::{Spot, TWO as MAP};
 use super::movement::{IMMOBILE, IN_CAMP, NOT_YOURS, Traffic};
 use crate::{
     ActionError, Cell, Chance, Input, Inputs, Knowledge, Outcome, Piece, Report, Rules, Seat, SeatSet, Setup,
-    SetupError, Side, Sight, View, Viewer,
+    SetupError, Side, View, Viewer, Viewpoint,
 };
 
 const POSTS: usize = 60;
@@ -284,11 +284,11 @@ impl Rules for Flip {
         }
     }
 
-    fn view(&self, sight: Sight) -> View {
+    fn view(&self, viewpoint: Viewpoint) -> View {
         let mut view = View::default();
         for (cell, unit) in self.units() {
             let is_hidden = unit.pose == Pose::FaceDown;
-            if is_hidden && sight != Sight::Truth {
+            if is_hidden && viewpoint != Viewpoint::Truth {
                 view.put(cell, Piece::unknown(None));
             } else {
                 unit.kinds().for_each(|kind| view.put(cell, Piece::new(kind.code(), unit.side).hidden_if(is_hidden)));
@@ -302,7 +302,7 @@ impl Rules for Flip {
         view
     }
 
-    fn report(&self, _: Seat, action: &Action, _: Sight) -> Report {
+    fn report(&self, _: Seat, action: &Action, _: Viewpoint) -> Report {
         let mut report = Report::new(self.text(action), self.last_path.iter().copied());
         match self.last_event {
             Some(Event::Flipped { unit, settled_colours }) => {

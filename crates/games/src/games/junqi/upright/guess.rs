@@ -5,7 +5,7 @@ use super::{Clash, Upright};
 use crate::games::junqi::deployment::ban;
 use crate::games::junqi::kind::{ARMY_SIZE, Kind, Survivor};
 use crate::games::junqi::map::Spot;
-use crate::{Cell, Chance, Knowledge, Seat, SeatSet, Sight, Witnessed};
+use crate::{Cell, Chance, Knowledge, Seat, SeatSet, Viewpoint, Witnessed};
 
 const TRIES: usize = 20;
 
@@ -37,7 +37,7 @@ impl Upright {
             let id = posts[cell.index()]?;
             (game.posts[cell.index()], game.armies[id].lost) = (Some(id), false);
             game.learn(id, Some(code));
-            if !game.sees_army(Sight::Seat(known.seat), id.seat) {
+            if !game.sees_army(Viewpoint::Seat(known.seat), id.seat) {
                 game.armies[id].shown = Kind::from_code(code).is_some();
             }
         }

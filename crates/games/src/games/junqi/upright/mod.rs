@@ -5,8 +5,8 @@ mod guess;
 mod position;
 mod redraw;
 mod referee;
-mod sight;
 mod strategy;
+mod views;
 
 use super::QUIET_LIMIT;
 use super::deployment::Deployment;
@@ -16,7 +16,7 @@ use super::movement::{IMMOBILE, IN_CAMP, NOT_YOURS, Traffic};
 use crate::kit::Trail;
 use crate::{
     ActionError, BySeat, Cell, Chance, Forfeit, Input, Inputs, Knowledge, Options, Outcome, Report, Rules, Seat,
-    SeatSet, Sight, View, Viewer,
+    SeatSet, View, Viewer, Viewpoint,
 };
 use army::{Armies, UnitId};
 
@@ -258,14 +258,14 @@ impl Rules for Upright {
         }
     }
 
-    fn view(&self, sight: Sight) -> View {
-        self.view_for(sight)
+    fn view(&self, viewpoint: Viewpoint) -> View {
+        self.view_for(viewpoint)
     }
 
-    fn report(&self, seat: Seat, action: &Action, sight: Sight) -> Report {
+    fn report(&self, seat: Seat, action: &Action, viewpoint: Viewpoint) -> Report {
         match action {
-            Action::Move(..) => self.report_move(self.text(action), sight),
-            _ if sight.covers(seat) => {
+            Action::Move(..) => self.report_move(self.text(action), viewpoint),
+            _ if viewpoint.covers(seat) => {
                 let mut report = Report::new(self.text(action), []);
                 report.fact("deployment", self.armies.deployment(seat).text());
                 report

@@ -9,7 +9,7 @@ use super::{COLOURS, FAMILY, joined, list_fact};
 use crate::error::quoted;
 use crate::{
     ActionError, BySeat, Cell, Chance, Forfeit, Game, Gesture, Input, Inputs, Layout, Name, OptionSpec, Options,
-    Outcome, Piece, PieceInfo, Report, Rules, Seat, SeatSet, Setup, SetupError, Side, Sight, State, View,
+    Outcome, Piece, PieceInfo, Report, Rules, Seat, SeatSet, Setup, SetupError, Side, State, View, Viewpoint,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -261,7 +261,7 @@ impl Rules for Aeroplane {
         }
     }
 
-    fn view(&self, _: Sight) -> View {
+    fn view(&self, _: Viewpoint) -> View {
         let mut view = self.standings.view();
         view.sides = self.standings.seats().iter().map(|seat| self.sides[seat]).collect();
         for (seat, plane) in each_plane(self.standings.on_board()) {
@@ -274,7 +274,7 @@ impl Rules for Aeroplane {
         view
     }
 
-    fn report(&self, seat: Seat, action: &Action, _: Sight) -> Report {
+    fn report(&self, seat: Seat, action: &Action, _: Viewpoint) -> Report {
         let mut report = Report::new(self.text(action), []);
         if let Some(Roll { face, .. }) = self.roll {
             report.fact("die", face);

@@ -12,7 +12,8 @@ use super::standings::Standings;
 use super::{COLOURS, COUNTERS, FAMILY, list_fact};
 use crate::{
     ActionError, BySeat, Cell, Chance, Figure, Forfeit, Game, Gesture, Input, Inputs, Layout, Millis, Name, OptionSpec,
-    Options, Outcome, Piece, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
+    Options, Outcome, Piece, Report, Rules, Seat, SeatSet, Setup, SetupError, State, TimeControl, Traits, View,
+    Viewpoint,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -317,7 +318,7 @@ impl Rules for ChineseCheckers {
         }
     }
 
-    fn view(&self, _: Sight) -> View {
+    fn view(&self, _: Viewpoint) -> View {
         let mut view = self.standings.view();
         for (hole, seat) in self.occupied().iter().filter_map(|hole| Some((hole, self.owner(hole)?))) {
             view.put(hole, Piece::new(COUNTERS[seat.index()].code, seat));
@@ -328,7 +329,7 @@ impl Rules for ChineseCheckers {
         view
     }
 
-    fn report(&self, _: Seat, action: &Move, _: Sight) -> Report {
+    fn report(&self, _: Seat, action: &Move, _: Viewpoint) -> Report {
         let path = Lifted::new(action.from, self.last.occupied_before, self.jumps).path(action.to);
         let mut report = Report::new(self.text(action), path);
         report.facts.extend(self.standings.facts_since(self.last.stopped_before));

@@ -10,7 +10,7 @@ use super::standings::Standings;
 use super::{COLOURS, COUNTERS, FAMILY, list_fact};
 use crate::{
     ActionError, BySeat, Chance, Forfeit, Game, Gesture, Input, Inputs, Layout, Name, Outcome, Piece, Report, Rules,
-    Seat, SeatSet, Setup, SetupError, Sight, State, View,
+    Seat, SeatSet, Setup, SetupError, State, View, Viewpoint,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -182,7 +182,7 @@ impl Rules for SnakesAndLadders {
         inputs.push(Input::button(ROLL));
     }
 
-    fn view(&self, _: Sight) -> View {
+    fn view(&self, _: Viewpoint) -> View {
         let mut view = self.standings.view();
         for seat in self.standings.on_board().iter() {
             view.put(course::cell(self.pieces[seat]), Piece::new(COUNTERS[seat.index()].code, seat));
@@ -195,7 +195,7 @@ impl Rules for SnakesAndLadders {
         view
     }
 
-    fn report(&self, seat: Seat, (): &(), _: Sight) -> Report {
+    fn report(&self, seat: Seat, (): &(), _: Viewpoint) -> Report {
         let mut report = Report::new(ROLL.to_owned(), []);
         if let Some(Roll { face, .. }) = self.roll {
             report.fact("die", face);

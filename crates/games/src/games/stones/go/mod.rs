@@ -10,7 +10,7 @@ use super::surface::{Passes, Surface};
 use crate::kit::{Grid, fen};
 use crate::{
     ActionError, Chance, Game, Gesture, Input, Inputs, Millis, Name, OptionKind, OptionSpec, Outcome, Report, Rules,
-    Seat, SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
+    Seat, SeatSet, Setup, SetupError, State, TimeControl, Traits, View, Viewpoint,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -268,7 +268,7 @@ impl Rules for Go {
         }
     }
 
-    fn view(&self, _: Sight) -> View {
+    fn view(&self, _: Viewpoint) -> View {
         let mut view = self.goban.view();
         if let Some(dead) = self.proposal() {
             view.mark("dead", dead.iter());
@@ -283,7 +283,7 @@ impl Rules for Go {
         view
     }
 
-    fn report(&self, _: Seat, action: &Action, _: Sight) -> Report {
+    fn report(&self, _: Seat, action: &Action, _: Viewpoint) -> Report {
         let dead = match *action {
             Action::Move(played) => return self.goban.report(played),
             Action::MarkDead(dead) => dead,

@@ -10,7 +10,7 @@ use super::surface::{Passes, check_empty};
 use crate::kit::fen;
 use crate::{
     ActionError, Cell, Chance, Game, Gesture, Input, Inputs, Millis, Name, OptionSpec, Outcome, Report, Rules, Seat,
-    SeatSet, Setup, SetupError, Sight, State, TimeControl, Traits, View,
+    SeatSet, Setup, SetupError, State, TimeControl, Traits, View, Viewpoint,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -259,7 +259,7 @@ impl Rules for Renju {
         }
     }
 
-    fn view(&self, _: Sight) -> View {
+    fn view(&self, _: Viewpoint) -> View {
         let mut view = self.five.view();
         if let Some(offer) = self.offer {
             view.mark("offered", offer.0);
@@ -276,7 +276,7 @@ impl Rules for Renju {
         view
     }
 
-    fn report(&self, _: Seat, action: &Action, _: Sight) -> Report {
+    fn report(&self, _: Seat, action: &Action, _: Viewpoint) -> Report {
         match *action {
             Action::Place(cell) => Report::new(self.text(action), [cell]),
             Action::Offer(pair) => Report::new(self.text(action), pair.in_text_order(GRID)),

@@ -7,7 +7,7 @@ use crate::games::stones::points::Points;
 use crate::games::stones::surface::{Surface, check_empty, winner_at_start};
 use crate::kit::fen;
 use crate::{
-    ActionError, Cell, Chance, Input, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, View,
+    ActionError, Cell, Chance, Input, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, View, Viewpoint,
 };
 
 #[derive(Clone, Debug)]
@@ -89,11 +89,11 @@ impl Rules for HexFive {
         inputs.push(Input::pick("", self.empty().into()));
     }
 
-    fn view(&self, _: Sight) -> View {
+    fn view(&self, _: Viewpoint) -> View {
         self.stones.view()
     }
 
-    fn report(&self, _: Seat, cell: &Cell, _: Sight) -> Report {
+    fn report(&self, _: Seat, cell: &Cell, _: Viewpoint) -> Report {
         Report::new(self.text(cell), [*cell])
     }
 

@@ -6,7 +6,9 @@ use super::hex::{DIRECTIONS, Hex};
 use crate::games::stones::colour::{Colour, Stones};
 use crate::games::stones::surface::{Direction, Surface, winner_at_start};
 use crate::kit::fen;
-use crate::{ActionError, Cell, Chance, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, View};
+use crate::{
+    ActionError, Cell, Chance, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, View, Viewpoint,
+};
 
 const SAFE_RINGS: usize = 3;
 const QUIET_PLY_LIMIT: u32 = 60;
@@ -194,11 +196,11 @@ impl Rules for March {
         inputs.steps(self.slides().map(|slide| (slide.from, slide.to)), |cell| self.hex.name(cell));
     }
 
-    fn view(&self, _: Sight) -> View {
+    fn view(&self, _: Viewpoint) -> View {
         self.stones.view()
     }
 
-    fn report(&self, _: Seat, slide: &Slide, _: Sight) -> Report {
+    fn report(&self, _: Seat, slide: &Slide, _: Viewpoint) -> Report {
         let mut report = Report::new(self.text(slide), [slide.from, slide.to]);
         if self.last_captured {
             report.fact("captured", self.hex.name(slide.to));

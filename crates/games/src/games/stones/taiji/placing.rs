@@ -6,7 +6,9 @@ use crate::games::stones::goban::{Goban, Move};
 use crate::games::stones::points::Points;
 use crate::games::stones::surface::{Passes, winner_at_start};
 use crate::kit::fen;
-use crate::{ActionError, Cell, Chance, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, Sight, View};
+use crate::{
+    ActionError, Cell, Chance, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError, View, Viewpoint,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Goal {
@@ -166,7 +168,7 @@ impl Rules for Placing {
         self.goban.inputs(inputs);
     }
 
-    fn view(&self, _: Sight) -> View {
+    fn view(&self, _: Viewpoint) -> View {
         let mut view = self.goban.view();
         if self.has_stopped() && self.is_counted_by_area() {
             self.goban.mark_territories(&mut view);
@@ -174,7 +176,7 @@ impl Rules for Placing {
         view
     }
 
-    fn report(&self, _: Seat, played: &Move, _: Sight) -> Report {
+    fn report(&self, _: Seat, played: &Move, _: Viewpoint) -> Report {
         self.goban.report(*played)
     }
 

@@ -2,40 +2,41 @@
 
 use super::army::UnitId;
 use super::{Upright, Visibility, are_allied};
-use crate::{Piece, Report, Rules, Seat, Sight, View};
+use crate::{Piece, Report, Rules, Seat, View, Viewpoint};
 
 impl Upright {
-    /// Whether `sight` sees all of a seat's ranks.
-    pub(super) fn sees_army(&self, sight: Sight, owner: Seat) -> bool {
-        sight.covers(owner)
-            || match (self.table.visibility, sight) {
+    /// Whether `viewpoint` sees all of a seat's ranks.
+    pub(super) fn sees_army(&self, viewpoint: Viewpoint, owner: Seat) -> bool {
+        viewpoint.covers(owner)
+            || match (self.table.visibility, viewpoint) {
                 (Visibility::All, _) => !self.starters.is_empty(),
-                (Visibility::Team, Sight::Seat(seat)) => {
+                (Visibility::Team, Viewpoint::Seat(seat)) => {
                     are_allied(seat, owner) && self.starters.contains(seat) && self.starters.contains(owner)
                 }
                 _ => false,
             }
     }
 
-    fn piece(&self, id: UnitId, sight: Sight) -> Piece {
+    fn piece(&self, id: UnitId, viewpoint: Viewpoint) -> Piece {
         let unit = self.armies[id];
-        let is_known_to = |sight| unit.shown || self.sees_army(sight, id.seat);
-        if is_known_to(sight) {
-            Piece::new(unit.kind.code(), id.seat).hidden_if(sight == Sight::Truth && !is_known_to(Sight::Spectator))
+        let is_known_to = |viewpoint| unit.shown || self.sees_army(viewpoint, id.seat);
+        if is_known_to(viewpoint) {
+            Piece::new(unit.kind.code(), id.seat)
+                .hidden_if(viewpoint == Viewpoint::Truth && !is_known_to(Viewpoint::Spectator))
         } else {
             Piece::unknown(Some(id.seat.into()))
         }
     }
 
-    pub(super) fn view_for(&self, sight: Sight) -> View {
+    pub(super) fn view_for(&self, viewpoint: Viewpoint) -> View {
         let seats = self.table.map.seats;
         let mut view = View::new(seats.len());
         for (cell, id) in self.on_board() {
-            view.put(cell, self.piece(id, sight));
+            view.put(cell, self.piece(id, viewpoint));
         }
         for seat in seats.minus(self.deploying).iter() {
             let lost = UnitId::army(seat).filter(|id| self.armies[*id].lost);
-            let mut pieces: Vec<_> = lost.map(|id| self.piece(id, sight)).collect();
+            let mut pieces: Vec<_> = lost.map(|id| self.piece(id, viewpoint)).collect();
             // Sorted by what the viewer sees, so that a place in the tray tells nothing.
             pieces.sort_unstable();
             view.tray("lost", seat, pieces);
@@ -48,15 +49,15 @@ impl Upright {
         view
     }
 
-    pub(super) fn report_move(&self, text: String, sight: Sight) -> Report {
+    pub(super) fn report_move(&self, text: String, viewpoint: Viewpoint) -> Report {
         let last = &self.last;
         let mut report = Report::new(text, last.path.iter().copied());
         if let Some(clash) = last.clash {
-            report.fact("attacker", self.piece(clash.attacker, sight).code);
-            report.fact("defender", self.piece(clash.defender, sight).code);
+            report.fact("attacker", self.piece(clash.attacker, viewpoint).code);
+            report.fact("defender", self.piece(clash.defender, viewpoint).code);
             report.fact("survivor", clash.survivor.name());
             if last.scouted {
-                report.fact("scouted", self.piece(clash.defender, sight).code);
+                report.fact("scouted", self.piece(clash.defender, viewpoint).code);
             }
         }
         if !last.flags_shown.is_empty() {
