@@ -15,7 +15,7 @@ pub enum Decision {
     /// The request was carried out before, by this entry.
     Repeat(Seq),
     Refuse(Refusal),
-    /// A flag is down: [`Table::review`] comes first.
+    /// A flag is down: [`Table::adjudicate`] comes first.
     Overdue,
 }
 

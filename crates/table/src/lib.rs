@@ -1,9 +1,10 @@
 //! One match as a pure state machine: commands in, events out.
 //!
-//! [`Table::decide`], [`Table::review`] and [`Table::correct`] propose the next [`Entry`] of the log, and
+//! [`Table::decide`], [`Table::adjudicate`] and [`Table::correct`] propose the next [`Entry`] of the log, and
 //! [`Table::apply`] folds entries. Play, recovery, projection and replay all go through that one fold. Time and chance
 //! are arguments.
 
+mod adjudication;
 mod audience;
 mod audit;
 mod bot;
@@ -21,13 +22,13 @@ mod offer;
 mod origin;
 mod receipts;
 mod removal;
-mod review;
 mod ruling;
 mod table;
 mod takeback;
 mod time;
 mod uptime;
 
+pub use adjudication::{Adjudication, PRESENCE_DELAY};
 pub use audience::{Audience, Ply, Turn};
 pub use audit::{Flaw, audit};
 pub use bot::{Bot, BotLevel};
@@ -42,7 +43,6 @@ pub use fold::CorruptLog;
 pub use ids::{GameId, IdError, PlayerId, RequestId, Seq};
 pub use offer::{Offer, OfferKind};
 pub use origin::Origin;
-pub use review::{PRESENCE_DELAY, Review};
 pub use ruling::{BadGrounds, Correction, Grounds, MAX_RULINGS, Ruling};
 pub use table::{IDLE_LIMIT, MAX_ENTRIES, REMATCH_WINDOW, SeatStatus, Summary, Table};
 pub use time::Timestamp;

@@ -63,7 +63,7 @@ impl Table {
         let outcome = match ranks {
             None => Outcome { unrated: true, ..Outcome::ranked(&[], VOIDED) },
             Some(ranks) => match self.places_of(&ranks, &self.teams()?) {
-                Ok(places) => self.adjudicated(&places)?,
+                Ok(places) => self.ruled_outcome(&places)?,
                 Err(refusal) => return Ok(Decision::Refuse(refusal)),
             },
         };
@@ -84,7 +84,7 @@ impl Table {
     pub(crate) fn could_rule(&self, Ruling { reason, outcome, .. }: &Ruling) -> Result<bool, CorruptLog> {
         let ranks: Vec<u32> = outcome.ranks.iter().map(|rank| (*rank).into()).collect();
         let follows = match self.places_of(&ranks, &self.teams()?) {
-            Ok(places) => self.adjudicated(&places)? == *outcome,
+            Ok(places) => self.ruled_outcome(&places)? == *outcome,
             Err(_) => *outcome == Outcome { unrated: true, ..Outcome::ranked(&[], VOIDED) },
         };
         Ok(follows && Grounds::parse(reason).is_ok() && self.rulings.len() < MAX_RULINGS)
@@ -111,7 +111,7 @@ impl Table {
     }
 
     /// The operator gives the places. What is at stake, and whether the game can be rated, is still for the rules.
-    fn adjudicated(&self, places: &[SeatSet]) -> Result<Outcome, CorruptLog> {
+    fn ruled_outcome(&self, places: &[SeatSet]) -> Result<Outcome, CorruptLog> {
         let outcome = Outcome::ranked(places, ADJUDICATION);
         let Some(played) = self.outcome_on_the_board()? else { return Ok(outcome) };
         let stakes = played.stakes.map(|stakes| Stakes {

@@ -9,8 +9,8 @@ use qipan_platform::{Platform, contain};
 use qipan_server::metrics;
 use qipan_store::Append;
 use qipan_table::{
-    Bot, Charter, Command, Correction, CorruptLog, Decision, Event, GameId, Head, PlayerId, Review, Seq, Step, Table,
-    Timestamp, Uptime,
+    Adjudication, Bot, Charter, Command, Correction, CorruptLog, Decision, Event, GameId, Head, PlayerId, Seq, Step,
+    Table, Timestamp, Uptime,
 };
 use qipan_wire::{ApiError, Reason};
 use tokio::sync::{Semaphore, SemaphorePermit};
@@ -25,7 +25,7 @@ const MAX_COMMANDS: usize = 10_000;
 /// Enough, with the pause, for a late move to outwait the longest gap in heartbeats that is not an outage.
 const MAX_ATTEMPTS: usize = 40;
 const PAUSE: Duration = Duration::from_millis(50);
-const REVIEWS_AT_ONCE: usize = 256;
+const ADJUDICATIONS_AT_ONCE: usize = 256;
 
 pub(crate) struct Referee {
     platform: Platform,
@@ -107,7 +107,7 @@ impl Referee {
         caller: PlayerId,
         decide: impl Fn(&Table, Timestamp, &Uptime) -> Result<Decision, CorruptLog>,
     ) -> Result<Seq, ApiError> {
-        let mut is_reviewed = false;
+        let mut is_adjudicated = false;
         for attempt in 0..MAX_ATTEMPTS {
             let (table, is_fresh) = self.table(game, attempt, Some(caller)).await?;
             let (now, uptime) = self.uptime.last();
@@ -121,9 +121,9 @@ impl Referee {
                 decision => decision,
             };
             match decision {
-                Decision::Append(step) if !is_reviewed && restarts::may_have_lapsed(&table, &step) => {
-                    self.review(&[game]).await?;
-                    is_reviewed = true;
+                Decision::Append(step) if !is_adjudicated && restarts::may_have_lapsed(&table, &step) => {
+                    self.adjudicate(&[game]).await?;
+                    is_adjudicated = true;
                 }
                 Decision::Append(step) => {
                     let mut _guards = Vec::new();
@@ -142,7 +142,7 @@ impl Referee {
                 Decision::Repeat(seq) => return Ok(seq),
                 Decision::Refuse(refusal) => return Err(refusal.into()),
                 Decision::Overdue => {
-                    if self.review(&[game]).await? > 0 {
+                    if self.adjudicate(&[game]).await? > 0 {
                         tokio::time::sleep(PAUSE).await;
                     }
                 }
@@ -152,27 +152,31 @@ impl Referee {
     }
 
     /// Gives each game the credits and verdicts that are due. Returns how many games still have one to come.
-    pub(crate) async fn review(&self, games: &[GameId]) -> Result<usize, ApiError> {
+    pub(crate) async fn adjudicate(&self, games: &[GameId]) -> Result<usize, ApiError> {
         let (now, _) = self.uptime.refresh().await?;
         let present = self.platform.store.presence().present(games, now).await?;
-        let reviews = futures::stream::iter(games.iter().copied()).map(|game| {
+        let adjudications = futures::stream::iter(games.iter().copied()).map(|game| {
             let present = present.get(&game).copied().unwrap_or_default();
             async move {
-                contain(game, self.review_one(game, present)).await.unwrap_or_else(|error| {
-                    tracing::warn!(%game, %error, "a game was not reviewed");
+                contain(game, self.adjudicate_one(game, present)).await.unwrap_or_else(|error| {
+                    tracing::warn!(%game, %error, "a game was not adjudicated");
                     false
                 })
             }
         });
-        Ok(reviews.buffer_unordered(REVIEWS_AT_ONCE).filter(|is_done| std::future::ready(!is_done)).count().await)
+        Ok(adjudications
+            .buffer_unordered(ADJUDICATIONS_AT_ONCE)
+            .filter(|is_done| std::future::ready(!is_done))
+            .count()
+            .await)
     }
 
-    async fn review_one(&self, game: GameId, present: SeatSet) -> Result<bool, ApiError> {
+    async fn adjudicate_one(&self, game: GameId, present: SeatSet) -> Result<bool, ApiError> {
         for attempt in 0..2 {
             let (table, is_fresh) = self.table(game, attempt, None).await?;
             let (now, uptime) = self.uptime.now().await?;
-            match table.review(now, &uptime, present)? {
-                Review::Append(step) => {
+            match table.adjudicate(now, &uptime, present)? {
+                Adjudication::Append(step) => {
                     let deadline = table.summary().deadline.filter(|_| is_plain_verdict(&step));
                     if self.commit(game, table.head(), *step).await? {
                         if let Some(deadline) = deadline {
@@ -182,8 +186,8 @@ impl Referee {
                     }
                 }
                 _ if !is_fresh => {}
-                Review::Nothing => return Ok(true),
-                Review::Wait => break,
+                Adjudication::Nothing => return Ok(true),
+                Adjudication::Wait => break,
             }
         }
         Ok(false)

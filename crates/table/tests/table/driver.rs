@@ -2,8 +2,9 @@
 
 use qipan_games::{FastChance, Millis, Seat, SeatSet, Seed, TimeControl, Viewer, registry};
 use qipan_table::{
-    Answer, Audience, Charter, ClockReading, Command, Correction, Decision, Entry, GameId, Grounds, Intent, OfferKind,
-    Outage, PlayerId, Refusal, RequestId, Review, SeatStatus, Seq, Step, Table, Terms, Timestamp, Uptime, Uuid,
+    Adjudication, Answer, Audience, Charter, ClockReading, Command, Correction, Decision, Entry, GameId, Grounds,
+    Intent, OfferKind, Outage, PlayerId, Refusal, RequestId, SeatStatus, Seq, Step, Table, Terms, Timestamp, Uptime,
+    Uuid,
 };
 
 pub const SECOND: i64 = 1000;
@@ -229,30 +230,30 @@ impl Driver {
         self
     }
 
-    pub fn review(&mut self) -> Verdict {
-        match self.table.review(Timestamp(self.now), &self.uptime(), self.present).unwrap() {
-            Review::Nothing => Verdict::Nothing,
-            Review::Wait => Verdict::Wait,
-            Review::Append(step) => {
+    pub fn adjudicate(&mut self) -> Verdict {
+        match self.table.adjudicate(Timestamp(self.now), &self.uptime(), self.present).unwrap() {
+            Adjudication::Nothing => Verdict::Nothing,
+            Adjudication::Wait => Verdict::Wait,
+            Adjudication::Append(step) => {
                 self.commit(*step);
                 Verdict::Appended
             }
         }
     }
 
-    /// Reviews with only these seats connected.
+    /// Adjudicates with only these seats connected.
     pub fn connected(&mut self, present: &[usize]) -> Verdict {
         self.present = seats(present);
-        self.review()
+        self.adjudicate()
     }
 
     /// Checks that the next verdict comes at this instant and no sooner, and logs it.
     #[track_caller]
     pub fn expect_verdict_at(&mut self, instant: i64) -> &mut Self {
         assert_eq!(self.deadline(), Some(instant));
-        assert_eq!(self.at(instant - 1).review(), Verdict::Nothing);
+        assert_eq!(self.at(instant - 1).adjudicate(), Verdict::Nothing);
         assert!(!self.is_overdue());
-        assert_eq!(self.at(instant).review(), Verdict::Appended);
+        assert_eq!(self.at(instant).adjudicate(), Verdict::Appended);
         self
     }
 

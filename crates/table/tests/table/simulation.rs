@@ -162,11 +162,11 @@ impl Simulation {
         };
     }
 
-    /// Reviews until there is nothing more to log, which must be soon.
+    /// Adjudicates until there is nothing more to log, which must be soon.
     fn settle(&mut self) {
         for _ in 0..40 {
             let before = self.game.table.clone();
-            match self.game.review() {
+            match self.game.adjudicate() {
                 Verdict::Appended => self.check(&before),
                 Verdict::Wait => {
                     let silence = self.game.now - self.game.silent_since.expect("the heartbeats are current");
@@ -182,7 +182,7 @@ impl Simulation {
                 }
             }
         }
-        panic!("reviews never come to rest");
+        panic!("adjudications never come to rest");
     }
 
     fn retry(&mut self) {

@@ -11,7 +11,7 @@ const REGROUPING: Millis = Millis::seconds(10);
 pub const PRESENCE_DELAY: Millis = Millis::seconds(1);
 
 #[derive(Debug)]
-pub enum Review {
+pub enum Adjudication {
     Nothing,
     /// A deadline has passed, but the heartbeats do not show yet that the platform was up at the time.
     Wait,
@@ -22,7 +22,7 @@ impl Table {
     /// Credits outages, then logs who has come and gone, then rules on the first deadline if it has passed, then closes
     /// the offers of those who have gone.
     /// `present` holds the seats that have a live stream now.
-    pub fn review(&self, now: Timestamp, uptime: &Uptime, present: SeatSet) -> Result<Review, CorruptLog> {
+    pub fn adjudicate(&self, now: Timestamp, uptime: &Uptime, present: SeatSet) -> Result<Adjudication, CorruptLog> {
         let mut draft = Draft::open(self, now, uptime)?;
         let (credits, now) = (draft.len(), draft.now());
         let is_down = uptime.is_down(now);
@@ -51,11 +51,11 @@ impl Table {
         }
         // An outage that is still going on is credited when it is over, not bit by bit.
         Ok(if draft.len() > credits || credits > 0 && !is_down {
-            Review::Append(Box::new(draft.close(None)))
+            Adjudication::Append(Box::new(draft.close(None)))
         } else if due.is_some() {
-            Review::Wait
+            Adjudication::Wait
         } else {
-            Review::Nothing
+            Adjudication::Nothing
         })
     }
 
