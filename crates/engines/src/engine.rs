@@ -1,6 +1,5 @@
 //! One running engine, whatever its protocol.
 
-use std::str::FromStr;
 use std::time::Duration;
 
 use qipan_games::Seat;
@@ -10,72 +9,12 @@ use crate::child::Child;
 use crate::dialect::Protocol;
 use crate::gtp::Gtp;
 use crate::uci::Uci;
-use crate::{Dialect, EngineError, Line, Score};
-
-/// A command line, split as a shell would split it. No shell runs it, so nothing in it is expanded.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Program {
-    pub(crate) path: String,
-    pub(crate) arguments: Vec<String>,
-}
-
-impl FromStr for Program {
-    type Err = &'static str;
-
-    fn from_str(command: &str) -> Result<Self, Self::Err> {
-        let mut words = shlex::split(command).ok_or("a quote is not closed")?.into_iter();
-        Ok(Self { path: words.next().ok_or("it names no program")?, arguments: words.collect() })
-    }
-}
+use crate::{Dialect, EngineError, Line, Opinion, Program, Score, Settings};
 
 impl Program {
     /// Checks that it can be started, for a caller that does not know the game yet.
     pub async fn probe(&self) -> Result<(), EngineError> {
         Child::spawn(self).map(drop)
-    }
-}
-
-/// An option of the engine's own.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Setting {
-    pub(crate) name: String,
-    pub(crate) value: String,
-}
-
-impl FromStr for Setting {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let (name, value) = text.split_once('=').unwrap_or((text, ""));
-        if name.trim().is_empty() || text.contains(char::is_control) {
-            return Err("write NAME=VALUE on one line, such as Threads=2");
-        }
-        Ok(Self { name: name.trim().to_owned(), value: value.trim().to_owned() })
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Settings {
-    pub program: Program,
-    pub options: Vec<Setting>,
-    /// How long the engine may take to start, and to answer beyond the time that it was given.
-    pub patience: Duration,
-}
-
-/// What an engine makes of one position.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Opinion {
-    /// Legal, and in canonical text. Absent if there is none, or the engine would resign.
-    pub action: Option<String>,
-    pub score: Option<Score>,
-    /// The score once that action has been played.
-    pub attainable: Option<Score>,
-}
-
-impl Opinion {
-    /// A search's score already counts on its best action.
-    pub fn searched(action: Option<String>, score: Option<Score>) -> Self {
-        Self { action, score, attainable: score }
     }
 }
 

@@ -12,11 +12,13 @@ mod judge;
 mod line;
 mod reply;
 mod score;
+mod settings;
 mod uci;
 
 pub use dialect::Dialect;
-pub use engine::{Engine, Opinion, Program, Setting, Settings};
+pub use engine::Engine;
 pub use error::EngineError;
 pub use judge::{Judgement, Mistake, judge};
 pub use line::Line;
-pub use score::Score;
+pub use score::{Opinion, Score};
+pub use settings::{Program, Setting, Settings};

@@ -23,6 +23,23 @@ pub enum Score {
     },
 }
 
+/// What an engine makes of one position.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Opinion {
+    /// Legal, and in canonical text. Absent if there is none, or the engine would resign.
+    pub action: Option<String>,
+    pub score: Option<Score>,
+    /// The score once that action has been played.
+    pub attainable: Option<Score>,
+}
+
+impl Opinion {
+    /// A search's score already counts on its best action.
+    pub fn searched(action: Option<String>, score: Option<Score>) -> Self {
+        Self { action, score, attainable: score }
+    }
+}
+
 impl Score {
     pub(crate) fn of(outcome: &Outcome) -> Self {
         Self::Over { winner: outcome.winners.first() }

@@ -7,7 +7,8 @@ pub mod benchmark;
 mod root;
 mod tree;
 
-pub use root::{Limits, Verdict, search};
+pub use root::{Verdict, search};
+pub use tree::Limits;
 
 #[cfg(test)]
 mod tests;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use qipan_games::{Chance, FastChance, Knowledge, SeatSet, State};
 
-use crate::tree::{DECISIVE, Stopped, Tree, WIN_AT_ONCE};
+use crate::tree::{DECISIVE, Limits, Stopped, Tree, WIN_AT_ONCE};
 
 const MAX_DEPTH: i32 = 40;
 /// How many states are searched where there is luck or a secret.
@@ -13,13 +13,6 @@ const WORLDS: usize = 12;
 const FEWEST_KEPT: usize = 6;
 const WIDE: usize = 100;
 const ANY: (i32, i32) = (-i32::MAX, i32::MAX);
-
-pub struct Limits<'a> {
-    /// The most positions to look at. With only this limit, a seed gives the same action on any machine.
-    pub positions: u64,
-    /// Asked every few positions.
-    pub is_late: &'a dyn Fn() -> bool,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verdict {

@@ -4,8 +4,6 @@ use std::cmp::Reverse;
 
 use qipan_games::{Chance, FastChance, Outcome, Seat, SeatSet, State};
 
-use crate::Limits;
-
 /// Beyond any evaluation. A win counts for less with each action that it takes.
 const WIN: i32 = 30_000;
 pub(crate) const DECISIVE: i32 = 20_000;
@@ -13,6 +11,13 @@ const PER_PLY: i32 = 20;
 pub(crate) const WIN_AT_ONCE: i32 = WIN - PER_PLY;
 const CAPTURES_FOLLOWED: i32 = 4;
 const POSITIONS_PER_CHECK: u64 = 32;
+
+pub struct Limits<'a> {
+    /// The most positions to look at. With only this limit, a seed gives the same action on any machine.
+    pub positions: u64,
+    /// Asked every few positions.
+    pub is_late: &'a dyn Fn() -> bool,
+}
 
 /// The limits have been reached.
 pub(crate) struct Stopped;

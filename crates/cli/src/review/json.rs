@@ -6,8 +6,7 @@ use qipan_engines::{Judgement, Mistake, Score};
 use qipan_games::Viewpoint;
 use serde_json::{Value, json};
 
-use super::show::Showing;
-use super::text::judgement;
+use super::report::Showing;
 
 pub fn document(showing: &Showing) -> Value {
     let Showing { review, summary, .. } = showing;
@@ -16,7 +15,7 @@ pub fn document(showing: &Showing) -> Value {
         listed["think_ms"] = json!(reviewed.think_ms);
         listed["remaining_ms"] = json!(reviewed.remaining_ms);
         listed["comment"] = json!(reviewed.comment);
-        listed["engine"] = json!(judgement(showing, index).map(judged));
+        listed["engine"] = json!(showing.judgement(index).map(judged));
         Some(listed)
     });
     json!({

@@ -3,6 +3,7 @@
 mod appraise;
 mod json;
 mod replay;
+mod report;
 mod show;
 mod source;
 #[cfg(test)]

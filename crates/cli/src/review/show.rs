@@ -8,11 +8,12 @@ use clap::ValueEnum;
 use qipan_client::pb;
 use qipan_engines::Program;
 use qipan_games::Viewpoint;
-use qipan_review::{Picture, Position, Review, html};
+use qipan_review::{Picture, html};
 use qipan_terminal::{args, print};
 
-use super::appraise::{Appraisal, appraise};
-use super::source::{Loaded, Source};
+use super::appraise::appraise;
+use super::report::Showing;
+use super::source::Source;
 use super::{json, text};
 use crate::engine::Tuning;
 
@@ -72,40 +73,14 @@ pub fn parse_line(text: &str) -> Result<SideLine, String> {
     if seat.is_some() { Err("an action must follow each seat".to_owned()) } else { Ok(SideLine(line)) }
 }
 
-/// All that is to be written.
-pub struct Showing {
-    pub review: Review,
-    pub viewpoint: Viewpoint,
-    pub summary: pb::GetReviewResponse,
-    pub described: pb::DescribeGameResponse,
-    pub position: Position,
-    /// How many of the position's last actions are a side line.
-    pub tried: usize,
-    pub appraisal: Option<Appraisal>,
-}
-
-impl Showing {
-    pub fn new(
-        game: Loaded,
-        viewpoint: Viewpoint,
-        ply: Option<usize>,
-        SideLine(line): &SideLine,
-    ) -> anyhow::Result<Self> {
-        let review = Review::new(game.id, &game.entries)?.annotated(game.names, game.notes);
-        let (summary, described, position) =
-            (review.summary(viewpoint)?, review.described()?, review.position(viewpoint, ply, line)?);
-        Ok(Self { review, viewpoint, summary, described, position, tried: line.len(), appraisal: None })
-    }
-
-    pub fn write(&self, form: Form, colour: bool) -> anyhow::Result<String> {
-        let Self { review, viewpoint, position, .. } = self;
-        Ok(match form {
-            Form::Text => text::page(self, colour)?.text().to_owned(),
-            Form::Json => format!("{}\n", json::document(self)),
-            Form::Html => html::page(review, &text::captions(self)?, *viewpoint, position.ply)?,
-            Form::Svg => Picture::new(review, *viewpoint)?.svg(&position.view, position.ply),
-        })
-    }
+pub fn write(showing: &Showing, form: Form, colour: bool) -> anyhow::Result<String> {
+    let Showing { review, viewpoint, position, .. } = showing;
+    Ok(match form {
+        Form::Text => text::page(showing, colour)?.text().to_owned(),
+        Form::Json => format!("{}\n", json::document(showing)),
+        Form::Html => html::page(review, &text::captions(showing)?, *viewpoint, position.ply)?,
+        Form::Svg => Picture::new(review, *viewpoint)?.svg(&position.view, position.ply),
+    })
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
@@ -118,13 +93,13 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     ensure!(!output.is_some_and(|path| args.source.is_file(path)), "the output would replace the input");
 
     let ply = args.ply.or((form == Form::Html).then_some(0));
-    let mut showing = Showing::new(args.source.load()?, args.viewpoint, ply, &args.line.clone().unwrap_or_default())?;
+    let mut showing = Showing::new(args.source.load()?, args.viewpoint, ply, &args.line.clone().unwrap_or_default().0)?;
     if let Some(program) = &args.engine {
         let settings = args.tuning.of(program);
         showing.appraisal =
             Some(args::runtime(1)?.block_on(appraise(&showing.review, &settings, args.tuning.think))?);
     }
-    let written = showing.write(form, output.is_none() && print::wants_colour())?;
+    let written = write(&showing, form, output.is_none() && print::wants_colour())?;
     match output {
         Some(path) => std::fs::write(path, written).with_context(|| format!("cannot write {}", path.display())),
         None => Ok(io::stdout().write_all(written.as_bytes())?),

@@ -5,7 +5,8 @@ use qipan_table::Timestamp;
 use qipan_terminal::testing::assert_snapshot;
 use serde_json::{Value, json};
 
-use super::show::{Form, Showing, parse_line};
+use super::report::Showing;
+use super::show::{Form, parse_line, write};
 use super::source::Loaded;
 
 fn record(text: &str) -> Loaded {
@@ -14,7 +15,8 @@ fn record(text: &str) -> Loaded {
 }
 
 fn shown(game: Loaded, viewpoint: &str, ply: Option<usize>, line: &str, form: Form) -> String {
-    Showing::new(game, viewpoint.parse().unwrap(), ply, &parse_line(line).unwrap()).unwrap().write(form, false).unwrap()
+    let showing = Showing::new(game, viewpoint.parse().unwrap(), ply, &parse_line(line).unwrap().0).unwrap();
+    write(&showing, form, false).unwrap()
 }
 
 #[test]
@@ -29,8 +31,8 @@ fn every_game_is_written_in_every_form_with_all_its_pieces() {
         let archived = random_game(game, seed, 24).unwrap();
         let standing = qipan_export::to_record(&archived).unwrap();
         let standing = standing.plies().iter().map(|ply| &ply.action).filter(|action| !action.starts_with("forfeit:"));
-        let showing = Showing::new(Loaded::of(archived).unwrap(), Viewpoint::Truth, None, &Default::default()).unwrap();
-        let written = |form| showing.write(form, false).unwrap();
+        let showing = Showing::new(Loaded::of(archived).unwrap(), Viewpoint::Truth, None, &[]).unwrap();
+        let written = |form| write(&showing, form, false).unwrap();
         let document: Value = serde_json::from_str(&written(Form::Json)).unwrap();
         let listed = document["plies"].as_array().unwrap().iter().map(|ply| ply["action"].as_str().unwrap());
         assert_eq!(listed.collect::<Vec<_>>(), standing.collect::<Vec<_>>(), "{}", game.id);

@@ -8,7 +8,7 @@ use qipan_terminal::render::{Page, Renderer};
 use qipan_wire::terms;
 
 use super::appraise::remark;
-use super::show::Showing;
+use super::report::Showing;
 
 /// Also returns the last position, which names each seat by the colour that it came to play.
 fn renderer(showing: &Showing, colour: bool) -> anyhow::Result<(Renderer, pb::GameView)> {
@@ -24,10 +24,6 @@ fn title(showing: &Showing, renderer: &Renderer, terms: &pb::Terms) -> String {
     renderer.title(terms) + &info.map(|info| format!(", revision {}", info.revision)).unwrap_or_default()
 }
 
-pub fn judgement(showing: &Showing, index: usize) -> Option<&Judgement> {
-    showing.appraisal.as_ref()?.judgements.get(index)?.as_ref()
-}
-
 pub fn page(showing: &Showing, colour: bool) -> anyhow::Result<Page> {
     let ((renderer, last), summary, mut page) = (renderer(showing, colour)?, &showing.summary, Page::default());
     let quote = |page: &mut Page, comment: &str| comment.lines().for_each(|line| page.line(format!("    | {line}")));
@@ -40,7 +36,7 @@ pub fn page(showing: &Showing, colour: bool) -> anyhow::Result<Page> {
         let think = reviewed.think_ms.map(|ms| format!("{:.1} s", f64::from(ms) / 1000.0));
         let left = reviewed.remaining_ms.map(|ms| format!(", {} left", clock_text(ms.into())));
         parts.extend(think.map(|think| format!("[{think}{}]", left.unwrap_or_default())));
-        if let Some(judged) = judgement(showing, index) {
+        if let Some(judged) = showing.judgement(index) {
             parts.push(judged.score.to_string());
             parts.extend(judged.mistake.map(|mistake| format!("{} {}", mistake.symbol(), remark(judged))));
         }

@@ -1,6 +1,7 @@
 //! Five in a row on 15x15: the play that gomoku and renju share.
 
 use super::colour::{Colour, Stones};
+use super::five_board::{ALL, GRID};
 use super::fouls::{self, Foul};
 use super::lines::Lines;
 use super::points::Points;
@@ -8,8 +9,6 @@ use super::surface::{Surface, winner_at_start};
 use crate::kit::Grid;
 use crate::{Cell, Outcome, Seat, SetupError, View};
 
-pub(super) const GRID: Grid = Grid::new(15, 15);
-pub(super) const ALL: Points = Points::first(GRID.size());
 /// The word in position text for seats that have changed colours.
 pub(super) const SWAPPED: &str = "swapped";
 

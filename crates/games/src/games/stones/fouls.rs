@@ -1,7 +1,7 @@
 //! Black's forbidden points in renju.
 
 use super::colour::{Colour, Stones};
-use super::five::{ALL, GRID};
+use super::five_board::{ALL, GRID};
 use super::points::Points;
 use super::surface::Surface;
 use crate::Cell;

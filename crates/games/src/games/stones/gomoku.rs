@@ -1,6 +1,7 @@
 //! Gomoku: freestyle, with a swap after three stones, or with renju's forbidden points.
 
-use super::five::{Five, GRID, SWAPPED};
+use super::five::{Five, SWAPPED};
+use super::five_board::GRID;
 use super::square;
 use super::surface::check_empty;
 use crate::kit::fen;

@@ -3,6 +3,7 @@
 mod colour;
 pub(super) mod connect6;
 mod five;
+mod five_board;
 mod fouls;
 pub(super) mod go;
 mod goban;

@@ -17,6 +17,8 @@ use crate::text::TagNames;
 
 /// Names the game by its id, and marks the text format.
 const GAME_TAG: &str = "QipanGame";
+/// Tags that only say how to read the game, or that a writer works out again.
+const CONSUMED: [&str; 5] = [GAME_TAG, "Result", "FEN", "SetUp", "PlyCount"];
 const SEAT_TAG: &str = "Seat";
 const THINK_COMMAND: &str = "[%emt";
 /// The values of `Termination` that are reasons.
@@ -50,4 +52,11 @@ pub(super) fn read_result(text: &str) -> Option<Ending> {
             (first + second > 8.0).then(|| Ending::by_lead(first - second, ""))
         }
     }
+}
+
+fn is_reserved(style: Option<Style>, name: &str) -> bool {
+    let names_notation = style.is_some() && ["Variant", "Format"].iter().any(|known| known.eq_ignore_ascii_case(name));
+    names_notation
+        || seat_of_tag(style, name).is_some()
+        || CONSUMED.iter().any(|known| known.eq_ignore_ascii_case(name))
 }

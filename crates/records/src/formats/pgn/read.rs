@@ -2,15 +2,13 @@
 
 use super::scan::{Scanner, Sheet};
 use super::write::is_own_layout;
-use super::{GAME_TAG, TERMINATIONS, escape, read_result, seat_of_tag};
+use super::{CONSUMED, GAME_TAG, TERMINATIONS, escape, read_result, seat_of_tag};
 use crate::formats::{Games, Holding, Input, PGN, Style, transcript};
 use crate::notation::chess::San;
 use crate::notation::xiangqi;
 use crate::text::quoted;
 use crate::{Draft, Fault, Record};
 
-/// Tags that only say how to read the game, or that a writer works out again.
-const CONSUMED: [&str; 5] = [GAME_TAG, "Result", "FEN", "SetUp", "PlyCount"];
 /// Spelt as here whatever their case in the file.
 const WELL_KNOWN: [&str; 5] = ["Event", "Site", "Date", "Round", "Termination"];
 
@@ -119,11 +117,4 @@ pub(crate) fn fill<'a>(mut draft: Draft<'a>, sheet: Sheet<'a>, holding: Option<&
     draft.had_side_lines = sheet.had_side_lines;
     draft.remarks.extend(sheet.remarks);
     Ok(draft)
-}
-
-pub(super) fn is_reserved(style: Option<Style>, name: &str) -> bool {
-    let names_notation = style.is_some() && ["Variant", "Format"].iter().any(|known| known.eq_ignore_ascii_case(name));
-    names_notation
-        || seat_of_tag(style, name).is_some()
-        || CONSUMED.iter().any(|known| known.eq_ignore_ascii_case(name))
 }

@@ -2,9 +2,8 @@
 
 use qipan_games::{Millis, Seat};
 
-use super::read::is_reserved;
 use super::scan::Sheet;
-use super::{GAME_TAG, SEAT_TAG, TERMINATIONS, THINK_COMMAND, escape};
+use super::{GAME_TAG, SEAT_TAG, TERMINATIONS, THINK_COMMAND, escape, is_reserved};
 use crate::formats::{Export, Style};
 use crate::notation::Notation;
 use crate::notation::chess::San;

@@ -3,7 +3,8 @@
 mod opening;
 
 use self::opening::Symmetries;
-use super::five::{Five, GRID, SWAPPED};
+use super::five::{Five, SWAPPED};
+use super::five_board::GRID;
 use super::points::Points;
 use super::square::{self, Pair};
 use super::surface::{Passes, check_empty};

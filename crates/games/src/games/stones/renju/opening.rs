@@ -2,7 +2,7 @@
 
 use crate::Cell;
 use crate::games::stones::colour::{Colour, Stones};
-use crate::games::stones::five::{ALL, GRID};
+use crate::games::stones::five_board::{ALL, GRID};
 use crate::games::stones::points::Points;
 
 const MIDDLE: i32 = GRID.files() / 2;

@@ -1,0 +1,38 @@
+//! All that `qipan review` has to show, whatever the format.
+
+use qipan_client::pb;
+use qipan_engines::Judgement;
+use qipan_games::Viewpoint;
+use qipan_review::{Position, Review};
+
+use super::appraise::Appraisal;
+use super::source::Loaded;
+
+pub struct Showing {
+    pub review: Review,
+    pub viewpoint: Viewpoint,
+    pub summary: pb::GetReviewResponse,
+    pub described: pb::DescribeGameResponse,
+    pub position: Position,
+    /// How many of the position's last actions are a side line.
+    pub tried: usize,
+    pub appraisal: Option<Appraisal>,
+}
+
+impl Showing {
+    pub fn new(
+        game: Loaded,
+        viewpoint: Viewpoint,
+        ply: Option<usize>,
+        line: &[pb::SideAction],
+    ) -> anyhow::Result<Self> {
+        let review = Review::new(game.id, &game.entries)?.annotated(game.names, game.notes);
+        let (summary, described, position) =
+            (review.summary(viewpoint)?, review.described()?, review.position(viewpoint, ply, line)?);
+        Ok(Self { review, viewpoint, summary, described, position, tried: line.len(), appraisal: None })
+    }
+
+    pub fn judgement(&self, index: usize) -> Option<&Judgement> {
+        self.appraisal.as_ref()?.judgements.get(index)?.as_ref()
+    }
+}
