@@ -28,7 +28,7 @@ pub struct Args {
     seed: u64,
 }
 
-struct Entrant {
+struct Variant {
     name: String,
     game: &'static Game,
     options: Options,
@@ -37,12 +37,12 @@ struct Entrant {
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let every_game = || registry::all().iter().map(|game| game.id.to_owned()).collect();
     let names: Vec<_> = if args.kinds.is_empty() { every_game() } else { args.kinds.clone() };
-    let entrants = names.into_iter().map(entrant).collect::<anyhow::Result<Vec<_>>>()?;
-    let (next, bar) = (AtomicUsize::new(0), indicatif::ProgressBar::new(entrants.len() as u64));
+    let variants = names.into_iter().map(variant).collect::<anyhow::Result<Vec<_>>>()?;
+    let (next, bar) = (AtomicUsize::new(0), indicatif::ProgressBar::new(variants.len() as u64));
     let work = || {
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        let taken = indices.map_while(|index| Some((index, entrants.get(index)?)));
-        taken.map(|(index, entrant)| (index, row(entrant, args))).inspect(|_| bar.inc(1)).collect::<Vec<_>>()
+        let taken = indices.map_while(|index| Some((index, variants.get(index)?)));
+        taken.map(|(index, variant)| (index, row(variant, args))).inspect(|_| bar.inc(1)).collect::<Vec<_>>()
     };
     let threads = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
     let rows = std::thread::scope(|scope| {
@@ -57,16 +57,16 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     rows.into_iter().try_for_each(|(_, row)| Ok(print::say(row?)?))
 }
 
-fn entrant(name: String) -> anyhow::Result<Entrant> {
+fn variant(name: String) -> anyhow::Result<Variant> {
     let mut parts = name.split(',');
     let game = registry::find(parts.next().unwrap_or_default())?;
     let given = parts.map(|part| part.split_once('=').with_context(|| format!("{part:?} must be NAME=VALUE")));
     let options = game.options(given.collect::<anyhow::Result<Vec<_>>>()?)?;
     game.layout(&options)?;
-    Ok(Entrant { name, game, options })
+    Ok(Variant { name, game, options })
 }
 
-fn row(Entrant { name, game, options }: &Entrant, args: &Args) -> anyhow::Result<String> {
+fn row(Variant { name, game, options }: &Variant, args: &Args) -> anyhow::Result<String> {
     let (seats, mut games) = (game.layout(options)?.seats(), Vec::<Played>::new());
     let plies = |games: &[Played]| games.iter().map(|game| game.plies).sum::<u32>();
     for number in 0..args.games.unwrap_or(100) {

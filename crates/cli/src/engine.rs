@@ -7,7 +7,7 @@ use qipan_engines::{Program, Setting, Settings};
 const LONGEST: Duration = Duration::from_secs(6 * 3600);
 
 #[derive(clap::Args)]
-pub struct Tuning {
+pub struct EngineArgs {
     /// Set one of the engine's options; may be repeated
     #[arg(long = "set", value_name = "NAME=VALUE", requires = "engine")]
     settings: Vec<Setting>,
@@ -19,8 +19,8 @@ pub struct Tuning {
     patience: Duration,
 }
 
-impl Tuning {
-    pub fn of(&self, program: &Program) -> Settings {
+impl EngineArgs {
+    pub fn settings(&self, program: &Program) -> Settings {
         Settings { program: program.clone(), options: self.settings.clone(), patience: self.patience }
     }
 }

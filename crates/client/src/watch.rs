@@ -37,7 +37,7 @@ pub enum Change {
     Interrupted(Error),
 }
 
-enum Link {
+enum StreamState {
     /// Kept here, not in [`GameWatch::next`]'s future, so that dropping that loses no progress.
     Opening(BoxFuture<'static, Result<Stream, Error>>),
     Open(Box<Stream>),
@@ -50,11 +50,11 @@ pub struct GameWatch {
     game_id: String,
     viewpoint: Option<pb::Viewpoint>,
     view: pb::GameView,
-    link: Link,
+    link: StreamState,
     backoff: Backoff,
-    heard_at: Instant,
+    last_message_at: Instant,
     /// Set again only when it rings, which spares a timer for each message.
-    alarm: Pin<Box<Sleep>>,
+    silence_timer: Pin<Box<Sleep>>,
 }
 
 impl Client {
@@ -73,10 +73,10 @@ impl Client {
             game_id: game_id.to_owned(),
             viewpoint: viewpoint.map(|kind| pb::Viewpoint { kind: Some(kind) }),
             view: pb::GameView::default(),
-            link: Link::Closed,
+            link: StreamState::Closed,
             backoff: Backoff::default(),
-            heard_at: Instant::now(),
-            alarm: Box::pin(sleep(self.policy.silence)),
+            last_message_at: Instant::now(),
+            silence_timer: Box::pin(sleep(self.policy.silence)),
         };
         watch.reopen(None);
         watch.until(|view| view.table.is_some()).await?;
@@ -117,17 +117,17 @@ impl GameWatch {
     pub async fn next(&mut self) -> Result<Option<Change>, Error> {
         loop {
             let error = match self.step().await {
-                Ok(None) if !matches!(self.link, Link::Closed) => continue,
+                Ok(None) if !matches!(self.link, StreamState::Closed) => continue,
                 Ok(change) => return Ok(change),
                 Err(error) => error,
             };
-            let is_news = !self.backoff.has_begun() && error.reason() != Some(Reason::GameStarting);
+            let is_first_failure = !self.backoff.has_begun() && error.reason() != Some(Reason::GameStarting);
             let Some(pause) = self.backoff.pause_after(&error, &self.client) else {
-                self.link = Link::Closed;
+                self.link = StreamState::Closed;
                 return Err(error);
             };
             self.reopen(Some(pause));
-            if is_news {
+            if is_first_failure {
                 return Ok(Some(Change::Interrupted(error)));
             }
         }
@@ -154,7 +154,7 @@ impl GameWatch {
             after_seq: self.table().seq,
             after_time_ms: self.view.table.as_ref().map(|table| table.time_ms),
         };
-        self.link = Link::Opening(Box::pin(async move {
+        self.link = StreamState::Opening(Box::pin(async move {
             if let Some(pause) = pause {
                 sleep(pause).await;
             }
@@ -166,19 +166,19 @@ impl GameWatch {
     async fn step(&mut self) -> Result<Option<Change>, Error> {
         let silence = self.client.policy.silence;
         match &mut self.link {
-            Link::Closed => {}
-            Link::Opening(opening) => {
-                self.link = Link::Open(Box::new(opening.await?));
-                self.heard_at = Instant::now();
+            StreamState::Closed => {}
+            StreamState::Opening(opening) => {
+                self.link = StreamState::Open(Box::new(opening.await?));
+                self.last_message_at = Instant::now();
             }
-            Link::Open(stream) => tokio::select! {
+            StreamState::Open(stream) => tokio::select! {
                 biased;
                 message = stream.message() => return self.take(message?),
-                () = &mut self.alarm => {
-                    if self.heard_at.elapsed() >= silence {
+                () = &mut self.silence_timer => {
+                    if self.last_message_at.elapsed() >= silence {
                         return Err(Error::Silent(silence));
                     }
-                    self.alarm.as_mut().reset(self.heard_at + silence);
+                    self.silence_timer.as_mut().reset(self.last_message_at + silence);
                 }
             },
         }
@@ -187,7 +187,7 @@ impl GameWatch {
 
     fn take(&mut self, message: Option<pb::WatchGameResponse>) -> Result<Option<Change>, Error> {
         let Some(message) = message else {
-            self.link = Link::Closed;
+            self.link = StreamState::Closed;
             return self.outcome().map(|_| None).ok_or(Error::Ended);
         };
         let change = match message.kind {
@@ -198,7 +198,7 @@ impl GameWatch {
             Some(Kind::Update(update)) => Some(Change::Update(update::apply(&mut self.view, update)?)),
             Some(Kind::Heartbeat(_)) | None => None,
         };
-        self.heard_at = Instant::now();
+        self.last_message_at = Instant::now();
         self.backoff = Backoff::default();
         Ok(change)
     }

@@ -14,12 +14,12 @@ use crate::{EngineError, Program};
 const MAX_LINE_BYTES: u64 = 64 << 10;
 const KEPT_STDERR_BYTES: usize = 1024;
 /// How long a process that has closed its output is given to finish saying why.
-const LAST_WORDS: Duration = Duration::from_secs(2);
+const STDERR_WAIT: Duration = Duration::from_secs(2);
 
 /// Kills and waits when it is dropped. Tokio's own child would be reaped only while its runtime lasts.
-struct Reaped(process::Child);
+struct KillOnDrop(process::Child);
 
-impl Drop for Reaped {
+impl Drop for KillOnDrop {
     fn drop(&mut self) {
         // These fail only if it is gone already.
         self.0.kill().and_then(|()| self.0.wait()).ok();
@@ -30,10 +30,10 @@ pub(crate) struct Child {
     input: ChildStdin,
     output: BufReader<ChildStdout>,
     /// Ends with the last line of the standard error.
-    last_words: Option<JoinHandle<String>>,
+    last_error_line: Option<JoinHandle<String>>,
     /// The name of the last command, for errors.
     asked: String,
-    _process: Reaped,
+    _process: KillOnDrop,
 }
 
 impl Child {
@@ -49,7 +49,7 @@ impl Child {
         for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"QIPAN_")) {
             command.env_remove(name);
         }
-        let mut process = Reaped(command.spawn()?);
+        let mut process = KillOnDrop(command.spawn()?);
         let pipes = (process.0.stdin.take(), process.0.stdout.take(), process.0.stderr.take());
         let (Some(input), Some(output), Some(errors)) = pipes else {
             return Err(std::io::ErrorKind::NotConnected.into());
@@ -57,7 +57,7 @@ impl Child {
         Ok(Self {
             input: ChildStdin::from_std(input)?,
             output: BufReader::new(ChildStdout::from_std(output)?),
-            last_words: Some(tokio::spawn(last_line(ChildStderr::from_std(errors)?))),
+            last_error_line: Some(tokio::spawn(last_line(ChildStderr::from_std(errors)?))),
             asked: String::new(),
             _process: process,
         })
@@ -86,11 +86,11 @@ impl Child {
     }
 
     async fn stopped(&mut self) -> EngineError {
-        let said = match &mut self.last_words {
-            Some(reading) => timeout(LAST_WORDS, reading).await.ok().and_then(Result::ok),
+        let said = match &mut self.last_error_line {
+            Some(reading) => timeout(STDERR_WAIT, reading).await.ok().and_then(Result::ok),
             None => None,
         };
-        self.last_words.take().inspect(JoinHandle::abort);
+        self.last_error_line.take().inspect(JoinHandle::abort);
         let said = said.filter(|said| !said.is_empty()).map(|said| format!(", saying: {said}"));
         EngineError::Stopped(format!(" at `{}`{}", self.asked, said.unwrap_or_default()))
     }
@@ -98,7 +98,7 @@ impl Child {
 
 impl Drop for Child {
     fn drop(&mut self) {
-        self.last_words.take().inspect(JoinHandle::abort);
+        self.last_error_line.take().inspect(JoinHandle::abort);
     }
 }
 

@@ -9,7 +9,7 @@ use crate::child::Child;
 use crate::dialect::Protocol;
 use crate::gtp::Gtp;
 use crate::uci::Uci;
-use crate::{Dialect, EngineError, Line, Opinion, Program, Score, Settings};
+use crate::{Dialect, EngineError, Evaluation, Line, Program, Score, Settings};
 
 impl Program {
     /// Checks that it can be started, for a caller that does not know the game yet.
@@ -62,30 +62,30 @@ impl Engine {
             Session::Uci(uci) => timeout(limit, uci.search(child, (line, known), seat, think)).await,
             Session::Gtp(gtp) => timeout(limit, gtp.choose(child, (line, known), seat, think)).await,
         };
-        let opinion = asked.unwrap_or_else(|_| Err(child.silent(limit)))?;
-        line.check(seat, &opinion.action.ok_or(EngineError::Resigned)?)
+        let evaluation = asked.unwrap_or_else(|_| Err(child.silent(limit)))?;
+        line.check(seat, &evaluation.action.ok_or(EngineError::Resigned)?)
     }
 
     /// The score of the line's last position, and the best action there.
-    pub async fn appraise(&mut self, line: &Line, think: Duration) -> Result<Opinion, EngineError> {
+    pub async fn evaluate(&mut self, line: &Line, think: Duration) -> Result<Evaluation, EngineError> {
         let (child, limit, seat) = (&mut self.child, think.saturating_add(self.patience), line.state.to_act().first());
         let asked = match (&mut self.session, &line.known, seat) {
             // A count by the rules may take dead stones for living ones, so the engine is asked even at the end.
             (Session::Gtp(gtp), Some(known), _) => {
-                timeout(limit, gtp.appraise(child, (line, known), seat, think)).await
+                timeout(limit, gtp.evaluate(child, (line, known), seat, think)).await
             }
-            (_, _, None) => return Ok(Opinion::searched(None, line.state.outcome().map(Score::of))),
+            (_, _, None) => return Ok(Evaluation::searched(None, line.state.outcome().map(Score::of))),
             (Session::Uci(uci), Some(known), Some(seat)) => {
                 timeout(limit, uci.search(child, (line, known), seat, think)).await
             }
             (_, None, Some(seat)) => {
                 let action = line.winning_action(seat);
                 let score = action.is_some().then_some(Score::Mate { winner: seat, within: Some(1) });
-                return Ok(Opinion::searched(action, score));
+                return Ok(Evaluation::searched(action, score));
             }
         };
-        let Opinion { action, score, attainable } = asked.unwrap_or_else(|_| Err(child.silent(limit)))?;
+        let Evaluation { action, score, attainable } = asked.unwrap_or_else(|_| Err(child.silent(limit)))?;
         let action = action.zip(seat).map(|(action, seat)| line.check(seat, &action)).transpose()?;
-        Ok(Opinion { action, score, attainable })
+        Ok(Evaluation { action, score, attainable })
     }
 }

@@ -6,9 +6,9 @@ use qipan_games::{Seat, Side};
 
 use crate::child::Child;
 use crate::error::quoted;
-use crate::line::Known;
+use crate::line::EngineGame;
 use crate::reply::{gtp_lead, gtp_status};
-use crate::{EngineError, Line, Opinion, Score, Setting};
+use crate::{EngineError, Evaluation, Line, Score, Setting};
 
 const MAX_REPLY_BYTES: usize = 64 << 10;
 /// Begins the action that marks dead stones.
@@ -41,10 +41,10 @@ impl Gtp {
     pub async fn choose(
         &mut self,
         child: &mut Child,
-        (line, known): (&Line, &Known),
+        (line, known): (&Line, &EngineGame),
         seat: Seat,
         think: Duration,
-    ) -> Result<Opinion, EngineError> {
+    ) -> Result<Evaluation, EngineError> {
         self.set_up(child, line, known).await?;
         let is_disputed = line.state.true_view().facts.contains(&("phase", "disputed".to_owned()));
         let must_clean_up = line.options.text("dead-stones") == "stay" || is_disputed;
@@ -55,23 +55,23 @@ impl Gtp {
             self.generate(child, if must_clean_up && self.knows(CLEAN_UP) { CLEAN_UP } else { "genmove" }, seat, think)
                 .await?
         };
-        Ok(Opinion { action, ..Opinion::default() })
+        Ok(Evaluation { action, ..Evaluation::default() })
     }
 
-    pub async fn appraise(
+    pub async fn evaluate(
         &mut self,
         child: &mut Child,
-        (line, known): (&Line, &Known),
+        (line, known): (&Line, &EngineGame),
         seat: Option<Seat>,
         think: Duration,
-    ) -> Result<Opinion, EngineError> {
+    ) -> Result<Evaluation, EngineError> {
         self.set_up(child, line, known).await?;
         let score = self.count(child).await?;
         let Some(seat) = seat.filter(|seat| !is_marking(line, *seat)) else {
-            return Ok(Opinion { score, ..Opinion::default() });
+            return Ok(Evaluation { score, ..Evaluation::default() });
         };
         let Some(action) = self.generate(child, "genmove", seat, think).await? else {
-            return Ok(Opinion { score, ..Opinion::default() });
+            return Ok(Evaluation { score, ..Evaluation::default() });
         };
         // A count may ignore whose turn it is, so an action is compared with the count after the engine's own.
         let attainable = self.count(child).await?;
@@ -79,7 +79,7 @@ impl Gtp {
             ask(child, "undo").await?;
             self.board.pop();
         }
-        Ok(Opinion { action: Some(action), score, attainable })
+        Ok(Evaluation { action: Some(action), score, attainable })
     }
 
     async fn count(&self, child: &mut Child) -> Result<Option<Score>, EngineError> {
@@ -109,7 +109,7 @@ impl Gtp {
         Ok(Some(point))
     }
 
-    async fn set_up(&mut self, child: &mut Child, line: &Line, known: &Known) -> Result<(), EngineError> {
+    async fn set_up(&mut self, child: &mut Child, line: &Line, known: &EngineGame) -> Result<(), EngineError> {
         let (size, komi) = (line.options.text("size"), line.options.text("komi"));
         let mut wanted = vec![format!("boardsize {size}"), "clear_board".to_owned(), format!("komi {komi}")];
         // Handicap stones are played like any others, since some engines would add to the komi for them.

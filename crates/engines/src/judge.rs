@@ -3,7 +3,7 @@
 use qipan_games::Seat;
 
 use crate::gtp::MARKS;
-use crate::{Dialect, Opinion, Score};
+use crate::{Dialect, Evaluation, Score};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mistake {
@@ -47,12 +47,18 @@ pub struct Judgement {
 }
 
 /// `None` if the engine gave no score after the action. The engine's own choice is never a mistake.
-pub fn judge(dialect: &Dialect, seat: Seat, action: &str, before: &Opinion, after: &Opinion) -> Option<Judgement> {
+pub fn judge(
+    dialect: &Dialect,
+    seat: Seat,
+    action: &str,
+    before: &Evaluation,
+    after: &Evaluation,
+) -> Option<Judgement> {
     let (score, best) = (after.score?, before.action.clone());
     let chance = score.chance(dialect);
     let fall = before.attainable.map_or(0.0, |before| before.chance(dialect) - chance);
-    let is_beyond_blame = best.as_deref() == Some(action) || action.starts_with(MARKS);
-    let loss = if is_beyond_blame { 0.0 } else { if seat == Seat::FIRST { fall } else { -fall }.max(0.0) };
+    let is_exempt = best.as_deref() == Some(action) || action.starts_with(MARKS);
+    let loss = if is_exempt { 0.0 } else { if seat == Seat::FIRST { fall } else { -fall }.max(0.0) };
     let mistake = GRADES.into_iter().find(|(least, _)| loss >= *least).map(|(_, mistake)| mistake);
     Some(Judgement { score, chance, best, loss, mistake })
 }

@@ -20,5 +20,5 @@ pub use engine::Engine;
 pub use error::EngineError;
 pub use judge::{Judgement, Mistake, judge};
 pub use line::Line;
-pub use score::{Opinion, Score};
+pub use score::{Evaluation, Score};
 pub use settings::{Program, Setting, Settings};

@@ -19,12 +19,12 @@ pub struct Line {
     /// Under the game's own rules.
     pub(crate) state: State,
     /// Absent while the position is one that engines' rules do not have, such as with a general left to be taken.
-    pub(crate) known: Option<Known>,
+    pub(crate) known: Option<EngineGame>,
 }
 
 /// The actions since the last that engines' rules forbid.
 #[derive(Clone, Debug)]
-pub(crate) struct Known {
+pub(crate) struct EngineGame {
     pub start: State,
     pub played: Vec<(Seat, String)>,
     now: State,
@@ -55,7 +55,7 @@ impl Line {
 
     fn begin_here(&mut self) {
         let start = self.game.start(&self.options, Some(&self.state.position()), &mut no_chance()).ok();
-        self.known = start.map(|start| Known { now: start.clone(), start, played: Vec::new() });
+        self.known = start.map(|start| EngineGame { now: start.clone(), start, played: Vec::new() });
     }
 
     pub(crate) fn board(&self) -> Result<Board, EngineError> {

@@ -2,7 +2,7 @@
 
 /// One line of UCI or USI.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Said<'a> {
+pub enum Message<'a> {
     Name(&'a str),
     /// An option that can be set, with the values of a choice.
     Option {
@@ -20,23 +20,23 @@ pub enum Said<'a> {
     Other,
 }
 
-pub fn said(line: &str) -> Said<'_> {
+pub fn parse_uci(line: &str) -> Message<'_> {
     let words: Vec<_> = line.split_whitespace().collect();
     match words[..] {
-        ["id", "name", ..] => Said::Name(line.split_once("name").map_or("", |(_, name)| name.trim())),
+        ["id", "name", ..] => Message::Name(line.split_once("name").map_or("", |(_, name)| name.trim())),
         ["option", "name", ref rest @ ..] => {
             let (name, rest) = rest.split_at(rest.iter().position(|word| *word == "type").unwrap_or(rest.len()));
             let choices = rest.windows(2).filter(|pair| pair[0] == "var").map(|pair| pair[1]).collect();
-            Said::Option { name: name.join(" "), choices }
+            Message::Option { name: name.join(" "), choices }
         }
-        ["bestmove", best, ..] => Said::Best(best),
-        ["bestmove"] => Said::Best(""),
-        ["info", ref rest @ ..] => score(rest).unwrap_or(Said::Other),
-        _ => Said::Other,
+        ["bestmove", best, ..] => Message::Best(best),
+        ["bestmove"] => Message::Best(""),
+        ["info", ref rest @ ..] => score(rest).unwrap_or(Message::Other),
+        _ => Message::Other,
     }
 }
 
-fn score(words: &[&str]) -> Option<Said<'static>> {
+fn score(words: &[&str]) -> Option<Message<'static>> {
     // All that follows `string` is free text.
     let words = words.split(|word| *word == "string").next()?;
     let after = |key: &str| words.iter().position(|word| *word == key).map(|at| &words[at + 1..]);
@@ -46,10 +46,10 @@ fn score(words: &[&str]) -> Option<Said<'static>> {
     match *after("score")? {
         // A search that was cut short says only that the score is beyond this.
         [_, _, "lowerbound" | "upperbound", ..] => None,
-        ["cp", number, ..] => number.parse().ok().map(Said::Centipawns),
-        ["mate", sign @ ("+" | "-"), ..] => Some(Said::Mate { wins: sign == "+", within: None }),
+        ["cp", number, ..] => number.parse().ok().map(Message::Centipawns),
+        ["mate", sign @ ("+" | "-"), ..] => Some(Message::Mate { wins: sign == "+", within: None }),
         ["mate", number, ..] => {
-            number.parse().ok().map(|moves: i32| Said::Mate { wins: moves > 0, within: Some(moves.unsigned_abs()) })
+            number.parse().ok().map(|moves: i32| Message::Mate { wins: moves > 0, within: Some(moves.unsigned_abs()) })
         }
         _ => None,
     }
@@ -90,20 +90,20 @@ mod tests {
 
     #[test]
     fn only_the_best_lines_exact_score_counts() {
-        assert_eq!(said("info depth 9  multipv 1 score cp -31 nodes 5 pv e2e4"), Said::Centipawns(-31));
-        assert_eq!(said("info score mate -3"), Said::Mate { wins: false, within: Some(3) });
-        assert_eq!(said("info depth 0 score mate 0"), Said::Mate { wins: false, within: Some(0) });
-        assert_eq!(said("info score mate + pv G*5b"), Said::Mate { wins: true, within: None });
+        assert_eq!(parse_uci("info depth 9  multipv 1 score cp -31 nodes 5 pv e2e4"), Message::Centipawns(-31));
+        assert_eq!(parse_uci("info score mate -3"), Message::Mate { wins: false, within: Some(3) });
+        assert_eq!(parse_uci("info depth 0 score mate 0"), Message::Mate { wins: false, within: Some(0) });
+        assert_eq!(parse_uci("info score mate + pv G*5b"), Message::Mate { wins: true, within: None });
         for ignored in ["multipv 2 score cp 9", "score cp 9 lowerbound", "string score cp 9", "score cp", "score cp x"]
         {
-            assert_eq!(said(&format!("info {ignored}")), Said::Other);
+            assert_eq!(parse_uci(&format!("info {ignored}")), Message::Other);
         }
     }
 
     #[test]
     fn an_options_name_may_have_spaces() {
-        let option = Said::Option { name: "Analysis Contempt".to_owned(), choices: vec!["Both", "Off"] };
-        assert_eq!(said("option name Analysis Contempt type combo default Both var Both var Off"), option);
+        let option = Message::Option { name: "Analysis Contempt".to_owned(), choices: vec!["Both", "Off"] };
+        assert_eq!(parse_uci("option name Analysis Contempt type combo default Both var Both var Off"), option);
     }
 
     #[test]

@@ -25,7 +25,7 @@ pub enum Score {
 
 /// What an engine makes of one position.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Opinion {
+pub struct Evaluation {
     /// Legal, and in canonical text. Absent if there is none, or the engine would resign.
     pub action: Option<String>,
     pub score: Option<Score>,
@@ -33,7 +33,7 @@ pub struct Opinion {
     pub attainable: Option<Score>,
 }
 
-impl Opinion {
+impl Evaluation {
     /// A search's score already counts on its best action.
     pub fn searched(action: Option<String>, score: Option<Score>) -> Self {
         Self { action, score, attainable: score }

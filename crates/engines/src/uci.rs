@@ -7,9 +7,9 @@ use qipan_games::Seat;
 use crate::child::Child;
 use crate::dialect::Protocol;
 use crate::error::quoted;
-use crate::line::Known;
-use crate::reply::{Said, said, shift_ranks};
-use crate::{Dialect, EngineError, Line, Opinion, Score, Setting};
+use crate::line::EngineGame;
+use crate::reply::{Message, parse_uci, shift_ranks};
+use crate::{Dialect, EngineError, Evaluation, Line, Score, Setting};
 
 const VARIANT: &str = "UCI_Variant";
 const MAX_OPTIONS: usize = 10_000;
@@ -32,15 +32,15 @@ impl Uci {
         child.send(protocol).await?;
         loop {
             let line = child.line().await?;
-            match said(&line) {
+            match parse_uci(&line) {
                 _ if line.strip_prefix(protocol) == Some("ok") => break,
                 _ if options.len() > MAX_OPTIONS => return Err(EngineError::TooMuch("10,000 options")),
-                Said::Name(given) => name = quoted(given),
-                Said::Option { name, choices } if name == VARIANT => {
+                Message::Name(given) => name = quoted(given),
+                Message::Option { name, choices } if name == VARIANT => {
                     has_variant = Some(choices.contains(&dialect.variant));
                     options.push(name);
                 }
-                Said::Option { name, .. } => options.push(quoted(&name)),
+                Message::Option { name, .. } => options.push(quoted(&name)),
                 _ => {}
             }
         }
@@ -67,10 +67,10 @@ impl Uci {
     pub async fn search(
         &self,
         child: &mut Child,
-        (line, known): (&Line, &Known),
+        (line, known): (&Line, &EngineGame),
         seat: Seat,
         think: Duration,
-    ) -> Result<Opinion, EngineError> {
+    ) -> Result<Evaluation, EngineError> {
         let (is_usi, ms) = (line.dialect.protocol == Protocol::Usi, think.as_millis().max(1));
         let mut position = match (line.is_usual(&known.start), is_usi) {
             (true, _) => "position startpos".to_owned(),
@@ -87,18 +87,18 @@ impl Uci {
             .await?;
         let mut score = None;
         loop {
-            match said(&child.line().await?) {
-                Said::Centipawns(lead) => {
+            match parse_uci(&child.line().await?) {
+                Message::Centipawns(lead) => {
                     score = Some(Score::Centipawns(if seat == Seat::FIRST { lead } else { lead.saturating_neg() }));
                 }
-                Said::Mate { wins, within } => {
+                Message::Mate { wins, within } => {
                     score = Some(Score::Mate { winner: if wins { seat } else { seat.opponent() }, within });
                 }
-                Said::Best(best) if NO_MOVE.contains(&best) => return Ok(Opinion::searched(None, score)),
-                Said::Best(best) => {
+                Message::Best(best) if NO_MOVE.contains(&best) => return Ok(Evaluation::searched(None, score)),
+                Message::Best(best) => {
                     let off_board =
                         || EngineError::Illegal { action: quoted(best), cause: "it is off the board".into() };
-                    return Ok(Opinion::searched(
+                    return Ok(Evaluation::searched(
                         Some(shift_ranks(best, -self.rank_step).ok_or_else(off_board)?),
                         score,
                     ));

@@ -8,7 +8,7 @@ use qipan_wire::pb::event::Kind;
 use qipan_wire::{field, pb};
 
 use crate::record::is_reason;
-use crate::rewrite::{Named, nobody, rewrite_ids};
+use crate::rewrite::{IdKind, placeholder_player, rewrite_ids};
 use crate::{Verified, calendar, complete, fingerprint, verify};
 
 /// For a clock that is wrong where the file was made.
@@ -32,7 +32,7 @@ pub fn admit(mut game: pb::ArchivedGame, now: Timestamp) -> Result<Admitted, Fau
     let seats = summary.seats.iter().map(|seat| claims(seat, summary.imported)).collect::<Result<Vec<_>, _>>()?;
     let notes = game.notes.take().unwrap_or_default();
     check_texts(&seats, &notes)?;
-    disown(&mut game);
+    strip_platform_ids(&mut game);
     let log = verify(&game)?;
     check_terms(&log, now)?;
     let is_in_order = notes.entries.is_sorted_by(|a, b| a.seq < b.seq);
@@ -59,15 +59,16 @@ fn claims(seat: &pb::SeatSummary, is_imported: bool) -> Result<pb::SeatSummary, 
 }
 
 /// Cuts every tie to this platform's players, games and ratings.
-fn disown(game: &mut pb::ArchivedGame) {
+fn strip_platform_ids(game: &mut pb::ArchivedGame) {
     let mut seated = Vec::<String>::new();
     rewrite_ids(&mut game.log, |named, id| {
-        if named != Named::Seated {
+        if named != IdKind::Seated {
             return Uuid::nil().to_string();
         }
         seated.push(id.to_owned());
         // One player who holds every seat still does.
-        nobody(if seated.first().is_some_and(|first| first == id) { 0 } else { seated.len() - 1 }).to_string()
+        placeholder_player(if seated.first().is_some_and(|first| first == id) { 0 } else { seated.len() - 1 })
+            .to_string()
     });
     let first = game.log.first_mut().and_then(|entry| entry.events.first_mut()?.kind.as_mut());
     if let Some(Kind::Created(pb::Created { charter: Some(charter), .. })) = first {
@@ -93,12 +94,12 @@ fn check_terms(Verified { entries, table }: &Verified, now: Timestamp) -> Result
     if table.created_at() < calendar::EARLIEST || table.head().at > now + LEEWAY {
         return Err("its times must be from the year 1 to today".into());
     }
-    let is_odd = |event: &Event| {
+    let is_invalid = |event: &Event| {
         let is_rank = |rank: &u8| (1..=charter.players.len()).contains(&usize::from(*rank));
         matches!(event, Event::Stated(outcome) if !is_reason(&outcome.reason) || outcome.stakes.is_some()
             || !outcome.scores.is_empty() || !outcome.ranks.iter().all(is_rank))
     };
-    if entries.iter().flat_map(|entry| &entry.events).any(is_odd) {
+    if entries.iter().flat_map(|entry| &entry.events).any(is_invalid) {
         return Err("a stated result has only places, winners and a reason in lower case".into());
     }
     Ok(())

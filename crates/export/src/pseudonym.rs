@@ -6,7 +6,7 @@ use hmac::{Hmac, KeyInit, Mac};
 use qipan_wire::{archive, pb};
 use sha2::Sha256;
 
-use crate::rewrite::{Named, rewrite_ids, uuid_of};
+use crate::rewrite::{IdKind, rewrite_ids, uuid_of};
 
 const KEY_BYTES: RangeInclusive<usize> = 16..=256;
 const WITHHELD: &str = "withheld";
@@ -36,7 +36,7 @@ impl Pseudonyms {
     pub fn apply(&self, game: &mut pb::ArchivedGame) {
         let pb::ArchivedGame { summary, notes, log, seed_hash: _ } = game;
         let is_imported = summary.as_ref().is_some_and(|summary| summary.imported);
-        rewrite_ids(log, |named, id| if is_imported && named == Named::Seated { id.to_owned() } else { self.id(id) });
+        rewrite_ids(log, |named, id| if is_imported && named == IdKind::Seated { id.to_owned() } else { self.id(id) });
         for entry in log {
             entry.receipt = None;
             for event in &mut entry.events {

@@ -8,7 +8,7 @@ use qipan_records::{Draft, Ending, Fault, Header, Move, Record};
 use qipan_table::{Charter, Entry, Event, GameId, Head, IDLE_LIMIT, Imported, Seq, Table, Terms, Timestamp};
 use qipan_wire::pb;
 
-use crate::rewrite::nobody;
+use crate::rewrite::placeholder_player;
 use crate::{assemble, calendar, complete, date, entries};
 
 const FORFEIT: &str = "forfeit:";
@@ -35,7 +35,7 @@ pub fn from_record(record: &Record, now: Timestamp) -> Result<pb::ArchivedGame, 
 /// A record's log, what stays out of it, and the state at its end.
 pub(crate) fn log_of(record: &Record, now: Timestamp) -> Result<(Vec<Entry>, pb::Notes, State), Fault> {
     let header = record.header();
-    let mut chance = Noting { source: LoggedChance::new(&header.chance), drawn: Vec::new() };
+    let mut chance = RecordingChance { source: LoggedChance::new(&header.chance), drawn: Vec::new() };
     let mut state = header.start(&mut chance)?;
     let mut at = date::start(&header.tags, now);
     let latest = now.max(at);
@@ -174,7 +174,7 @@ fn main_line<'a>(
 
 fn charter(header: &Header) -> Charter {
     let terms = Terms { clock: TimeControl::NONE, ..Terms::new(header.game, header.options.clone()) };
-    let players = (0..header.players.len()).map(nobody).collect();
+    let players = (0..header.players.len()).map(placeholder_player).collect();
     Charter { imported: Some(Imported::Record), position: header.position.clone(), ..Charter::new(terms, players) }
 }
 
@@ -208,18 +208,18 @@ fn forfeit(action: &str) -> Option<Forfeit> {
 }
 
 /// Remembers what has been drawn, so that each action can be logged with its own outcomes.
-struct Noting<'a> {
+struct RecordingChance<'a> {
     source: LoggedChance<'a>,
     drawn: Vec<u32>,
 }
 
-impl Noting<'_> {
+impl RecordingChance<'_> {
     fn take(&mut self) -> Vec<u32> {
         std::mem::take(&mut self.drawn)
     }
 }
 
-impl Chance for Noting<'_> {
+impl Chance for RecordingChance<'_> {
     fn below(&mut self, bound: u32) -> u32 {
         let outcome = self.source.below(bound);
         self.drawn.push(outcome);

@@ -5,7 +5,7 @@ use qipan_wire::pb;
 use qipan_wire::pb::event::Kind;
 
 /// The id that stands for a seat of an imported game. It has no version, so no player can have it.
-pub(crate) fn nobody(seat: usize) -> PlayerId {
+pub(crate) fn placeholder_player(seat: usize) -> PlayerId {
     PlayerId(Uuid::from_u128(seat as u128 + 1))
 }
 
@@ -15,14 +15,14 @@ pub(crate) fn uuid_of(digest: &[u8]) -> Uuid {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Named {
+pub(crate) enum IdKind {
     Seated,
     Official,
     Game,
 }
 
 /// Replaces every id that is set. Each message is spelt out, so that a new field must be judged here.
-pub(crate) fn rewrite_ids(log: &mut [pb::LogEntry], mut rename: impl FnMut(Named, &str) -> String) {
+pub(crate) fn rewrite_ids(log: &mut [pb::LogEntry], mut rename: impl FnMut(IdKind, &str) -> String) {
     let mut replace = |named, id: &mut String| {
         if !id.is_empty() {
             *id = rename(named, id);
@@ -41,14 +41,14 @@ pub(crate) fn rewrite_ids(log: &mut [pb::LogEntry], mut rename: impl FnMut(Named
                     imported: _,
                     position: _,
                 } = charter;
-                player_ids.iter_mut().for_each(|id| replace(Named::Seated, id));
-                replace(Named::Official, organiser_id);
-                replace(Named::Game, previous_game_id);
-                origin.iter_mut().for_each(|origin| replace(Named::Game, &mut origin.game_id));
+                player_ids.iter_mut().for_each(|id| replace(IdKind::Seated, id));
+                replace(IdKind::Official, organiser_id);
+                replace(IdKind::Game, previous_game_id);
+                origin.iter_mut().for_each(|origin| replace(IdKind::Game, &mut origin.game_id));
             }
-            Kind::RestartAgreed(pb::RestartAgreed { next_game_id }) => replace(Named::Game, next_game_id),
+            Kind::RestartAgreed(pb::RestartAgreed { next_game_id }) => replace(IdKind::Game, next_game_id),
             Kind::Ruled(pb::Ruled { operator_id, request_id: _, reason: _, outcome: _ }) => {
-                replace(Named::Official, operator_id);
+                replace(IdKind::Official, operator_id);
             }
             Kind::Acted(_)
             | Kind::Forfeited(_)

@@ -1,7 +1,7 @@
 //! Checks that a game is what it says it is.
 
 use qipan_records::Fault;
-use qipan_table::{Entry, Flaw, GameId, Imported, Seq, Table, audit};
+use qipan_table::{AuditError, Entry, GameId, Imported, Seq, Table, audit};
 use qipan_wire::{archive, ending, log, pb, terms};
 
 use crate::complete;
@@ -42,7 +42,8 @@ pub fn entries(game: &pb::ArchivedGame) -> Result<Vec<Entry>, Fault> {
 /// Checks legality, clocks, results and chance, and that the summary and the seed's hash agree with the log.
 pub fn verify(game: &pb::ArchivedGame) -> Result<Verified, Fault> {
     let entries = entries(game)?;
-    let flawed = |flaw: Flaw| Fault { line: None, ply: flaw.ply.map(|ply| ply as usize), cause: flaw.to_string() };
+    let flawed =
+        |flaw: AuditError| Fault { line: None, ply: flaw.ply.map(|ply| ply as usize), cause: flaw.to_string() };
     let table = audit(&entries).map_err(flawed)?;
     let found = summarise(GameId(Default::default()), &entries, &table)?;
     let hash = seed_hash(&table);

@@ -72,7 +72,7 @@ impl Knowledge {
     /// Plays the history from `rules`, in a game whose actions everyone sees.
     pub(crate) fn replay<R: Rules>(&self, mut rules: R, chance: &mut dyn Chance) -> Option<R> {
         // A history has no forfeits. One shows when the turn goes to a seat that is out and that acts no more.
-        let make_way = |rules: &mut R, rest: &[Witnessed]| {
+        let forfeit_skipped_seats = |rules: &mut R, rest: &[Witnessed]| {
             let has_left = |seat: &Seat| self.out.contains(*seat) && rest.iter().all(|ply| ply.seat != *seat);
             for _ in 0..Seat::LIMIT {
                 let Some(seat) = rules.to_act().iter().find(has_left) else { break };
@@ -81,7 +81,7 @@ impl Knowledge {
         };
         for (index, ply) in self.history.iter().enumerate() {
             let rest = &self.history[index..];
-            make_way(&mut rules, rest);
+            forfeit_skipped_seats(&mut rules, rest);
             if !self.fits(&rules, ply) {
                 // The seat left out of turn, and this action went where its pieces had been.
                 let gone = self.out.minus(rules.out()).iter().filter(|seat| rest.iter().all(|ply| ply.seat != *seat));

@@ -127,7 +127,7 @@ pub struct View {
     pieces: Vec<(Cell, Piece)>,
     /// The cells that the viewer cannot see.
     pub fog: CellSet,
-    /// The side that each seat plays; empty while colours are not settled.
+    /// The side that each seat plays; empty while colours are not assigned.
     pub sides: Vec<Side>,
     pub trays: Vec<Tray>,
     /// Named sets of cells: `forbidden`, `ko`, `dead`, `check`, ...

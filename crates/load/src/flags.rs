@@ -12,8 +12,8 @@ use qipan_terminal::print::note;
 use serde::Serialize;
 use tokio::task::JoinSet;
 
-use super::party::Party;
-use super::{Setting, TABLES_SET_AT_ONCE};
+use super::group::Group;
+use super::{GAMES_STARTED_AT_ONCE, Scenario};
 
 /// With the time that a game takes to start, this keeps the deadlines within a second.
 const SPREAD_MS: i64 = 900;
@@ -41,25 +41,25 @@ struct Flag {
     seen_ms: i64,
 }
 
-pub async fn measure(setting: &Setting, games: u32, after: Duration) -> Result<Report> {
-    let parties = Party::gather(setting, games as usize, 0).await?;
-    let clock = Arc::new(parties.first().and_then(|party| party.players.first()).context("nobody signed in")?.clone());
+pub async fn measure(scenario: &Scenario, games: u32, after: Duration) -> Result<Report> {
+    let groups = Group::sign_in(scenario, games as usize, 0).await?;
+    let clock = Arc::new(groups.first().and_then(|group| group.players.first()).context("nobody signed in")?.clone());
     clock.sync_time().await.context("cannot read the server's clock")?;
     let first_ms = clock.server_time_ms() + after.as_millis() as i64;
-    let start = |(number, party): (u32, Party)| {
+    let start = |(number, group): (u32, Group)| {
         let (clock, deadline_ms) = (&clock, first_ms + SPREAD_MS * i64::from(number) / i64::from(games));
         async move {
             let per_move_ms = u32::try_from(deadline_ms - clock.server_time_ms()).unwrap_or(0);
             ensure!(per_move_ms >= SHORTEST_CLOCK_MS, "the games take longer than --seconds to start");
             let control = pb::TimeControl { per_move_ms, ..Default::default() };
-            Ok(party.open(pb::Terms { clock: Some(control), ..setting.terms.clone() }, &setting.board).await?.seats)
+            Ok(group.open(pb::Terms { clock: Some(control), ..scenario.terms.clone() }, &scenario.board).await?.seats)
         }
     };
-    let mut started = stream::iter((0..).zip(parties)).map(start).buffer_unordered(TABLES_SET_AT_ONCE);
+    let mut started = stream::iter((0..).zip(groups)).map(start).buffer_unordered(GAMES_STARTED_AT_ONCE);
     let mut waiting = JoinSet::new();
     while let Some(watches) = started.try_next().await? {
         let clock = Arc::clone(&clock);
-        waiting.spawn(async move { try_join_all(watches.into_iter().map(|watch| fall(watch, &clock))).await });
+        waiting.spawn(async move { try_join_all(watches.into_iter().map(|watch| wait_for_flag(watch, &clock))).await });
     }
     note(format!("{games} games have started: measuring"));
     let ended = tokio::time::timeout(after + WAIT_LIMIT, waiting.join_all()).await.context("a flag never fell")?;
@@ -70,7 +70,7 @@ pub async fn measure(setting: &Setting, games: u32, after: Duration) -> Result<R
 }
 
 /// Hands the watch back, since a player does not leave at the instant that a game ends.
-async fn fall(mut watch: GameWatch, clock: &Client) -> Result<(Flag, GameWatch)> {
+async fn wait_for_flag(mut watch: GameWatch, clock: &Client) -> Result<(Flag, GameWatch)> {
     loop {
         let deadline_ms = watch.table().seats.iter().filter_map(|seat| seat.deadline_ms).min();
         let deadline_ms = deadline_ms.context("a game had no deadline")?;

@@ -1,11 +1,11 @@
 //! `qipan load`: plays many games at once, and measures the server.
 
 mod flags;
-mod gate;
-mod party;
+mod group;
+mod pacer;
 mod players;
+mod stats;
 mod table;
-mod tally;
 
 use std::fmt::Display;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -22,17 +22,17 @@ use serde::Serialize;
 use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 
-use self::gate::Gate;
-use self::party::Party;
+use self::group::Group;
+use self::pacer::Pacer;
 use self::players::Players;
+use self::stats::Stats;
 use self::table::{Run, Table};
-use self::tally::Tally;
 
-const TABLES_SET_AT_ONCE: usize = 32;
+const GAMES_STARTED_AT_ONCE: usize = 32;
 const CALLS_AT_ONCE: usize = 64;
 const RATES_ADVICE: &str =
     "To be free of its rate limits, give --without-guests and the server's --data or --token-secret";
-const PATIENCE: Duration = Duration::from_secs(10);
+const RETRY_FOR: Duration = Duration::from_secs(10);
 /// For the next game to end.
 const WIND_DOWN_LIMIT: Duration = Duration::from_secs(60);
 const FEWEST_CONNECTIONS: usize = 4;
@@ -80,20 +80,20 @@ pub struct Args {
 }
 
 /// What a run plays, and over what.
-struct Setting {
+struct Scenario {
     players: Players,
     terms: pb::Terms,
     board: pb::Board,
     seats: usize,
     connections: Vec<Client>,
-    dealt: AtomicUsize,
+    next_connection: AtomicUsize,
     /// Bounds the unanswered actions, once the server is known to limit this address.
     in_flight: OnceLock<Semaphore>,
 }
 
-impl Setting {
+impl Scenario {
     async fn new(args: &Args, players: Players) -> anyhow::Result<Self> {
-        let policy = RetryPolicy { patience: PATIENCE, ..RetryPolicy::default() };
+        let policy = RetryPolicy { patience: RETRY_FOR, ..RetryPolicy::default() };
         let connect = async || anyhow::Ok(Client::connect(&args.server.url).await?.with_retry_policy(policy));
         let first = connect().await?;
         let (terms, described) = args.terms.resolve(&first, &args.game).await?;
@@ -109,12 +109,12 @@ impl Setting {
             connections.push(connect().await?);
         }
         let (board, in_flight) = (described.board.unwrap_or_default(), OnceLock::new());
-        Ok(Self { players, terms, board, seats, connections, dealt: 0.into(), in_flight })
+        Ok(Self { players, terms, board, seats, connections, next_connection: 0.into(), in_flight })
     }
 
     /// Each in turn.
     fn connection(&self) -> &Client {
-        &self.connections[self.dealt.fetch_add(1, Ordering::Relaxed) % self.connections.len()]
+        &self.connections[self.next_connection.fetch_add(1, Ordering::Relaxed) % self.connections.len()]
     }
 }
 
@@ -122,14 +122,14 @@ impl Setting {
 pub fn run(args: &Args, tokens: impl FnOnce() -> anyhow::Result<Tokens>) -> anyhow::Result<()> {
     let players = if args.without_guests { Players::Signed(tokens()?) } else { Players::Guests };
     let runtime = args::runtime(args.threads.into())?;
-    let (setting, length) = (runtime.block_on(Setting::new(args, players))?, Duration::from_secs(args.seconds));
+    let (scenario, length) = (runtime.block_on(Scenario::new(args, players))?, Duration::from_secs(args.seconds));
     if args.flags {
-        let report = runtime.block_on(flags::measure(&setting, args.games, length))?;
+        let report = runtime.block_on(flags::measure(&scenario, args.games, length))?;
         print(args, &report)?;
         ensure!(report.early == 0, "flags that fell early: {}", report.early);
         return Ok(());
     }
-    let report = runtime.block_on(measure(args, setting, length))?;
+    let report = runtime.block_on(measure(args, scenario, length))?;
     for (cause, count) in &report.causes {
         note(format!("{count} x {cause}"));
     }
@@ -145,15 +145,15 @@ fn print(args: &Args, report: &(impl Serialize + Display)) -> anyhow::Result<()>
     Ok(say(if args.json { serde_json::to_string(report)? } else { report.to_string() })?)
 }
 
-async fn measure(args: &Args, setting: Setting, length: Duration) -> anyhow::Result<tally::Report> {
-    let run = Arc::new(Run { setting, gate: Gate::new(args.rate), tally: Tally::new()? });
-    let parties = Party::gather(&run.setting, args.games as usize, args.spectators as usize).await?;
-    let tables = stream::iter(parties).map(|party| Table::set(&run, party));
-    let (mut tables, mut playing) = (tables.buffer_unordered(TABLES_SET_AT_ONCE), JoinSet::new());
+async fn measure(args: &Args, scenario: Scenario, length: Duration) -> anyhow::Result<stats::Report> {
+    let run = Arc::new(Run { scenario, pacer: Pacer::new(args.rate), stats: Stats::new()? });
+    let groups = Group::sign_in(&run.scenario, args.games as usize, args.spectators as usize).await?;
+    let tables = stream::iter(groups).map(|group| Table::start(&run, group));
+    let (mut tables, mut playing) = (tables.buffer_unordered(GAMES_STARTED_AT_ONCE), JoinSet::new());
     while let Some(table) = tables.next().await {
         match table {
             Ok((table, game)) => drop(playing.spawn(table.play(game))),
-            Err(error) => run.tally.fail(&error),
+            Err(error) => run.stats.fail(&error),
         }
     }
 
@@ -162,29 +162,29 @@ async fn measure(args: &Args, setting: Setting, length: Duration) -> anyhow::Res
     note(format!("{games} games have started: measuring"));
     if games > 0 {
         tokio::select! {
-            () = run.gate.open() => {}
+            () = run.pacer.run() => {}
             () = tokio::time::sleep(length) => {}
             interrupt = tokio::signal::ctrl_c() => interrupt.context("cannot listen for Ctrl-C")?,
         }
     }
-    run.tally.stop();
+    run.stats.stop();
     let measured = began.elapsed();
     note("the measuring is over");
 
-    run.gate.wind_down();
-    wind_down(playing, &run.tally).await;
-    for connection in &run.setting.connections {
-        run.tally.count_retries(&connection.retries());
+    run.pacer.wind_down();
+    wind_down(playing, &run.stats).await;
+    for connection in &run.scenario.connections {
+        run.stats.count_retries(&connection.retries());
     }
-    Ok(run.tally.report(&run.setting.terms.game, games, measured))
+    Ok(run.stats.report(&run.scenario.terms.game, games, measured))
 }
 
 /// A game that cannot be brought to its end has stalled, which is a failure too.
-async fn wind_down(mut playing: JoinSet<()>, tally: &Tally) {
+async fn wind_down(mut playing: JoinSet<()>, stats: &Stats) {
     let all_ended = async {
         while let Ok(Some(ended)) = tokio::time::timeout(WIND_DOWN_LIMIT, playing.join_next()).await {
             if let Err(error) = ended {
-                tally.fail(&error.into());
+                stats.fail(&error.into());
             }
         }
     };
@@ -193,6 +193,6 @@ async fn wind_down(mut playing: JoinSet<()>, tally: &Tally) {
         Ok(()) = tokio::signal::ctrl_c() => {}
     }
     for _ in 0..playing.len() {
-        tally.fail(&anyhow!("a game had not ended when the run did"));
+        stats.fail(&anyhow!("a game had not ended when the run did"));
     }
 }

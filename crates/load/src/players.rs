@@ -12,7 +12,7 @@ use qipan_table::Timestamp;
 use qipan_terminal::print::note;
 use tokio::sync::Semaphore;
 
-use super::{CALLS_AT_ONCE, RATES_ADVICE, Setting};
+use super::{CALLS_AT_ONCE, RATES_ADVICE, Scenario};
 
 /// Longer than any run.
 const TOKEN_LIFE: Millis = Millis::days(2);
@@ -47,16 +47,16 @@ async fn guest_token(connection: &Client) -> Result<tonic::Response<Option<Strin
 }
 
 /// Signs `wanted` players in, each on the next connection. If the server limits that, it waits for `least` only.
-pub async fn sign_in(setting: &Setting, least: usize, wanted: usize) -> Result<Vec<Client>> {
+pub async fn sign_in(scenario: &Scenario, least: usize, wanted: usize) -> Result<Vec<Client>> {
     let (count, is_limited) = (Cell::new(0), Cell::new(false));
     let add = async |_| {
         while !(is_limited.get() && count.get() >= least) {
-            if let Some(player) = setting.players.add(setting.connection()).await? {
+            if let Some(player) = scenario.players.add(scenario.connection()).await? {
                 count.set(count.get() + 1);
                 return Ok(Some(player));
             }
             if !is_limited.replace(true) {
-                setting.in_flight.get_or_init(|| Semaphore::new(LIMITED_ACTIONS_AT_ONCE));
+                scenario.in_flight.get_or_init(|| Semaphore::new(LIMITED_ACTIONS_AT_ONCE));
                 note(format!("the server limits sign-ins, and this run needs {least} guests or more. {RATES_ADVICE}"));
             }
             if count.get() < least {

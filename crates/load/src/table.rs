@@ -1,4 +1,4 @@
-//! One party, which plays game after game.
+//! One group, which plays game after game.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -11,24 +11,24 @@ use qipan_client::pb::ForfeitCause;
 use qipan_client::{Change, Client, Error, GameWatch, Reason, inputs};
 use tokio::task::JoinSet;
 
-use super::Setting;
-use super::gate::Gate;
-use super::party::{Game, Party, is_opening};
-use super::tally::{Onlooker, Tally};
+use super::Scenario;
+use super::group::{Game, Group, is_opening};
+use super::pacer::Pacer;
+use super::stats::{Observer, Stats};
 
 /// So that a table which fails at once does not hammer the server.
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(500);
 
 /// What all the tables share.
 pub struct Run {
-    pub setting: Setting,
-    pub gate: Gate,
-    pub tally: Tally,
+    pub scenario: Scenario,
+    pub pacer: Pacer,
+    pub stats: Stats,
 }
 
 pub struct Table {
     run: Arc<Run>,
-    party: Party,
+    group: Group,
 }
 
 /// By seat, when each of its actions in one game was sent.
@@ -57,7 +57,7 @@ impl Seen {
     }
 
     /// The seat of each action that is new on the stream, and when it was sent.
-    fn news<'a>(&'a mut self, watch: &'a GameWatch, sent: &'a Sent) -> impl Iterator<Item = (usize, Instant)> {
+    fn new_actions<'a>(&'a mut self, watch: &'a GameWatch, sent: &'a Sent) -> impl Iterator<Item = (usize, Instant)> {
         let history = &watch.view().history;
         let known = self.plies;
         self.plies = known.max(history.len());
@@ -70,18 +70,18 @@ impl Seen {
 }
 
 impl Table {
-    /// Starts a party's first game, which waits for the run to begin.
-    pub async fn set(run: &Arc<Run>, party: Party) -> anyhow::Result<(Self, Game)> {
-        let game = party.open(run.setting.terms.clone(), &run.setting.board).await?;
-        Ok((Self { run: Arc::clone(run), party }, game))
+    /// Starts a group's first game, which waits for the run to begin.
+    pub async fn start(run: &Arc<Run>, group: Group) -> anyhow::Result<(Self, Game)> {
+        let game = group.open(run.scenario.terms.clone(), &run.scenario.board).await?;
+        Ok((Self { run: Arc::clone(run), group }, game))
     }
 
     /// Plays until the run stops.
     pub async fn play(self, first: Game) {
         let mut started = Some(first);
-        while started.is_some() || !self.run.tally.is_stopped() {
+        while started.is_some() || !self.run.stats.is_stopped() {
             if let Err(error) = self.play_one(started.take()).await {
-                self.run.tally.fail(&error);
+                self.run.stats.fail(&error);
                 tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
             }
         }
@@ -90,7 +90,7 @@ impl Table {
     async fn play_one(&self, started: Option<Game>) -> anyhow::Result<()> {
         let Game { id, seats, spectators, opening } = match started {
             Some(game) => game,
-            None => Box::pin(self.party.start(self.run.setting.terms.clone())).await?,
+            None => Box::pin(self.group.start(self.run.scenario.terms.clone())).await?,
         };
         let count = seats.len();
         let sent = Arc::new(Sent::new(vec![Vec::new(); count]));
@@ -99,7 +99,7 @@ impl Table {
             .map(|watch| spectate(Arc::clone(&self.run), Arc::clone(&sent), watch, opening))
             .collect();
         let mut playing = JoinSet::new();
-        for (number, (client, watch)) in self.party.players.iter().zip(seats).enumerate() {
+        for (number, (client, watch)) in self.group.players.iter().zip(seats).enumerate() {
             let (run, client, game_id, sent) = (Arc::clone(&self.run), client.clone(), id.clone(), Arc::clone(&sent));
             playing
                 .spawn(Seat { run, client, game_id, sent, timed: (number + count - 1) % count, opening }.play(watch));
@@ -107,19 +107,19 @@ impl Table {
         while let Some(played) = playing.join_next().await {
             if let Err(error) = played? {
                 playing.abort_all();
-                Box::pin(self.give_up(&id)).await;
+                Box::pin(self.resign_all(&id)).await;
                 return Err(error);
             }
         }
-        self.run.tally.finish_game();
+        self.run.stats.finish_game();
         watching.join_all().await.into_iter().collect()
     }
 
-    async fn give_up(&self, game_id: &str) {
-        for guest in &self.party.players {
+    async fn resign_all(&self, game_id: &str) {
+        for guest in &self.group.players {
             match guest.resign(game_id).await {
                 Err(error) if !matches!(error.reason(), Some(Reason::GameOver | Reason::SeatOut | Reason::NotNow)) => {
-                    self.run.tally.fail(&anyhow::Error::new(error).context("cannot resign"));
+                    self.run.stats.fail(&anyhow::Error::new(error).context("cannot resign"));
                 }
                 _ => {}
             }
@@ -131,7 +131,7 @@ async fn spectate(run: Arc<Run>, sent: Arc<Sent>, mut watch: GameWatch, opening:
     let mut seen = Seen::after(opening);
     while watch.outcome().is_none() {
         watch.next().await.context("a stream failed")?.context("a stream ended before its game")?;
-        seen.news(&watch, &sent).for_each(|(_, at)| run.tally.record(Onlooker::Spectator, at.elapsed()));
+        seen.new_actions(&watch, &sent).for_each(|(_, at)| run.stats.record(Observer::Spectator, at.elapsed()));
     }
     Ok(())
 }
@@ -145,7 +145,7 @@ impl Seat {
         while watch.outcome().is_none() {
             if let Some(turn) = watch.turn().filter(|turn| last_turn != Some(turn.token)) {
                 last_turn = Some(turn.token);
-                let action = inputs::random_action(&turn.inputs, &self.run.setting.board, &mut rng);
+                let action = inputs::random_action(&turn.inputs, &self.run.scenario.board, &mut rng);
                 replies.push(self.take_turn(
                     turn.seat,
                     turn.token,
@@ -158,8 +158,8 @@ impl Seat {
                 Some(reply) = replies.next() => reply?,
                 change = watch.next() => {
                     check(change.context("a stream failed")?.context("a stream ended before its game")?)?;
-                    let timed = seen.news(&watch, &self.sent).filter(|(seat, _)| *seat == self.timed);
-                    timed.for_each(|(_, at)| self.run.tally.record(Onlooker::NextSeat, at.elapsed()));
+                    let timed = seen.new_actions(&watch, &self.sent).filter(|(seat, _)| *seat == self.timed);
+                    timed.for_each(|(_, at)| self.run.stats.record(Observer::NextSeat, at.elapsed()));
                 }
             }
         }
@@ -168,25 +168,25 @@ impl Seat {
 
     /// Once the run has stopped, a seat resigns in its turn, or plays on until all have acted and the rules let it.
     async fn take_turn(&self, seat: u32, turn: u32, action: String, is_opening: bool) -> anyhow::Result<()> {
-        let pass = self.run.gate.pass().await;
-        let _in_flight = match self.run.setting.in_flight.get() {
+        let permit = self.run.pacer.acquire().await;
+        let _in_flight = match self.run.scenario.in_flight.get() {
             Some(in_flight) => Some(in_flight.acquire().await?),
             None => None,
         };
-        if self.run.tally.is_stopped() && !is_opening {
+        if self.run.stats.is_stopped() && !is_opening {
             match Box::pin(self.client.resign(&self.game_id)).await {
                 Err(error) if error.reason() == Some(Reason::NotNow) => {}
-                resigned => return self.settle(resigned).context("cannot resign"),
+                resigned => return self.ignore_game_over(resigned).context("cannot resign"),
             }
         }
-        self.sent.lock().get_mut(seat as usize).context("a turn was for no seat")?.push(pass.due);
-        self.settle(self.client.act_as(&self.game_id, seat, turn, &action).await).context("an action failed")
+        self.sent.lock().get_mut(seat as usize).context("a turn was for no seat")?.push(permit.due);
+        self.ignore_game_over(self.client.act_as(&self.game_id, seat, turn, &action).await).context("an action failed")
     }
 
     /// Where seats act at once, one's resignation may overtake another's request.
-    fn settle(&self, reply: Result<u32, Error>) -> Result<(), Error> {
+    fn ignore_game_over(&self, reply: Result<u32, Error>) -> Result<(), Error> {
         match reply {
-            Err(error) if error.reason() == Some(Reason::GameOver) && self.run.tally.is_stopped() => Ok(()),
+            Err(error) if error.reason() == Some(Reason::GameOver) && self.run.stats.is_stopped() => Ok(()),
             reply => reply.map(drop),
         }
     }

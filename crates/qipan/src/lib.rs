@@ -23,7 +23,7 @@ pub fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            print::complain(&error);
+            print::error(&error);
             ExitCode::FAILURE
         }
     }

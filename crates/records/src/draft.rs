@@ -142,7 +142,7 @@ impl<'a> Draft<'a> {
         (self.header.position, self.header.chance) = (position, chance);
         self.seat_players(&state)?;
         extension::take_ending(&mut self.header)?;
-        self.settle_ending(state.outcome())?;
+        self.complete_ending(state.outcome())?;
         self.tidy_header()?;
         let plies = played.into_iter().zip(self.moves).map(|((seat, action), written)| {
             check_length(&written.comment)?;
@@ -196,7 +196,7 @@ impl<'a> Draft<'a> {
     }
 
     /// The file's result stands, and the rules fill in what it does not say.
-    fn settle_ending(&mut self, outcome: Option<&Outcome>) -> Result<(), Fault> {
+    fn complete_ending(&mut self, outcome: Option<&Outcome>) -> Result<(), Fault> {
         // A count that passes bring about takes no account of dead stones, which only the players know.
         let can_pass_out = self.header.game.options.contains(&OptionSpec::AUTO_END);
         let ruled = outcome.filter(|outcome| outcome.scores.is_empty() || !can_pass_out);

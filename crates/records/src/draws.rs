@@ -11,17 +11,17 @@ pub(crate) struct Draws<'a> {
     seeded: u64,
     drawn: Vec<u32>,
     /// Takes over once the draft has failed to supply an outcome, so that rules which deal again come to an end.
-    stand_in: Option<FastChance>,
+    fallback: Option<FastChance>,
 }
 
 impl<'a> Draws<'a> {
     pub fn new(draft: &'a Draft<'_>) -> Self {
         let seed = draft.seed.map(Seed::from_number);
-        Self { outcomes: &draft.header.chance, dice: &draft.dice, seed, seeded: 0, drawn: Vec::new(), stand_in: None }
+        Self { outcomes: &draft.header.chance, dice: &draft.dice, seed, seeded: 0, drawn: Vec::new(), fallback: None }
     }
 
     pub fn check(&self) -> Result<(), &'static str> {
-        if self.stand_in.is_some() { Err("the record's deal or dice are missing, or do not fit") } else { Ok(()) }
+        if self.fallback.is_some() { Err("the record's deal or dice are missing, or do not fit") } else { Ok(()) }
     }
 
     pub fn finish(self) -> Result<Vec<u32>, &'static str> {
@@ -31,7 +31,7 @@ impl<'a> Draws<'a> {
     fn keep(&mut self, outcome: Option<u32>, bound: u32) -> u32 {
         let outcome = outcome.filter(|outcome| *outcome < bound.max(1));
         self.drawn.extend(outcome);
-        outcome.unwrap_or_else(|| self.stand_in.get_or_insert_with(|| FastChance::new(0)).below(bound))
+        outcome.unwrap_or_else(|| self.fallback.get_or_insert_with(|| FastChance::new(0)).below(bound))
     }
 }
 

@@ -147,7 +147,7 @@ impl Record {
     }
 
     /// The game without the claim or forfeit that ends it, if one does: most formats have only the result for that.
-    pub(crate) fn without_last_word(&self) -> Option<Self> {
+    pub(crate) fn without_final_claim(&self) -> Option<Self> {
         let last =
             self.plies.last().filter(|ply| ply.action.starts_with("claim") || ply.action.starts_with(FORFEIT))?;
         let mut shorter = self.clone();

@@ -53,7 +53,7 @@ impl Writer {
             return Ok(Written { bytes: self.encode(whole, &Tags::new())?, left_out: Vec::new() });
         }
         let holding = self.format.holding(whole.header.game);
-        let shorter = holding.and_then(|_| whole.without_last_word());
+        let shorter = holding.and_then(|_| whole.without_final_claim());
         let record = shorter.as_ref().unwrap_or(whole);
         let header = &record.header;
 

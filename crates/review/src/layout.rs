@@ -13,7 +13,7 @@ const TOLERANCE: f32 = 0.05;
 
 /// A cell's place, from the top left. Columns count half cells, since rows of hexagons are staggered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Spot {
+pub struct GridPoint {
     pub column: usize,
     pub row: usize,
 }
@@ -28,7 +28,7 @@ pub struct Layout {
     /// By cell: its centre from the top left, in cells.
     pub points: Vec<(f32, f32)>,
     /// By cell.
-    pub spots: Vec<Spot>,
+    pub spots: Vec<GridPoint>,
     /// `None` where the names do not follow columns and rows.
     pub edges: Option<Edges>,
     pub is_staggered: bool,
@@ -48,11 +48,11 @@ impl Layout {
         let is_staggered = board.cells.iter().any(|cell| (cell.x - cell.x.round()).abs() > TOLERANCE);
         let home = |side| angle_to_home(board, side, if is_staggered { 6 } else { 4 });
         let angle = facing.and_then(|side| home(side).or(is_duel.then_some(TAU / 2.0))).unwrap_or(0.0);
-        let points: Vec<_> = board.cells.iter().map(|cell| turned((cell.x, cell.y), angle)).collect();
+        let points: Vec<_> = board.cells.iter().map(|cell| rotated((cell.x, cell.y), angle)).collect();
         let left = points.iter().map(|point| point.0).fold(f32::INFINITY, f32::min);
         let top = points.iter().map(|point| point.1).fold(f32::NEG_INFINITY, f32::max);
         let row_height = if is_staggered { 0.75_f32.sqrt() } else { 1.0 };
-        let spot = |(x, y): &(f32, f32)| Spot {
+        let spot = |(x, y): &(f32, f32)| GridPoint {
             column: ((x - left).min(MAX_SPAN) * 2.0).round() as usize,
             row: ((top - y).min(MAX_SPAN) / row_height).round() as usize,
         };
@@ -61,23 +61,23 @@ impl Layout {
         Self { points: points.iter().map(|(x, y)| (x - left, top - y)).collect(), spots, edges, is_staggered }
     }
 
-    pub fn spot(&self, cell: u32) -> Option<Spot> {
+    pub fn spot(&self, cell: u32) -> Option<GridPoint> {
         self.spots.get(cell as usize).copied()
     }
 
     /// The greatest column and row.
-    pub fn corner(&self) -> Spot {
-        let most = |part: fn(&Spot) -> usize| self.spots.iter().map(part).max().unwrap_or(0);
-        Spot { column: most(|spot| spot.column), row: most(|spot| spot.row) }
+    pub fn corner(&self) -> GridPoint {
+        let most = |part: fn(&GridPoint) -> usize| self.spots.iter().map(part).max().unwrap_or(0);
+        GridPoint { column: most(|spot| spot.column), row: most(|spot| spot.row) }
     }
 }
 
-/// The side that a seat plays, once colours are settled.
+/// The side that a seat plays, once colours are assigned.
 pub fn side_of(view: &pb::GameView, seat: u32) -> Option<u32> {
     view.surroundings.as_ref()?.sides.get(seat as usize).copied()
 }
 
-fn turned((x, y): (f32, f32), angle: f32) -> (f32, f32) {
+fn rotated((x, y): (f32, f32), angle: f32) -> (f32, f32) {
     let (sin, cos) = angle.sin_cos();
     (x * cos - y * sin, x * sin + y * cos)
 }
@@ -88,7 +88,7 @@ fn angle_to_home(board: &pb::Board, side: u32, ways: u8) -> Option<f32> {
     let home = board.regions.iter().filter(is_home).flat_map(|region| &region.cells);
     let home = centre(home.filter_map(|cell| board.cells.get(*cell as usize)))?;
     let middle = centre(board.cells.iter())?;
-    let height = |angle| turned((home.0 - middle.0, home.1 - middle.1), angle).1;
+    let height = |angle| rotated((home.0 - middle.0, home.1 - middle.1), angle).1;
     let angles = (0..ways).map(|way| TAU * f32::from(way) / f32::from(ways));
     angles.reduce(|best, angle| if height(angle) < height(best) - TOLERANCE { angle } else { best })
 }
@@ -99,7 +99,7 @@ fn centre<'a>(cells: impl Iterator<Item = &'a pb::Cell>) -> Option<(f32, f32)> {
 }
 
 /// Each name's first part labels its column and the second its row, or the other way round.
-fn edges(board: &pb::Board, spots: &[Spot], is_swapped: bool) -> Option<Edges> {
+fn edges(board: &pb::Board, spots: &[GridPoint], is_swapped: bool) -> Option<Edges> {
     let mut edges = Edges { columns: BTreeMap::new(), rows: BTreeMap::new() };
     for (cell, spot) in board.cells.iter().zip(spots) {
         let starts_with_digit = cell.name.starts_with(|c: char| c.is_ascii_digit());

@@ -7,7 +7,7 @@ use qipan_wire::view::{encode_board, encode_turn, table_state};
 use qipan_wire::{ApiError, pb};
 
 use crate::Review;
-use crate::review::Moment;
+use crate::review::Snapshot;
 
 #[derive(Debug)]
 pub struct Position {
@@ -29,13 +29,13 @@ impl Review {
         let ply = ply.unwrap_or(self.plies());
         let mut position = Position { ply, state: self.state(ply)?.clone(), view: self.frame(viewpoint, ply)? };
         position.view.history = self.steps.iter().take(ply).map(|step| step.ply(viewpoint)).collect();
-        self.branch(&mut position, viewpoint, side_line)?;
+        self.play_side_line(&mut position, viewpoint, side_line)?;
         Ok(position)
     }
 
     /// The view of position `ply`, with no history but the action that led to it.
     pub fn frame(&self, viewpoint: Viewpoint, ply: usize) -> Result<pb::GameView, ApiError> {
-        let (info, Moment { table, inherited }) = (self.info(viewpoint)?, self.moment(ply)?);
+        let (info, Snapshot { table, inherited }) = (self.info(viewpoint)?, self.snapshot(ply)?);
         let mut turns = Vec::new();
         for seat in viewpoint.covered(table.to_act()).iter() {
             let player = table.charter().player(seat).ok_or(Refusal::NotSeated)?;
@@ -48,23 +48,23 @@ impl Review {
             ..encode_board(&table.true_state().view_from(viewpoint))
         };
         if let Some(state) = inherited {
-            self.show(&mut view, state, viewpoint);
+            self.overlay_state(&mut view, state, viewpoint);
         }
         Ok(view)
     }
 
     /// The truth at position `ply`.
     pub fn state(&self, ply: usize) -> Result<&State, ApiError> {
-        self.moment(ply).map(|moment| moment.inherited.as_ref().unwrap_or(moment.table.true_state()))
+        self.snapshot(ply).map(|snapshot| snapshot.inherited.as_ref().unwrap_or(snapshot.table.true_state()))
     }
 
-    fn moment(&self, ply: usize) -> Result<&Moment, ApiError> {
+    fn snapshot(&self, ply: usize) -> Result<&Snapshot, ApiError> {
         let too_far = || ApiError::field("ply", format_args!("must be from 0 to {} in this game", self.plies()));
-        self.moments.get(ply).ok_or_else(too_far)
+        self.snapshots.get(ply).ok_or_else(too_far)
     }
 
     /// Brings the view up to a state that no table has held.
-    pub(crate) fn show(&self, view: &mut pb::GameView, state: &State, viewpoint: Viewpoint) {
+    pub(crate) fn overlay_state(&self, view: &mut pb::GameView, state: &State, viewpoint: Viewpoint) {
         let board = encode_board(&state.view_from(viewpoint));
         (view.pieces, view.fog, view.surroundings) = (board.pieces, board.fog, board.surroundings);
         let table = view.table.get_or_insert_default();

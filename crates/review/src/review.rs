@@ -50,7 +50,7 @@ impl Step {
 
 /// The last moment before an action, or before the ending.
 #[derive(Debug)]
-pub(crate) struct Moment {
+pub(crate) struct Snapshot {
     pub(crate) table: Arc<Table>,
     /// Set among the actions that a game took over from another, which its own table never stood between.
     pub(crate) inherited: Option<State>,
@@ -61,7 +61,7 @@ pub(crate) struct Moment {
 pub struct Review {
     id: GameId,
     /// One more than the steps.
-    pub(crate) moments: Vec<Moment>,
+    pub(crate) snapshots: Vec<Snapshot>,
     pub(crate) steps: Vec<Step>,
     /// In order. What was said while undone actions stood still happened.
     notices: Vec<pb::Notice>,
@@ -81,10 +81,10 @@ impl Review {
             Event::Created { draws, .. } | Event::Acted { draws, .. } => draws.len() as u64,
             _ => 0,
         });
-        let (last, drawn) = (Arc::new(Table::found(first)?), draws.sum());
+        let (last, drawn) = (Arc::new(Table::from_first_entry(first)?), draws.sum());
         let mut review = Self {
             id,
-            moments: Vec::new(),
+            snapshots: Vec::new(),
             steps: Vec::new(),
             notices: Vec::new(),
             last,
@@ -93,7 +93,7 @@ impl Review {
             comment: String::new(),
         };
         review.inherit(first)?;
-        review.moments.push(Moment { table: Arc::clone(&review.last), inherited: None });
+        review.snapshots.push(Snapshot { table: Arc::clone(&review.last), inherited: None });
         rest.iter().try_for_each(|entry| review.fold(entry))?;
         review.last.outcome().ok_or(ReviewError::Live)?;
         Ok(review)
@@ -105,13 +105,13 @@ impl Review {
             return Ok(());
         }
         let creation = Entry { events: first.events.iter().take(1).cloned().collect(), ..first.clone() };
-        let mut state = Table::found(&creation)?.true_state().clone();
+        let mut state = Table::from_first_entry(&creation)?.true_state().clone();
         for event in &first.events {
             self.notices.extend(notice(event));
             match event {
                 Event::Forfeited { seat, cause } => state.forfeit(*seat, *cause),
                 Event::Acted { seat, action, draws, .. } => {
-                    self.moments.push(Moment { table: Arc::clone(&self.last), inherited: Some(state.clone()) });
+                    self.snapshots.push(Snapshot { table: Arc::clone(&self.last), inherited: Some(state.clone()) });
                     let played = state.play(*seat, action, &mut LoggedChance::new(draws));
                     played.map_err(|_| CorruptLog("an action is not legal"))?;
                     self.add_step(first, *seat, draws, state.clone(), pb::ReviewedPly::default());
@@ -140,11 +140,11 @@ impl Review {
             }
         }
         if standing != plies || table.outcome().is_none() {
-            self.moments.truncate(standing);
-            self.moments.push(Moment { table: Arc::clone(&table), inherited: None });
+            self.snapshots.truncate(standing);
+            self.snapshots.push(Snapshot { table: Arc::clone(&table), inherited: None });
         }
         self.last = table;
-        let is_whole = self.steps.len() == standing && self.moments.len() == standing + 1;
+        let is_whole = self.steps.len() == standing && self.snapshots.len() == standing + 1;
         is_whole.then_some(()).ok_or(CorruptLog("an entry holds more than one change of the board"))
     }
 

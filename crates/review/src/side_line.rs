@@ -26,7 +26,7 @@ impl<I: Iterator<Item = u32>> Chance for Continuation<'_, I> {
 }
 
 impl Review {
-    pub(crate) fn branch(
+    pub(crate) fn play_side_line(
         &self,
         position: &mut Position,
         viewpoint: Viewpoint,
@@ -47,7 +47,7 @@ impl Review {
             position.ply += 1;
         }
         if !line.is_empty() {
-            self.show(&mut position.view, &position.state, viewpoint);
+            self.overlay_state(&mut position.view, &position.state, viewpoint);
         }
         Ok(())
     }

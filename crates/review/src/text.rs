@@ -3,9 +3,9 @@
 use std::fmt::{self, Write};
 
 /// Shows as the text that it holds, between tags or in a quoted attribute.
-pub(crate) struct Text<'a>(pub &'a str);
+pub(crate) struct Escaped<'a>(pub &'a str);
 
-impl fmt::Display for Text<'_> {
+impl fmt::Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.chars().try_for_each(|c| match c {
             '&' | '<' | '>' | '"' | '\'' => write!(f, "&#{};", u32::from(c)),

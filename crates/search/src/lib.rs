@@ -7,7 +7,7 @@ pub mod benchmark;
 mod root;
 mod tree;
 
-pub use root::{Verdict, search};
+pub use root::{SearchResult, search};
 pub use tree::Limits;
 
 #[cfg(test)]

@@ -15,7 +15,7 @@ const WIDE: usize = 100;
 const ANY: (i32, i32) = (-i32::MAX, i32::MAX);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Verdict {
+pub struct SearchResult {
     /// The best first. There is at least one.
     pub actions: Vec<String>,
     /// How far the seat is ahead after the best, with about 100 for a pawn. `None` if there was no choice or no time.
@@ -30,14 +30,14 @@ struct Line {
 }
 
 /// `None` if no state fits the knowledge.
-pub fn search(known: &Knowledge, limits: &Limits<'_>, seed: u64) -> Option<Verdict> {
+pub fn search(known: &Knowledge, limits: &Limits<'_>, seed: u64) -> Option<SearchResult> {
     let chance: &mut dyn Chance = &mut FastChance::new(seed);
     let mut worlds = vec![known.imagine(chance)?];
     let choices = worlds[0].choices(known.seat, chance);
     let mut actions: Vec<_> = (0..choices.count()).map(|index| choices.text(index)).collect();
     drop(choices);
     if actions.len() <= 1 {
-        return (!actions.is_empty()).then_some(Verdict { actions, lead: None });
+        return (!actions.is_empty()).then_some(SearchResult { actions, lead: None });
     }
     // Among equals, any will do, and a bot that varies is better company.
     chance.shuffle(&mut actions);
@@ -51,7 +51,7 @@ pub fn search(known: &Knowledge, limits: &Limits<'_>, seed: u64) -> Option<Verdi
     let is_ally = |seat: &qipan_games::Seat| teams.get(seat.index()) == teams.get(known.seat.index());
     let team = SeatSet::all(teams.len()).iter().filter(is_ally).collect();
     let killers = vec![0; 2 * MAX_DEPTH as usize];
-    let mut tree = Tree { limits, seat: known.seat, team, positions: 0, luck: seed, is_cut: true, killers };
+    let mut tree = Tree { limits, seat: known.seat, team, positions: 0, dice_seed: seed, is_cut: true, killers };
     let mut line = |action: String| {
         let after = |world: &State| {
             let mut state = world.clone();
@@ -65,10 +65,10 @@ pub fn search(known: &Knowledge, limits: &Limits<'_>, seed: u64) -> Option<Verdi
     for depth in 0..MAX_DEPTH {
         tree.is_cut = false;
         let searched = deepen(&mut tree, &mut lines[..kept], depth, seed);
-        let is_settled = worlds.len() == 1 && lines[0].value.is_some_and(|value| value.abs() > DECISIVE);
+        let is_decided = worlds.len() == 1 && lines[0].value.is_some_and(|value| value.abs() > DECISIVE);
         if searched.is_err()
             || !tree.is_cut
-            || (is_settled && kept == lines.len())
+            || (is_decided && kept == lines.len())
             || lines[0].value == Some(WIN_AT_ONCE)
         {
             break;
@@ -77,7 +77,7 @@ pub fn search(known: &Knowledge, limits: &Limits<'_>, seed: u64) -> Option<Verdi
             kept = kept.div_ceil(if kept > WIDE { 8 } else { 2 }).max(FEWEST_KEPT).min(kept);
         }
     }
-    Some(Verdict { lead: lines[0].value, actions: lines.into_iter().map(|line| line.action).collect() })
+    Some(SearchResult { lead: lines[0].value, actions: lines.into_iter().map(|line| line.action).collect() })
 }
 
 /// Values the lines in order and sorts those that it got through. The last depth's best comes first, so whatever
@@ -90,7 +90,7 @@ fn deepen(tree: &mut Tree<'_>, lines: &mut [Line], depth: i32, seed: u64) -> Res
         let (mut sum, mut count) = (0, 0);
         for (world, state) in (0..).zip(&line.states) {
             let Some(state) = state else { continue };
-            tree.luck = seed.wrapping_add(1000 * world);
+            tree.dice_seed = seed.wrapping_add(1000 * world);
             sum += tree.value(state, 1, depth, window)?;
             count += 1;
         }

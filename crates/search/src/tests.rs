@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use qipan_games::{FastChance, Knowledge, Seat, State, Viewer, Witnessed, registry};
 
-use crate::{Limits, Verdict, benchmark, search};
+use crate::{Limits, SearchResult, benchmark, search};
 
 const POSITIONS: u64 = 2000;
 
@@ -34,7 +34,7 @@ impl Open {
         next
     }
 
-    fn verdict(&self, limits: &Limits<'_>, seed: u64) -> Verdict {
+    fn verdict(&self, limits: &Limits<'_>, seed: u64) -> SearchResult {
         search(&Knowledge { seat: self.mover(), ..self.known.clone() }, limits, seed).unwrap()
     }
 

@@ -29,7 +29,7 @@ pub(crate) struct Tree<'a> {
     pub(crate) team: SeatSet,
     pub(crate) positions: u64,
     /// Decides the dice. Every line rolls the same at the same ply, so that luck favours none of them.
-    pub(crate) luck: u64,
+    pub(crate) dice_seed: u64,
     /// Some line was cut off at the depth asked for, so a deeper search could differ.
     pub(crate) is_cut: bool,
     /// By ply, the index of the last quiet action that refuted a line.
@@ -38,7 +38,7 @@ pub(crate) struct Tree<'a> {
 
 impl Tree<'_> {
     pub(crate) fn dice(&self, ply: i32) -> impl Chance + use<> {
-        FastChance::new(self.luck.wrapping_add(ply as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+        FastChance::new(self.dice_seed.wrapping_add(ply as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15))
     }
 
     /// Exact between `alpha` and `beta`, and otherwise a bound. At a `depth` of 0 or less only captures are tried.
@@ -64,8 +64,8 @@ impl Tree<'_> {
         }
         let choices = state.choices(mover, &mut self.dice(ply));
         let killer = self.killers.get(ply as usize).copied();
-        let promise = |index| (2 * choices.gain(index) + i32::from(depth > 0 && Some(index) == killer), index);
-        let mut order: Vec<_> = (0..choices.count()).map(promise).filter(|(gain, _)| depth > 0 || *gain > 0).collect();
+        let priority = |index| (2 * choices.gain(index) + i32::from(depth > 0 && Some(index) == killer), index);
+        let mut order: Vec<_> = (0..choices.count()).map(priority).filter(|(gain, _)| depth > 0 || *gain > 0).collect();
         order.sort_by_key(|(gain, _)| Reverse(*gain));
         for (gain, index) in order {
             let alpha = alpha.max(best);

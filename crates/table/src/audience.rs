@@ -43,14 +43,14 @@ impl Table {
     /// The only way to get an audience that has seats. With no `viewer`, a player is given the seats that they hold,
     /// which makes anyone else a spectator.
     pub fn audience(&self, player: PlayerId, viewer: Option<Viewer>) -> Result<Audience, Refusal> {
-        let held = self.charter().seats_of(player);
-        if held.is_empty() && !self.charter().terms.spectators && self.outcome().is_none() {
+        let own_seats = self.charter().seats_of(player);
+        if own_seats.is_empty() && !self.charter().terms.spectators && self.outcome().is_none() {
             return Err(Refusal::NoSpectators);
         }
         match viewer {
-            None => Ok(Audience(held)),
+            None => Ok(Audience(own_seats)),
             Some(Viewer::Spectator) => Ok(Audience::SPECTATORS),
-            Some(Viewer::Seat(seat)) if held.contains(seat) => Ok(Audience(seat.into())),
+            Some(Viewer::Seat(seat)) if own_seats.contains(seat) => Ok(Audience(seat.into())),
             Some(Viewer::Seat(_)) => Err(Refusal::NotYourSeat),
         }
     }
@@ -62,7 +62,7 @@ impl Table {
 
     pub fn turns(&self, audience: Audience) -> impl Iterator<Item = Turn> + '_ {
         let seats = self.to_act().intersection(audience.0).iter();
-        seats.map(|seat| Turn { seat, token: self.places[seat].turn, inputs: self.state.inputs(seat) })
+        seats.map(|seat| Turn { seat, token: self.seat_states[seat].turn, inputs: self.state.inputs(seat) })
     }
 
     /// The action that made the present state, if one did.
@@ -72,7 +72,7 @@ impl Table {
 
     /// Every action that stands, as the audience knows it. This replays the game.
     pub fn history(&self, audience: Audience) -> Result<Vec<Ply>, CorruptLog> {
-        let mut state = self.founding.state.clone();
+        let mut state = self.creation.state.clone();
         let mut history = Vec::with_capacity(self.plies() as usize);
         for change in self.changes_in_order() {
             change.make(&mut state)?;

@@ -10,7 +10,7 @@ const NOT_FROM_THE_SEED: &str = "its chance outcomes do not come from the game's
 /// Where a log cannot have come from the referee. The cause quotes nothing from it, since it may be live.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("entry {seq}: {cause}")]
-pub struct Flaw {
+pub struct AuditError {
     pub seq: Seq,
     /// The action at fault, from 1, if it is one.
     pub ply: Option<u32>,
@@ -18,11 +18,11 @@ pub struct Flaw {
 }
 
 /// Folds a whole log, checking every event as the referee did.
-pub fn audit(entries: &[Entry]) -> Result<Table, Flaw> {
-    let at_start = |CorruptLog(cause)| Flaw { seq: Seq::FIRST, ply: None, cause };
+pub fn audit(entries: &[Entry]) -> Result<Table, AuditError> {
+    let at_start = |CorruptLog(cause)| AuditError { seq: Seq::FIRST, ply: None, cause };
     let (first, rest) = entries.split_first().ok_or(at_start(CorruptLog("the log is empty")))?;
-    let mut table = Table::found(first).map_err(at_start)?;
-    table.check_founding(first).map_err(at_start)?;
+    let mut table = Table::from_first_entry(first).map_err(at_start)?;
+    table.check_first_entry(first).map_err(at_start)?;
     let is_refereed = table.charter().imported != Some(Imported::Record);
     for entry in rest {
         let mut ply = None;
@@ -35,13 +35,13 @@ pub fn audit(entries: &[Entry]) -> Result<Table, Flaw> {
                 _ => Ok(()),
             }
         });
-        folded.map_err(|CorruptLog(cause)| Flaw { seq, ply, cause })?;
+        folded.map_err(|CorruptLog(cause)| AuditError { seq, ply, cause })?;
     }
     Ok(table)
 }
 
 impl Table {
-    fn check_founding(&self, first: &Entry) -> Result<(), CorruptLog> {
+    fn check_first_entry(&self, first: &Entry) -> Result<(), CorruptLog> {
         let belongs = |event: &Event| match event {
             Event::Created { .. } | Event::Ended(_) => true,
             Event::Acted { .. } | Event::Forfeited { .. } => self.charter().origin.is_some(),
@@ -60,14 +60,14 @@ impl Table {
         match event {
             Event::Acted { seat, lag_credit, .. } => {
                 in_time()?;
-                let allowed = self.places[*seat].clock.lag_credit(*lag_credit, now);
+                let allowed = self.seat_states[*seat].clock.lag_credit(*lag_credit, now);
                 require(allowed == *lag_credit, "an action's lag credit is not possible")
             }
             Event::Forfeited { seat, cause: Forfeit::TimedOut } => {
-                require(has_passed(self.places[*seat].clock.flag_falls()), "a seat is flagged with time left")
+                require(has_passed(self.seat_states[*seat].clock.flag_falls()), "a seat is flagged with time left")
             }
             Event::Forfeited { seat, cause: Forfeit::Left } => {
-                let turn_ends = self.places[*seat].clock.countdown().map(|(_, end)| end);
+                let turn_ends = self.seat_states[*seat].clock.countdown().map(|(_, end)| end);
                 let is_gone = self.removed.contains(*seat) || is_out_of_grace(*seat) || has_passed(turn_ends);
                 require(is_gone, "a seat loses before its grace period is over")
             }
@@ -86,7 +86,7 @@ impl Table {
     fn check_chance(&self, event: &Event) -> Result<(), CorruptLog> {
         match event {
             Event::Acted { seat, action, draws, .. } if !draws.is_empty() => {
-                let mut chance = SeededChance::new(self.founding.seed.clone(), self.draws);
+                let mut chance = SeededChance::new(self.creation.seed.clone(), self.draws);
                 let played = self.state.clone().play(*seat, action, &mut chance);
                 played.map_err(|_| CorruptLog("an action is not legal"))?;
                 require(chance.into_drawn() == *draws, NOT_FROM_THE_SEED)

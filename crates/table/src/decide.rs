@@ -2,7 +2,7 @@
 
 use qipan_games::{Forfeit, Millis, Seat, SeatSet, SeededChance};
 
-use crate::draft::Draft;
+use crate::builder::EntryBuilder;
 use crate::table::{Change, MAX_LONG_ACTION_BYTES, SHORT_ACTION_BYTES};
 use crate::{
     Answer, Command, CorruptLog, Event, GameId, Intent, MAX_ENTRIES, Offer, OfferKind, Receipt, Refusal, Seq, Step,
@@ -28,41 +28,43 @@ impl Table {
         uptime: &Uptime,
         new_game: impl FnOnce() -> GameId,
     ) -> Result<Decision, CorruptLog> {
-        let held = self.charter().seats_of(command.player);
+        let own_seats = self.charter().seats_of(command.player);
         let digest = command.intent.digest();
-        if let Some((receipt, seq)) = command.request.as_ref().and_then(|request| self.receipts.find(request, held)) {
+        if let Some((receipt, seq)) =
+            command.request.as_ref().and_then(|request| self.receipts.find(request, own_seats))
+        {
             let is_retry = receipt.digest == digest;
             return Ok(if is_retry { Decision::Repeat(*seq) } else { Decision::Refuse(Refusal::RequestIdReused) });
         }
-        let seat = match self.seat_meant(command, held) {
+        let seat = match self.seat_meant(command, own_seats) {
             Ok(seat) => seat,
             Err(refusal) => return Ok(Decision::Refuse(refusal)),
         };
-        let mut draft = Draft::open(self, now, uptime)?;
-        if draft.is_flag_down() {
+        let mut builder = EntryBuilder::open(self, now, uptime)?;
+        if builder.is_flag_down() {
             return Ok(Decision::Overdue);
         }
-        match draft.table.event_for(seat, &command.intent) {
-            Ok(event) => draft.add(event)?,
+        match builder.table.event_for(seat, &command.intent) {
+            Ok(event) => builder.add(event)?,
             Err(refusal) => return Ok(Decision::Refuse(refusal)),
         }
-        if let Some(event) = draft.table.agreement(new_game) {
-            draft.add(event)?;
+        if let Some(event) = builder.table.agreement(new_game) {
+            builder.add(event)?;
         }
         let receipt = command.request.clone().map(|request| Receipt { seat, request, digest });
-        Ok(Decision::Append(Box::new(draft.close(receipt))))
+        Ok(Decision::Append(Box::new(builder.close(receipt))))
     }
 
-    fn seat_meant(&self, command: &Command, held: SeatSet) -> Result<Seat, Refusal> {
-        let lowest = held.first().ok_or(Refusal::NotSeated)?;
+    fn seat_meant(&self, command: &Command, own_seats: SeatSet) -> Result<Seat, Refusal> {
+        let lowest = own_seats.first().ok_or(Refusal::NotSeated)?;
         if let Some(seat) = command.seat {
-            return if held.contains(seat) { Ok(seat) } else { Err(Refusal::NotYourSeat) };
+            return if own_seats.contains(seat) { Ok(seat) } else { Err(Refusal::NotYourSeat) };
         }
         let likely = match (&command.intent, self.changes.first()) {
             (Intent::Offer(OfferKind::Takeback), Some(Change::Action { seat, .. })) => (*seat).into(),
             _ => self.to_act(),
         };
-        Ok(held.intersection(likely).first().unwrap_or(lowest))
+        Ok(own_seats.intersection(likely).first().unwrap_or(lowest))
     }
 
     /// Call on a draft, whose head is the entry being made.
@@ -72,7 +74,7 @@ impl Table {
             Intent::Resign => {
                 self.require_playing(seat)?;
                 self.state.may_concede(seat).map_err(Refusal::NotNow)?;
-                if !self.awaited().is_empty() {
+                if !self.yet_to_act().is_empty() {
                     return self.early_resignation(seat);
                 }
                 Ok(Event::Forfeited { seat, cause: Forfeit::Resigned })
@@ -105,13 +107,13 @@ impl Table {
 
     fn act(&self, seat: Seat, action: &str, turn: Seq, lag: Millis) -> Result<Event, Refusal> {
         self.require_playing(seat)?;
-        let place = &self.places[seat];
-        match (self.to_act().contains(seat), turn == place.turn && turn != Seq::NONE) {
+        let seat_state = &self.seat_states[seat];
+        match (self.to_act().contains(seat), turn == seat_state.turn && turn != Seq::NONE) {
             (true, true) => {}
             (false, false) => return Err(Refusal::NotYourTurn),
             _ => return Err(Refusal::StaleTurn),
         }
-        let mut chance = SeededChance::new(self.founding.seed.clone(), self.draws);
+        let mut chance = SeededChance::new(self.creation.seed.clone(), self.draws);
         let action = self.state.clone().play(seat, action, &mut chance).map_err(Refusal::Action)?;
         if action.len() > SHORT_ACTION_BYTES && self.long_action_bytes + action.len() > MAX_LONG_ACTION_BYTES {
             return Err(Refusal::NotNow("this game has had too many long actions: play a short one"));
@@ -120,7 +122,7 @@ impl Table {
             seat,
             action,
             draws: chance.into_drawn(),
-            lag_credit: place.clock.lag_credit(lag, self.head.at),
+            lag_credit: seat_state.clock.lag_credit(lag, self.head.at),
         })
     }
 
@@ -146,7 +148,7 @@ impl Table {
             OfferKind::Takeback | OfferKind::Restart => {}
         }
         let is_too_long = self.head.seq > MAX_ENTRIES && self.outcome().is_none();
-        if is_too_long || self.offers.is_pestering(seat, kind, if self.outcome().is_some() { 0 } else { self.plies() })
+        if is_too_long || self.offers.is_over_limit(seat, kind, if self.outcome().is_some() { 0 } else { self.plies() })
         {
             return Err(Refusal::TooManyOffers);
         }
@@ -171,7 +173,7 @@ impl Table {
         match kind {
             _ if self.charter().organiser.is_none() || self.outcome().is_some() => Ok(()),
             OfferKind::Restart => Err(Refusal::NotAllowed("a game that an organiser paired cannot be restarted")),
-            OfferKind::Draw if is_accepting && !self.awaited().is_empty() => {
+            OfferKind::Draw if is_accepting && !self.yet_to_act().is_empty() => {
                 Err(Refusal::NotNow("this game can be drawn once every seat has moved"))
             }
             _ => Ok(()),
@@ -182,7 +184,7 @@ impl Table {
     fn agreement(&self, new_game: impl FnOnce() -> GameId) -> Option<Event> {
         let offer = self.offers().find(|offer| self.is_agreed(offer.kind))?;
         Some(match offer.kind {
-            OfferKind::Draw if !self.awaited().is_empty() => Event::Aborted { seat: offer.by },
+            OfferKind::Draw if !self.yet_to_act().is_empty() => Event::Aborted { seat: offer.by },
             OfferKind::Draw => Event::DrawAgreed,
             OfferKind::Takeback => Event::TookBack { plies: self.plies_before_last_action(offer.by)? },
             OfferKind::Restart => Event::RestartAgreed { next: new_game() },
@@ -196,6 +198,6 @@ impl Table {
             Change::Forfeit { .. } => None,
         });
         let later = actors.position(|actor| actor == seat)?;
-        self.plies().checked_sub(later as u32 + 1).filter(|plies| *plies >= self.settled_plies)
+        self.plies().checked_sub(later as u32 + 1).filter(|plies| *plies >= self.irreversible_plies)
     }
 }

@@ -5,7 +5,7 @@ use qipan_games::{SeededChance, Setup};
 use crate::{CorruptLog, Entry, Event, Imported, Seq, Table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Unfair {
+pub enum FairnessError {
     #[error("the chance outcomes in entry {0} of the log do not come from the game's seed")]
     Draws(Seq),
     #[error(transparent)]
@@ -16,13 +16,13 @@ pub enum Unfair {
 ///
 /// The fold alone cannot tell: it takes the logged outcomes as given. Outcomes that were taken back count too. An
 /// imported record has no seed, and so none.
-pub fn check_draws(entries: &[Entry]) -> Result<u64, Unfair> {
+pub fn check_draws(entries: &[Entry]) -> Result<u64, FairnessError> {
     let (first, rest) = entries.split_first().ok_or(CorruptLog("it is empty"))?;
-    let mut table = Table::found(first)?;
+    let mut table = Table::from_first_entry(first)?;
     if table.charter().imported == Some(Imported::Record) {
         return Ok(0);
     }
-    let seed = table.founding.seed.clone();
+    let seed = table.creation.seed.clone();
     // What a game inherits came from its origin's seed.
     for event in first.events.iter().filter(|_| table.charter().origin.is_none()) {
         if let Event::Created { charter, revision, draws, .. } = event {
@@ -31,7 +31,7 @@ pub fn check_draws(entries: &[Entry]) -> Result<u64, Unfair> {
             let started =
                 charter.terms.game.start_from(Setup { revision: *revision, options, position, chance: &mut chance });
             if started.is_err() || chance.into_drawn() != *draws {
-                return Err(Unfair::Draws(first.head.seq));
+                return Err(FairnessError::Draws(first.head.seq));
             }
         }
     }
@@ -46,7 +46,7 @@ pub fn check_draws(entries: &[Entry]) -> Result<u64, Unfair> {
                     .play(*seat, action, &mut chance)
                     .map_err(|_| CorruptLog("an action is not legal"))?;
                 if chance.into_drawn() != *draws {
-                    return Err(Unfair::Draws(entry.head.seq));
+                    return Err(FairnessError::Draws(entry.head.seq));
                 }
             }
             table.fold(event)?;

@@ -5,11 +5,11 @@ use qipan_games::{Forfeit, Millis, Outcome, Seat, SeatSet};
 use crate::{CorruptLog, DEFAULT_FIRST_ACTION, Event, OfferKind, Refusal, Table, Timestamp};
 
 /// A seat that had less time than this is not to blame for a no-show, or a host could set a trap.
-const TIME_TO_COME: Millis = Millis::seconds(10);
+const MIN_TIME_FOR_BLAME: Millis = Millis::seconds(10);
 
 impl Table {
     /// The seats that have yet to act. On one device nobody waits for another, so there are none.
-    pub(crate) fn awaited(&self) -> SeatSet {
+    pub(crate) fn yet_to_act(&self) -> SeatSet {
         if self.charter().is_one_device() { SeatSet::EMPTY } else { self.playing().minus(self.has_acted) }
     }
 
@@ -17,7 +17,7 @@ impl Table {
     /// whatever result it was given.
     pub fn was_played(&self) -> bool {
         let has_all = self.charter().seats().minus(self.has_acted).is_empty();
-        !self.is_no_show && (has_all || self.founding.first_action.is_none())
+        !self.is_no_show && (has_all || self.creation.first_action.is_none())
     }
 
     /// The seats whose abort or no-show spoiled the game for the others.
@@ -29,8 +29,8 @@ impl Table {
 
     /// It also limits the later turns of a seat that acts twice before another has once.
     pub(crate) fn first_action_deadline(&self, seat: Seat) -> Option<Timestamp> {
-        let limit = self.founding.first_action.filter(|_| !self.awaited().is_empty())?;
-        Some(self.places[seat].clock.running_since()? + limit)
+        let limit = self.creation.first_action.filter(|_| !self.yet_to_act().is_empty())?;
+        Some(self.seat_states[seat].clock.running_since()? + limit)
     }
 
     /// Whether the seats that are playing may abort now, and if not, why.
@@ -39,7 +39,7 @@ impl Table {
             Err(Refusal::NotAllowed("a game that an organiser paired cannot be aborted"))
         } else if self.playing().minus(self.has_acted).is_empty() {
             Err(Refusal::NotNow("every seat has moved, so the game can no longer be aborted"))
-        } else if self.has_seen_luck() {
+        } else if self.has_seen_chance() {
             Err(Refusal::NotNow("a game for ratings or coins cannot be aborted once a shuffle or a roll has been seen"))
         } else {
             Ok(())
@@ -50,7 +50,7 @@ impl Table {
     pub(crate) fn early_resignation(&self, seat: Seat) -> Result<Event, Refusal> {
         if self.may_abort().is_ok() {
             Ok(Event::Aborted { seat })
-        } else if self.has_acted.contains(seat) && self.has_seen_luck() {
+        } else if self.has_acted.contains(seat) && self.has_seen_chance() {
             // It would undo bad luck for free.
             Err(Refusal::NotNow("this game can be resigned once every seat has moved"))
         } else {
@@ -61,7 +61,7 @@ impl Table {
     /// Whether ratings or coins ride on the result.
     pub(crate) fn is_at_stake(&self) -> bool {
         let has_stakes = || {
-            let mut state = self.founding.state.clone();
+            let mut state = self.creation.state.clone();
             state.forfeit(Seat::FIRST, Forfeit::Resigned);
             state.outcome().is_some_and(|outcome| outcome.stakes.is_some())
         };
@@ -70,9 +70,9 @@ impl Table {
 
     /// Whether chance has been shown in a game that is at stake. A face-up deal is seen from the start, and all other
     /// chance from the first action, since whether that drew any may itself be a secret.
-    fn has_seen_luck(&self) -> bool {
+    fn has_seen_chance(&self) -> bool {
         let traits = self.charter().terms.game.traits;
-        let is_dealt_face_up = !self.founding.draws.is_empty() && !traits.hidden_information;
+        let is_dealt_face_up = !self.creation.draws.is_empty() && !traits.hidden_information;
         (is_dealt_face_up || traits.chance && !self.has_acted.is_empty()) && self.is_at_stake()
     }
 
@@ -83,19 +83,22 @@ impl Table {
 
     /// Call before the no-show is folded.
     pub(crate) fn blame_for_no_show(&self, seats: SeatSet) -> SeatSet {
-        let away = |seat| self.places[seat].absent_since.map_or(Millis::ZERO, |at| self.head.at.since(at));
-        let had_time = |seat| self.turn_lasted(seat).max(away(seat)) >= TIME_TO_COME;
-        seats.iter().filter(|seat| (had_time(*seat) || self.has_seen_luck()) && !self.was_kept_waiting(*seat)).collect()
+        let away = |seat| self.seat_states[seat].absent_since.map_or(Millis::ZERO, |at| self.head.at.since(at));
+        let had_time = |seat| self.turn_lasted(seat).max(away(seat)) >= MIN_TIME_FOR_BLAME;
+        seats
+            .iter()
+            .filter(|seat| (had_time(*seat) || self.has_seen_chance()) && !self.was_kept_waiting(*seat))
+            .collect()
     }
 
     /// Whether it is another seat's turn, which has used half of the time for a first action.
     fn was_kept_waiting(&self, seat: Seat) -> bool {
-        let patience = Millis(self.founding.first_action.unwrap_or(DEFAULT_FIRST_ACTION).0 / 2);
-        !self.to_act().contains(seat) && self.to_act().iter().any(|other| self.turn_lasted(other) >= patience)
+        let half_limit = Millis(self.creation.first_action.unwrap_or(DEFAULT_FIRST_ACTION).0 / 2);
+        !self.to_act().contains(seat) && self.to_act().iter().any(|other| self.turn_lasted(other) >= half_limit)
     }
 
     fn turn_lasted(&self, seat: Seat) -> Millis {
-        self.places[seat].clock.running_since().map_or(Millis::ZERO, |at| self.head.at.since(at))
+        self.seat_states[seat].clock.running_since().map_or(Millis::ZERO, |at| self.head.at.since(at))
     }
 
     /// No result; but in an organiser's round, a walkover for the teams that came.

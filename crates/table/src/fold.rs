@@ -7,7 +7,7 @@ use rpds::ListSync;
 
 use crate::clock::Clock;
 use crate::receipts::Receipts;
-use crate::table::{Change, Founding, Place, SHORT_ACTION_BYTES};
+use crate::table::{Change, Creation, SHORT_ACTION_BYTES, SeatState};
 use crate::{Answer, Entry, Event, Head, Imported, Offer, OfferKind, Seq, Table};
 
 /// The log cannot have come from this code. The cause quotes nothing from it, since it may be live.
@@ -23,13 +23,13 @@ impl Table {
     /// Folds a whole log.
     pub fn replay<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Result<Self, CorruptLog> {
         let mut entries = entries.into_iter();
-        let mut table = Self::found(entries.next().ok_or(CorruptLog("it is empty"))?)?;
+        let mut table = Self::from_first_entry(entries.next().ok_or(CorruptLog("it is empty"))?)?;
         entries.try_for_each(|entry| table.apply(entry))?;
         Ok(table)
     }
 
     /// Folds a log's first entry.
-    pub fn found(entry: &Entry) -> Result<Self, CorruptLog> {
+    pub fn from_first_entry(entry: &Entry) -> Result<Self, CorruptLog> {
         let Some((Event::Created { charter, revision, seed, draws, first_action }, rest)) = entry.events.split_first()
         else {
             return Err(CorruptLog("it does not start with the game's creation"));
@@ -43,7 +43,7 @@ impl Table {
         require(chance.fitted(), "the deal does not fit")?;
         require(state.to_act().minus(charter.seats()).is_empty(), "a seat has no player")?;
         let at = entry.head.at;
-        let founding = Founding {
+        let creation = Creation {
             charter: Arc::clone(charter),
             revision: *revision,
             seed: seed.clone(),
@@ -53,14 +53,18 @@ impl Table {
             state: state.clone(),
         };
         let mut table = Self {
-            founding: Arc::new(founding),
+            creation: Arc::new(creation),
             head: entry.head,
             state,
             changes: ListSync::new_sync(),
             checkpoints: ListSync::new_sync(),
-            settled_plies: 0,
+            irreversible_plies: 0,
             receipts: Receipts::default(),
-            places: BySeat::from_fn(|_| Place { clock: Clock::new(&terms.clock), turn: Seq::NONE, absent_since: None }),
+            seat_states: BySeat::from_fn(|_| SeatState {
+                clock: Clock::new(&terms.clock),
+                turn: Seq::NONE,
+                absent_since: None,
+            }),
             offers: Default::default(),
             draws: draws.len() as u64,
             long_action_bytes: 0,
@@ -69,15 +73,15 @@ impl Table {
             at_fault: SeatSet::EMPTY,
             removed: SeatSet::EMPTY,
             credited_through: at,
-            imposed: None,
+            imposed_outcome: None,
             rulings: ListSync::new_sync(),
             ended_at: None,
             next: None,
         };
-        table.pass_turns(SeatSet::EMPTY);
+        table.update_turns(SeatSet::EMPTY);
         rest.iter().try_for_each(|event| table.fold(event))?;
         if charter.origin.is_some() {
-            table.begin_afresh();
+            table.reset_after_inherited_actions();
         }
         table.require_logged_end()?;
         Ok(table)
@@ -99,7 +103,7 @@ impl Table {
         require(!entry.events.is_empty(), "an entry is empty")?;
         self.head = entry.head;
         entry.events.iter().try_for_each(|event| visit(self, event).and_then(|()| self.fold(event)))?;
-        self.remember(entry);
+        self.record_receipt(entry);
         self.require_logged_end()
     }
 
@@ -107,7 +111,7 @@ impl Table {
         require(self.outcome().is_some() == self.ended_at.is_some(), "the game's end is not logged")
     }
 
-    pub(crate) fn remember(&mut self, entry: &Entry) {
+    pub(crate) fn record_receipt(&mut self, entry: &Entry) {
         if let Some(receipt) = &entry.receipt {
             self.receipts.add(receipt.clone(), entry.head.seq);
         }
@@ -116,15 +120,15 @@ impl Table {
     /// Folds one event of the entry at `self.head`.
     pub(crate) fn fold(&mut self, event: &Event) -> Result<(), CorruptLog> {
         let Head { seq, at } = self.head;
-        self.admit(event)?;
+        self.check_can_follow(event)?;
         match event {
             Event::Created { .. } => return Err(CorruptLog("the game is created twice")),
             Event::Acted { seat, action, draws, lag_credit } => {
                 let control = self.charter().terms.clock;
-                let place = &mut self.places[*seat];
-                place.clock.press(&control, at, *lag_credit);
+                let seat_state = &mut self.seat_states[*seat];
+                seat_state.clock.press(&control, at, *lag_credit);
                 // A seat that acts without a stream is evidently there, so its grace starts again.
-                place.absent_since = place.absent_since.map(|_| at);
+                seat_state.absent_since = seat_state.absent_since.map(|_| at);
                 self.draws += draws.len() as u64;
                 self.long_action_bytes += if action.len() > SHORT_ACTION_BYTES { action.len() } else { 0 };
                 self.has_acted = self.has_acted.with(*seat);
@@ -153,31 +157,32 @@ impl Table {
             }
             Event::NoShow { seats } => {
                 (self.is_no_show, self.at_fault) = (true, self.blame_for_no_show(*seats));
-                self.imposed = Some(self.no_show_outcome(*seats)?);
+                self.imposed_outcome = Some(self.no_show_outcome(*seats)?);
             }
             Event::Removed { seat } => self.removed = self.removed.with(*seat),
             Event::Abandoned => self.end_without_result("abandoned"),
-            Event::PresenceChanged { seat, present } => self.places[*seat].absent_since = (!present).then_some(at),
+            Event::PresenceChanged { seat, present } => self.seat_states[*seat].absent_since = (!present).then_some(at),
             Event::TimeCredited(outage) => {
                 self.credited_through = outage.to;
                 for seat in self.playing().iter() {
                     let grace_deadline = self.grace_deadline(seat);
-                    let place = &mut self.places[seat];
-                    place.clock.credit(*outage);
-                    place.absent_since = place.absent_since.zip(grace_deadline).map(|(a, b)| outage.postpone(a, b));
+                    let seat_state = &mut self.seat_states[seat];
+                    seat_state.clock.credit(*outage);
+                    seat_state.absent_since =
+                        seat_state.absent_since.zip(grace_deadline).map(|(a, b)| outage.postpone(a, b));
                 }
             }
             Event::Ruled(ruling) => {
-                self.imposed = Some(ruling.outcome.clone());
+                self.imposed_outcome = Some(ruling.outcome.clone());
                 self.rulings.push_front_mut((Arc::clone(ruling), seq));
             }
-            Event::Stated(outcome) => self.imposed = Some(outcome.clone()),
+            Event::Stated(outcome) => self.imposed_outcome = Some(outcome.clone()),
             Event::Ended(outcome) => {
                 require(self.ended_at.is_none() && self.outcome() == Some(outcome), "the result does not follow")?;
                 self.ended_at = Some(at);
                 // A fresh count, so that offers made in play do not use up the rematch.
                 self.offers = Default::default();
-                self.pass_turns(SeatSet::EMPTY);
+                self.update_turns(SeatSet::EMPTY);
             }
         }
         Ok(())
@@ -185,7 +190,7 @@ impl Table {
 
     /// Refuses an event that cannot come next. Limits that a release may change, such as that on offers, are not
     /// checked, so that old logs stay good.
-    fn admit(&self, event: &Event) -> Result<(), CorruptLog> {
+    fn check_can_follow(&self, event: &Event) -> Result<(), CorruptLog> {
         require(event.seat().is_none_or(|seat| self.charter().seats().contains(seat)), "there is no such seat")?;
         let may_follow_the_end = matches!(
             event,
@@ -213,7 +218,7 @@ impl Table {
             Event::RestartAgreed { .. } => require_consent(OfferKind::Restart),
             Event::NoShow { seats } => {
                 require(!seats.is_empty() && seats.minus(self.playing()).is_empty(), "a no-show names no player")?;
-                require(!self.awaited().is_empty(), "a no-show comes after every seat has acted")
+                require(!self.yet_to_act().is_empty(), "a no-show comes after every seat has acted")
             }
             Event::TimeCredited(outage) => {
                 require(outage.from < outage.to && outage.to <= self.head.at, "an outage is not a span of the past")?;
@@ -221,7 +226,8 @@ impl Table {
             }
             Event::Ruled(ruling) => require(fits(&ruling.outcome), "a ruling does not fit the seats"),
             Event::Stated(outcome) => {
-                let is_of_a_record = self.charter().imported == Some(Imported::Record) && self.imposed.is_none();
+                let is_of_a_record =
+                    self.charter().imported == Some(Imported::Record) && self.imposed_outcome.is_none();
                 require(is_of_a_record && fits(outcome), "a stated result is out of place")
             }
             _ => Ok(()),
@@ -234,32 +240,32 @@ impl Table {
         // Consent was given to a table that is no more.
         if self.playing() != playing || matches!(change, Change::Forfeit { .. }) {
             self.offers.close_all();
-            self.settled_plies = self.plies();
+            self.irreversible_plies = self.plies();
         }
         self.changes.push_front_mut(change);
-        self.pass_turns(seat.into());
+        self.update_turns(seat.into());
         Ok(())
     }
 
     fn end_without_result(&mut self, reason: &'static str) {
-        self.imposed = Some(Outcome { unrated: true, ..Outcome::ranked(&[], reason) });
+        self.imposed_outcome = Some(Outcome { unrated: true, ..Outcome::ranked(&[], reason) });
     }
 
-    /// Runs the clocks of the seats to act and no others. A seat in `afresh` gets a new turn even if it had one.
-    pub(crate) fn pass_turns(&mut self, afresh: SeatSet) {
+    /// Runs the clocks of the seats to act and no others. A seat in `restarted` gets a new turn even if it had one.
+    pub(crate) fn update_turns(&mut self, restarted: SeatSet) {
         let (Head { seq, at }, control) = (self.head, self.charter().terms.clock);
         let (to_act, playing, is_deploying) = (self.to_act(), self.playing(), self.state.is_deploying());
         for seat in self.charter().seats().iter() {
-            let place = &mut self.places[seat];
-            if afresh.contains(seat) || !to_act.contains(seat) {
-                place.clock.stop(&control, at);
+            let seat_state = &mut self.seat_states[seat];
+            if restarted.contains(seat) || !to_act.contains(seat) {
+                seat_state.clock.stop(&control, at);
             }
-            if to_act.contains(seat) && place.clock.running_since().is_none() {
-                place.clock.start(&control, at, is_deploying);
-                place.turn = seq;
+            if to_act.contains(seat) && seat_state.clock.running_since().is_none() {
+                seat_state.clock.start(&control, at, is_deploying);
+                seat_state.turn = seq;
             }
             if !playing.contains(seat) {
-                place.absent_since = None;
+                seat_state.absent_since = None;
             }
         }
     }

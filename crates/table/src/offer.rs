@@ -30,7 +30,7 @@ pub struct Offer {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Offers {
     open: [Option<Offer>; 3],
-    fruitless: BySeat<[u32; 3]>,
+    unaccepted: BySeat<[u32; 3]>,
 }
 
 impl Offers {
@@ -42,12 +42,12 @@ impl Offers {
         self.open[kind as usize]
     }
 
-    pub(crate) fn is_pestering(&self, seat: Seat, kind: OfferKind, plies: u32) -> bool {
-        self.fruitless[seat][kind as usize] >= FREE_OFFERS + plies / PLIES_PER_OFFER
+    pub(crate) fn is_over_limit(&self, seat: Seat, kind: OfferKind, plies: u32) -> bool {
+        self.unaccepted[seat][kind as usize] >= FREE_OFFERS + plies / PLIES_PER_OFFER
     }
 
     pub(crate) fn make(&mut self, offer: Offer) {
-        self.fruitless[offer.by][offer.kind as usize] += 1;
+        self.unaccepted[offer.by][offer.kind as usize] += 1;
         self.open[offer.kind as usize] = Some(offer);
     }
 
@@ -63,7 +63,7 @@ impl Offers {
 
     pub(crate) fn fulfil(&mut self, kind: OfferKind) {
         if let Some(offer) = self.open[kind as usize].take() {
-            let count = &mut self.fruitless[offer.by][kind as usize];
+            let count = &mut self.unaccepted[offer.by][kind as usize];
             *count = count.saturating_sub(1);
         }
     }

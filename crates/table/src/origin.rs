@@ -27,7 +27,7 @@ impl Table {
         if ply > self.plies() {
             return refuse(format!("the game has only {} plies", self.plies()));
         }
-        let mut state = self.founding.state.clone();
+        let mut state = self.creation.state.clone();
         let replayed = self.changes_up_to(ply).try_for_each(|change| change.make(&mut state));
         replayed.map_err(|fault| CharterError::Origin(fault.to_string()))?;
         if state.outcome().is_some() {
@@ -44,7 +44,7 @@ impl Table {
         charter.check()?;
         self.check_origin(ply)?;
         let charter = Arc::new(Charter { position: self.charter().position.clone(), ..charter });
-        let (draws, first_action) = (self.founding.draws.clone(), charter.first_action());
+        let (draws, first_action) = (self.creation.draws.clone(), charter.first_action());
         let created = Event::Created { charter, revision: self.revision(), seed, draws, first_action };
         let kept = self.changes_up_to(ply).map(|change| match change {
             Change::Action { seat, action, draws } => Event::Acted {
@@ -57,18 +57,18 @@ impl Table {
         });
         let events = std::iter::once(created).chain(kept).collect();
         let entry = Entry { head: Head { seq: Seq::FIRST, at: now }, receipt: None, events };
-        let table = Self::found(&entry).map_err(|fault| CharterError::Origin(fault.to_string()))?;
+        let table = Self::from_first_entry(&entry).map_err(|fault| CharterError::Origin(fault.to_string()))?;
         Ok(Step { entry, table })
     }
 
     /// Call once the inherited actions are folded: they earn no time, bar no abort and cannot be taken back.
-    pub(crate) fn begin_afresh(&mut self) {
+    pub(crate) fn reset_after_inherited_actions(&mut self) {
         for seat in self.charter().seats().iter() {
-            self.places[seat].clock = Clock::new(&self.charter().terms.clock);
-            self.places[seat].turn = Seq::NONE;
+            self.seat_states[seat].clock = Clock::new(&self.charter().terms.clock);
+            self.seat_states[seat].turn = Seq::NONE;
         }
-        (self.has_acted, self.settled_plies, self.draws) = (SeatSet::EMPTY, self.plies(), 0);
-        self.pass_turns(SeatSet::EMPTY);
+        (self.has_acted, self.irreversible_plies, self.draws) = (SeatSet::EMPTY, self.plies(), 0);
+        self.update_turns(SeatSet::EMPTY);
     }
 
     /// The first `ply` actions, and the forfeits among them.

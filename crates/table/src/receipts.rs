@@ -28,7 +28,7 @@ impl Receipts {
             let key = (receipt.request.clone(), receipt.seat.index());
             return self.indexed.get_or_insert_with(RedBlackTreeMapSync::new_sync).insert_mut(key, (receipt, seq));
         }
-        let (word, bits) = place(&receipt.request);
+        let (word, bits) = filter_bits(&receipt.request);
         self.filter[word] |= bits;
         self.newest_first.push_front_mut((receipt, seq));
     }
@@ -41,7 +41,7 @@ impl Receipts {
     }
 
     fn find_listed(&self, request: &RequestId, seats: SeatSet) -> Option<&(Receipt, Seq)> {
-        let (word, bits) = place(request);
+        let (word, bits) = filter_bits(request);
         if self.filter[word] & bits != bits {
             return None;
         }
@@ -50,7 +50,7 @@ impl Receipts {
 }
 
 /// A word of the filter, and up to three bits of it.
-fn place(request: &RequestId) -> (usize, u64) {
+fn filter_bits(request: &RequestId) -> (usize, u64) {
     let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(request.as_str());
     (hash as usize % FILTER_WORDS, [16, 24, 32].into_iter().fold(0, |bits, shift| bits | 1 << ((hash >> shift) % 64)))
 }

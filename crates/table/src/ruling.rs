@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use qipan_games::{Forfeit, Outcome, Seat, SeatSet, Stakes};
 
-use crate::draft::Draft;
+use crate::builder::EntryBuilder;
 use crate::table::Change;
 use crate::{CorruptLog, Decision, Event, PlayerId, Refusal, RequestId, Table, Timestamp, Uptime};
 
@@ -75,9 +75,9 @@ impl Table {
         if self.rulings.len() >= MAX_RULINGS {
             return Ok(Decision::Refuse(Refusal::TooManyRulings));
         }
-        let mut draft = Draft::open(self, now, uptime)?;
-        draft.add(Event::Ruled(Arc::new(Ruling { operator, request, reason, outcome })))?;
-        Ok(Decision::Append(Box::new(draft.close(None))))
+        let mut builder = EntryBuilder::open(self, now, uptime)?;
+        builder.add(Event::Ruled(Arc::new(Ruling { operator, request, reason, outcome })))?;
+        Ok(Decision::Append(Box::new(builder.close(None))))
     }
 
     /// Whether [`Table::correct`] could have made this ruling now.
@@ -124,7 +124,7 @@ impl Table {
     /// How the rules end the game at its last action, without the penalty of a forfeit that followed it.
     fn outcome_on_the_board(&self) -> Result<Option<Outcome>, CorruptLog> {
         let forfeits = self.changes.iter().take_while(|change| matches!(change, Change::Forfeit { .. })).count();
-        let mut state = self.founding.state.clone();
+        let mut state = self.creation.state.clone();
         self.changes_in_order().take(self.changes.len() - forfeits).try_for_each(|change| change.make(&mut state))?;
         state.draw(ADJUDICATION);
         Ok(state.outcome().cloned())
@@ -132,7 +132,7 @@ impl Table {
 
     /// The rules name a fee only in an outcome, so this ends a copy of the start in a win or a draw.
     fn fee_percent(&self, has_winner: bool) -> Option<u8> {
-        let mut start = self.founding.state.clone();
+        let mut start = self.creation.state.clone();
         if has_winner {
             start.forfeit(Seat::FIRST, Forfeit::Resigned);
         } else {

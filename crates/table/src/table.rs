@@ -25,7 +25,7 @@ pub const REMATCH_WINDOW: Millis = Millis::minutes(5);
 /// The fold of one game's log. Cloning costs the same however long the game is.
 #[derive(Clone, Debug)]
 pub struct Table {
-    pub(crate) founding: Arc<Founding>,
+    pub(crate) creation: Arc<Creation>,
     pub(crate) head: Head,
     pub(crate) state: State,
     /// What has changed the state since the start and still stands, newest first.
@@ -33,9 +33,9 @@ pub struct Table {
     /// Newest first.
     pub(crate) checkpoints: ListSync<Checkpoint>,
     /// No takeback undoes these first plies, since a forfeit or a seat's going out rests on them.
-    pub(crate) settled_plies: u32,
+    pub(crate) irreversible_plies: u32,
     pub(crate) receipts: Receipts,
-    pub(crate) places: BySeat<Place>,
+    pub(crate) seat_states: BySeat<SeatState>,
     pub(crate) offers: Offers,
     /// The number of chance outcomes drawn.
     pub(crate) draws: u64,
@@ -48,14 +48,14 @@ pub struct Table {
     pub(crate) removed: SeatSet,
     pub(crate) credited_through: Timestamp,
     /// An outcome that the rules know nothing of: an ending without a result, or an operator's.
-    pub(crate) imposed: Option<Outcome>,
+    pub(crate) imposed_outcome: Option<Outcome>,
     /// Newest first.
     pub(crate) rulings: ListSync<(Arc<Ruling>, Seq)>,
     pub(crate) ended_at: Option<Timestamp>,
     pub(crate) next: Option<GameId>,
 }
 
-pub(crate) struct Founding {
+pub(crate) struct Creation {
     pub(crate) charter: Arc<Charter>,
     pub(crate) revision: u32,
     pub(crate) seed: Seed,
@@ -67,14 +67,14 @@ pub(crate) struct Founding {
 }
 
 /// Shows no deal, so that a stray log line cannot leak one.
-impl std::fmt::Debug for Founding {
+impl std::fmt::Debug for Creation {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Founding").field("charter", &self.charter).field("at", &self.at).finish_non_exhaustive()
+        f.debug_struct("Creation").field("charter", &self.charter).field("at", &self.at).finish_non_exhaustive()
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Place {
+pub(crate) struct SeatState {
     pub(crate) clock: Clock,
     /// The entry that opened the seat's latest turn.
     pub(crate) turn: Seq,
@@ -149,15 +149,15 @@ impl Summary {
 
 impl Table {
     pub fn charter(&self) -> &Charter {
-        &self.founding.charter
+        &self.creation.charter
     }
 
     pub fn revision(&self) -> u32 {
-        self.founding.revision
+        self.creation.revision
     }
 
     pub fn created_at(&self) -> Timestamp {
-        self.founding.at
+        self.creation.at
     }
 
     pub fn head(&self) -> Head {
@@ -169,17 +169,17 @@ impl Table {
     }
 
     pub fn seed_commitment(&self) -> [u8; 32] {
-        self.founding.seed.commitment()
+        self.creation.seed.commitment()
     }
 
     /// The seed, once the game is over.
     pub fn revealed_seed(&self) -> Option<&Seed> {
-        self.outcome().map(|_| &self.founding.seed)
+        self.outcome().map(|_| &self.creation.seed)
     }
 
     /// An outcome without ranks is no result: the game was aborted, abandoned, restarted or voided.
     pub fn outcome(&self) -> Option<&Outcome> {
-        self.imposed.as_ref().or(self.state.outcome())
+        self.imposed_outcome.as_ref().or(self.state.outcome())
     }
 
     pub fn ended_at(&self) -> Option<Timestamp> {
@@ -202,7 +202,7 @@ impl Table {
     }
 
     pub fn to_act(&self) -> SeatSet {
-        if self.imposed.is_some() { SeatSet::EMPTY } else { self.state.to_act() }
+        if self.imposed_outcome.is_some() { SeatSet::EMPTY } else { self.state.to_act() }
     }
 
     /// The seats that are still playing.
@@ -220,7 +220,7 @@ impl Table {
         self.charter().seats().iter().map(move |seat| SeatStatus {
             to_act: to_act.contains(seat),
             out: out.contains(seat),
-            clock: self.places[seat].clock.read(&self.charter().terms.clock),
+            clock: self.seat_states[seat].clock.read(&self.charter().terms.clock),
             grace_deadline: self.grace_deadline(seat),
             first_action_deadline: self.first_action_deadline(seat),
         })
@@ -234,7 +234,7 @@ impl Table {
             to_act: self.to_act(),
             deadline: self.deadline(),
             expected,
-            absent: expected.iter().filter(|seat| self.places[*seat].absent_since.is_some()).collect(),
+            absent: expected.iter().filter(|seat| self.seat_states[*seat].absent_since.is_some()).collect(),
         }
     }
 
@@ -252,24 +252,24 @@ impl Table {
     }
 
     /// A seat that has acted does not lose by leaving until every seat has, or leaving would be a way to abort.
-    pub(crate) fn under_grace(&self) -> SeatSet {
-        Some(self.awaited()).filter(|awaited| !awaited.is_empty()).unwrap_or(self.playing())
+    pub(crate) fn can_lose_by_leaving(&self) -> SeatSet {
+        Some(self.yet_to_act()).filter(|yet_to_act| !yet_to_act.is_empty()).unwrap_or(self.playing())
     }
 
     pub(crate) fn grace_deadline(&self, seat: Seat) -> Option<Timestamp> {
-        Some(self.places[seat].absent_since? + self.charter().grace()?)
+        Some(self.seat_states[seat].absent_since? + self.charter().grace()?)
     }
 
     /// When the first flag falls.
     pub(crate) fn flag_falls(&self) -> Option<Timestamp> {
-        self.to_act().iter().filter_map(|seat| self.places[seat].clock.flag_falls()).min()
+        self.to_act().iter().filter_map(|seat| self.seat_states[seat].clock.flag_falls()).min()
     }
 
     pub(crate) fn deadline(&self) -> Option<Timestamp> {
-        let turn_began = |seat| self.places[seat].clock.running_since();
+        let turn_began = |seat| self.seat_states[seat].clock.running_since();
         let idle = || self.to_act().iter().filter_map(turn_began).max().unwrap_or(self.head.at) + IDLE_LIMIT;
         let flag = self.flag_falls().unwrap_or_else(idle);
-        let graces = self.under_grace().iter().filter_map(|seat| self.grace_deadline(seat));
+        let graces = self.can_lose_by_leaving().iter().filter_map(|seat| self.grace_deadline(seat));
         let first_actions = self.to_act().iter().filter_map(|seat| self.first_action_deadline(seat));
         self.outcome().is_none().then(|| graces.chain(first_actions).fold(flag, Timestamp::min))
     }

@@ -18,14 +18,14 @@ pub(crate) struct Checkpoint {
 impl Table {
     pub(crate) fn take_back(&mut self, plies: u32) -> Result<(), CorruptLog> {
         require(plies < self.plies(), "a takeback undoes nothing")?;
-        require(plies >= self.settled_plies, "a takeback undoes a forfeit or brings a seat back")?;
+        require(plies >= self.irreversible_plies, "a takeback undoes a forfeit or brings a seat back")?;
         for _ in plies..self.plies() {
             self.changes.drop_first_mut();
         }
         while self.checkpoints.first().is_some_and(|checkpoint| checkpoint.changes > self.changes.len()) {
             self.checkpoints.drop_first_mut();
         }
-        let start = || Checkpoint { changes: 0, state: self.founding.state.clone() };
+        let start = || Checkpoint { changes: 0, state: self.creation.state.clone() };
         let mut reached = self.checkpoints.first().cloned().unwrap_or_else(start);
         let later: Vec<_> = self.changes.iter().take(self.changes.len() - reached.changes).collect();
         for change in later.into_iter().rev() {
@@ -38,7 +38,7 @@ impl Table {
         self.state = reached.state;
         self.offers.fulfil(OfferKind::Takeback);
         self.offers.close_all();
-        self.pass_turns(self.charter().seats());
+        self.update_turns(self.charter().seats());
         Ok(())
     }
 }

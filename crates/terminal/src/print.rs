@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 
 /// The text without anything that a terminal would obey, or that would reorder the rest of its line.
-pub fn clean(text: &str) -> String {
+pub fn sanitize(text: &str) -> String {
     let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.chars().map(|c| if is_unsafe(c) { '\u{fffd}' } else { c }).collect()
 }
@@ -15,16 +15,16 @@ pub fn wants_colour() -> bool {
 
 /// Writes one line to standard output.
 pub fn say(line: impl AsRef<str>) -> io::Result<()> {
-    writeln!(io::stdout(), "{}", clean(line.as_ref()))
+    writeln!(io::stdout(), "{}", sanitize(line.as_ref()))
 }
 
 /// Writes one line to standard error.
 pub fn note(line: impl AsRef<str>) {
     // A failure here has nowhere left to be reported.
-    writeln!(io::stderr(), "{}", clean(line.as_ref())).ok();
+    writeln!(io::stderr(), "{}", sanitize(line.as_ref())).ok();
 }
 
-pub fn complain(error: &anyhow::Error) {
+pub fn error(error: &anyhow::Error) {
     note(format!("error: {}", causes(error)));
 }
 

@@ -63,7 +63,7 @@ impl Game {
 
     fn apply(&mut self, entry: &Entry) -> Result<(), CorruptLog> {
         match &mut self.table {
-            None if entry.head.seq == Seq::FIRST => self.table = Some(Table::found(entry)?),
+            None if entry.head.seq == Seq::FIRST => self.table = Some(Table::from_first_entry(entry)?),
             Some(table) if entry.head.seq == table.head().seq.next() => {
                 table.apply(entry)?;
                 let is_closed = table.is_closed(entry.head.at);

@@ -13,7 +13,7 @@ use qipan_terminal::progress::games;
 use serde::{Deserialize, Serialize};
 
 use super::files::{Target, with_suffix};
-use super::output::Shape;
+use super::output::OutputFormat;
 
 /// More than any cursor file.
 const MAX_BYTES: u64 = 64 << 10;
@@ -58,7 +58,7 @@ pub struct CursorFile {
 }
 
 impl CursorFile {
-    pub fn open(path: &Path, shape: Shape, output: &Target) -> Result<Self> {
+    pub fn open(path: &Path, shape: OutputFormat, output: &Target) -> Result<Self> {
         let (target, name) = (Target::new(Some(path))?, path.display());
         let Target::File(file) = &target else { bail!("--cursor-file {name} must be a regular file") };
         // Found out before the export, whose games would otherwise come again at every run.

@@ -18,8 +18,8 @@ use qipan_terminal::progress::{self, games};
 use super::cursor::CursorFile;
 use super::files::{self, HintArgs, Target, with_suffix};
 use super::filter::Filter;
-use super::output::{Output, Shape};
-use super::spool::Spool;
+use super::output::{Output, OutputFormat};
+use super::partial::PartialExport;
 
 /// More than any key.
 const SMALL_FILE_BYTES: u64 = 1024;
@@ -78,7 +78,8 @@ pub fn run(args: &Args) -> Result<()> {
         (None, _) => "jsonl".to_owned(),
     };
     let key = args.pseudonym_key.as_deref().map(read_key).transpose()?;
-    let job = Job { target, shape: Shape::new(&format, grain)?, may_replace: args.force, has_begun: Cell::new(false) };
+    let job =
+        Job { target, shape: OutputFormat::new(&format, grain)?, may_replace: args.force, has_begun: Cell::new(false) };
     let exported = match &args.input {
         Some(input) => job.convert(args, input, key.map(|(_, pseudonyms)| pseudonyms)),
         None => args::runtime(1)?.block_on(job.fetch(args, key)),
@@ -86,9 +87,9 @@ pub fn run(args: &Args) -> Result<()> {
     if exported.is_err() && job.has_begun.get() {
         job.target.discard();
     }
-    let tally = exported?;
-    note(format!("{} exported", games(tally.written)));
-    ensure!(tally.unfit + tally.unreadable == 0, "{} left out", games(tally.unfit + tally.unreadable));
+    let counts = exported?;
+    note(format!("{} exported", games(counts.written)));
+    ensure!(counts.unwritable + counts.unreadable == 0, "{} left out", games(counts.unwritable + counts.unreadable));
     Ok(())
 }
 
@@ -107,32 +108,32 @@ fn read_key(path: &Path) -> Result<(Vec<u8>, Pseudonyms)> {
 }
 
 #[derive(Default)]
-struct Tally {
+struct Counts {
     written: u64,
     /// The format cannot hold them.
-    unfit: u64,
+    unwritable: u64,
     /// The source cannot give them.
     unreadable: u64,
 }
 
 /// The output, while it is being written.
-struct Writing<'a> {
+struct OpenOutput<'a> {
     series: Option<&'a mut CursorFile>,
     output: Output<BufWriter<Box<dyn Write + Send>>>,
-    tally: Tally,
+    counts: Counts,
 }
 
-impl Writing<'_> {
+impl OpenOutput<'_> {
     fn add(&mut self, game: &pb::ArchivedGame, place: impl Fn() -> String, bar: &ProgressBar) -> Result<()> {
         match self.output.write(game).context("cannot write the output")? {
             Ok(()) => {
-                self.tally.written += 1;
+                self.counts.written += 1;
                 if let Some(series) = &mut self.series {
                     series.count(game);
                 }
             }
             Err(cause) => {
-                self.tally.unfit += 1;
+                self.counts.unwritable += 1;
                 progress::note(bar, format!("error: {}: {cause}", place()));
             }
         }
@@ -147,7 +148,7 @@ impl Writing<'_> {
             self.add(game, || format!("game {}", game.summary.as_ref().map_or("", |summary| &summary.game_id)), bar)?;
         }
         for id in &message.unreadable_game_ids {
-            self.tally.unreadable += 1;
+            self.counts.unreadable += 1;
             progress::note(bar, format!("error: game {id}: its log is damaged, or no longer stored"));
         }
         bar.inc(message.games.len() as u64);
@@ -157,33 +158,33 @@ impl Writing<'_> {
 
 struct Job {
     target: Target,
-    shape: Shape,
+    shape: OutputFormat,
     may_replace: bool,
     /// Until then, a draft of the output may be that of another export.
     has_begun: Cell<bool>,
 }
 
 impl Job {
-    fn begin<'a>(&self, series: Option<&'a mut CursorFile>) -> Result<Writing<'a>> {
+    fn begin<'a>(&self, series: Option<&'a mut CursorFile>) -> Result<OpenOutput<'a>> {
         self.has_begun.set(true);
-        Ok(Writing { series, output: Output::new(self.target.open()?, self.shape)?, tally: Tally::default() })
+        Ok(OpenOutput { series, output: Output::new(self.target.open()?, self.shape)?, counts: Counts::default() })
     }
 
-    fn finish(&self, Writing { series, output, tally }: Writing<'_>) -> Result<Tally> {
+    fn finish(&self, OpenOutput { series, output, counts }: OpenOutput<'_>) -> Result<Counts> {
         let left_out = output.finish().context("cannot write the output")?;
-        ensure!(tally.written > 0 || tally.unfit + tally.unreadable == 0, "no game could be exported");
+        ensure!(counts.written > 0 || counts.unwritable + counts.unreadable == 0, "no game could be exported");
         match series {
             Some(series) => series.commit_output(&self.target)?,
             None => self.target.replace()?,
         }
         left_out.iter().for_each(|part| note(format!("note: the format cannot hold {part}, or not exactly")));
-        Ok(tally)
+        Ok(counts)
     }
 
-    fn convert(&self, args: &Args, input: &Path, pseudonyms: Option<Pseudonyms>) -> Result<Tally> {
+    fn convert(&self, args: &Args, input: &Path, pseudonyms: Option<Pseudonyms>) -> Result<Counts> {
         ensure!(args.filter.encode() == pb::GameFilter::default(), "--input takes no filter");
         self.target.check_free(self.may_replace)?;
-        let mut writing = self.begin(None)?;
+        let mut open_output = self.begin(None)?;
         files::each_game(input, &HintArgs::default(), "exporting", |read, bar| {
             match read.and_then(|read| verify(&read.game).map_err(|fault| read.refusal(fault)).map(|log| (read, log))) {
                 Ok((mut read, log)) => {
@@ -192,32 +193,32 @@ impl Job {
                         // Rows need an id, but a record must not name one that no game has.
                         if summary.game_id == Uuid::nil().to_string() {
                             summary.game_id = match self.shape {
-                                Shape::Records(_) => String::new(),
+                                OutputFormat::Records(_) => String::new(),
                                 _ => Uuid::from_u128(read.number as u128).to_string(),
                             };
                         }
                     }
                     pseudonyms.iter().for_each(|pseudonyms| pseudonyms.apply(&mut read.game));
-                    writing.add(&read.game, || format!("{}: game {}", input.display(), read.number), bar)?;
+                    open_output.add(&read.game, || format!("{}: game {}", input.display(), read.number), bar)?;
                 }
                 Err(refusal) => {
-                    writing.tally.unreadable += 1;
+                    open_output.counts.unreadable += 1;
                     progress::note(bar, format!("error: {}: {refusal}", input.display()));
                 }
             }
             Ok(())
         })?;
-        self.finish(writing)
+        self.finish(open_output)
     }
 
-    async fn fetch(&self, args: &Args, key: Option<(Vec<u8>, Pseudonyms)>) -> Result<Tally> {
+    async fn fetch(&self, args: &Args, key: Option<(Vec<u8>, Pseudonyms)>) -> Result<Counts> {
         self.target.check_free(self.may_replace)?;
         let open = |path| CursorFile::open(path, self.shape, &self.target);
         let mut series = args.cursor_file.as_deref().map(open).transpose()?;
         let cursor = series.as_ref().map_or("", CursorFile::start).to_owned();
         let request = pb::ExportGamesRequest { filter: Some(args.filter.encode()), cursor, pseudonym_key: Vec::new() };
-        let key_print = key.as_ref().map(|(_, pseudonyms)| pseudonyms.id("key")).unwrap_or_default();
-        let asked = [args.server.url.as_bytes(), key_print.as_bytes(), &request.encode_to_vec()].concat();
+        let key_fingerprint = key.as_ref().map(|(_, pseudonyms)| pseudonyms.id("key")).unwrap_or_default();
+        let request_key = [args.server.url.as_bytes(), key_fingerprint.as_bytes(), &request.encode_to_vec()].concat();
         let request = pb::ExportGamesRequest { pseudonym_key: key.map(|(key, _)| key).unwrap_or_default(), ..request };
         let (client, _) = args.identity.sign_in(&args.server, "").await?;
         if let Some(latest) = series.as_ref().map(CursorFile::cursor).filter(|latest| *latest != request.cursor) {
@@ -225,68 +226,70 @@ impl Job {
             client.export_games(pb::ExportGamesRequest { cursor: latest.to_owned(), ..request.clone() }).next().await?;
         }
 
-        let (tally, cursor) = match &self.target {
+        let (counts, cursor) = match &self.target {
             Target::File(path) => {
-                self.fetch_to_file(&client, request, with_suffix(path, ".partial"), &asked, series.as_mut()).await?
+                self.fetch_to_file(&client, request, with_suffix(path, ".partial"), &request_key, series.as_mut())
+                    .await?
             }
             Target::Stdout | Target::Stream(_) => {
-                let (bar, mut writing) = (expecting(&client, &request).await, self.begin(series.as_mut())?);
+                let (bar, mut open_output) =
+                    (fetch_progress_bar(&client, &request).await, self.begin(series.as_mut())?);
                 let mut export = client.export_games(request);
                 while let Some(message) = export.next().await? {
-                    writing.add_message(&message, &bar)?;
+                    open_output.add_message(&message, &bar)?;
                 }
                 bar.finish_and_clear();
-                let tally = self.finish(writing)?;
-                if series.is_some() && tally.unfit == 0 {
+                let counts = self.finish(open_output)?;
+                if series.is_some() && counts.unwritable == 0 {
                     note("note: the cursor moves past these games, so keep this output and any from before");
                 }
-                (tally, export.cursor().to_owned())
+                (counts, export.cursor().to_owned())
             }
         };
         // Last, so that a failure repeats games and loses none.
         if let Some(series) = series {
-            series.save((tally.unfit == 0).then_some(&cursor))?;
+            series.save((counts.unwritable == 0).then_some(&cursor))?;
         }
-        Ok(tally)
+        Ok(counts)
     }
 
     async fn fetch_to_file(
         &self,
         client: &Client,
         mut request: pb::ExportGamesRequest,
-        partial: PathBuf,
-        asked: &[u8],
+        path: PathBuf,
+        request_key: &[u8],
         series: Option<&mut CursorFile>,
-    ) -> Result<(Tally, String)> {
-        let mut spool = Spool::open(partial.clone(), asked)?;
-        let bar = expecting(client, &request).await.with_position(spool.games);
-        if let Some(cursor) = &spool.cursor {
-            progress::note(&bar, format!("going on after the {} in {}", games(spool.games), partial.display()));
+    ) -> Result<(Counts, String)> {
+        let mut partial = PartialExport::open(path.clone(), request_key)?;
+        let bar = fetch_progress_bar(client, &request).await.with_position(partial.games);
+        if let Some(cursor) = &partial.cursor {
+            progress::note(&bar, format!("going on after the {} in {}", games(partial.games), path.display()));
             request.cursor.clone_from(cursor);
         }
         let mut export = client.export_games(request);
         loop {
             match export.next().await {
-                Ok(Some(message)) => spool.add(&message)?,
+                Ok(Some(message)) => partial.add(&message)?,
                 Ok(None) => break,
-                Err(error) if spool.games == 0 => return spool.remove().and(Err(error.into())),
+                Err(error) if partial.games == 0 => return partial.remove().and(Err(error.into())),
                 Err(error) => return Err(error).context("the export is unfinished: repeat the command to go on"),
             }
-            bar.set_position(spool.games);
+            bar.set_position(partial.games);
         }
         bar.finish_and_clear();
 
-        let (bar, mut writing) = (progress::count("writing", Some(spool.games)), self.begin(series)?);
-        spool.replay(|message| writing.add_message(&message, &bar))?;
+        let (bar, mut open_output) = (progress::count("writing", Some(partial.games)), self.begin(series)?);
+        partial.replay(|message| open_output.add_message(&message, &bar))?;
         bar.finish_and_clear();
-        let tally = self.finish(writing)?;
-        spool.remove()?;
-        Ok((tally, export.cursor().to_owned()))
+        let counts = self.finish(open_output)?;
+        partial.remove()?;
+        Ok((counts, export.cursor().to_owned()))
     }
 }
 
 /// A bar for the games to come. It has no total after a cursor, or if the count fails: the export itself says why.
-async fn expecting(client: &Client, request: &pb::ExportGamesRequest) -> ProgressBar {
+async fn fetch_progress_bar(client: &Client, request: &pb::ExportGamesRequest) -> ProgressBar {
     let once = client.with_retry_policy(RetryPolicy { patience: Default::default(), ..Default::default() });
     let total = match &request.filter {
         Some(filter) if request.cursor.is_empty() && std::io::stderr().is_terminal() => {

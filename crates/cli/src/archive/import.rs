@@ -17,9 +17,9 @@ use tokio::runtime::Runtime;
 use super::files::{self, HintArgs};
 
 /// A part stays within each of these, which are the server's limits or less, unless it is one game.
-const PART_GAMES: usize = 1000;
-const PART_WEIGHT: usize = 100_000;
-const PART_BYTES: usize = 4 << 20;
+const BATCH_GAMES: usize = 1000;
+const BATCH_WEIGHT: usize = 100_000;
+const BATCH_BYTES: usize = 4 << 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -56,29 +56,29 @@ pub fn run(args: &Args) -> Result<()> {
     // A second thread keeps the connection alive while this one reads.
     let runtime = args::runtime(2)?;
     let (client, _) = runtime.block_on(args.identity.sign_in(&args.server, ""))?;
-    let mut import = Import { runtime, client, part: Part::default(), tally: Tally::default(), has_stopped: false };
+    let mut import = Import { runtime, client, batch: Batch::default(), counts: Counts::default(), has_stopped: false };
     let mut unread = 0;
     for path in &args.files {
         match import.file(path, &args.hints) {
             Err(error) if import.has_stopped => {
-                import.tally.print();
+                import.counts.print();
                 return Err(error).context("the import is unfinished: repeat the command with the same token to go on");
             }
             Err(error) => {
                 unread += 1;
-                print::complain(&error);
+                print::error(&error);
             }
             Ok(()) => {}
         }
     }
-    import.tally.print();
+    import.counts.print();
     ensure!(unread == 0, "{unread} of {} files could not be read", args.files.len());
-    ensure!(import.tally.refused == 0, "{} refused", games(import.tally.refused));
+    ensure!(import.counts.refused == 0, "{} refused", games(import.counts.refused));
     Ok(())
 }
 
 #[derive(Default)]
-struct Tally {
+struct Counts {
     imported: u64,
     duplicates: u64,
     refused: u64,
@@ -86,7 +86,7 @@ struct Tally {
     remarks: BTreeMap<&'static str, (usize, usize)>,
 }
 
-impl Tally {
+impl Counts {
     fn print(&self) {
         note(format!("{} imported, {} already there, {} refused", games(self.imported), self.duplicates, self.refused));
     }
@@ -98,7 +98,7 @@ impl Tally {
 }
 
 #[derive(Default)]
-struct Part {
+struct Batch {
     games: Vec<ReadGame>,
     weight: usize,
     bytes: usize,
@@ -107,8 +107,8 @@ struct Part {
 struct Import {
     runtime: Runtime,
     client: Client,
-    part: Part,
-    tally: Tally,
+    batch: Batch,
+    counts: Counts,
     /// The failure was not a file's, so the next file would fare no better.
     has_stopped: bool,
 }
@@ -118,12 +118,12 @@ impl Import {
         let read = files::each_game(path, hints, "importing", |read, bar| {
             match read {
                 Ok(read) => self.add(path, read, bar)?,
-                Err(refusal) => self.tally.refuse(path, &refusal, bar),
+                Err(refusal) => self.counts.refuse(path, &refusal, bar),
             }
             Ok(())
         });
         self.send(path, &ProgressBar::hidden())?;
-        for (remark, (first, others)) in std::mem::take(&mut self.tally.remarks) {
+        for (remark, (first, others)) in std::mem::take(&mut self.counts.remarks) {
             let others = if others == 0 { String::new() } else { format!(" and {others} more") };
             note(format!("note: {}: game {first}{others}: {remark}", path.display()));
         }
@@ -132,44 +132,45 @@ impl Import {
 
     fn add(&mut self, path: &Path, read: ReadGame, bar: &ProgressBar) -> Result<()> {
         let (weight, bytes) = (weight(&read.game), read.game.encoded_len());
-        if bytes > PART_BYTES {
-            let cause = format!("a game with its comments may be {} MiB", PART_BYTES >> 20);
-            self.tally.refuse(path, &read.refusal(cause.into()), bar);
+        if bytes > BATCH_BYTES {
+            let cause = format!("a game with its comments may be {} MiB", BATCH_BYTES >> 20);
+            self.counts.refuse(path, &read.refusal(cause.into()), bar);
             return Ok(());
         }
-        let part = &self.part;
-        if part.games.len() == PART_GAMES || part.weight + weight > PART_WEIGHT || part.bytes + bytes > PART_BYTES {
+        let batch = &self.batch;
+        if batch.games.len() == BATCH_GAMES || batch.weight + weight > BATCH_WEIGHT || batch.bytes + bytes > BATCH_BYTES
+        {
             self.send(path, bar)?;
         }
-        self.part.weight += weight;
-        self.part.bytes += bytes;
-        self.part.games.push(read);
+        self.batch.weight += weight;
+        self.batch.bytes += bytes;
+        self.batch.games.push(read);
         Ok(())
     }
 
     fn send(&mut self, path: &Path, bar: &ProgressBar) -> Result<()> {
-        let mut part = std::mem::take(&mut self.part).games;
-        if part.is_empty() {
+        let mut batch = std::mem::take(&mut self.batch).games;
+        if batch.is_empty() {
             return Ok(());
         }
         self.has_stopped = true;
-        let games = part.iter_mut().map(|read| std::mem::take(&mut read.game)).collect();
+        let games = batch.iter_mut().map(|read| std::mem::take(&mut read.game)).collect();
         let answers =
             self.runtime.block_on(self.client.import_games(pb::ImportGamesRequest { games, ..Default::default() }))?;
-        ensure!(answers.len() == part.len(), "the server did not answer for every game");
-        for (read, answer) in part.iter().zip(answers) {
+        ensure!(answers.len() == batch.len(), "the server did not answer for every game");
+        for (read, answer) in batch.iter().zip(answers) {
             let (count, word) = match answer.status() {
-                pb::ImportStatus::Imported => (&mut self.tally.imported, "imported"),
-                pb::ImportStatus::Duplicate => (&mut self.tally.duplicates, "duplicate"),
+                pb::ImportStatus::Imported => (&mut self.counts.imported, "imported"),
+                pb::ImportStatus::Duplicate => (&mut self.counts.duplicates, "duplicate"),
                 pb::ImportStatus::Refused | pb::ImportStatus::Unspecified => {
                     let ply = Some(answer.ply as usize).filter(|ply| *ply > 0);
-                    self.tally.refuse(path, &read.refusal(Fault { line: None, ply, cause: answer.cause }), bar);
+                    self.counts.refuse(path, &read.refusal(Fault { line: None, ply, cause: answer.cause }), bar);
                     continue;
                 }
             };
             *count += 1;
             for remark in &read.remarks {
-                self.tally.remarks.entry(remark).and_modify(|(_, others)| *others += 1).or_insert((read.number, 0));
+                self.counts.remarks.entry(remark).and_modify(|(_, others)| *others += 1).or_insert((read.number, 0));
             }
             let line = format!("{} {word} {}: game {}", answer.game_id, path.display(), read.number);
             // Whoever reads the ids may have seen enough, but the import must go on.

@@ -6,8 +6,8 @@ mod files;
 mod filter;
 mod import;
 mod output;
+mod partial;
 mod search;
-mod spool;
 pub mod verify;
 
 #[derive(clap::Subcommand)]

@@ -9,13 +9,13 @@ use qipan_export::{Grain, TableError, TableFormat, TableWriter, jsonl, to_record
 use qipan_records::{Format, Writer};
 
 #[derive(Clone, Copy)]
-pub enum Shape {
+pub enum OutputFormat {
     Logs,
     Table(TableFormat, Grain),
     Records(&'static Format),
 }
 
-impl Shape {
+impl OutputFormat {
     pub fn new(name: &str, grain: Option<Grain>) -> Result<Self> {
         let table = |format| Self::Table(format, grain.unwrap_or(Grain::Game));
         Ok(match name.trim().to_ascii_lowercase().as_str() {
@@ -49,11 +49,11 @@ pub enum Output<W: Write + Send> {
 }
 
 impl<W: Write + Send> Output<W> {
-    pub fn new(out: W, shape: Shape) -> Result<Self> {
+    pub fn new(out: W, shape: OutputFormat) -> Result<Self> {
         Ok(match shape {
-            Shape::Logs => Self::Logs(out),
-            Shape::Table(format, grain) => Self::Table(TableWriter::new(out, format, grain)?),
-            Shape::Records(format) => Self::Records(out, Writer::new(format)?, BTreeSet::new()),
+            OutputFormat::Logs => Self::Logs(out),
+            OutputFormat::Table(format, grain) => Self::Table(TableWriter::new(out, format, grain)?),
+            OutputFormat::Records(format) => Self::Records(out, Writer::new(format)?, BTreeSet::new()),
         })
     }
 

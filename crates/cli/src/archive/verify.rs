@@ -57,7 +57,7 @@ pub fn run(args: &Args) -> Result<()> {
         });
         if let Err(error) = read {
             unread += 1;
-            print::complain(&error);
+            print::error(&error);
         }
     }
     say(format!("{} verified, with {actions} actions", games(sound)))?;

@@ -6,7 +6,7 @@ use anyhow::Context;
 use qipan_client::Client;
 use qipan_terminal::print::{note, say};
 
-const LOOK_AGAIN: Duration = Duration::from_secs(1);
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Accepts the oldest challenge to `game`, and returns the new game's id.
 pub async fn accept_one(client: &Client, game: &str) -> anyhow::Result<String> {
@@ -28,6 +28,6 @@ pub async fn accept_one(client: &Client, game: &str) -> anyhow::Result<String> {
                 Err(error) => note(format!("warning: cannot answer challenge {}: {error}", room.id)),
             }
         }
-        tokio::time::sleep(LOOK_AGAIN).await;
+        tokio::time::sleep(POLL_INTERVAL).await;
     }
 }

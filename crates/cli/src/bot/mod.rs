@@ -1,7 +1,7 @@
 //! `qipan bot`: an outside engine as an ordinary client.
 
-mod bridge;
 mod challenges;
+mod chooser;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -16,11 +16,11 @@ use qipan_terminal::args;
 use qipan_terminal::play;
 use qipan_terminal::print::say;
 
-use self::bridge::Bridge;
-use crate::engine::Tuning;
+use self::chooser::EngineChooser;
+use crate::engine::EngineArgs;
 
 /// A restart of the server is waited out.
-const PATIENCE: Duration = Duration::from_secs(300);
+const RETRY_FOR: Duration = Duration::from_secs(300);
 
 #[derive(clap::Args)]
 #[group(id = "playing")]
@@ -29,7 +29,7 @@ pub struct Args {
     #[arg(long, value_name = "CMD")]
     engine: Program,
     #[command(flatten)]
-    tuning: Tuning,
+    engine_args: EngineArgs,
     /// Accept challenges to this game, one at a time, and decline any other
     #[arg(long, requires = "game")]
     #[arg(conflicts_with_all = ["option", "clock", "rated", "one_device", "private", "queue", "bot", "seat"])]
@@ -45,9 +45,9 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     args::runtime(1)?.block_on(async {
         // A wrong command should cost nobody a game.
         match args.table.game() {
-            Some(game) => {
-                drop(Engine::start(&args.tuning.of(&args.engine), Dialect::of(registry::find(game)?)?).await?)
-            }
+            Some(game) => drop(
+                Engine::start(&args.engine_args.settings(&args.engine), Dialect::of(registry::find(game)?)?).await?,
+            ),
             None => args.engine.probe().await?,
         }
         let (client, failures) = (args.table.sign_in().await?.0, Arc::new(AtomicU32::new(0)));
@@ -63,7 +63,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 
 /// Returns early at Ctrl-C.
 async fn play_all(client: &Client, args: &Args, failures: &Arc<AtomicU32>) -> anyhow::Result<()> {
-    let client = &client.with_retry_policy(RetryPolicy { patience: PATIENCE, ..RetryPolicy::default() });
+    let client = &client.with_retry_policy(RetryPolicy { patience: RETRY_FOR, ..RetryPolicy::default() });
     for _ in 0..args.games.unwrap_or(if args.challenges { u64::MAX } else { 1 }) {
         let found = match args.table.game().filter(|_| args.challenges) {
             Some(game) => unless_interrupted(challenges::accept_one(client, registry::find(game)?.id)).await?,
@@ -88,8 +88,9 @@ async fn unless_interrupted<T>(work: impl Future<Output = anyhow::Result<T>>) ->
 async fn play_on(client: &Client, args: &Args, mut game_id: String, failures: &Arc<AtomicU32>) -> anyhow::Result<()> {
     while !game_id.is_empty() {
         say(format!("Playing game {game_id}"))?;
-        let bridge = Bridge::new(args.tuning.of(&args.engine), args.tuning.think, Arc::clone(failures));
-        let view = Runner::new(client.clone()).play(&game_id, bridge).await.context("cannot play the game")?;
+        let chooser =
+            EngineChooser::new(args.engine_args.settings(&args.engine), args.engine_args.think, Arc::clone(failures));
+        let view = Runner::new(client.clone()).play(&game_id, chooser).await.context("cannot play the game")?;
         let (seats, table) = (view.info.unwrap_or_default().your_seats, view.table.unwrap_or_default());
         let pb::Outcome { winners, ranks, reason, .. } = table.outcome.unwrap_or_default();
         let verdict = match (ranks.is_empty(), winners.is_empty()) {

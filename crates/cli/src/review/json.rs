@@ -6,30 +6,30 @@ use qipan_engines::{Judgement, Mistake, Score};
 use qipan_games::Viewpoint;
 use serde_json::{Value, json};
 
-use super::report::Showing;
+use super::report::Report;
 
-pub fn document(showing: &Showing) -> Value {
-    let Showing { review, summary, .. } = showing;
+pub fn document(report: &Report) -> Value {
+    let Report { review, summary, .. } = report;
     let plies = summary.plies.iter().enumerate().filter_map(|(index, reviewed)| {
         let mut listed = ply(index, reviewed.ply.as_ref()?);
         listed["think_ms"] = json!(reviewed.think_ms);
         listed["remaining_ms"] = json!(reviewed.remaining_ms);
         listed["comment"] = json!(reviewed.comment);
-        listed["engine"] = json!(showing.judgement(index).map(judged));
+        listed["engine"] = json!(report.judgement(index).map(judged));
         Some(listed)
     });
     json!({
         "game_id": Some(review.id()).filter(|id| !id.0.is_nil()).map(|id| id.to_string()),
         "game": review.charter().terms.game.id,
         "revision": summary.info.as_ref().map(|info| info.revision),
-        "options": showing.described.options,
+        "options": report.described.options,
         "players": review.names(),
-        "viewer": showing.viewpoint.to_string(),
+        "viewer": report.viewpoint.to_string(),
         "comment": summary.comment,
         "result": summary.outcome.as_ref().map(outcome),
-        "engine": showing.appraisal.as_ref().map(|appraisal| &appraisal.engine),
+        "engine": report.evaluation.as_ref().map(|evaluation| &evaluation.engine),
         "plies": plies.collect::<Vec<_>>(),
-        "position": position(showing),
+        "position": position(report),
     })
 }
 
@@ -57,7 +57,7 @@ fn judged(Judgement { score, chance, best, loss, mistake }: &Judgement) -> Value
     json!({"score": score.to_string(), "lead": lead, "chance": chance, "best": best, "loss": loss, "mistake": mistake})
 }
 
-fn position(Showing { position, described, tried, viewpoint, .. }: &Showing) -> Value {
+fn position(Report { position, described, tried, viewpoint, .. }: &Report) -> Value {
     let (view, board) = (&position.view, described.board.clone().unwrap_or_default());
     let (table, beside) = (view.table.clone().unwrap_or_default(), view.surroundings.clone().unwrap_or_default());
     let names = |cells: &[u8]| json!(inputs::cells(cells).map(|cell| cell_name(&board, cell)).collect::<Vec<_>>());

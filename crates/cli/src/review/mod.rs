@@ -1,6 +1,6 @@
 //! The commands that go through one finished game.
 
-mod appraise;
+mod evaluate;
 mod json;
 mod replay;
 mod report;

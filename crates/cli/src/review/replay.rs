@@ -107,7 +107,7 @@ fn seen(table: &Table, viewpoint: Viewpoint) -> pb::GameView {
 #[cfg(test)]
 mod tests {
     use qipan_games::Seat;
-    use qipan_table::{Answer, Correction, Decision, Grounds, Intent, OfferKind, Seq, Unfair, Uptime};
+    use qipan_table::{Answer, Correction, Decision, FairnessError, Grounds, Intent, OfferKind, Seq, Uptime};
 
     use super::*;
     use qipan_terminal::testing::{Match, assert_snapshot};
@@ -162,7 +162,7 @@ mod tests {
         assert!(replayed(&game.log, "truth").unwrap().contains("chance outcomes come from it"));
         let Event::Created { seed, .. } = &mut game.log[0].events[0] else { panic!("no creation") };
         seed.0[0] ^= 1;
-        assert_eq!(replayed(&game.log, "truth").unwrap_err().downcast_ref(), Some(&Unfair::Draws(Seq::FIRST)));
+        assert_eq!(replayed(&game.log, "truth").unwrap_err().downcast_ref(), Some(&FairnessError::Draws(Seq::FIRST)));
     }
 
     #[test]
@@ -180,6 +180,6 @@ mod tests {
         assert_eq!(check_draws(&game.log), Ok(2));
         let Event::Acted { draws, .. } = &mut game.log[3].events[0] else { panic!("no action") };
         draws[0] = (draws[0] + 1) % 6;
-        assert_eq!(check_draws(&game.log), Err(Unfair::Draws(Seq(4))));
+        assert_eq!(check_draws(&game.log), Err(FairnessError::Draws(Seq(4))));
     }
 }

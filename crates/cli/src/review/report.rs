@@ -5,10 +5,10 @@ use qipan_engines::Judgement;
 use qipan_games::Viewpoint;
 use qipan_review::{Position, Review};
 
-use super::appraise::Appraisal;
-use super::source::Loaded;
+use super::evaluate::GameEvaluation;
+use super::source::LoadedGame;
 
-pub struct Showing {
+pub struct Report {
     pub review: Review,
     pub viewpoint: Viewpoint,
     pub summary: pb::GetReviewResponse,
@@ -16,12 +16,12 @@ pub struct Showing {
     pub position: Position,
     /// How many of the position's last actions are a side line.
     pub tried: usize,
-    pub appraisal: Option<Appraisal>,
+    pub evaluation: Option<GameEvaluation>,
 }
 
-impl Showing {
+impl Report {
     pub fn new(
-        game: Loaded,
+        game: LoadedGame,
         viewpoint: Viewpoint,
         ply: Option<usize>,
         line: &[pb::SideAction],
@@ -29,10 +29,10 @@ impl Showing {
         let review = Review::new(game.id, &game.entries)?.annotated(game.names, game.notes);
         let (summary, described, position) =
             (review.summary(viewpoint)?, review.described()?, review.position(viewpoint, ply, line)?);
-        Ok(Self { review, viewpoint, summary, described, position, tried: line.len(), appraisal: None })
+        Ok(Self { review, viewpoint, summary, described, position, tried: line.len(), evaluation: None })
     }
 
     pub fn judgement(&self, index: usize) -> Option<&Judgement> {
-        self.appraisal.as_ref()?.judgements.get(index)?.as_ref()
+        self.evaluation.as_ref()?.judgements.get(index)?.as_ref()
     }
 }

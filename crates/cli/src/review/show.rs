@@ -11,11 +11,11 @@ use qipan_games::Viewpoint;
 use qipan_review::{Picture, html};
 use qipan_terminal::{args, print};
 
-use super::appraise::appraise;
-use super::report::Showing;
+use super::evaluate::evaluate;
+use super::report::Report;
 use super::source::Source;
 use super::{json, text};
-use crate::engine::Tuning;
+use crate::engine::EngineArgs;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,7 +32,7 @@ pub struct Args {
     line: Option<SideLine>,
     /// What to write [default: by the extension of --output, or else text]
     #[arg(long, value_name = "FORM", ignore_case = true)]
-    to: Option<Form>,
+    to: Option<OutputFormat>,
     /// The file to write [default: standard output]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -40,11 +40,11 @@ pub struct Args {
     #[arg(long, value_name = "CMD")]
     engine: Option<Program>,
     #[command(flatten)]
-    tuning: Tuning,
+    engine_args: EngineArgs,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Form {
+pub enum OutputFormat {
     #[value(alias = "txt")]
     Text,
     Json,
@@ -73,33 +73,39 @@ pub fn parse_line(text: &str) -> Result<SideLine, String> {
     if seat.is_some() { Err("an action must follow each seat".to_owned()) } else { Ok(SideLine(line)) }
 }
 
-pub fn write(showing: &Showing, form: Form, colour: bool) -> anyhow::Result<String> {
-    let Showing { review, viewpoint, position, .. } = showing;
-    Ok(match form {
-        Form::Text => text::page(showing, colour)?.text().to_owned(),
-        Form::Json => format!("{}\n", json::document(showing)),
-        Form::Html => html::page(review, &text::captions(showing)?, *viewpoint, position.ply)?,
-        Form::Svg => Picture::new(review, *viewpoint)?.svg(&position.view, position.ply),
+pub fn write(report: &Report, format: OutputFormat, colour: bool) -> anyhow::Result<String> {
+    let Report { review, viewpoint, position, .. } = report;
+    Ok(match format {
+        OutputFormat::Text => text::page(report, colour)?.text().to_owned(),
+        OutputFormat::Json => format!("{}\n", json::document(report)),
+        OutputFormat::Html => html::page(review, &text::captions(report)?, *viewpoint, position.ply)?,
+        OutputFormat::Svg => Picture::new(review, *viewpoint)?.svg(&position.view, position.ply),
     })
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let output = args.output.as_deref().filter(|path| *path != Path::new("-"));
-    let by_extension = |path: &Path| Form::from_str(path.extension()?.to_str()?, true).ok();
-    let form = args.to.or(output.map_or(Some(Form::Text), by_extension));
-    let form = form.context("the output's extension is not txt, json, svg or html: give --to")?;
-    ensure!(form != Form::Html || args.line.is_none(), "HTML shows the game as it was played: leave out --line");
-    ensure!(form != Form::Svg || args.engine.is_none(), "SVG shows one position and no scores: leave out --engine");
+    let by_extension = |path: &Path| OutputFormat::from_str(path.extension()?.to_str()?, true).ok();
+    let format = args.to.or(output.map_or(Some(OutputFormat::Text), by_extension));
+    let format = format.context("the output's extension is not txt, json, svg or html: give --to")?;
+    ensure!(
+        format != OutputFormat::Html || args.line.is_none(),
+        "HTML shows the game as it was played: leave out --line"
+    );
+    ensure!(
+        format != OutputFormat::Svg || args.engine.is_none(),
+        "SVG shows one position and no scores: leave out --engine"
+    );
     ensure!(!output.is_some_and(|path| args.source.is_file(path)), "the output would replace the input");
 
-    let ply = args.ply.or((form == Form::Html).then_some(0));
-    let mut showing = Showing::new(args.source.load()?, args.viewpoint, ply, &args.line.clone().unwrap_or_default().0)?;
+    let ply = args.ply.or((format == OutputFormat::Html).then_some(0));
+    let mut report = Report::new(args.source.load()?, args.viewpoint, ply, &args.line.clone().unwrap_or_default().0)?;
     if let Some(program) = &args.engine {
-        let settings = args.tuning.of(program);
-        showing.appraisal =
-            Some(args::runtime(1)?.block_on(appraise(&showing.review, &settings, args.tuning.think))?);
+        let settings = args.engine_args.settings(program);
+        report.evaluation =
+            Some(args::runtime(1)?.block_on(evaluate(&report.review, &settings, args.engine_args.think))?);
     }
-    let written = write(&showing, form, output.is_none() && print::wants_colour())?;
+    let written = write(&report, format, output.is_none() && print::wants_colour())?;
     match output {
         Some(path) => std::fs::write(path, written).with_context(|| format!("cannot write {}", path.display())),
         None => Ok(io::stdout().write_all(written.as_bytes())?),

@@ -39,7 +39,7 @@ pub struct Source {
     identity: Identity,
 }
 
-pub struct Loaded {
+pub struct LoadedGame {
     /// Nil for a record.
     pub id: GameId,
     pub entries: Vec<Entry>,
@@ -48,7 +48,7 @@ pub struct Loaded {
     pub notes: pb::Notes,
 }
 
-impl Loaded {
+impl LoadedGame {
     pub fn of(game: pb::ArchivedGame) -> anyhow::Result<Self> {
         let entries = qipan_export::entries(&game).map_err(|fault| anyhow!(fault.cause))?;
         let summary = game.summary.unwrap_or_default();
@@ -62,7 +62,7 @@ impl Loaded {
 }
 
 impl Source {
-    pub fn load(&self) -> anyhow::Result<Loaded> {
+    pub fn load(&self) -> anyhow::Result<LoadedGame> {
         match self.place.to_str().and_then(|text| text.parse().ok()).filter(|_| !self.place.is_file()) {
             Some(id) => args::runtime(1)?.block_on(self.fetch(id)),
             None => self.read().with_context(|| self.place.display().to_string()),
@@ -73,7 +73,7 @@ impl Source {
         path.canonicalize().is_ok_and(|path| self.place.canonicalize().is_ok_and(|own| own == path))
     }
 
-    async fn fetch(&self, id: GameId) -> anyhow::Result<Loaded> {
+    async fn fetch(&self, id: GameId) -> anyhow::Result<LoadedGame> {
         let (client, _) = self.identity.sign_in(&self.server, "").await?;
         let entries = client.read_log(&id.to_string()).await.context("cannot read the game's log")?;
         let entries = entries.into_iter().map(log::decode).collect::<Result<Vec<_>, _>>()?;
@@ -82,16 +82,18 @@ impl Source {
             let request =
                 pb::DownloadGameRequest { game_id: id.to_string(), format: "jsonl".into(), ..Default::default() };
             let file = client.download_game(request).await.context("cannot read the game's names and comments")?;
-            return Loaded::of(jsonl::parse(String::from_utf8(file.content)?.trim()).map_err(|cause| anyhow!(cause))?);
+            return LoadedGame::of(
+                jsonl::parse(String::from_utf8(file.content)?.trim()).map_err(|cause| anyhow!(cause))?,
+            );
         }
         let ids: Vec<_> = table.charter().players.iter().map(ToString::to_string).collect();
         let players = client.players(&ids).await.context("cannot look up the players")?;
         let name = |id: String| players.iter().find(|player| player.id == id).map(|player| player.display_name.clone());
         let names = ids.into_iter().map(|id| name(id).unwrap_or_default()).collect();
-        Ok(Loaded { id, entries, names, notes: pb::Notes::default() })
+        Ok(LoadedGame { id, entries, names, notes: pb::Notes::default() })
     }
 
-    fn read(&self) -> anyhow::Result<Loaded> {
+    fn read(&self) -> anyhow::Result<LoadedGame> {
         let input: Box<dyn Read> = match File::open(&self.place) {
             _ if self.place == Path::new("-") => Box::new(io::stdin()),
             Err(error) if error.kind() == io::ErrorKind::NotFound => bail!("this is neither a game's id nor a file"),
@@ -111,7 +113,7 @@ impl Source {
         let read = found.pop().context("it holds no such game")?.map_err(|refusal| anyhow!(refusal.to_string()))?;
         read.remarks.iter().for_each(|remark| print::note(format!("note: {}: {remark}", self.place.display())));
         qipan_export::verify(&read.game).map_err(|fault| anyhow!(read.refusal(fault).to_string()))?;
-        Loaded::of(read.game)
+        LoadedGame::of(read.game)
     }
 
     fn number(&self) -> Option<usize> {

@@ -7,27 +7,27 @@ use qipan_review::{clock_text, html};
 use qipan_terminal::render::{Page, Renderer};
 use qipan_wire::terms;
 
-use super::appraise::remark;
-use super::report::Showing;
+use super::evaluate::remark;
+use super::report::Report;
 
 /// Also returns the last position, which names each seat by the colour that it came to play.
-fn renderer(showing: &Showing, colour: bool) -> anyhow::Result<(Renderer, pb::GameView)> {
-    let last = showing.review.frame(showing.viewpoint, showing.review.plies())?;
-    let mut renderer = Renderer::new(showing.described.clone(), &last, showing.viewpoint.seat().map(u32::from), colour);
-    renderer.set_names(showing.review.names());
+fn renderer(report: &Report, colour: bool) -> anyhow::Result<(Renderer, pb::GameView)> {
+    let last = report.review.frame(report.viewpoint, report.review.plies())?;
+    let mut renderer = Renderer::new(report.described.clone(), &last, report.viewpoint.seat().map(u32::from), colour);
+    renderer.set_names(report.review.names());
     Ok((renderer, last))
 }
 
 /// Names the revision of the rules, where they have had several.
-fn title(showing: &Showing, renderer: &Renderer, terms: &pb::Terms) -> String {
-    let info = showing.summary.info.as_ref().filter(|_| showing.review.charter().terms.game.revision > 1);
+fn title(report: &Report, renderer: &Renderer, terms: &pb::Terms) -> String {
+    let info = report.summary.info.as_ref().filter(|_| report.review.charter().terms.game.revision > 1);
     renderer.title(terms) + &info.map(|info| format!(", revision {}", info.revision)).unwrap_or_default()
 }
 
-pub fn page(showing: &Showing, colour: bool) -> anyhow::Result<Page> {
-    let ((renderer, last), summary, mut page) = (renderer(showing, colour)?, &showing.summary, Page::default());
+pub fn page(report: &Report, colour: bool) -> anyhow::Result<Page> {
+    let ((renderer, last), summary, mut page) = (renderer(report, colour)?, &report.summary, Page::default());
     let quote = |page: &mut Page, comment: &str| comment.lines().for_each(|line| page.line(format!("    | {line}")));
-    page.line(title(showing, &renderer, &terms::encode(&showing.review.charter().terms)));
+    page.line(title(report, &renderer, &terms::encode(&report.review.charter().terms)));
     quote(&mut page, &summary.comment);
     page.blank();
     for (index, reviewed) in summary.plies.iter().enumerate() {
@@ -36,7 +36,7 @@ pub fn page(showing: &Showing, colour: bool) -> anyhow::Result<Page> {
         let think = reviewed.think_ms.map(|ms| format!("{:.1} s", f64::from(ms) / 1000.0));
         let left = reviewed.remaining_ms.map(|ms| format!(", {} left", clock_text(ms.into())));
         parts.extend(think.map(|think| format!("[{think}{}]", left.unwrap_or_default())));
-        if let Some(judged) = showing.judgement(index) {
+        if let Some(judged) = report.judgement(index) {
             parts.push(judged.score.to_string());
             parts.extend(judged.mistake.map(|mistake| format!("{} {}", mistake.symbol(), remark(judged))));
         }
@@ -44,21 +44,21 @@ pub fn page(showing: &Showing, colour: bool) -> anyhow::Result<Page> {
         quote(&mut page, &reviewed.comment);
     }
     summary.closing_notices.iter().for_each(|notice| page.line(renderer.notice(&last, notice)));
-    conclude(&mut page, showing, &renderer, &last);
+    write_result(&mut page, report, &renderer, &last);
     page.blank();
-    position(&mut page, showing, &renderer);
+    position(&mut page, report, &renderer);
     Ok(page)
 }
 
 /// The result, and each seat's count of mistakes.
-fn conclude(page: &mut Page, showing: &Showing, renderer: &Renderer, last: &pb::GameView) {
-    showing.summary.outcome.iter().for_each(|outcome| renderer.outcome(page, last, outcome));
-    let Some(appraisal) = &showing.appraisal else { return };
-    let engine = if appraisal.engine.is_empty() { "the engine" } else { &appraisal.engine };
+fn write_result(page: &mut Page, report: &Report, renderer: &Renderer, last: &pb::GameView) {
+    report.summary.outcome.iter().for_each(|outcome| renderer.outcome(page, last, outcome));
+    let Some(evaluation) = &report.evaluation else { return };
+    let engine = if evaluation.engine.is_empty() { "the engine" } else { &evaluation.engine };
     page.line(format!("Scored by {engine}, from the side of {}.", renderer.who(last, 0)));
-    for seat in 0..showing.described.teams.len() as u32 {
+    for seat in 0..report.described.teams.len() as u32 {
         let count = |kind| {
-            let plies = showing.summary.plies.iter().flat_map(|each| &each.ply).zip(&appraisal.judgements);
+            let plies = report.summary.plies.iter().flat_map(|each| &each.ply).zip(&evaluation.judgements);
             plies
                 .filter(|(ply, judged)| ply.seat == seat && judged.as_ref().is_some_and(|j| j.mistake == Some(kind)))
                 .count()
@@ -69,8 +69,8 @@ fn conclude(page: &mut Page, showing: &Showing, renderer: &Renderer, last: &pb::
     }
 }
 
-fn position(page: &mut Page, showing: &Showing, renderer: &Renderer) {
-    let Showing { position, tried, viewpoint, .. } = showing;
+fn position(page: &mut Page, report: &Report, renderer: &Renderer) {
+    let Report { position, tried, viewpoint, .. } = report;
     // Nobody is `you` here.
     let (view, fork) = (&pb::GameView { info: None, ..position.view.clone() }, position.ply - tried);
     let seen = match (viewpoint, viewpoint.seat()) {
@@ -79,7 +79,7 @@ fn position(page: &mut Page, showing: &Showing, renderer: &Renderer) {
         (_, None) => ", as a spectator saw it".to_owned(),
     };
     let then = if *tried > 0 { ", and then" } else { "" };
-    page.line(format!("Position {fork} of {}{seen}{then}:", showing.review.plies()));
+    page.line(format!("Position {fork} of {}{seen}{then}:", report.review.plies()));
     for (index, ply) in view.history.iter().enumerate().skip(fork) {
         page.line(renderer.ply(view, index + 1, ply));
     }
@@ -95,30 +95,24 @@ fn position(page: &mut Page, showing: &Showing, renderer: &Renderer) {
     }
 }
 
-pub fn captions(showing: &Showing) -> anyhow::Result<html::Captions> {
-    let ((renderer, last), summary, mut result) = (renderer(showing, false)?, &showing.summary, Page::default());
-    conclude(&mut result, showing, &renderer, &last);
+pub fn captions(report: &Report) -> anyhow::Result<html::Captions> {
+    let ((renderer, last), summary, mut result) = (renderer(report, false)?, &report.summary, Page::default());
+    write_result(&mut result, report, &renderer, &last);
     let told = |notices: &Vec<pb::Notice>| notices.iter().map(|notice| renderer.notice(&last, notice)).collect();
-    let appraisal = |judged: &Judgement| html::Appraisal {
+    let annotation = |judged: &Judgement| html::Annotation {
         score: judged.score.to_string(),
         chance: judged.chance,
         symbol: judged.mistake.map_or("", Mistake::symbol),
         remark: remark(judged),
     };
-    let judgements = showing.appraisal.iter().flat_map(|appraisal| &appraisal.judgements);
-    let played = &showing.review.charter().terms;
+    let judgements = report.evaluation.iter().flat_map(|evaluation| &evaluation.judgements);
+    let played = &report.review.charter().terms;
     let (mut unusual, usual) = (terms::encode(played), played.game.default_options());
     unusual.options.retain(|name, value| usual.text(name) != value.as_str());
     Ok(html::Captions {
-        title: title(showing, &renderer, &unusual),
+        title: title(report, &renderer, &unusual),
         result: result.text().lines().collect::<Vec<_>>().join(" · "),
-        happenings: summary
-            .plies
-            .iter()
-            .map(|each| &each.notices)
-            .chain([&summary.closing_notices])
-            .map(told)
-            .collect(),
-        appraisals: judgements.map(|judged| judged.as_ref().map(appraisal)).collect(),
+        notices: summary.plies.iter().map(|each| &each.notices).chain([&summary.closing_notices]).map(told).collect(),
+        annotations: judgements.map(|judged| judged.as_ref().map(annotation)).collect(),
     })
 }

@@ -43,7 +43,7 @@ async fn a_count_is_a_score_and_a_refusal_names_its_command() {
     let mut mock =
         Mock::gtp(r"final_score) printf '= W+2.5\n\n';; genmove*) printf '= resign\n\n';; level*) printf '? no\n\n';;");
     let (mut engine, played) = (mock.start("go").await.unwrap(), line("go", &[NINE], None, "E5"));
-    assert_eq!(engine.appraise(&played, THINK).await.unwrap().score, Some(Score::Points(-2.5)));
+    assert_eq!(engine.evaluate(&played, THINK).await.unwrap().score, Some(Score::Points(-2.5)));
     assert_eq!(engine.choose(&played, Seat::SECOND, THINK).await, Err(EngineError::Resigned));
     mock.settings.options = vec!["level=3".parse().unwrap()];
     assert_eq!(mock.start("go").await.err().unwrap().to_string(), "the engine refused `level 3`: no");
@@ -54,8 +54,8 @@ async fn a_stone_is_compared_with_the_engines_own_and_not_with_none() {
     let counts = r"final_score) printf '= B+%s\n\n' ${lead:-0};; 'play b a1') lead=1; printf '=\n\n';;";
     let mock = Mock::gtp(&format!(r"{counts} genmove*) lead=12; printf '= E5\n\n';;"));
     let mut engine = mock.start("go").await.unwrap();
-    let before = engine.appraise(&line("go", &[NINE], None, ""), THINK).await.unwrap();
-    let after = engine.appraise(&line("go", &[NINE], None, "A1"), THINK).await.unwrap();
+    let before = engine.evaluate(&line("go", &[NINE], None, ""), THINK).await.unwrap();
+    let after = engine.evaluate(&line("go", &[NINE], None, "A1"), THINK).await.unwrap();
     let judged =
         judge(Dialect::of(registry::find("go").unwrap()).unwrap(), Seat::FIRST, "A1", &before, &after).unwrap();
     assert_eq!((judged.score, judged.mistake), (Score::Points(1.0), Some(Mistake::Mistake)));

@@ -1,4 +1,4 @@
-use qipan_engines::{Mistake, Opinion, Score, judge};
+use qipan_engines::{Evaluation, Mistake, Score, judge};
 
 use super::*;
 
@@ -59,17 +59,18 @@ async fn options_are_set_by_the_engines_own_spelling_or_refused() {
 async fn scores_are_seat_zeros_and_the_rules_score_the_end() {
     let mock = Mock::uci("", "echo info score cp 5; echo info score mate 1; echo bestmove d8h4");
     let mut engine = mock.start("chess").await.unwrap();
-    let before_mate = engine.appraise(&line("chess", &[], None, "f2f3 e7e5 g2g4"), THINK).await.unwrap();
+    let before_mate = engine.evaluate(&line("chess", &[], None, "f2f3 e7e5 g2g4"), THINK).await.unwrap();
     assert_eq!(before_mate.score.unwrap().to_string(), "-M1");
-    let mate = engine.appraise(&line("chess", &[], None, "f2f3 e7e5 g2g4 d8h4"), THINK).await.unwrap();
-    assert_eq!(mate, Opinion::searched(None, Some(Score::Over { winner: Some(Seat::SECOND) })));
+    let mate = engine.evaluate(&line("chess", &[], None, "f2f3 e7e5 g2g4 d8h4"), THINK).await.unwrap();
+    assert_eq!(mate, Evaluation::searched(None, Some(Score::Over { winner: Some(Seat::SECOND) })));
 }
 
 #[test]
 fn a_mistake_is_a_fall_in_the_movers_own_chance() {
     let dialect = Dialect::of(registry::find("chess").unwrap()).unwrap();
-    let opinion = |lead| Opinion::searched(Some("best".to_owned()), Some(Score::Centipawns(lead)));
-    let mark = |seat, action, from, to| judge(dialect, seat, action, &opinion(from), &opinion(to)).unwrap().mistake;
+    let evaluation = |lead| Evaluation::searched(Some("best".to_owned()), Some(Score::Centipawns(lead)));
+    let mark =
+        |seat, action, from, to| judge(dialect, seat, action, &evaluation(from), &evaluation(to)).unwrap().mistake;
     let marks = [-30, -70, -130, -300].map(|to| mark(Seat::FIRST, "other", 0, to));
     assert_eq!(marks, [None, Some(Mistake::Inaccuracy), Some(Mistake::Mistake), Some(Mistake::Blunder)]);
     assert_eq!(

@@ -74,7 +74,7 @@ impl<'a> Facts<'a> {
 fn start(first: &Entry) -> Result<State, CorruptLog> {
     let created = Entry { events: first.events.iter().take(1).cloned().collect(), ..first.clone() };
     // Only a game that is over at its start needs the rest of the entry.
-    Ok(Table::found(&created).or_else(|_| Table::found(first))?.true_state().clone())
+    Ok(Table::from_first_entry(&created).or_else(|_| Table::from_first_entry(first))?.true_state().clone())
 }
 
 /// Gives logged outcomes back, and notes which of them the rules take as dice.
@@ -114,7 +114,7 @@ pub(crate) fn actions(log: &[Entry]) -> Result<(Vec<Action>, Table), Fault> {
 
 fn walk(log: &[Entry]) -> Result<(Vec<Action>, Table), CorruptLog> {
     let (first, rest) = log.split_first().ok_or(CorruptLog("it is empty"))?;
-    let mut table = Table::found(first)?;
+    let mut table = Table::from_first_entry(first)?;
     let mut walk = Walk { actions: Vec::new(), standing: Vec::new() };
     if table.plies() > 0 {
         let mut state = start(first)?;

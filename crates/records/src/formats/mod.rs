@@ -21,7 +21,7 @@ use crate::{Draft, Encoding, Fault, FileError, Header, Record, XiangqiMoves};
 
 /// A game as other programs' files know it.
 #[derive(Debug)]
-pub(crate) struct Holding {
+pub(crate) struct SupportedGame {
     id: &'static str,
     pub style: Style,
     /// What files call it. The first is written.
@@ -47,22 +47,24 @@ pub(crate) enum Style {
     Pairs,
 }
 
-const fn holding(id: &'static str, style: Style, names: &'static [&'static str]) -> Holding {
-    Holding { id, style, names, usual: &[], written: &[] }
+const fn holding(id: &'static str, style: Style, names: &'static [&'static str]) -> SupportedGame {
+    SupportedGame { id, style, names, usual: &[], written: &[] }
 }
 
-const CHESS: Holding = holding("chess", Style::Chess, &["Standard", "Chess", "Normal", "From Position"]);
-const XIANGQI: Holding = Holding {
+const CHESS: SupportedGame = holding("chess", Style::Chess, &["Standard", "Chess", "Normal", "From Position"]);
+const XIANGQI: SupportedGame = SupportedGame {
     usual: &[("rules", "standard")],
     ..holding("xiangqi", Style::Xiangqi, &["Chinese Chess", "Xiangqi", "象棋", "中国象棋", "中國象棋"])
 };
-const SHOGI: Holding = Holding { written: &["handicap"], ..holding("shogi", Style::Shogi, &["Shogi"]) };
-const REVERSI: Holding = holding("reversi", Style::Discs, &["Othello", "Reversi"]);
-const GO: Holding = Holding { written: &["size", "komi", "handicap"], ..holding("go", Style::Go, &["Go"]) };
-const GOMOKU: Holding = holding("gomoku", Style::Five, &["Gomoku"]);
-const RENJU: Holding = Holding { usual: &[("opening", "free")], ..holding("renju", Style::Five, &["Renju", "RIF"]) };
-const CONNECT6: Holding = Holding { written: &["opening"], ..holding("connect6", Style::Pairs, &["Connect6"]) };
-const EVERY_GAME: &[Holding] = &[];
+const SHOGI: SupportedGame = SupportedGame { written: &["handicap"], ..holding("shogi", Style::Shogi, &["Shogi"]) };
+const REVERSI: SupportedGame = holding("reversi", Style::Discs, &["Othello", "Reversi"]);
+const GO: SupportedGame = SupportedGame { written: &["size", "komi", "handicap"], ..holding("go", Style::Go, &["Go"]) };
+const GOMOKU: SupportedGame = holding("gomoku", Style::Five, &["Gomoku"]);
+const RENJU: SupportedGame =
+    SupportedGame { usual: &[("opening", "free")], ..holding("renju", Style::Five, &["Renju", "RIF"]) };
+const CONNECT6: SupportedGame =
+    SupportedGame { written: &["opening"], ..holding("connect6", Style::Pairs, &["Connect6"]) };
+const EVERY_GAME: &[SupportedGame] = &[];
 
 pub(crate) static ACTIONS: Format = Format::text("actions", &["jsonl", "json"], EVERY_GAME, actions::read)
     .written(Output { holds_everything: true, ..Output::new(actions::write, Some("")) });
@@ -115,7 +117,7 @@ pub(crate) type Games<'a> = Box<dyn Iterator<Item = Result<Record, Fault>> + 'a>
 pub struct Format {
     pub name: &'static str,
     pub extensions: Names,
-    games: &'static [Holding],
+    games: &'static [SupportedGame],
     pub(crate) reader: Reader,
     pub(crate) output: Option<Output>,
 }
@@ -150,14 +152,14 @@ impl Output {
 }
 
 impl Format {
-    const fn new(name: &'static str, extensions: Names, games: &'static [Holding], reader: Reader) -> Self {
+    const fn new(name: &'static str, extensions: Names, games: &'static [SupportedGame], reader: Reader) -> Self {
         Self { name, extensions, games, reader, output: None }
     }
 
     const fn text(
         name: &'static str,
         ends: Names,
-        games: &'static [Holding],
+        games: &'static [SupportedGame],
         read: fn(&str, Input) -> Games<'_>,
     ) -> Self {
         Self::new(name, ends, games, Reader::Text(read))
@@ -188,12 +190,12 @@ impl Format {
         self.holds(game) && self.output.as_ref().is_some_and(|output| output.but.is_none() || output.but != style)
     }
 
-    pub(crate) fn holding(&self, game: &Game) -> Option<&'static Holding> {
+    pub(crate) fn holding(&self, game: &Game) -> Option<&'static SupportedGame> {
         self.games.iter().find(|holding| holding.id == game.id)
     }
 }
 
-impl Holding {
+impl SupportedGame {
     pub fn draft<'a>(&self) -> Result<Draft<'a>, SetupError> {
         let mut draft = Draft::new(registry::find(self.id)?);
         self.usual.iter().try_for_each(|(name, value)| draft.header.set_option(name, value))?;
@@ -221,7 +223,7 @@ pub(crate) struct Input {
 
 impl Input {
     /// The game that the caller named, else the format's first that `fits`.
-    pub fn holding(&self, fits: impl Fn(&Holding) -> bool) -> Option<&'static Holding> {
+    pub fn holding(&self, fits: impl Fn(&SupportedGame) -> bool) -> Option<&'static SupportedGame> {
         self.game
             .map_or_else(|| self.format.games.iter().find(|holding| fits(holding)), |game| self.format.holding(game))
     }
@@ -246,7 +248,7 @@ impl Input {
 pub(crate) struct Export<'a> {
     pub record: &'a Record,
     /// Absent in a format that holds every game.
-    pub holding: Option<&'static Holding>,
+    pub holding: Option<&'static SupportedGame>,
     /// The record's, and those that carry what the format has no place for.
     pub tags: std::collections::BTreeMap<&'a str, &'a str>,
     pub xiangqi_moves: XiangqiMoves,

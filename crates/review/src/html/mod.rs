@@ -9,7 +9,7 @@ use qipan_games::{Viewer, Viewpoint};
 use qipan_wire::{ApiError, pb};
 
 use crate::svg::{Mark, Picture};
-use crate::text::Text;
+use crate::text::Escaped;
 use crate::{Review, facts_text};
 
 const STYLE: &str = include_str!("page.css");
@@ -21,14 +21,14 @@ pub struct Captions {
     pub title: String,
     pub result: String,
     /// For each position, what happened at the table before the next action.
-    pub happenings: Vec<Vec<String>>,
+    pub notices: Vec<Vec<String>>,
     /// By ply, if an engine has been through the game.
-    pub appraisals: Vec<Option<Appraisal>>,
+    pub annotations: Vec<Option<Annotation>>,
 }
 
 /// What an engine made of one action.
 #[derive(Clone, Debug, Default)]
-pub struct Appraisal {
+pub struct Annotation {
     /// Of the position after it.
     pub score: String,
     /// Seat 0's chance of winning after it, from 0 to 1.
@@ -48,8 +48,8 @@ pub fn page(review: &Review, captions: &Captions, viewpoint: Viewpoint, ply: usi
         let picture = Picture::new(review, each)?;
         if each == viewpoint || each == Viewpoint::Truth || has_secrets || !picture.is_same_way_up(&truth) {
             let (selected, hidden) = if each == viewpoint { (" selected", "") } else { ("", " hidden") };
-            choices += &format!("<option{selected}>{}</option>", Text(&viewpoint_name(each, review.names())));
-            let (svg, steps) = film(review, &picture, each, ply)?;
+            choices += &format!("<option{selected}>{}</option>", Escaped(&viewpoint_name(each, review.names())));
+            let (svg, steps) = animation(review, &picture, each, ply)?;
             let list = list(&review.summary(each)?, captions);
             sections += &format!("<section data-steps=\"{steps}\"{hidden}>\n{svg}{list}</section>\n");
         }
@@ -57,11 +57,11 @@ pub fn page(review: &Review, captions: &Captions, viewpoint: Viewpoint, ply: usi
     let names: Vec<_> = review.names().iter().filter(|name| !name.is_empty()).map(String::as_str).collect();
     Ok(format!(
         include_str!("page.html"),
-        title = Text(&captions.title),
-        names = Text(&names.join(" – ")),
-        result = Text(&captions.result),
+        title = Escaped(&captions.title),
+        names = Escaped(&names.join(" – ")),
+        result = Escaped(&captions.result),
         plies = review.plies(),
-        chart = chart(&captions.appraisals),
+        chart = chart(&captions.annotations),
         style = STYLE,
         script = SCRIPT,
         ply = ply,
@@ -82,7 +82,12 @@ fn viewpoint_name(viewpoint: Viewpoint, names: &[String]) -> String {
 }
 
 /// The picture, which shows position `ply` without the script, and its steps as JSON.
-fn film(review: &Review, picture: &Picture, viewpoint: Viewpoint, ply: usize) -> Result<(String, String), ApiError> {
+fn animation(
+    review: &Review,
+    picture: &Picture,
+    viewpoint: Viewpoint,
+    ply: usize,
+) -> Result<(String, String), ApiError> {
     let mut numbers = BTreeMap::<Mark, usize>::new();
     let (mut steps, mut before, mut opening) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
     for position in 0..=review.plies() {
@@ -108,45 +113,45 @@ fn film(review: &Review, picture: &Picture, viewpoint: Viewpoint, ply: usize) ->
 
 fn list(summary: &pb::GetReviewResponse, captions: &Captions) -> String {
     let paragraph = |class, text: &str| {
-        if text.is_empty() { String::new() } else { format!("<p class=\"{class}\">{}</p>", Text(text)) }
+        if text.is_empty() { String::new() } else { format!("<p class=\"{class}\">{}</p>", Escaped(text)) }
     };
-    let happenings = |position: usize| -> String {
-        captions.happenings.get(position).into_iter().flatten().map(|text| paragraph("notice", text)).collect()
+    let notices = |position: usize| -> String {
+        captions.notices.get(position).into_iter().flatten().map(|text| paragraph("notice", text)).collect()
     };
     let start = "<button><i></i><b>Start</b></button>";
-    let mut list = format!("<ol>\n<li>{start}{}{}</li>\n", paragraph("comment", &summary.comment), happenings(0));
+    let mut list = format!("<ol>\n<li>{start}{}{}</li>\n", paragraph("comment", &summary.comment), notices(0));
     for (number, reviewed) in (1..).zip(&summary.plies) {
         let Some(ply) = &reviewed.ply else { continue };
-        let appraisal = captions.appraisals.get(number - 1).cloned().flatten().unwrap_or_default();
+        let annotation = captions.annotations.get(number - 1).cloned().flatten().unwrap_or_default();
         let think = reviewed.think_ms.map(|ms| format!("{:.1} s", f64::from(ms) / 1000.0));
         list += &format!(
             "<li><button><i>{number}</i><b>{action}<em>{symbol}</em></b><small>{facts}</small><span>{score}</span>\
-             <span>{think}</span></button>{remark}{comment}{happenings}</li>\n",
-            action = Text(if ply.action.is_empty() { "(unseen)" } else { &ply.action }),
-            symbol = Text(appraisal.symbol),
-            facts = Text(&facts_text(&ply.facts)),
-            score = Text(&appraisal.score),
+             <span>{think}</span></button>{remark}{comment}{notices}</li>\n",
+            action = Escaped(if ply.action.is_empty() { "(unseen)" } else { &ply.action }),
+            symbol = Escaped(annotation.symbol),
+            facts = Escaped(&facts_text(&ply.facts)),
+            score = Escaped(&annotation.score),
             think = think.unwrap_or_default(),
-            remark = paragraph("remark", &appraisal.remark),
+            remark = paragraph("remark", &annotation.remark),
             comment = paragraph("comment", &reviewed.comment),
-            happenings = happenings(number),
+            notices = notices(number),
         );
     }
     list + "</ol>\n"
 }
 
 /// Seat 0's chance of winning through the game, with a stroke at each mistake.
-fn chart(appraisals: &[Option<Appraisal>]) -> String {
+fn chart(annotations: &[Option<Annotation>]) -> String {
     let (mut outline, mut mistakes) = (String::new(), String::new());
     let mut height = 50.0;
-    for (number, appraisal) in (1..).zip(appraisals) {
-        height = appraisal.as_ref().map_or(height, |appraisal| 100.0 * (1.0 - appraisal.chance));
+    for (number, annotation) in (1..).zip(annotations) {
+        height = annotation.as_ref().map_or(height, |annotation| 100.0 * (1.0 - annotation.chance));
         outline += &format!(" {number},{height:.1}");
-        if appraisal.as_ref().is_some_and(|appraisal| !appraisal.symbol.is_empty()) {
+        if annotation.as_ref().is_some_and(|annotation| !annotation.symbol.is_empty()) {
             mistakes += &format!("M{number} 0v12");
         }
     }
-    match appraisals.len() {
+    match annotations.len() {
         0 => String::new(),
         plies => format!(
             "<svg id=\"chart\" viewBox=\"0 0 {plies} 100\" preserveAspectRatio=\"none\" role=\"img\" \

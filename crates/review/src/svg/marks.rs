@@ -3,7 +3,7 @@
 use qipan_games::CellSet;
 use qipan_wire::pb;
 
-use super::palette::{FOG, Ink, LAST_ACTION, LINE, SPECIAL_CELL, WARNING};
+use super::palette::{FOG, LAST_ACTION, LINE, SPECIAL_CELL, SideColours, WARNING};
 use super::pieces::Style;
 use super::{Layer, Mark, Picture, Point, circle, fill, outlined, polyline, rectangle, stroke};
 
@@ -46,7 +46,7 @@ fn named(name: &str, (x, y): Point) -> String {
         ("check", _) => circle((x, y), 48.0, &stroke(WARNING, 7.0)),
         ("dead" | "forbidden", _) => arm(22.0) + &arm(-22.0),
         ("ko" | "offered", _) => rectangle((x, y), (48.0, 48.0), &stroke(LINE, 7.0)),
-        (_, Some(colour)) => rectangle((x, y), (34.0, 34.0), &outlined(Ink::named(colour).solid, LINE, 2.0)),
+        (_, Some(colour)) => rectangle((x, y), (34.0, 34.0), &outlined(SideColours::named(colour).solid, LINE, 2.0)),
         _ => circle((x + 38.0, y - 30.0), 12.0, &outlined(SPECIAL_CELL, LINE, 3.0)),
     }
 }

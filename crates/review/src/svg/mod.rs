@@ -11,11 +11,11 @@ mod seats;
 use qipan_games::Viewpoint;
 use qipan_wire::{ApiError, pb};
 
-use self::palette::Ink;
+use self::palette::SideColours;
 use self::pieces::Style;
 use crate::Review;
 use crate::layout::Layout;
-use crate::text::Text;
+use crate::text::Escaped;
 
 const CELL: f32 = 100.0;
 const WIDTH: f32 = 640.0;
@@ -43,7 +43,7 @@ pub struct Picture {
     game: pb::GameKind,
     board: pb::Board,
     /// By side.
-    inks: Vec<Ink>,
+    inks: Vec<SideColours>,
     style: Style,
     layout: Layout,
     /// By seat.
@@ -64,7 +64,7 @@ impl Picture {
         let has_trays = first.surroundings.iter().chain(&last.surroundings).any(|beside| !beside.trays.is_empty());
         let name = |seat: usize| review.names().get(seat).cloned().unwrap_or_default();
         Ok(Self {
-            inks: described.sides.iter().map(|side| Ink::named(&side.en)).collect(),
+            inks: described.sides.iter().map(|side| SideColours::named(&side.en)).collect(),
             layout: Layout::new(&described, &last, seat),
             names: (0..described.teams.len()).map(name).collect(),
             near_seat: seat.unwrap_or(0),
@@ -107,7 +107,7 @@ impl Picture {
              <rect width=\"{WIDTH}\" height=\"{height}\" fill=\"{paper}\"/>\n\
              <g transform=\"translate({left:.1} {top:.1}) scale({scale:.4})\" text-anchor=\"middle\">\n\
              {board}\n{on_board}\n</g>\n{beside}\n</svg>\n",
-            title = Text(title),
+            title = Escaped(title),
             paper = palette::PAPER,
             board = self.empty_board(),
         )
@@ -125,8 +125,8 @@ impl Picture {
         (0..self.board.cells.len() as u32).filter_map(|cell| self.point(cell))
     }
 
-    fn ink(&self, side: Option<u32>) -> Ink {
-        side.and_then(|side| self.inks.get(side as usize)).copied().unwrap_or(Ink::NOBODY)
+    fn ink(&self, side: Option<u32>) -> SideColours {
+        side.and_then(|side| self.inks.get(side as usize)).copied().unwrap_or(SideColours::NOBODY)
     }
 
     /// From the top left cell's centre to the bottom right one's.
@@ -174,7 +174,7 @@ fn polyline(points: impl IntoIterator<Item = Point>, paint: &str) -> String {
 
 /// Text whose middle is at height `y`. Not every renderer knows `dominant-baseline`.
 fn label((x, y): Point, size: f32, paint: &str, text: &str) -> String {
-    format!(r#"<text x="{x:.0}" y="{:.0}" font-size="{size}" {paint}>{}</text>"#, y + size * 0.36, Text(text))
+    format!(r#"<text x="{x:.0}" y="{:.0}" font-size="{size}" {paint}>{}</text>"#, y + size * 0.36, Escaped(text))
 }
 
 fn fill(colour: &str) -> String {

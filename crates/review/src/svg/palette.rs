@@ -16,7 +16,7 @@ pub(super) const FOG: &str = "#39424e";
 
 /// How one side is painted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Ink {
+pub(super) struct SideColours {
     pub solid: &'static str,
     /// Reads well on `solid`.
     pub contrast: &'static str,
@@ -24,7 +24,7 @@ pub(super) struct Ink {
     pub tint: &'static str,
 }
 
-impl Ink {
+impl SideColours {
     pub const NOBODY: Self = Self { solid: "#55705c", contrast: "#fff", tint: SPECIAL_CELL };
 
     /// A side's English name is a colour word.

@@ -107,7 +107,7 @@ impl Simulation {
                 0..=4 => self.pass_time(),
                 5 => self.toggle_outage(),
                 6 => self.toggle_presence(),
-                7..=8 => self.settle(),
+                7..=8 => self.adjudicate_fully(),
                 9 => self.retry(),
                 10 if self.below(if self.game.ending().is_some() { 4 } else { 80 }) == 0 => self.rule(),
                 _ => self.command(),
@@ -123,7 +123,7 @@ impl Simulation {
         for _ in 0..100 {
             let Some(deadline) = self.game.deadline() else { break };
             self.game.now = self.game.now.max(deadline);
-            self.settle();
+            self.adjudicate_fully();
         }
         assert!(self.game.ending().is_some(), "the game is stuck");
         self.game.expect_replay_agrees();
@@ -163,7 +163,7 @@ impl Simulation {
     }
 
     /// Adjudicates until there is nothing more to log, which must be soon.
-    fn settle(&mut self) {
+    fn adjudicate_fully(&mut self) {
         for _ in 0..40 {
             let before = self.game.table.clone();
             match self.game.adjudicate() {
@@ -243,7 +243,7 @@ impl Simulation {
                 self.done.push((command, seq));
                 self.check(&table);
             }
-            Decision::Overdue => self.settle(),
+            Decision::Overdue => self.adjudicate_fully(),
             Decision::Refuse(_) => {}
             Decision::Repeat(_) => panic!("a new request is taken for a retry"),
         }

@@ -10,15 +10,15 @@ use crate::print::say;
 
 const PAGE_SIZE: u32 = 200;
 const MAX_PAGES: usize = 5;
-const LOOK_AGAIN: Duration = Duration::from_secs(1);
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
 /// Rooms that were opened at the same moment have found each other by then.
-const LOOKS: usize = 5;
+const MAX_POLLS: usize = 5;
 
 /// The id of the game, or `None` if the player gave up waiting.
 pub async fn find_game(client: &Client, args: &Args) -> anyhow::Result<Option<String>> {
     let mut seated_in = None;
     let found = tokio::select! {
-        found = sit_and_wait(client, args, &mut seated_in) => found.map(Some),
+        found = join_and_wait(client, args, &mut seated_in) => found.map(Some),
         interrupt = tokio::signal::ctrl_c() => interrupt.map(|()| None).context("cannot listen for Ctrl-C"),
     };
     if let Some(room_id) = seated_in.filter(|_| !matches!(found, Ok(Some(_)))) {
@@ -34,7 +34,7 @@ pub async fn find_game(client: &Client, args: &Args) -> anyhow::Result<Option<St
     found
 }
 
-async fn sit_and_wait(client: &Client, args: &Args, seated_in: &mut Option<String>) -> anyhow::Result<String> {
+async fn join_and_wait(client: &Client, args: &Args, seated_in: &mut Option<String>) -> anyhow::Result<String> {
     let joined = match (&args.room, &args.invite) {
         (Some(room_id), _) => Some(client.join_room(room_id, args.seat).await),
         (None, Some(code)) => Some(client.join_by_invite(code, args.seat).await),
@@ -132,8 +132,8 @@ fn age(room: &pb::Room) -> (i64, &str) {
 
 /// Players who start together each find no room and open their own. All but the first then move to the first's.
 async fn older_room_appears(client: &Client, args: &Args, terms: &pb::Terms, own: &pb::Room) -> anyhow::Result<()> {
-    for _ in 0..LOOKS {
-        tokio::time::sleep(LOOK_AGAIN).await;
+    for _ in 0..MAX_POLLS {
+        tokio::time::sleep(POLL_INTERVAL).await;
         if open_rooms(client, args, terms).await?.first().is_some_and(|room| age(room) < age(own)) {
             return Ok(());
         }

@@ -1,7 +1,7 @@
 //! `qipan play`: a terminal client for any game, with no rules of its own.
 
+mod command;
 mod lobby;
-mod order;
 mod prompt;
 mod queue;
 mod session;
@@ -18,7 +18,7 @@ use crate::args::{self, Identity, Server, TermsArgs};
 use crate::print::say;
 
 /// A player would rather wait out a restart of the server than lose the table.
-const PATIENCE: Duration = Duration::from_secs(300);
+const RETRY_FOR: Duration = Duration::from_secs(300);
 /// Well within the two minutes that a lag ticket lasts.
 const SYNC_INTERVAL: Duration = Duration::from_secs(60);
 const LEAVE_TIMEOUT: Duration = Duration::from_secs(5);
@@ -113,7 +113,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 
 /// Plays one game, and each that a restart leads on to.
 async fn play(client: &Client, args: &Args, token: &str, first_game_id: String) -> anyhow::Result<()> {
-    let client = client.with_retry_policy(RetryPolicy { patience: PATIENCE, ..RetryPolicy::default() });
+    let client = client.with_retry_policy(RetryPolicy { patience: RETRY_FOR, ..RetryPolicy::default() });
     let (mut prompt, mut next) = (Prompt::open()?, Some(first_game_id));
     let games = async {
         while let Some(game_id) = next {
@@ -130,13 +130,13 @@ async fn play(client: &Client, args: &Args, token: &str, first_game_id: String) 
     };
     tokio::select! {
         played = games => played,
-        never = keep_time(&client) => never,
+        never = keep_lag_ticket_fresh(&client) => never,
         refusal = client.keep_signed_in() => Err(refusal).context("cannot stay signed in"),
     }
 }
 
 /// Keeps the lag ticket fresh. A game can be played without one, so a failure here does not end it.
-async fn keep_time(client: &Client) -> anyhow::Result<()> {
+async fn keep_lag_ticket_fresh(client: &Client) -> anyhow::Result<()> {
     loop {
         if let Err(error) = client.sync_time().await {
             crate::print::note(format!("warning: cannot read the server's time: {error}"));

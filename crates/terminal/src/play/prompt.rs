@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use anyhow::Context;
 use tokio::sync::mpsc;
 
-use super::order::Order;
+use super::command::Command;
 use crate::lines::{Line, Lines};
 use crate::print;
 
@@ -15,7 +15,7 @@ const MAX_LINE_BYTES: usize = 4096;
 #[derive(Debug)]
 pub enum Next {
     /// Read, and not yet carried out.
-    Order(Order),
+    Command(Command),
     End,
 }
 
@@ -44,7 +44,7 @@ impl Prompt {
     /// Reads one line into `next`. It is cancel-safe.
     pub async fn read(&mut self) -> anyhow::Result<()> {
         match self.lines.recv().await.transpose().context("cannot read the input")? {
-            Some(Ok(line)) => self.next = Some(Next::Order(Order::parse(&line))),
+            Some(Ok(line)) => self.next = Some(Next::Command(Command::parse(&line))),
             Some(Err(fault)) => self.refuse(&anyhow::Error::msg(fault)),
             None => self.next = Some(Next::End),
         }
@@ -53,10 +53,10 @@ impl Prompt {
 
     pub fn refuse(&mut self, error: &anyhow::Error) {
         self.refused += 1;
-        print::complain(error);
+        print::error(error);
     }
 
-    pub fn invite(&self, text: &str) -> io::Result<()> {
+    pub fn show(&self, text: &str) -> io::Result<()> {
         if self.is_typed {
             write!(io::stdout(), "{text}> ")?;
         }

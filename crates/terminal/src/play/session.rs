@@ -1,4 +1,4 @@
-//! One game at the terminal: shows each change, and carries out the player's orders.
+//! One game at the terminal: shows each change, and carries out the player's commands.
 
 use std::io;
 
@@ -6,7 +6,7 @@ use anyhow::{Context, bail};
 use qipan_client::pb::{self, Answer, OfferKind};
 use qipan_client::{Change, Client, GameWatch, Reason, inputs};
 
-use super::order::{HELP, Order};
+use super::command::{Command, HELP};
 use super::prompt::{Next, Prompt};
 use crate::print;
 use crate::render::{Page, Renderer, offer_name};
@@ -17,13 +17,13 @@ pub struct Session {
     renderer: Renderer,
     /// The seats that this player holds; none for a spectator.
     seats: Vec<u32>,
-    /// The entry that holds the last order. No other is carried out until the view has it.
+    /// The entry that holds the last command. No other is carried out until the view has it.
     awaited_seq: u32,
     /// The number of actions on the board when it was last drawn, and whether the game was over.
     drawn: (usize, bool),
 }
 
-/// What to do with the order in hand.
+/// What to do with the command in hand.
 enum Timing {
     Now,
     Later,
@@ -72,14 +72,14 @@ impl Session {
                 Timing::Leave => return Ok(None),
                 Timing::Later => {}
                 Timing::Now => {
-                    if let Some(Next::Order(order)) = prompt.next.take() {
-                        self.obey(order, prompt).await?;
+                    if let Some(Next::Command(command)) = prompt.next.take() {
+                        self.handle(command, prompt).await?;
                     }
                     continue;
                 }
             }
             if self.is_up_to_date() {
-                prompt.invite(if self.watch.turn().is_some() { "your turn" } else { "" })?;
+                prompt.show(if self.watch.turn().is_some() { "your turn" } else { "" })?;
             }
             tokio::select! {
                 biased;
@@ -102,23 +102,23 @@ impl Session {
         let has_turn = self.watch.turn().is_some();
         match &prompt.next {
             None => Timing::Later,
-            Some(Next::Order(Order::Quit) | Next::End) if prompt.is_typed() => Timing::Leave,
+            Some(Next::Command(Command::Quit) | Next::End) if prompt.is_typed() => Timing::Leave,
             _ if !self.is_up_to_date() => Timing::Later,
-            Some(Next::Order(Order::Quit)) => Timing::Leave,
+            Some(Next::Command(Command::Quit)) => Timing::Leave,
             Some(Next::End) if is_over || has_turn => Timing::Leave,
             Some(Next::End) => Timing::Later,
             _ if prompt.is_typed() || self.seats.is_empty() => Timing::Now,
-            Some(Next::Order(Order::Act(_) | Order::Random | Order::Moves)) if !has_turn => {
+            Some(Next::Command(Command::Act(_) | Command::Random | Command::Moves)) if !has_turn => {
                 let wants_rematch = table.offers.iter().any(|offer| !self.is_asked(offer));
                 if is_over && !wants_rematch { Timing::Leave } else { Timing::Later }
             }
-            Some(Next::Order(Order::Answer(answer @ (Answer::Accept | Answer::Decline), kind)))
+            Some(Next::Command(Command::Answer(answer @ (Answer::Accept | Answer::Decline), kind)))
                 if self.offers(*answer, *kind).next().is_none() =>
             {
                 let may_come = !is_over || kind.is_none_or(|kind| kind == OfferKind::Restart);
                 if may_come { Timing::Later } else { Timing::Leave }
             }
-            Some(Next::Order(_)) => Timing::Now,
+            Some(Next::Command(_)) => Timing::Now,
         }
     }
 
@@ -135,9 +135,9 @@ impl Session {
     }
 
     /// Only a failure to write is an error here: a refusal is told, and play goes on.
-    async fn obey(&mut self, order: Order, prompt: &mut Prompt) -> io::Result<()> {
+    async fn handle(&mut self, command: Command, prompt: &mut Prompt) -> io::Result<()> {
         let mut page = Page::default();
-        match self.carry_out(order, &mut page).await {
+        match self.execute(command, &mut page).await {
             Ok(Some(seq)) => self.awaited_seq = seq,
             Ok(None) => {}
             // A script cannot help it if the game ends while its line is on the way.
@@ -149,30 +149,30 @@ impl Session {
         page.write_to(&mut io::stdout())
     }
 
-    /// Returns the entry of the log that the order made, if it made one.
-    async fn carry_out(&mut self, order: Order, page: &mut Page) -> anyhow::Result<Option<u32>> {
+    /// Returns the entry of the log that the command made, if it made one.
+    async fn execute(&mut self, command: Command, page: &mut Page) -> anyhow::Result<Option<u32>> {
         let (client, game_id) = (&self.client, self.watch.game_id());
-        Ok(Some(match order {
-            Order::Act(action) => client.act(game_id, self.turn()?, &action).await?,
-            Order::Random => {
+        Ok(Some(match command {
+            Command::Act(action) => client.act(game_id, self.turn()?, &action).await?,
+            Command::Random => {
                 let turn = self.turn()?;
                 let action = inputs::random_action(&turn.inputs, self.renderer.board(), &mut inputs::fresh_rng());
                 client.act(game_id, turn, &action.context("the turn offers no action")?).await?
             }
-            Order::Resign => client.resign(game_id).await?,
-            Order::Abort => client.abort(game_id).await?,
-            Order::Offer(kind) => client.offer(game_id, kind).await?,
-            Order::Answer(answer, kind) => match self.offers(answer, kind).collect::<Vec<_>>()[..] {
+            Command::Resign => client.resign(game_id).await?,
+            Command::Abort => client.abort(game_id).await?,
+            Command::Offer(kind) => client.offer(game_id, kind).await?,
+            Command::Answer(answer, kind) => match self.offers(answer, kind).collect::<Vec<_>>()[..] {
                 [] => bail!("there is no such offer"),
                 [offer] => client.answer(game_id, offer.id, answer).await?,
                 [offer, ..] => bail!("several offers are open: name one, as in `accept {}`", offer_name(offer.kind())),
             },
-            Order::Moves => return self.turn().map(|turn| self.renderer.moves(page, turn)).map(|()| None),
-            Order::Board => {
+            Command::Moves => return self.turn().map(|turn| self.renderer.moves(page, turn)).map(|()| None),
+            Command::Board => {
                 self.draw(page);
                 return Ok(None);
             }
-            Order::Help | Order::Quit => {
+            Command::Help | Command::Quit => {
                 HELP.iter().for_each(|line| page.line(line));
                 return Ok(None);
             }
@@ -197,8 +197,8 @@ impl Session {
                 let view = self.watch.view();
                 notices.iter().for_each(|notice| page.line(self.renderer.notice(view, notice)));
                 // An offer or its answer leaves the board and the seats as they were.
-                let is_talk = |notice: &pb::Notice| notice.offer() != OfferKind::Unspecified;
-                if self.drawn == self.progress() && notices.iter().all(is_talk) {
+                let is_about_an_offer = |notice: &pb::Notice| notice.offer() != OfferKind::Unspecified;
+                if self.drawn == self.progress() && notices.iter().all(is_about_an_offer) {
                     self.list_offers(&mut page);
                 } else {
                     self.draw(&mut page);

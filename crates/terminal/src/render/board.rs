@@ -8,8 +8,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::canvas::Canvas;
 use super::{LINE_WIDTH, Page, Renderer};
-use crate::print::clean;
-use qipan_review::layout::Spot;
+use crate::print::sanitize;
+use qipan_review::layout::GridPoint;
 
 const EMPTY: &str = "·";
 const FOG: &str = "░";
@@ -40,12 +40,12 @@ struct Scale {
 
 impl Scale {
     /// Below the line of column labels.
-    fn centre(self, spot: Spot) -> (usize, usize) {
+    fn centre(self, spot: GridPoint) -> (usize, usize) {
         (MARGIN + spot.column * self.pitch / 2 + self.face / 2, 1 + spot.row * self.rows)
     }
 
     /// Where text must start to be centred on the spot.
-    fn start(self, spot: Spot, text: &str) -> (usize, usize) {
+    fn start(self, spot: GridPoint, text: &str) -> (usize, usize) {
         let (x, y) = self.centre(spot);
         (x.saturating_sub(text.width() / 2), y)
     }
@@ -67,10 +67,10 @@ impl Renderer {
         for (cell, spot) in (0..).zip(&self.layout.spots) {
             let (text, style) = match stacks.get(&cell).map(Vec::as_slice) {
                 Some([piece]) if self.pieces_look_like_names() => {
-                    (format!("({})", self.faces.text(piece)), self.faces.style(piece))
+                    (format!("({})", self.labels.text(piece)), self.labels.style(piece))
                 }
-                Some([piece]) => (self.faces.text(piece), self.faces.style(piece)),
-                Some([piece, ..]) => (self.faces.text(piece) + "+", self.faces.style(piece)),
+                Some([piece]) => (self.labels.text(piece), self.labels.style(piece)),
+                Some([piece, ..]) => (self.labels.text(piece) + "+", self.labels.style(piece)),
                 _ if inputs::contains(&view.fog, cell) => {
                     legend.insert(format!("{FOG} fog"));
                     (FOG.repeat(scale.face), None)
@@ -108,12 +108,12 @@ impl Renderer {
         let is_plain_grid = is_filled && self.board.lines.iter().all(|line| self.is_straight(line));
         let has_lines = self.board.shape() == pb::CellShape::Point && !self.layout.is_staggered && !is_plain_grid;
         let widest =
-            |texts: &mut dyn Iterator<Item = &String>| texts.map(|text| clean(text).width()).max().unwrap_or(0);
+            |texts: &mut dyn Iterator<Item = &String>| texts.map(|text| sanitize(text).width()).max().unwrap_or(0);
         let face = match &self.layout.edges {
-            Some(edges) => self.faces.width().max(widest(&mut edges.columns.values())),
+            Some(edges) => self.labels.width().max(widest(&mut edges.columns.values())),
             None => {
                 // Room for parentheses, or for the sign of a stack.
-                let piece = self.faces.width() + if self.pieces_look_like_names() { 2 } else { 1 };
+                let piece = self.labels.width() + if self.pieces_look_like_names() { 2 } else { 1 };
                 piece.max(widest(&mut self.board.cells.iter().map(|cell| &cell.name)))
             }
         };
@@ -131,7 +131,7 @@ impl Renderer {
 
     /// Whether a piece could be taken for the name of an empty cell, and so is put in parentheses.
     fn pieces_look_like_names(&self) -> bool {
-        self.layout.edges.is_none() && self.faces.has_alphanumeric_label()
+        self.layout.edges.is_none() && self.labels.has_alphanumeric_label()
     }
 
     fn terrain(&self, cell: u32) -> Option<(&'static str, &'static str)> {
@@ -143,12 +143,12 @@ impl Renderer {
         let Some(edges) = &self.layout.edges else { return };
         let (right, bottom) = scale.centre(self.layout.corner());
         for (column, label) in &edges.columns {
-            let (x, _) = scale.start(Spot { column: *column, row: 0 }, label);
+            let (x, _) = scale.start(GridPoint { column: *column, row: 0 }, label);
             canvas.put(x, 0, label, None);
             canvas.put(x, bottom + 1, label, None);
         }
         for (row, label) in &edges.rows {
-            let (_, y) = scale.centre(Spot { column: 0, row: *row });
+            let (_, y) = scale.centre(GridPoint { column: 0, row: *row });
             canvas.put(0, y, &format!("{label:>2}"), None);
             canvas.put(right + scale.face.div_ceil(2) + 2, y, label, None);
         }
@@ -198,7 +198,7 @@ impl Renderer {
             let name = cell_name(&self.board, *cell);
             for piece in stack {
                 let mut own = view.pieces.iter().filter_map(|at| at.piece.as_ref()).filter(|p| p.side == piece.side);
-                let label = self.faces.label(&piece.code);
+                let label = self.labels.label(&piece.code);
                 let is_alike = own.all(|other| other.code == piece.code);
                 by_side.entry(piece.side).or_default().push(if is_alike {
                     name.into()
@@ -208,7 +208,7 @@ impl Renderer {
             }
         }
         for (side, pieces) in by_side {
-            page.list(&format!("{} on", self.faces.side_name(side).unwrap_or("unknown")), pieces);
+            page.list(&format!("{} on", self.labels.side_name(side).unwrap_or("unknown")), pieces);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::print::clean;
+use crate::print::sanitize;
 
 /// Text stands whole in the first of its columns, and leaves the rest empty.
 #[derive(Default)]
@@ -13,7 +13,7 @@ pub struct Canvas {
 impl Canvas {
     /// `style` holds the parameters of an ANSI colour sequence.
     pub fn put(&mut self, x: usize, y: usize, text: &str, style: Option<&str>) {
-        let text = clean(text);
+        let text = sanitize(text);
         let end = x + text.width();
         self.rows.resize_with(self.rows.len().max(y + 1), Vec::new);
         let row = &mut self.rows[y];

@@ -12,9 +12,9 @@ use std::io::{self, Write};
 use qipan_client::pb;
 use qipan_review::layout::{Layout, side_of};
 
-use self::pieces::Faces;
+use self::pieces::PieceLabels;
 pub use self::table::offer_name;
-use crate::print::clean;
+use crate::print::sanitize;
 
 /// Lists are wrapped at this many characters.
 const LINE_WIDTH: usize = 100;
@@ -25,7 +25,7 @@ pub struct Page(String);
 
 impl Page {
     pub fn line(&mut self, text: impl AsRef<str>) {
-        self.0.push_str(clean(text.as_ref()).trim_end());
+        self.0.push_str(sanitize(text.as_ref()).trim_end());
         self.blank();
     }
 
@@ -61,7 +61,7 @@ impl Page {
 pub struct Renderer {
     name: String,
     board: pb::Board,
-    faces: Faces,
+    labels: PieceLabels,
     layout: Layout,
     colour: bool,
     /// By seat.
@@ -75,7 +75,7 @@ impl Renderer {
         let (game, board) = (described.game.unwrap_or_default(), described.board.unwrap_or_default());
         Self {
             layout,
-            faces: Faces::new(&game.pieces, &described.sides, colour),
+            labels: PieceLabels::new(&game.pieces, &described.sides, colour),
             name: game.name.map_or(game.id, |name| name.en),
             board,
             colour,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use qipan_client::pb;
 use unicode_width::UnicodeWidthStr;
 
-use crate::print::clean;
+use crate::print::sanitize;
 
 const UNKNOWN_CODE: &str = "~";
 const UNKNOWN_LABEL: &str = "?";
@@ -17,13 +17,13 @@ struct Side {
     style: Option<&'static str>,
 }
 
-pub struct Faces {
+pub struct PieceLabels {
     /// Codes and their labels.
     labels: Vec<(String, String)>,
     sides: Vec<Side>,
 }
 
-impl Faces {
+impl PieceLabels {
     pub fn new(pieces: &[pb::PieceKind], sides: &[pb::Name], colour: bool) -> Self {
         let initial = |name: &pb::Name| name.en.chars().take(1).collect::<String>();
         let has_distinct_initials = sides.iter().map(initial).collect::<BTreeSet<_>>().len() == sides.len();
@@ -77,8 +77,8 @@ impl Faces {
 
     /// The columns that the widest piece takes.
     pub fn width(&self) -> usize {
-        let label = self.labels.iter().map(|(_, label)| clean(label).width()).max().unwrap_or(1);
-        label + self.sides.iter().map(|side| clean(&side.tag).width()).max().unwrap_or(0)
+        let label = self.labels.iter().map(|(_, label)| sanitize(label).width()).max().unwrap_or(1);
+        label + self.sides.iter().map(|side| sanitize(&side.tag).width()).max().unwrap_or(0)
     }
 }
 

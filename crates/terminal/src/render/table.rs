@@ -14,9 +14,9 @@ impl Renderer {
         format!("{}{options}, clock {}", self.name, clock::text(&terms.clock.unwrap_or_default()))
     }
 
-    /// A seat, and its side once that is settled.
+    /// A seat, and its side once that is decided.
     pub fn who(&self, view: &pb::GameView, seat: u32) -> String {
-        let side = self.faces.side_key(side_of(view, seat));
+        let side = self.labels.side_key(side_of(view, seat));
         side.map_or_else(|| format!("seat {seat}"), |side| format!("seat {seat} ({side})"))
     }
 
@@ -28,7 +28,7 @@ impl Renderer {
         let Some(surroundings) = &view.surroundings else { return };
         for tray in &surroundings.trays {
             let text =
-                |piece: &pb::Piece| format!("{}{}", if piece.was_hidden { "~" } else { "" }, self.faces.text(piece));
+                |piece: &pb::Piece| format!("{}{}", if piece.was_hidden { "~" } else { "" }, self.labels.text(piece));
             page.list(&format!("{} {}", self.who(view, tray.seat), tray.kind), tray.pieces.iter().map(text));
         }
         for mark in &surroundings.marks {
@@ -124,7 +124,7 @@ impl Renderer {
             }
             page.list(&format!("{prefix}CODES, one for each of these in order"), names(&input.cells));
             for stock in &input.stock {
-                let kind = format!("  {} {} x{}", stock.piece, self.faces.label(&stock.piece), stock.count);
+                let kind = format!("  {} {} x{}", stock.piece, self.labels.label(&stock.piece), stock.count);
                 if stock.cells == input.cells {
                     page.line(kind);
                 } else {

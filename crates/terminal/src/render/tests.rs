@@ -56,9 +56,9 @@ fn every_seat_of_every_game_is_shown_each_cell_and_piece() {
             let text = drawn(&game, &renderer, seat);
             let view = game.view(seat);
             let tops = view.pieces.chunk_by(|a, b| a.cell == b.cell).flat_map(|stack| &stack[0].piece);
-            let faces: Vec<_> = tops.map(|piece| renderer.faces.text(piece)).collect();
-            for face in &faces {
-                let count = faces.iter().filter(|other| *other == face).count();
+            let labels: Vec<_> = tops.map(|piece| renderer.labels.text(piece)).collect();
+            for face in &labels {
+                let count = labels.iter().filter(|other| *other == face).count();
                 assert!(text.matches(face).count() >= count, "{}: {face} is missing from\n{text}", kind.id);
             }
         }

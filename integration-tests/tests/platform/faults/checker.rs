@@ -121,7 +121,7 @@ fn check_order(shown: &[Shown], found: &mut Violations) {
 
 /// Replays the log, and returns the table at its end.
 fn check_shown(game: &Witnessed, log: &[Entry], found: &mut Violations) -> Table {
-    let mut table = Table::found(&log[0]).unwrap();
+    let mut table = Table::from_first_entry(&log[0]).unwrap();
     let reader = |Testimony { viewer, shown, .. }: &'_ Testimony| {
         let mut shown = shown.clone();
         shown.sort_by_key(|shown| shown.seq);

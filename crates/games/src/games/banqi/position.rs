@@ -67,8 +67,8 @@ impl Position {
         self.first_colour.map(|colour| if seat == Seat::FIRST { colour } else { colour.other() })
     }
 
-    /// Gives `seat` the colour, unless the colours are settled.
-    pub(super) fn settle_colours(&mut self, seat: Seat, colour: Colour) {
+    /// Gives `seat` the colour, unless the colours are assigned.
+    pub(super) fn assign_colours(&mut self, seat: Seat, colour: Colour) {
         self.first_colour.get_or_insert(if seat == Seat::FIRST { colour } else { colour.other() });
     }
 }

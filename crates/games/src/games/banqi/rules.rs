@@ -83,14 +83,14 @@ impl Banqi {
         (self.auto_end && *quiet_plies >= QUIET_PLY_LIMIT).then(|| Outcome::draw("no-progress"))
     }
 
-    fn settled(&self, outcome: Outcome) -> Outcome {
+    fn with_stakes(&self, outcome: Outcome) -> Outcome {
         Outcome { stakes: self.wager.map(|wager| wager.stakes(&outcome)), ..outcome }
     }
 
     fn flip(&mut self, seat: Seat, cell: Cell) {
         let Square::FaceDown(man) = self.position.squares[cell] else { return };
         self.position.squares[cell] = Square::FaceUp(man);
-        self.position.settle_colours(seat, man.colour);
+        self.position.assign_colours(seat, man.colour);
         if self.flip_resets {
             self.position.quiet_plies = 0;
         }
@@ -126,7 +126,7 @@ impl Rules for Banqi {
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        self.ending().map(|outcome| self.settled(outcome))
+        self.ending().map(|outcome| self.with_stakes(outcome))
     }
 
     fn actions(&self, seat: Seat, actions: &mut Vec<Action>) {
@@ -238,11 +238,11 @@ impl Rules for Banqi {
         if let Some(wager) = &mut self.wager {
             wager.note_forfeit();
         }
-        Some(self.settled(Outcome::win(seat.opponent(), cause.reason())))
+        Some(self.with_stakes(Outcome::win(seat.opponent(), cause.reason())))
     }
 
     fn drawn(&self, reason: &'static str) -> Outcome {
-        self.settled(Outcome::draw(reason))
+        self.with_stakes(Outcome::draw(reason))
     }
 
     fn imagine(&self, known: &Knowledge, chance: &mut dyn Chance) -> Option<Self> {

@@ -16,14 +16,14 @@ const LEAPS: [(i8, i8); 8] = [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -
 /// What a side can tell about the board.
 struct Knowledge {
     /// It knows what stands on these, or that nothing does.
-    settled: BitBoard,
+    fixed: BitBoard,
     /// Something on these stops a pawn.
     blocking: BitBoard,
 }
 
 impl Knowledge {
     fn of(viewer: Color, position: &Position) -> Self {
-        let mut known = Self { settled: position.army(viewer), blocking: BitBoard::EMPTY };
+        let mut known = Self { fixed: position.army(viewer), blocking: BitBoard::EMPTY };
         for (from, _, kind) in position.within(position.army(viewer)) {
             match kind {
                 Kind::Pawn => known.add_pawn(position, from, viewer),
@@ -35,7 +35,7 @@ impl Knowledge {
             }
         }
         if viewer == position.turn {
-            known.settled |= position.en_passant_victim().into_iter().collect();
+            known.fixed |= position.en_passant_victim().into_iter().collect();
         }
         known
     }
@@ -43,7 +43,7 @@ impl Knowledge {
     fn add_lines(&mut self, position: &Position, from: Square, directions: &[(i8, i8)], range: i8) {
         for (files, ranks) in directions {
             for square in (1..=range).map_while(|steps| from.try_offset(files * steps, ranks * steps)) {
-                self.settled |= square.bitboard();
+                self.fixed |= square.bitboard();
                 if position.occupied().has(square) {
                     break;
                 }
@@ -61,24 +61,24 @@ impl Knowledge {
                 self.blocking |= square.bitboard();
                 break;
             }
-            self.settled |= square.bitboard();
+            self.fixed |= square.bitboard();
         }
     }
 }
 
 /// The position with new places, promotions and rights for the enemy pieces that `viewer` does not see.
 pub(super) fn enemy_of(viewer: Color, position: &Position, chance: &mut dyn Chance) -> Position {
-    let Knowledge { settled, blocking } = Knowledge::of(viewer, position);
+    let Knowledge { fixed, blocking } = Knowledge::of(viewer, position);
     let enemy = !viewer;
     let mut twin = *position;
 
     let mut kinds = Vec::new();
-    for (square, _, kind) in position.within(!settled) {
+    for (square, _, kind) in position.within(!fixed) {
         kinds.push(if surplus(&twin, enemy, kind) > 0 { Kind::Pawn } else { kind });
         twin.clear(square.bitboard());
     }
     chance.shuffle(&mut kinds);
-    let places = (blocking & !settled).iter().chain(shuffled(!settled & !blocking, chance));
+    let places = (blocking & !fixed).iter().chain(shuffled(!fixed & !blocking, chance));
     for (square, kind) in places.zip(kinds) {
         twin.put(square, enemy, maybe_promoted(kind, square, chance));
     }

@@ -105,13 +105,13 @@ impl Map {
     }
 
     fn for_four() -> Self {
-        let turned = |place, turns| (0..turns).fold(place, |(file, rank): (i32, i32), _| (16 - rank, file));
+        let rotated = |place, quarters| (0..quarters).fold(place, |(file, rank): (i32, i32), _| (16 - rank, file));
         let south = || Spot::all().map(|spot| (5 + spot.column as i32, 6 - spot.row as i32));
-        let territories = (0..4).flat_map(|turns| south().map(move |place| turned(place, turns)));
+        let territories = (0..4).flat_map(|quarters| south().map(move |place| rotated(place, quarters)));
         let centre = [6, 8, 10].into_iter().flat_map(|rank| [6, 8, 10].map(|file| (file, rank)));
         let mut map = Self::new(4, Grid::new(17, 17), territories.chain(centre));
         for (near, column) in [0, 1].into_iter().flat_map(|near| [1, 3, 5].map(|column| (near, column))) {
-            let places = [6, 8, 10].map(|rank| turned((5 + column as i32, rank), near));
+            let places = [6, 8, 10].map(|rank| rotated((5 + column as i32, rank), near));
             let central = |(file, rank)| map.post_at(map.grid.cell(file, rank)?);
             let between: Vec<_> = places.into_iter().filter_map(central).collect();
             map.lay_rail(crossing(near, near + 2, column, &between));

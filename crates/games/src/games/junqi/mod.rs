@@ -42,7 +42,7 @@ pub(super) static FLIP_JUNQI: Game = Game {
     gestures: &[Gesture::Point, Gesture::Move],
     pieces: &kind::PIECES,
     layout: |_| {
-        // The halves belong to seats, whose colours are not settled yet.
+        // The halves belong to seats, whose colours are not assigned yet.
         let mut board = map::TWO.board();
         board.regions.iter_mut().for_each(|region| region.side = None);
         Ok(Layout::new(&[RED, BLUE], board))

@@ -3,7 +3,7 @@
 use super::scan::{Scanner, Sheet};
 use super::write::is_own_layout;
 use super::{CONSUMED, GAME_TAG, TERMINATIONS, escape, read_result, seat_of_tag};
-use crate::formats::{Games, Holding, Input, PGN, Style, transcript};
+use crate::formats::{Games, Input, PGN, Style, SupportedGame, transcript};
 use crate::notation::chess::San;
 use crate::notation::xiangqi;
 use crate::text::quoted;
@@ -39,7 +39,7 @@ fn read_sheet(sheet: Sheet<'_>, input: Input) -> Result<Record, Fault> {
     }
 }
 
-fn identify(sheet: &Sheet<'_>, input: Input) -> Result<&'static Holding, Fault> {
+fn identify(sheet: &Sheet<'_>, input: Input) -> Result<&'static SupportedGame, Fault> {
     let named = |name: &str| input.holding(|holding| holding.is_called(name));
     if let Some(variant) = sheet.tag("Variant") {
         return named(variant).ok_or_else(|| format!("the variant `{}` is not read from PGN", quoted(variant)).into());
@@ -84,7 +84,11 @@ fn has_xiangqi_points(sheet: &Sheet<'_>) -> bool {
 }
 
 /// Moves a sheet's content into a draft.
-pub(crate) fn fill<'a>(mut draft: Draft<'a>, sheet: Sheet<'a>, holding: Option<&Holding>) -> Result<Draft<'a>, Fault> {
+pub(crate) fn fill<'a>(
+    mut draft: Draft<'a>,
+    sheet: Sheet<'a>,
+    holding: Option<&SupportedGame>,
+) -> Result<Draft<'a>, Fault> {
     if is_own_layout(&sheet) {
         draft.assume_first_revision();
     }

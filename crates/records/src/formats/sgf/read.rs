@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use qipan_games::{Millis, Seat};
 
 use super::{ACTION, Grid, Property, REASONS, SEAT, TAG, TAGS, THINK, Tree, Trees, game_number};
-use crate::formats::{Games, Holding, Input, Style};
+use crate::formats::{Games, Input, Style, SupportedGame};
 use crate::text::{quoted, ranks};
 use crate::{Draft, Ending, Fault, Move, Record};
 
@@ -19,10 +19,11 @@ pub(crate) fn read(text: &str, input: Input) -> Games<'_> {
     }))
 }
 
-fn identify(tree: &Tree, input: Input) -> Result<&'static Holding, Fault> {
+fn identify(tree: &Tree, input: Input) -> Result<&'static SupportedGame, Fault> {
     let number = tree.get("GM").unwrap_or("1");
-    let is_numbered = |holding: &Holding| game_number(holding.style) == number || holding.is_called(number);
-    let is_named = |holding: &Holding| is_numbered(holding) && holding.is_called(tree.get("RU").unwrap_or_default());
+    let is_numbered = |holding: &SupportedGame| game_number(holding.style) == number || holding.is_called(number);
+    let is_named =
+        |holding: &SupportedGame| is_numbered(holding) && holding.is_called(tree.get("RU").unwrap_or_default());
     let holding = input.holding(is_named).or_else(|| input.holding(is_numbered));
     holding.ok_or_else(|| format!("GM[{}] is not a game that is read from SGF", quoted(number)).into())
 }
@@ -106,7 +107,7 @@ fn ending(value: &str) -> Option<Ending> {
 
 struct Reader {
     draft: Draft<'static>,
-    holding: &'static Holding,
+    holding: &'static SupportedGame,
     grid: Grid,
     handicap: usize,
     /// Some servers give handicap stones as Black's first moves.

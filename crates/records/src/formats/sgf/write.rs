@@ -4,7 +4,7 @@ use qipan_games::{Millis, Seat, Side, State};
 
 use super::{ACTION, Grid, REASONS, SEAT, TAG, TAGS, THINK, game_number};
 use crate::draft::has_swapped;
-use crate::formats::{Export, Holding, Style};
+use crate::formats::{Export, Style, SupportedGame};
 use crate::text::date_with;
 use crate::{Ending, Fault, Ply};
 
@@ -33,7 +33,7 @@ pub(crate) fn write(export: &Export<'_>) -> Result<String, Fault> {
     Ok(format!("(;{}{}{comment}{moves})\n", root(export, holding, grid, black), set_up(&record.start()?, grid)))
 }
 
-fn root(export: &Export<'_>, holding: &Holding, grid: Grid, black: Seat) -> String {
+fn root(export: &Export<'_>, holding: &SupportedGame, grid: Grid, black: Seat) -> String {
     let header = export.record.header();
     let mut text = format!("FF[4]GM[{}]CA[UTF-8]SZ[{}]", game_number(holding.style), grid.size);
     if holding.style == Style::Go {

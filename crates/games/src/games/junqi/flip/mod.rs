@@ -50,7 +50,7 @@ pub(super) enum Action {
 /// What came of the last action.
 #[derive(Clone, Copy, Debug)]
 enum Event {
-    Flipped { unit: Unit, settled_colours: bool },
+    Flipped { unit: Unit, assigned_colours: bool },
     Clash { attacker: Unit, defender: Unit },
     PickedUp,
 }
@@ -186,12 +186,12 @@ impl Flip {
     fn flip(&mut self, seat: Seat, cell: Cell) -> Option<Event> {
         let unit = self.posts[cell.index()].as_mut()?;
         unit.pose = Pose::FaceUp;
-        let settled_colours = self.first_side.is_none() && unit.kind == Kind::Engineer;
-        if settled_colours {
+        let assigned_colours = self.first_side.is_none() && unit.kind == Kind::Engineer;
+        if assigned_colours {
             self.first_side = Some(if seat == Seat::FIRST { unit.side } else { other(unit.side) });
         }
         self.last_path = vec![cell];
-        Some(Event::Flipped { unit: *unit, settled_colours })
+        Some(Event::Flipped { unit: *unit, assigned_colours })
     }
 
     fn make_move(&mut self, from: Cell, to: Cell) -> Option<Event> {
@@ -305,10 +305,10 @@ impl Rules for Flip {
     fn report(&self, _: Seat, action: &Action, _: Viewpoint) -> Report {
         let mut report = Report::new(self.text(action), self.last_path.iter().copied());
         match self.last_event {
-            Some(Event::Flipped { unit, settled_colours }) => {
+            Some(Event::Flipped { unit, assigned_colours }) => {
                 report.fact("revealed", unit.kind.code());
                 report.fact("side", unit.side.0);
-                if settled_colours {
+                if assigned_colours {
                     report.fact("colours", "settled");
                 }
             }

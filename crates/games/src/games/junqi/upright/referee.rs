@@ -30,7 +30,7 @@ impl Upright {
     pub(super) fn begin_play(&mut self, first: Seat) {
         self.starters = self.playing;
         self.turn = first;
-        self.settle_turn();
+        self.resolve_turn();
     }
 
     pub(super) fn make_move(&mut self, from: Cell, to: Cell) {
@@ -45,7 +45,7 @@ impl Upright {
             None => self.posts[to.index()] = Some(mover),
         }
         self.pass_turn();
-        self.settle_turn();
+        self.resolve_turn();
     }
 
     fn fight(&mut self, attacker: UnitId, defender: UnitId, at: Cell) {
@@ -97,7 +97,7 @@ impl Upright {
     }
 
     /// Brings the turn to a seat that can move, putting out each on the way that cannot.
-    fn settle_turn(&mut self) {
+    fn resolve_turn(&mut self) {
         while self.defeat.is_none() {
             if !self.playing.contains(self.turn) {
                 self.pass_turn();
@@ -145,6 +145,6 @@ impl Upright {
         } else if seat == self.turn {
             self.pass_turn();
         }
-        self.settle_turn();
+        self.resolve_turn();
     }
 }

@@ -1,4 +1,4 @@
-//! The rolls that settle who starts.
+//! The rolls that decide who starts.
 
 use crate::error::quoted;
 use crate::games::race::standings::Standings;
@@ -10,7 +10,7 @@ use crate::{BySeat, Seat, SeatSet, SetupError};
 pub(super) struct Opening {
     /// Each seat's latest opening roll.
     faces: BySeat<Option<u8>>,
-    /// The seats that may still start: two or more, until it is settled.
+    /// The seats that may still start: two or more, until it is decided.
     contenders: SeatSet,
     /// The contenders that have yet to roll in this round.
     due: SeatSet,

@@ -58,9 +58,9 @@ enum Action {
     MarkDead(Points),
 }
 
-/// How far the seats have come in settling which stones are dead.
+/// How far the seats have come in agreeing which stones are dead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Settlement {
+enum Negotiation {
     Open,
     Proposed(Colour, Points),
     /// The marks differed and no stone has been played since. Two more passes count the board as it stands, so
@@ -75,24 +75,24 @@ struct Go {
     komi: f64,
     marks_dead_stones: bool,
     auto_end: bool,
-    settlement: Settlement,
+    negotiation: Negotiation,
 }
 
 impl Go {
-    /// The position text is the goban's, then the settlement unless it is open: `b:A1,B1`, `disputed`, `agreed`.
+    /// The position text is the goban's, then the negotiation unless it is open: `b:A1,B1`, `disputed`, `agreed`.
     fn start(setup: &Setup<'_>) -> Result<Self, SetupError> {
         let mut go = Self {
             goban: board::set_up(setup.options)?,
             komi: setup.options.number("komi")?,
             marks_dead_stones: setup.options.text("dead-stones") == "agreed",
             auto_end: setup.options.auto_end(),
-            settlement: Settlement::Open,
+            negotiation: Negotiation::Open,
         };
         if let Some(text) = setup.position {
             let mut fields = text.split_whitespace();
             go.goban = Goban::read(go.goban.surface, go.goban.graph, &mut fields)?;
             if let Some(field) = fields.next() {
-                go.settlement = go.read_settlement(field)?;
+                go.negotiation = go.read_negotiation(field)?;
             }
             fen::expect_end(fields)?;
         }
@@ -102,23 +102,23 @@ impl Go {
         Ok(go)
     }
 
-    fn read_settlement(&self, field: &str) -> Result<Settlement, SetupError> {
+    fn read_negotiation(&self, field: &str) -> Result<Negotiation, SetupError> {
         if !self.marks_dead_stones {
             return Err(SetupError::position("a fifth field needs dead-stones=agreed"));
         }
         if field == "disputed" {
-            return Ok(Settlement::Disputed);
+            return Ok(Negotiation::Disputed);
         }
         if !self.is_marking() {
             return Err(SetupError::position("dead stones are marked only after two passes"));
         }
         if field == "agreed" {
-            return Ok(Settlement::Agreed);
+            return Ok(Negotiation::Agreed);
         }
         let unreadable = || SetupError::position("marks must be `b:` or `w:`, then stones joined by commas");
         let (colour, names) = field.split_once(':').ok_or_else(unreadable)?;
         let dead = self.read_marks(names).filter(|dead| self.are_stones(*dead)).ok_or_else(unreadable)?;
-        Ok(Settlement::Proposed(Colour::read_turn(Some(colour)).map_err(|_| unreadable())?, dead))
+        Ok(Negotiation::Proposed(Colour::read_turn(Some(colour)).map_err(|_| unreadable())?, dead))
     }
 
     /// The named points, and the rest of each chain that is on one.
@@ -139,7 +139,7 @@ impl Go {
     fn is_marking(&self) -> bool {
         self.has_stopped()
             && self.marks_dead_stones
-            && matches!(self.settlement, Settlement::Open | Settlement::Proposed(..))
+            && matches!(self.negotiation, Negotiation::Open | Negotiation::Proposed(..))
     }
 
     fn is_over(&self) -> bool {
@@ -147,22 +147,22 @@ impl Go {
     }
 
     fn proposal(&self) -> Option<Points> {
-        match self.settlement {
-            Settlement::Proposed(_, dead) => Some(dead),
+        match self.negotiation {
+            Negotiation::Proposed(_, dead) => Some(dead),
             _ => None,
         }
     }
 
     fn mark_dead(&mut self, colour: Colour, dead: Points) {
-        self.settlement = match self.proposal() {
-            None => Settlement::Proposed(colour, dead),
+        self.negotiation = match self.proposal() {
+            None => Negotiation::Proposed(colour, dead),
             Some(proposed) if proposed == dead => {
                 self.goban.stones.remove_all(dead);
-                Settlement::Agreed
+                Negotiation::Agreed
             }
             Some(_) => {
                 self.goban.passes = Passes::NONE;
-                Settlement::Disputed
+                Negotiation::Disputed
             }
         };
     }
@@ -180,17 +180,17 @@ impl Rules for Go {
 
     fn position(&self) -> String {
         let goban = self.goban.position();
-        match self.settlement {
-            Settlement::Open => goban,
-            Settlement::Proposed(by, dead) => format!("{goban} {}:{}", by.letter(), self.goban.surface.names(dead)),
-            Settlement::Disputed => goban + " disputed",
-            Settlement::Agreed => goban + " agreed",
+        match self.negotiation {
+            Negotiation::Open => goban,
+            Negotiation::Proposed(by, dead) => format!("{goban} {}:{}", by.letter(), self.goban.surface.names(dead)),
+            Negotiation::Disputed => goban + " disputed",
+            Negotiation::Agreed => goban + " agreed",
         }
     }
 
     fn to_act(&self) -> SeatSet {
-        match self.settlement {
-            Settlement::Proposed(by, _) => by.other().seat().into(),
+        match self.negotiation {
+            Negotiation::Proposed(by, _) => by.other().seat().into(),
             _ if self.is_marking() => SeatSet::all(2),
             _ => self.goban.turn.seat().into(),
         }
@@ -250,7 +250,7 @@ impl Rules for Go {
             Action::Move(played) => {
                 self.goban.play(played);
                 if matches!(played, Move::Place(_)) {
-                    self.settlement = Settlement::Open;
+                    self.negotiation = Negotiation::Open;
                 }
             }
             Action::MarkDead(dead) => self.mark_dead(Colour::of(seat), dead),
@@ -277,7 +277,7 @@ impl Rules for Go {
             self.goban.mark_territories(&mut view);
         } else if self.is_marking() {
             view.fact("phase", "marking");
-        } else if self.settlement == Settlement::Disputed {
+        } else if self.negotiation == Negotiation::Disputed {
             view.fact("phase", "disputed");
         }
         view
@@ -289,10 +289,10 @@ impl Rules for Go {
             Action::MarkDead(dead) => dead,
         };
         let mut report = Report::new(self.text(action), []);
-        match self.settlement {
-            Settlement::Agreed => report.fact("removed", self.goban.surface.names(dead)),
-            Settlement::Disputed => report.fact("resumed", true),
-            Settlement::Open | Settlement::Proposed(..) => {}
+        match self.negotiation {
+            Negotiation::Agreed => report.fact("removed", self.goban.surface.names(dead)),
+            Negotiation::Disputed => report.fact("resumed", true),
+            Negotiation::Open | Negotiation::Proposed(..) => {}
         }
         report
     }

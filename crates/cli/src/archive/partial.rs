@@ -13,7 +13,7 @@ use qipan_client::pb;
 
 const MAGIC: &[u8] = b"qipan export 1\n";
 
-pub struct Spool {
+pub struct PartialExport {
     path: PathBuf,
     file: File,
     /// Where the messages begin.
@@ -25,30 +25,31 @@ pub struct Spool {
     latest: HashMap<String, u32>,
 }
 
-impl Spool {
-    /// `asked` tells one export from another.
-    pub fn open(path: PathBuf, asked: &[u8]) -> Result<Self> {
+impl PartialExport {
+    /// `request_key` tells one export from another.
+    pub fn open(path: PathBuf, request_key: &[u8]) -> Result<Self> {
         let name = path.display().to_string();
         let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
         let file = file.with_context(|| format!("cannot create {name}"))?;
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             bail!("another export is writing {name}");
         }
-        let header = [MAGIC, &frame(asked)].concat();
+        let header = [MAGIC, &frame(request_key)].concat();
         let mut found = Vec::new();
         (&file).take(header.len() as u64).read_to_end(&mut found)?;
         ensure!(header.starts_with(&found), "{name} is from another export: repeat that command, or delete the file");
         (&file).write_all(&header[found.len()..]).with_context(|| format!("cannot write {name}"))?;
 
         let (start, mut reader) = (header.len() as u64, BufReader::new(file.try_clone()?));
-        let (mut spool, mut end) = (Self { path, file, start, cursor: None, games: 0, latest: HashMap::new() }, start);
+        let (mut partial, mut end) =
+            (Self { path, file, start, cursor: None, games: 0, latest: HashMap::new() }, start);
         while let Some((message, length)) = read_message(&mut reader)? {
-            spool.note(&message);
+            partial.note(&message);
             end += length;
         }
-        spool.file.set_len(end)?;
-        spool.file.seek(SeekFrom::Start(end))?;
-        Ok(spool)
+        partial.file.set_len(end)?;
+        partial.file.seek(SeekFrom::Start(end))?;
+        Ok(partial)
     }
 
     pub fn add(&mut self, message: &pb::ExportGamesResponse) -> Result<()> {
@@ -120,23 +121,23 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("partial");
         let messages = [message("1", &[("a", 5, ""), ("b", 7, "")]), message("2", &[("a", 6, "voided")])];
-        let mut spool = Spool::open(path.clone(), b"asked").unwrap();
-        messages.iter().for_each(|message| spool.add(message).unwrap());
+        let mut partial = PartialExport::open(path.clone(), b"asked").unwrap();
+        messages.iter().for_each(|message| partial.add(message).unwrap());
         let whole = fs::read(&path).unwrap();
 
         for length in 0..=whole.len() {
             let cut = folder.path().join(length.to_string());
             fs::write(&cut, &whole[..length]).unwrap();
-            let mut spool = Spool::open(cut, b"asked").unwrap();
-            let held = spool.cursor.as_ref().map_or(0, |cursor| cursor.parse().unwrap());
+            let mut partial = PartialExport::open(cut, b"asked").unwrap();
+            let held = partial.cursor.as_ref().map_or(0, |cursor| cursor.parse().unwrap());
             assert_eq!(held == 2, length == whole.len());
-            messages[held..].iter().for_each(|message| spool.add(message).unwrap());
+            messages[held..].iter().for_each(|message| partial.add(message).unwrap());
             let mut found = Vec::new();
             let keep = |message: pb::ExportGamesResponse| {
                 found.extend(message.games.into_iter().filter_map(|game| game.summary).map(|it| (it.game_id, it.seq)));
                 Ok(())
             };
-            spool.replay(keep).unwrap();
+            partial.replay(keep).unwrap();
             assert_eq!(found, [("b".to_owned(), 7), ("a".to_owned(), 6)], "cut at {length}");
         }
     }
@@ -146,7 +147,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("partial");
         fs::write(&path, "somebody's notes").unwrap();
-        assert!(Spool::open(path.clone(), b"asked").is_err());
+        assert!(PartialExport::open(path.clone(), b"asked").is_err());
         assert_eq!(fs::read_to_string(&path).unwrap(), "somebody's notes");
     }
 }

@@ -18,7 +18,7 @@ pub const HELP: &[&str] = &[
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Order {
+pub enum Command {
     Act(String),
     Random,
     Moves,
@@ -32,7 +32,7 @@ pub enum Order {
     Quit,
 }
 
-impl Order {
+impl Command {
     /// Whatever is not a command is an action, for the server to judge.
     pub fn parse(line: &str) -> Self {
         let lower = line.to_ascii_lowercase();

@@ -14,19 +14,19 @@ const MAX_LATENCY_US: u64 = 600_000_000;
 const SIGNIFICANT_DIGITS: u8 = 3;
 const CAUSES_KEPT: usize = 5;
 
-pub struct Tally {
+pub struct Stats {
     is_stopped: AtomicBool,
     counts: Mutex<Counts>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Onlooker {
+pub enum Observer {
     NextSeat,
     Spectator,
 }
 
 struct Counts {
-    /// By [`Onlooker`].
+    /// By [`Observer`].
     latency_us: [Histogram<u64>; 2],
     games_finished: u64,
     errors: u64,
@@ -71,7 +71,7 @@ impl Latency {
     }
 }
 
-impl Tally {
+impl Stats {
     pub fn new() -> anyhow::Result<Self> {
         let empty = Histogram::new_with_max(MAX_LATENCY_US, SIGNIFICANT_DIGITS)?;
         let latency_us = [empty.clone(), empty];
@@ -90,7 +90,7 @@ impl Tally {
     }
 
     /// Counts an action that has been seen.
-    pub fn record(&self, by: Onlooker, latency: Duration) {
+    pub fn record(&self, by: Observer, latency: Duration) {
         if !self.is_stopped() {
             let micros = latency.as_micros().try_into().unwrap_or(u64::MAX);
             self.counts.lock().latency_us[by as usize].saturating_record(micros);

@@ -13,7 +13,7 @@ use qipan_terminal::print;
 use qipan_wire::field;
 use tokio::time::Instant;
 
-pub struct Bridge {
+pub struct EngineChooser {
     settings: Settings,
     think: Duration,
     /// Started at the first turn, and dropped at the first fault.
@@ -21,7 +21,7 @@ pub struct Bridge {
     failures: Arc<AtomicU32>,
 }
 
-impl Bridge {
+impl EngineChooser {
     pub fn new(settings: Settings, think: Duration, failures: Arc<AtomicU32>) -> Self {
         Self { settings, think, engine: None, failures }
     }
@@ -40,7 +40,7 @@ impl Bridge {
     }
 }
 
-impl Chooser for Bridge {
+impl Chooser for EngineChooser {
     async fn choose(&mut self, question: Question<'_>) -> Result<String, ChooserError> {
         self.ask(question).await.map_err(|error| {
             if error.downcast_ref::<EngineError>() != Some(&EngineError::Resigned) {

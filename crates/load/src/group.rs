@@ -5,13 +5,13 @@ use futures::future::try_join_all;
 use futures::{StreamExt, TryStreamExt, stream};
 use qipan_client::{Client, GameWatch, inputs, pb};
 
-use super::{CALLS_AT_ONCE, Setting, players};
+use super::{CALLS_AT_ONCE, Scenario, players};
 
-/// Where there are too few guests for a party at each table. It is well below the rooms that a player may have open.
-const MAX_TABLES_PER_PARTY: usize = 10;
+/// Where there are too few guests for a group at each table. It is well below the rooms that a player may have open.
+const MAX_TABLES_PER_GROUP: usize = 10;
 
 #[derive(Clone)]
-pub struct Party {
+pub struct Group {
     /// By seat.
     pub players: Vec<Client>,
     spectators: Vec<Client>,
@@ -25,16 +25,16 @@ pub struct Game {
     pub opening: usize,
 }
 
-impl Party {
+impl Group {
     /// One for each table. All sign in before any game starts, so that no clock runs while they wait to.
-    pub async fn gather(setting: &Setting, tables: usize, spectators: usize) -> Result<Vec<Self>> {
-        let size = setting.seats + spectators;
-        let players = players::sign_in(setting, size * tables.div_ceil(MAX_TABLES_PER_PARTY), size * tables).await?;
-        let party = |members: &[Client]| {
-            let (players, spectators) = members.split_at(setting.seats);
+    pub async fn sign_in(scenario: &Scenario, tables: usize, spectators: usize) -> Result<Vec<Self>> {
+        let size = scenario.seats + spectators;
+        let players = players::sign_in(scenario, size * tables.div_ceil(MAX_TABLES_PER_GROUP), size * tables).await?;
+        let group = |members: &[Client]| {
+            let (players, spectators) = members.split_at(scenario.seats);
             Self { players: players.to_vec(), spectators: spectators.to_vec() }
         };
-        Ok(players.chunks_exact(size).cycle().take(tables).map(party).collect())
+        Ok(players.chunks_exact(size).cycle().take(tables).map(group).collect())
     }
 
     pub async fn start(&self, terms: pb::Terms) -> Result<Game> {

@@ -10,57 +10,57 @@ const TICK: Duration = Duration::from_millis(1);
 const RESIGNATIONS_AT_ONCE: usize = 256;
 
 /// Shut until the run begins. Seats pass in the order that their turns came.
-pub struct Gate {
+pub struct Pacer {
     /// Actions a second. Without one, each is sent as soon as it can be.
     rate: Option<u32>,
-    places: Semaphore,
-    opened: OnceLock<Instant>,
+    permits: Semaphore,
+    started: OnceLock<Instant>,
     passed: AtomicU64,
     is_over: AtomicBool,
 }
 
-pub struct Pass<'a> {
+pub struct Permit<'a> {
     /// When the action should have been sent. Timing it from then counts the wait behind a stalled server.
     pub due: Instant,
-    _place: Option<SemaphorePermit<'a>>,
+    _permit: Option<SemaphorePermit<'a>>,
 }
 
-impl Gate {
+impl Pacer {
     pub fn new(rate: Option<u32>) -> Self {
-        Self { rate, places: Semaphore::new(0), opened: OnceLock::new(), passed: 0.into(), is_over: false.into() }
+        Self { rate, permits: Semaphore::new(0), started: OnceLock::new(), passed: 0.into(), is_over: false.into() }
     }
 
     /// Lets actions through for as long as it is polled.
-    pub async fn open(&self) {
-        let opened = *self.opened.get_or_init(Instant::now);
+    pub async fn run(&self) {
+        let started = *self.started.get_or_init(Instant::now);
         let Some(rate) = self.rate else {
-            self.places.close();
+            self.permits.close();
             return std::future::pending().await;
         };
         let mut given = 0;
         let mut ticks = tokio::time::interval(TICK);
         loop {
             ticks.tick().await;
-            let due = (opened.elapsed().as_secs_f64() * f64::from(rate)) as usize + 1;
-            self.places.add_permits(due - std::mem::replace(&mut given, due));
+            let due = (started.elapsed().as_secs_f64() * f64::from(rate)) as usize + 1;
+            self.permits.add_permits(due - std::mem::replace(&mut given, due));
         }
     }
 
     /// From now on the seats that wait go through a few at a time, to end their games.
     pub fn wind_down(&self) {
         self.is_over.store(true, Ordering::Relaxed);
-        self.places.forget_permits(usize::MAX);
-        self.places.add_permits(RESIGNATIONS_AT_ONCE);
+        self.permits.forget_permits(usize::MAX);
+        self.permits.add_permits(RESIGNATIONS_AT_ONCE);
     }
 
-    pub async fn pass(&self) -> Pass<'_> {
-        match (self.places.acquire().await.ok(), self.rate.zip(self.opened.get())) {
-            (Some(place), Some((rate, opened))) if !self.is_over.load(Ordering::Relaxed) => {
-                place.forget();
+    pub async fn acquire(&self) -> Permit<'_> {
+        match (self.permits.acquire().await.ok(), self.rate.zip(self.started.get())) {
+            (Some(permit), Some((rate, started))) if !self.is_over.load(Ordering::Relaxed) => {
+                permit.forget();
                 let number = self.passed.fetch_add(1, Ordering::Relaxed);
-                Pass { due: *opened + Duration::from_secs(number) / rate, _place: None }
+                Permit { due: *started + Duration::from_secs(number) / rate, _permit: None }
             }
-            (place, _) => Pass { due: Instant::now(), _place: place },
+            (permit, _) => Permit { due: Instant::now(), _permit: permit },
         }
     }
 }
@@ -73,11 +73,11 @@ mod tests {
 
     #[tokio::test]
     async fn actions_are_due_at_even_steps_whenever_they_are_sent() {
-        let gate = Gate::new(Some(500));
-        assert!(gate.pass().now_or_never().is_none());
-        let three = async { [gate.pass().await.due, gate.pass().await.due, gate.pass().await.due] };
+        let pacer = Pacer::new(Some(500));
+        assert!(pacer.acquire().now_or_never().is_none());
+        let three = async { [pacer.acquire().await.due, pacer.acquire().await.due, pacer.acquire().await.due] };
         let due = tokio::select! {
-            () = gate.open() => unreachable!(),
+            () = pacer.run() => unreachable!(),
             due = three => due,
         };
         assert_eq!(due.map(|at| (at - due[0]).as_millis()), [0, 2, 4]);

@@ -27,29 +27,29 @@ impl Table {
         let created = Event::Created { charter: Arc::new(charter), revision, seed, draws, first_action };
         let events = std::iter::once(created).chain(state.outcome().cloned().map(Event::Ended)).collect();
         let entry = Entry { head: Head { seq: Seq::FIRST, at: now }, receipt: None, events };
-        let table = Self::found(&entry).map_err(|fault| qipan_games::SetupError::position(fault.0))?;
+        let table = Self::from_first_entry(&entry).map_err(|fault| qipan_games::SetupError::position(fault.0))?;
         Ok(Step { entry, table })
     }
 }
 
 /// Folds each event as it is added, so that deciding and replaying cannot disagree.
-pub(crate) struct Draft {
+pub(crate) struct EntryBuilder {
     pub(crate) table: Table,
     events: Vec<Event>,
 }
 
-impl Draft {
+impl EntryBuilder {
     /// Begins with the credit for every outage that held up a running countdown and has not been credited.
     pub(crate) fn open(table: &Table, now: Timestamp, uptime: &Uptime) -> Result<Self, CorruptLog> {
-        let mut draft = Self { table: table.clone(), events: Vec::new() };
+        let mut builder = Self { table: table.clone(), events: Vec::new() };
         let head = Head { seq: table.head.seq.next(), at: now.max(table.head.at) };
-        draft.table.head = head;
+        builder.table.head = head;
         for outage in uptime.outages(table.credited_through, head.at) {
-            if draft.countdowns().any(|(start, end)| outage.postpone(start, end) != start) {
-                draft.add(Event::TimeCredited(outage))?;
+            if builder.countdowns().any(|(start, end)| outage.postpone(start, end) != start) {
+                builder.add(Event::TimeCredited(outage))?;
             }
         }
-        Ok(draft)
+        Ok(builder)
     }
 
     /// The start and end of each running clock and grace period. A turn without a limit counts only once it has
@@ -57,10 +57,11 @@ impl Draft {
     fn countdowns(&self) -> impl Iterator<Item = (Timestamp, Timestamp)> + '_ {
         let table = &self.table;
         table.playing().iter().flat_map(move |seat| {
-            let place = &table.places[seat];
+            let seat_state = &table.seat_states[seat];
             let is_due = |end| table.first_action_deadline(seat).unwrap_or(end) <= table.head.at;
-            let turn = place.clock.countdown().filter(|(_, end)| place.clock.flag_falls().is_some() || is_due(*end));
-            turn.into_iter().chain(place.absent_since.zip(table.grace_deadline(seat)))
+            let turn =
+                seat_state.clock.countdown().filter(|(_, end)| seat_state.clock.flag_falls().is_some() || is_due(*end));
+            turn.into_iter().chain(seat_state.absent_since.zip(table.grace_deadline(seat)))
         })
     }
 
@@ -88,7 +89,7 @@ impl Draft {
 
     pub(crate) fn close(mut self, receipt: Option<Receipt>) -> Step {
         let entry = Entry { head: self.table.head, receipt, events: self.events };
-        self.table.remember(&entry);
+        self.table.record_receipt(&entry);
         Step { entry, table: self.table }
     }
 }
