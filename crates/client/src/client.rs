@@ -23,12 +23,12 @@ use crate::time::Timing;
 use crate::{Error, Retries, RetryPolicy, inputs};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-/// A dead connection is noticed within two of these, so a stream that resumes after its silence gets a new one.
+/// A dead connection is noticed within two intervals, which is before a silent stream is resumed on it.
 const KEEPALIVE: Duration = Duration::from_secs(10);
 /// Far more than one stream's window, so that streams which nobody is reading do not stall the rest.
 const CONNECTION_WINDOW_BYTES: u32 = 256 << 20;
 const STREAM_WINDOW_BYTES: u32 = 1 << 20;
-/// The longest game with its comments, as JSON.
+/// Large enough for the longest game with its comments, as JSON.
 const ARCHIVE_MESSAGE_BYTES: usize = 32 << 20;
 
 /// What the generated stubs run on.
@@ -115,7 +115,7 @@ impl Client {
         Self { policy, ..self.clone() }
     }
 
-    /// Those of all the clients on this connection.
+    /// The retries of all the clients on this connection.
     pub fn retries(&self) -> Retries {
         self.retries.lock().clone()
     }

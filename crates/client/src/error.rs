@@ -58,7 +58,7 @@ impl Error {
                 Some(reason) => {
                     status.code() == Code::Unavailable || matches!(reason, Reason::Overloaded | Reason::RateLimited)
                 }
-                // A broken connection takes any of these codes, by the moment at which it broke.
+                // A broken connection gives any of these codes, depending on when it broke.
                 None => matches!(
                     status.code(),
                     Code::Unavailable | Code::Unknown | Code::Internal | Code::Cancelled | Code::DeadlineExceeded

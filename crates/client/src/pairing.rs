@@ -1,4 +1,4 @@
-//! An operator's say in which games start.
+//! An operator's calls to pair players and to suspend new games.
 
 use crate::pb::pairing_service_client::PairingServiceClient;
 use crate::{Client, Error, Transport, pb};

@@ -78,7 +78,7 @@ impl Client {
         Ok((reply.player.ok_or(Error::Missing("player"))?, reply.session.ok_or(Error::Missing("session"))?))
     }
 
-    /// Those of the players that exist, in no particular order.
+    /// The players that exist, in no particular order.
     pub async fn players(&self, player_ids: &[String]) -> Result<Vec<pb::Player>, Error> {
         let request = || pb::GetPlayersRequest { player_ids: player_ids.to_vec() };
         Ok(self.retry(|| async { self.player_stub().get_players(request()).await }).await?.players)
@@ -117,7 +117,7 @@ impl Client {
         Ok((reply.api_token.ok_or(Error::Missing("api_token"))?, reply.token))
     }
 
-    /// All that work, newest first. An empty id means the caller.
+    /// A player's valid API tokens, newest first. An empty id means the caller.
     pub async fn api_tokens(&self, player_id: &str) -> Result<Vec<pb::ApiToken>, Error> {
         let mut request = pb::ListApiTokensRequest { player_id: player_id.to_owned(), ..Default::default() };
         let mut tokens = Vec::new();
@@ -146,7 +146,7 @@ impl Client {
         self.retry(|| async { self.player_stub().unban_player(request()).await }).await.map(drop)
     }
 
-    /// All that are in force.
+    /// The bans that are in force.
     pub async fn bans(&self) -> Result<Vec<pb::Ban>, Error> {
         let (mut request, mut bans) = (pb::ListBansRequest::default(), Vec::new());
         loop {

@@ -90,7 +90,7 @@ impl Client {
 /// The feed of results, resumed whenever its stream breaks.
 pub struct ResultFeed {
     client: Client,
-    /// Its cursor follows all that has been received.
+    /// Its cursor is past every result received, including the unread ones.
     request: pb::WatchResultsRequest,
     cursor: String,
     stream: Option<Streaming<pb::WatchResultsResponse>>,

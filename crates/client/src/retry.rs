@@ -1,4 +1,4 @@
-//! Making a call again after a passing failure.
+//! Retrying a call after a transient failure.
 
 use std::time::Duration;
 
@@ -40,7 +40,7 @@ pub struct Retries {
     pub last_cause: String,
 }
 
-/// One run of failures.
+/// Exponential backoff over one series of consecutive failures.
 #[derive(Debug, Default)]
 pub(crate) struct Backoff {
     began: Option<Instant>,
@@ -58,7 +58,7 @@ impl Backoff {
         if !error.is_transient() || began.elapsed() >= client.policy.patience {
             return None;
         }
-        // Waiting for a new game to exist is the usual course of things.
+        // A new game often takes a moment to exist, so that is not counted as a retry.
         if error.reason() != Some(Reason::GameStarting) {
             let mut retries = client.retries.lock();
             retries.count += 1;
@@ -66,7 +66,7 @@ impl Backoff {
             retries.last_cause = error.to_string();
         }
         self.pause = (self.pause * 2).clamp(FIRST_PAUSE, LONGEST_PAUSE);
-        // Clients that failed together must not all come back together.
+        // Jitter, so that clients that failed together do not retry together.
         Some(self.pause.mul_f64(0.5 + inputs::fresh_rng().f64() / 2.0))
     }
 

@@ -38,7 +38,7 @@ impl Client {
         viewpoint: Option<pb::Viewpoint>,
         views: &mut Vec<pb::GameView>,
     ) -> Result<(), Error> {
-        // The last one is asked for again, since there may be none after it.
+        // Asks for the last position again, since the next ply may not exist and would be refused.
         views.pop();
         let request =
             pb::StreamPositionsRequest { game_id: game_id.to_owned(), viewpoint, first_ply: views.len() as u32 };

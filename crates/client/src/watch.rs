@@ -53,7 +53,7 @@ pub struct GameWatch {
     link: StreamState,
     backoff: Backoff,
     last_message_at: Instant,
-    /// Set again only when it rings, which spares a timer for each message.
+    /// Reset only when it fires, which is cheaper than resetting it for each message.
     silence_timer: Pin<Box<Sleep>>,
 }
 
@@ -162,7 +162,7 @@ impl GameWatch {
         }));
     }
 
-    /// Waits for one thing to happen on the link, which need not change the view.
+    /// Waits for the stream to open, give a message or time out. That need not change the view.
     async fn step(&mut self) -> Result<Option<Change>, Error> {
         let silence = self.client.policy.silence;
         match &mut self.link {

@@ -13,7 +13,7 @@ use crate::{EngineError, Program};
 
 const MAX_LINE_BYTES: u64 = 64 << 10;
 const KEPT_STDERR_BYTES: usize = 1024;
-/// How long a process that has closed its output is given to finish saying why.
+/// How long to wait for the standard error of a process that has closed its output.
 const STDERR_WAIT: Duration = Duration::from_secs(2);
 
 /// Kills and waits when it is dropped. Tokio's own child would be reaped only while its runtime lasts.
@@ -102,7 +102,7 @@ impl Drop for Child {
     }
 }
 
-/// Reads all that comes, so that a talkative engine never waits on a full pipe.
+/// Drains standard error, so that the engine never blocks on a full pipe, and returns its last line.
 async fn last_line(mut errors: ChildStderr) -> String {
     let mut kept = Vec::with_capacity(8 * KEPT_STDERR_BYTES);
     while errors.read_buf(&mut kept).await.is_ok_and(|length| length > 0) {

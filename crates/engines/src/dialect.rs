@@ -1,4 +1,4 @@
-//! How each game is put to an engine: the one place that knows a game's id.
+//! Each game's engine protocol and conventions. No other module here knows a game's id.
 
 use qipan_games::Game;
 
@@ -19,7 +19,7 @@ pub struct Dialect {
     pub(crate) variant: &'static str,
     /// Our ranks count from 0, as those of an engine for this game alone do. One with variants counts from 1.
     pub(crate) has_rank_zero: bool,
-    /// The options under which the rules are the ones that engines know, and end no game that goes on.
+    /// The game options that give the rules that engines know, with no automatic endings.
     pub(crate) known_rules: &'static [(&'static str, &'static str)],
     /// The lead, in the engine's units, at which a side wins about three games of four.
     pub(crate) clear_lead: f64,

@@ -1,4 +1,4 @@
-//! Why an engine is of no use.
+//! The ways in which an engine can fail.
 
 use std::time::Duration;
 

@@ -73,7 +73,8 @@ impl Gtp {
         let Some(action) = self.generate(child, "genmove", seat, think).await? else {
             return Ok(Evaluation { score, ..Evaluation::default() });
         };
-        // A count may ignore whose turn it is, so an action is compared with the count after the engine's own.
+        // A score estimate may ignore whose turn it is, so the played action is compared with the estimate after the
+        // engine's own move.
         let attainable = self.count(child).await?;
         if self.knows("undo") {
             ask(child, "undo").await?;

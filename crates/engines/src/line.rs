@@ -14,15 +14,15 @@ fn no_chance() -> FastChance {
 pub struct Line {
     game: &'static Game,
     pub(crate) dialect: &'static Dialect,
-    /// The game's own, but for the rules that engines know.
+    /// The game's options, overridden by the dialect's `known_rules`.
     pub(crate) options: Options,
     /// Under the game's own rules.
     pub(crate) state: State,
-    /// Absent while the position is one that engines' rules do not have, such as with a general left to be taken.
+    /// `None` while the position is illegal under engines' rules, such as when a general can be captured.
     pub(crate) known: Option<EngineGame>,
 }
 
-/// The actions since the last that engines' rules forbid.
+/// The part of the game that can be sent to an engine: everything since the last action that its rules forbid.
 #[derive(Clone, Debug)]
 pub(crate) struct EngineGame {
     pub start: State,

@@ -34,7 +34,7 @@ pub struct Evaluation {
 }
 
 impl Evaluation {
-    /// A search's score already counts on its best action.
+    /// A search's score already assumes that its best action is played.
     pub fn searched(action: Option<String>, score: Option<Score>) -> Self {
         Self { action, score, attainable: score }
     }

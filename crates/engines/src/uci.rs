@@ -63,7 +63,7 @@ impl Uci {
         Ok((Self { rank_step: (dialect.has_rank_zero && has_variant.is_some()).into() }, name))
     }
 
-    /// The action is the engine's word, in our notation.
+    /// The action is translated to our notation, but not checked.
     pub async fn search(
         &self,
         child: &mut Child,

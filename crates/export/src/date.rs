@@ -7,7 +7,7 @@ use qipan_table::{Imported, Table, Timestamp};
 
 use crate::calendar;
 
-/// How far the first time zone is ahead of UTC.
+/// How far the easternmost time zone is ahead of UTC.
 const AHEAD: Millis = Millis::minutes(14 * 60);
 
 /// The start of the record's date. One with no date, or a date yet to come, starts in the year 1.
@@ -16,7 +16,8 @@ pub(crate) fn start(tags: &BTreeMap<String, String>, now: Timestamp) -> Timestam
     dates.find(|date| *date <= now + AHEAD).unwrap_or(calendar::EARLIEST)
 }
 
-/// Some stored records start at the time of their import instead: those with no date, and those dated that very day.
+/// Whether a record had no usable date. Older imports that had none, or were dated on the day of import, start at the
+/// time of import instead of at midnight.
 pub(crate) fn is_undated(table: &Table, tags: &BTreeMap<String, String>) -> bool {
     let start = table.created_at();
     let (year, month, day_of_month) = calendar::day_of(start);

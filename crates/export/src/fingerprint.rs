@@ -1,4 +1,4 @@
-//! What tells one imported game from another. Fingerprints are stored, so that of a game must never change.
+//! Fingerprints, which detect duplicate imports. They are stored, so a game's fingerprint must never change.
 
 use prost::Message;
 use qipan_games::OptionSpec;
@@ -56,7 +56,7 @@ pub(crate) fn earlier(
             draft.header.clone_from(header);
             draft.header.ending.clone_from(ending);
             draft.set_revision(revision);
-            // What those rules refuse was never imported under them.
+            // A record that this revision refuses cannot have been imported under it.
             let Ok(record) = draft.check() else { continue };
             let (entries, rewritten, end) = log_of(&record, table.head().at)?;
             if end.position() != table.true_state().position() {

@@ -1,4 +1,4 @@
-//! Makes a game from elsewhere fit to keep: checked, marked as imported, and naming nobody on this platform.
+//! Prepares a game for import: checks it, marks it as imported, and removes any link to this platform's players.
 
 use qipan_games::{Millis, TimeControl};
 use qipan_records::Fault;
@@ -11,7 +11,7 @@ use crate::record::is_reason;
 use crate::rewrite::{IdKind, placeholder_player, rewrite_ids};
 use crate::{Verified, calendar, complete, fingerprint, verify};
 
-/// For a clock that is wrong where the file was made.
+/// Allows for a wrong clock on the machine that made the file.
 const LEEWAY: Millis = Millis::days(1);
 const MAX_NAME_BYTES: usize = 1024;
 
@@ -47,7 +47,7 @@ pub fn admit(mut game: pb::ArchivedGame, now: Timestamp) -> Result<Admitted, Fau
     Ok(Admitted { log, summary, notes, fingerprint, earlier_fingerprints })
 }
 
-/// What a file says of a seat, which is kept as the importer's word.
+/// What the file says about a seat. It is stored as a claim, and not linked to any player here.
 fn claims(seat: &pb::SeatSummary, is_imported: bool) -> Result<pb::SeatSummary, Fault> {
     let id = if is_imported { &seat.claimed_player_id } else { &seat.player_id };
     let id: Option<PlayerId> = field::optional_id("a player's id", id).map_err(|error| error.message)?;
@@ -58,7 +58,7 @@ fn claims(seat: &pb::SeatSummary, is_imported: bool) -> Result<pb::SeatSummary, 
     Ok(pb::SeatSummary { player_id: String::new(), claimed_player_id, rating_after: None, ..seat.clone() })
 }
 
-/// Cuts every tie to this platform's players, games and ratings.
+/// Removes every reference to this platform's players, games and ratings.
 fn strip_platform_ids(game: &mut pb::ArchivedGame) {
     let mut seated = Vec::<String>::new();
     rewrite_ids(&mut game.log, |named, id| {
@@ -66,7 +66,7 @@ fn strip_platform_ids(game: &mut pb::ArchivedGame) {
             return Uuid::nil().to_string();
         }
         seated.push(id.to_owned());
-        // One player who holds every seat still does.
+        // A player who held every seat gets one placeholder for all of them.
         placeholder_player(if seated.first().is_some_and(|first| first == id) { 0 } else { seated.len() - 1 })
             .to_string()
     });

@@ -32,7 +32,7 @@ pub fn from_record(record: &Record, now: Timestamp) -> Result<pb::ArchivedGame, 
     Ok(pb::ArchivedGame { notes: Some(notes), ..game })
 }
 
-/// A record's log, what stays out of it, and the state at its end.
+/// A record's log, the notes that a log cannot hold, and the final state.
 pub(crate) fn log_of(record: &Record, now: Timestamp) -> Result<(Vec<Entry>, pb::Notes, State), Fault> {
     let header = record.header();
     let mut chance = RecordingChance { source: LoggedChance::new(&header.chance), drawn: Vec::new() };
@@ -84,7 +84,7 @@ pub(crate) fn log_of(record: &Record, now: Timestamp) -> Result<(Vec<Entry>, pb:
     Ok((log, notes, state))
 }
 
-/// The actions that stand, with the players' names and the result. Offers, clocks and takebacks have no place in it.
+/// The actions that were not taken back, with the players' names and the result. Offers and clocks are left out.
 pub fn to_record(game: &pb::ArchivedGame) -> Result<Record, Fault> {
     let (log, summary) = (entries(game)?, game.summary.as_ref().ok_or("the summary is missing")?);
     let table = Table::replay(&log).map_err(|fault| fault.0)?;
@@ -104,7 +104,7 @@ pub(crate) fn draft_of<'a>(
     let outcome = table.outcome().ok_or("the game is not over")?;
     let is_record = charter.imported == Some(Imported::Record);
     let mut line = main_line(log, &notes.entries, is_record)?;
-    // Between two seats, the result says as much.
+    // With two seats, a final forfeit is already implied by the result.
     if !is_record && charter.players.len() == 2 {
         line.pop_if(|(written, _)| written.text.starts_with(FORFEIT));
     }
@@ -137,7 +137,7 @@ pub(crate) fn draft_of<'a>(
     Ok(draft)
 }
 
-/// The actions and forfeits that stand, each with what it drew.
+/// The actions and forfeits that were not taken back, each with its chance outcomes.
 fn main_line<'a>(
     log: &'a [Entry],
     notes: &[pb::EntryNote],

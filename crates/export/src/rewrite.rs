@@ -21,7 +21,8 @@ pub(crate) enum IdKind {
     Game,
 }
 
-/// Replaces every id that is set. Each message is spelt out, so that a new field must be judged here.
+/// Replaces every id that is set. The patterns name every field, so that adding one fails to compile until it is
+/// handled here.
 pub(crate) fn rewrite_ids(log: &mut [pb::LogEntry], mut rename: impl FnMut(IdKind, &str) -> String) {
     let mut replace = |named, id: &mut String| {
         if !id.is_empty() {

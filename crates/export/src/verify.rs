@@ -8,7 +8,7 @@ use crate::complete;
 
 /// A table takes actions even after it has stopped taking offers.
 const LONGEST_PLAY: usize = (qipan_table::MAX_ENTRIES.0 + qipan_games::MAX_PLIES) as usize;
-/// The rest is room for what no player can add at will: outages, forfeits and rulings.
+/// Doubled to leave room for outages, forfeits and rulings, which players cannot add at will.
 const MAX_ENTRIES: usize = 2 * LONGEST_PLAY;
 
 /// A finished game that has passed every check.

@@ -10,7 +10,7 @@ use crate::{
     Viewer, registry,
 };
 
-/// Fields that it does not name are ignored, so that a record's `players` can ride along.
+/// Unknown fields are ignored, so that a record with `players` is a valid request.
 #[derive(Debug, Deserialize)]
 pub struct Request {
     pub game: String,

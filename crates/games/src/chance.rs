@@ -110,7 +110,7 @@ impl Chance for LoggedChance<'_> {
         match self.left.split_off_first() {
             Some(outcome) if *outcome < bound.max(1) => *outcome,
             _ => {
-                // Varied, so that rules which deal again until they are content come to an end.
+                // Varied outcomes, so that rules which redeal until a condition holds do not loop for ever.
                 self.misfit.get_or_insert_with(|| FastChance::new(0)).below(bound)
             }
         }

@@ -20,7 +20,7 @@ pub struct Game {
     pub traits: Traits,
     pub default_clock: TimeControl,
     pub options: &'static [OptionSpec],
-    /// Every way in which one of its inputs may be clicked together.
+    /// The kinds of input that a client must support for this game.
     pub gestures: &'static [Gesture],
     pub pieces: &'static [PieceInfo],
     /// Also refuses options that do not go together.
@@ -74,7 +74,7 @@ impl PieceInfo {
     }
 }
 
-/// The table as the options make it.
+/// The seats, sides and board for a given set of options.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layout {
     /// The team of each seat. Without allies, each seat is a team of its own.

@@ -2,7 +2,7 @@
 
 use crate::{Cell, Chance, Forfeit, Game, Options, Piece, Report, Rules, Seat, SeatSet, Setup, State, View, Viewer};
 
-/// A die is rolled again until it falls as it did. This many tries all miss less than once in 10^15.
+/// Replay rolls again until the die matches the history. All of this many tries miss less than once in 10^15.
 const TRIES_PER_ACTION: usize = 200;
 
 /// What a seat that is to act is sent, and nothing else.
@@ -22,7 +22,7 @@ pub struct Knowledge {
     pub out: SeatSet,
 }
 
-/// A [`Report`] as it comes from outside, and who acted.
+/// A [`Report`] as a client receives it, and the seat that acted.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Witnessed {
     pub seat: Seat,
@@ -71,7 +71,8 @@ impl Knowledge {
 
     /// Plays the history from `rules`, in a game whose actions everyone sees.
     pub(crate) fn replay<R: Rules>(&self, mut rules: R, chance: &mut dyn Chance) -> Option<R> {
-        // A history has no forfeits. One shows when the turn goes to a seat that is out and that acts no more.
+        // A history does not list forfeits. One is inferred when the turn reaches a seat that is out and never acts
+        // again.
         let forfeit_skipped_seats = |rules: &mut R, rest: &[Witnessed]| {
             let has_left = |seat: &Seat| self.out.contains(*seat) && rest.iter().all(|ply| ply.seat != *seat);
             for _ in 0..Seat::LIMIT {
@@ -83,7 +84,7 @@ impl Knowledge {
             let rest = &self.history[index..];
             forfeit_skipped_seats(&mut rules, rest);
             if !self.fits(&rules, ply) {
-                // The seat left out of turn, and this action went where its pieces had been.
+                // A seat must have forfeited out of turn, if this action went where its pieces had been.
                 let gone = self.out.minus(rules.out()).iter().filter(|seat| rest.iter().all(|ply| ply.seat != *seat));
                 gone.for_each(|seat| drop(rules.forfeit(seat, Forfeit::Left)));
             }

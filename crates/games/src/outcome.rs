@@ -67,7 +67,7 @@ impl Outcome {
     }
 }
 
-/// What a game for play coins comes to, before the players' balances cap it.
+/// The coins that a game is worth, before the players' balances cap them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Stakes {
     pub multiplier: u64,

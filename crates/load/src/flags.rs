@@ -69,7 +69,7 @@ pub async fn measure(scenario: &Scenario, games: u32, after: Duration) -> Result
     Ok(Report::of(&flags.collect::<Result<Vec<_>>>()?))
 }
 
-/// Hands the watch back, since a player does not leave at the instant that a game ends.
+/// Returns the watch too, so that the stream stays open as a real player's would.
 async fn wait_for_flag(mut watch: GameWatch, clock: &Client) -> Result<(Flag, GameWatch)> {
     loop {
         let deadline_ms = watch.table().seats.iter().filter_map(|seat| seat.deadline_ms).min();

@@ -7,7 +7,8 @@ use qipan_client::{Client, GameWatch, inputs, pb};
 
 use super::{CALLS_AT_ONCE, Scenario, players};
 
-/// Where there are too few guests for a group at each table. It is well below the rooms that a player may have open.
+/// A group plays several games at once if there are too few guests. This is well below the rooms that a player may have
+/// open.
 const MAX_TABLES_PER_GROUP: usize = 10;
 
 #[derive(Clone)]
@@ -43,7 +44,8 @@ impl Group {
         Ok(Game { id, seats, spectators, opening: 0 })
     }
 
-    /// Starts a game that will then wait, and plays until every seat has acted: a first action has little time.
+    /// Starts a game and plays until every seat has acted. The game can then wait for the run without hitting the short
+    /// limit on first actions.
     pub async fn open(&self, terms: pb::Terms, board: &pb::Board) -> Result<Game> {
         let id = self.seat(terms).await?;
         let mut seats = watch(&self.players, &id).await?;

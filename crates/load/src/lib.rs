@@ -33,7 +33,7 @@ const CALLS_AT_ONCE: usize = 64;
 const RATES_ADVICE: &str =
     "To be free of its rate limits, give --without-guests and the server's --data or --token-secret";
 const RETRY_FOR: Duration = Duration::from_secs(10);
-/// For the next game to end.
+/// How long to wait for another game to end, once the run is over.
 const WIND_DOWN_LIMIT: Duration = Duration::from_secs(60);
 const FEWEST_CONNECTIONS: usize = 4;
 /// Half of what a gateway allows, which leaves room for calls.
@@ -79,7 +79,7 @@ pub struct Args {
     json: bool,
 }
 
-/// What a run plays, and over what.
+/// What a run plays, and the connections that it uses.
 struct Scenario {
     players: Players,
     terms: pb::Terms,
@@ -112,7 +112,7 @@ impl Scenario {
         Ok(Self { players, terms, board, seats, connections, next_connection: 0.into(), in_flight })
     }
 
-    /// Each in turn.
+    /// The connections are used round-robin.
     fn connection(&self) -> &Client {
         &self.connections[self.next_connection.fetch_add(1, Ordering::Relaxed) % self.connections.len()]
     }

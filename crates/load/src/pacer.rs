@@ -9,7 +9,7 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 const TICK: Duration = Duration::from_millis(1);
 const RESIGNATIONS_AT_ONCE: usize = 256;
 
-/// Shut until the run begins. Seats pass in the order that their turns came.
+/// Holds actions back until the run begins, then releases them first in, first out.
 pub struct Pacer {
     /// Actions a second. Without one, each is sent as soon as it can be.
     rate: Option<u32>,
@@ -46,7 +46,7 @@ impl Pacer {
         }
     }
 
-    /// From now on the seats that wait go through a few at a time, to end their games.
+    /// From now on, releases the waiting seats a few at a time so that they can resign.
     pub fn wind_down(&self) {
         self.is_over.store(true, Ordering::Relaxed);
         self.permits.forget_permits(usize::MAX);

@@ -192,7 +192,7 @@ impl Seat {
     }
 }
 
-/// These seats never think and never leave, so neither can be how they lose.
+/// These seats act at once and stay connected, so a timeout or a disconnection is the server's fault.
 fn check(change: Change) -> anyhow::Result<()> {
     if let Change::Update(notices) = change {
         for notice in notices {

@@ -1,4 +1,4 @@
-//! A game as a file gives it, and the check that makes a record of it.
+//! A game as it was parsed from a file, and the check against the rules that turns it into a [`Record`].
 
 use std::borrow::Cow;
 
@@ -40,7 +40,7 @@ pub struct Draft<'a> {
     pub dice: Vec<u8>,
     /// Gives any outcomes beyond those.
     pub seed: Option<u64>,
-    /// Otherwise the game is read under the newest revision that allows it.
+    /// If false, the game is read under the newest revision that allows it.
     is_revision_known: bool,
     pub(crate) had_side_lines: bool,
     pub(crate) remarks: Vec<&'static str>,
@@ -197,7 +197,7 @@ impl<'a> Draft<'a> {
 
     /// The file's result stands, and the rules fill in what it does not say.
     fn complete_ending(&mut self, outcome: Option<&Outcome>) -> Result<(), Fault> {
-        // A count that passes bring about takes no account of dead stones, which only the players know.
+        // A score reached by two passes ignores dead stones, which only the players know.
         let can_pass_out = self.header.game.options.contains(&OptionSpec::AUTO_END);
         let ruled = outcome.filter(|outcome| outcome.scores.is_empty() || !can_pass_out);
         match (&mut self.header.ending, ruled) {

@@ -10,7 +10,7 @@ pub(crate) struct Draws<'a> {
     seed: Option<Seed>,
     seeded: u64,
     drawn: Vec<u32>,
-    /// Takes over once the draft has failed to supply an outcome, so that rules which deal again come to an end.
+    /// Used once the draft runs out of outcomes, so that rules which redeal do not loop for ever.
     fallback: Option<FastChance>,
 }
 

@@ -125,7 +125,7 @@ fn fault_at(draft: &Draft<'_>, index: usize, cause: &str) -> Fault {
 fn unusual_start(Header { game, revision, options, position, .. }: &Header, start: &State) -> Option<String> {
     let given = position.as_ref()?;
     if game.traits.chance {
-        // Starting may have drawn outcomes, which only the same text draws again.
+        // Setting up may have drawn chance outcomes, and only the original text would draw the same ones.
         return Some(given.split_whitespace().collect::<Vec<_>>().join(" "));
     }
     let usual = Setup { revision: *revision, options, position: None, chance: &mut FastChance::new(0) };

@@ -115,7 +115,7 @@ fn repairs(record: &Record, found: Option<&Record>) -> Result<Tags, Fault> {
     Ok(tags)
 }
 
-/// Fails if `found` is another game, and not just one with less said about it.
+/// Fails if `found` is a different game, rather than the same game with details missing.
 fn differences(record: &Record, found: &Record) -> Result<Vec<&'static str>, Fault> {
     let (a, b) = (&record.header, &found.header);
     let plies_differ =

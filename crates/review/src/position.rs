@@ -63,7 +63,7 @@ impl Review {
         self.snapshots.get(ply).ok_or_else(too_far)
     }
 
-    /// Brings the view up to a state that no table has held.
+    /// Replaces the view's board and turns with those of a state that has no table: an inherited or side-line position.
     pub(crate) fn overlay_state(&self, view: &mut pb::GameView, state: &State, viewpoint: Viewpoint) {
         let board = encode_board(&state.view_from(viewpoint));
         (view.pieces, view.fog, view.surroundings) = (board.pieces, board.fog, board.surroundings);

@@ -1,4 +1,4 @@
-//! A finished game's log, folded into the positions that stand.
+//! A finished game's positions, without those that were taken back.
 
 use std::sync::Arc;
 
@@ -27,7 +27,7 @@ impl From<ReviewError> for ApiError {
     }
 }
 
-/// One action that stands.
+/// One action that was not taken back.
 #[derive(Debug)]
 pub(crate) struct Step {
     seat: Seat,
@@ -38,7 +38,7 @@ pub(crate) struct Step {
     after: State,
     /// How many of the game's notices came before it.
     notices: usize,
-    /// All that is listed of it but its notices and what depends on the viewpoint.
+    /// Its entry in the summary, without the notices and whatever depends on the viewpoint.
     listed: pb::ReviewedPly,
 }
 
@@ -48,11 +48,12 @@ impl Step {
     }
 }
 
-/// The last moment before an action, or before the ending.
+/// The table just before an action, or before the game ended.
 #[derive(Debug)]
 pub(crate) struct Snapshot {
     pub(crate) table: Arc<Table>,
-    /// Set among the actions that a game took over from another, which its own table never stood between.
+    /// The state, for a position inherited from another game. The table skips those, since they are all in its first
+    /// entry.
     pub(crate) inherited: Option<State>,
 }
 
@@ -63,7 +64,7 @@ pub struct Review {
     /// One more than the steps.
     pub(crate) snapshots: Vec<Snapshot>,
     pub(crate) steps: Vec<Step>,
-    /// In order. What was said while undone actions stood still happened.
+    /// In order, including those from parts of the game that were taken back.
     notices: Vec<pb::Notice>,
     /// The table after the whole log.
     pub(crate) last: Arc<Table>,
@@ -184,7 +185,7 @@ impl Review {
         self.last.charter()
     }
 
-    /// The number of actions that stand, which is also the number of the last position.
+    /// The number of actions that were not taken back, which is also the number of the last position.
     pub fn plies(&self) -> usize {
         self.steps.len()
     }

@@ -9,7 +9,7 @@ use crate::{Position, Review, ReviewError};
 
 pub const MAX_SIDE_ACTIONS: usize = 500;
 
-/// What the game went on to draw, and after that what its seed would have given.
+/// Chance for a side line: first the outcomes that the real game drew next, then further ones from its seed.
 struct Continuation<'a, I> {
     logged: I,
     seed: &'a Seed,

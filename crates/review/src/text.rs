@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-/// Shows as the text that it holds, between tags or in a quoted attribute.
+/// Displays text escaped for XML or HTML, between tags or in a quoted attribute.
 pub(crate) struct Escaped<'a>(pub &'a str);
 
 impl fmt::Display for Escaped<'_> {

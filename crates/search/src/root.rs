@@ -1,4 +1,4 @@
-//! Deepening, and the vote among the states that could be the truth.
+//! Iterative deepening, averaged over several states that could be the truth.
 
 use std::cmp::Reverse;
 
@@ -7,9 +7,10 @@ use qipan_games::{Chance, FastChance, Knowledge, SeatSet, State};
 use crate::tree::{DECISIVE, Limits, Stopped, Tree, WIN_AT_ONCE};
 
 const MAX_DEPTH: i32 = 40;
-/// How many states are searched where there is luck or a secret.
+/// How many states are sampled in a game with dice or hidden pieces.
 const WORLDS: usize = 12;
-/// After each depth the worse half of the actions is dropped, down to this many. Only a vote or a wide game needs it.
+/// With several states or more than [`WIDE`] actions, the worst actions are dropped after each depth, down to this
+/// many.
 const FEWEST_KEPT: usize = 6;
 const WIDE: usize = 100;
 const ANY: (i32, i32) = (-i32::MAX, i32::MAX);
@@ -39,7 +40,7 @@ pub fn search(known: &Knowledge, limits: &Limits<'_>, seed: u64) -> Option<Searc
     if actions.len() <= 1 {
         return (!actions.is_empty()).then_some(SearchResult { actions, lead: None });
     }
-    // Among equals, any will do, and a bot that varies is better company.
+    // Shuffled so that the bot varies its play among equally good actions.
     chance.shuffle(&mut actions);
 
     let traits = known.game.traits;
@@ -80,12 +81,12 @@ pub fn search(known: &Knowledge, limits: &Limits<'_>, seed: u64) -> Option<Searc
     Some(SearchResult { lead: lines[0].value, actions: lines.into_iter().map(|line| line.action).collect() })
 }
 
-/// Values the lines in order and sorts those that it got through. The last depth's best comes first, so whatever
-/// beats it is better, however early the search stops.
+/// Evaluates the lines in order, and sorts those that it finished. The previous depth's best is evaluated first, so the
+/// result is sound even if the search stops early.
 fn deepen(tree: &mut Tree<'_>, lines: &mut [Line], depth: i32, seed: u64) -> Result<(), Stopped> {
     let (mut best, mut done) = (ANY.0, 0);
     let searched = lines.iter_mut().try_for_each(|line| {
-        // A bound in one world says nothing of an average.
+        // Alpha-beta bounds are not valid for an average, so several worlds are searched with a full window.
         let window = if line.states.len() == 1 { (best, ANY.1) } else { ANY };
         let (mut sum, mut count) = (0, 0);
         for (world, state) in (0..).zip(&line.states) {

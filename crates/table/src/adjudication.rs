@@ -1,11 +1,11 @@
-//! Verdicts that no player asks for: on time, and on who is connected.
+//! What the platform decides without a player's request: timeouts, and who is connected.
 
 use qipan_games::{Forfeit, Millis, SeatSet};
 
 use crate::builder::EntryBuilder;
 use crate::{Answer, CorruptLog, Event, MAX_ENTRIES, OfferKind, Step, Table, Timestamp, Uptime};
 
-/// After an outage, clients get this long to find their way back before they count as disconnected.
+/// After an outage, clients have this long to reconnect before they count as disconnected.
 const RECONNECT_WINDOW: Millis = Millis::seconds(10);
 /// A stream that was opened just before an offer takes up to this long to count as present.
 pub const PRESENCE_DELAY: Millis = Millis::seconds(1);

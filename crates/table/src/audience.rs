@@ -5,19 +5,18 @@ use qipan_games::{Inputs, Report, Seat, SeatSet, State, View, Viewer};
 use crate::table::Change;
 use crate::{CorruptLog, PlayerId, Refusal, Seq, Table};
 
-/// All who are shown the same thing.
+/// The seats whose view one stream shows. Spectators are the audience with no seats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Audience(SeatSet);
 
 impl Audience {
     pub const SPECTATORS: Self = Self(SeatSet::EMPTY);
 
-    /// The seats that it plays.
     pub fn seats(self) -> SeatSet {
         self.0
     }
 
-    /// A player of every seat sees what they all know.
+    /// A player who holds several seats is shown only what is public.
     fn viewer(self) -> Viewer {
         self.0.first().filter(|_| self.0.len() == 1).map_or(Viewer::Spectator, Viewer::Seat)
     }
@@ -70,7 +69,7 @@ impl Table {
         self.ply(self.changes.first()?, &self.state, audience)
     }
 
-    /// Every action that stands, as the audience knows it. This replays the game.
+    /// Every action that has not been taken back, as the audience knows it. This replays the game.
     pub fn history(&self, audience: Audience) -> Result<Vec<Ply>, CorruptLog> {
         let mut state = self.creation.state.clone();
         let mut history = Vec::with_capacity(self.plies() as usize);
@@ -92,7 +91,7 @@ impl Table {
         &self.state
     }
 
-    /// This table with all that the audience cannot know of the board drawn afresh: for finding leaks.
+    /// A copy in which everything that the audience cannot know is randomised. Tests use it to find leaks.
     #[must_use]
     pub fn redraw_unseen(&self, audience: Audience, chance: &mut dyn qipan_games::Chance) -> Self {
         Self { state: self.state.redraw_unseen(audience.viewer(), chance), ..self.clone() }

@@ -1,4 +1,4 @@
-//! Checks what the fold takes on trust: the clocks, the rulings, and that chance came from the seed.
+//! Checks what an ordinary replay does not: the clocks, the rulings, and that chance came from the seed.
 
 use qipan_games::{Forfeit, SeededChance};
 
@@ -7,7 +7,7 @@ use crate::{CorruptLog, Entry, Event, Imported, Seq, Table, Timestamp, check_dra
 
 const NOT_FROM_THE_SEED: &str = "its chance outcomes do not come from the game's seed";
 
-/// Where a log cannot have come from the referee. The cause quotes nothing from it, since it may be live.
+/// Why a log cannot have been written by the rules service. It quotes nothing from the log, since the game may be live.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("entry {seq}: {cause}")]
 pub struct AuditError {

@@ -39,7 +39,7 @@ pub(crate) struct EntryBuilder {
 }
 
 impl EntryBuilder {
-    /// Begins with the credit for every outage that held up a running countdown and has not been credited.
+    /// Starts the entry by crediting each outage that a running countdown has not yet been credited for.
     pub(crate) fn open(table: &Table, now: Timestamp, uptime: &Uptime) -> Result<Self, CorruptLog> {
         let mut builder = Self { table: table.clone(), events: Vec::new() };
         let head = Head { seq: table.head.seq.next(), at: now.max(table.head.at) };
@@ -52,8 +52,8 @@ impl EntryBuilder {
         Ok(builder)
     }
 
-    /// The start and end of each running clock and grace period. A turn without a limit counts only once it has
-    /// reached the idle limit or that on first actions, so that games without a clock do not log every outage.
+    /// The start and end of each running clock and grace period. An untimed turn is included only once its idle limit
+    /// or first-action limit has passed, so that games without a clock do not log every outage.
     fn countdowns(&self) -> impl Iterator<Item = (Timestamp, Timestamp)> + '_ {
         let table = &self.table;
         table.playing().iter().flat_map(move |seat| {

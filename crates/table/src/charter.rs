@@ -10,7 +10,7 @@ use crate::{Bot, GameId, Origin, PlayerId};
 pub const DEFAULT_GRACE: Millis = Millis::seconds(60);
 pub const DEFAULT_FIRST_ACTION: Millis = Millis::seconds(30);
 
-/// The players of these games need not be there when they start.
+/// These limits are long, since the players need not be online when such a game starts.
 const FIRST_ACTION_WITHOUT_CLOCK: Millis = Millis::days(1);
 const FIRST_ACTION_BY_CORRESPONDENCE: Millis = Millis::days(3);
 const SPAN: RangeInclusive<Millis> = Millis::seconds(1)..=Millis::minutes(6 * 60);
@@ -54,7 +54,7 @@ impl Terms {
         Self { game, options, clock, grace: DEFAULT_GRACE, first_action: None, rated: false, spectators: true }
     }
 
-    /// Whether it is played in one sitting, against a clock.
+    /// Whether it has a clock that is not counted in days.
     pub fn is_real_time(&self) -> bool {
         self.clock != TimeControl::NONE && !self.is_days_per_move()
     }
@@ -121,7 +121,7 @@ pub enum Imported {
     Log,
 }
 
-/// The terms, and who plays them.
+/// Everything that is fixed when a game is created: its terms, its players and where it starts.
 #[derive(Clone, PartialEq)]
 pub struct Charter {
     pub terms: Terms,
@@ -129,7 +129,7 @@ pub struct Charter {
     pub imported: Option<Imported>,
     /// By seat. All differ, or all are the same.
     pub players: Vec<PlayerId>,
-    /// A start other than the usual one. It is the truth, so no view shows it.
+    /// A starting position other than the usual one. It includes hidden pieces, so a game with secrets never shows it.
     pub position: Option<String>,
     /// The game that this one restarts.
     pub previous: Option<GameId>,

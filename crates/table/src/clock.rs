@@ -6,7 +6,7 @@ use crate::{IDLE_LIMIT, Outage, Timestamp};
 
 /// The most lag that one action is forgiven.
 pub const MAX_LAG_CREDIT: Millis = Millis(500);
-/// Credit comes out of an allowance, so that feigning lag gains at most the refill at each action.
+/// Lag credit is taken from this allowance, so that faking lag gains at most the refill for each action.
 const LAG_ALLOWANCE: Millis = Millis::seconds(2);
 const LAG_REFILL: Millis = Millis(100);
 
@@ -35,7 +35,7 @@ struct Running {
     since: Timestamp,
     /// `None` without a limit.
     allowed: Option<Millis>,
-    /// A deployment under its own limit costs no other time.
+    /// Set for a deployment with a limit of its own, which is not charged to the total time.
     is_free: bool,
 }
 
@@ -62,7 +62,7 @@ impl Clock {
         self.running = Some(Running { since: now, allowed, is_free: deployment.is_some() });
     }
 
-    /// Ends the turn with an action that is forgiven `lag`.
+    /// Ends the turn with an action, of whose time `lag` is not charged.
     pub(crate) fn press(&mut self, control: &TimeControl, now: Timestamp, lag: Millis) {
         let earns_increment = self.running.is_some_and(|running| !running.is_free);
         self.stop(control, now - lag);
@@ -71,7 +71,7 @@ impl Clock {
         self.last_lag = lag;
     }
 
-    /// Ends the turn, charging no more than it was allowed and leaving a period to play on with.
+    /// Ends the turn. It charges at most the time that was allowed, and never takes the last byo-yomi period.
     pub(crate) fn stop(&mut self, control: &TimeControl, now: Timestamp) {
         let Some(running) = self.running.take().filter(|running| !running.is_free) else { return };
         let elapsed = now.since(running.since);
@@ -83,15 +83,15 @@ impl Clock {
         self.remaining = self.remaining - used;
     }
 
-    /// The part of a measured lag that an action at `now` is forgiven. One that comes after the deadline is
-    /// forgiven at least that much, so that the wait for it comes out of the allowance too.
+    /// How much of the measured lag is credited to an action at `now`. An action after the deadline is credited at
+    /// least its lateness, so that being late uses up the allowance too.
     pub(crate) fn lag_credit(&self, measured: Millis, now: Timestamp) -> Millis {
         let elapsed = self.running.filter(|running| running.allowed.is_some()).map(|running| now.since(running.since));
         let late = self.deadline().map_or(Millis::ZERO, |deadline| now.since(deadline));
         measured.max(late).min(MAX_LAG_CREDIT).min(self.lag_allowance).min(elapsed.unwrap_or_default())
     }
 
-    /// The deadline, and then as long as an action sent in time may still be on its way.
+    /// When the seat loses on time: its deadline, plus the time that an action sent by then may take to arrive.
     pub(crate) fn flag_falls(&self) -> Option<Timestamp> {
         Some(self.deadline()? + self.last_lag.min(self.lag_allowance))
     }
@@ -100,7 +100,7 @@ impl Clock {
         self.running.and_then(|running| Some(running.since + running.allowed?))
     }
 
-    /// The start of the turn in progress, and its flag or else its idle limit.
+    /// When the current turn started, and when it times out: at its flag or, without a clock, at the idle limit.
     pub(crate) fn countdown(&self) -> Option<(Timestamp, Timestamp)> {
         self.running_since().map(|start| (start, self.flag_falls().unwrap_or(start + IDLE_LIMIT)))
     }

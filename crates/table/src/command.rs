@@ -8,7 +8,7 @@ use crate::{Answer, MAX_RULINGS, OfferKind, PlayerId, RequestId, Seq};
 #[derive(Clone)]
 pub struct Command {
     pub player: PlayerId,
-    /// Needed only by a player who holds every seat, and does not mean the one whose turn it is.
+    /// Only a player who holds every seat needs it, to speak for a seat other than the one to act.
     pub seat: Option<Seat>,
     pub request: Option<RequestId>,
     pub intent: Intent,
@@ -46,7 +46,7 @@ impl Intent {
     }
 }
 
-/// Each of these follows from what the asking player may know.
+/// A refusal never depends on anything that is hidden from the player who asked.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
     #[error("you do not play in this game")]

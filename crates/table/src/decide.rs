@@ -15,12 +15,12 @@ pub enum Decision {
     /// The request was carried out before, by this entry.
     Repeat(Seq),
     Refuse(Refusal),
-    /// A flag is down: [`Table::adjudicate`] comes first.
+    /// A clock has run out. Call [`Table::adjudicate`] first.
     Overdue,
 }
 
 impl Table {
-    /// `new_game` is called only if the command settles a restart.
+    /// `new_game` is called only if the command completes an agreement to restart.
     pub fn decide(
         &self,
         command: &Command,
@@ -67,7 +67,7 @@ impl Table {
         Ok(own_seats.intersection(likely).first().unwrap_or(lowest))
     }
 
-    /// Call on a draft, whose head is the entry being made.
+    /// Call on an [`EntryBuilder`]'s table, whose head is already that of the new entry.
     fn event_for(&self, seat: Seat, intent: &Intent) -> Result<Event, Refusal> {
         match intent {
             Intent::Act { action, turn, lag } => self.act(seat, action, *turn, *lag),
@@ -191,7 +191,7 @@ impl Table {
         })
     }
 
-    /// `None` if the seat has not acted since a seat last forfeited or went out, which no takeback undoes.
+    /// `None` if the seat has not acted since the last forfeit or elimination, which cannot be taken back.
     fn plies_before_last_action(&self, seat: Seat) -> Option<u32> {
         let mut actors = self.changes.iter().map_while(|change| match change {
             Change::Action { seat, .. } => Some(*seat),

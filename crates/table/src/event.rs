@@ -7,7 +7,7 @@ use qipan_games::{Forfeit, Millis, Outcome, Seat, SeatSet, Seed};
 
 use crate::{Charter, GameId, OfferKind, Outage, RequestId, Ruling, Seq, Timestamp};
 
-/// Names an entry for good: after a restore a `seq` may be used again, but never at the same time.
+/// Identifies an entry even across a database restore, after which a `seq` may be reused but not with the same time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Head {
     pub seq: Seq,
@@ -26,11 +26,11 @@ pub struct Entry {
 pub struct Receipt {
     pub seat: Seat,
     pub request: RequestId,
-    /// Of what was asked, to tell a retry from another request under the same id.
+    /// A hash of the request, to tell a retry from a different request with the same id.
     pub digest: u32,
 }
 
-/// Shows no digest, since trying the few possible actions would tell which one it is of.
+/// Omits the digest, since hashing the few legal actions would reveal which one was played.
 impl fmt::Debug for Receipt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Receipt").field("seat", &self.seat).field("request", &self.request).finish_non_exhaustive()
@@ -68,7 +68,7 @@ pub enum Event {
         answer: Answer,
     },
     DrawAgreed,
-    /// Only the first `plies` actions stand.
+    /// All but the first `plies` actions are undone.
     TookBack {
         plies: u32,
     },
@@ -95,7 +95,7 @@ pub enum Event {
     TimeCredited(Outage),
     /// An operator gave the game an outcome, which ends it if it was live.
     Ruled(Arc<Ruling>),
-    /// The result that an imported record gives, where its actions lead to none or to another.
+    /// The result that an imported record states, where the rules give no result or a different one.
     Stated(Outcome),
     /// Follows from the events before it, and is logged for readers without the rules.
     Ended(Outcome),
@@ -160,7 +160,7 @@ impl fmt::Debug for Event {
 }
 
 impl Entry {
-    /// The event that the entry is about: its last, but for the ending that follows from it.
+    /// The event that names the entry: `Created`, or else the last one other than `Ended`.
     pub fn main_event(&self) -> Option<&Event> {
         let created = self.events.first().filter(|event| matches!(event, Event::Created { .. }));
         created.or_else(|| self.events.iter().rfind(|event| !matches!(event, Event::Ended(_))))

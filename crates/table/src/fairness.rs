@@ -23,7 +23,7 @@ pub fn check_draws(entries: &[Entry]) -> Result<u64, FairnessError> {
         return Ok(0);
     }
     let seed = table.creation.seed.clone();
-    // What a game inherits came from its origin's seed.
+    // A game that carries on from another inherits a deal that came from the other's seed.
     for event in first.events.iter().filter(|_| table.charter().origin.is_none()) {
         if let Event::Created { charter, revision, draws, .. } = event {
             let mut chance = SeededChance::new(seed.clone(), 0);

@@ -4,7 +4,8 @@ use qipan_games::{Forfeit, Millis, Outcome, Seat, SeatSet};
 
 use crate::{CorruptLog, DEFAULT_FIRST_ACTION, Event, OfferKind, Refusal, Table, Timestamp};
 
-/// A seat that had less time than this is not to blame for a no-show, or a host could set a trap.
+/// A seat that had less time than this is not blamed for a no-show. Otherwise a host could give opponents a cooldown by
+/// setting a very short limit.
 const MIN_TIME_FOR_BLAME: Millis = Millis::seconds(10);
 
 impl Table {
@@ -22,12 +23,12 @@ impl Table {
 
     /// The seats whose abort or no-show spoiled the game for the others.
     pub fn at_fault(&self) -> SeatSet {
-        // An organiser's players were not asked.
+        // Players whom an organiser paired did not choose the game, so they are not blamed.
         let is_chosen = self.charter().is_contest() && self.charter().organiser.is_none();
         if is_chosen { self.at_fault } else { SeatSet::EMPTY }
     }
 
-    /// It also limits the later turns of a seat that acts twice before another has once.
+    /// Applies to every turn until all seats have acted, even to a seat's second turn.
     pub(crate) fn first_action_deadline(&self, seat: Seat) -> Option<Timestamp> {
         let limit = self.creation.first_action.filter(|_| !self.yet_to_act().is_empty())?;
         Some(self.seat_states[seat].clock.running_since()? + limit)
@@ -46,12 +47,12 @@ impl Table {
         }
     }
 
-    /// What resigning comes to while some seat has not acted.
+    /// The event that a resignation becomes while some seat has not acted.
     pub(crate) fn early_resignation(&self, seat: Seat) -> Result<Event, Refusal> {
         if self.may_abort().is_ok() {
             Ok(Event::Aborted { seat })
         } else if self.has_acted.contains(seat) && self.has_seen_chance() {
-            // It would undo bad luck for free.
+            // Otherwise a player could escape a bad deal or roll at no cost.
             Err(Refusal::NotNow("this game can be resigned once every seat has moved"))
         } else {
             Ok(Event::NoShow { seats: seat.into() })
@@ -68,8 +69,8 @@ impl Table {
         self.charter().is_contest() && (self.charter().terms.rated || has_stakes())
     }
 
-    /// Whether chance has been shown in a game that is at stake. A face-up deal is seen from the start, and all other
-    /// chance from the first action, since whether that drew any may itself be a secret.
+    /// Whether the players of a game for ratings or coins may have seen a chance outcome. A face-up deal counts from
+    /// the start. Any other chance counts from the first action, since whether that action drew any may be a secret.
     fn has_seen_chance(&self) -> bool {
         let traits = self.charter().terms.game.traits;
         let is_dealt_face_up = !self.creation.draws.is_empty() && !traits.hidden_information;
@@ -101,7 +102,7 @@ impl Table {
         self.seat_states[seat].clock.running_since().map_or(Millis::ZERO, |at| self.head.at.since(at))
     }
 
-    /// No result; but in an organiser's round, a walkover for the teams that came.
+    /// No result, except in an organiser's game, where the teams that showed up win by walkover.
     pub(crate) fn no_show_outcome(&self, seats: SeatSet) -> Result<Outcome, CorruptLog> {
         let (teams, all) = (self.teams()?, self.charter().seats());
         let team = |seat: Seat| teams.get(seat.index());

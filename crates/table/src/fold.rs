@@ -1,4 +1,4 @@
-//! The one fold from a log to a table.
+//! Builds a table from its log. Play, recovery and replay all use this code.
 
 use std::sync::Arc;
 
@@ -237,7 +237,7 @@ impl Table {
     fn change(&mut self, seat: Seat, change: Change) -> Result<(), CorruptLog> {
         let playing = self.playing();
         change.make(&mut self.state)?;
-        // Consent was given to a table that is no more.
+        // Open offers were made among a different set of players, so they no longer apply.
         if self.playing() != playing || matches!(change, Change::Forfeit { .. }) {
             self.offers.close_all();
             self.irreversible_plies = self.plies();

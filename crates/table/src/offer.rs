@@ -4,7 +4,7 @@ use qipan_games::{BySeat, Seat, SeatSet};
 
 use crate::Seq;
 
-/// A seat may make this many offers of one kind that come to nothing, and earns one more every so many plies.
+/// A seat may make this many unaccepted offers of one kind, plus one for every [`PLIES_PER_OFFER`] plies.
 const FREE_OFFERS: u32 = 3;
 const PLIES_PER_OFFER: u32 = 20;
 

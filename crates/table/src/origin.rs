@@ -36,7 +36,8 @@ impl Table {
         Ok(())
     }
 
-    /// Starts the game of a charter whose origin is this one, or this one's own, under this one's revision of the rules.
+    /// Starts a game that carries on from this one, under the same revision of the rules. The charter's origin names
+    /// this game or, for a rematch, this game's own origin.
     pub fn carry_on(&self, charter: Charter, seed: Seed, now: Timestamp) -> Result<Step, CharterError> {
         let (old, new) = (&self.charter().terms, &charter.terms);
         let origin = charter.origin.filter(|_| old.game.id == new.game.id && old.options == new.options);
@@ -61,7 +62,8 @@ impl Table {
         Ok(Step { entry, table })
     }
 
-    /// Call once the inherited actions are folded: they earn no time, bar no abort and cannot be taken back.
+    /// Call once the inherited actions are folded. They earn no increment, do not prevent an abort, and cannot be taken
+    /// back.
     pub(crate) fn reset_after_inherited_actions(&mut self) {
         for seat in self.charter().seats().iter() {
             self.seat_states[seat].clock = Clock::new(&self.charter().terms.clock);

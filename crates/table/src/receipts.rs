@@ -8,7 +8,7 @@ use rpds::{ListSync, RedBlackTreeMapSync};
 use crate::{Receipt, RequestId, Seq};
 
 const FILTER_WORDS: usize = 32;
-/// A list is the cheaper to keep and to add to, and most games have no more requests than this.
+/// The first receipts go in a list, which is cheaper than a map. Most games have no more than this.
 const LISTED: usize = 256;
 
 type Index = RedBlackTreeMapSync<(RequestId, usize), (Receipt, Seq)>;

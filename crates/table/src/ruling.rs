@@ -1,4 +1,4 @@
-//! An operator's say over a game's result, during play or after it.
+//! An operator's rulings, which set a game's result during play or after it.
 
 use std::sync::Arc;
 
@@ -57,7 +57,7 @@ impl Table {
         self.rulings.first().map(|(ruling, _)| &**ruling)
     }
 
-    /// Never [`Decision::Overdue`]: a ruling goes before a fallen flag.
+    /// Never returns [`Decision::Overdue`]: a ruling applies even if a clock has run out.
     pub fn correct(&self, correction: &Correction, now: Timestamp, uptime: &Uptime) -> Result<Decision, CorruptLog> {
         let Correction { operator, request, grounds: Grounds(reason), ranks } = correction.clone();
         let outcome = match ranks {
@@ -110,7 +110,7 @@ impl Table {
         Ok(possible.map(|rank| seats.iter().filter(|seat| ranks[seat.index()] == rank).collect()).collect())
     }
 
-    /// The operator gives the places. What is at stake, and whether the game can be rated, is still for the rules.
+    /// The operator gives the places. The stakes, and whether the game can be rated, still come from the rules.
     fn ruled_outcome(&self, places: &[SeatSet]) -> Result<Outcome, CorruptLog> {
         let outcome = Outcome::ranked(places, ADJUDICATION);
         let Some(played) = self.outcome_on_the_board()? else { return Ok(outcome) };

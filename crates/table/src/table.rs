@@ -13,9 +13,9 @@ use crate::{Charter, ClockReading, CorruptLog, GameId, Head, Offer, OfferKind, R
 
 /// Past this many entries a log takes no more offers or disconnections, so that its length is bounded.
 pub const MAX_ENTRIES: Seq = Seq(20_000);
-/// Only a list, such as go's dead stones, is longer than this.
+/// Only an action that lists cells, such as go's dead stones, is longer than this.
 pub(crate) const SHORT_ACTION_BYTES: usize = 16;
-/// What the longer actions of one log may come to, so that its size is bounded and an import can hold it.
+/// The total size allowed for the longer actions of one log, so that any log is small enough to import.
 pub(crate) const MAX_LONG_ACTION_BYTES: usize = 256 << 10;
 /// The longest that a turn without a limit may last.
 pub const IDLE_LIMIT: Millis = Millis::days(30);
@@ -28,18 +28,18 @@ pub struct Table {
     pub(crate) creation: Arc<Creation>,
     pub(crate) head: Head,
     pub(crate) state: State,
-    /// What has changed the state since the start and still stands, newest first.
+    /// The actions and forfeits that have not been taken back, newest first.
     pub(crate) changes: ListSync<Change>,
     /// Newest first.
     pub(crate) checkpoints: ListSync<Checkpoint>,
-    /// No takeback undoes these first plies, since a forfeit or a seat's going out rests on them.
+    /// These first plies cannot be taken back, since a forfeit or an elimination followed them.
     pub(crate) irreversible_plies: u32,
     pub(crate) receipts: Receipts,
     pub(crate) seat_states: BySeat<SeatState>,
     pub(crate) offers: Offers,
     /// The number of chance outcomes drawn.
     pub(crate) draws: u64,
-    /// Of all the long actions in the log, those taken back too.
+    /// The total size of the long actions in the log, including those taken back.
     pub(crate) long_action_bytes: usize,
     pub(crate) has_acted: SeatSet,
     pub(crate) is_no_show: bool,
@@ -47,7 +47,7 @@ pub struct Table {
     pub(crate) at_fault: SeatSet,
     pub(crate) removed: SeatSet,
     pub(crate) credited_through: Timestamp,
-    /// An outcome that the rules know nothing of: an ending without a result, or an operator's.
+    /// An outcome that does not come from the rules, such as an abort or an operator's ruling.
     pub(crate) imposed_outcome: Option<Outcome>,
     /// Newest first.
     pub(crate) rulings: ListSync<(Arc<Ruling>, Seq)>,
@@ -129,7 +129,7 @@ pub struct Summary {
     pub head: Head,
     pub plies: u32,
     pub to_act: SeatSet,
-    /// When a verdict on time is next due. `None` once the game is over.
+    /// When the game next needs [`Table::adjudicate`]. `None` once it is over.
     pub deadline: Option<Timestamp>,
     /// The seats that must stay connected, and those of them that the log has as disconnected.
     pub expected: SeatSet,
@@ -141,7 +141,7 @@ impl Summary {
         self.deadline.is_none()
     }
 
-    /// Whether the log is behind on who is connected.
+    /// Whether the log's record of who is connected differs from `present`.
     pub fn differs_from(&self, present: SeatSet) -> bool {
         self.expected.minus(present) != self.absent
     }
@@ -238,7 +238,7 @@ impl Table {
         }
     }
 
-    /// After the end, those whose offer of a rematch would lapse.
+    /// The seats that must stay connected. After the end, these are the seats that have offered or accepted a rematch.
     pub(crate) fn expected(&self) -> SeatSet {
         let offering = self.offers.get(OfferKind::Restart).map_or(SeatSet::EMPTY, |offer| offer.consenting);
         match self.outcome() {
@@ -251,7 +251,8 @@ impl Table {
         self.offers.get(kind).is_some_and(|offer| self.voters().minus(offer.consenting).is_empty())
     }
 
-    /// A seat that has acted does not lose by leaving until every seat has, or leaving would be a way to abort.
+    /// Until every seat has acted, only those that have not can lose by leaving. Otherwise leaving would be a way to
+    /// abort.
     pub(crate) fn can_lose_by_leaving(&self) -> SeatSet {
         Some(self.yet_to_act()).filter(|yet_to_act| !yet_to_act.is_empty()).unwrap_or(self.playing())
     }
@@ -274,7 +275,7 @@ impl Table {
         self.outcome().is_none().then(|| graces.chain(first_actions).fold(flag, Timestamp::min))
     }
 
-    /// The changes that stand, oldest first.
+    /// The changes that have not been taken back, oldest first.
     pub(crate) fn changes_in_order(&self) -> impl Iterator<Item = &Change> {
         self.changes.iter().collect::<Vec<_>>().into_iter().rev()
     }

@@ -14,17 +14,17 @@ pub struct Outage {
 }
 
 impl Outage {
-    /// Moves the start of a countdown on by the part of this outage that it ran through. A countdown that had
-    /// ended before the outage began stays ended.
+    /// The new start of a countdown, delayed by the part of this outage that it overlapped. A countdown that ended
+    /// before the outage is not delayed.
     pub(crate) fn postpone(self, start: Timestamp, end: Timestamp) -> Timestamp {
         if end <= self.from { start } else { start + self.to.since(self.from.max(start)) }
     }
 }
 
-/// The heartbeats' account of the past.
+/// The outages that the services' heartbeats show.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Uptime {
-    /// In order, and apart from each other.
+    /// Sorted, and not overlapping.
     outages: Vec<Outage>,
     confirmed: Timestamp,
 }

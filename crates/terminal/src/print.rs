@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 
-/// The text without anything that a terminal would obey, or that would reorder the rest of its line.
+/// Replaces control characters, and those that would reorder the rest of the line.
 pub fn sanitize(text: &str) -> String {
     let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.chars().map(|c| if is_unsafe(c) { '\u{fffd}' } else { c }).collect()

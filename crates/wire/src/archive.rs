@@ -31,7 +31,7 @@ pub fn summary(result: &pb::GameResult) -> pb::GameSummary {
         ruling_reason: result.ruling_reason.clone(),
         importer_id: String::new(),
         imported: result.imported,
-        // A result that was stored without one is of the first.
+        // Results that were stored without a revision are of revision 1.
         revision: result.revision.max(1),
         undated: false,
     }

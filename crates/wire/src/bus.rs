@@ -29,7 +29,7 @@ impl Listing {
         }
     }
 
-    /// News of the game's head, without the entry itself.
+    /// A commit message that carries the game's head but no log entry.
     pub fn into_commit(self) -> internal::Commit {
         let Summary { head, plies, to_act, deadline, expected, absent } = self.summary;
         let summary = internal::Summary {

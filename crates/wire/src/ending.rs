@@ -1,4 +1,4 @@
-//! What the referee hands to matchmaking when a game ends or is corrected.
+//! The message with which the rules service reports that a game has ended or been corrected.
 
 use prost::Message;
 use qipan_games::{Outcome, Stakes};
@@ -22,11 +22,11 @@ pub struct Ending {
     pub outcome: Outcome,
     /// By seat, if the result is rated.
     pub teams: Vec<u32>,
-    /// Those that are to be paid.
+    /// Set if coins are to be paid.
     pub stakes: Option<Stakes>,
-    /// Those whose abort or no-show counts toward a cooldown.
+    /// The players whose abort or no-show counts toward a cooldown.
     pub at_fault: Vec<PlayerId>,
-    /// For the feed, once its changes are filled in.
+    /// Published on the results feed once its rating and coin changes are filled in.
     pub result: pb::GameResult,
 }
 
@@ -34,7 +34,7 @@ fn gives_outcome(entry: &Entry) -> bool {
     entry.events.iter().any(|event| matches!(event, Event::Ended(_) | Event::Ruled(_) | Event::Stated(_)))
 }
 
-/// The entry that gave the outcome that stands.
+/// The entry that gave the game its current outcome.
 pub fn last_seq(entries: &[Entry]) -> Option<Seq> {
     entries.iter().rfind(|entry| gives_outcome(entry)).map(|entry| entry.head.seq)
 }

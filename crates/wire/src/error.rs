@@ -30,7 +30,7 @@ impl ApiError {
         Self::new(Reason::InvalidField, format_args!("{name} {cause}"))
     }
 
-    /// A passing fault. Its cause goes to the log, not to the caller.
+    /// A transient failure. Its cause goes to the log, not to the caller.
     pub fn try_again(cause: impl Display) -> Self {
         tracing::warn!(%cause, "a call could not be served");
         Self::new(Reason::TryAgain, "the platform cannot answer now: send the same request again")

@@ -18,7 +18,7 @@ pub const VERSION: u32 = 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unreadable {
-    /// Holds what this release does not know.
+    /// Names the thing that this release does not know.
     #[error("the log has {0} from a newer release")]
     Newer(&'static str),
     #[error(transparent)]

@@ -59,7 +59,7 @@ pub fn encode(terms: &Terms) -> pb::Terms {
     }
 }
 
-/// Fills in the defaults. Terms that a client sent also need [`Terms::check`]; logged ones stand as they are.
+/// Fills in the defaults. Terms from a client also need [`Terms::check`]; terms from a log do not.
 pub fn decode(terms: &pb::Terms) -> Result<Terms, ApiError> {
     let game = registry::find(&terms.game)?;
     Ok(Terms {

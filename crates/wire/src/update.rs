@@ -9,7 +9,7 @@ use crate::pb::{self, NoticeKind};
 use crate::table::{encode_answer, encode_cause, encode_offer_kind};
 use crate::view::{encode_placement, encode_ply, surroundings, table_state};
 
-/// Follows a table for one audience. An update depends on the log alone, so every replica sends the same.
+/// Builds the updates for one audience. They depend only on the log, so every replica builds the same ones.
 #[derive(Debug)]
 pub struct Follower {
     audience: Audience,
@@ -76,7 +76,7 @@ fn changed_cells(old: &[(Cell, Piece)], new: &[(Cell, Piece)]) -> (Vec<u32>, Vec
     }
 }
 
-/// Lists every event, so that a new one must be judged public or secret here.
+/// Has no wildcard arm, so that whoever adds an event must decide here whether it is public.
 pub fn notice(event: &Event) -> Option<pb::Notice> {
     let of =
         |kind: NoticeKind| pb::Notice { kind: kind.into(), seat: event.seat().map(u32::from), ..Default::default() };

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::files::{Target, with_suffix};
 use super::output::OutputFormat;
 
-/// More than any cursor file.
+/// No valid cursor file is this large.
 const MAX_BYTES: u64 = 64 << 10;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -61,7 +61,7 @@ impl CursorFile {
     pub fn open(path: &Path, shape: OutputFormat, output: &Target) -> Result<Self> {
         let (target, name) = (Target::new(Some(path))?, path.display());
         let Target::File(file) = &target else { bail!("--cursor-file {name} must be a regular file") };
-        // Found out before the export, whose games would otherwise come again at every run.
+        // Checked before exporting, since a cursor that cannot be saved would repeat the same games at every run.
         let own_path = full_path(file).with_context(|| format!("cannot use {name}"))?;
         let output_path = if let Target::File(output) = output { full_path(output).ok() } else { None };
         ensure!(output_path.as_ref() != Some(&own_path), "the cursor would replace the output");
@@ -86,7 +86,7 @@ impl CursorFile {
         Ok(Self { target, saved, from, rewritten, written: Contents::default(), has_repeated_all })
     }
 
-    /// Where the series has got to.
+    /// The saved cursor, after the last export.
     pub fn cursor(&self) -> &str {
         &self.saved.cursor
     }
@@ -152,7 +152,7 @@ fn read(path: &Path) -> Result<Saved> {
         Err(error) if error.kind() == ErrorKind::NotFound => {}
         file => drop(file?.take(MAX_BYTES).read_to_string(&mut text)?),
     }
-    // An editor may add either.
+    // An editor may have added a byte-order mark or white space.
     let text = text.trim_start_matches('\u{feff}').trim();
     if text.starts_with('{') {
         return serde_json::from_str(text).context("it is not a cursor file");
@@ -160,7 +160,7 @@ fn read(path: &Path) -> Result<Saved> {
     Ok(Saved { cursor: text.to_owned(), ..Saved::default() })
 }
 
-/// The same however the file is named. Its folder must exist.
+/// A canonical path, for comparing files that may not exist yet. The folder must exist.
 fn full_path(file: &Path) -> std::io::Result<String> {
     let folder = std::path::absolute(file)?.with_file_name(".").canonicalize()?;
     Ok(folder.join(file.file_name().unwrap_or_default()).to_string_lossy().into_owned())

@@ -21,7 +21,7 @@ use super::filter::Filter;
 use super::output::{Output, OutputFormat};
 use super::partial::PartialExport;
 
-/// More than any key.
+/// No valid key file is this large.
 const SMALL_FILE_BYTES: u64 = 1024;
 
 #[derive(clap::Args)]
@@ -96,7 +96,7 @@ pub fn run(args: &Args) -> Result<()> {
 fn read_small(path: &Path) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(SMALL_FILE_BYTES).read_to_end(&mut bytes)?;
-    // An editor may add either.
+    // An editor may have added a byte-order mark or white space.
     Ok(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii().to_vec())
 }
 
@@ -110,9 +110,9 @@ fn read_key(path: &Path) -> Result<(Vec<u8>, Pseudonyms)> {
 #[derive(Default)]
 struct Counts {
     written: u64,
-    /// The format cannot hold them.
+    /// Games that the format cannot hold.
     unwritable: u64,
-    /// The source cannot give them.
+    /// Games that the server or the input file could not supply.
     unreadable: u64,
 }
 
@@ -160,7 +160,7 @@ struct Job {
     target: Target,
     shape: OutputFormat,
     may_replace: bool,
-    /// Until then, a draft of the output may be that of another export.
+    /// Whether the output has been opened. Until then, an existing `.new` file may belong to another export.
     has_begun: Cell<bool>,
 }
 

@@ -16,7 +16,7 @@ use tokio::runtime::Runtime;
 
 use super::files::{self, HintArgs};
 
-/// A part stays within each of these, which are the server's limits or less, unless it is one game.
+/// A batch stays within each of these, which are at most the server's limits, unless it is a single game.
 const BATCH_GAMES: usize = 1000;
 const BATCH_WEIGHT: usize = 100_000;
 const BATCH_BYTES: usize = 4 << 20;
@@ -109,7 +109,7 @@ struct Import {
     client: Client,
     batch: Batch,
     counts: Counts,
-    /// The failure was not a file's, so the next file would fare no better.
+    /// Set if the server or the output failed, so that trying the next file is pointless.
     has_stopped: bool,
 }
 

@@ -1,6 +1,6 @@
 //! The messages of an export that is under way, kept on disk so that it can go on after any failure.
 //!
-//! The file holds what was asked and then each message, every one after its length. A tail that was torn is cut off.
+//! The file holds the request and then each message, all length-prefixed. An incomplete last message is dropped.
 
 use std::collections::HashMap;
 use std::fs::{self, File, TryLockError};

@@ -1,4 +1,4 @@
-//! Puts one seat's turns to an engine.
+//! Asks an engine for one seat's actions.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};

@@ -43,7 +43,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     args::runtime(1)?.block_on(async {
-        // A wrong command should cost nobody a game.
+        // Checks that the engine starts before joining a game, so that a typo does not spoil one.
         match args.table.game() {
             Some(game) => drop(
                 Engine::start(&args.engine_args.settings(&args.engine), Dialect::of(registry::find(game)?)?).await?,

@@ -9,7 +9,7 @@ use qipan_wire::pb;
 
 use crate::entries;
 
-/// One action, whether it stands or not.
+/// One action, even if it was taken back.
 #[derive(Clone, Debug)]
 pub(crate) struct Action {
     pub head: Head,
@@ -147,7 +147,7 @@ fn walk(log: &[Entry]) -> Result<(Vec<Action>, Table), CorruptLog> {
         for action in &mut walk.actions[known..] {
             action.clock = clock(&table, action.seat);
         }
-        // Only a seat that was to act already, and that this entry is not about, goes on with its turn.
+        // Every seat to act starts a new turn, unless it was already to act and this entry is about another seat.
         if let Some((about, were_to_act)) = before {
             let is_new = |seat: &Seat| about.is_none_or(|about| about == *seat) || !were_to_act.contains(*seat);
             table.to_act().iter().filter(is_new).for_each(|seat| began[seat] = Some(entry.head.at));
@@ -158,7 +158,7 @@ fn walk(log: &[Entry]) -> Result<(Vec<Action>, Table), CorruptLog> {
 
 struct Walk {
     actions: Vec<Action>,
-    /// The places in `actions` of those that stand.
+    /// The indices in `actions` of those that have not been taken back.
     standing: Vec<usize>,
 }
 

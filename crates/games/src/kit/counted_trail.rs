@@ -6,7 +6,7 @@ use rpds::HashTrieMapSync;
 
 use super::Trail;
 
-/// Walking this many is cheaper than keeping an index, and most games are shorter.
+/// Scanning this many positions is cheaper than keeping an index, and most games are shorter.
 const WALKED: usize = 256;
 
 #[derive(Clone, Debug)]

@@ -9,7 +9,7 @@ use qipan_games::{Seat, State};
 pub(crate) trait Notation: Clone {
     /// Whether writers leave it to the rest of the game to show which of two pieces moved.
     const LATER_MOVES_DECIDE: bool = false;
-    /// Whether a new one stands at the usual start already, which saves writing and reading it for each game.
+    /// Whether a new value is already at the usual start, which saves parsing that position for each game.
     const KNOWS_USUAL_START: bool = false;
 
     fn begin(&mut self, _start: &State) -> Result<(), String> {
@@ -19,7 +19,7 @@ pub(crate) trait Notation: Clone {
     /// The actions that the text may mean. The rules decide which of them are legal.
     fn candidates(&self, state: &State, seat: Seat, text: &str) -> Result<Vec<String>, String>;
 
-    /// Hears of each action once it is played.
+    /// Called with each action once it is played.
     fn advance(&mut self, _action: &str) {}
 }
 

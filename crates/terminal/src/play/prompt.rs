@@ -11,7 +11,7 @@ use crate::print;
 
 const MAX_LINE_BYTES: usize = 4096;
 
-/// What the input has come to.
+/// The next thing that was read from the input.
 #[derive(Debug)]
 pub enum Next {
     /// Read, and not yet carried out.
@@ -30,7 +30,8 @@ pub struct Prompt {
 impl Prompt {
     pub fn open() -> anyhow::Result<Self> {
         let (sender, lines) = mpsc::channel(1);
-        // A thread of its own, since a runtime would wait for a read that cannot be cancelled before it ended.
+        // Reads on its own thread, since the runtime would otherwise wait at shutdown for a read that cannot be
+        // cancelled.
         let read =
             move || Lines::new(io::stdin().lock(), MAX_LINE_BYTES).try_for_each(|line| sender.blocking_send(line));
         std::thread::Builder::new().spawn(read).context("cannot start reading the input")?;

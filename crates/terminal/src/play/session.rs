@@ -23,7 +23,7 @@ pub struct Session {
     drawn: (usize, bool),
 }
 
-/// What to do with the command in hand.
+/// When to run the pending command.
 enum Timing {
     Now,
     Later,
@@ -96,7 +96,7 @@ impl Session {
         self.watch.table().seq >= self.awaited_seq
     }
 
-    /// A person is answered at once. A script's line waits for the moment that it was written for.
+    /// A typed command runs at once. A piped one waits until it can apply, such as for the player's turn.
     fn timing(&self, prompt: &Prompt) -> Timing {
         let (table, is_over) = (self.watch.table(), self.watch.outcome().is_some());
         let has_turn = self.watch.turn().is_some();

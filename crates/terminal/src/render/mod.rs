@@ -69,7 +69,7 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    /// The board is turned, for good, so that `seat`'s own end is at the bottom.
+    /// The board is rotated so that `seat`'s own end is at the bottom.
     pub fn new(described: pb::DescribeGameResponse, view: &pb::GameView, seat: Option<u32>, colour: bool) -> Self {
         let layout = Layout::new(&described, view, seat);
         let (game, board) = (described.game.unwrap_or_default(), described.board.unwrap_or_default());
