@@ -65,3 +65,13 @@ fn the_calendar_counts_every_day_once() {
     assert_eq!((starts.len(), day_of(starts[59])), (146_097, (1600, 2, 29)));
     assert!(starts.windows(2).all(|pair| pair[1].0 - pair[0].0 == 86_400_000));
 }
+
+#[test]
+fn the_calendar_refuses_impossible_days_and_writes_any_time() {
+    let impossible = [(0, 12, 31), (10_000, 1, 1), (1900, 2, 29), (2024, -1, 1), (2024, 1, (1 << 32) + 1)];
+    assert_eq!(impossible.map(|(year, month, day)| start_of_day(year, month, day)), [None; 5]);
+    assert_eq!(iso(EARLIEST), "0001-01-01T00:00:00.000Z");
+    assert_eq!(iso(Timestamp(1_709_285_400_250)), "2024-03-01T09:30:00.250Z");
+    assert_eq!(iso(Timestamp(253_402_300_800_000)), "10000-01-01T00:00:00.000Z");
+    assert_eq!([i64::MIN, i64::MAX].map(|ms| day_of(Timestamp(ms)).0), [-262_143, 262_142]);
+}
