@@ -1,6 +1,5 @@
 //! `qipan convert`: game records from one format to another.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
@@ -10,6 +9,8 @@ use qipan_games::{Game, registry};
 use qipan_records::limits::MAX_FILE_BYTES;
 use qipan_records::{Encoding, FileError, Format, Hints, Source, WriteError, Writer, XiangqiMoves};
 use qipan_terminal::print;
+
+use crate::notes::Notes;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -140,22 +141,5 @@ impl<'a> Output<'a> {
 
     fn finish(self) -> anyhow::Result<()> {
         self.stream.map_or(Ok(()), |mut stream| stream.flush()).context("cannot write the output")
-    }
-}
-
-/// Each note is said once, with the first game that it concerns and the number of others.
-#[derive(Default)]
-struct Notes(BTreeMap<String, (usize, usize)>);
-
-impl Notes {
-    fn add(&mut self, note: String, game: usize) {
-        self.0.entry(note).and_modify(|(_, others)| *others += 1).or_insert((game, 0));
-    }
-
-    fn print(&self, file: &str) {
-        for (note, (first, others)) in &self.0 {
-            let others = if *others == 0 { String::new() } else { format!(" and {others} more") };
-            print::note(format!("note: {file}: game {first}{others}: {note}"));
-        }
     }
 }

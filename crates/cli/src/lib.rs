@@ -8,5 +8,6 @@ pub mod bot_benchmark;
 pub mod convert;
 mod engine;
 pub mod games;
+mod notes;
 pub mod perft;
 pub mod review;

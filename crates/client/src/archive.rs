@@ -68,9 +68,7 @@ impl Client {
 
     /// Gives the request an id if it has none, so that a retry gets the first answer.
     pub async fn import_games(&self, mut request: pb::ImportGamesRequest) -> Result<Vec<pb::ImportedGame>, Error> {
-        if request.request_id.is_empty() {
-            request.request_id = self.new_request_id();
-        }
+        self.ensure_request_id(&mut request.request_id);
         let attempt_timeout = self.policy.attempt_timeout.max(IMPORT_TIMEOUT);
         let patient = self.with_retry_policy(RetryPolicy { attempt_timeout, ..self.policy });
         Ok(patient.retry(|| async { self.archive_stub().import_games(request.clone()).await }).await?.games)

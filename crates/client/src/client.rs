@@ -125,6 +125,12 @@ impl Client {
         format!("{:x}", self.next_request.fetch_add(1, Ordering::Relaxed))
     }
 
+    pub(crate) fn ensure_request_id(&self, id: &mut String) {
+        if id.is_empty() {
+            *id = self.new_request_id();
+        }
+    }
+
     /// The connection, without the token.
     pub fn channel(&self) -> Channel {
         self.channel.clone()

@@ -10,9 +10,7 @@ impl Client {
 
     /// Starts a game for each pairing, and returns their ids in order. A request without an id is given one.
     pub async fn pair_players(&self, mut request: pb::PairPlayersRequest) -> Result<Vec<String>, Error> {
-        if request.request_id.is_empty() {
-            request.request_id = self.new_request_id();
-        }
+        self.ensure_request_id(&mut request.request_id);
         Ok(self.retry(|| async { self.pairing_stub().pair_players(request.clone()).await }).await?.game_ids)
     }
 

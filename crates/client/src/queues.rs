@@ -16,9 +16,7 @@ impl Client {
 
     /// A request without an id is given one.
     pub async fn join_queue_with(&self, mut request: pb::JoinQueueRequest) -> Result<pb::Ticket, Error> {
-        if request.request_id.is_empty() {
-            request.request_id = self.new_request_id();
-        }
+        self.ensure_request_id(&mut request.request_id);
         let reply = self.retry(|| async { self.queue_stub().join_queue(request.clone()).await }).await?;
         reply.ticket.ok_or(Error::Missing("ticket"))
     }

@@ -11,9 +11,7 @@ impl Client {
 
     /// Opens a room. A request without an id is given one.
     pub async fn create_room_with(&self, mut request: pb::CreateRoomRequest) -> Result<pb::Room, Error> {
-        if request.request_id.is_empty() {
-            request.request_id = self.new_request_id();
-        }
+        self.ensure_request_id(&mut request.request_id);
         let reply = self.retry(|| async { self.room_stub().create_room(request.clone()).await }).await?;
         reply.room.ok_or(Error::Missing("room"))
     }

@@ -3,7 +3,7 @@
 use qipan_games::{Millis, TimeControl};
 use qipan_records::Fault;
 use qipan_records::limits::{MAX_TAGS, MAX_TEXT_BYTES};
-use qipan_table::{Event, Imported, PlayerId, Timestamp, Uuid};
+use qipan_table::{Event, Imported, PlayerId, Timestamp, Uuid, is_unsafe_char};
 use qipan_wire::pb::event::Kind;
 use qipan_wire::{field, pb};
 
@@ -116,8 +116,7 @@ fn check_texts(seats: &[pb::SeatSummary], notes: &pb::Notes) -> Result<(), Fault
         if text.len() > MAX_TEXT_BYTES {
             return Err(format!("a comment, name or tag is longer than {MAX_TEXT_BYTES} bytes").into());
         }
-        let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if text.chars().any(|c| is_unsafe(c) && !(may_break && c == '\n')) {
+        if text.chars().any(|c| is_unsafe_char(c) && !(may_break && c == '\n')) {
             return Err("a comment, name or tag holds a control character".into());
         }
     }

@@ -25,6 +25,7 @@ mod removal;
 mod ruling;
 mod table;
 mod takeback;
+mod text;
 mod time;
 mod uptime;
 
@@ -45,6 +46,7 @@ pub use offer::{Offer, OfferKind};
 pub use origin::Origin;
 pub use ruling::{BadGrounds, Correction, Grounds, MAX_RULINGS, Ruling};
 pub use table::{IDLE_LIMIT, MAX_ENTRIES, REMATCH_WINDOW, SeatStatus, Summary, Table};
+pub use text::is_unsafe_char;
 pub use time::Timestamp;
 pub use uptime::{OUTAGE_GAP, Outage, Uptime};
 

@@ -6,7 +6,7 @@ use qipan_games::{Forfeit, Outcome, Seat, SeatSet, Stakes};
 
 use crate::builder::EntryBuilder;
 use crate::table::Change;
-use crate::{CorruptLog, Decision, Event, PlayerId, Refusal, RequestId, Table, Timestamp, Uptime};
+use crate::{CorruptLog, Decision, Event, PlayerId, Refusal, RequestId, Table, Timestamp, Uptime, is_unsafe_char};
 
 pub const MAX_RULINGS: usize = 20;
 const VOIDED: &str = "voided";
@@ -25,8 +25,7 @@ impl Grounds {
 
     pub fn parse(text: &str) -> Result<Self, BadGrounds> {
         let text = text.trim();
-        let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        let is_fit = (1..=Self::MAX_CHARS).contains(&text.chars().count()) && !text.chars().any(is_unsafe);
+        let is_fit = (1..=Self::MAX_CHARS).contains(&text.chars().count()) && !text.chars().any(is_unsafe_char);
         is_fit.then(|| Self(text.to_owned())).ok_or(BadGrounds)
     }
 }

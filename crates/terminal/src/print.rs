@@ -2,10 +2,11 @@
 
 use std::io::{self, IsTerminal, Write};
 
+use qipan_table::is_unsafe_char;
+
 /// Replaces control characters, and those that would reorder the rest of the line.
 pub fn sanitize(text: &str) -> String {
-    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars().map(|c| if is_unsafe(c) { '\u{fffd}' } else { c }).collect()
+    text.chars().map(|c| if is_unsafe_char(c) { '\u{fffd}' } else { c }).collect()
 }
 
 pub fn wants_colour() -> bool {

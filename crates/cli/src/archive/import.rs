@@ -1,6 +1,5 @@
 //! `qipan import` and `qipan redact`. Files are read here and sent in parts, so they may be of any size.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -15,6 +14,7 @@ use qipan_terminal::progress::{self, games};
 use tokio::runtime::Runtime;
 
 use super::files::{self, HintArgs};
+use crate::notes::Notes;
 
 /// A batch stays within each of these, which are at most the server's limits, unless it is a single game.
 const BATCH_GAMES: usize = 1000;
@@ -82,8 +82,8 @@ struct Counts {
     imported: u64,
     duplicates: u64,
     refused: u64,
-    /// Of the file in hand: each remark, with the first game that it concerns and the number of others.
-    remarks: BTreeMap<&'static str, (usize, usize)>,
+    /// About the file that is being imported.
+    notes: Notes,
 }
 
 impl Counts {
@@ -123,10 +123,7 @@ impl Import {
             Ok(())
         });
         self.send(path, &ProgressBar::hidden())?;
-        for (remark, (first, others)) in std::mem::take(&mut self.counts.remarks) {
-            let others = if others == 0 { String::new() } else { format!(" and {others} more") };
-            note(format!("note: {}: game {first}{others}: {remark}", path.display()));
-        }
+        std::mem::take(&mut self.counts.notes).print(&path.display().to_string());
         read
     }
 
@@ -170,7 +167,7 @@ impl Import {
             };
             *count += 1;
             for remark in &read.remarks {
-                self.counts.remarks.entry(remark).and_modify(|(_, others)| *others += 1).or_insert((read.number, 0));
+                self.counts.notes.add((*remark).to_owned(), read.number);
             }
             let line = format!("{} {word} {}: game {}", answer.game_id, path.display(), read.number);
             // Whoever reads the ids may have seen enough, but the import must go on.
