@@ -3,6 +3,7 @@
 mod caller;
 pub mod console;
 mod denylist;
+pub mod jwt;
 mod revocation;
 mod tokens;
 

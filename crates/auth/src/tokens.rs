@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use hmac::{Hmac, KeyInit, Mac};
-use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
+use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Validation};
 use lru::LruCache;
 use parking_lot::Mutex;
 use qipan_games::Millis;
@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use sha2::Sha256;
 use tonic::metadata::MetadataMap;
 
-use crate::{Caller, Credential, Role};
+use crate::{Caller, Credential, Role, jwt};
 
 const ISSUER: &str = "qipan";
 const MIN_SECRET_BYTES: usize = 32;
@@ -149,7 +149,7 @@ impl Tokens {
             Credential::Api(id) => Kind::Api { jti: id.to_string(), role_is_bounded: true },
         };
         let claims = Claims { iss: ISSUER.to_owned(), sub, role: caller.role, exp, kind };
-        jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &self.0.encoding).map_err(ApiError::internal)
+        jwt::encode(&claims, &self.0.encoding).map_err(ApiError::internal)
     }
 
     /// Knows nothing of revocations, which a [`Denylist`](crate::Denylist) holds.
@@ -179,8 +179,8 @@ impl Tokens {
         if let Some(caller) = self.0.known.lock().get(token) {
             return Ok(*caller);
         }
-        let decode = |checker: &Checker| jsonwebtoken::decode(token, &checker.decoding, &self.0.validation).ok();
-        let claims: Claims = self.checkers().find_map(decode).ok_or_else(invalid)?.claims;
+        let decode = |checker: &Checker| jwt::decode(token, &checker.decoding, &self.0.validation).ok();
+        let claims: Claims = self.checkers().find_map(decode).ok_or_else(invalid)?;
         let player = claims.sub.parse().map_err(|_| invalid())?;
         let role =
             if matches!(claims.kind, Kind::Api { role_is_bounded: false, .. }) { Role::Player } else { claims.role };
