@@ -1,5 +1,5 @@
 fn main() {
-    // `sqlx::migrate!` does not notice a new file by itself.
+    // `include_dir!` does not notice a new file by itself.
     println!("cargo::rerun-if-changed=postgres");
     println!("cargo::rerun-if-changed=sqlite");
 }

@@ -39,16 +39,4 @@ impl Revocation {
     pub fn console_id(player: PlayerId) -> Uuid {
         Uuid::from_u128(!player.0.as_u128())
     }
-
-    pub fn issued_through_ms(self) -> Option<i64> {
-        if let Cause::IssuedThrough(last) = self.cause { Some(last.0) } else { None }
-    }
-
-    pub fn cause_text(self) -> &'static str {
-        match self.cause {
-            Cause::Revoked(_) | Cause::IssuedThrough(_) => "revoked",
-            Cause::Banned => "banned",
-            Cause::Erased => "erased",
-        }
-    }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::{Duration, Instant};
 
-use qipan_store::{Store, StoreError};
+use qipan_store::{Database, StoreError};
 use qipan_table::Timestamp;
 use uuid::Uuid;
 
@@ -42,9 +42,9 @@ impl Clock {
 
     /// The database read its clock at some moment of the call, which bounds the anchor. The anchor moves only as far
     /// as it must to fit, so a slow answer does no harm.
-    pub(crate) async fn sync(&self, store: &Store) -> Result<(), StoreError> {
+    pub(crate) async fn sync(&self, database: &dyn Database) -> Result<(), StoreError> {
         let before = self.elapsed_ms();
-        let now = store.now().await?.0;
+        let now = database.now().await?.0;
         let (earliest, latest) = (now - self.elapsed_ms(), now - before + 1);
         let anchor = &self.0.started_ms;
         anchor.store(anchor.load(Ordering::Relaxed).clamp(earliest, latest), Ordering::Relaxed);

@@ -9,5 +9,5 @@ mod streams;
 
 pub use clock::Clock;
 pub use containment::contain;
-pub use platform::Platform;
+pub use platform::{Backends, Platform};
 pub use replays::{Replays, SHORT_ENTRY_BYTES};

@@ -1,12 +1,13 @@
 //! What a service is handed when it starts.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures::{Stream, StreamExt};
 use qipan_bus::{Bus, Subscription, Topic, topics};
-use qipan_store::{Backlogs, Store, StoreError, Vital};
-use qipan_table::Timestamp;
-use qipan_wire::{ApiError, internal};
+use qipan_store::{Log, PendingMatches, RevocationFeed, StoreError, Vital, Whereabouts};
+use qipan_table::{GameId, Timestamp};
+use qipan_wire::{ApiError, Reason, internal};
 
 use crate::revocations::RevocationReader;
 use crate::streams::{StreamPermit, Streams};
@@ -22,15 +23,24 @@ const REVOCATION_SWEEP: Duration = Duration::from_secs(3600);
 const BACKLOG_CHECK: Duration = Duration::from_secs(5);
 const RETRY: Duration = Duration::from_millis(200);
 
+/// What the platform reaches outside its process.
+pub struct Backends {
+    pub log: Log,
+    pub bus: Bus,
+    pub revocations: Arc<dyn RevocationFeed>,
+    pub matches: Arc<dyn PendingMatches>,
+}
+
 #[derive(Clone)]
 pub struct Platform {
-    pub store: Store,
+    pub log: Log,
     pub bus: Bus,
     pub clock: Clock,
     pub tokens: Tokens,
     pub health: Health,
     pub lifecycle: Lifecycle,
     pub replays: Replays,
+    matches: Arc<dyn PendingMatches>,
     streams: Streams,
     denylist: Denylist,
     revocations: RevocationReader,
@@ -38,23 +48,24 @@ pub struct Platform {
 
 impl Platform {
     /// Waits, unready and saying why, until the database and the bus answer; then keeps checking them.
-    pub async fn connect(store: Store, bus: Bus, tokens: Tokens, health: Health, lifecycle: Lifecycle) -> Self {
-        let (clock, streams, denylist) = (Clock::new(), Streams::default(), Denylist::default());
+    pub async fn connect(backends: Backends, tokens: Tokens, health: Health, lifecycle: Lifecycle) -> Self {
+        let Backends { log, bus, revocations, matches } = backends;
         let platform = Self {
-            replays: Replays::new(store.logs()),
-            store,
+            replays: Replays::new(Arc::clone(&log.entries)),
+            log,
             bus,
-            clock,
+            clock: Clock::new(),
             tokens,
             health,
             lifecycle,
-            streams,
-            denylist,
-            revocations: RevocationReader::default(),
+            matches,
+            streams: Streams::default(),
+            denylist: Denylist::default(),
+            revocations: RevocationReader::new(revocations),
         };
         until_ok(&platform.health, "database", || async {
-            platform.store.check_schema().await?;
-            platform.clock.sync(&platform.store).await?;
+            platform.log.database.check_schema().await?;
+            platform.clock.sync(&*platform.log.database).await?;
             platform.read_revocations().await
         })
         .await;
@@ -63,7 +74,7 @@ impl Platform {
         platform.lifecycle.spawn("health", async move {
             loop {
                 tokio::time::sleep(CHECK).await;
-                let (database, bus) = tokio::join!(this.clock.sync(&this.store), this.bus.ping());
+                let (database, bus) = tokio::join!(this.clock.sync(&*this.log.database), this.bus.ping());
                 this.health.report("database", &database);
                 this.health.report("bus", &bus);
             }
@@ -74,6 +85,27 @@ impl Platform {
     /// Waits for the bus if it must.
     pub async fn subscribe<M>(&self, topic: Topic<M>) -> Subscription<M> {
         until_ok(&self.health, "bus", || self.bus.subscribe(topic)).await
+    }
+
+    /// What to tell a caller about a game that was not found a moment ago.
+    pub async fn missing_game(&self, game: GameId) -> ApiError {
+        self.explain_missing(game).await.unwrap_or_else(Into::into)
+    }
+
+    async fn explain_missing(&self, game: GameId) -> Result<ApiError, StoreError> {
+        let starting = || ApiError::new(Reason::GameStarting, "the game is being set up: try again");
+        // In the order in which a new game passes through these tables, so that it cannot slip between two reads.
+        if self.log.games.is_agreed_restart(game).await? || self.matches.contains(game).await? {
+            return Ok(starting());
+        }
+        Ok(match self.log.games.whereabouts(game).await? {
+            Whereabouts::Exists => starting(),
+            Whereabouts::Detached(month) => ApiError::new(
+                Reason::GameNotFound,
+                format_args!("the operator has moved the games of {month} to storage"),
+            ),
+            Whereabouts::Unknown => ApiError::game_not_found(),
+        })
     }
 
     /// Who made a call.
@@ -95,7 +127,7 @@ impl Platform {
     }
 
     async fn read_revocations(&self) -> Result<(), StoreError> {
-        self.revocations.sync(&self.store, &self.denylist, &self.streams).await
+        self.revocations.sync(&self.denylist, &self.streams).await
     }
 
     async fn hear_revocations(&self) {
@@ -179,11 +211,11 @@ impl Platform {
     pub fn measure_backlog<F: Future<Output = Result<Option<Timestamp>, StoreError>> + Send>(
         &self,
         outbox: &'static str,
-        oldest: impl Fn(Backlogs) -> F + Send + 'static,
+        oldest: impl Fn() -> F + Send + 'static,
     ) {
         let this = self.clone();
         self.lifecycle.every("backlog metric", BACKLOG_CHECK, move || {
-            let (oldest, clock) = (oldest(this.store.backlogs()), this.clock.clone());
+            let (oldest, clock) = (oldest(), this.clock.clone());
             async move {
                 let lag = oldest.await?.map(|since| clock.now().since(since));
                 metrics().outbox_lag(outbox, lag.unwrap_or_default());
@@ -209,7 +241,7 @@ impl Platform {
             async move {
                 // The health check reports a bus that is down.
                 if !this.lifecycle.is_draining() && this.bus.ping().await.is_ok() {
-                    this.store.heartbeats().beat(service, this.clock.now()).await?;
+                    this.log.heartbeats.beat(service, this.clock.now()).await?;
                 }
                 Ok::<_, StoreError>(())
             }

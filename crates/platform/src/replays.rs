@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use qipan_store::{Logs, SHORT_LOG, Since};
+use qipan_store::{Entries, SHORT_LOG, Since};
 use qipan_table::{CorruptLog, Entry, GameId, Head, PlayerId, Seq, Table};
 use qipan_wire::{ApiError, Reason, log};
 use tokio::sync::{Semaphore, SemaphorePermit};
@@ -25,13 +25,13 @@ type Asker = Option<PlayerId>;
 
 #[derive(Clone)]
 pub struct Replays {
-    logs: Logs,
+    logs: Arc<dyn Entries>,
     reads: Arc<Semaphore>,
     workers: Workers,
 }
 
 impl Replays {
-    pub(crate) fn new(logs: Logs) -> Self {
+    pub(crate) fn new(logs: Arc<dyn Entries>) -> Self {
         Self { logs, reads: Arc::new(Semaphore::new(READS_AT_ONCE)), workers: Workers::new(WORKERS) }
     }
 
@@ -105,13 +105,13 @@ mod tests {
     use std::sync::mpsc;
 
     use futures::FutureExt;
-    use qipan_store::Store;
+    use qipan_db::Db;
 
     use super::*;
 
     #[tokio::test]
     async fn one_players_long_replays_hold_up_neither_this_thread_nor_another_player() {
-        let replays = Replays::new(Store::sqlite(Path::new("never opened")).logs());
+        let replays = Replays::new(Arc::new(Db::sqlite(Path::new("never opened"))));
         let [hog, other] = [1, 2].map(|number| Some(PlayerId(Uuid::from_u128(number))));
         let (release, released) = mpsc::channel();
         let mut stuck = Box::pin(replays.run(SHORT_LOG, hog, move || Ok(released.recv().is_ok())));

@@ -3,24 +3,29 @@
 use std::sync::Arc;
 
 use qipan_auth::Denylist;
-use qipan_store::{RevocationCursor, Store, StoreError};
+use qipan_store::{RevocationCursor, RevocationFeed, StoreError};
 
 use crate::streams::Streams;
 
 const ROWS_PER_READ: u32 = 10_000;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct RevocationReader {
+    feed: Arc<dyn RevocationFeed>,
     /// Held while reading, so that changes are applied in their order.
     cursor: Arc<tokio::sync::Mutex<RevocationCursor>>,
 }
 
 impl RevocationReader {
+    pub(crate) fn new(feed: Arc<dyn RevocationFeed>) -> Self {
+        Self { feed, cursor: Arc::default() }
+    }
+
     /// Reads what has changed, and has the streams of the players concerned look at it.
-    pub(crate) async fn sync(&self, store: &Store, denylist: &Denylist, streams: &Streams) -> Result<(), StoreError> {
+    pub(crate) async fn sync(&self, denylist: &Denylist, streams: &Streams) -> Result<(), StoreError> {
         let mut cursor = self.cursor.lock().await;
         loop {
-            let changes = store.revocations().since(*cursor, ROWS_PER_READ).await?;
+            let changes = self.feed.since(*cursor, ROWS_PER_READ).await?;
             for (revocation, next) in &changes {
                 denylist.apply(*revocation);
                 streams.alert(revocation.player);

@@ -5,10 +5,11 @@ use qipan_table::{PlayerId, RequestId, Timestamp};
 use qipan_wire::pb;
 use uuid::Uuid;
 
+use crate::Result;
 use crate::players::{self, lock_player};
 use crate::revocations::revoke;
-use crate::{Db, Result};
 use qipan_auth::{Cause, Revocation};
+use qipan_db::Db;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ApiToken {
@@ -73,60 +74,57 @@ impl ApiTokens {
             (id, player_id, request_id, label, role, created_ms, expires_ms, role_is_bounded)
             VALUES ($1, $2, $3, $4, $5, $6, $7, true)";
         let (player, now, request) = (token.player, token.created_at, request.map(RequestId::as_str));
-        write_to!(self, |pool| {
-            let mut transaction = pool.begin().await?;
-            if !lock_player!(transaction, player, now) {
-                return Ok(ApiTokenAdded::NoPlayer);
-            }
-            let earlier = sqlx::query_as(EARLIER).bind(player.0).bind(request);
-            if let Some(row) = earlier.fetch_optional(&mut *transaction).await? {
-                return Ok(ApiTokenAdded::Earlier(api_token(row)));
-            }
-            let (working, with_revoked): (i64, i64) =
-                sqlx::query_as(COUNT).bind(player.0).bind(now.0).fetch_one(&mut *transaction).await?;
-            if working >= limits.working || with_revoked >= limits.with_revoked {
-                return Ok(ApiTokenAdded::TooMany);
-            }
-            let insert = sqlx::query(INSERT).bind(token.id.0).bind(player.0).bind(request).bind(&token.label);
-            insert.bind(i32::from(token.role)).bind(now.0).bind(token.expires.0).execute(&mut *transaction).await?;
-            transaction.commit().await?;
-            ApiTokenAdded::New
-        })
+        let mut transaction = self.0.begin().await?;
+        if !lock_player(&mut transaction, player, now).await? {
+            return Ok(ApiTokenAdded::NoPlayer);
+        }
+        if let Some(row) = transaction.query(EARLIER, &[&player.0, &request]).optional().await? {
+            return Ok(ApiTokenAdded::Earlier(api_token(row)));
+        }
+        let (working, with_revoked): (i64, i64) = transaction.query(COUNT, &[&player.0, &now.0]).one().await?;
+        if working >= limits.working || with_revoked >= limits.with_revoked {
+            return Ok(ApiTokenAdded::TooMany);
+        }
+        transaction
+            .query(
+                INSERT,
+                &[&token.id.0, &player.0, &request, &token.label, &i32::from(token.role), &now.0, &token.expires.0],
+            )
+            .execute()
+            .await?;
+        transaction.commit().await?;
+        Ok(ApiTokenAdded::New)
     }
 
     /// It may have been revoked, or have expired.
     pub async fn get(&self, id: ApiTokenId) -> Result<Option<ApiToken>> {
         const SQL: &str = select!("WHERE id = $1");
-        Ok(read!(self, |pool| sqlx::query_as(SQL).bind(id.0).fetch_optional(pool).await?)?.map(api_token))
+        Ok(self.0.read(SQL, &[&id.0]).optional().await?.map(api_token))
     }
 
     /// A player's tokens that work and have ids below `before`, newest first.
     pub async fn working(&self, player: PlayerId, now: Timestamp, before: Uuid, limit: u32) -> Result<Vec<ApiToken>> {
         const SQL: &str =
             select!("WHERE player_id = $1 AND NOT revoked AND expires_ms > $2 AND id < $3 ORDER BY id DESC LIMIT $4");
-        let rows = read!(self, |pool| {
-            sqlx::query_as(SQL).bind(player.0).bind(now.0).bind(before).bind(i64::from(limit)).fetch_all(pool).await?
-        })?;
+        let rows = self.0.read(SQL, &[&player.0, &now.0, &before, &i64::from(limit)]).all().await?;
         Ok(rows.into_iter().map(api_token).collect())
     }
 
     pub async fn revoke(&self, token: &ApiToken, now: Timestamp) -> Result<()> {
         const SQL: &str = "UPDATE api_tokens SET revoked = true WHERE id = $1 AND NOT revoked";
         let revocation = Revocation { player: token.player, cause: Cause::Revoked(token.id), until: token.expires };
-        write_to!(self, |pool| {
-            let mut transaction = pool.begin().await?;
-            if sqlx::query(SQL).bind(token.id.0).execute(&mut *transaction).await?.rows_affected() == 1 {
-                revoke!(transaction, revocation, now);
-            }
-            transaction.commit().await?;
-        })
+        let mut transaction = self.0.begin().await?;
+        if transaction.query(SQL, &[&token.id.0]).execute().await? == 1 {
+            revoke(&mut transaction, revocation, now).await?;
+        }
+        transaction.commit().await?;
+        Ok(())
     }
 
     /// Forgets those that expired before `cutoff`.
     pub async fn expire(&self, cutoff: Timestamp) -> Result<()> {
         const SQL: &str = "DELETE FROM api_tokens WHERE expires_ms < $1";
-        write_to!(self, |pool| {
-            sqlx::query(SQL).bind(cutoff.0).execute(pool).await?;
-        })
+        self.0.write(SQL, &[&cutoff.0]).execute().await?;
+        Ok(())
     }
 }

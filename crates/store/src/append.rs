@@ -1,16 +1,18 @@
 //! Writing to game logs, many games in one commit.
 
+use async_trait::async_trait;
 use prost::Message;
+use qipan_db::{Dialect, PinnedConnection, Transaction, Value};
 use qipan_table::{CorruptLog, Event, GameId, Head, Step, Timestamp};
 use qipan_wire::bus::Listing;
 use qipan_wire::table::encode_seat_status;
 use qipan_wire::{ending, internal, log};
-use sqlx::{PgConnection, SqliteConnection, SqlitePool};
+use sqlx::PgConnection;
 use uuid::Uuid;
 
-use crate::db::{in_time, packed};
-use crate::liveness::Kept;
-use crate::{Db, OutboxId, Result};
+use crate::{OutboxId, Result};
+use qipan_db::Db;
+use qipan_db::{in_time, packed};
 
 /// One entry, and all that is derived from it, ready to write.
 #[derive(Clone)]
@@ -76,57 +78,65 @@ pub struct Appended {
     pub outbox: OutboxId,
 }
 
-/// It keeps its connection to Postgres from one commit to the next.
-#[derive(Debug)]
-pub struct Appender {
-    db: Db,
-    kept: Option<Kept>,
+#[async_trait]
+pub trait Appender: Send {
+    /// Commits at once each entry that follows its game's head. `batch` must be sorted by game, one entry a game.
+    async fn append(&mut self, batch: &[&Append]) -> Result<Appended>;
+
+    /// The most entries for one commit.
+    fn max_batch(&self) -> usize;
+
+    /// How many commits are worth having under way at once, each with an appender of its own.
+    fn lanes(&self) -> usize;
 }
 
-impl Appender {
-    pub(crate) fn new(db: Db) -> Self {
-        Self { db, kept: None }
-    }
+/// It keeps its connection to Postgres from one commit to the next.
+pub(crate) struct DbAppender {
+    db: Db,
+    pinned: Option<PinnedConnection>,
+}
 
-    /// Commits at once each entry that follows its game's head. `batch` must be sorted by game, one entry a game.
-    pub async fn append(&mut self, batch: &[&Append]) -> Result<Appended> {
+impl DbAppender {
+    pub(crate) fn new(db: Db) -> Self {
+        Self { db, pinned: None }
+    }
+}
+
+#[async_trait]
+impl Appender for DbAppender {
+    async fn append(&mut self, batch: &[&Append]) -> Result<Appended> {
         let outbox = OutboxId(Uuid::now_v7());
-        let mut games = match &self.db {
-            Db::Postgres(pool) => {
+        let mut games = match self.db.postgres_pool() {
+            Some(pool) => {
                 let append = async {
-                    let mut connection = Kept::or_acquire(self.kept.take(), pool).await?;
+                    let mut connection = PinnedConnection::or_acquire(self.pinned.take(), pool).await?;
                     let games = append_to_postgres(&mut connection, outbox, batch).await?;
-                    self.kept = Some(Kept::new(connection));
+                    self.pinned = Some(PinnedConnection::new(connection));
                     Ok(games)
                 };
                 in_time(append).await?
             }
-            Db::Sqlite { writer, .. } => in_time(append_to_sqlite(writer, outbox, batch)).await?,
+            None => append_to_sqlite(&self.db, outbox, batch).await?,
         };
         games.sort_unstable();
         Ok(Appended { games: games.into_iter().map(GameId).collect(), outbox })
     }
 
-    /// The most entries for one commit. SQLite takes several statements for each, and all else waits meanwhile.
-    pub fn max_batch(&self) -> usize {
-        if matches!(self.db, Db::Postgres(_)) { 500 } else { 100 }
+    fn max_batch(&self) -> usize {
+        // SQLite takes several statements for each entry, and every other writer waits meanwhile.
+        if self.db.dialect() == Dialect::Postgres { 500 } else { 100 }
     }
 
-    /// How many commits are worth having under way at once. Each keeps a connection, and SQLite has one writer.
-    pub fn lanes(&self) -> usize {
-        if matches!(&self.db, Db::Postgres(pool) if pool.options().get_max_connections() >= 4) { 2 } else { 1 }
-    }
-
-    /// Makes sure that the log has room for the games of the coming months.
-    pub async fn add_partitions(&self) -> Result<()> {
-        if let Db::Postgres(pool) = &self.db {
-            in_time(async { Ok(sqlx::query("SELECT add_log_partitions()").execute(pool).await?) }).await?;
-        }
-        Ok(())
+    fn lanes(&self) -> usize {
+        if self.db.postgres_pool().is_some_and(|pool| pool.options().get_max_connections() >= 4) { 2 } else { 1 }
     }
 }
 
-async fn append_to_postgres(connection: &mut PgConnection, outbox: OutboxId, batch: &[&Append]) -> Result<Vec<Uuid>> {
+async fn append_to_postgres(
+    connection: &mut PgConnection,
+    outbox: OutboxId,
+    batch: &[&Append],
+) -> sqlx::Result<Vec<Uuid>> {
     fn column<'a, T>(batch: &[&'a Append], value: impl Fn(&'a Append) -> T) -> Vec<T> {
         batch.iter().copied().map(value).collect()
     }
@@ -160,8 +170,8 @@ async fn append_to_postgres(connection: &mut PgConnection, outbox: OutboxId, bat
     Ok(query.fetch_all(connection).await?.pop().unwrap_or_default())
 }
 
-async fn append_to_sqlite(pool: &SqlitePool, outbox: OutboxId, batch: &[&Append]) -> Result<Vec<Uuid>> {
-    let mut transaction = pool.begin().await?;
+async fn append_to_sqlite(db: &Db, outbox: OutboxId, batch: &[&Append]) -> Result<Vec<Uuid>> {
+    let mut transaction = db.begin().await?;
     let mut appended = Vec::new();
     for row in batch {
         if append_one_to_sqlite(&mut transaction, row).await? {
@@ -169,78 +179,59 @@ async fn append_to_sqlite(pool: &SqlitePool, outbox: OutboxId, batch: &[&Append]
         }
     }
     if !appended.is_empty() {
-        sqlx::query("INSERT INTO outbox VALUES ($1, $2, $3)")
-            .bind(outbox.0)
-            .bind(batch.iter().map(|row| row.listing.summary.head.at.0).max())
-            .bind(packed(appended.iter().copied()))
-            .execute(&mut *transaction)
-            .await?;
+        let (at, games) = (batch.iter().map(|row| row.listing.summary.head.at.0).max(), packed(appended.clone()));
+        transaction.query("INSERT INTO outbox VALUES ($1, $2, $3)", &[&outbox.0, &at, &games]).execute().await?;
     }
     transaction.commit().await?;
     Ok(appended)
 }
 
 /// Does for one row what the Postgres function `append_entries` does.
-async fn append_one_to_sqlite(connection: &mut SqliteConnection, row: &Append) -> Result<bool> {
-    let (id, summary) = (row.listing.id.0, &row.listing.summary);
-    if row.is_first() {
-        let create = sqlx::query(
-            "INSERT INTO games (id, game, players, spectators) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
-        );
-        create
-            .bind(id)
-            .bind(&row.listing.game)
-            .bind(row.players())
-            .bind(row.spectators)
-            .execute(&mut *connection)
-            .await?;
-    }
-    let moved = sqlx::query(
-        "UPDATE games SET head = $2, head_ms = $3, plies = $5, to_act = $6, deadline_ms = $7, expected = $8,
-            absent = $9, seats = $10, winners = $11, reason = $12,
+async fn append_one_to_sqlite(transaction: &mut Transaction, row: &Append) -> Result<bool> {
+    const CREATE: &str =
+        "INSERT INTO games (id, game, players, spectators) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING";
+    const MOVE_HEAD: &str = "UPDATE games SET head = $2, head_ms = $3, plies = $5, to_act = $6, deadline_ms = $7,
+            expected = $8, absent = $9, seats = $10, winners = $11, reason = $12,
             ended_ms = CASE WHEN $7 IS NULL THEN coalesce(ended_ms, $3) END
-        WHERE id = $1 AND head = $2 - 1 AND head_ms = $4",
-    )
-    .bind(id)
-    .bind(row.seq())
-    .bind(summary.head.at.0)
-    .bind(row.previous_at.0)
-    .bind(summary.plies)
-    .bind(summary.to_act.bits())
-    .bind(summary.deadline.map(|at| at.0))
-    .bind(summary.expected.bits())
-    .bind(summary.absent.bits())
-    .bind(&row.seats)
-    .bind(row.winners)
-    .bind(&row.reason)
-    .execute(&mut *connection)
-    .await?;
-    if moved.rows_affected() == 0 {
+        WHERE id = $1 AND head = $2 - 1 AND head_ms = $4";
+    const LOG: &str =
+        "INSERT INTO game_log VALUES ($1, $2, datetime($3 / 1000.0, 'unixepoch', 'subsec'), $4, $5, $6, $7)";
+    const SEAT: &str = "INSERT INTO live_players VALUES ($1, $2) ON CONFLICT DO NOTHING";
+    const END: &str = "INSERT INTO endings (game_id, at_ms, seq, ending) VALUES ($1, $2, $3, $4)";
+    let (id, summary) = (row.listing.id.0, &row.listing.summary);
+    let (seq, at) = (row.seq(), summary.head.at.0);
+    if row.is_first() {
+        transaction.query(CREATE, &[&id, &row.listing.game, &row.players(), &row.spectators]).execute().await?;
+    }
+    let head: &[&dyn Value] = &[
+        &id,
+        &seq,
+        &at,
+        &row.previous_at.0,
+        &i64::from(summary.plies),
+        &i16::from(summary.to_act.bits()),
+        &summary.deadline.map(|at| at.0),
+        &i16::from(summary.expected.bits()),
+        &i16::from(summary.absent.bits()),
+        &row.seats,
+        &row.winners,
+        &row.reason,
+    ];
+    if transaction.query(MOVE_HEAD, head).execute().await? == 0 {
         return Ok(false);
     }
-    sqlx::query("INSERT INTO game_log VALUES ($1, $2, datetime($3 / 1000.0, 'unixepoch', 'subsec'), $4, $5, $6, $7)")
-        .bind(id)
-        .bind(row.seq())
-        .bind(summary.head.at.0)
-        .bind(row.seat)
-        .bind(row.kind)
-        .bind(&row.action)
-        .bind(&row.entry)
-        .execute(&mut *connection)
-        .await?;
+    transaction.query(LOG, &[&id, &seq, &at, &row.seat, &row.kind, &row.action, &row.entry]).execute().await?;
     for player in row.listing.players.iter().filter(|_| row.is_first()) {
-        let seat = sqlx::query("INSERT INTO live_players VALUES ($1, $2) ON CONFLICT DO NOTHING");
-        seat.bind(id).bind(player.0).execute(&mut *connection).await?;
+        transaction.query(SEAT, &[&id, &player.0]).execute().await?;
     }
     if summary.is_over() {
-        sqlx::query("DELETE FROM live_players WHERE game_id = $1").bind(id).execute(&mut *connection).await?;
+        transaction.query("DELETE FROM live_players WHERE game_id = $1", &[&id]).execute().await?;
     }
     if let Some(ending) = &row.ending {
-        let insert = sqlx::query("INSERT INTO endings (game_id, at_ms, seq, ending) VALUES ($1, $2, $3, $4)");
-        insert.bind(id).bind(summary.head.at.0).bind(row.seq()).bind(ending).execute(&mut *connection).await?;
+        transaction.query(END, &[&id, &at, &seq, ending]).execute().await?;
     }
     if let Some(next) = row.next_game {
-        sqlx::query("INSERT INTO restarts VALUES ($1, $2)").bind(next.0).bind(id).execute(&mut *connection).await?;
+        transaction.query("INSERT INTO restarts VALUES ($1, $2)", &[&next.0, &id]).execute().await?;
     }
     Ok(true)
 }

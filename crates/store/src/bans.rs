@@ -3,10 +3,11 @@
 use qipan_table::{PlayerId, Timestamp};
 use uuid::Uuid;
 
+use crate::Result;
 use crate::players::lock_player;
 use crate::revocations::revoke;
-use crate::{Db, Result};
 use qipan_auth::{Cause, Revocation};
+use qipan_db::Db;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ban {
@@ -42,46 +43,43 @@ impl Bans {
             VALUES ($1, $2, $3, $4, $5)
             ON CONFLICT (player_id) DO UPDATE SET reason = $2, operator_id = $3, created_ms = $4, ends_ms = $5";
         let (player, now, until) = (ban.player, ban.created_at, ban.ends.unwrap_or(Revocation::FOR_EVER));
-        write_to!(self, |pool| {
-            let mut transaction = pool.begin().await?;
-            let exists = lock_player!(transaction, player, now);
-            if exists {
-                let insert = sqlx::query(SQL).bind(player.0).bind(&ban.reason).bind(ban.operator.0).bind(now.0);
-                insert.bind(ban.ends.map(|at| at.0)).execute(&mut *transaction).await?;
-                revoke!(transaction, Revocation { player, cause: Cause::Banned, until }, now);
-            }
-            transaction.commit().await?;
-            exists
-        })
+        let mut transaction = self.0.begin().await?;
+        let exists = lock_player(&mut transaction, player, now).await?;
+        if exists {
+            transaction
+                .query(SQL, &[&player.0, &ban.reason, &ban.operator.0, &now.0, &ban.ends.map(|at| at.0)])
+                .execute()
+                .await?;
+            revoke(&mut transaction, Revocation { player, cause: Cause::Banned, until }, now).await?;
+        }
+        transaction.commit().await?;
+        Ok(exists)
     }
 
     /// `false` if there is no such player, or they have been erased.
     pub async fn lift(&self, player: PlayerId, now: Timestamp) -> Result<bool> {
         const SQL: &str = "DELETE FROM bans WHERE player_id = $1";
-        write_to!(self, |pool| {
-            let mut transaction = pool.begin().await?;
-            let exists = lock_player!(transaction, player, now);
-            if exists {
-                sqlx::query(SQL).bind(player.0).execute(&mut *transaction).await?;
-                revoke!(transaction, Revocation { player, cause: Cause::Banned, until: Timestamp(0) }, now);
-            }
-            transaction.commit().await?;
-            exists
-        })
+        let mut transaction = self.0.begin().await?;
+        let exists = lock_player(&mut transaction, player, now).await?;
+        if exists {
+            transaction.query(SQL, &[&player.0]).execute().await?;
+            revoke(&mut transaction, Revocation { player, cause: Cause::Banned, until: Timestamp(0) }, now).await?;
+        }
+        transaction.commit().await?;
+        Ok(exists)
     }
 
     /// The player's ban, if one is in force.
     pub async fn of(&self, player: PlayerId, now: Timestamp) -> Result<Option<Ban>> {
         const SQL: &str = select_in_force!("player_id = $2");
-        Ok(read!(self, |pool| sqlx::query_as(SQL).bind(now.0).bind(player.0).fetch_optional(pool).await?)?.map(ban))
+        Ok(self.0.read(SQL, &[&now.0, &player.0]).optional().await?.map(ban))
     }
 
     /// Those in force on players with ids below `before`, highest first.
     pub async fn list(&self, now: Timestamp, before: Uuid, limit: u32) -> Result<Vec<Ban>> {
         const SQL: &str = select_in_force!("player_id < $2 ORDER BY player_id DESC LIMIT $3");
         let limit = i64::from(limit);
-        let rows =
-            read!(self, |pool| sqlx::query_as(SQL).bind(now.0).bind(before).bind(limit).fetch_all(pool).await?)?;
+        let rows = self.0.read(SQL, &[&now.0, &before, &limit]).all().await?;
         Ok(rows.into_iter().map(ban).collect())
     }
 }

@@ -1,14 +1,17 @@
 //! The wait before a rated game that repeated aborts and no-shows earn. Settling writes it.
 
+use std::collections::BTreeMap;
 use std::collections::HashMap;
-use std::time::{Duration, UNIX_EPOCH};
 
+use async_trait::async_trait;
+use qipan_db::Transaction;
 use qipan_table::{PlayerId, Timestamp};
-use qipan_wire::{ApiError, Reason};
 use uuid::Uuid;
 
-use crate::db::packed;
-use crate::{Db, Result};
+use crate::CooldownReader;
+use crate::Result;
+use qipan_db::Db;
+use qipan_db::packed;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cooldown {
@@ -20,33 +23,25 @@ pub struct Cooldown {
 #[derive(Clone, Debug)]
 pub struct Cooldowns(pub(crate) Db);
 
-impl Cooldowns {
-    /// Those of `players` who are waiting, and until when.
-    pub async fn in_force(&self, players: &[PlayerId], now: Timestamp) -> Result<HashMap<PlayerId, Timestamp>> {
-        let sql = with_ids!(self, "SELECT player_id, until_ms FROM cooldowns WHERE until_ms > $2 AND player_id");
+#[async_trait]
+impl CooldownReader for Cooldowns {
+    async fn in_force(&self, players: &[PlayerId], now: Timestamp) -> Result<HashMap<PlayerId, Timestamp>> {
+        let sql = "SELECT player_id, until_ms FROM cooldowns WHERE until_ms > $2 AND player_id {IN $1}";
         let ids = packed(players.iter().map(|player| player.0));
-        let rows: Vec<(Uuid, i64)> =
-            read!(self, |pool| sqlx::query_as(sql).bind(&ids).bind(now.0).fetch_all(pool).await?)?;
+        let rows: Vec<(Uuid, i64)> = self.0.read(sql, &[&ids, &now.0]).all().await?;
         Ok(rows.into_iter().map(|(player, until)| (PlayerId(player), Timestamp(until))).collect())
     }
+}
 
-    /// Fails if one of `players` is waiting. Only the `caller` is told for how long.
-    pub async fn check(
-        &self,
-        caller: PlayerId,
-        players: &[PlayerId],
-        now: Timestamp,
-    ) -> std::result::Result<(), ApiError> {
-        let waiting = self.in_force(players, now).await?;
-        let message = match waiting.get(&caller) {
-            Some(until) => format!(
-                "after repeated aborts or no-shows, you can start a rated game again in {}, at {}",
-                humantime::format_duration(Duration::from_secs(until.since(now).0.div_ceil(1000))),
-                humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from(until.since(Timestamp(0)))),
-            ),
-            None if waiting.is_empty() => return Ok(()),
-            None => "another of the game's players cannot start a rated game yet".to_owned(),
-        };
-        Err(ApiError::new(Reason::Cooldown, message))
+pub(crate) async fn write_cooldowns(
+    transaction: &mut Transaction,
+    cooldowns: &BTreeMap<PlayerId, Cooldown>,
+) -> Result<()> {
+    const REPLACE: &str =
+        "ON CONFLICT (player_id) DO UPDATE SET forgiven_ms = excluded.forgiven_ms, until_ms = excluded.until_ms";
+    let mut insert = transaction.insert("INSERT INTO cooldowns (player_id, forgiven_ms, until_ms)");
+    for (player, cooldown) in cooldowns {
+        insert.row(&[&player.0, &cooldown.forgiven.0, &cooldown.until.0]);
     }
+    Ok(insert.execute_with(REPLACE).await?)
 }

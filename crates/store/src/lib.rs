@@ -3,21 +3,17 @@
 //! A query is written once wherever the dialects agree. Every call has a time limit, and after any error a write may
 //! or may not have been committed.
 
-#[macro_use]
-mod db;
-
 mod api_tokens;
 mod append;
 mod archive;
-mod backlogs;
 mod bans;
 mod coins;
 mod cooldowns;
 mod error;
 mod games;
+pub mod interfaces;
 mod live_games;
-mod liveness;
-mod locks;
+mod log;
 mod logs;
 mod matches;
 mod outbox;
@@ -31,40 +27,38 @@ mod roles;
 mod room_presence;
 mod rooms;
 mod rounds;
-mod schema;
 mod settlement;
 mod suspensions;
 mod tickets;
 mod uptime;
 
-use std::path::Path;
-
-use qipan_table::Timestamp;
+use qipan_db::Db;
 
 pub use api_tokens::{ApiToken, ApiTokenAdded, ApiTokenLimits, ApiTokens};
 pub use append::{Append, Appended, Appender};
 pub use archive::{
-    Archive, Diagnosis, GameFilter, Import, ImportFate, ImportQuota, Importer, Imports, Listed, SearchMark, StoredGame,
-    Survey, Upkeep, Won,
+    Archive, Diagnosis, GameFilter, HeadRow, Import, ImportFate, ImportQuota, ImportSeats, Importer, Imports, Listed,
+    Listings, LogRow, Rebuild, SearchMark, StoredGame, Survey, Upkeep, Won, insert_heads, read_logs, replace_head,
+    write_logs,
 };
-pub use backlogs::Backlogs;
 pub use bans::{Ban, Bans};
 pub use coins::{CoinEntry, Coins, STARTING_GRANT, Wallet};
 pub use cooldowns::{Cooldown, Cooldowns};
-use db::Db;
 pub use error::{Result, StoreError};
-pub use games::{Clocks, Games};
-pub use live_games::{LiveGames, MAX_GAMES_WITH_BOTS, MAX_LIVE_GAMES, MAX_LIVE_GAMES_PAIRED, TooManyGames};
-pub use logs::{Logs, SHORT_LOG, Since};
+pub use games::{Clocks, Games, Whereabouts};
+pub use interfaces::*;
+pub use live_games::{Admission, LiveGames, MAX_GAMES_WITH_BOTS, MAX_LIVE_GAMES, MAX_LIVE_GAMES_PAIRED, TooManyGames};
+pub use log::{Database, Log};
+pub use logs::{Entries, SHORT_LOG, Since};
 pub use matches::{Match, Matches, Restart};
 pub use outbox::{Outbox, OutboxId};
-pub use partitions::{CheckedExport, Month, Partition, PartitionError, Partitions};
-pub use players::{Account, Player, Players};
-pub use presence::{LEASE, LeaseId, Presence};
+pub use partitions::{CheckedExport, Dependents, GameColumn, Month, Partition, PartitionError, Partitions};
+pub use players::{Account, Players, unnamed_player};
+pub use presence::{LEASE, Presence, PresenceWriter};
 pub use ratings::{NEWCOMER, Rating, RatingEntry, Ratings};
-pub use results::{FeedFilter, FeedMark, Results};
-pub use revocations::{RevocationCursor, Revocations};
-pub use roles::RolePrefix;
+pub use results::{FeedFilter, Results};
+pub use revocations::Revocations;
+pub use roles::{ROLE_NAMES, grant};
 pub use rooms::{Access, ListedRoom, Opening, Room, RoomId, RoomLimits, RoomState, Rooms};
 pub use rounds::{Round, Rounds};
 pub use settlement::{Books, Case, Due, Settlement};
@@ -72,102 +66,105 @@ pub use suspensions::{Suspension, Suspensions};
 pub use tickets::{Claim, Queue, Seeker, Ticket, TicketId, TicketState, Tickets};
 pub use uptime::{Heartbeats, Pulse, Vital};
 
-#[derive(Clone, Debug)]
-pub struct Store(Db);
+use std::sync::Arc;
 
-impl Store {
-    /// Connects when first used, so that a service can wait for its database.
-    pub fn postgres(url: &str, connections: u32) -> Result<Self> {
-        Db::postgres(url, connections).map(Self)
-    }
+/// The accounts service's tables.
+#[derive(Clone)]
+pub struct AccountsStore {
+    pub api_tokens: ApiTokens,
+    pub bans: Bans,
+    pub players: Players,
+    pub revocations: Revocations,
+}
 
-    pub fn appender(&self) -> Appender {
-        Appender::new(self.0.clone())
-    }
-
-    /// Creates the file if it is missing.
-    pub fn sqlite(path: &Path) -> Self {
-        Self(Db::sqlite(path))
-    }
-
-    /// The same database through connections of its own, so that long reads keep no other caller waiting for one.
-    pub fn aside(&self, connections: u32) -> Self {
-        Self(self.0.aside(connections))
-    }
-
-    /// Safe to run from several processes at once. On Postgres it needs a direct connection, not a pooler.
-    pub async fn migrate(&self) -> Result<()> {
-        match &self.0 {
-            Db::Postgres(pool) => schema::migrate(pool).await?,
-            Db::Sqlite { writer, .. } => qipan_migrations::sqlite().run(writer).await?,
-        }
-        Ok(())
-    }
-
-    /// Fails unless every migration of this release has been applied.
-    pub async fn check_schema(&self) -> Result<()> {
-        let applied = read!(self, |pool| {
-            sqlx::query_scalar::<_, Option<i64>>("SELECT max(version) FROM _sqlx_migrations").fetch_one(pool).await?
-        });
-        match applied {
-            Ok(Some(version)) if version >= qipan_migrations::latest() => Ok(()),
-            Err(error) if !error.is_missing_table() => Err(error),
-            _ => Err(StoreError::NotMigrated),
-        }
-    }
-
-    /// The database's clock.
-    pub async fn now(&self) -> Result<Timestamp> {
-        let sql = match self.0 {
-            Db::Postgres(_) => "SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint",
-            Db::Sqlite { .. } => "SELECT CAST(unixepoch('subsec') * 1000 AS integer)",
-        };
-        read!(self, |pool| Timestamp(sqlx::query_scalar(sql).fetch_one(pool).await?))
-    }
-
-    /// Waits for the connections to close, which on SQLite folds the write-ahead log into the file.
-    pub async fn close(&self) {
-        match &self.0 {
-            Db::Postgres(pool) => pool.close().await,
-            Db::Sqlite { readers, writer } => {
-                readers.close().await;
-                writer.close().await;
-            }
+impl AccountsStore {
+    pub fn new(db: &Db) -> Self {
+        Self {
+            api_tokens: ApiTokens(db.clone()),
+            bans: Bans(db.clone()),
+            players: Players(db.clone()),
+            revocations: Revocations(db.clone()),
         }
     }
 }
 
-macro_rules! interfaces {
-    ($($method:ident: $interface:ident),+) => {
-        impl Store {
-            $(pub fn $method(&self) -> $interface {
-                $interface(self.0.clone())
-            })+
-        }
-    };
+/// The results service's tables.
+#[derive(Clone)]
+pub struct ResultsStore {
+    pub coins: Coins,
+    pub cooldowns: Cooldowns,
+    pub ratings: Ratings,
+    pub rebuild: Rebuild,
+    pub results: Results,
+    pub settlement: Settlement,
 }
 
-interfaces! {
-    api_tokens: ApiTokens,
-    archive: Archive,
-    bans: Bans,
-    coins: Coins,
-    cooldowns: Cooldowns,
-    games: Games,
-    heartbeats: Heartbeats,
-    imports: Imports,
-    logs: Logs,
-    matches: Matches,
-    outbox: Outbox,
-    players: Players,
-    presence: Presence,
-    ratings: Ratings,
-    results: Results,
-    revocations: Revocations,
-    rooms: Rooms,
-    rounds: Rounds,
-    settlement: Settlement,
-    suspensions: Suspensions,
-    tickets: Tickets,
-    upkeep: Upkeep
+impl ResultsStore {
+    pub fn new(db: &Db) -> Self {
+        Self {
+            coins: Coins(db.clone()),
+            cooldowns: Cooldowns(db.clone()),
+            ratings: Ratings(db.clone()),
+            rebuild: Rebuild(db.clone()),
+            results: Results(db.clone()),
+            settlement: Settlement(db.clone()),
+        }
+    }
 }
+
+/// The matchmaking service's tables.
+#[derive(Clone)]
+pub struct MatchmakingStore {
+    pub admission: Admission,
+    pub matches: Matches,
+    pub rooms: Rooms,
+    pub rounds: Rounds,
+    pub suspensions: Suspensions,
+    pub tickets: Tickets,
+}
+
+impl MatchmakingStore {
+    pub fn new(db: &Db) -> Self {
+        Self {
+            admission: Admission(db.clone()),
+            matches: Matches(db.clone()),
+            rooms: Rooms(db.clone()),
+            rounds: Rounds(db.clone()),
+            suspensions: Suspensions(db.clone()),
+            tickets: Tickets(db.clone()),
+        }
+    }
+}
+
+/// The archive's tables, and what it reads of others' through the same connections.
+#[derive(Clone)]
+pub struct ArchiveStore {
+    pub archive: Archive,
+    pub imports: Imports,
+    pub upkeep: Upkeep,
+    pub log: Log,
+    pub results: Arc<dyn ResultFeed>,
+}
+
+impl ArchiveStore {
+    pub fn new(db: &Db, players: Arc<dyn PlayerDirectory>, results: Arc<dyn ResultFeed>) -> Self {
+        Self {
+            archive: Archive { db: db.clone(), players: Arc::clone(&players) },
+            imports: Imports { db: db.clone(), players, results: Arc::clone(&results) },
+            upkeep: Upkeep { db: db.clone(), results: Arc::clone(&results) },
+            log: Log::new(db.clone()),
+            results,
+        }
+    }
+}
+
+impl Presence {
+    pub fn new(db: &Db) -> Self {
+        Self(db.clone())
+    }
+}
+
+/// The archive's tables whose rows go when a month of the log is detached.
+pub const DERIVED_TABLES: &[GameColumn] = &[("finished_games", "id"), ("finished_seats", "game_id")];
+/// A month of the log cannot be detached while one of its games is in these.
+pub const PENDING_TABLES: &[GameColumn] = &[("matches", "game_id")];

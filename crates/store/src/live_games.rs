@@ -2,12 +2,17 @@
 
 use std::collections::HashMap;
 
+use async_trait::async_trait;
+use qipan_db::Transaction;
 use qipan_table::{Bot, PlayerId};
 use qipan_wire::{ApiError, Reason};
 use uuid::Uuid;
 
-use crate::db::{packed, unpacked};
-use crate::{Db, Result};
+use crate::GameAdmission;
+use crate::Result;
+use crate::Suspensions;
+use qipan_db::Db;
+use qipan_db::{packed, unpacked};
 
 pub const MAX_LIVE_GAMES: usize = 500;
 /// For a round, so that the games that players choose cannot keep them out of one.
@@ -32,14 +37,14 @@ impl From<TooManyGames> for ApiError {
 }
 
 /// The player, if the row is of only one; the game or ticket; and the game's players.
-pub(crate) type Row = (Option<Uuid>, Uuid, Option<Vec<u8>>);
+type Row = (Option<Uuid>, Uuid, Option<Vec<u8>>);
 
 /// For each player, whether each of their games has a bot.
 #[derive(Debug, Default)]
 pub struct LiveGames(HashMap<PlayerId, HashMap<Uuid, bool>>);
 
 impl LiveGames {
-    pub(crate) fn new(rows: Vec<Row>) -> Result<Self> {
+    fn new(rows: Vec<Row>) -> Result<Self> {
         let mut live = Self::default();
         for (player, game, seated) in rows {
             let seated: Vec<_> = unpacked(&seated.unwrap_or_default())?.map(PlayerId).collect();
@@ -55,7 +60,7 @@ impl LiveGames {
     }
 
     /// Counts one more game between `players`, unless that takes one of them past `limit`.
-    pub fn add(&mut self, game: Uuid, players: &[PlayerId], limit: usize) -> std::result::Result<(), TooManyGames> {
+    pub fn add(&mut self, game: Uuid, players: &[PlayerId], limit: usize) -> Result<(), TooManyGames> {
         let has_bots = has_bots(players);
         for player in people(players) {
             let Some(games) = self.0.get(&player) else { continue };
@@ -83,35 +88,45 @@ pub(crate) fn people(players: &[PlayerId]) -> Vec<PlayerId> {
     people
 }
 
-/// One statement, since a game moves from each of these tables to another.
-pub(crate) fn query(db: &Db, players: &[PlayerId]) -> (sqlx::AssertSqlSafe<String>, Vec<u8>) {
-    let db = (db,);
-    let parts = [
-        with_ids!(db, "SELECT player_id, id, players FROM live_players JOIN games ON id = game_id WHERE player_id"),
-        with_ids!(db, "SELECT player_id, game_id, players FROM match_players WHERE player_id"),
-        with_ids!(db, "SELECT player_id, id, NULL FROM tickets WHERE state = 'waiting' AND player_id"),
-        "SELECT NULL, next_game_id, (SELECT players FROM games WHERE id = game_id) FROM restarts",
-    ];
-    (sqlx::AssertSqlSafe(parts.join(" UNION ALL ")), packed(people(players).into_iter().map(|player| player.0)))
+/// The games that count toward these players' limits. One statement, since a game moves between these tables.
+const SQL: &str = "SELECT player_id, id, players FROM live_players JOIN games ON id = game_id WHERE player_id {IN $1}
+    UNION ALL SELECT player_id, game_id, players FROM match_players WHERE player_id {IN $1}
+    UNION ALL SELECT player_id, id, NULL FROM tickets WHERE state = 'waiting' AND player_id {IN $1}
+    UNION ALL SELECT NULL, next_game_id, (SELECT players FROM games WHERE id = game_id) FROM restarts";
+
+fn packed_people(players: &[PlayerId]) -> Vec<u8> {
+    packed(people(players).into_iter().map(|player| player.0))
 }
 
-/// Whether the players have room for one more game. The answer holds until the transaction ends.
-macro_rules! admit {
-    ($interface:expr, $transaction:ident, $game:expr, $players:expr) => {{
-        for player in $crate::live_games::people($players) {
-            sqlx::query($interface.0.lock_player()).bind(player.0).execute(&mut *$transaction).await?;
-        }
-        let (sql, ids) = $crate::live_games::query(&$interface.0, $players);
-        let rows = sqlx::query_as(sql).bind(ids).fetch_all(&mut *$transaction).await?;
-        $crate::LiveGames::new(rows)?.add($game, $players, $crate::MAX_LIVE_GAMES)
-    }};
+/// The limit, if any, that one more game would take one of the players past. The answer holds until the transaction ends.
+pub(crate) async fn exceeded_limit(
+    transaction: &mut Transaction,
+    game: Uuid,
+    players: &[PlayerId],
+) -> Result<Option<TooManyGames>> {
+    for player in people(players) {
+        transaction.lock(player.0).await?;
+    }
+    let rows = transaction.query(SQL, &[&packed_people(players)]).all().await?;
+    Ok(LiveGames::new(rows)?.add(game, players, MAX_LIVE_GAMES).err())
 }
-pub(crate) use admit;
 
-impl crate::Games {
-    /// The games that count toward these players' limits.
+#[derive(Clone, Debug)]
+pub struct Admission(pub(crate) Db);
+
+impl Admission {
     pub async fn live_games(&self, players: &[PlayerId]) -> Result<LiveGames> {
-        let (sql, ids) = query(&self.0, players);
-        LiveGames::new(read!(self, |pool| sqlx::query_as(sql).bind(&ids).fetch_all(pool).await?)?)
+        LiveGames::new(self.0.read(SQL, &[&packed_people(players)]).all().await?)
+    }
+}
+
+#[async_trait]
+impl GameAdmission for Admission {
+    async fn check_suspension(&self, game: &str) -> Result<(), ApiError> {
+        Suspensions(self.0.clone()).check(game).await
+    }
+
+    async fn check_game_limit(&self, players: &[PlayerId]) -> Result<(), ApiError> {
+        Ok(self.live_games(players).await?.add(Uuid::nil(), players, MAX_LIVE_GAMES)?)
     }
 }

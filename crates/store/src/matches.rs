@@ -1,27 +1,33 @@
 //! Games that have been agreed but do not exist yet.
 
+use async_trait::async_trait;
 use prost::Message;
+use qipan_db::{Transaction, packed, time_of};
 use qipan_table::{Charter, CorruptLog, GameId, PlayerId, Terms, Timestamp};
 use qipan_wire::log::Unreadable;
 use qipan_wire::{pb, terms};
 use uuid::Uuid;
 
-use crate::{Db, Result};
+use crate::PendingMatches;
+use crate::Result;
+use crate::live_games::people;
+use qipan_db::Db;
 
-/// Stores matches in a transaction.
-macro_rules! insert_matches {
-    ($transaction:ident, $matches:expr, $now:expr) => {
-        let matches: &[$crate::Match] = $matches;
-        let seats = matches.iter().flat_map(|made| {
-            let all = $crate::db::packed(made.players.iter().map(|player| player.0));
-            $crate::live_games::people(&made.players).into_iter().map(move |player| (made.game, player, all.clone()))
-        });
-        let seats: Vec<_> = seats.collect();
-        insert_rows!($transaction, "matches", matches, |made| [made.game.0, made.charter.encode_to_vec(), $now.0], "");
-        insert_rows!($transaction, "match_players", seats, |(game, player, all)| [game.0, player.0, all], "");
-    };
+pub(crate) async fn insert_matches(transaction: &mut Transaction, matches: &[Match], now: Timestamp) -> Result<()> {
+    let mut insert = transaction.insert("INSERT INTO matches");
+    for made in matches {
+        insert.row(&[&made.game.0, &made.charter.encode_to_vec(), &now.0]);
+    }
+    insert.execute().await?;
+    let mut insert = transaction.insert("INSERT INTO match_players");
+    for made in matches {
+        let all = packed(made.players.iter().map(|player| player.0));
+        for player in people(&made.players) {
+            insert.row(&[&made.game.0, &player.0, &all]);
+        }
+    }
+    Ok(insert.execute().await?)
 }
-pub(crate) use insert_matches;
 
 pub(crate) fn stored_terms(bytes: &[u8]) -> Result<Terms> {
     let terms = pb::Terms::decode(bytes).map_err(|_| CorruptLog("stored terms cannot be decoded"))?;
@@ -59,10 +65,10 @@ impl Matches {
         const CLAIM: &str = "UPDATE matches SET sent_ms = $2
             WHERE game_id IN (SELECT game_id FROM matches WHERE sent_ms < $1 ORDER BY sent_ms LIMIT $3) AND sent_ms < $1
             RETURNING game_id, charter";
-        let rows: Vec<(Uuid, Vec<u8>)> = write_to!(self, |pool| {
-            sqlx::query(FORGET).execute(pool).await?;
-            sqlx::query_as(CLAIM).bind(stale.0).bind(now.0).bind(i64::from(limit)).fetch_all(pool).await?
-        })?;
+        let rows: Vec<(Uuid, Vec<u8>)> = {
+            self.0.write(FORGET, &[]).execute().await?;
+            self.0.write(CLAIM, &[&stale.0, &now.0, &i64::from(limit)]).all().await?
+        };
         // One that cannot be decoded goes on empty, for the referee to refuse and report, and holds up no other.
         let made = |(game, bytes): (Uuid, Vec<u8>)| {
             let charter = pb::Charter::decode(&*bytes).unwrap_or_default();
@@ -72,25 +78,35 @@ impl Matches {
         Ok(rows.into_iter().map(made).collect())
     }
 
+    /// When the oldest match was made.
+    pub async fn oldest(&self) -> Result<Option<Timestamp>> {
+        const SQL: &str = "SELECT game_id FROM matches ORDER BY game_id LIMIT 1";
+        Ok(self.0.read(SQL, &[]).optional().await?.map(time_of).map(Timestamp))
+    }
+
     /// The newest restarts that have not been arranged yet, so that one that cannot be holds up no other.
     pub async fn restarts(&self, limit: u32) -> Result<Vec<Restart>> {
         const SQL: &str = "SELECT game_id, next_game_id FROM restarts ORDER BY next_game_id DESC LIMIT $1";
-        let rows: Vec<(Uuid, Uuid)> =
-            read!(self, |pool| sqlx::query_as(SQL).bind(i64::from(limit)).fetch_all(pool).await?)?;
+        let rows: Vec<(Uuid, Uuid)> = self.0.read(SQL, &[&i64::from(limit)]).all().await?;
         Ok(rows.into_iter().map(|(game, next)| Restart { game: GameId(game), next: GameId(next) }).collect())
     }
 
     /// Turns the restart that leads to `made` into that match. `false` if another replica has done so.
     pub async fn arrange_restart(&self, made: &Match, now: Timestamp) -> Result<bool> {
-        write_to!(self, |pool| {
-            let mut transaction = pool.begin().await?;
-            let take = sqlx::query("DELETE FROM restarts WHERE next_game_id = $1").bind(made.game.0);
-            let is_ours = take.execute(&mut *transaction).await?.rows_affected() == 1;
-            if is_ours {
-                insert_matches!(transaction, std::slice::from_ref(made), now);
-            }
-            transaction.commit().await?;
-            is_ours
-        })
+        let mut transaction = self.0.begin().await?;
+        let is_ours =
+            transaction.query("DELETE FROM restarts WHERE next_game_id = $1", &[&made.game.0]).execute().await? == 1;
+        if is_ours {
+            insert_matches(&mut transaction, std::slice::from_ref(made), now).await?;
+        }
+        transaction.commit().await?;
+        Ok(is_ours)
+    }
+}
+
+#[async_trait]
+impl PendingMatches for Matches {
+    async fn contains(&self, game: GameId) -> Result<bool> {
+        Ok(self.0.read("SELECT EXISTS (SELECT 1 FROM matches WHERE game_id = $1)", &[&game.0]).one().await?)
     }
 }

@@ -1,33 +1,42 @@
-//! Commits whose news NATS has not acknowledged yet. The commit itself writes the entry.
+//! Commits that NATS has not acknowledged yet. Each commit writes its own row.
 
+use async_trait::async_trait;
+use qipan_db::{Db, packed, time_of, unpacked};
 use qipan_table::{GameId, Timestamp};
 use uuid::Uuid;
 
-use crate::db::{packed, unpacked};
-use crate::{Db, Result};
+use crate::Result;
 
 qipan_table::uuid_id!(OutboxId);
 
-#[derive(Clone, Debug)]
-pub struct Outbox(pub(crate) Db);
+#[async_trait]
+pub trait Outbox: Send + Sync {
+    async fn clear(&self, ids: &[OutboxId]) -> Result<()>;
 
-impl Outbox {
-    pub async fn clear(&self, ids: &[OutboxId]) -> Result<()> {
-        let (sql, ids) = (with_ids!(self, "DELETE FROM outbox WHERE id"), packed(ids.iter().map(|id| id.0)));
-        write_to!(self, |pool| {
-            sqlx::query(sql).bind(&ids).execute(pool).await?;
-        })
+    /// Takes up to `limit` rows last sent before `stale`, marking them as sent `now` so that other replicas leave them
+    /// alone for a while.
+    async fn claim(&self, stale: Timestamp, now: Timestamp, limit: u32) -> Result<Vec<(OutboxId, Vec<GameId>)>>;
+
+    /// When the oldest row was written.
+    async fn oldest(&self) -> Result<Option<Timestamp>>;
+}
+
+#[async_trait]
+impl Outbox for Db {
+    async fn clear(&self, ids: &[OutboxId]) -> Result<()> {
+        self.write("DELETE FROM outbox WHERE id {IN $1}", &[&packed(ids.iter().map(|id| id.0))]).execute().await?;
+        Ok(())
     }
 
-    /// Takes up to `limit` entries last sent before `stale`, marking them as sent `now` so that other replicas
-    /// leave them alone for a while.
-    pub async fn claim(&self, stale: Timestamp, now: Timestamp, limit: u32) -> Result<Vec<(OutboxId, Vec<GameId>)>> {
+    async fn claim(&self, stale: Timestamp, now: Timestamp, limit: u32) -> Result<Vec<(OutboxId, Vec<GameId>)>> {
         const SQL: &str = "UPDATE outbox SET sent_ms = $2
             WHERE id IN (SELECT id FROM outbox WHERE sent_ms < $1 ORDER BY id LIMIT $3) AND sent_ms < $1
             RETURNING id, game_ids";
-        let rows: Vec<(Uuid, Vec<u8>)> = write_to!(self, |pool| {
-            sqlx::query_as(SQL).bind(stale.0).bind(now.0).bind(i64::from(limit)).fetch_all(pool).await?
-        })?;
+        let rows: Vec<(Uuid, Vec<u8>)> = self.write(SQL, &[&stale.0, &now.0, &i64::from(limit)]).all().await?;
         rows.into_iter().map(|(id, games)| Ok((OutboxId(id), unpacked(&games)?.map(GameId).collect()))).collect()
+    }
+
+    async fn oldest(&self) -> Result<Option<Timestamp>> {
+        Ok(self.read("SELECT id FROM outbox ORDER BY id LIMIT 1", &[]).optional().await?.map(time_of).map(Timestamp))
     }
 }

@@ -2,40 +2,37 @@
 
 use std::collections::HashSet;
 
+use async_trait::async_trait;
+use qipan_auth::console;
+use qipan_db::Transaction;
 use qipan_table::{Bot, PlayerId, Timestamp};
 use qipan_wire::pb;
-use uuid::{Uuid, Version};
+use uuid::Uuid;
 
-use crate::db::packed;
+use crate::PlayerDirectory;
+use crate::Result;
 use crate::revocations::revoke;
-use crate::{Db, Result};
+use crate::{ImportedNames, Player};
 use qipan_auth::{Cause, Revocation};
+use qipan_db::Db;
+use qipan_db::packed;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Player {
-    pub id: PlayerId,
-    pub display_name: String,
+/// A player who has given no name, called such as `Guest 1a2b3c4d`.
+pub fn unnamed_player(word: &str, id: PlayerId) -> Player {
+    Player { id, display_name: format!("{word} {:08x}", id.0.as_fields().0) }
 }
 
-impl Player {
-    /// A name for a player who has given none.
-    pub fn called(word: &str, id: PlayerId) -> Self {
-        Self { id, display_name: format!("{word} {:08x}", id.0.as_fields().0) }
-    }
-
-    pub(crate) fn erased(id: PlayerId) -> Self {
-        Self::called("Anonymous", id)
-    }
-
-    pub(crate) fn unstored(id: PlayerId) -> Option<Self> {
-        if let Some(bot) = Bot::of(id) {
-            return Some(Self { id, display_name: bot.name() });
-        }
-        (id.0.get_version() == Some(Version::Custom)).then(|| Self::called(CONSOLE, id))
-    }
+fn erased_player(id: PlayerId) -> Player {
+    unnamed_player("Anonymous", id)
 }
 
-const CONSOLE: &str = "Console";
+/// Built-in bots and the players of `qipan token` exist without a row.
+fn unstored_player(id: PlayerId) -> Option<Player> {
+    if let Some(bot) = Bot::of(id) {
+        return Some(Player { id, display_name: bot.name() });
+    }
+    console::is_console_player(id).then(|| unnamed_player("Console", id))
+}
 
 /// Who an OpenID Connect provider says that someone is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,31 +42,26 @@ pub struct Account {
     pub role: pb::Role,
 }
 
-pub(crate) const INSERT_PLAYER: &str =
+const INSERT_PLAYER: &str =
     "INSERT INTO players (id, display_name, created_ms) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING";
 
 /// Locks a player's row for the rest of a transaction, storing it first if it is a console's. `false` if there is no
 /// such player, or they have been erased.
-macro_rules! lock_player {
-    ($transaction:ident, $id:expr, $now:expr) => {{
-        const LOCK: &str = "UPDATE players SET erased_ms = NULL WHERE id = $1 AND erased_ms IS NULL";
-        if let Some(player) = $crate::Player::unstored($id) {
-            let insert = sqlx::query($crate::players::INSERT_PLAYER).bind(player.id.0).bind(player.display_name);
-            insert.bind($now.0).execute(&mut *$transaction).await?;
-        }
-        sqlx::query(LOCK).bind($id.0).execute(&mut *$transaction).await?.rows_affected() == 1
-    }};
+pub(crate) async fn lock_player(transaction: &mut Transaction, id: PlayerId, now: Timestamp) -> Result<bool> {
+    const LOCK: &str = "UPDATE players SET erased_ms = NULL WHERE id = $1 AND erased_ms IS NULL";
+    if let Some(player) = unstored_player(id) {
+        transaction.query(INSERT_PLAYER, &[&id.0, &player.display_name, &now.0]).execute().await?;
+    }
+    Ok(transaction.query(LOCK, &[&id.0]).execute().await? == 1)
 }
-pub(crate) use lock_player;
 
 #[derive(Clone, Debug)]
 pub struct Players(pub(crate) Db);
 
 impl Players {
     pub async fn add(&self, player: &Player, now: Timestamp) -> Result<()> {
-        write_to!(self, |pool| {
-            sqlx::query(INSERT_PLAYER).bind(player.id.0).bind(&player.display_name).bind(now.0).execute(pool).await?;
-        })
+        self.0.write(INSERT_PLAYER, &[&player.id.0, &player.display_name, &now.0]).execute().await?;
+        Ok(())
     }
 
     /// Records the account's role and returns its player, who is `newcomer` if it had none.
@@ -78,84 +70,107 @@ impl Players {
             VALUES ($1, $2, $3, $4, $5, $6)
             ON CONFLICT (issuer, subject) WHERE subject IS NOT NULL DO UPDATE SET role = excluded.role
             RETURNING id, display_name";
-        write_to!(self, |pool| {
-            let mut transaction = pool.begin().await?;
-            let query = sqlx::query_as(SQL).bind(newcomer.id.0).bind(&newcomer.display_name).bind(now.0);
-            let query = query.bind(&account.issuer).bind(&account.subject).bind(i32::from(account.role));
-            let (id, display_name) = query.fetch_one(&mut *transaction).await?;
-            transaction.commit().await?;
-            Player { id: PlayerId(id), display_name }
-        })
-    }
-
-    /// Those of `ids` that exist, in no particular order.
-    pub async fn get(&self, ids: &[PlayerId]) -> Result<Vec<Player>> {
-        let sql = with_ids!(self, "SELECT id, display_name FROM players WHERE id");
-        let bytes = packed(ids.iter().map(|id| id.0));
-        let rows: Vec<(Uuid, String)> = read!(self, |pool| sqlx::query_as(sql).bind(&bytes).fetch_all(pool).await?)?;
-        let stored = rows.into_iter().map(|(id, display_name)| Player { id: PlayerId(id), display_name });
-        let mut seen = HashSet::new();
-        let players = stored.chain(ids.iter().copied().filter_map(Player::unstored));
-        Ok(players.filter(|player| seen.insert(player.id)).collect())
-    }
-
-    /// Those of `ids` who can be given a game: the built-in bots, and stored players who are not banned or erased.
-    /// Any version 8 id might be a console's, so one that is not stored is nobody's.
-    pub async fn available(&self, ids: &[PlayerId], now: Timestamp) -> Result<HashSet<PlayerId>> {
-        let sql = with_ids!(
-            self,
-            "SELECT id FROM players LEFT JOIN bans ON player_id = id
-            WHERE erased_ms IS NULL AND (player_id IS NULL OR ends_ms <= $2) AND id"
-        );
-        let bytes = packed(ids.iter().map(|id| id.0));
-        let rows = read!(self, |pool| sqlx::query_scalar(sql).bind(&bytes).bind(now.0).fetch_all(pool).await?)?;
-        Ok(rows.into_iter().map(PlayerId).chain(ids.iter().copied().filter(|id| Bot::of(*id).is_some())).collect())
+        let mut transaction = self.0.begin().await?;
+        let (id, display_name) = transaction
+            .query(
+                SQL,
+                &[
+                    &newcomer.id.0,
+                    &newcomer.display_name,
+                    &now.0,
+                    &account.issuer,
+                    &account.subject,
+                    &i32::from(account.role),
+                ],
+            )
+            .one()
+            .await?;
+        transaction.commit().await?;
+        Ok(Player { id: PlayerId(id), display_name })
     }
 
     /// The role that the provider gave at an account's last sign-in. `None` for any other player.
     pub async fn account_role(&self, id: PlayerId) -> Result<Option<pb::Role>> {
         const SQL: &str = "SELECT role FROM players WHERE id = $1 AND role IS NOT NULL";
-        Ok(read!(self, |pool| sqlx::query_scalar(SQL).bind(id.0).fetch_optional(pool).await?)?.map(role))
+        Ok(self.0.read(SQL, &[&id.0]).optional().await?.map(role))
     }
 
     /// `false` if there is no such player, or they have been erased.
     pub async fn rename(&self, player: &Player, now: Timestamp) -> Result<bool> {
         const SQL: &str = "UPDATE players SET display_name = $2 WHERE id = $1";
-        write_to!(self, |pool| {
-            let mut transaction = pool.begin().await?;
-            let exists = lock_player!(transaction, player.id, now);
-            if exists {
-                sqlx::query(SQL).bind(player.id.0).bind(&player.display_name).execute(&mut *transaction).await?;
-            }
-            transaction.commit().await?;
-            exists
-        })
+        let mut transaction = self.0.begin().await?;
+        let exists = lock_player(&mut transaction, player.id, now).await?;
+        if exists {
+            transaction.query(SQL, &[&player.id.0, &player.display_name]).execute().await?;
+        }
+        transaction.commit().await?;
+        Ok(exists)
     }
 
     /// Leaves only the id and a pseudonym, and refuses the player's tokens until the last of them has expired.
-    pub async fn erase(&self, id: PlayerId, now: Timestamp, tokens_expire: Timestamp) -> Result<()> {
+    pub async fn erase(
+        &self,
+        id: PlayerId,
+        now: Timestamp,
+        tokens_expire: Timestamp,
+        imported_names: &dyn ImportedNames,
+    ) -> Result<()> {
         const ERASE: &str = "UPDATE players
             SET display_name = $2, issuer = NULL, subject = NULL, role = NULL, erased_ms = $3 WHERE id = $1";
         const FORGET: [&str; 2] =
             ["DELETE FROM bans WHERE player_id = $1", "DELETE FROM api_tokens WHERE player_id = $1"];
-        const ERASE_FROM_IMPORTS: &str = "UPDATE import_seats SET name = $2 WHERE claimed_player_id = $1";
-        let pseudonym = Player::erased(id).display_name;
-        write_to!(self, |pool| {
-            let mut transaction = pool.begin().await?;
-            if lock_player!(transaction, id, now) {
-                sqlx::query(ERASE).bind(id.0).bind(&pseudonym).bind(now.0).execute(&mut *transaction).await?;
-                sqlx::query(ERASE_FROM_IMPORTS).bind(id.0).bind(&pseudonym).execute(&mut *transaction).await?;
-                for sql in FORGET {
-                    sqlx::query(sql).bind(id.0).execute(&mut *transaction).await?;
-                }
-                revoke!(transaction, Revocation { player: id, cause: Cause::Erased, until: tokens_expire }, now);
+        let pseudonym = erased_player(id);
+        let mut transaction = self.0.begin().await?;
+        if lock_player(&mut transaction, id, now).await? {
+            transaction.query(ERASE, &[&id.0, &pseudonym.display_name, &now.0]).execute().await?;
+            imported_names.replace(&mut transaction, &pseudonym).await?;
+            for sql in FORGET {
+                transaction.query(sql, &[&id.0]).execute().await?;
             }
-            transaction.commit().await?;
-        })
+            revoke(&mut transaction, Revocation { player: id, cause: Cause::Erased, until: tokens_expire }, now)
+                .await?;
+        }
+        transaction.commit().await?;
+        Ok(())
     }
 }
 
 /// A role that only a newer release knows is unspecified.
 pub(crate) fn role(number: i32) -> pb::Role {
     number.try_into().unwrap_or_default()
+}
+
+#[async_trait]
+impl PlayerDirectory for Players {
+    async fn get(&self, ids: &[PlayerId]) -> Result<Vec<Player>> {
+        let sql = "SELECT id, display_name FROM players WHERE id {IN $1}";
+        let bytes = packed(ids.iter().map(|id| id.0));
+        let rows: Vec<(Uuid, String)> = self.0.read(sql, &[&bytes]).all().await?;
+        let stored = rows.into_iter().map(|(id, display_name)| Player { id: PlayerId(id), display_name });
+        let mut seen = HashSet::new();
+        let players = stored.chain(ids.iter().copied().filter_map(unstored_player));
+        Ok(players.filter(|player| seen.insert(player.id)).collect())
+    }
+
+    async fn available(&self, ids: &[PlayerId], now: Timestamp) -> Result<HashSet<PlayerId>> {
+        // Any version 8 id might be a console's, so one that is not stored is nobody's.
+        let sql = "SELECT id FROM players LEFT JOIN bans ON player_id = id
+            WHERE erased_ms IS NULL AND (player_id IS NULL OR ends_ms <= $2) AND id {IN $1}";
+        let bytes = packed(ids.iter().map(|id| id.0));
+        let rows = self.0.read(sql, &[&bytes, &now.0]).all().await?;
+        Ok(rows.into_iter().map(PlayerId).chain(ids.iter().copied().filter(|id| Bot::of(*id).is_some())).collect())
+    }
+
+    async fn barred(&self, ids: &[PlayerId], now: Timestamp) -> Result<HashSet<PlayerId>> {
+        const SQL: &str = "SELECT id FROM players LEFT JOIN bans ON player_id = id WHERE id {IN $1}
+            AND (erased_ms IS NOT NULL OR player_id IS NOT NULL AND (ends_ms IS NULL OR ends_ms > $2))";
+        let rows = self.0.read(SQL, &[&packed(ids.iter().map(|id| id.0)), &now.0]).all().await?;
+        Ok(rows.into_iter().map(PlayerId).collect())
+    }
+
+    async fn erased(&self, transaction: &mut Transaction, ids: &[PlayerId]) -> Result<Vec<Player>> {
+        const SQL: &str = "SELECT id FROM players WHERE erased_ms IS NOT NULL AND id {IN $1}";
+        let rows = transaction.query(SQL, &[&packed(ids.iter().map(|id| id.0))]).all().await?;
+        Ok(rows.into_iter().map(PlayerId).map(erased_player).collect())
+    }
 }

@@ -1,14 +1,18 @@
-//! Reading ratings. Only settling writes them.
+//! Ratings and their history. Only settling changes them.
 
 use std::collections::HashMap;
 
+use async_trait::async_trait;
+use qipan_db::Transaction;
 use qipan_table::{GameId, PlayerId, Timestamp};
 use qipan_wire::internal::Skill;
 use qipan_wire::pb;
 use uuid::Uuid;
 
-use crate::db::packed;
-use crate::{Db, Result};
+use crate::RatingReader;
+use crate::Result;
+use qipan_db::Db;
+use qipan_db::packed;
 
 /// The skill of a player of whom nothing is known.
 pub const NEWCOMER: Skill = Skill { rating: 1500.0, deviation: 350.0, volatility: 0.06 };
@@ -65,20 +69,10 @@ pub(crate) fn rating((player, game, rating, deviation, volatility, games, as_of,
 pub struct Ratings(pub(crate) Db);
 
 impl Ratings {
-    /// The rating of every one of `players`, on the Glicko scale. One who has not played `game` has 1500.
-    pub async fn strengths(&self, game: &str, players: &[PlayerId]) -> Result<HashMap<PlayerId, f64>> {
-        let sql = with_ids!(self, "SELECT player_id, rating FROM ratings WHERE game = $2 AND player_id");
-        let ids = packed(players.iter().map(|id| id.0));
-        let rows: Vec<(Uuid, f64)> =
-            read!(self, |pool| sqlx::query_as(sql).bind(&ids).bind(game).fetch_all(pool).await?)?;
-        let unrated = players.iter().map(|&player| (player, NEWCOMER.rating));
-        Ok(unrated.chain(rows.into_iter().map(|(player, rating)| (PlayerId(player), rating))).collect())
-    }
-
     /// One player's ratings, by game.
     pub async fn of(&self, player: PlayerId) -> Result<Vec<Rating>> {
         const SQL: &str = select_ratings!("WHERE player_id = $1");
-        let rows: Vec<Row> = read!(self, |pool| sqlx::query_as(SQL).bind(player.0).fetch_all(pool).await?)?;
+        let rows: Vec<Row> = self.0.read(SQL, &[&player.0]).all().await?;
         let mut ratings: Vec<_> = rows.into_iter().map(rating).collect();
         // Not in SQL, where the order of hyphens depends on the database's locale.
         ratings.sort_by(|a, b| a.game.cmp(&b.game));
@@ -89,16 +83,10 @@ impl Ratings {
     pub async fn leaders(&self, game: &str, now: Timestamp, below: (f64, PlayerId), limit: u32) -> Result<Vec<Rating>> {
         const SQL: &str = select_ratings!(
             "WHERE game = $1 AND established_until_ms > $2 AND (rating, player_id) < ($3, $4)
-                AND NOT EXISTS (SELECT 1 FROM players WHERE id = ratings.player_id AND erased_ms IS NOT NULL)
-                AND NOT EXISTS (
-                    SELECT 1 FROM bans WHERE bans.player_id = ratings.player_id AND (ends_ms IS NULL OR ends_ms > $2))
             ORDER BY rating DESC, player_id DESC LIMIT $5"
         );
         let (best, PlayerId(player)) = below;
-        let rows: Vec<Row> = read!(self, |pool| {
-            let query = sqlx::query_as(SQL).bind(game).bind(now.0).bind(best).bind(player);
-            query.bind(i64::from(limit)).fetch_all(pool).await?
-        })?;
+        let rows: Vec<Row> = self.0.read(SQL, &[&game, &now.0, &best, &player, &i64::from(limit)]).all().await?;
         Ok(rows.into_iter().map(rating).collect())
     }
 
@@ -109,9 +97,7 @@ impl Ratings {
             FROM rating_history WHERE player_id = $1 AND game = $2 AND result_number < $3
             ORDER BY result_number DESC LIMIT $4";
         type Row = (i64, Uuid, i64, bool, f64, f64, f64, f64);
-        let rows: Vec<Row> = read!(self, |pool| {
-            sqlx::query_as(SQL).bind(player.0).bind(game).bind(before).bind(i64::from(limit)).fetch_all(pool).await?
-        })?;
+        let rows: Vec<Row> = self.0.read(SQL, &[&player.0, &game, &before, &i64::from(limit)]).all().await?;
         let entry = |row: Row| {
             let (number, id, at, is_correction, rating_before, rating_after, deviation_before, deviation_after) = row;
             RatingEntry {
@@ -126,4 +112,55 @@ impl Ratings {
         };
         Ok(rows.into_iter().map(entry).collect())
     }
+}
+
+#[async_trait]
+impl RatingReader for Ratings {
+    async fn strengths(&self, game: &str, players: &[PlayerId]) -> Result<HashMap<PlayerId, f64>> {
+        let sql = "SELECT player_id, rating FROM ratings WHERE game = $2 AND player_id {IN $1}";
+        let ids = packed(players.iter().map(|id| id.0));
+        let rows: Vec<(Uuid, f64)> = self.0.read(sql, &[&ids, &game]).all().await?;
+        let unrated = players.iter().map(|&player| (player, NEWCOMER.rating));
+        Ok(unrated.chain(rows.into_iter().map(|(player, rating)| (PlayerId(player), rating))).collect())
+    }
+}
+
+pub(crate) async fn write_ratings(transaction: &mut Transaction, ratings: impl Iterator<Item = &Rating>) -> Result<()> {
+    const REPLACE: &str = "ON CONFLICT (player_id, game) DO UPDATE SET rating = excluded.rating,
+        deviation = excluded.deviation, volatility = excluded.volatility, games = excluded.games,
+        as_of_ms = excluded.as_of_ms, established_until_ms = excluded.established_until_ms";
+    let mut insert = transaction.insert(
+        "INSERT INTO ratings (player_id, game, rating, deviation, volatility, games, as_of_ms, established_until_ms)",
+    );
+    for Rating { player, game, skill, games, as_of, established_until } in ratings {
+        let (games, until) = (*games as i32, established_until.map(|at| at.0));
+        insert.row(&[&player.0, game, &skill.rating, &skill.deviation, &skill.volatility, &games, &as_of.0, &until]);
+    }
+    Ok(insert.execute_with(REPLACE).await?)
+}
+
+pub(crate) async fn write_history(
+    transaction: &mut Transaction,
+    history: &[RatingEntry],
+    on_conflict: &'static str,
+) -> Result<()> {
+    let mut insert = transaction.insert(
+        "INSERT INTO rating_history (player_id, game, result_number, game_id, settled_ms, rating_before, rating_after,
+            deviation_before, deviation_after, correction)",
+    );
+    for row in history {
+        insert.row(&[
+            &row.player.0,
+            &row.game,
+            &row.result_number,
+            &row.game_id.0,
+            &row.settled_at.0,
+            &row.change.rating_before,
+            &row.change.rating_after,
+            &row.change.deviation_before,
+            &row.change.deviation_after,
+            &row.is_correction,
+        ]);
+    }
+    Ok(insert.execute_with(on_conflict).await?)
 }

@@ -1,8 +1,6 @@
 //! A Postgres role for each service, with only what it needs, and one for analysts.
 
-use sqlx::{AssertSqlSafe, Connection};
-
-use crate::{Result, Store, schema};
+use qipan_db::{Db, Grants, RolePrefix};
 
 const EVERY_SERVICE: &[&str] = &["SELECT ON _sqlx_migrations, revocations"];
 
@@ -62,7 +60,7 @@ const ARCHIVE: &[&str] = &[
 
 const ANALYST: &[&str] = &["USAGE ON SCHEMA archive", "SELECT ON ALL TABLES IN SCHEMA archive"];
 
-const ROLES: [(&str, &[&[&str]]); 6] = [
+const ROLES: [(&str, &[Grants]); 6] = [
     ("analyst", &[ANALYST]),
     ("archive", &[EVERY_SERVICE, FINDING_GAMES, ARCHIVE]),
     ("clocks", &[EVERY_SERVICE, FINDING_GAMES, CLOCKS]),
@@ -71,47 +69,8 @@ const ROLES: [(&str, &[&[&str]]); 6] = [
     ("rules", &[EVERY_SERVICE, FINDING_GAMES, RULES]),
 ];
 
-/// What the roles' names start with. It needs no quotes in SQL, and leaves room for the longest name.
-#[derive(Clone, Debug)]
-pub struct RolePrefix(String);
+pub const ROLE_NAMES: [&str; 6] = ["analyst", "archive", "clocks", "matchmaking", "projection", "rules"];
 
-impl RolePrefix {
-    pub fn new(text: &str) -> std::result::Result<Self, &'static str> {
-        let is_plain = text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
-        let is_name = is_plain && text.len() <= 50 && text.starts_with(|first: char| first.is_ascii_lowercase());
-        is_name
-            .then(|| Self(text.to_owned()))
-            .ok_or("must be a small letter, then up to 49 more, digits or underscores")
-    }
-
-    pub fn roles(&self) -> [String; 6] {
-        ROLES.map(|(name, _)| format!("{}_{name}", self.0))
-    }
-}
-
-impl Store {
-    /// Grants each role what this release needs, and first makes any that is missing, unable to log in. Nothing is
-    /// taken away, since the release before or after this one may be running too.
-    pub async fn grant(&self, prefix: &RolePrefix) -> Result<()> {
-        let mut connection = schema::begin_changes(self.0.postgres_only()?).await?;
-        let mut transaction = connection.begin().await?;
-        let schema: String =
-            sqlx::query_scalar("SELECT quote_ident(current_schema)").fetch_one(&mut *transaction).await?;
-        // It runs with the owner's rights.
-        let mut sql = "REVOKE EXECUTE ON FUNCTION add_log_partitions FROM PUBLIC;".to_owned();
-        for (role, (_, grants)) in prefix.roles().into_iter().zip(ROLES) {
-            sql += &format!(
-                "DO $$ BEGIN
-                    IF to_regrole('{role}') IS NULL THEN CREATE ROLE {role}; END IF;
-                EXCEPTION WHEN insufficient_privilege THEN
-                    RAISE 'the role {role} does not exist, and this login may not make it';
-                END $$;
-                GRANT USAGE ON SCHEMA {schema} TO {role};"
-            );
-            sql.extend(grants.concat().into_iter().map(|grant| format!("GRANT {grant} TO {role};")));
-        }
-        sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut *transaction).await?;
-        transaction.commit().await?;
-        Ok(connection.close().await?)
-    }
+pub async fn grant(db: &Db, prefix: &RolePrefix) -> qipan_db::Result<()> {
+    db.grant(prefix, &ROLES, &["EXECUTE ON FUNCTION add_log_partitions"]).await
 }

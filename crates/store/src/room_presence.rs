@@ -18,27 +18,19 @@ impl Rooms {
     ) -> Result<()> {
         const SQL: &str = "INSERT INTO room_presence VALUES ($1, $2, $3, $4)
             ON CONFLICT (room_id, player_id, stream_id) DO UPDATE SET until_ms = $4";
-        write_to!(self, |pool| {
-            sqlx::query(SQL)
-                .bind(room.0)
-                .bind(player.0)
-                .bind(stream.unwrap_or_default())
-                .bind(until.0)
-                .execute(pool)
-                .await?;
-        })
+        self.0.write(SQL, &[&room.0, &player.0, &stream.unwrap_or_default(), &until.0]).execute().await?;
+        Ok(())
     }
 
     pub async fn unmark(&self, room: RoomId, player: PlayerId, stream: Uuid) -> Result<()> {
         const SQL: &str = "DELETE FROM room_presence WHERE room_id = $1 AND player_id = $2 AND stream_id = $3";
-        write_to!(self, |pool| {
-            sqlx::query(SQL).bind(room.0).bind(player.0).bind(stream).execute(pool).await?;
-        })
+        self.0.write(SQL, &[&room.0, &player.0, &stream]).execute().await?;
+        Ok(())
     }
 
     pub async fn present_until(&self, room: RoomId) -> Result<HashMap<PlayerId, Timestamp>> {
         const SQL: &str = "SELECT player_id, max(until_ms) FROM room_presence WHERE room_id = $1 GROUP BY player_id";
-        let rows: Vec<(Uuid, i64)> = read!(self, |pool| sqlx::query_as(SQL).bind(room.0).fetch_all(pool).await?)?;
+        let rows: Vec<(Uuid, i64)> = self.0.read(SQL, &[&room.0]).all().await?;
         Ok(rows.into_iter().map(|(player, until)| (PlayerId(player), Timestamp(until))).collect())
     }
 }

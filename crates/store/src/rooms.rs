@@ -1,16 +1,17 @@
 //! Rooms. Each change names the version that it was made from, so replicas need no lock.
 
 use prost::Message;
+use qipan_db::{Dialect, Value};
 use qipan_games::Millis;
 use qipan_table::{Charter, CorruptLog, GameId, Origin, PlayerId, RequestId, Terms, Timestamp};
 use qipan_wire::terms;
-use sqlx::AssertSqlSafe;
 use uuid::Uuid;
 
-use crate::db::{packed, unpacked};
-use crate::live_games::admit;
+use crate::live_games::exceeded_limit;
 use crate::matches::{insert_matches, stored_terms};
-use crate::{Db, Match, Result, TooManyGames};
+use crate::{Match, Result, TooManyGames};
+use qipan_db::Db;
+use qipan_db::{packed, unpacked};
 
 qipan_table::uuid_id!(RoomId);
 
@@ -188,53 +189,55 @@ impl Rooms {
         let (made, challenged) = (room.made_match(), room.access.challenged());
         let mut parties: Vec<_> = room.parties().collect();
         parties.sort_unstable();
-        write_to!(self, |pool| {
-            let insert = sqlx::query(INSERT)
-                .bind(room.id.0)
-                .bind(room.host.0)
-                .bind(request.map(RequestId::as_str))
-                .bind(room.terms.game.id)
-                .bind(terms::encode(&room.terms).encode_to_vec())
-                .bind(room.packed_seats())
-                .bind(room.access.invite_code())
-                .bind((!challenged.is_empty()).then(|| packed(challenged.iter().map(|player| player.0))))
-                .bind(room.state.name())
-                .bind(room.state.game().map(|game| game.0))
-                .bind(room.created_at.0)
-                .bind(room.life.0 as i64)
-                .bind(limits.open_per_host)
-                .bind(room.origin.map(|origin| origin.game.0))
-                .bind(room.origin.map(|origin| i64::from(origin.ply)));
-            let mut transaction = pool.begin().await?;
-            // The host's lock keeps calls at the same instant from passing the count together.
-            for player in if parties.is_empty() { std::slice::from_ref(&room.host) } else { &parties } {
-                sqlx::query(self.0.lock_player()).bind(player.0).execute(&mut *transaction).await?;
+        let mut transaction = self.0.begin().await?;
+        // The host's lock keeps calls at the same instant from passing the count together.
+        for player in if parties.is_empty() { std::slice::from_ref(&room.host) } else { &parties } {
+            transaction.lock(player.0).await?;
+        }
+        let seated: Vec<_> = room.seats.iter().flatten().copied().collect();
+        if let Some(limit) = exceeded_limit(&mut transaction, room.id.0, &seated).await? {
+            return Ok(Opening::TooManyGames(limit));
+        }
+        for player in challenged {
+            let (received, unaccepted): (i64, i64) = transaction
+                .query(CHALLENGES, &[&player.0, &room.host.0, &(room.created_at - limits.memory).0])
+                .one()
+                .await?;
+            if unaccepted >= limits.unaccepted {
+                return Ok(Opening::TooManyUnaccepted);
+            } else if received >= limits.received {
+                return Ok(Opening::TooManyReceived);
             }
-            let seated: Vec<_> = room.seats.iter().flatten().copied().collect();
-            if let Err(limit) = admit!(self, transaction, room.id.0, &seated) {
-                return Ok(Opening::TooManyGames(limit));
-            }
-            for player in challenged {
-                let count = sqlx::query_as(CHALLENGES).bind(player.0).bind(room.host.0);
-                let (received, unaccepted): (i64, i64) =
-                    count.bind((room.created_at - limits.memory).0).fetch_one(&mut *transaction).await?;
-                if unaccepted >= limits.unaccepted {
-                    return Ok(Opening::TooManyUnaccepted);
-                } else if received >= limits.received {
-                    return Ok(Opening::TooManyReceived);
-                }
-            }
-            if insert.execute(&mut *transaction).await?.rows_affected() == 0 {
-                return Ok(Opening::Refused);
-            }
-            for player in &parties {
-                let name = sqlx::query("INSERT INTO challenge_players VALUES ($1, $2)").bind(room.id.0).bind(player.0);
-                name.execute(&mut *transaction).await?;
-            }
-            insert_matches!(transaction, made.as_slice(), room.created_at);
-            transaction.commit().await?;
-            Opening::Opened
-        })
+        }
+        let values: &[&dyn Value] = &[
+            &room.id.0,
+            &room.host.0,
+            &request.map(RequestId::as_str),
+            &room.terms.game.id,
+            &terms::encode(&room.terms).encode_to_vec(),
+            &room.packed_seats(),
+            &room.access.invite_code(),
+            &(!challenged.is_empty()).then(|| packed(challenged.iter().map(|player| player.0))),
+            &room.state.name(),
+            &room.state.game().map(|game| game.0),
+            &room.created_at.0,
+            &(room.life.0 as i64),
+            &limits.open_per_host,
+            &room.origin.map(|origin| origin.game.0),
+            &room.origin.map(|origin| i64::from(origin.ply)),
+        ];
+        if transaction.query(INSERT, values).execute().await? == 0 {
+            return Ok(Opening::Refused);
+        }
+        for player in &parties {
+            transaction
+                .query("INSERT INTO challenge_players VALUES ($1, $2)", &[&room.id.0, &player.0])
+                .execute()
+                .await?;
+        }
+        insert_matches(&mut transaction, made.as_slice(), room.created_at).await?;
+        transaction.commit().await?;
+        Ok(Opening::Opened)
     }
 
     /// Stores a change and, in the same commit, any match that it has made. `false` if the room has changed since it
@@ -243,44 +246,40 @@ impl Rooms {
         const SQL: &str = "UPDATE rooms SET seats = $3, state = $4, game_id = $5, touched_ms = $6, version = $2 + 1
             WHERE id = $1 AND version = $2
                 AND ($5 IS NULL OR NOT EXISTS (SELECT 1 FROM suspensions WHERE suspensions.game = rooms.game))";
-        write_to!(self, |pool| {
-            let save = sqlx::query(SQL).bind(room.id.0).bind(room.version).bind(room.packed_seats());
-            let save = save.bind(room.state.name()).bind(room.state.game().map(|game| game.0)).bind(now.0);
-            let Some(made) = room.made_match() else { return Ok(Ok(save.execute(pool).await?.rows_affected() == 1)) };
-            let mut transaction = pool.begin().await?;
-            if save.execute(&mut *transaction).await?.rows_affected() == 0 {
-                return Ok(Ok(false));
-            }
-            if let Err(limit) = admit!(self, transaction, made.game.0, &made.players) {
-                return Ok(Err(limit));
-            }
-            insert_matches!(transaction, std::slice::from_ref(&made), now);
-            transaction.commit().await?;
-            Ok(true)
-        })
+        let (seats, game) = (room.packed_seats(), room.state.game().map(|game| game.0));
+        let values: &[&dyn Value] = &[&room.id.0, &room.version, &seats, &room.state.name(), &game, &now.0];
+        let Some(made) = room.made_match() else { return Ok(Ok(self.0.write(SQL, values).execute().await? == 1)) };
+        let mut transaction = self.0.begin().await?;
+        if transaction.query(SQL, values).execute().await? == 0 {
+            return Ok(Ok(false));
+        }
+        if let Some(limit) = exceeded_limit(&mut transaction, made.game.0, &made.players).await? {
+            return Ok(Err(limit));
+        }
+        insert_matches(&mut transaction, std::slice::from_ref(&made), now).await?;
+        transaction.commit().await?;
+        Ok(Ok(true))
     }
 
     pub async fn get(&self, id: RoomId) -> Result<Option<Room>> {
         const SQL: &str = select!("WHERE id = $1");
-        read!(self, |pool| sqlx::query_as(SQL).bind(id.0).fetch_optional(pool).await?)?.map(room).transpose()
+        self.0.read(SQL, &[&id.0]).optional().await?.map(room).transpose()
     }
 
     pub async fn by_invite_code(&self, code: &str) -> Result<Option<Room>> {
         const SQL: &str = select!("WHERE invite_code = $1");
-        read!(self, |pool| sqlx::query_as(SQL).bind(code).fetch_optional(pool).await?)?.map(room).transpose()
+        self.0.read(SQL, &[&code]).optional().await?.map(room).transpose()
     }
 
     pub async fn by_request(&self, host: PlayerId, request: &RequestId) -> Result<Option<Room>> {
         const SQL: &str = select!("WHERE host_id = $1 AND request_id = $2");
-        let row =
-            read!(self, |pool| sqlx::query_as(SQL).bind(host.0).bind(request.as_str()).fetch_optional(pool).await?);
-        row?.map(room).transpose()
+        self.0.read(SQL, &[&host.0, &request.as_str()]).optional().await?.map(room).transpose()
     }
 
     /// Those of `ids` that exist, in no particular order.
     pub async fn among(&self, ids: &[RoomId]) -> Result<Vec<ListedRoom>> {
-        let (sql, ids) = (with_ids!(self, select!("WHERE id")), packed(ids.iter().map(|id| id.0)));
-        read!(self, |pool| listed(sqlx::query_as(sql).bind(&ids).fetch_all(pool).await?))
+        let (sql, ids) = (select!("WHERE id {IN $1}"), packed(ids.iter().map(|id| id.0)));
+        Ok(listed(self.0.read(sql, &[&ids]).all().await?))
     }
 
     /// Open public rooms with ids below `before`, newest first.
@@ -290,61 +289,55 @@ impl Rooms {
             AND id < $1 AND game = coalesce($2, game) ORDER BY id DESC LIMIT $3"
         );
         let limit = i64::from(limit);
-        read!(self, |pool| listed(sqlx::query_as(SQL).bind(before).bind(game).bind(limit).fetch_all(pool).await?))
+        Ok(listed(self.0.read(SQL, &[&before, &game, &limit]).all().await?))
     }
 
     /// The open challenges that any of `players` has made or received, newest first.
     pub async fn challenges(&self, players: &[PlayerId]) -> Result<Vec<ListedRoom>> {
-        let rooms = with_ids!(self, "SELECT room_id FROM challenge_players WHERE player_id");
-        let sql = AssertSqlSafe(format!("{} ({rooms}) ORDER BY id DESC", select!("WHERE state = 'open' AND id IN")));
+        let sql = select!(
+            "WHERE state = 'open' AND id IN (SELECT room_id FROM challenge_players WHERE player_id {IN $1})
+            ORDER BY id DESC"
+        );
         let players = packed(players.iter().map(|id| id.0));
-        read!(self, |pool| listed(sqlx::query_as(sql).bind(&players).fetch_all(pool).await?))
+        Ok(listed(self.0.read(sql, &[&players]).all().await?))
     }
 
     /// The open rooms in which a player has a seat. It reads every open room, so it is for rare use.
     pub async fn seating(&self, player: PlayerId) -> Result<Vec<RoomId>> {
-        let sql = match self.0 {
-            Db::Postgres(_) => {
+        let sql = match self.0.dialect() {
+            Dialect::Postgres => {
                 "SELECT id FROM rooms WHERE state = 'open' AND life_ms > 0 AND position($1 IN seats) > 0"
             }
-            Db::Sqlite { .. } => "SELECT id FROM rooms WHERE state = 'open' AND instr(seats, $1) > 0",
+            Dialect::Sqlite => "SELECT id FROM rooms WHERE state = 'open' AND instr(seats, $1) > 0",
         };
         let bytes = packed([player.0]);
-        let ids: Vec<Uuid> = read!(self, |pool| sqlx::query_scalar(sql).bind(&bytes).fetch_all(pool).await?)?;
+        let ids: Vec<Uuid> = self.0.read(sql, &[&bytes]).all().await?;
         Ok(ids.into_iter().map(RoomId).collect())
     }
 
     /// Starts the lives of those that are open anew.
     pub async fn touch(&self, ids: &[RoomId], now: Timestamp) -> Result<()> {
-        let (open, lock) = (with_ids!(self, "SELECT id FROM rooms WHERE state = 'open' AND id"), self.0.skip_locked());
-        let sql = AssertSqlSafe(format!("UPDATE rooms SET touched_ms = $2 WHERE id IN ({open} {lock})"));
+        let sql = "UPDATE rooms SET touched_ms = $2
+            WHERE id IN (SELECT id FROM rooms WHERE state = 'open' AND id {IN $1} {SKIP LOCKED})";
         let ids = packed(ids.iter().map(|id| id.0));
-        write_to!(self, |pool| {
-            sqlx::query(sql).bind(&ids).bind(now.0).execute(pool).await?;
-        })
+        self.0.write(sql, &[&ids, &now.0]).execute().await?;
+        Ok(())
     }
 
     /// Closes up to `limit` rooms whose lives have run out, and returns them.
     pub async fn expire(&self, now: Timestamp, limit: u32) -> Result<Vec<RoomId>> {
-        let sql = AssertSqlSafe(format!(
-            "UPDATE rooms SET state = 'closed', touched_ms = $1, version = version + 1
+        let sql = "UPDATE rooms SET state = 'closed', touched_ms = $1, version = version + 1
             WHERE id IN (SELECT id FROM rooms WHERE state = 'open' AND life_ms > 0
-                AND touched_ms + life_ms < $1 LIMIT $2 {})
-            RETURNING id",
-            self.0.skip_locked()
-        ));
-        let ids: Vec<Uuid> =
-            write_to!(self, |pool| sqlx::query_scalar(sql).bind(now.0).bind(i64::from(limit)).fetch_all(pool).await?)?;
+                AND touched_ms + life_ms < $1 LIMIT $2 {SKIP LOCKED})
+            RETURNING id";
+        let ids: Vec<Uuid> = self.0.write(sql, &[&now.0, &i64::from(limit)]).all().await?;
         Ok(ids.into_iter().map(RoomId).collect())
     }
 
     /// Forgets up to `limit` rooms that ended before `cutoff`, and returns how many.
     pub async fn forget(&self, cutoff: Timestamp, limit: u32) -> Result<u64> {
-        let sql = AssertSqlSafe(format!(
-            "DELETE FROM rooms WHERE id IN (SELECT id FROM rooms WHERE state <> 'open' AND touched_ms < $1 LIMIT $2 {})",
-            self.0.skip_locked()
-        ));
+        let sql = "DELETE FROM rooms WHERE id IN (SELECT id FROM rooms WHERE state <> 'open' AND touched_ms < $1 LIMIT $2 {SKIP LOCKED})";
         let limit = i64::from(limit);
-        write_to!(self, |pool| sqlx::query(sql).bind(cutoff.0).bind(limit).execute(pool).await?.rows_affected())
+        Ok(self.0.write(sql, &[&cutoff.0, &limit]).execute().await?)
     }
 }

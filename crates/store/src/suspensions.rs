@@ -3,7 +3,9 @@
 use qipan_table::{PlayerId, Timestamp};
 use qipan_wire::{ApiError, Reason};
 
-use crate::{Db, Result};
+use crate::Result;
+use crate::StoreError;
+use qipan_db::Db;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Suspension {
@@ -20,32 +22,26 @@ impl Suspensions {
     pub async fn suspend(&self, game: &str, reason: &str, operator: PlayerId, now: Timestamp) -> Result<Timestamp> {
         const SQL: &str = "INSERT INTO suspensions VALUES ($1, $2, $3, $4)
             ON CONFLICT (game) DO UPDATE SET reason = $2, operator_id = $3 RETURNING since_ms";
-        // Not `fetch_one`: only the end of the reply says that the commit succeeded.
-        let mut since: Vec<i64> = write_to!(self, |pool| {
-            sqlx::query_scalar(SQL).bind(game).bind(reason).bind(operator.0).bind(now.0).fetch_all(pool).await?
-        })?;
-        Ok(since.pop().map_or(now, Timestamp))
+        Ok(Timestamp(self.0.write(SQL, &[&game, &reason, &operator.0, &now.0]).one().await?))
     }
 
     pub async fn resume(&self, game: &str) -> Result<()> {
         const SQL: &str = "DELETE FROM suspensions WHERE game = $1";
-        write_to!(self, |pool| {
-            sqlx::query(SQL).bind(game).execute(pool).await?;
-        })
+        self.0.write(SQL, &[&game]).execute().await?;
+        Ok(())
     }
 
     /// By game.
     pub async fn all(&self) -> Result<Vec<Suspension>> {
         const SQL: &str = "SELECT game, reason, since_ms FROM suspensions ORDER BY game";
-        let rows: Vec<(String, String, i64)> = read!(self, |pool| sqlx::query_as(SQL).fetch_all(pool).await?)?;
+        let rows: Vec<(String, String, i64)> = self.0.read(SQL, &[]).all().await?;
         Ok(rows.into_iter().map(|(game, reason, since)| Suspension { game, reason, since: Timestamp(since) }).collect())
     }
 
     /// Fails, with the operator's reason, if `game` is suspended.
-    pub async fn check(&self, game: &str) -> std::result::Result<(), ApiError> {
+    pub async fn check(&self, game: &str) -> Result<(), ApiError> {
         const SQL: &str = "SELECT reason FROM suspensions WHERE game = $1";
-        let reason: Option<String> =
-            read!(self, |pool| sqlx::query_scalar(SQL).bind(game).fetch_optional(pool).await?)?;
+        let reason: Option<String> = self.0.read(SQL, &[&game]).optional().await.map_err(StoreError::from)?;
         let Some(reason) = reason else { return Ok(()) };
         let colon = if reason.is_empty() { "" } else { ": " };
         Err(ApiError::new(

@@ -6,13 +6,13 @@ use prost::Message;
 use qipan_games::{Millis, Seat};
 use qipan_table::{CorruptLog, GameId, PlayerId, RequestId, Terms, Timestamp};
 use qipan_wire::{pb, terms};
-use sqlx::AssertSqlSafe;
 use uuid::Uuid;
 
-use crate::db::packed;
-use crate::live_games::admit;
+use crate::live_games::exceeded_limit;
 use crate::matches::{insert_matches, stored_terms};
-use crate::{Db, Match, Result, TooManyGames};
+use crate::{Match, Result, TooManyGames};
+use qipan_db::Db;
+use qipan_db::packed;
 
 qipan_table::uuid_id!(TicketId);
 
@@ -129,38 +129,41 @@ impl Tickets {
             WHERE NOT EXISTS (SELECT 1 FROM suspensions WHERE game = $4)
                 AND (SELECT count(*) FROM tickets WHERE player_id = $2 AND state = 'waiting') < $9
             ON CONFLICT DO NOTHING";
-        write_to!(self, |pool| {
-            let mut transaction = pool.begin().await?;
-            if let Err(limit) = admit!(self, transaction, ticket.id.0, &[ticket.player]) {
-                return Ok(Err(limit));
-            }
-            let insert = sqlx::query(SQL)
-                .bind(ticket.id.0)
-                .bind(ticket.player.0)
-                .bind(request.map(RequestId::as_str))
-                .bind(game)
-                .bind(&ticket.queue.0)
-                .bind(ticket.rating)
-                .bind(ticket.created_at.0)
-                .bind(ticket.life.0 as i64)
-                .bind(limit);
-            let is_added = insert.execute(&mut *transaction).await?.rows_affected() == 1;
-            transaction.commit().await?;
-            Ok(is_added)
-        })
+        let mut transaction = self.0.begin().await?;
+        if let Some(limit) = exceeded_limit(&mut transaction, ticket.id.0, &[ticket.player]).await? {
+            return Ok(Err(limit));
+        }
+        let is_added = transaction
+            .query(
+                SQL,
+                &[
+                    &ticket.id.0,
+                    &ticket.player.0,
+                    &request.map(RequestId::as_str),
+                    &game,
+                    &ticket.queue.0,
+                    &ticket.rating,
+                    &ticket.created_at.0,
+                    &(ticket.life.0 as i64),
+                    &limit,
+                ],
+            )
+            .execute()
+            .await?
+            == 1;
+        transaction.commit().await?;
+        Ok(Ok(is_added))
     }
 
     /// Those of `ids` that exist, in no particular order.
     pub async fn among(&self, ids: &[TicketId]) -> Result<Vec<Ticket>> {
-        let (sql, ids) = (with_ids!(self, select!("WHERE id")), packed(ids.iter().map(|id| id.0)));
-        read!(self, |pool| sqlx::query_as(sql).bind(&ids).fetch_all(pool).await?)?.into_iter().map(ticket).collect()
+        let (sql, ids) = (select!("WHERE id {IN $1}"), packed(ids.iter().map(|id| id.0)));
+        self.0.read(sql, &[&ids]).all().await?.into_iter().map(ticket).collect()
     }
 
     pub async fn by_request(&self, player: PlayerId, request: &RequestId) -> Result<Option<Ticket>> {
         const SQL: &str = select!("WHERE player_id = $1 AND request_id = $2");
-        let row =
-            read!(self, |pool| sqlx::query_as(SQL).bind(player.0).bind(request.as_str()).fetch_optional(pool).await?);
-        row?.map(ticket).transpose()
+        self.0.read(SQL, &[&player.0, &request.as_str()]).optional().await?.map(ticket).transpose()
     }
 
     /// The oldest `limit` tickets that are waiting.
@@ -168,8 +171,7 @@ impl Tickets {
         const SQL: &str = "SELECT terms, id, player_id, rating, created_ms, coalesce(seats, 0)
             FROM tickets LEFT JOIN recent_seats USING (player_id, game)
             WHERE state = 'waiting' AND life_ms > 0 ORDER BY id LIMIT $1";
-        let rows: Vec<(Vec<u8>, Uuid, Uuid, f64, i64, i64)> =
-            read!(self, |pool| sqlx::query_as(SQL).bind(i64::from(limit)).fetch_all(pool).await?)?;
+        let rows: Vec<(Vec<u8>, Uuid, Uuid, f64, i64, i64)> = self.0.read(SQL, &[&i64::from(limit)]).all().await?;
         let seekers = rows.into_iter().map(|(terms, id, player, rating, since, seats)| {
             let (ticket, player, since) = (TicketId(id), PlayerId(player), Timestamp(since));
             (Queue(terms), Seeker { ticket, player, rating, since, recent_seats: recent_seats(seats) })
@@ -182,90 +184,74 @@ impl Tickets {
         const NOTE_SEAT: &str = "INSERT INTO recent_seats VALUES ($1, $2, $3) ON CONFLICT (player_id, game)
             DO UPDATE SET seats = ((recent_seats.seats << 4) | excluded.seats) & 4294967295";
         let ids = |claims: &[Claim]| packed(claims.iter().flat_map(|claim| &claim.seats).map(|(ticket, _)| ticket.0));
-        let lock = AssertSqlSafe(format!(
-            "{} AND state = 'waiting' AND NOT EXISTS (SELECT 1 FROM suspensions WHERE game = $2) ORDER BY id {}",
-            with_ids!(self, "SELECT id FROM tickets WHERE id"),
-            self.0.for_update()
-        ));
-        let mark = with_ids!(self, "UPDATE tickets SET state = 'matched', game_id = $2, touched_ms = $3 WHERE id");
-        write_to!(self, |pool| {
-            let mut transaction = pool.begin().await?;
-            let held: Vec<Uuid> =
-                sqlx::query_scalar(lock).bind(ids(claims)).bind(game).fetch_all(&mut *transaction).await?;
-            let held: HashSet<_> = held.into_iter().map(TicketId).collect();
-            let (mut won, mut seats) = (Vec::<&Claim>::new(), Vec::new());
-            for claim in claims {
-                if !claim.seats.iter().all(|(ticket, _)| held.contains(ticket)) {
-                    continue;
-                }
-                let (tickets, made) = (ids(std::slice::from_ref(claim)), &claim.made);
-                sqlx::query(mark).bind(tickets).bind(made.game.0).bind(now.0).execute(&mut *transaction).await?;
-                seats.extend(claim.seats.iter().map(|(_, player)| *player).zip(1_i64..));
-                won.push(claim);
+        const LOCK: &str = "SELECT id FROM tickets WHERE id {IN $1} AND state = 'waiting'
+            AND NOT EXISTS (SELECT 1 FROM suspensions WHERE game = $2) ORDER BY id {FOR UPDATE}";
+        let mark = "UPDATE tickets SET state = 'matched', game_id = $2, touched_ms = $3 WHERE id {IN $1}";
+        let mut transaction = self.0.begin().await?;
+        let held: Vec<Uuid> = transaction.query(LOCK, &[&ids(claims), &game]).all().await?;
+        let held: HashSet<_> = held.into_iter().map(TicketId).collect();
+        let (mut won, mut seats) = (Vec::<&Claim>::new(), Vec::new());
+        for claim in claims {
+            if !claim.seats.iter().all(|(ticket, _)| held.contains(ticket)) {
+                continue;
             }
-            let made: Vec<_> = won.iter().map(|claim| claim.made.clone()).collect();
-            insert_matches!(transaction, &made, now);
-            // In one order everywhere, so that two commits cannot deadlock.
-            seats.sort_unstable();
-            for (player, seat) in seats {
-                sqlx::query(NOTE_SEAT).bind(player.0).bind(game).bind(seat).execute(&mut *transaction).await?;
-            }
-            transaction.commit().await?;
-            won
-        })
+            let (tickets, made) = (ids(std::slice::from_ref(claim)), &claim.made);
+            transaction.query(mark, &[&tickets, &made.game.0, &now.0]).execute().await?;
+            seats.extend(claim.seats.iter().map(|(_, player)| *player).zip(1_i64..));
+            won.push(claim);
+        }
+        let made: Vec<_> = won.iter().map(|claim| claim.made.clone()).collect();
+        insert_matches(&mut transaction, &made, now).await?;
+        // In one order everywhere, so that two commits cannot deadlock.
+        seats.sort_unstable();
+        for (player, seat) in seats {
+            transaction.query(NOTE_SEAT, &[&player.0, &game, &seat]).execute().await?;
+        }
+        transaction.commit().await?;
+        Ok(won)
     }
 
     /// Cancels a ticket if it is the player's and is waiting.
     pub async fn cancel(&self, id: TicketId, player: PlayerId, now: Timestamp) -> Result<()> {
         const SQL: &str = "UPDATE tickets SET state = 'cancelled', touched_ms = $3
             WHERE id = $1 AND player_id = $2 AND state = 'waiting'";
-        write_to!(self, |pool| {
-            sqlx::query(SQL).bind(id.0).bind(player.0).bind(now.0).execute(pool).await?;
-        })
+        self.0.write(SQL, &[&id.0, &player.0, &now.0]).execute().await?;
+        Ok(())
     }
 
     /// Cancels every waiting ticket of a player, and returns them.
     pub async fn cancel_all(&self, player: PlayerId, now: Timestamp) -> Result<Vec<TicketId>> {
         const SQL: &str = "UPDATE tickets SET state = 'cancelled', touched_ms = $2
             WHERE player_id = $1 AND state = 'waiting' RETURNING id";
-        let ids = write_to!(self, |pool| sqlx::query_scalar(SQL).bind(player.0).bind(now.0).fetch_all(pool).await?)?;
+        let ids = self.0.write(SQL, &[&player.0, &now.0]).all().await?;
         Ok(ids.into_iter().map(TicketId).collect())
     }
 
     /// Starts the lives of those that are waiting anew.
     pub async fn touch(&self, ids: &[TicketId], now: Timestamp) -> Result<()> {
-        let waiting = with_ids!(self, "SELECT id FROM tickets WHERE state = 'waiting' AND id");
-        let lock = self.0.skip_locked();
-        let sql = AssertSqlSafe(format!("UPDATE tickets SET touched_ms = $2 WHERE id IN ({waiting} {lock})"));
+        let sql = "UPDATE tickets SET touched_ms = $2
+            WHERE id IN (SELECT id FROM tickets WHERE state = 'waiting' AND id {IN $1} {SKIP LOCKED})";
         let ids = packed(ids.iter().map(|id| id.0));
-        write_to!(self, |pool| {
-            sqlx::query(sql).bind(&ids).bind(now.0).execute(pool).await?;
-        })
+        self.0.write(sql, &[&ids, &now.0]).execute().await?;
+        Ok(())
     }
 
     /// Ends up to `limit` tickets whose lives have run out or whose game is suspended, and returns them.
     pub async fn lapse(&self, now: Timestamp, limit: u32) -> Result<Vec<TicketId>> {
-        let sql = AssertSqlSafe(format!(
-            "UPDATE tickets
+        let sql = "UPDATE tickets
             SET state = CASE WHEN touched_ms + life_ms < $1 THEN 'expired' ELSE 'suspended' END, touched_ms = $1
             WHERE id IN (SELECT id FROM tickets WHERE state = 'waiting' AND life_ms > 0
-                AND (touched_ms + life_ms < $1 OR game IN (SELECT game FROM suspensions)) LIMIT $2 {})
-            RETURNING id",
-            self.0.skip_locked()
-        ));
-        let ids: Vec<Uuid> =
-            write_to!(self, |pool| sqlx::query_scalar(sql).bind(now.0).bind(i64::from(limit)).fetch_all(pool).await?)?;
+                AND (touched_ms + life_ms < $1 OR game IN (SELECT game FROM suspensions)) LIMIT $2 {SKIP LOCKED})
+            RETURNING id";
+        let ids: Vec<Uuid> = self.0.write(sql, &[&now.0, &i64::from(limit)]).all().await?;
         Ok(ids.into_iter().map(TicketId).collect())
     }
 
     /// Forgets up to `limit` tickets that ended before `cutoff`, and returns how many.
     pub async fn forget(&self, cutoff: Timestamp, limit: u32) -> Result<u64> {
-        let sql = AssertSqlSafe(format!(
-            "DELETE FROM tickets
-            WHERE id IN (SELECT id FROM tickets WHERE state <> 'waiting' AND touched_ms < $1 LIMIT $2 {})",
-            self.0.skip_locked()
-        ));
+        let sql = "DELETE FROM tickets
+            WHERE id IN (SELECT id FROM tickets WHERE state <> 'waiting' AND touched_ms < $1 LIMIT $2 {SKIP LOCKED})";
         let limit = i64::from(limit);
-        write_to!(self, |pool| sqlx::query(sql).bind(cutoff.0).bind(limit).execute(pool).await?.rows_affected())
+        Ok(self.0.write(sql, &[&cutoff.0, &limit]).execute().await?)
     }
 }

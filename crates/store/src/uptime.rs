@@ -1,8 +1,11 @@
-//! The services' heartbeats, and the gaps between them.
+//! The heartbeats of the services that a move needs, and the gaps between them. Outages are credited to games' clocks
+//! from this record, so it is shared as the log is.
 
+use async_trait::async_trait;
+use qipan_db::{Db, Value};
 use qipan_table::{OUTAGE_GAP, Outage, Timestamp};
 
-use crate::{Db, Result};
+use crate::Result;
 
 /// Far more than one turn could span.
 const OUTAGES_READ: i64 = 10_000;
@@ -23,12 +26,20 @@ pub struct Pulse {
     pub outages: i64,
 }
 
-#[derive(Clone, Debug)]
-pub struct Heartbeats(pub(crate) Db);
-
-impl Heartbeats {
+#[async_trait]
+pub trait Heartbeats: Send + Sync {
     /// Records a heartbeat and, if it ends a gap, the outage.
-    pub async fn beat(&self, service: Vital, now: Timestamp) -> Result<()> {
+    async fn beat(&self, service: Vital, now: Timestamp) -> Result<()>;
+
+    async fn pulse(&self) -> Result<Pulse>;
+
+    /// The latest outages of every service.
+    async fn outages(&self) -> Result<Vec<Outage>>;
+}
+
+#[async_trait]
+impl Heartbeats for Db {
+    async fn beat(&self, service: Vital, now: Timestamp) -> Result<()> {
         const STEADY: &str = "UPDATE heartbeats SET beat_ms = CASE WHEN beat_ms < $2 THEN $2 ELSE beat_ms END
             WHERE service = $1 AND beat_ms >= $3";
         const AFTER_GAP: [&str; 2] = [
@@ -41,28 +52,26 @@ impl Heartbeats {
             Vital::Projection => "projection",
             Vital::Rules => "rules",
         };
-        write_to!(self, |pool| {
-            let query = |sql| sqlx::query(sql).bind(name).bind(now.0).bind((now - OUTAGE_GAP).0);
-            if query(STEADY).execute(pool).await?.rows_affected() == 0 {
-                let mut transaction = pool.begin().await?;
-                for sql in AFTER_GAP {
-                    query(sql).execute(&mut *transaction).await?;
-                }
-                transaction.commit().await?;
+        let values: &[&dyn Value] = &[&name, &now.0, &(now - OUTAGE_GAP).0];
+        if self.write(STEADY, values).execute().await? == 0 {
+            let mut transaction = self.begin().await?;
+            for sql in AFTER_GAP {
+                transaction.query(sql, values).execute().await?;
             }
-        })
+            transaction.commit().await?;
+        }
+        Ok(())
     }
 
-    pub async fn pulse(&self) -> Result<Pulse> {
+    async fn pulse(&self) -> Result<Pulse> {
         const SQL: &str = "SELECT min(beat_ms), CAST(sum(outages) AS bigint) FROM heartbeats";
-        let (confirmed, outages) = read!(self, |pool| sqlx::query_as(SQL).fetch_one(pool).await?)?;
+        let (confirmed, outages) = self.read(SQL, &[]).one().await?;
         Ok(Pulse { confirmed: Timestamp(confirmed), outages })
     }
 
-    /// The latest outages of every service.
-    pub async fn outages(&self) -> Result<Vec<Outage>> {
+    async fn outages(&self) -> Result<Vec<Outage>> {
         const SQL: &str = "SELECT from_ms, to_ms FROM outages ORDER BY to_ms DESC LIMIT $1";
-        let rows: Vec<(i64, i64)> = read!(self, |pool| sqlx::query_as(SQL).bind(OUTAGES_READ).fetch_all(pool).await?)?;
+        let rows: Vec<(i64, i64)> = self.read(SQL, &[&OUTAGES_READ]).all().await?;
         Ok(rows.into_iter().map(|(from, to)| Outage { from: Timestamp(from), to: Timestamp(to) }).collect())
     }
 }

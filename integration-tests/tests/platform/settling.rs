@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 
 use qipan_auth::Role;
 use qipan_bus::{Bus, NatsConfig, topics};
+use qipan_db::Db;
 use qipan_games::{Millis, Seed, registry};
-use qipan_store::{Append, Store};
+use qipan_store::{Append, Database as _, Entries};
 use qipan_table::{Charter, Command, Decision, GameId, Head, Intent, PlayerId, Seq, Table, Terms, Uptime};
 use qipan_wire::bus::encode_ids;
 use sqlx::{Connection, PgConnection};
@@ -31,7 +32,7 @@ async fn start() -> (Platform, PgConnection) {
 
 /// Rated games of fanfan among a few players, each resigned after two flips. An organiser has paired every third.
 async fn end_games(platform: &Platform, count: usize) -> Vec<GameId> {
-    let store = Store::postgres(&platform.database().url(), 1).unwrap();
+    let store = Db::postgres(&platform.database().url(), 1).unwrap();
     let (game, now) = (registry::find("fanfan").unwrap(), store.now().await.unwrap());
     let terms = Terms { rated: true, ..Terms::new(game, game.options([("stake", "1")]).unwrap()) };
     let ids: Vec<_> = (0..count).map(|_| GameId(Uuid::now_v7())).collect();

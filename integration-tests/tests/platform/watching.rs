@@ -2,8 +2,9 @@
 
 use pb::watch_game_response::Kind;
 use qipan_client::inputs::Rng;
-use qipan_store::{Append, Store};
-use qipan_table::{Command, Decision, Intent, Seq, Table, Uptime};
+use qipan_db::Db;
+use qipan_store::{Append, Entries};
+use qipan_table::{Command, Decision, Intent, Table, Uptime};
 use qipan_wire::update;
 use tonic::transport::Endpoint;
 
@@ -81,8 +82,8 @@ async fn an_entry_that_was_never_announced_is_shown() {
     let platform = Platform::start(Mode::Stack).await;
     let mut game = Game::start(&platform, unclocked("gomoku")).await;
     game.play("h8 h9").await;
-    let (store, id) = (Store::postgres(&platform.database().url(), 1).unwrap(), game.id.parse().unwrap());
-    let table = Table::replay(&store.logs().entries(id, Seq::NONE).await.unwrap()).unwrap();
+    let (store, id) = (Db::postgres(&platform.database().url(), 1).unwrap(), game.id.parse().unwrap());
+    let table = Table::replay(&store.all(id).await.unwrap()).unwrap();
     let resignation = Command { player: table.charter().players[0], seat: None, request: None, intent: Intent::Resign };
     let now = table.head().at;
     let decision = table.decide(&resignation, now, &Uptime::new(vec![], now), || id).unwrap();

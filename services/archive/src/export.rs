@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use futures::Stream;
 use qipan_export::Pseudonyms;
 use qipan_server::{Holder, Workers};
-use qipan_store::{FeedMark, GameFilter, Listed, Store, StoredGame};
+use qipan_store::{ArchiveStore, FeedMark, GameFilter, Listed, StoredGame};
 use qipan_table::GameId;
 use qipan_wire::log::Unreadable;
 use qipan_wire::{ApiError, pb};
@@ -30,7 +30,7 @@ const MESSAGE_BYTES: usize = 1 << 20;
 const WINDOW: i64 = 50_000;
 
 struct Export {
-    store: Store,
+    store: ArchiveStore,
     workers: Workers,
     holder: Holder,
     filter: GameFilter,
@@ -51,7 +51,7 @@ impl Archive {
         let digest = cursor::digest(request.filter.as_ref(), (*pseudonyms).as_ref());
         let cursor = match request.cursor.trim() {
             "" => {
-                let began = self.aside.results().head().await?.number;
+                let began = self.aside.results.head().await?.number;
                 Cursor { sent: FeedMark::default(), began, request: digest, database: 0 }
             }
             cursor => Cursor::parse(cursor, digest)?,
@@ -70,9 +70,9 @@ impl Export {
     async fn message_after(&mut self, cursor: Cursor) -> Result<pb::ExportGamesResponse, ApiError> {
         let worker = self.workers.hire(self.holder).await?;
         // The outbox holds the commits of about the last quarter of a second.
-        let pace = if self.store.backlogs().commits().await?.is_some() { BESIDE_PLAY } else { ALONE };
+        let pace = if self.store.log.outbox.oldest().await?.is_some() { BESIDE_PLAY } else { ALONE };
         let started = Instant::now();
-        let (results, archive) = (self.store.results(), self.store.archive());
+        let (results, archive) = (&self.store.results, &self.store.archive);
         // The database may have been restored from before the cursor.
         let after = results.resume_point(cursor.sent).await?.number;
         let began = if after < cursor.sent.number { cursor.began.min(after) } else { cursor.began };
@@ -87,7 +87,7 @@ impl Export {
         let number = found.last().filter(|_| is_full).map_or(through, |last| last.mark.number);
         let cursor = Cursor { sent: FeedMark { number, at: head.at }, began, database, ..cursor };
         // Their month was detached before this series came to them.
-        let missed = archive.unlisted(self.filter.game, (after.max(began), number)).await?;
+        let missed = archive.unlisted(results.games_between(self.filter.game, after.max(began), number).await?).await?;
         // A correction that came since the head was read has moved a game beyond it, perhaps before it was sent.
         let is_caught_up = number == head.number && !archive.is_any_corrected_after(head.number).await?;
         self.cursor = (!is_caught_up).then_some(cursor);

@@ -165,7 +165,7 @@ impl Archive {
     ) -> Result<pb::ImportGamesResponse, ApiError> {
         let quota = (caller.role < Role::Analyst).then_some(PLAYER_QUOTA);
         let importer = Importer { player: caller.player, request: field::request_id(&request.request_id)?, quota };
-        let (clock, imports) = (&self.platform.clock, self.platform.store.imports());
+        let (clock, imports) = (&self.platform.clock, &self.store.imports);
         let now = clock.now();
         let (batch, _worker) = self.file_workers.hire(holder).await?.run(move || Batch::read(request, now)).await?;
         let mut fates = Vec::new();
@@ -176,7 +176,7 @@ impl Archive {
     }
 
     pub(crate) async fn redact(&self, caller: Caller, request: &pb::RedactImportRequest) -> Result<(), ApiError> {
-        let (id, imports) = (field::id("game_id", &request.game_id)?, self.platform.store.imports());
+        let (id, imports) = (field::id("game_id", &request.game_id)?, &self.store.imports);
         let Some(importer) = imports.importer(id).await? else {
             return Err(ApiError::new(Reason::GameNotFound, "no imported game has that id"));
         };

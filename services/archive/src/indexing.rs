@@ -5,7 +5,7 @@ use std::time::Duration;
 use qipan_export::{complete, entries};
 use qipan_platform::Platform;
 use qipan_records::Fault;
-use qipan_store::{Store, StoreError};
+use qipan_store::{ArchiveStore, StoreError};
 use qipan_table::Table;
 use qipan_wire::{ApiError, Reason, pb};
 
@@ -15,16 +15,15 @@ use crate::Archive;
 const PERIOD: Duration = Duration::from_secs(5);
 const BATCH: u32 = 50;
 
-pub(crate) fn start(platform: &Platform) {
-    let store = platform.store.clone();
+pub(crate) fn start(platform: &Platform, store: ArchiveStore) {
     platform.lifecycle.every("indexing imports", PERIOD, move || index_all(store.clone()));
 }
 
-async fn index_all(store: Store) -> Result<(), ApiError> {
+async fn index_all(store: ArchiveStore) -> Result<(), ApiError> {
     loop {
         let mut games = Vec::new();
-        for id in store.imports().unindexed(BATCH).await? {
-            let found = match store.archive().game(id).await {
+        for id in store.imports.unindexed(BATCH).await? {
+            let found = match store.archive.game(id).await {
                 Ok(Some(game)) => tokio::task::spawn_blocking(|| completed(game)).await.map_err(ApiError::internal)?,
                 // Its month has been detached.
                 Ok(None) => Ok(pb::GameSummary::default()),
@@ -38,7 +37,7 @@ async fn index_all(store: Store) -> Result<(), ApiError> {
         if games.is_empty() {
             return Ok(());
         }
-        store.imports().index(&games).await?;
+        store.imports.index(&games).await?;
     }
 }
 
@@ -52,7 +51,7 @@ fn completed(game: pb::ArchivedGame) -> Result<pb::GameSummary, Fault> {
 impl Archive {
     /// Until then an answer could leave games out, and a cursor would pass them for good.
     pub(crate) async fn require_indexed_imports(&self) -> Result<(), ApiError> {
-        if self.aside.imports().unindexed(1).await?.is_empty() {
+        if self.aside.imports.unindexed(1).await?.is_empty() {
             return Ok(());
         }
         Err(ApiError::new(Reason::TryAgain, "imported games are being indexed after an upgrade: try again"))

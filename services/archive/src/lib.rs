@@ -8,10 +8,13 @@ mod indexing;
 mod review;
 mod search;
 
+use std::sync::Arc;
+
 use qipan_auth::{Caller, Role};
+use qipan_db::Db;
 use qipan_platform::Platform;
 use qipan_server::{Holder, Reply, ReplyStream, Workers};
-use qipan_store::{Logs, Store};
+use qipan_store::{ArchiveStore, Entries, PlayerDirectory, ResultFeed};
 use qipan_table::{GameId, Seq};
 use qipan_wire::pb::archive_service_server::{ArchiveService, ArchiveServiceServer};
 use qipan_wire::{ApiError, Reason, field, log, pb};
@@ -25,24 +28,39 @@ const ASIDE_CONNECTIONS: u32 = 4;
 const FILE_WORKERS: usize = 2;
 const QUERY_WORKERS: usize = 4;
 
-pub fn start(platform: Platform) -> Routes {
-    indexing::start(&platform);
+/// What this service asks of the others' tables. Each is made for a pool, since long reads have pools of their own.
+#[derive(Clone, Copy)]
+pub struct Dependencies {
+    pub players: fn(&Db) -> Arc<dyn PlayerDirectory>,
+    pub results: fn(&Db) -> Arc<dyn ResultFeed>,
+}
+
+impl Dependencies {
+    pub fn store(self, db: &Db) -> ArchiveStore {
+        ArchiveStore::new(db, (self.players)(db), (self.results)(db))
+    }
+}
+
+pub fn start(platform: Platform, db: &Db, dependencies: Dependencies) -> Routes {
+    indexing::start(&platform, dependencies.store(db));
     let archive = Archive {
-        aside: platform.store.aside(ASIDE_CONNECTIONS),
+        store: dependencies.store(db),
+        aside: dependencies.store(&db.separate_pool(ASIDE_CONNECTIONS)),
         export_workers: Workers::new(EXPORT_WORKERS),
         file_workers: Workers::new(FILE_WORKERS),
         query_workers: Workers::new(QUERY_WORKERS),
         platform: platform.clone(),
     };
     let archive = ArchiveServiceServer::new(archive).max_decoding_message_size(import::MAX_REQUEST_BYTES);
-    Routes::new(archive).add_service(review::service(platform)).prepare()
+    Routes::new(archive).add_service(review::service(platform, db, dependencies)).prepare()
 }
 
 #[derive(Clone)]
 struct Archive {
     platform: Platform,
+    store: ArchiveStore,
     /// For searches and exports, so that a move never waits for one of their connections.
-    aside: Store,
+    aside: ArchiveStore,
     export_workers: Workers,
     /// For imports and downloads.
     file_workers: Workers,
@@ -56,8 +74,8 @@ fn identify<T>(platform: &Platform, request: &Request<T>) -> Result<(Caller, Hol
 
 impl Archive {
     async fn require_over(&self, game: GameId) -> Result<(), ApiError> {
-        let games = self.platform.store.games();
-        let Some(listing) = games.get(&[game]).await?.pop() else { return Err(games.absence(game).await) };
+        let games = &self.platform.log.games;
+        let Some(listing) = games.get(&[game]).await?.pop() else { return Err(self.platform.missing_game(game).await) };
         if !listing.summary.is_over() {
             return Err(ApiError::new(Reason::GameLive, "a game's log is secret until the game is over"));
         }
@@ -75,7 +93,7 @@ impl ArchiveService for Archive {
         let (game, this) = (field::id("game_id", &request.game_id)?, self.clone());
         self.require_over(game).await?;
         let next = move |after| {
-            let (workers, page) = (this.query_workers.clone(), page(this.aside.logs(), game, after));
+            let (workers, page) = (this.query_workers.clone(), page(this.aside.log.entries.clone(), game, after));
             async move { Ok(workers.hire(holder).await?.query(page).await?.0) }
         };
         self.platform.stream(caller, futures::stream::try_unfold(Seq(request.after_seq), next))
@@ -114,7 +132,11 @@ impl ArchiveService for Archive {
     }
 }
 
-async fn page(logs: Logs, game: GameId, after: Seq) -> Result<Option<(pb::StreamLogResponse, Seq)>, ApiError> {
+async fn page(
+    logs: Arc<dyn Entries>,
+    game: GameId,
+    after: Seq,
+) -> Result<Option<(pb::StreamLogResponse, Seq)>, ApiError> {
     let encoded = logs.encoded(game, after, ENTRIES_PER_MESSAGE).await?;
     let entries = encoded.iter().map(|bytes| log::parse(bytes)).collect::<Result<Vec<_>, _>>()?;
     // Sending an entry on would drop whatever of it this release does not know.

@@ -1,24 +1,25 @@
 //! Finished games at any ply, from any viewpoint.
 
+use qipan_db::Db;
 use qipan_platform::Platform;
 use qipan_review::{Review, ReviewError};
 use qipan_server::{Holder, Reply, ReplyStream, Shares, Workers};
-use qipan_store::Store;
-use qipan_table::{Event, Seq};
+use qipan_store::ArchiveStore;
+use qipan_table::Event;
 use qipan_wire::pb::review_service_server::{ReviewService, ReviewServiceServer};
 use qipan_wire::view::decode_viewpoint;
 use qipan_wire::{ApiError, field, pb};
 use tonic::{Request, Response};
 
-use crate::identify;
+use crate::{Dependencies, identify};
 
 const WORKERS: u32 = 2;
 /// A stream holds its whole game in memory until it has been read.
 const MAX_HELD_POSITIONS: usize = 200_000;
 
-pub(crate) fn service(platform: Platform) -> ReviewServiceServer<Reviews> {
+pub(crate) fn service(platform: Platform, db: &Db, dependencies: Dependencies) -> ReviewServiceServer<Reviews> {
     ReviewServiceServer::new(Reviews {
-        aside: platform.store.aside(WORKERS),
+        aside: dependencies.store(&db.separate_pool(WORKERS)),
         workers: Workers::new(WORKERS as usize),
         held_positions: Shares::default(),
         platform,
@@ -27,7 +28,7 @@ pub(crate) fn service(platform: Platform) -> ReviewServiceServer<Reviews> {
 
 pub(crate) struct Reviews {
     platform: Platform,
-    aside: Store,
+    aside: ArchiveStore,
     workers: Workers,
     held_positions: Shares,
 }
@@ -40,16 +41,16 @@ impl Reviews {
         game_id: &str,
         question: impl FnOnce(Review) -> Result<T, ApiError> + Send + 'static,
     ) -> Result<T, ApiError> {
-        let (game, games) = (field::id("game_id", game_id)?, self.platform.store.games());
-        let Some(listing) = games.get(&[game]).await?.pop() else { return Err(games.absence(game).await) };
+        let (game, games) = (field::id("game_id", game_id)?, &self.platform.log.games);
+        let Some(listing) = games.get(&[game]).await?.pop() else { return Err(self.platform.missing_game(game).await) };
         if !listing.summary.is_over() {
             return Err(ReviewError::Live.into());
         }
-        let (worker, logs) = (self.workers.hire(holder).await?, self.aside.logs());
-        let (entries, worker) = worker.query(async move { Ok(logs.entries(game, Seq::NONE).await?) }).await?;
+        let (worker, logs) = (self.workers.hire(holder).await?, self.aside.log.entries.clone());
+        let (entries, worker) = worker.query(async move { Ok(logs.all(game).await?) }).await?;
         let created = entries.first().and_then(|first| first.events.first());
         let is_imported = matches!(created, Some(Event::Created { charter, .. }) if charter.imported.is_some());
-        let imported = if is_imported { self.aside.archive().game(game).await? } else { None };
+        let imported = if is_imported { self.aside.archive.game(game).await? } else { None };
         let pb::ArchivedGame { summary, notes, .. } = imported.unwrap_or_default();
         let names = summary.into_iter().flat_map(|summary| summary.seats).map(|seat| seat.name).collect();
         let answer =

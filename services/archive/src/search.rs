@@ -35,7 +35,7 @@ fn parse_notation(text: &str) -> Result<XiangqiMoves, ApiError> {
 impl Archive {
     pub(crate) async fn search(&self, request: pb::SearchGamesRequest) -> Result<pb::SearchGamesResponse, ApiError> {
         let (filter, page) = (self.answerable(request.filter).await?, Page::parse(request.page_size, "")?);
-        let archive = self.aside.archive();
+        let archive = &self.aside.archive;
         let mut found = archive.search(&filter, parse_page_token(&request.page_token)?, page.limit()).await?;
         let has_more = found.len() > page.size as usize;
         found.truncate(page.size as usize);
@@ -50,7 +50,7 @@ impl Archive {
         request: pb::CountGamesRequest,
     ) -> Result<pb::CountGamesResponse, ApiError> {
         let limit = if caller.role >= Role::Analyst { MAX_COUNT } else { MAX_PLAYER_COUNT };
-        let count = self.aside.archive().count(&self.answerable(request.filter).await?, limit + 1).await?;
+        let count = self.aside.archive.count(&self.answerable(request.filter).await?, limit + 1).await?;
         Ok(pb::CountGamesResponse { count: count.min(limit.into()), more: count > limit.into() })
     }
 
@@ -61,7 +61,7 @@ impl Archive {
     ) -> Result<pb::DownloadGameResponse, ApiError> {
         let (id, notation) = (field::id("game_id", &request.game_id)?, parse_notation(&request.notation)?);
         let worker = self.file_workers.hire(holder).await?;
-        let Some(game) = self.platform.store.archive().game(id).await? else { return Err(self.absence(id).await?) };
+        let Some(game) = self.store.archive.game(id).await? else { return Err(self.absence(id).await?) };
         let write = move || {
             let terms = game.summary.as_ref().and_then(|summary| summary.terms.as_ref());
             let rules = registry::find(terms.map_or("", |terms| &terms.game))?;

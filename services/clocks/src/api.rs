@@ -17,8 +17,8 @@ pub(crate) struct Clocks(pub(crate) Platform);
 impl ClockService for Clocks {
     async fn get_clocks(&self, request: Request<pb::GetClocksRequest>) -> Reply<pb::GetClocksResponse> {
         let player = self.0.caller(&request)?.player;
-        let (game, games) = (field::id("game_id", &request.get_ref().game_id)?, self.0.store.games());
-        let Some(clocks) = games.clocks(game).await? else { return Err(games.absence(game).await.into()) };
+        let (game, games) = (field::id("game_id", &request.get_ref().game_id)?, &self.0.log.games);
+        let Some(clocks) = games.clocks(game).await? else { return Err(self.0.missing_game(game).await.into()) };
         if !clocks.is_watchable && !clocks.players.contains(&player) {
             return Err(ApiError::from(Refusal::NoSpectators).into());
         }

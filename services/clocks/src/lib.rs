@@ -6,11 +6,14 @@ mod scheduler;
 mod timer_queue;
 mod timers;
 
+use std::sync::Arc;
+
 use qipan_platform::Platform;
+use qipan_store::PresenceReader;
 use qipan_wire::pb::clock_service_server::ClockServiceServer;
 use tonic::service::Routes;
 
-pub async fn start(platform: Platform) -> Routes {
-    scheduler::start(&platform).await;
+pub async fn start(platform: Platform, presence: Arc<dyn PresenceReader>) -> Routes {
+    scheduler::start(&platform, presence).await;
     Routes::new(ClockServiceServer::new(api::Clocks(platform))).prepare()
 }

@@ -10,7 +10,7 @@ use qipan_bus::{Subscription, topics};
 use qipan_games::Millis;
 use qipan_platform::Platform;
 use qipan_server::{QUICK_HEARTBEAT, metrics, trace};
-use qipan_store::{LeaseId, StoreError};
+use qipan_store::{LeaseId, PresenceReader, StoreError};
 use qipan_table::{GameId, Uptime};
 use qipan_wire::ApiError;
 use qipan_wire::bus::{commit_summary, decode_ids, encode_ids};
@@ -35,6 +35,7 @@ const LONG_OUTAGE: Millis = Millis::seconds(5);
 
 struct Scheduler {
     platform: Platform,
+    presence: Arc<dyn PresenceReader>,
     timers: Mutex<Timers>,
     /// Starts a sweep after a bus message may have been lost.
     sweep_now: Notify,
@@ -49,17 +50,19 @@ struct SweepTriggers {
     leases: Vec<LeaseId>,
 }
 
-pub(crate) async fn start(platform: &Platform) {
-    let (commits, presence) = (platform.subscribe(topics::COMMITS).await, platform.subscribe(topics::PRESENCE).await);
+pub(crate) async fn start(platform: &Platform, presence: Arc<dyn PresenceReader>) {
+    let (commits, presence_changes) =
+        (platform.subscribe(topics::COMMITS).await, platform.subscribe(topics::PRESENCE).await);
     let scheduler = Scheduler {
         platform: platform.clone(),
+        presence,
         timers: Mutex::default(),
         sweep_now: Notify::new(),
         credited_ms: 0.into(),
     };
     let scheduler = Arc::new(scheduler);
     let lifecycle = &platform.lifecycle;
-    lifecycle.spawn("listener", Arc::clone(&scheduler).listen(commits, presence));
+    lifecycle.spawn("listener", Arc::clone(&scheduler).listen(commits, presence_changes));
     lifecycle.spawn("sweeper", Arc::clone(&scheduler).run_sweeps());
     let this = Arc::clone(&scheduler);
     lifecycle.every("announce deadlines", TICK, move || Arc::clone(&this).announce_deadlines());
@@ -119,9 +122,9 @@ impl Scheduler {
 
     /// `next` holds the time of the next routine sweep, and the triggers as the last sweep found them.
     async fn sweep_if_due(&self, next: &mut Option<(Instant, SweepTriggers)>) -> Result<(), StoreError> {
-        let Platform { store, clock, .. } = &self.platform;
-        let outages = store.heartbeats().pulse().await?.outages;
-        let found = SweepTriggers { outages, leases: store.presence().leases(clock.now()).await? };
+        let Platform { log, clock, .. } = &self.platform;
+        let outages = log.heartbeats.pulse().await?.outages;
+        let found = SweepTriggers { outages, leases: self.presence.leases(clock.now()).await? };
         if next.as_ref().is_none_or(|(until, before)| Instant::now() >= *until || found != *before) {
             let live = self.sweep().await?;
             *next = Some((Instant::now() + SWEEP_INTERVAL_PER_GAME * live as u32, found));
@@ -131,11 +134,11 @@ impl Scheduler {
 
     /// Reads every live game's head, which recovers from a restart or a lost message. Returns the number of games.
     async fn sweep(&self) -> Result<usize, StoreError> {
-        let Platform { store, clock, .. } = &self.platform;
+        let Platform { log, clock, .. } = &self.platform;
         self.timers.lock().begin_sweep();
         let (mut before, mut live) = (Some(Uuid::max()), 0);
         while let Some(id) = before {
-            let page = store.games().live(id, GAMES_AT_ONCE as u32).await?;
+            let page = log.games.live(id, GAMES_AT_ONCE as u32).await?;
             live += page.len();
             before = page.get(GAMES_AT_ONCE - 1).map(|last| last.id.0);
             let (mut timers, now) = (self.timers.lock(), clock.now());
@@ -144,7 +147,7 @@ impl Scheduler {
         self.timers.lock().end_sweep(clock.now());
         metrics().live_games(live);
 
-        let uptime = Uptime::new(store.heartbeats().outages().await?, clock.now());
+        let uptime = Uptime::new(log.heartbeats.outages().await?, clock.now());
         if let Some(outage) = uptime.last_outage_of(LONG_OUTAGE)
             && self.credited_ms.swap(outage.to.0, Ordering::Relaxed) != outage.to.0
         {
@@ -164,7 +167,7 @@ impl Scheduler {
     async fn report_deadlines(self: Arc<Self>) -> Result<(), StoreError> {
         let now = self.platform.clock.now();
         if self.timers.lock().has_deadline_due(now) {
-            let confirmed = self.platform.store.heartbeats().pulse().await?.confirmed;
+            let confirmed = self.platform.log.heartbeats.pulse().await?.confirmed;
             let overdue = self.timers.lock().take_overdue(confirmed, now);
             self.request_adjudication(&overdue).await;
         }
@@ -185,7 +188,7 @@ impl Scheduler {
             if games.is_empty() {
                 break;
             }
-            let present = self.platform.store.presence().present(&games, now).await?;
+            let present = self.presence.present(&games, now).await?;
             let mut timers = self.timers.lock();
             let is_behind =
                 |game: &GameId| timers.is_behind(*game, present.get(game).copied().unwrap_or_default(), now);

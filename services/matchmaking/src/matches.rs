@@ -5,22 +5,28 @@ use std::time::Duration;
 
 use qipan_bus::topics;
 use qipan_games::Millis;
-use qipan_platform::{Platform, contain};
+use qipan_platform::contain;
 use qipan_server::trace;
 use qipan_store::{Match, Restart, StoreError};
 use qipan_table::PlayerId;
 use qipan_wire::{ApiError, Reason, field, internal};
 
+use crate::Context;
+
 const SWEEP: Duration = Duration::from_millis(500);
 const STALE: Millis = Millis::seconds(1);
 const AT_ONCE: u32 = 500;
 
-pub(crate) async fn start(platform: &Platform) {
-    let this = platform.clone();
-    platform.lifecycle.every("matches", SWEEP, move || sweep(this.clone()));
-    platform.measure_backlog("matches", |backlogs| async move { backlogs.matches().await });
-    let (this, mut restarts) = (platform.clone(), platform.subscribe(topics::RESTARTS).await);
-    platform.lifecycle.spawn("restarts", async move {
+pub(crate) async fn start(context: &Context) {
+    let this = context.clone();
+    context.lifecycle.every("matches", SWEEP, move || sweep(this.clone()));
+    let matches = context.store.matches.clone();
+    context.measure_backlog("matches", move || {
+        let matches = matches.clone();
+        async move { matches.oldest().await }
+    });
+    let (this, mut restarts) = (context.clone(), context.subscribe(topics::RESTARTS).await);
+    context.lifecycle.spawn("restarts", async move {
         loop {
             restarts.next().await;
             if let Err(error) = arrange_restarts(&this).await {
@@ -50,34 +56,34 @@ pub(crate) fn require_players(name: &str, ids: &[PlayerId], available: &HashSet<
 }
 
 /// Call once the match is in the outbox.
-pub(crate) async fn send(platform: &Platform, made: Match) {
+pub(crate) async fn send(context: &Context, made: Match) {
     let traceparent = trace::traceparent(&tracing::Span::current());
     let message = internal::Match { game_id: made.game.0.into(), charter: Some(made.charter), traceparent };
-    platform.bus.notify(topics::MATCHES, &message).await;
+    context.bus.notify(topics::MATCHES, &message).await;
 }
 
-async fn sweep(platform: Platform) -> Result<(), ApiError> {
-    let now = platform.clock.now();
-    for made in platform.store.matches().claim(now - STALE, now, AT_ONCE).await? {
-        send(&platform, made).await;
+async fn sweep(context: Context) -> Result<(), ApiError> {
+    let now = context.clock.now();
+    for made in context.store.matches.claim(now - STALE, now, AT_ONCE).await? {
+        send(&context, made).await;
     }
-    arrange_restarts(&platform).await
+    arrange_restarts(&context).await
 }
 
 /// Tries every restart, and returns the last failure.
-async fn arrange_restarts(platform: &Platform) -> Result<(), ApiError> {
+async fn arrange_restarts(context: &Context) -> Result<(), ApiError> {
     let mut result = Ok(());
-    for restart in platform.store.matches().restarts(AT_ONCE).await? {
-        result = contain(restart.game, arrange(platform, restart)).await.and(result);
+    for restart in context.store.matches.restarts(AT_ONCE).await? {
+        result = contain(restart.game, arrange(context, restart)).await.and(result);
     }
     result
 }
 
-async fn arrange(platform: &Platform, Restart { game, next }: Restart) -> Result<(), StoreError> {
-    let charter = platform.store.logs().charter(game).await?.ok_or(qipan_table::CorruptLog("it is empty"))?;
+async fn arrange(context: &Context, Restart { game, next }: Restart) -> Result<(), StoreError> {
+    let charter = context.log.entries.charter(game).await?.ok_or(qipan_table::CorruptLog("it is empty"))?;
     let made = Match::new(next, &charter.rematch(game));
-    if platform.store.matches().arrange_restart(&made, platform.clock.now()).await? {
-        send(platform, made).await;
+    if context.store.matches.arrange_restart(&made, context.clock.now()).await? {
+        send(context, made).await;
     }
     Ok(())
 }

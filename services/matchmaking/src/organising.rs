@@ -5,7 +5,6 @@ use std::time::Duration;
 use prost::Message;
 use qipan_auth::Role;
 use qipan_games::{Millis, registry};
-use qipan_platform::Platform;
 use qipan_server::Reply;
 use qipan_store::{MAX_LIVE_GAMES_PAIRED, Match, Round, Suspension};
 use qipan_table::{Charter, GameId, Grounds, PlayerId, Refusal};
@@ -14,26 +13,27 @@ use qipan_wire::{ApiError, field, pb, terms};
 use sha2::{Digest, Sha256};
 use tonic::{Request, Response};
 
+use crate::Context;
 use crate::matches;
 
 const MAX_PAIRINGS: usize = 500;
 const ROUND_MEMORY: Millis = Millis::days(30);
 const FORGET_CHECK: Duration = Duration::from_secs(3600);
 
-pub(crate) struct Organising(Platform);
+pub(crate) struct Organising(Context);
 
 impl Organising {
-    pub(crate) fn start(platform: &Platform) -> Self {
-        let this = platform.clone();
-        platform.lifecycle.every("old rounds", FORGET_CHECK, move || {
-            let (rounds, cutoff) = (this.store.rounds(), this.clock.now() - ROUND_MEMORY);
+    pub(crate) fn start(context: &Context) -> Self {
+        let this = context.clone();
+        context.lifecycle.every("old rounds", FORGET_CHECK, move || {
+            let (rounds, cutoff) = (this.store.rounds.clone(), this.clock.now() - ROUND_MEMORY);
             async move { rounds.forget(cutoff).await }
         });
-        Self(platform.clone())
+        Self(context.clone())
     }
 
     async fn pair(&self, organiser: PlayerId, request: &pb::PairPlayersRequest) -> Result<Vec<GameId>, ApiError> {
-        let Platform { store, clock, .. } = &self.0;
+        let (store, clock) = (&self.0.store, &self.0.clock);
         let id = field::request_id(&request.request_id)?.ok_or_else(|| ApiError::field("request_id", "is required"))?;
         let terms = terms::decode(request.terms.as_ref().ok_or_else(|| ApiError::field("terms", "is required"))?)?;
         let (seats, game) = (terms.check()?, terms.game.id);
@@ -56,7 +56,7 @@ impl Organising {
             return Ok(games);
         }
         self.check_players(&made).await?;
-        if store.rounds().add(&round, game, &made, clock.now()).await? {
+        if store.rounds.add(&round, game, &made, clock.now()).await? {
             let games = made.iter().map(|one| one.game).collect();
             for one in made {
                 matches::send(&self.0, one).await;
@@ -66,14 +66,14 @@ impl Organising {
         if let Some(games) = self.first_attempt(&round).await? {
             return Ok(games);
         }
-        store.suspensions().check(game).await?;
+        store.suspensions.check(game).await?;
         Err(ApiError::try_again("a game was resumed while a round was made"))
     }
 
     async fn check_players(&self, made: &[Match]) -> Result<(), ApiError> {
         let everyone: Vec<_> = made.iter().flat_map(|one| one.players.iter().copied()).collect();
-        let available = self.0.store.players().available(&everyone, self.0.clock.now()).await?;
-        let mut live = self.0.store.games().live_games(&everyone).await?;
+        let available = self.0.players.available(&everyone, self.0.clock.now()).await?;
+        let mut live = self.0.store.admission.live_games(&everyone).await?;
         for (index, Match { game, players, .. }) in made.iter().enumerate() {
             matches::require_players(&format!("pairings[{index}]"), players, &available)?;
             live.add(game.0, players, MAX_LIVE_GAMES_PAIRED).map_err(|limit| in_pairing(index, limit))?;
@@ -82,7 +82,7 @@ impl Organising {
     }
 
     async fn first_attempt(&self, round: &Round) -> Result<Option<Vec<GameId>>, ApiError> {
-        match self.0.store.rounds().get(round.organiser, &round.request).await? {
+        match self.0.store.rounds.get(round.organiser, &round.request).await? {
             Some((digest, _)) if digest != round.digest => Err(Refusal::RequestIdReused.into()),
             first => Ok(first.map(|(_, games)| games)),
         }
@@ -99,7 +99,7 @@ impl PairingService for Organising {
     async fn suspend_game(&self, request: Request<pb::SuspendGameRequest>) -> Reply<pb::SuspendGameResponse> {
         let (operator, request) = (self.0.caller(&request)?.require(Role::Operator)?.player, request.into_inner());
         let (game, reason) = (game_id(&request.game)?, reason(&request.reason)?);
-        let since = self.0.store.suspensions().suspend(game, reason, operator, self.0.clock.now()).await?;
+        let since = self.0.store.suspensions.suspend(game, reason, operator, self.0.clock.now()).await?;
         tracing::info!(game, %operator, "new games are stopped");
         let suspension = Suspension { game: game.to_owned(), reason: reason.to_owned(), since };
         Ok(Response::new(pb::SuspendGameResponse { suspension: Some(encode(suspension)) }))
@@ -108,13 +108,13 @@ impl PairingService for Organising {
     async fn resume_game(&self, request: Request<pb::ResumeGameRequest>) -> Reply<pb::ResumeGameResponse> {
         let operator = self.0.caller(&request)?.require(Role::Operator)?.player;
         let game = game_id(&request.get_ref().game)?;
-        self.0.store.suspensions().resume(game).await?;
+        self.0.store.suspensions.resume(game).await?;
         tracing::info!(game, %operator, "new games are allowed");
         Ok(Response::new(pb::ResumeGameResponse {}))
     }
 
     async fn list_suspensions(&self, _: Request<pb::ListSuspensionsRequest>) -> Reply<pb::ListSuspensionsResponse> {
-        let suspensions = self.0.store.suspensions().all().await?.into_iter().map(encode).collect();
+        let suspensions = self.0.store.suspensions.all().await?.into_iter().map(encode).collect();
         Ok(Response::new(pb::ListSuspensionsResponse { suspensions }))
     }
 }

@@ -8,15 +8,16 @@ use futures::Stream;
 use parking_lot::Mutex;
 use qipan_bus::Topic;
 use qipan_games::Millis;
-use qipan_platform::Platform;
 use qipan_server::STREAM_HEARTBEAT;
-use qipan_store::{Store, StoreError};
+use qipan_store::{MatchmakingStore, StoreError};
 use qipan_table::{PlayerId, Timestamp};
 use qipan_wire::ApiError;
 use qipan_wire::bus::{decode_ids, encode_ids};
 use qipan_wire::internal::Ids;
 use tokio::sync::{Notify, watch};
 use uuid::Uuid;
+
+use crate::Context;
 
 const SHORTEST_LIFE: Millis = Millis::seconds(2);
 const LONGEST_UNTOUCHED: Millis = Millis::minutes(1);
@@ -44,10 +45,10 @@ pub(crate) trait Awaited: Clone + Send + Sync + 'static {
     fn life(&self) -> Millis;
     fn touched_at(&self) -> Timestamp;
 
-    fn read(store: &Store, ids: &[Uuid]) -> impl Future<Output = Stored<Vec<Self>>> + Send;
-    fn touch(store: &Store, ids: &[Uuid], now: Timestamp) -> impl Future<Output = Stored<()>> + Send;
+    fn read(store: &MatchmakingStore, ids: &[Uuid]) -> impl Future<Output = Stored<Vec<Self>>> + Send;
+    fn touch(store: &MatchmakingStore, ids: &[Uuid], now: Timestamp) -> impl Future<Output = Stored<()>> + Send;
     /// Deletes up to [`BATCH`] that ended before `cutoff`, and returns how many.
-    fn forget(store: &Store, cutoff: Timestamp) -> impl Future<Output = Stored<u64>> + Send;
+    fn forget(store: &MatchmakingStore, cutoff: Timestamp) -> impl Future<Output = Stored<u64>> + Send;
 }
 
 /// The life that a request's `life_ms` asks for.
@@ -60,10 +61,10 @@ pub(crate) fn life(asked_ms: u32, default: Millis, longest: Millis) -> Result<Mi
 }
 
 /// Tells the watchers on every replica. Call it once the change is committed.
-pub(crate) async fn announce<T: Awaited>(platform: &Platform, ids: impl IntoIterator<Item = Uuid>) {
+pub(crate) async fn announce<T: Awaited>(context: &Context, ids: impl IntoIterator<Item = Uuid>) {
     let ids = encode_ids(ids);
     if !ids.ids.is_empty() {
-        platform.bus.notify(T::TOPIC, &ids).await;
+        context.bus.notify(T::TOPIC, &ids).await;
     }
 }
 
@@ -85,25 +86,25 @@ impl<T: Awaited> Entry<T> {
 
 /// All that is watched on this replica. It is read and touched in batches, never for each watcher.
 pub(crate) struct Watchlist<T> {
-    platform: Platform,
+    context: Context,
     entries: Mutex<HashMap<Uuid, Entry<T>>>,
     stale: Mutex<Vec<Uuid>>,
     has_stale: Notify,
 }
 
 impl<T: Awaited> Watchlist<T> {
-    pub(crate) async fn start(platform: &Platform) -> Arc<Self> {
+    pub(crate) async fn start(context: &Context) -> Arc<Self> {
         let (entries, stale, has_stale) = Default::default();
-        let list = Arc::new(Self { platform: platform.clone(), entries, stale, has_stale });
-        let (this, mut changes) = (Arc::clone(&list), platform.subscribe(T::TOPIC).await);
-        platform.lifecycle.spawn("watched changes", async move {
+        let list = Arc::new(Self { context: context.clone(), entries, stale, has_stale });
+        let (this, mut changes) = (Arc::clone(&list), context.subscribe(T::TOPIC).await);
+        context.lifecycle.spawn("watched changes", async move {
             loop {
                 // The poll covers a gap.
                 changes.next().await.read(|ids| decode_ids(&ids).map(|ids| this.mark_stale(ids)));
             }
         });
         let this = Arc::clone(&list);
-        platform.lifecycle.spawn("watched reads", async move {
+        context.lifecycle.spawn("watched reads", async move {
             loop {
                 this.has_stale.notified().await;
                 let stale = std::mem::take(&mut *this.stale.lock());
@@ -113,11 +114,11 @@ impl<T: Awaited> Watchlist<T> {
             }
         });
         let this = Arc::clone(&list);
-        platform.lifecycle.every("watched poll", POLL, move || Arc::clone(&this).poll());
+        context.lifecycle.every("watched poll", POLL, move || Arc::clone(&this).poll());
         let this = Arc::clone(&list);
-        platform.lifecycle.every("watched touches", TOUCH_CHECK, move || Arc::clone(&this).touch());
+        context.lifecycle.every("watched touches", TOUCH_CHECK, move || Arc::clone(&this).touch());
         let this = Arc::clone(&list);
-        platform.lifecycle.every("forgetting", FORGET_CHECK, move || Arc::clone(&this).forget());
+        context.lifecycle.every("forgetting", FORGET_CHECK, move || Arc::clone(&this).forget());
         list
     }
 
@@ -164,7 +165,7 @@ impl<T: Awaited> Watchlist<T> {
 
     async fn refresh(&self, ids: &[Uuid]) -> Stored<()> {
         for ids in ids.chunks(BATCH as usize) {
-            let found = T::read(&self.platform.store, ids).await?;
+            let found = T::read(&self.context.store, ids).await?;
             let mut found: HashMap<_, _> = found.into_iter().map(|item| (item.id(), Some(item))).collect();
             let mut entries = self.entries.lock();
             for id in ids {
@@ -188,14 +189,14 @@ impl<T: Awaited> Watchlist<T> {
     }
 
     async fn touch(self: Arc<Self>) -> Stored<()> {
-        let (now, mut due) = (self.platform.clock.now(), Vec::new());
+        let (now, mut due) = (self.context.clock.now(), Vec::new());
         self.entries.lock().retain(|id, entry| {
             entry.watchers.retain(|watcher| watcher.strong_count() > 0);
             due.extend(entry.needs_touch(now).then_some(*id));
             !entry.watchers.is_empty()
         });
         for ids in due.chunks(BATCH as usize) {
-            T::touch(&self.platform.store, ids, now).await?;
+            T::touch(&self.context.store, ids, now).await?;
             let mut entries = self.entries.lock();
             for id in ids {
                 entries.entry(*id).and_modify(|entry| entry.touched_at = now);
@@ -205,8 +206,8 @@ impl<T: Awaited> Watchlist<T> {
     }
 
     async fn forget(self: Arc<Self>) -> Stored<()> {
-        let cutoff = self.platform.clock.now() - KEPT_AFTER_END;
-        while T::forget(&self.platform.store, cutoff).await? == u64::from(BATCH) {}
+        let cutoff = self.context.clock.now() - KEPT_AFTER_END;
+        while T::forget(&self.context.store, cutoff).await? == u64::from(BATCH) {}
         Ok(())
     }
 }

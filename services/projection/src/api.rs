@@ -44,7 +44,7 @@ impl ViewService for Views {
         let request = request.into_inner();
         let (game, page) = (field::game_filter(&request.game)?, Page::parse(request.page_size, &request.page_token)?);
         let mut games =
-            self.0.platform.store.games().watchable(game.map(|game| game.id), page.before, page.limit()).await?;
+            self.0.platform.log.games.watchable(game.map(|game| game.id), page.before, page.limit()).await?;
         let next_page_token = page.cut(&mut games, |game| game.id.0);
         Ok(Response::new(pb::ListLiveGamesResponse {
             games: games.iter().map(Listing::encode).collect(),

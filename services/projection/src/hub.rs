@@ -9,7 +9,7 @@ use parking_lot::MutexGuard;
 use qipan_bus::{Subscription, topics};
 use qipan_platform::{Platform, SHORT_ENTRY_BYTES, contain};
 use qipan_server::{STREAM_HEARTBEAT, metrics, trace};
-use qipan_store::{Since, StoreError};
+use qipan_store::{PresenceWriter, Since, StoreError};
 use qipan_table::{Audience, GameId, Head, PlayerId, Seq, Table, Timestamp};
 use qipan_wire::bus::commit_summary;
 use qipan_wire::internal::{Commit, Commits};
@@ -42,12 +42,12 @@ pub(crate) struct GameHandle {
 }
 
 impl Hub {
-    pub(crate) async fn start(platform: &Platform) -> Arc<Self> {
+    pub(crate) async fn start(platform: &Platform, presence: Arc<dyn PresenceWriter>) -> Arc<Self> {
         // Subscribes before any game is loaded, so that no entry falls between a load and the bus.
         let commits = platform.subscribe(topics::COMMITS).await;
         let hub = Arc::new(Self {
             platform: platform.clone(),
-            presence: PresenceTracker::start(platform),
+            presence: PresenceTracker::start(platform, presence),
             subscribers: Subscribers::default(),
             slots: Slots::new(),
             reconcile_now: Notify::new(),
@@ -121,7 +121,7 @@ impl Hub {
         let request = slot.syncs_requested.fetch_add(1, Ordering::SeqCst) + 1;
         let lock = tokio::time::timeout(SYNC_WAIT_LIMIT, slot.syncs_done.lock()).await;
         let was_pending = slot.is_catch_up_pending.swap(false, Ordering::SeqCst);
-        let mut done = lock.map_err(|_| StoreError::TimedOut)?;
+        let mut done = lock.map_err(|_| StoreError::timed_out())?;
         if *done < request || was_pending {
             let requested = slot.syncs_requested.load(Ordering::SeqCst);
             self.read_log(slot, caller).await.inspect_err(|error| {
@@ -183,7 +183,7 @@ impl GameHandle {
             if let Some(table) = self.game().table() {
                 return Ok(table.clone());
             }
-            let absence = self.hub.platform.store.games().absence(self.id()).await;
+            let absence = self.hub.platform.missing_game(self.id()).await;
             if absence.reason != Reason::GameStarting || polls == MAX_START_POLLS {
                 return Err(absence);
             }

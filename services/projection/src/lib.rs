@@ -14,12 +14,12 @@ mod watch;
 use std::sync::Arc;
 
 use qipan_platform::Platform;
-use qipan_store::Vital;
+use qipan_store::{PresenceWriter, Vital};
 use qipan_wire::pb::view_service_server::ViewServiceServer;
 use tonic::service::Routes;
 
-pub async fn start(platform: Platform) -> Routes {
-    let hub = hub::Hub::start(&platform).await;
+pub async fn start(platform: Platform, presence: Arc<dyn PresenceWriter>) -> Routes {
+    let hub = hub::Hub::start(&platform, presence).await;
     platform.lifecycle.spawn("reconciler", reconciler::run(Arc::clone(&hub)));
     platform.beat_as(Vital::Projection);
     Routes::new(ViewServiceServer::new(api::Views(hub))).prepare()

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use qipan_bus::topics;
 use qipan_games::{BySeat, Millis, Seat, SeatSet};
 use qipan_platform::Platform;
-use qipan_store::{LeaseId, StoreError};
+use qipan_store::{LeaseId, PresenceWriter, StoreError};
 use qipan_table::{GameId, Timestamp};
 use qipan_wire::bus::encode_ids;
 
@@ -62,10 +62,12 @@ impl State {
 }
 
 impl PresenceTracker {
-    pub(crate) fn start(platform: &Platform) -> Arc<Self> {
+    pub(crate) fn start(platform: &Platform, store: Arc<dyn PresenceWriter>) -> Arc<Self> {
         let tracker = Arc::new(Self::default());
         let (this, cloned) = (Arc::clone(&tracker), platform.clone());
-        platform.lifecycle.every("presence", FLUSH_INTERVAL, move || Arc::clone(&this).flush(cloned.clone()));
+        platform
+            .lifecycle
+            .every("presence", FLUSH_INTERVAL, move || Arc::clone(&this).flush(cloned.clone(), Arc::clone(&store)));
         tracker
     }
 
@@ -74,32 +76,32 @@ impl PresenceTracker {
         PresenceGuard { tracker: Arc::clone(self), game, seats }
     }
 
-    async fn flush(self: Arc<Self>, platform: Platform) -> Result<(), StoreError> {
+    async fn flush(self: Arc<Self>, platform: Platform, store: Arc<dyn PresenceWriter>) -> Result<(), StoreError> {
         // Streams that end in a drain are not players leaving. The lease keeps them present while they reconnect.
         if platform.lifecycle.is_draining() {
             return Ok(());
         }
         // After a failure nothing is known of what is stored, so a new lease starts from scratch.
-        self.write(&platform).await.inspect_err(|_| self.0.lock().lease = None)
+        self.write(&platform, &*store).await.inspect_err(|_| self.0.lock().lease = None)
     }
 
-    async fn write(&self, platform: &Platform) -> Result<(), StoreError> {
-        let lease = self.lease(platform).await?;
+    async fn write(&self, platform: &Platform, store: &dyn PresenceWriter) -> Result<(), StoreError> {
+        let lease = self.lease(platform, store).await?;
         let changes = self.0.lock().take_dirty();
         if !changes.is_empty() {
-            platform.store.presence().set(lease, &changes).await?;
+            store.set(lease, &changes).await?;
             platform.bus.notify(topics::PRESENCE, &encode_ids(changes.iter().map(|(game, _)| game.0))).await;
         }
         Ok(())
     }
 
-    async fn lease(&self, platform: &Platform) -> Result<LeaseId, StoreError> {
-        let (presence, now, held) = (platform.store.presence(), platform.clock.now(), self.0.lock().lease);
+    async fn lease(&self, platform: &Platform, store: &dyn PresenceWriter) -> Result<LeaseId, StoreError> {
+        let (now, held) = (platform.clock.now(), self.0.lock().lease);
         let lease = match held {
             Some((lease, renewed)) if now.since(renewed) < RENEWAL_INTERVAL => return Ok(lease),
-            Some((lease, _)) if presence.renew(lease, now).await? => lease,
+            Some((lease, _)) if store.renew(lease, now).await? => lease,
             _ => {
-                let lease = presence.lease(now).await?;
+                let lease = store.lease(now).await?;
                 let mut state = self.0.lock();
                 state.dirty = state.streams.keys().copied().collect();
                 lease

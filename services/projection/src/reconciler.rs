@@ -67,7 +67,7 @@ async fn reconcile(hub: &Hub, slots: &[Arc<Slot>]) -> Result<bool, StoreError> {
     for slots in slots.chunks(HEADS_AT_ONCE) {
         let (ids, before): (Vec<_>, Vec<_>) = slots.iter().map(|slot| (slot.id, slot.game.lock().head())).unzip();
         let long_ago = hub.platform.clock.now() - LOST_AFTER;
-        let stored = hub.platform.store.games().get(&ids).await?;
+        let stored = hub.platform.log.games.get(&ids).await?;
         let stored: HashMap<_, _> = stored.into_iter().map(|game| (game.id, game.summary.head)).collect();
         let mut catch_ups = Vec::new();
         for (slot, before) in slots.iter().zip(before) {

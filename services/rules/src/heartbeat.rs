@@ -21,7 +21,7 @@ impl HeartbeatService for Heartbeat {
                 ApiError::new(Reason::TokenInvalid, "the gateway and rules have different token secrets").into()
             );
         }
-        self.platform.store.heartbeats().beat(Vital::Gateway, self.platform.clock.now()).await?;
+        self.platform.log.heartbeats.beat(Vital::Gateway, self.platform.clock.now()).await?;
         Ok(Response::new(RecordGatewayResponse { deadline_near: self.pace.is_quick() }))
     }
 }

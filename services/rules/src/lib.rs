@@ -21,7 +21,7 @@ use std::time::Duration;
 
 use qipan_platform::Platform;
 use qipan_server::Unbundler;
-use qipan_store::Vital;
+use qipan_store::{CooldownReader, GameAdmission, PresenceReader, RevocationFeed, Vital};
 use qipan_wire::internal::bundle_service_server::BundleServiceServer;
 use qipan_wire::internal::heartbeat_service_server::HeartbeatServiceServer;
 use qipan_wire::pb::catalogue_service_server::CatalogueServiceServer;
@@ -31,15 +31,24 @@ use tonic::service::Routes;
 
 const PARTITION_CHECK: Duration = Duration::from_secs(600);
 
-pub async fn start(platform: Platform) -> Routes {
-    let store = platform.store.clone();
+/// What this service asks of the others' tables.
+#[derive(Clone)]
+pub struct Dependencies {
+    pub presence: Arc<dyn PresenceReader>,
+    pub admission: Arc<dyn GameAdmission>,
+    pub cooldowns: Arc<dyn CooldownReader>,
+    pub revocations: Arc<dyn RevocationFeed>,
+}
+
+pub async fn start(platform: Platform, dependencies: Dependencies) -> Routes {
+    let entries = Arc::clone(&platform.log.entries);
     platform.lifecycle.every("log partitions", PARTITION_CHECK, move || {
-        let appender = store.appender();
-        async move { appender.add_partitions().await }
+        let entries = Arc::clone(&entries);
+        async move { entries.add_partitions().await }
     });
-    let referee = Arc::new(referee::Referee::start(&platform).await);
+    let referee = Arc::new(referee::Referee::start(&platform, &dependencies).await);
     inbox::start(&platform, &referee).await;
-    removals::start(&platform, &referee).await;
+    removals::start(&platform, &referee, dependencies.revocations).await;
     let pace = platform.beat_as(Vital::Rules);
     let play = PlayServiceServer::new(play::Play { platform: platform.clone(), referee: Arc::clone(&referee) });
     Routes::new(play.clone())

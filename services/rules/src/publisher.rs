@@ -45,7 +45,11 @@ impl Publisher {
         let relay = Relay { platform: platform.clone(), acknowledged: Arc::default() };
         platform.lifecycle.spawn("publisher", relay.clone().run(queue));
         platform.lifecycle.every("outbox", SWEEP, move || relay.clone().sweep());
-        platform.measure_backlog("commits", |backlogs| async move { backlogs.commits().await });
+        let outbox = Arc::clone(&platform.log.outbox);
+        platform.measure_backlog("commits", move || {
+            let outbox = outbox.clone();
+            async move { outbox.oldest().await }
+        });
         Self(sender)
     }
 
@@ -115,7 +119,7 @@ impl Relay {
 
     /// Clears what has been acknowledged, and republishes the present heads of the games in stale entries.
     async fn sweep(self) -> Result<(), SweepError> {
-        let outbox = self.platform.store.outbox();
+        let outbox = &self.platform.log.outbox;
         let acknowledged = std::mem::take(&mut *self.acknowledged.lock());
         if !acknowledged.is_empty() {
             outbox.clear(&acknowledged).await?;
@@ -132,7 +136,7 @@ impl Relay {
             let mut games = games.concat();
             games.sort_unstable();
             games.dedup();
-            let heads = self.platform.store.games().get(&games).await?;
+            let heads = self.platform.log.games.get(&games).await?;
             let news = messages(heads.into_iter().map(Listing::into_commit).collect());
             futures::future::try_join_all(self.publish(news.collect()).await?).await?;
             outbox.clear(&ids).await?;

@@ -7,7 +7,7 @@ use futures::StreamExt;
 use qipan_games::{SeatSet, Seed};
 use qipan_platform::{Platform, contain};
 use qipan_server::metrics;
-use qipan_store::Append;
+use qipan_store::{Append, PresenceReader};
 use qipan_table::{
     Adjudication, Bot, Charter, Command, Correction, CorruptLog, Decision, Event, GameId, Head, PlayerId, Seq, Step,
     Table, Timestamp, Uptime,
@@ -15,6 +15,7 @@ use qipan_table::{
 use qipan_wire::{ApiError, Reason};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
+use crate::Dependencies;
 use crate::keyed_lock::KeyedLock;
 use crate::restarts::{self, Restarts};
 use crate::tables::Tables;
@@ -37,10 +38,11 @@ pub(crate) struct Referee {
     /// the key, nobody can hold up another's move.
     requests: KeyedLock<(GameId, PlayerId)>,
     restarts: Restarts,
+    presence: Arc<dyn PresenceReader>,
 }
 
 impl Referee {
-    pub(crate) async fn start(platform: &Platform) -> Self {
+    pub(crate) async fn start(platform: &Platform, dependencies: &Dependencies) -> Self {
         Self {
             platform: platform.clone(),
             tables: Tables::start(platform).await,
@@ -48,7 +50,8 @@ impl Referee {
             writer: Writer::start(platform),
             commands: Semaphore::new(MAX_COMMANDS),
             requests: KeyedLock::new("unanswered requests in one game"),
-            restarts: Restarts::new(platform),
+            restarts: Restarts::new(platform, dependencies),
+            presence: Arc::clone(&dependencies.presence),
         }
     }
 
@@ -154,7 +157,7 @@ impl Referee {
     /// Gives each game the credits and verdicts that are due. Returns how many games still have one to come.
     pub(crate) async fn adjudicate(&self, games: &[GameId]) -> Result<usize, ApiError> {
         let (now, _) = self.uptime.refresh().await?;
-        let present = self.platform.store.presence().present(games, now).await?;
+        let present = self.presence.present(games, now).await?;
         let adjudications = futures::stream::iter(games.iter().copied()).map(|game| {
             let present = present.get(&game).copied().unwrap_or_default();
             async move {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use futures::{FutureExt, StreamExt};
 use qipan_bus::topics;
 use qipan_platform::Platform;
-use qipan_store::StoreError;
+use qipan_store::{RevocationFeed, StoreError};
 
 use crate::referee::Referee;
 
@@ -16,24 +16,25 @@ const POLL: Duration = Duration::from_secs(10);
 const REST: Duration = Duration::from_secs(1);
 const GAMES_AT_ONCE: usize = 16;
 
-pub(crate) async fn start(platform: &Platform, referee: &Arc<Referee>) {
+pub(crate) async fn start(platform: &Platform, referee: &Arc<Referee>, revocations: Arc<dyn RevocationFeed>) {
     let hints = Arc::new(tokio::sync::Mutex::new(platform.subscribe(topics::REVOCATIONS).await));
     let (this, referee) = (platform.clone(), Arc::clone(referee));
     platform.lifecycle.every("removals", REST, move || {
         let (platform, referee, hints) = (this.clone(), Arc::clone(&referee), Arc::clone(&hints));
+        let revocations = Arc::clone(&revocations);
         async move {
             let mut hints = hints.lock().await;
             tokio::select! {
                 _ = hints.next() => while hints.next().now_or_never().is_some() {},
                 () = tokio::time::sleep(POLL) => {}
             }
-            sweep(&platform, &referee).await
+            sweep(&platform, &referee, &*revocations).await
         }
     });
 }
 
-async fn sweep(platform: &Platform, referee: &Referee) -> Result<(), StoreError> {
-    let barred = platform.store.games().live_of_barred(platform.clock.now()).await?;
+async fn sweep(platform: &Platform, referee: &Referee, revocations: &dyn RevocationFeed) -> Result<(), StoreError> {
+    let barred = revocations.live_games_of_barred(platform.clock.now()).await?;
     let remove = |(game, player)| async move {
         if let Err(error) = referee.remove(game, player).await {
             tracing::warn!(%game, %player, %error, "a banned or erased player's game has not been ended yet");

@@ -1,30 +1,39 @@
 //! Whether the players of a game may go on to another. It is asked before they agree, since that cannot be undone.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use qipan_platform::Platform;
-use qipan_store::MAX_LIVE_GAMES;
+use qipan_platform::{Clock, Platform};
+use qipan_store::{CooldownReader, GameAdmission};
 use qipan_table::{Answer, Bot, Event, OfferKind, PRESENCE_DELAY, PlayerId, Step, Table};
 use qipan_wire::ApiError;
 
+use crate::Dependencies;
 use crate::keyed_lock::{KeyGuard, KeyedLock};
 
 pub(crate) struct Restarts {
-    platform: Platform,
+    clock: Clock,
+    admission: Arc<dyn GameAdmission>,
+    cooldowns: Arc<dyn CooldownReader>,
     players: KeyedLock<PlayerId>,
 }
 
 impl Restarts {
-    pub(crate) fn new(platform: &Platform) -> Self {
-        Self { platform: platform.clone(), players: KeyedLock::new("unanswered requests for a rematch") }
+    pub(crate) fn new(platform: &Platform, dependencies: &Dependencies) -> Self {
+        Self {
+            clock: platform.clock.clone(),
+            admission: Arc::clone(&dependencies.admission),
+            cooldowns: Arc::clone(&dependencies.cooldowns),
+            players: KeyedLock::new("unanswered requests for a rematch"),
+        }
     }
 
     /// Hold what it returns until the commit, so that one player's rematches cannot pass the count together.
     pub(crate) async fn admit(&self, table: &Table, caller: PlayerId) -> Result<Vec<KeyGuard<PlayerId>>, ApiError> {
-        let (Platform { store, clock, .. }, charter) = (&self.platform, table.charter());
-        store.suspensions().check(charter.terms.game.id).await?;
+        let charter = table.charter();
+        self.admission.check_suspension(charter.terms.game.id).await?;
         if charter.terms.rated {
-            store.cooldowns().check(caller, &charter.players, clock.now()).await?;
+            self.cooldowns.check(caller, &charter.players, self.clock.now()).await?;
         }
         let mut guards = Vec::new();
         // During play, one game only takes another's place.
@@ -33,7 +42,7 @@ impl Restarts {
             for player in people {
                 guards.push(self.players.lock(*player).await?);
             }
-            store.games().live_games(&charter.players).await?.add(clock.new_id(), &charter.players, MAX_LIVE_GAMES)?;
+            self.admission.check_game_limit(&charter.players).await?;
         }
         Ok(guards)
     }

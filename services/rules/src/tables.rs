@@ -62,7 +62,7 @@ impl Tables {
 
     /// The table as of the log's head at some moment during this call.
     pub(crate) async fn fresh(&self, game: GameId, asker: Option<PlayerId>) -> Result<Arc<Table>, ApiError> {
-        let Platform { replays, store, .. } = &self.platform;
+        let replays = &self.platform.replays;
         if let Some(mut table) = self.cached(game) {
             if let Since::Entries(entries) = replays.since(game, table.head()).await? {
                 entries.iter().try_for_each(|entry| Arc::make_mut(&mut table).apply(entry))?;
@@ -71,7 +71,7 @@ impl Tables {
             }
             self.cache.lock().pop(&game);
         }
-        let Some(table) = replays.table(game, asker).await? else { return Err(store.games().absence(game).await) };
+        let Some(table) = replays.table(game, asker).await? else { return Err(self.platform.missing_game(game).await) };
         let table = Arc::new(table);
         self.keep(game, &table);
         Ok(table)

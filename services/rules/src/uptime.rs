@@ -12,7 +12,7 @@ use qipan_table::{Timestamp, Uptime};
 const WAIT_LIMIT: Duration = Duration::from_secs(5);
 
 pub(crate) struct UptimeCache {
-    heartbeats: Heartbeats,
+    heartbeats: Arc<dyn Heartbeats>,
     clock: Clock,
     uptime: Mutex<Arc<Uptime>>,
     last_read: tokio::sync::Mutex<Read>,
@@ -27,7 +27,7 @@ struct Read {
 impl UptimeCache {
     pub(crate) fn start(platform: &Platform) -> Arc<Self> {
         let cache = Arc::new(Self {
-            heartbeats: platform.store.heartbeats(),
+            heartbeats: Arc::clone(&platform.log.heartbeats),
             clock: platform.clock.clone(),
             uptime: Mutex::default(),
             last_read: Default::default(),
@@ -55,7 +55,7 @@ impl UptimeCache {
     pub(crate) async fn refresh(&self) -> Result<(Timestamp, Arc<Uptime>), StoreError> {
         let asked = self.clock.now();
         let turn = tokio::time::timeout(WAIT_LIMIT, self.last_read.lock()).await;
-        let mut last_read = turn.map_err(|_| StoreError::TimedOut)?;
+        let mut last_read = turn.map_err(|_| StoreError::timed_out())?;
         if last_read.began <= asked {
             let began = self.clock.now();
             let pulse = self.heartbeats.pulse().await?;

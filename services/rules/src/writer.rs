@@ -8,7 +8,7 @@ use futures::StreamExt;
 use futures::stream::FuturesUnordered;
 use qipan_platform::Platform;
 use qipan_server::{metrics, trace};
-use qipan_store::{Append, Appender, Store, StoreError};
+use qipan_store::{Append, Appender, Entries, StoreError};
 use qipan_table::Seq;
 use qipan_wire::{ApiError, Reason};
 use tokio::sync::{mpsc, oneshot};
@@ -31,7 +31,7 @@ impl Writer {
     pub(crate) fn start(platform: &Platform) -> Self {
         let (sender, jobs) = mpsc::channel(MAX_QUEUED);
         let committer = Committer {
-            store: platform.store.clone(),
+            entries: Arc::clone(&platform.log.entries),
             publisher: Publisher::start(platform),
             stalls: Stalls::start(platform),
         };
@@ -55,16 +55,16 @@ impl Writer {
 
 #[derive(Clone)]
 struct Committer {
-    store: Store,
+    entries: Arc<dyn Entries>,
     publisher: Publisher,
     stalls: Arc<Stalls>,
 }
 
 impl Committer {
     async fn run(self, mut jobs: mpsc::Receiver<Job>) {
-        let first = self.store.appender();
+        let first = self.entries.appender();
         let max_batch = first.max_batch();
-        let mut idle: Vec<_> = (1..first.lanes()).map(|_| self.store.appender()).chain([first]).collect();
+        let mut idle: Vec<_> = (1..first.lanes()).map(|_| self.entries.appender()).chain([first]).collect();
         let (mut waiting, mut commits) = (VecDeque::new(), FuturesUnordered::new());
         loop {
             let (room, mut arrived) = (2 * max_batch - waiting.len(), Vec::new());
@@ -80,7 +80,7 @@ impl Committer {
                 let (batch, this) = (batching::take(&mut waiting, max_batch, |job| job.append.listing.id), &self);
                 let next = batching::spacing_after(batch.len()).map(|spacing| Instant::now() + spacing);
                 commits.push(async move {
-                    this.commit(&mut appender, batch).await;
+                    this.commit(&mut *appender, batch).await;
                     if let Some(next) = next.filter(|next| *next > Instant::now()) {
                         tokio::time::sleep_until(next.into()).await;
                     }
@@ -90,7 +90,7 @@ impl Committer {
         }
     }
 
-    async fn commit(&self, appender: &mut Appender, batch: Vec<Job>) {
+    async fn commit(&self, appender: &mut dyn Appender, batch: Vec<Job>) {
         let rows: Vec<_> = batch.iter().map(|job| &job.append).collect();
         let began = Instant::now();
         let appended = match self.stalls.time(appender.append(&rows)).await {
@@ -115,10 +115,10 @@ impl Committer {
     /// Appends the same row again, by itself, so that a fault of one game fails no other; then sees whose is stored.
     async fn settle(self, Job { append, traceparent, done }: Job) {
         let outcome = async {
-            let appended = self.store.appender().append(&[&append]).await?;
+            let appended = self.entries.appender().append(&[&append]).await?;
             let (game, before) = (append.listing.id, Seq(append.listing.summary.head.seq.0 - 1));
             let is_ours = !appended.games.is_empty()
-                || self.store.logs().encoded(game, before, 1).await?.first() == Some(&append.entry);
+                || self.entries.encoded(game, before, 1).await?.first() == Some(&append.entry);
             if is_ours {
                 self.publisher.announce(appended.outbox, vec![(append, traceparent)]);
             }

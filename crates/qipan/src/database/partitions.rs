@@ -5,7 +5,8 @@ use std::io::{BufReader, BufWriter};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use qipan_store::{Month, Partitions, Store};
+use qipan_db::Db;
+use qipan_store::{DERIVED_TABLES, Dependents, Month, PENDING_TABLES, Partitions};
 use qipan_terminal::print::{note, say};
 
 const URL: &str = "--database-url (QIPAN_DATABASE_URL)";
@@ -47,7 +48,8 @@ enum Command {
 
 pub async fn run(args: Args) -> Result<()> {
     let url = args.database_url.with_context(|| format!("{URL} is required"))?;
-    let mut partitions = Store::postgres(&url, 2).context(URL)?.partitions().await.context(URL)?;
+    let dependents = Dependents { derived: DERIVED_TABLES, pending: PENDING_TABLES };
+    let mut partitions = Partitions::open(&Db::postgres(&url, 2).context(URL)?, dependents).await.context(URL)?;
     match args.command {
         Command::List => list(&mut partitions).await,
         Command::Detach { month, export, drop } => {

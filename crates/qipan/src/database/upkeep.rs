@@ -6,10 +6,13 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use futures::{StreamExt, TryStreamExt, stream};
 use indicatif::ProgressBar;
-use qipan_store::{Diagnosis, Store, Survey, Upkeep};
+use qipan_db::Db;
+use qipan_store::{Diagnosis, ResultsStore, Survey, Upkeep};
 use qipan_terminal::args;
 use qipan_terminal::print::{note, say};
 use qipan_terminal::progress::{self, games};
+
+use crate::platform::backends::ARCHIVE_DEPENDENCIES;
 
 /// Each has a connection, so this also bounds the load on the database.
 const MAX_THREADS: usize = 8;
@@ -25,17 +28,17 @@ pub struct Database {
 }
 
 impl Database {
-    async fn open(&self) -> Result<Upkeep> {
-        let store = match &self.database_url {
-            Some(url) => Store::postgres(url, threads() as u32 + 2).context("--database-url (QIPAN_DATABASE_URL)")?,
+    async fn open(&self) -> Result<Db> {
+        let db = match &self.database_url {
+            Some(url) => Db::postgres(url, threads() as u32 + 2).context("--database-url (QIPAN_DATABASE_URL)")?,
             None => {
                 let file = self.data.join("qipan.sqlite");
                 ensure!(file.is_file(), "there is no {}: give --data or --database-url", file.display());
-                Store::sqlite(&file)
+                Db::sqlite(&file)
             }
         };
-        store.check_schema().await.context("cannot use the database")?;
-        Ok(store.upkeep())
+        db.check_schema().await.context("cannot use the database")?;
+        Ok(db)
     }
 }
 
@@ -102,7 +105,7 @@ async fn survey(
 
 pub fn verify(database: &Database) -> Result<()> {
     args::runtime(2)?.block_on(async {
-        let (upkeep, began) = (database.open().await?, Instant::now());
+        let (upkeep, began) = (ARCHIVE_DEPENDENCIES.store(&database.open().await?).upkeep, Instant::now());
         let report = async |stale: &[Diagnosis], bar: &ProgressBar| {
             for game in stale {
                 let tables = game.stale_tables().join(", ");
@@ -124,7 +127,8 @@ pub fn verify(database: &Database) -> Result<()> {
 
 pub fn rebuild(database: &Database) -> Result<()> {
     args::runtime(2)?.block_on(async {
-        let (upkeep, mut left) = (database.open().await?, 0);
+        let db = database.open().await?;
+        let (upkeep, results, mut left) = (ARCHIVE_DEPENDENCIES.store(&db).upkeep, ResultsStore::new(&db).rebuild, 0);
         let mend = async |stale: &[Diagnosis], bar: &ProgressBar| {
             for id in upkeep.mend(stale).await? {
                 left += 1;
@@ -137,9 +141,10 @@ pub fn rebuild(database: &Database) -> Result<()> {
         say(format!("{} replayed, and {} mended", games(tally.games), tally.stale - left))?;
 
         let bar = progress::count("rating", Some(upkeep.count().await?));
-        let ratings = upkeep.rebuild_ratings(qipan_matchmaking::settle_ending, |done| bar.set_position(done)).await?;
+        let ratings =
+            results.rebuild_ratings(qipan_matchmaking::results::settle_ending, |done| bar.set_position(done)).await?;
         bar.finish_and_clear();
-        say(format!("{ratings} ratings and {} wallets mended", upkeep.rebuild_wallets().await?))?;
+        say(format!("{ratings} ratings and {} wallets mended", results.rebuild_wallets().await?))?;
         ensure!(tally.flawed + left == 0, "{} could not be rebuilt", games(tally.flawed + left));
         Ok(())
     })

@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use qipan_store::{RolePrefix, StoreError};
+use qipan_db::RolePrefix;
+use qipan_store::{ROLE_NAMES, grant};
 
 use super::process;
 use super::settings::{DatabaseSettings, ProcessSettings, span_up_to};
@@ -26,22 +27,22 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     process::run("qipan-migrate", &args.process, async {
-        let store = args.database.postgres()?;
+        let db = args.database.postgres()?;
         let deadline = Instant::now() + args.wait.unwrap_or_default();
-        persist("--database-url (QIPAN_DATABASE_URL)", deadline, async || store.migrate().await).await?;
+        persist("--database-url (QIPAN_DATABASE_URL)", deadline, async || db.migrate().await).await?;
         if let Some(prefix) = &args.role_prefix {
-            persist("--role-prefix (QIPAN_ROLE_PREFIX)", deadline, async || store.grant(prefix).await).await?;
-            process::say(&format!("granted: {}", prefix.roles().join(", ")));
+            persist("--role-prefix (QIPAN_ROLE_PREFIX)", deadline, async || grant(&db, prefix).await).await?;
+            process::say(&format!("granted: {}", ROLE_NAMES.map(|name| prefix.role(name)).join(", ")));
         }
-        store.close().await;
+        db.close().await;
         process::say("the schema is up to date");
         Ok(())
     })
 }
 
-async fn persist(setting: &str, deadline: Instant, change: impl AsyncFn() -> Result<(), StoreError>) -> Result<()> {
+async fn persist(setting: &str, deadline: Instant, change: impl AsyncFn() -> qipan_db::Result<()>) -> Result<()> {
     while let Err(error) = change().await {
-        if error.may_pass() && Instant::now() < deadline {
+        if error.is_transient() && Instant::now() < deadline {
             tracing::warn!(cause = %error, "waiting for the database");
             tokio::time::sleep(PAUSE).await;
         } else if error.is_lock_timeout() {

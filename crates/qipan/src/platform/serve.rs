@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use qipan_bus::Bus;
+use qipan_db::Db;
 use qipan_gateway::{Pool, Upstreams};
-use qipan_matchmaking::SignInPolicy;
+use qipan_matchmaking::players::SignInPolicy;
 use qipan_platform::Platform;
 use qipan_server::{Exposure, Front, Health};
-use qipan_store::Store;
 
-use super::Backend;
+use super::backends::{Backend, backends};
 use super::bots::{self, BotSettings};
 use super::data_dir::DataDir;
 use super::gateway::GatewaySettings;
@@ -59,8 +59,8 @@ async fn serve(args: &Args) -> Result<()> {
         (None, Some(data)) => args.token.signing_with(&data.secret().with_context(in_data)?)?,
         _ => args.token.tokens()?,
     };
-    let (store, setting) = match (&args.database.database_url, &data) {
-        (None, Some(data)) => (Store::sqlite(&data.database().with_context(in_data)?), in_data()),
+    let (db, setting) = match (&args.database.database_url, &data) {
+        (None, Some(data)) => (Db::sqlite(&data.database().with_context(in_data)?), in_data()),
         _ => (args.database.postgres()?, "--database-url (QIPAN_DATABASE_URL)".to_owned()),
     };
     let bus = if args.bus.nats_url.is_some() { args.bus.nats().await? } else { Bus::in_process() };
@@ -70,16 +70,16 @@ async fn serve(args: &Args) -> Result<()> {
     let (address, front, health, lifecycle) =
         (server.address, server.front.clone(), server.health.clone(), server.lifecycle.clone());
     let start = async {
-        store.migrate().await.map_err(|error| anyhow::anyhow!("{setting}: {error}"))?;
+        db.migrate().await.map_err(|error| anyhow::anyhow!("{setting}: {error}"))?;
         // The services' health is their own: the gateway waits for it.
         let platform =
-            Platform::connect(store.clone(), bus, tokens.clone(), Health::default(), lifecycle.clone()).await;
+            Platform::connect(backends(&db, bus), tokens.clone(), Health::default(), lifecycle.clone()).await;
         let upstreams = Upstreams {
-            archive: local(Backend::Archive, &platform, &sign_in).await,
-            clocks: local(Backend::Clocks, &platform, &sign_in).await,
-            matchmaking: local(Backend::Matchmaking, &platform, &sign_in).await,
-            projection: local(Backend::Projection, &platform, &sign_in).await,
-            rules: local(Backend::Rules, &platform, &sign_in).await,
+            archive: local(Backend::Archive, &platform, &db, &sign_in).await,
+            clocks: local(Backend::Clocks, &platform, &db, &sign_in).await,
+            matchmaking: local(Backend::Matchmaking, &platform, &db, &sign_in).await,
+            projection: local(Backend::Projection, &platform, &db, &sign_in).await,
+            rules: local(Backend::Rules, &platform, &db, &sign_in).await,
         };
         front.open(qipan_gateway::start(upstreams, gateway, &tokens, &health, &lifecycle)?);
         if !args.no_bots {
@@ -89,13 +89,13 @@ async fn serve(args: &Args) -> Result<()> {
         Ok(())
     };
     let result = server.run(Exposure::Public, start).await;
-    store.close().await;
+    db.close().await;
     result
 }
 
-async fn local(backend: Backend, platform: &Platform, sign_in: &SignInPolicy) -> Pool {
+async fn local(backend: Backend, platform: &Platform, db: &Db, sign_in: &SignInPolicy) -> Pool {
     let front = Front::new(platform.health.clone(), platform.lifecycle.clone());
-    front.open(backend.start(platform.clone(), sign_in).await);
+    front.open(backend.start(platform.clone(), db, sign_in).await);
     Pool::local(backend.name(), front)
 }
 

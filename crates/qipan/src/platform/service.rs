@@ -4,12 +4,12 @@ use std::net::{Ipv4Addr, SocketAddr};
 
 use anyhow::Result;
 use qipan_gateway::{Pool, Upstreams};
-use qipan_matchmaking::SignInPolicy;
+use qipan_matchmaking::players::SignInPolicy;
 use qipan_platform::Platform;
 use qipan_server::Exposure;
 use tonic::transport::Uri;
 
-use super::Backend;
+use super::backends::{Backend, backends};
 use super::bots::{self, BotSettings};
 use super::gateway::GatewaySettings;
 use super::process::{self, Server};
@@ -127,11 +127,12 @@ impl CommonArgs {
 }
 
 async fn serve(backend: Backend, port: u16, args: &BackendArgs, sign_in: &SignInPolicy) -> Result<()> {
-    let (tokens, store, bus) = (args.common.token.tokens()?, args.database.postgres()?, args.bus.nats().await?);
+    let (tokens, db, bus) = (args.common.token.tokens()?, args.database.postgres()?, args.bus.nats().await?);
     let server = args.common.bind(port).await?;
     let (front, health, lifecycle) = (server.front.clone(), server.health.clone(), server.lifecycle.clone());
     let start = async {
-        front.open(backend.start(Platform::connect(store, bus, tokens, health, lifecycle).await, sign_in).await);
+        let platform = Platform::connect(backends(&db, bus), tokens, health, lifecycle).await;
+        front.open(backend.start(platform, &db, sign_in).await);
         Ok(())
     };
     server.run(Exposure::Internal, start).await

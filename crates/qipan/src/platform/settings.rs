@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use qipan_auth::{Secret, Tokens};
 use qipan_bus::{Bus, NatsConfig};
-use qipan_store::Store;
+use qipan_db::Db;
 use tonic::transport::Uri;
 use tracing_subscriber::filter::{LevelFilter, Targets};
 
@@ -27,10 +27,10 @@ pub struct DatabaseSettings {
 
 impl DatabaseSettings {
     /// Call inside the runtime.
-    pub fn postgres(&self) -> Result<Store> {
+    pub fn postgres(&self) -> Result<Db> {
         const NAME: &str = "--database-url (QIPAN_DATABASE_URL)";
         let url = self.database_url.as_deref().with_context(|| format!("{NAME} is required"))?;
-        Store::postgres(url, self.database_connections).map_err(|error| anyhow::anyhow!("{NAME}: {error}"))
+        Db::postgres(url, self.database_connections).map_err(|error| anyhow::anyhow!("{NAME}: {error}"))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Working out ratings again from the results, in the order in which they were settled, and wallets from the ledger.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use prost::Message;
 use qipan_table::{CorruptLog, PlayerId, Timestamp};
@@ -8,9 +8,10 @@ use qipan_wire::internal::Effects;
 use qipan_wire::{ending, pb};
 use uuid::Uuid;
 
-use crate::ratings::{self, select_ratings};
-use crate::settlement::{LOCK_HEAD, write_ratings};
-use crate::{Books, Case, FeedMark, Result, Upkeep};
+use crate::ratings::{self, select_ratings, write_history, write_ratings};
+use crate::results::lock_feed;
+use crate::{Books, Case, FeedMark, Result, ResultFeed, Results};
+use qipan_db::Db;
 
 const BATCH: i64 = 200;
 /// The results in `($1, $2]`, each with the effects of its game's result before.
@@ -18,7 +19,12 @@ const RESULTS: &str = "SELECT number, settled_ms, result, (SELECT effects FROM r
         WHERE earlier.game_id = results.game_id AND earlier.seq < results.seq ORDER BY earlier.seq DESC LIMIT 1)
     FROM results WHERE number > $1 AND number <= $2 ORDER BY number";
 
-type Apply = fn(&mut Case, &mut Books) -> std::result::Result<(), CorruptLog>;
+const REPLACE_LINE: &str = "ON CONFLICT (player_id, game, result_number) DO UPDATE SET game_id = excluded.game_id,
+    settled_ms = excluded.settled_ms, rating_before = excluded.rating_before, rating_after = excluded.rating_after,
+    deviation_before = excluded.deviation_before, deviation_after = excluded.deviation_after,
+    correction = excluded.correction";
+
+type Apply = fn(&mut Case, &mut Books) -> Result<(), CorruptLog>;
 type ResultRow = (i64, i64, Vec<u8>, Option<Vec<u8>>);
 
 fn rate(rows: Vec<ResultRow>, books: &mut Books, apply: Apply) -> Result<()> {
@@ -34,27 +40,25 @@ fn rate(rows: Vec<ResultRow>, books: &mut Books, apply: Apply) -> Result<()> {
     Ok(())
 }
 
-impl Upkeep {
+#[derive(Clone, Debug)]
+pub struct Rebuild(pub(crate) Db);
+
+impl Rebuild {
+    async fn last_number(&self) -> Result<i64> {
+        Ok(Results(self.0.clone()).head().await?.number)
+    }
+
     /// Writes every line of `rating_history` again, and returns how many of the `ratings` were wrong. `apply` is that
     /// of settling. `progress` is told the number of results so far.
     pub async fn rebuild_ratings(&self, apply: Apply, mut progress: impl FnMut(u64)) -> Result<usize> {
         let (mut books, mut after) = (Books::default(), 0);
-        while after < self.count().await? as i64 {
-            let through = (after + BATCH).min(self.count().await? as i64);
-            let rows = read!(self, |pool| sqlx::query_as(RESULTS).bind(after).bind(through).fetch_all(pool).await?)?;
+        while after < self.last_number().await? {
+            let through = (after + BATCH).min(self.last_number().await?);
+            let rows = self.0.read(RESULTS, &[&after, &through]).all().await?;
             rate(rows, &mut books, apply)?;
-            let lines = Books { history: std::mem::take(&mut books.history), ..Books::default() };
-            write_to!(self, |pool| {
-                let mut connection = pool.acquire().await?;
-                write_ratings!(
-                    connection,
-                    lines,
-                    "ON CONFLICT (player_id, game, result_number) DO UPDATE SET game_id = excluded.game_id,
-                        settled_ms = excluded.settled_ms, rating_before = excluded.rating_before,
-                        rating_after = excluded.rating_after, deviation_before = excluded.deviation_before,
-                        deviation_after = excluded.deviation_after, correction = excluded.correction"
-                );
-            })?;
+            let mut transaction = self.0.begin().await?;
+            write_history(&mut transaction, &std::mem::take(&mut books.history), REPLACE_LINE).await?;
+            transaction.commit().await?;
             let is_caught_up = through < after + BATCH;
             after = through;
             progress(after.unsigned_abs());
@@ -76,8 +80,7 @@ impl Upkeep {
         let mut unlike: BTreeSet<_> = books.ratings.keys().cloned().collect();
         let mut after = (PlayerId(Uuid::nil()), String::new());
         loop {
-            let rows: Vec<ratings::Row> =
-                read!(self, |pool| sqlx::query_as(SQL).bind(after.0.0).bind(&after.1).fetch_all(pool).await?)?;
+            let rows: Vec<ratings::Row> = self.0.read(SQL, &[&after.0.0, &after.1]).all().await?;
             if rows.is_empty() {
                 return Ok(unlike);
             }
@@ -101,22 +104,19 @@ impl Upkeep {
     ) -> Result<usize> {
         const TAKE: &str = "DELETE FROM ratings WHERE player_id = $1 AND game = $2
             RETURNING player_id, game, rating, deviation, volatility, games, as_of_ms, established_until_ms";
-        write_to!(self, |pool| {
-            let mut transaction = pool.begin_with(self.0.begin_brief()).await?;
-            let (head, _): (i64, i64) = sqlx::query_as(LOCK_HEAD).fetch_one(&mut *transaction).await?;
-            rate(sqlx::query_as(RESULTS).bind(*after).bind(head).fetch_all(&mut *transaction).await?, books, apply)?;
-            *after = head;
-            let (mut right, mut wrong) = (BTreeMap::new(), 0);
-            for key in suspects {
-                let stored = sqlx::query_as(TAKE).bind(key.0.0).bind(&key.1).fetch_optional(&mut *transaction).await?;
-                wrong += usize::from(stored.map(ratings::rating).as_ref() != books.ratings.get(key));
-                right.extend(books.ratings.get(key).map(|rating| (key.clone(), rating.clone())));
-            }
-            let mended = Books { ratings: right, ..Books::default() };
-            write_ratings!(transaction, mended, "");
-            transaction.commit().await?;
-            wrong
-        })
+        let mut transaction = self.0.begin_brief().await?;
+        let head = lock_feed(&mut transaction).await?.number;
+        rate(transaction.query(RESULTS, &[after, &head]).all().await?, books, apply)?;
+        *after = head;
+        let (mut right, mut wrong) = (Vec::new(), 0);
+        for key in suspects {
+            let stored = transaction.query(TAKE, &[&key.0.0, &key.1]).optional().await?;
+            wrong += usize::from(stored.map(ratings::rating).as_ref() != books.ratings.get(key));
+            right.extend(books.ratings.get(key));
+        }
+        write_ratings(&mut transaction, right.into_iter()).await?;
+        transaction.commit().await?;
+        Ok(wrong)
     }
 
     /// Sets each wallet to the last line of its ledger, and returns how many were wrong.
@@ -130,16 +130,12 @@ impl Upkeep {
             WHERE wallets.entries <> excluded.entries OR wallets.balance <> excluded.balance";
         let (mut after, mut wrong) = (Uuid::nil(), 0);
         loop {
-            let players: Vec<Uuid> =
-                read!(self, |pool| sqlx::query_scalar(NEXT).bind(after).bind(BATCH).fetch_all(pool).await?)?;
+            let players: Vec<Uuid> = self.0.read(NEXT, &[&after, &BATCH]).all().await?;
             let Some(&last) = players.last() else { return Ok(wrong) };
-            wrong += write_to!(self, |pool| {
-                let mut transaction = pool.begin_with(self.0.begin_brief()).await?;
-                sqlx::query(LOCK_HEAD).execute(&mut *transaction).await?;
-                let mended = sqlx::query(MEND).bind(after).bind(last).execute(&mut *transaction).await?;
-                transaction.commit().await?;
-                mended.rows_affected()
-            })?;
+            let mut transaction = self.0.begin_brief().await?;
+            lock_feed(&mut transaction).await?;
+            wrong += transaction.query(MEND, &[&after, &last]).execute().await?;
+            transaction.commit().await?;
             after = last;
         }
     }

@@ -2,18 +2,18 @@
 
 use std::collections::HashMap;
 
+use qipan_db::{Array, Dialect, Transaction, Value};
 use qipan_table::{Entry, Event};
 use qipan_wire::log;
-use sqlx::{PgConnection, QueryBuilder, SqliteConnection};
 use uuid::Uuid;
 
 use crate::Result;
 
 /// Each game's encoded entries, in order.
-pub(super) type EncodedLogs = HashMap<Uuid, Vec<Vec<u8>>>;
+pub type EncodedLogs = HashMap<Uuid, Vec<Vec<u8>>>;
 
 #[derive(Clone, Debug)]
-pub(super) struct LogRow {
+pub struct LogRow {
     game_id: Uuid,
     seq: i32,
     at_ms: i64,
@@ -38,61 +38,52 @@ impl LogRow {
     }
 }
 
-pub(super) trait Bulk {
-    fn read_logs(&mut self, games: &[Uuid]) -> impl Future<Output = Result<EncodedLogs>> + Send;
-    fn write_logs(&mut self, rows: &[&LogRow]) -> impl Future<Output = Result<()>> + Send;
+/// Reads the whole logs of many games.
+pub async fn read_logs(transaction: &mut Transaction, games: &[Uuid]) -> Result<EncodedLogs> {
+    // A row for each game, since a row for each entry costs more to send than the entry does to replay.
+    const POSTGRES: &str =
+        "SELECT id, ARRAY(SELECT entry FROM game_log WHERE game_id = id ORDER BY seq) FROM unnest($1) AS id";
+    const SQLITE: &str = "SELECT entry FROM game_log WHERE game_id = $1 ORDER BY seq";
+    let mut logs = EncodedLogs::new();
+    if transaction.dialect() == Dialect::Postgres {
+        for row in transaction.query(POSTGRES, &[&Array(games.to_vec())]).rows().await? {
+            logs.insert(row.get(0)?, row.array(1)?);
+        }
+    } else {
+        for game in games {
+            logs.insert(*game, transaction.query(SQLITE, &[game]).all().await?);
+        }
+    }
+    Ok(logs)
 }
 
-impl Bulk for PgConnection {
-    async fn read_logs(&mut self, games: &[Uuid]) -> Result<EncodedLogs> {
-        // A row for each game, since a row for each entry costs more to send than the entry does to fold.
-        const SQL: &str =
-            "SELECT id, ARRAY(SELECT entry FROM game_log WHERE game_id = id ORDER BY seq) FROM unnest($1) AS id";
-        let rows: Vec<(Uuid, Vec<Vec<u8>>)> = sqlx::query_as(SQL).bind(games).fetch_all(self).await?;
-        Ok(rows.into_iter().collect())
+/// Writes entries without the checks of an append, for games that arrive finished.
+pub async fn write_logs(transaction: &mut Transaction, rows: &[&LogRow]) -> Result<()> {
+    const POSTGRES: &str = "INSERT INTO game_log
+        SELECT id, seq, to_timestamp(at / 1000.0::float8), seat, kind, action, entry
+        FROM unnest($1, $2, $3, $4, $5, $6, $7) AS b (id, seq, at, seat, kind, action, entry)";
+    const SQLITE_ROW: &str = "(?, ?, datetime(? / 1000.0, 'unixepoch', 'subsec'), ?, ?, ?, ?)";
+    const SQLITE_ROWS_A_STATEMENT: usize = 500;
+    if transaction.dialect() == Dialect::Postgres {
+        let columns: &[&dyn Value] = &[
+            &Array::of(rows, |row| row.game_id),
+            &Array::of(rows, |row| row.seq),
+            &Array::of(rows, |row| row.at_ms),
+            &Array::of(rows, |row| row.seat),
+            &Array::of(rows, |row| row.kind),
+            &Array::of(rows, |row| row.action.as_deref()),
+            &Array::of(rows, |row| row.entry.as_slice()),
+        ];
+        transaction.query(POSTGRES, columns).execute().await?;
+        return Ok(());
     }
-
-    async fn write_logs(&mut self, rows: &[&LogRow]) -> Result<()> {
-        const SQL: &str = "INSERT INTO game_log
-            SELECT id, seq, to_timestamp(at / 1000.0::float8), seat, kind, action, entry
-            FROM unnest($1, $2, $3, $4, $5, $6, $7) AS b (id, seq, at, seat, kind, action, entry)";
-        fn column<'a, T>(rows: &[&'a LogRow], value: impl Fn(&'a LogRow) -> T) -> Vec<T> {
-            rows.iter().copied().map(value).collect()
+    for rows in rows.chunks(SQLITE_ROWS_A_STATEMENT) {
+        let mut query = transaction.query("INSERT INTO game_log VALUES ", &[]).uncached();
+        for (index, LogRow { game_id, seq, at_ms, seat, kind, action, entry }) in rows.iter().enumerate() {
+            query.push(if index == 0 { "" } else { ", " }, &[]);
+            query.push(SQLITE_ROW, &[game_id, seq, at_ms, seat, kind, action, entry]);
         }
-        let query = sqlx::query(SQL)
-            .bind(column(rows, |row| row.game_id))
-            .bind(column(rows, |row| row.seq))
-            .bind(column(rows, |row| row.at_ms))
-            .bind(column(rows, |row| row.seat))
-            .bind(column(rows, |row| row.kind))
-            .bind(column(rows, |row| row.action.as_deref()))
-            .bind(column(rows, |row| row.entry.as_slice()));
-        query.execute(self).await?;
-        Ok(())
+        query.execute().await?;
     }
-}
-
-impl Bulk for SqliteConnection {
-    async fn read_logs(&mut self, games: &[Uuid]) -> Result<EncodedLogs> {
-        const SQL: &str = "SELECT entry FROM game_log WHERE game_id = $1 ORDER BY seq";
-        let mut logs = EncodedLogs::new();
-        for &game in games {
-            logs.insert(game, sqlx::query_scalar(SQL).bind(game).fetch_all(&mut *self).await?);
-        }
-        Ok(logs)
-    }
-
-    async fn write_logs(&mut self, rows: &[&LogRow]) -> Result<()> {
-        const ROWS_A_STATEMENT: usize = 500;
-        for rows in rows.chunks(ROWS_A_STATEMENT) {
-            let mut query = QueryBuilder::new("INSERT INTO game_log ");
-            query.push_values(rows, |mut values, row| {
-                values.push_bind(row.game_id).push_bind(row.seq).push("datetime(").push_bind_unseparated(row.at_ms);
-                values.push_unseparated(" / 1000.0, 'unixepoch', 'subsec')").push_bind(row.seat).push_bind(row.kind);
-                values.push_bind(&row.action).push_bind(&row.entry);
-            });
-            query.build().persistent(false).execute(&mut *self).await?;
-        }
-        Ok(())
-    }
+    Ok(())
 }

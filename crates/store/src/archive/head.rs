@@ -1,15 +1,17 @@
 //! A game's whole row in `games`, for those who write it without appending.
 
 use prost::Message;
+use qipan_db::Transaction;
 use qipan_table::{GameId, Table};
 use qipan_wire::internal::SeatStatuses;
 use qipan_wire::table::encode_seat_status;
 use uuid::Uuid;
 
-use crate::db::packed;
+use crate::Result;
+use qipan_db::packed;
 
-#[derive(Clone, Debug, PartialEq, sqlx::FromRow)]
-pub(super) struct HeadRow {
+#[derive(Clone, Debug, PartialEq)]
+pub struct HeadRow {
     pub id: Uuid,
     pub head_ms: i64,
     pub deadline_ms: Option<i64>,
@@ -26,6 +28,8 @@ pub(super) struct HeadRow {
     pub players: Vec<u8>,
     pub reason: Option<String>,
 }
+
+qipan_db::from_row!(HeadRow: id, head_ms, deadline_ms, ended_ms, head, plies, to_act, expected, absent, winners, spectators, seats, game, players, reason);
 
 impl HeadRow {
     pub fn new(id: GameId, table: &Table) -> Self {
@@ -50,32 +54,44 @@ impl HeadRow {
     }
 }
 
-macro_rules! write_head {
-    ($transaction:ident, $rows:ident, $on_conflict:literal) => {
-        insert_rows!(
-            $transaction,
-            "games (id, head_ms, deadline_ms, ended_ms, head, plies, to_act, expected, absent, winners, spectators,
-                seats, game, players, reason)",
-            $rows,
-            |row| [
-                row.id,
-                row.head_ms,
-                row.deadline_ms,
-                row.ended_ms,
-                row.head,
-                row.plies,
-                row.to_act,
-                row.expected,
-                row.absent,
-                row.winners,
-                row.spectators,
-                &row.seats,
-                &row.game,
-                &row.players,
-                &row.reason
-            ],
-            $on_conflict
-        )
-    };
+/// Writes rows of `games`. `on_conflict` says what to do with a game that has one already.
+async fn write(transaction: &mut Transaction, rows: &[&HeadRow], on_conflict: &'static str) -> Result<()> {
+    let mut insert = transaction.insert(
+        "INSERT INTO games (id, head_ms, deadline_ms, ended_ms, head, plies, to_act, expected, absent, winners,
+            spectators, seats, game, players, reason)",
+    );
+    for row in rows {
+        insert.row(&[
+            &row.id,
+            &row.head_ms,
+            &row.deadline_ms,
+            &row.ended_ms,
+            &row.head,
+            &row.plies,
+            &row.to_act,
+            &row.expected,
+            &row.absent,
+            &row.winners,
+            &row.spectators,
+            &row.seats,
+            &row.game,
+            &row.players,
+            &row.reason,
+        ]);
+    }
+    Ok(insert.execute_with(on_conflict).await?)
 }
-pub(super) use write_head;
+
+pub async fn insert_heads(transaction: &mut Transaction, rows: &[&HeadRow]) -> Result<()> {
+    write(transaction, rows, "").await
+}
+
+pub async fn replace_head(transaction: &mut Transaction, row: &HeadRow) -> Result<()> {
+    const REPLACE: &str =
+        "ON CONFLICT (id) DO UPDATE SET head_ms = excluded.head_ms, deadline_ms = excluded.deadline_ms,
+        ended_ms = excluded.ended_ms, head = excluded.head, plies = excluded.plies, to_act = excluded.to_act,
+        expected = excluded.expected, absent = excluded.absent, winners = excluded.winners,
+        spectators = excluded.spectators, seats = excluded.seats, game = excluded.game, players = excluded.players,
+        reason = excluded.reason";
+    write(transaction, &[row], REPLACE).await
+}

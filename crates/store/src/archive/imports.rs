@@ -1,20 +1,22 @@
 //! Keeping games that were played elsewhere. Each arrives finished, so no other service has anything to do for it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+use std::sync::Arc;
 
+use async_trait::async_trait;
 use prost::Message;
+use qipan_db::Transaction;
 use qipan_games::Millis;
 use qipan_table::{CorruptLog, Entry, GameId, PlayerId, RequestId, Table, Timestamp};
 use qipan_wire::internal::Effects;
 use qipan_wire::{archive, ending, pb};
 use uuid::Uuid;
 
-use super::bulk::{Bulk, LogRow};
-use super::head::{HeadRow, write_head};
 use super::listing::{Rows, write_listings};
-use crate::db::packed;
-use crate::settlement::{LOCK_HEAD, MOVE_HEAD};
-use crate::{Db, FeedMark, Player, Result};
+use crate::ImportedNames;
+use crate::{HeadRow, LogRow, Player, PlayerDirectory, Result, ResultFeed, SettledResult, insert_heads, write_logs};
+use qipan_db::Db;
+use qipan_db::packed;
 
 const QUOTA_SPAN: Millis = Millis::days(1);
 
@@ -124,12 +126,13 @@ fn fates(importer: &Importer, games: &[Import], earlier: Vec<Earlier>, mut used:
 }
 
 /// The game, the seat, and what the file said of it. One who has been erased here keeps their pseudonym.
-fn seat_rows(games: &[&Import], erased: &HashSet<Uuid>) -> Vec<(Uuid, i16, pb::SeatSummary)> {
+fn seat_rows(games: &[&Import], erased: Vec<Player>) -> Vec<(Uuid, i16, pb::SeatSummary)> {
+    let pseudonyms: HashMap<_, _> = erased.into_iter().map(|player| (player.id.0, player.display_name)).collect();
     let mut rows = Vec::new();
     for game in games {
         for (seat, mut seated) in (0..).zip(game.summary.seats.iter().cloned()) {
-            if let Some(id) = claimed_id(&seated).filter(|id| erased.contains(id)) {
-                seated.name = Player::erased(PlayerId(id)).display_name;
+            if let Some(pseudonym) = claimed_id(&seated).and_then(|id| pseudonyms.get(&id)) {
+                seated.name.clone_from(pseudonym);
             }
             rows.push((game.id.0, seat, seated));
         }
@@ -137,8 +140,12 @@ fn seat_rows(games: &[&Import], erased: &HashSet<Uuid>) -> Vec<(Uuid, i16, pb::S
     rows
 }
 
-#[derive(Clone, Debug)]
-pub struct Imports(pub(crate) Db);
+#[derive(Clone)]
+pub struct Imports {
+    pub(crate) db: Db,
+    pub(crate) players: Arc<dyn PlayerDirectory>,
+    pub(crate) results: Arc<dyn ResultFeed>,
+}
 
 impl Imports {
     /// So that a statement binds far fewer values than SQLite allows.
@@ -148,103 +155,67 @@ impl Imports {
     pub async fn add(&self, importer: &Importer, games: &[Import], now: Timestamp) -> Result<Vec<ImportFate>> {
         const USED: &str = "SELECT count(*), CAST(coalesce(sum(bytes), 0) AS bigint) FROM imports
             WHERE importer_id = $1 AND imported_ms > $2";
-        let seen = with_ids!(
-            self,
-            "SELECT fingerprint, game_id, request_id FROM imports WHERE fingerprint",
-            " AND importer_id = $2"
-        );
-        let erased = with_ids!(self, "SELECT id FROM players WHERE erased_ms IS NOT NULL AND id");
+        let seen =
+            "SELECT fingerprint, game_id, request_id FROM imports WHERE fingerprint {IN $1} AND importer_id = $2";
         let (player, request) = (importer.player.0, importer.request.as_ref().map(RequestId::as_str));
         let prints = packed(games.iter().flat_map(Import::fingerprints));
-        let claims = packed(games.iter().flat_map(|game| &game.summary.seats).filter_map(claimed_id));
-        write_to!(self, |pool| {
-            let mut transaction = pool.begin_with(self.0.begin_brief()).await?;
-            sqlx::query(self.0.lock_player()).bind(player).execute(&mut *transaction).await?;
-            let earlier = sqlx::query_as(seen).bind(&prints).bind(player).fetch_all(&mut *transaction).await?;
-            let mut used = (0, 0);
-            if importer.quota.is_some() {
-                used =
-                    sqlx::query_as(USED).bind(player).bind((now - QUOTA_SPAN).0).fetch_one(&mut *transaction).await?;
-            }
-            let fates = fates(importer, games, earlier, used);
-            let new: Vec<_> = games.iter().filter(|game| fates.contains(&ImportFate::Kept(game.id))).collect();
-            if new.is_empty() {
-                return Ok(fates);
-            }
+        let claims: Vec<_> =
+            games.iter().flat_map(|game| &game.summary.seats).filter_map(claimed_id).map(PlayerId).collect();
+        let mut transaction = self.db.begin_brief().await?;
+        transaction.lock(player).await?;
+        let earlier = transaction.query(seen, &[&prints, &player]).all().await?;
+        let mut used = (0, 0);
+        if importer.quota.is_some() {
+            used = transaction.query(USED, &[&player, &(now - QUOTA_SPAN).0]).one().await?;
+        }
+        let fates = fates(importer, games, earlier, used);
+        let new: Vec<_> = games.iter().filter(|game| fates.contains(&ImportFate::Kept(game.id))).collect();
+        if new.is_empty() {
+            return Ok(fates);
+        }
 
-            let erased: Vec<Uuid> = sqlx::query_scalar(erased).bind(&claims).fetch_all(&mut *transaction).await?;
-            let seats = seat_rows(&new, &erased.into_iter().collect());
-            insert_rows!(
-                transaction,
-                "import_seats (game_id, seat, claimed_player_id, name, rating, bot)",
-                seats,
-                |(game, seat, seated)| [
-                    *game,
-                    *seat,
-                    claimed_id(seated),
-                    &seated.name,
-                    seated.rating_before,
-                    seated.bot
-                ],
-                ""
-            );
-            insert_rows!(
-                transaction,
-                "imports (game_id, importer_id, fingerprint, imported_ms, bytes, request_id, notes, undated,
+        let seats = seat_rows(&new, self.players.erased(&mut transaction, &claims).await?);
+        let mut insert =
+            transaction.insert("INSERT INTO import_seats (game_id, seat, claimed_player_id, name, rating, bot)");
+        for (game, seat, seated) in &seats {
+            insert.row(&[game, seat, &claimed_id(seated), &seated.name, &seated.rating_before, &seated.bot]);
+        }
+        insert.execute().await?;
+        let mut insert = transaction.insert(
+            "INSERT INTO imports (game_id, importer_id, fingerprint, imported_ms, bytes, request_id, notes, undated,
                     min_rating, max_rating)",
-                new,
-                |game| [
-                    game.id.0,
-                    player,
-                    game.fingerprint,
-                    now.0,
-                    game.bytes as i64,
-                    request,
-                    &game.notes,
-                    game.summary.undated,
-                    extreme_rating(&game.summary, f64::min),
-                    extreme_rating(&game.summary, f64::max)
-                ],
-                ""
-            );
-            let heads: Vec<_> = new.iter().map(|game| &game.head).collect();
-            write_head!(transaction, heads, "");
-            let entries: Vec<_> = new.iter().flat_map(|game| &game.log).collect();
-            transaction.write_logs(&entries).await?;
+        );
+        for game in &new {
+            insert.row(&[
+                &game.id.0,
+                &player,
+                &game.fingerprint,
+                &now.0,
+                &(game.bytes as i64),
+                &request,
+                &game.notes,
+                &game.summary.undated,
+                &extreme_rating(&game.summary, f64::min),
+                &extreme_rating(&game.summary, f64::max),
+            ]);
+        }
+        insert.execute().await?;
+        insert_heads(&mut transaction, &new.iter().map(|game| &game.head).collect::<Vec<_>>()).await?;
+        write_logs(&mut transaction, &new.iter().flat_map(|game| &game.log).collect::<Vec<_>>()).await?;
 
-            // Last, since settling waits from here on.
-            let (number, at): (i64, i64) = sqlx::query_as(LOCK_HEAD).fetch_one(&mut *transaction).await?;
-            let at = now.max(Timestamp(at + 1));
-            let results: Vec<_> =
-                (number + 1..).map(|number| FeedMark { number, at }).zip(new.iter().copied()).collect();
-            insert_rows!(
-                transaction,
-                "results (number, settled_ms, game_id, seq, game, result, effects)",
-                results,
-                |(mark, game)| [
-                    mark.number,
-                    at.0,
-                    game.id.0,
-                    game.result.seq as i32,
-                    &game.head.game,
-                    game.result.encode_to_vec(),
-                    Effects::default().encode_to_vec()
-                ],
-                ""
-            );
-            let listings = listings(&results);
-            write_listings!(self, transaction, &listings);
-            sqlx::query(MOVE_HEAD).bind(number + results.len() as i64).bind(at.0).execute(&mut *transaction).await?;
-            transaction.commit().await?;
-            fates
-        })
+        // Last, since settling waits from here on.
+        let results: Vec<_> = new.iter().map(|game| (game.id, &game.result)).collect();
+        let (marks, effects) = (self.results.add_imported(&mut transaction, &results, now).await?, &Effects::default());
+        let listing = |((game, result), mark)| Rows::new(SettledResult { game, mark, result, effects });
+        write_listings(&mut transaction, &results.into_iter().zip(marks).map(listing).collect::<Vec<_>>()).await?;
+        transaction.commit().await?;
+        Ok(fates)
     }
 
     /// Up to `limit` imports whose dates, ratings and bots are yet to be stored by [`Imports::index`].
     pub async fn unindexed(&self, limit: u32) -> Result<Vec<GameId>> {
         const SQL: &str = "SELECT game_id FROM imports WHERE undated IS NULL ORDER BY game_id LIMIT $1";
-        let ids: Vec<Uuid> =
-            read!(self, |pool| sqlx::query_scalar(SQL).bind(i64::from(limit)).fetch_all(pool).await?)?;
+        let ids: Vec<Uuid> = self.db.read(SQL, &[&i64::from(limit)]).all().await?;
         Ok(ids.into_iter().map(GameId).collect())
     }
 
@@ -253,27 +224,24 @@ impl Imports {
         const GAME: &str =
             "UPDATE imports SET undated = $2, min_rating = $3, max_rating = $4 WHERE game_id = $1 AND undated IS NULL";
         const SEAT: &str = "UPDATE import_seats SET rating = $3, bot = $4 WHERE game_id = $1 AND seat = $2";
-        write_to!(self, |pool| {
-            let mut transaction = pool.begin_with(self.0.begin_brief()).await?;
-            for (id, summary) in games {
-                let (least, most) = (extreme_rating(summary, f64::min), extreme_rating(summary, f64::max));
-                let update = sqlx::query(GAME).bind(id.0).bind(summary.undated).bind(least).bind(most);
-                if update.execute(&mut *transaction).await?.rows_affected() == 0 {
-                    continue;
-                }
-                for (seat, seated) in (0_i16..).zip(&summary.seats) {
-                    let update = sqlx::query(SEAT).bind(id.0).bind(seat).bind(seated.rating_before).bind(seated.bot);
-                    update.execute(&mut *transaction).await?;
-                }
+        let mut transaction = self.db.begin_brief().await?;
+        for (id, summary) in games {
+            let (least, most) = (extreme_rating(summary, f64::min), extreme_rating(summary, f64::max));
+            if transaction.query(GAME, &[&id.0, &summary.undated, &least, &most]).execute().await? == 0 {
+                continue;
             }
-            transaction.commit().await?;
-        })
+            for (seat, seated) in (0_i16..).zip(&summary.seats) {
+                transaction.query(SEAT, &[&id.0, &seat, &seated.rating_before, &seated.bot]).execute().await?;
+            }
+        }
+        transaction.commit().await?;
+        Ok(())
     }
 
     /// `None` unless the game was imported.
     pub async fn importer(&self, game: GameId) -> Result<Option<PlayerId>> {
         const SQL: &str = "SELECT importer_id FROM imports WHERE game_id = $1";
-        Ok(read!(self, |pool| sqlx::query_scalar(SQL).bind(game.0).fetch_optional(pool).await?)?.map(PlayerId))
+        Ok(self.db.read(SQL, &[&game.0]).optional().await?.map(PlayerId))
     }
 
     /// Removes an imported game's names, tags and comments.
@@ -281,18 +249,24 @@ impl Imports {
         const READ: &str = "SELECT notes FROM imports WHERE game_id = $1";
         const NOTES: &str = "UPDATE imports SET notes = $2 WHERE game_id = $1";
         const NAMES: &str = "UPDATE import_seats SET name = '', claimed_player_id = NULL WHERE game_id = $1";
-        write_to!(self, |pool| {
-            let mut transaction = pool.begin().await?;
-            let stored: Vec<u8> = sqlx::query_scalar(READ).bind(game.0).fetch_one(&mut *transaction).await?;
-            let mut notes = pb::Notes::decode(&*stored).map_err(|_| CorruptLog("its notes cannot be decoded"))?;
-            archive::redact(&mut notes);
-            sqlx::query(NOTES).bind(game.0).bind(notes.encode_to_vec()).execute(&mut *transaction).await?;
-            sqlx::query(NAMES).bind(game.0).execute(&mut *transaction).await?;
-            transaction.commit().await?;
-        })
+        let mut transaction = self.db.begin().await?;
+        let stored: Vec<u8> = transaction.query(READ, &[&game.0]).one().await?;
+        let mut notes = pb::Notes::decode(&*stored).map_err(|_| CorruptLog("its notes cannot be decoded"))?;
+        archive::redact(&mut notes);
+        transaction.query(NOTES, &[&game.0, &notes.encode_to_vec()]).execute().await?;
+        transaction.query(NAMES, &[&game.0]).execute().await?;
+        transaction.commit().await?;
+        Ok(())
     }
 }
 
-fn listings(results: &[(FeedMark, &Import)]) -> Vec<Rows> {
-    results.iter().map(|(mark, game)| Rows::new(game.id, *mark, &game.result, &Effects::default())).collect()
+pub struct ImportSeats;
+
+#[async_trait]
+impl ImportedNames for ImportSeats {
+    async fn replace(&self, transaction: &mut Transaction, player: &Player) -> Result<()> {
+        const SQL: &str = "UPDATE import_seats SET name = $2 WHERE claimed_player_id = $1";
+        transaction.query(SQL, &[&player.id.0, &player.display_name]).execute().await?;
+        Ok(())
+    }
 }

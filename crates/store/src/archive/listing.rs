@@ -1,14 +1,16 @@
 //! A finished game's rows in `finished_games` and `finished_seats`, which are written with each of its results.
 
+use async_trait::async_trait;
 use prost::Message;
-use qipan_table::GameId;
-use qipan_wire::internal::{Effects, Skill};
+use qipan_db::{Transaction, packed};
+use qipan_wire::internal::Skill;
 use qipan_wire::{archive, pb};
 use uuid::Uuid;
 
-use crate::FeedMark;
+use crate::GameIndex;
+use crate::{Result, SettledResult};
 
-#[derive(Clone, Debug, PartialEq, sqlx::FromRow)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct GameRow {
     pub id: Uuid,
     pub number: i64,
@@ -31,7 +33,9 @@ pub(crate) struct GameRow {
     pub summary: Vec<u8>,
 }
 
-#[derive(Clone, Debug, PartialEq, sqlx::FromRow)]
+qipan_db::from_row!(GameRow: id, number, settled_ms, started_ms, ended_ms, min_rating, max_rating, seq, plies, revision, winners, rated, imported, corrected, game, options, result, reason, summary);
+
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct SeatRow {
     pub game_id: Uuid,
     pub player_id: Option<Uuid>,
@@ -45,6 +49,8 @@ pub(crate) struct SeatRow {
     pub result: String,
 }
 
+qipan_db::from_row!(SeatRow: game_id, player_id, ended_ms, score, rating_before, rating_after, seat, place, repeated, result);
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Rows {
     pub game: GameRow,
@@ -52,7 +58,7 @@ pub(crate) struct Rows {
 }
 
 impl Rows {
-    pub fn new(id: GameId, mark: FeedMark, result: &pb::GameResult, effects: &Effects) -> Self {
+    pub fn new(SettledResult { game: id, mark, result, effects }: SettledResult<'_>) -> Self {
         let mut summary = archive::summary(result);
         // It is kept in its column alone, which rows from before that column have too.
         let revision = std::mem::take(&mut summary.revision) as i32;
@@ -108,66 +114,70 @@ pub(crate) fn option_text(name: &str, value: &str) -> String {
     format!("{}:{}", serde_json::Value::from(name), serde_json::Value::from(value))
 }
 
-/// Replaces the rows of at most 200 games, in a transaction that holds the lock on `results_head`.
-macro_rules! write_listings {
-    ($interface:expr, $transaction:ident, $listings:expr) => {{
-        let listings: &[$crate::archive::listing::Rows] = $listings;
-        let ids = $crate::db::packed(listings.iter().map(|rows| rows.game.id));
-        let clear = [
-            with_ids!($interface, "DELETE FROM finished_games WHERE id"),
-            with_ids!($interface, "DELETE FROM finished_seats WHERE game_id"),
-        ];
-        for sql in clear {
-            sqlx::query(sql).bind(&ids).execute(&mut *$transaction).await?;
-        }
-        insert_rows!(
-            $transaction,
-            "finished_games (id, number, settled_ms, started_ms, ended_ms, min_rating, max_rating, seq, plies, winners,
-                rated, imported, corrected, game, options, result, reason, summary, revision)",
-            listings,
-            |$crate::archive::listing::Rows { game: row, .. }| [
-                row.id,
-                row.number,
-                row.settled_ms,
-                row.started_ms,
-                row.ended_ms,
-                row.min_rating,
-                row.max_rating,
-                row.seq,
-                row.plies,
-                row.winners,
-                row.rated,
-                row.imported,
-                row.corrected,
-                &row.game,
-                &row.options,
-                &row.result,
-                &row.reason,
-                &row.summary,
-                row.revision
-            ],
-            ""
-        );
-        let seats: Vec<_> = listings.iter().flat_map(|rows| &rows.seats).collect();
-        insert_rows!(
-            $transaction,
-            "finished_seats (game_id, player_id, ended_ms, score, rating_before, rating_after, seat, place, repeated,
-                result)",
-            seats,
-            |row| [
-                row.game_id,
-                row.player_id,
-                row.ended_ms,
-                row.score,
-                row.rating_before,
-                row.rating_after,
-                row.seat,
-                row.place,
-                row.repeated,
-                &row.result
-            ],
-            ""
-        );
-    }};
+pub(crate) async fn delete_listings(transaction: &mut Transaction, games: Vec<Uuid>) -> Result<()> {
+    let ids = packed(games);
+    transaction.query("DELETE FROM finished_games WHERE id {IN $1}", &[&ids]).execute().await?;
+    transaction.query("DELETE FROM finished_seats WHERE game_id {IN $1}", &[&ids]).execute().await?;
+    Ok(())
 }
-pub(crate) use write_listings;
+
+/// Replaces the rows of at most 200 games, in a transaction that holds the lock on the feed of results.
+pub(crate) async fn write_listings(transaction: &mut Transaction, listings: &[Rows]) -> Result<()> {
+    delete_listings(transaction, listings.iter().map(|rows| rows.game.id).collect()).await?;
+    let mut insert = transaction.insert(
+        "INSERT INTO finished_games (id, number, settled_ms, started_ms, ended_ms, min_rating, max_rating, seq, plies,
+            revision, winners, rated, imported, corrected, game, options, result, reason, summary)",
+    );
+    for Rows { game: row, .. } in listings {
+        insert.row(&[
+            &row.id,
+            &row.number,
+            &row.settled_ms,
+            &row.started_ms,
+            &row.ended_ms,
+            &row.min_rating,
+            &row.max_rating,
+            &row.seq,
+            &row.plies,
+            &row.revision,
+            &row.winners,
+            &row.rated,
+            &row.imported,
+            &row.corrected,
+            &row.game,
+            &row.options,
+            &row.result,
+            &row.reason,
+            &row.summary,
+        ]);
+    }
+    insert.execute().await?;
+    let mut insert = transaction.insert(
+        "INSERT INTO finished_seats (game_id, player_id, ended_ms, score, rating_before, rating_after, seat, place,
+            repeated, result)",
+    );
+    for row in listings.iter().flat_map(|rows| &rows.seats) {
+        insert.row(&[
+            &row.game_id,
+            &row.player_id,
+            &row.ended_ms,
+            &row.score,
+            &row.rating_before,
+            &row.rating_after,
+            &row.seat,
+            &row.place,
+            &row.repeated,
+            &row.result,
+        ]);
+    }
+    Ok(insert.execute().await?)
+}
+
+pub struct Listings;
+
+#[async_trait]
+impl GameIndex for Listings {
+    async fn write(&self, transaction: &mut Transaction, results: &[SettledResult<'_>]) -> Result<()> {
+        write_listings(transaction, &results.iter().copied().map(Rows::new).collect::<Vec<_>>()).await
+    }
+}

@@ -10,8 +10,13 @@ mod search;
 mod survey;
 mod upkeep;
 
+pub use books::Rebuild;
+pub use bulk::{LogRow, read_logs, write_logs};
 pub use filter::{GameFilter, Won};
+pub use head::{HeadRow, insert_heads, replace_head};
+pub use imports::ImportSeats;
 pub use imports::{Import, ImportFate, ImportQuota, Importer, Imports};
+pub use listing::Listings;
 pub use search::{Archive, Listed, SearchMark, StoredGame};
 pub use survey::{Diagnosis, Survey};
 pub use upkeep::Upkeep;

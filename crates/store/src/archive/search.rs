@@ -1,6 +1,8 @@
 //! Finding finished games, and reading them whole. Only a game whose result has been settled is here.
 
 use std::collections::HashMap;
+use std::collections::HashSet;
+use std::sync::Arc;
 
 use prost::Message;
 use qipan_table::{CorruptLog, GameId, PlayerId, Timestamp};
@@ -9,11 +11,10 @@ use qipan_wire::pb::event::Kind;
 use qipan_wire::{field, pb};
 use uuid::Uuid;
 
-use super::bulk::Bulk;
-use super::filter::Value::{Id, Integer};
-use super::filter::{GameFilter, Sql, fetch};
-use crate::db::packed;
-use crate::{Db, FeedMark, Players, Result};
+use super::filter::GameFilter;
+use crate::{FeedMark, PlayerDirectory, Result, read_logs};
+use qipan_db::Db;
+use qipan_db::packed;
 
 const SELECT: &str = "SELECT g.id, g.number, g.settled_ms, g.summary, g.revision,
     CASE WHEN g.imported THEN (SELECT bytes FROM imports WHERE game_id = g.id) END";
@@ -90,18 +91,18 @@ impl StoredGame {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Archive(pub(crate) Db);
+/// Its statements are planned afresh each time, since the best index depends on the values.
+#[derive(Clone)]
+pub struct Archive {
+    pub(crate) db: Db,
+    pub(crate) players: Arc<dyn PlayerDirectory>,
+}
 
 impl Archive {
-    async fn list(&self, sql: &Sql) -> Result<Vec<Listed>> {
-        listed(read!(self, |pool| fetch!(pool, sql))?)
-    }
-
     pub async fn get(&self, game: GameId) -> Result<Option<Listed>> {
-        let mut sql = Sql::default();
-        sql.push(SELECT, []).push(" FROM finished_games AS g WHERE g.id = ?", [Id(game.0)]);
-        Ok(self.list(&sql).await?.pop())
+        let mut query = self.db.read(SELECT, &[]).uncached();
+        query.push(" FROM finished_games AS g WHERE g.id = ?", &[&game.0]);
+        Ok(listed(query.all().await?)?.pop())
     }
 
     /// From the one that ended last.
@@ -112,22 +113,21 @@ impl Archive {
         } else {
             (" AND (s.ended_ms, s.game_id) < (?, ?)", " ORDER BY s.ended_ms DESC, s.game_id DESC LIMIT ?")
         };
-        let mut sql = Sql::default();
-        filter.push_to(sql.push(SELECT, []), None);
+        let mut query = self.db.read(SELECT, &[]).uncached();
+        filter.push_to(&mut query, None);
         if let Some(SearchMark { ended, id }) = before {
-            sql.push(bound, [Integer(ended.0), Id(id.0)]);
+            query.push(bound, &[&ended.0, &id.0]);
         }
-        sql.push(order, [Integer(limit.into())]);
-        self.list(&sql).await
+        query.push(order, &[&i64::from(limit)]);
+        listed(query.all().await?)
     }
 
     /// Counts no further than `limit`.
     pub async fn count(&self, filter: &GameFilter, limit: u32) -> Result<u64> {
-        let mut sql = Sql::default();
-        filter.push_to(sql.push("SELECT count(*) FROM (SELECT 1", []), None);
-        sql.push(" LIMIT ?) AS found", [Integer(limit.into())]);
-        let counts: Vec<(i64,)> = read!(self, |pool| fetch!(pool, sql))?;
-        Ok(counts.first().map_or(0, |(count,)| count.unsigned_abs()))
+        let mut query = self.db.read("SELECT count(*) FROM (SELECT 1", &[]).uncached();
+        filter.push_to(&mut query, None);
+        query.push(" LIMIT ?) AS found", &[&i64::from(limit)]);
+        Ok(query.one::<i64>().await?.unsigned_abs())
     }
 
     /// Up to `limit` games whose standing results are numbered in `(after, through]`, in that order. One that was
@@ -139,34 +139,36 @@ impl Archive {
         forgiven_after: i64,
         limit: u32,
     ) -> Result<Vec<Listed>> {
-        let mut sql = Sql::default();
-        filter.push_to(sql.push(SELECT, []), Some(forgiven_after));
-        let bounds = [after, through, limit.into()].map(Integer);
-        sql.push(" AND g.number > ? AND g.number <= ? ORDER BY g.number LIMIT ?", bounds);
-        self.list(&sql).await
+        let mut query = self.db.read(SELECT, &[]).uncached();
+        filter.push_to(&mut query, Some(forgiven_after));
+        query.push(
+            " AND g.number > ? AND g.number <= ? ORDER BY g.number LIMIT ?",
+            &[&after, &through, &i64::from(limit)],
+        );
+        listed(query.all().await?)
     }
 
-    /// The games, of one kind or of any, that have a result numbered in `(after, through]` but are no longer listed.
-    pub async fn unlisted(&self, game: Option<&str>, (after, through): (i64, i64)) -> Result<Vec<GameId>> {
-        const SQL: &str = "SELECT DISTINCT game_id FROM results
-            WHERE number > $1 AND number <= $2 AND game = coalesce($3, game)
-            AND NOT EXISTS (SELECT 1 FROM finished_games WHERE id = game_id)";
-        let ids: Vec<Uuid> = read!(self, |pool| {
-            sqlx::query_scalar(SQL).bind(after).bind(through).bind(game).persistent(false).fetch_all(pool).await?
-        })?;
-        Ok(ids.into_iter().map(GameId).collect())
+    /// Those of `games` that are not listed.
+    pub async fn unlisted(&self, mut games: Vec<GameId>) -> Result<Vec<GameId>> {
+        const SQL: &str = "SELECT id FROM finished_games WHERE id {IN $1}";
+        if !games.is_empty() {
+            let rows = self.db.read(SQL, &[&packed(games.iter().map(|id| id.0))]).uncached().all().await?;
+            let listed: HashSet<Uuid> = rows.into_iter().collect();
+            games.retain(|id| !listed.contains(&id.0));
+        }
+        Ok(games)
     }
 
     pub async fn is_any_corrected_after(&self, number: i64) -> Result<bool> {
         const SQL: &str = "SELECT count(*) > 0 FROM finished_games WHERE number > $1 AND corrected";
-        read!(self, |pool| sqlx::query_scalar(SQL).bind(number).persistent(false).fetch_one(pool).await?)
+        Ok(self.db.read(SQL, &[&number]).uncached().one().await?)
     }
 
     /// Adds the players' present names and which are bots or, to an imported game, its importer and what its file said.
     pub async fn name(&self, games: &mut [Listed]) -> Result<()> {
         let seats = games.iter().flat_map(|game| &game.summary.seats);
         let ids: Vec<PlayerId> = seats.filter_map(|seat| seat.player_id.parse().ok()).collect();
-        let players = if ids.is_empty() { Vec::new() } else { Players(self.0.clone()).get(&ids).await? };
+        let players = if ids.is_empty() { Vec::new() } else { self.players.get(&ids).await? };
         let names: HashMap<_, _> = players.into_iter().map(|one| (one.id.to_string(), one.display_name)).collect();
         for seat in games.iter_mut().flat_map(|game| &mut game.summary.seats) {
             seat.name = names.get(&seat.player_id).cloned().unwrap_or_default();
@@ -178,13 +180,10 @@ impl Archive {
         if imported.is_empty() {
             return Ok(());
         }
-        let sql = with_ids!(
-            self,
-            "SELECT game_id, importer_id, undated, seat, name, claimed_player_id, rating, bot
-            FROM import_seats JOIN imports USING (game_id) WHERE game_id"
-        );
+        let sql = "SELECT game_id, importer_id, undated, seat, name, claimed_player_id, rating, bot
+            FROM import_seats JOIN imports USING (game_id) WHERE game_id {IN $1}";
         let ids = packed(imported.keys().copied());
-        let rows: Vec<ImportedSeat> = read!(self, |pool| sqlx::query_as(sql).bind(&ids).fetch_all(pool).await?)?;
+        let rows: Vec<ImportedSeat> = self.db.read(sql, &[&ids]).all().await?;
         for (game, importer, undated, seat, name, claimed, rating, bot) in rows {
             let Some(summary) = imported.get_mut(&game) else { continue };
             (summary.importer_id, summary.undated) = (importer.to_string(), undated == Some(true));
@@ -204,14 +203,11 @@ impl Archive {
         self.name(&mut games).await?;
         let ids: Vec<_> = games.iter().map(|game| game.id.0).collect();
         let imported = packed(games.iter().filter(|game| game.summary.imported).map(|game| game.id.0));
-        let sql = with_ids!(self, "SELECT game_id, notes FROM imports WHERE game_id");
-        let (mut logs, notes): (_, Vec<(Uuid, Vec<u8>)>) = read!(self, |pool| {
-            let mut transaction = pool.begin_with(self.0.begin_snapshot()).await?;
-            let notes = sqlx::query_as(sql).bind(&imported).fetch_all(&mut *transaction).await?;
-            let logs = transaction.read_logs(&ids).await?;
-            transaction.commit().await?;
-            (logs, notes)
-        })?;
+        let sql = "SELECT game_id, notes FROM imports WHERE game_id {IN $1}";
+        let mut transaction = self.db.begin_snapshot().await?;
+        let notes: Vec<(Uuid, Vec<u8>)> = transaction.query(sql, &[&imported]).all().await?;
+        let mut logs = read_logs(&mut transaction, &ids).await?;
+        transaction.commit().await?;
         let mut notes: HashMap<_, _> = notes.into_iter().collect();
         let stored = |Listed { id, summary, .. }| StoredGame {
             id,

@@ -8,12 +8,8 @@ use qipan_wire::internal::Effects;
 use qipan_wire::{ending, log, pb};
 use uuid::Uuid;
 
-use super::head::HeadRow;
 use super::listing::{GameRow, Rows, SeatRow};
-use crate::FeedMark;
-
-/// The game, the number, the time, the entry, the result and its effects.
-pub(super) type ResultRow = (Uuid, i64, i64, i32, Vec<u8>, Vec<u8>);
+use crate::{HeadRow, SettledResult, StoredResult};
 
 /// All that is stored of one game, as of one instant.
 #[derive(Debug, Default)]
@@ -23,7 +19,7 @@ pub struct Survey {
     pub(super) head: Option<HeadRow>,
     pub(super) live_players: BTreeSet<Uuid>,
     /// The latest.
-    pub(super) result: Option<ResultRow>,
+    pub(super) result: Option<StoredResult>,
     pub(super) is_being_settled: bool,
     pub(super) listed: Option<GameRow>,
     pub(super) seats: Vec<SeatRow>,
@@ -87,7 +83,7 @@ impl Survey {
         (found.plies, found.is_live) = (table.plies(), table.outcome().is_none());
 
         let (mut number, mut settled_seq, mut rows) = (0, None, None);
-        if let Some((_, place, at, seq, result, effects)) = &self.result {
+        if let Some(StoredResult { mark, seq, result, effects }) = &self.result {
             let then = entries.get(..*seq as usize).ok_or("its log stops before the result that was settled")?;
             let earlier = (ending::last_seq(&entries) != ending::last_seq(then)).then(|| Table::replay(then));
             let earlier = earlier.transpose().map_err(|fault| fault.to_string())?;
@@ -100,8 +96,8 @@ impl Survey {
             };
             let (logged, (_, effects)) =
                 logged.zip(settled).filter(agree).ok_or("its log does not give the result that was settled")?;
-            rows = Some(Rows::new(found.id, FeedMark { number: *place, at: Timestamp(*at) }, &logged, &effects));
-            (number, settled_seq) = (*place, Some(logged.seq));
+            rows = Some(Rows::new(SettledResult { game: found.id, mark: *mark, result: &logged, effects: &effects }));
+            (number, settled_seq) = (mark.number, Some(logged.seq));
         }
         let is_listed_so = match &rows {
             Some(rows) => self.listed.as_ref() == Some(&rows.game) && self.seats == rows.seats,

@@ -1,21 +1,23 @@
 //! Walking through every game, and mending its derived rows.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use qipan_table::GameId;
+use qipan_table::{GameId, PlayerId};
 use uuid::Uuid;
 
-use super::bulk::Bulk;
-use super::head::{HeadRow, write_head};
-use super::listing::{GameRow, SeatRow, write_listings};
-use super::survey::{Diagnosis, LostEnding, ResultRow, Survey};
-use crate::db::packed;
-use crate::settlement::LOCK_HEAD;
-use crate::{Db, Result};
+use super::listing::{GameRow, SeatRow, delete_listings, write_listings};
+use super::survey::{Diagnosis, LostEnding, Survey};
+use crate::Result;
+use crate::{HeadRow, ResultFeed, read_logs, replace_head};
+use qipan_db::Db;
 
 /// For an operator with the database in hand. It reads live games too, and is safe while they are played.
-#[derive(Clone, Debug)]
-pub struct Upkeep(pub(crate) Db);
+#[derive(Clone)]
+pub struct Upkeep {
+    pub(crate) db: Db,
+    pub(crate) results: Arc<dyn ResultFeed>,
+}
 
 impl Upkeep {
     /// As many as [`Upkeep::mend`] takes.
@@ -34,52 +36,48 @@ impl Upkeep {
             UNION SELECT id FROM (SELECT id FROM games WHERE id > $1 ORDER BY id LIMIT $2) AS listed
             ORDER BY id LIMIT $2";
         let (after, limit) = (after.map_or(Uuid::nil(), |id| id.0), Self::BATCH as i64);
-        let ids: Vec<Uuid> =
-            read!(self, |pool| sqlx::query_scalar(SQL).bind(after).bind(limit).fetch_all(pool).await?)?;
+        let ids: Vec<Uuid> = self.db.read(SQL, &[&after, &limit]).all().await?;
         Ok(ids.into_iter().map(GameId).collect())
     }
 
     /// Roughly, for a progress bar.
     pub async fn count(&self) -> Result<u64> {
-        const SQL: &str = "SELECT number FROM results_head";
-        read!(self, |pool| sqlx::query_scalar::<_, i64>(SQL).fetch_one(pool).await?.unsigned_abs())
+        Ok(self.results.head().await?.number.unsigned_abs())
     }
 
     /// `games` is a batch from [`Upkeep::games_after`].
     pub async fn survey(&self, games: &[GameId]) -> Result<Vec<Survey>> {
+        const HEADS: &str = "SELECT * FROM games WHERE id BETWEEN $1 AND $2";
+        const PLAYERS: &str = "SELECT game_id, player_id FROM live_players WHERE game_id BETWEEN $1 AND $2";
+        const ENDINGS: &str = "SELECT game_id FROM endings WHERE game_id BETWEEN $1 AND $2";
+        const LISTED: &str = "SELECT * FROM finished_games WHERE id BETWEEN $1 AND $2";
+        const SEATS: &str = "SELECT * FROM finished_seats WHERE game_id BETWEEN $1 AND $2 ORDER BY game_id, seat";
         let ids: Vec<_> = games.iter().map(|id| id.0).collect();
         let (Some(first), Some(last)) = (ids.first(), ids.last()) else { return Ok(Vec::new()) };
         let mut surveys: BTreeMap<_, _> = ids.iter().map(|&id| (id, Survey { id, ..Survey::default() })).collect();
-        read!(self, |pool| {
-            let mut transaction = pool.begin_with(self.0.begin_snapshot()).await?;
-            macro_rules! each {
-                ($sql:literal, |$row:ident: $kind:ty| $id:expr => |$survey:ident| $note:expr) => {
-                    let query = sqlx::query_as::<_, $kind>($sql).bind(first).bind(last);
-                    for $row in query.fetch_all(&mut *transaction).await? {
-                        if let Some($survey) = surveys.get_mut(&$id) {
-                            $note;
-                        }
-                    }
-                };
-            }
-            each!("SELECT * FROM games WHERE id BETWEEN $1 AND $2",
-                |row: HeadRow| row.id => |survey| survey.head = Some(row));
-            each!("SELECT game_id, player_id FROM live_players WHERE game_id BETWEEN $1 AND $2",
-                |row: (Uuid, Uuid)| row.0 => |survey| survey.live_players.insert(row.1));
-            each!("SELECT game_id FROM endings WHERE game_id BETWEEN $1 AND $2",
-                |row: (Uuid,)| row.0 => |survey| survey.is_being_settled = true);
-            each!("SELECT game_id, number, settled_ms, seq, result, effects FROM results
-                WHERE game_id BETWEEN $1 AND $2 ORDER BY game_id, seq",
-                |row: ResultRow| row.0 => |survey| survey.result = Some(row));
-            each!("SELECT * FROM finished_games WHERE id BETWEEN $1 AND $2",
-                |row: GameRow| row.id => |survey| survey.listed = Some(row));
-            each!("SELECT * FROM finished_seats WHERE game_id BETWEEN $1 AND $2 ORDER BY game_id, seat",
-                |row: SeatRow| row.game_id => |survey| survey.seats.push(row));
-            for (id, log) in transaction.read_logs(&ids).await? {
-                surveys.entry(id).and_modify(|survey| survey.log = log);
-            }
-            transaction.commit().await?;
-        })?;
+        let mut transaction = self.db.begin_snapshot().await?;
+        for row in transaction.query(HEADS, &[first, last]).all::<HeadRow>().await? {
+            surveys.entry(row.id).and_modify(|survey| survey.head = Some(row));
+        }
+        for (id, player) in transaction.query(PLAYERS, &[first, last]).all::<(Uuid, Uuid)>().await? {
+            surveys.entry(id).and_modify(|survey| survey.live_players.extend([player]));
+        }
+        for id in transaction.query(ENDINGS, &[first, last]).all().await? {
+            surveys.entry(id).and_modify(|survey| survey.is_being_settled = true);
+        }
+        for (id, result) in self.results.latest(&mut transaction, games).await? {
+            surveys.entry(id.0).and_modify(|survey| survey.result = Some(result));
+        }
+        for row in transaction.query(LISTED, &[first, last]).all::<GameRow>().await? {
+            surveys.entry(row.id).and_modify(|survey| survey.listed = Some(row));
+        }
+        for row in transaction.query(SEATS, &[first, last]).all::<SeatRow>().await? {
+            surveys.entry(row.game_id).and_modify(|survey| survey.seats.push(row));
+        }
+        for (id, log) in read_logs(&mut transaction, &ids).await? {
+            surveys.entry(id).and_modify(|survey| survey.log = log);
+        }
+        transaction.commit().await?;
         Ok(surveys.into_values().collect())
     }
 
@@ -96,31 +94,21 @@ impl Upkeep {
         if stale.is_empty() {
             return Ok(left);
         }
-        let ids = packed(stale.iter().map(|(id, _)| id.0));
-        let latest = with_ids!(self, "SELECT game_id, max(number) FROM results WHERE game_id", " GROUP BY game_id");
-        write_to!(self, |pool| {
-            let mut transaction = pool.begin_with(self.0.begin_brief()).await?;
-            sqlx::query(LOCK_HEAD).execute(&mut *transaction).await?;
-            let latest: Vec<(Uuid, i64)> = sqlx::query_as(latest).bind(&ids).fetch_all(&mut *transaction).await?;
-            let (latest, mut listings) = (BTreeMap::from_iter(latest), Vec::new());
-            for (id, (number, rows)) in &stale {
-                match rows {
-                    // A later settlement has written them.
-                    _ if latest.get(&id.0).unwrap_or(&0) != number => {}
-                    Some(rows) => listings.push(rows.clone()),
-                    None => {
-                        for sql in [
-                            "DELETE FROM finished_games WHERE id = $1",
-                            "DELETE FROM finished_seats WHERE game_id = $1",
-                        ] {
-                            sqlx::query(sql).bind(id.0).execute(&mut *transaction).await?;
-                        }
-                    }
-                }
+        let mut transaction = self.db.begin_brief().await?;
+        self.results.lock(&mut transaction).await?;
+        let latest = self.results.latest(&mut transaction, &Vec::from_iter(stale.iter().map(|(id, _)| *id))).await?;
+        let (mut listed, mut unlisted) = (Vec::new(), Vec::new());
+        for (id, (number, rows)) in stale {
+            match rows {
+                // A later settlement has written them.
+                _ if latest.get(&id).map_or(0, |result| result.mark.number) != *number => {}
+                Some(rows) => listed.push(rows.clone()),
+                None => unlisted.push(id.0),
             }
-            write_listings!(self, transaction, &listings);
-            transaction.commit().await?;
-        })?;
+        }
+        delete_listings(&mut transaction, unlisted).await?;
+        write_listings(&mut transaction, &listed).await?;
+        transaction.commit().await?;
         Ok(left)
     }
 
@@ -128,34 +116,29 @@ impl Upkeep {
         // An append takes this lock too, so the log cannot grow between the check and the commit.
         const LOCK: &str = "UPDATE games SET head = head WHERE id = $1";
         const HAS_MOVED: &str = "SELECT EXISTS (SELECT 1 FROM game_log WHERE game_id = $1 AND seq > $2)";
-        const REQUEUE: &str = "INSERT INTO endings (game_id, at_ms, seq, ending) SELECT $1, $2, $3, $4
-            WHERE NOT EXISTS (SELECT 1 FROM rating_history WHERE player_id = $5 AND game_id = $1)
-            AND NOT EXISTS (SELECT 1 FROM coin_ledger WHERE player_id = $5 AND game_id = $1)";
-        let id = game.id.0;
-        write_to!(self, |pool| {
-            let mut transaction = pool.begin_with(self.0.begin_brief()).await?;
-            sqlx::query(LOCK).bind(id).execute(&mut *transaction).await?;
-            let has_moved = sqlx::query_scalar(HAS_MOVED).bind(id).bind(game.entries as i32);
-            if has_moved.fetch_one(&mut *transaction).await? {
-                return Ok(false);
+        const REQUEUE: &str = "INSERT INTO endings (game_id, at_ms, seq, ending) VALUES ($1, $2, $3, $4)";
+        let (id, mut transaction) = (game.id.0, self.db.begin_brief().await?);
+        transaction.query(LOCK, &[&id]).execute().await?;
+        if transaction.query(HAS_MOVED, &[&id, &(game.entries as i32)]).one().await? {
+            return Ok(false);
+        }
+        if let Some((head, players)) = &game.head {
+            replace_head(&mut transaction, head).await?;
+            transaction.query("DELETE FROM live_players WHERE game_id = $1", &[&id]).execute().await?;
+            let mut insert = transaction.insert("INSERT INTO live_players (game_id, player_id)");
+            players.iter().for_each(|player| insert.row(&[&id, player]));
+            insert.execute().await?;
+        }
+        let mut is_whole = true;
+        if let Some(LostEnding { seq, at, bytes, unpaid }) = &game.ending {
+            if let Some(player) = unpaid {
+                is_whole = !self.results.has_affected(&mut transaction, game.id, PlayerId(*player)).await?;
             }
-            if let Some((head, players)) = &game.head {
-                let heads = [head];
-                write_head!(transaction, heads, "ON CONFLICT (id) DO UPDATE SET head_ms = excluded.head_ms, deadline_ms = excluded.deadline_ms,
-                        ended_ms = excluded.ended_ms, head = excluded.head, plies = excluded.plies, to_act = excluded.to_act,
-                        expected = excluded.expected, absent = excluded.absent, winners = excluded.winners,
-                        spectators = excluded.spectators, seats = excluded.seats, game = excluded.game,
-                        players = excluded.players, reason = excluded.reason");
-                sqlx::query("DELETE FROM live_players WHERE game_id = $1").bind(id).execute(&mut *transaction).await?;
-                insert_rows!(transaction, "live_players (game_id, player_id)", players, |player| [id, *player], "");
+            if is_whole {
+                transaction.query(REQUEUE, &[&id, &at.0, seq, bytes]).execute().await?;
             }
-            let mut is_whole = true;
-            if let Some(LostEnding { seq, at, bytes, unpaid }) = &game.ending {
-                let requeue = sqlx::query(REQUEUE).bind(id).bind(at.0).bind(seq).bind(bytes).bind(unpaid);
-                is_whole = requeue.execute(&mut *transaction).await?.rows_affected() > 0;
-            }
-            transaction.commit().await?;
-            is_whole
-        })
+        }
+        transaction.commit().await?;
+        Ok(is_whole)
     }
 }

@@ -6,14 +6,12 @@ use std::io::{self, BufRead, Write};
 use std::time::Duration;
 
 use futures::TryStreamExt;
+use qipan_db::Db;
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
 pub use self::month::Month;
-use crate::{Store, StoreError, schema};
 
 const COLUMNS: &str = "game_id, seq, at, seat, kind, action, entry";
-/// The rows that are derived from a log, and that `rebuild` writes again, with the column that names the game.
-const DERIVED: [(&str, &str); 3] = [("games", "id"), ("finished_games", "id"), ("finished_seats", "game_id")];
 const LOCK_TRIES: usize = 30;
 const LOCK_PAUSE: Duration = Duration::from_secs(1);
 
@@ -44,16 +42,16 @@ pub enum PartitionError {
     #[error(transparent)]
     File(#[from] io::Error),
     #[error(transparent)]
-    Store(#[from] StoreError),
+    Database(#[from] qipan_db::Error),
 }
 
 impl From<sqlx::Error> for PartitionError {
     fn from(error: sqlx::Error) -> Self {
-        Self::Store(error.into())
+        Self::Database(error.into())
     }
 }
 
-#[derive(Debug, sqlx::FromRow)]
+#[derive(Debug)]
 pub struct Partition {
     pub month: String,
     pub is_attached: bool,
@@ -70,19 +68,32 @@ pub struct CheckedExport {
 }
 
 /// For the owner of the schema. Nothing here has a time limit, and nothing holds up play for over half a second.
-pub struct Partitions(PgConnection);
+pub struct Partitions {
+    connection: PgConnection,
+    dependents: Dependents,
+}
 
-impl Store {
-    pub async fn partitions(&self) -> crate::Result<Partitions> {
-        self.check_schema().await?;
-        let mut connection = schema::connect_for_changes(self.0.postgres_only()?).await?;
-        // So that the same rows always make the same file.
-        run(&mut connection, "SET timezone = UTC; SET datestyle = ISO; SET bytea_output = hex".to_owned()).await?;
-        Ok(Partitions(connection))
-    }
+/// A table, and its column that holds a game's id.
+pub type GameColumn = (&'static str, &'static str);
+
+/// The services' tables that have a part in detaching a month.
+#[derive(Clone, Copy, Debug)]
+pub struct Dependents {
+    /// Their rows go with the month. `qipan rebuild` writes them again.
+    pub derived: &'static [GameColumn],
+    /// A row in one of these means that its game is not done with.
+    pub pending: &'static [GameColumn],
 }
 
 impl Partitions {
+    pub async fn open(db: &Db, dependents: Dependents) -> qipan_db::Result<Self> {
+        db.check_schema().await?;
+        let mut connection = db.connect_for_changes().await?;
+        // So that the same rows always make the same file.
+        run(&mut connection, "SET timezone = UTC; SET datestyle = ISO; SET bytea_output = hex".to_owned()).await?;
+        Ok(Self { connection, dependents })
+    }
+
     pub async fn list(&mut self) -> Result<Vec<Partition>> {
         const SQL: &str = "SELECT month, is_attached,
                 pg_total_relation_size(to_regclass('game_log_' || replace(month, '-', '_'))) AS bytes,
@@ -94,7 +105,10 @@ impl Partitions {
                 UNION ALL SELECT month, false FROM detached_months
             ) AS months (month, is_attached), CAST(month || '-01' AS timestamptz) AS start
             ORDER BY month";
-        Ok(sqlx::query_as(SQL).fetch_all(&mut self.0).await?)
+        let rows = sqlx::query_as(SQL).fetch_all(&mut self.connection).await?.into_iter();
+        Ok(rows
+            .map(|(month, is_attached, bytes, live_games)| Partition { month, is_attached, bytes, live_games })
+            .collect())
     }
 
     /// Fails unless the month is old, attached, and done with.
@@ -106,10 +120,10 @@ impl Partitions {
         }
         // The rules service would make their partitions again.
         let is_recent = format!("SELECT {} > first_game_id(now() - interval '1 month')", month.end_id());
-        if sqlx::query_scalar(AssertSqlSafe(is_recent)).fetch_one(&mut self.0).await? {
+        if sqlx::query_scalar(AssertSqlSafe(is_recent)).fetch_one(&mut self.connection).await? {
             return Err(PartitionError::TooRecent);
         }
-        check_finished(&mut self.0, month).await
+        check_finished(&mut self.connection, month, self.dependents.pending).await
     }
 
     async fn find(&mut self, month: Month) -> Result<Option<Partition>> {
@@ -140,7 +154,7 @@ impl Partitions {
     async fn read_rows(&mut self, month: Month, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<i64> {
         let table = month.table();
         let sql = format!("COPY (SELECT {COLUMNS} FROM {table} ORDER BY game_id, seq) TO STDOUT (FORMAT csv, HEADER)");
-        let (mut rows, mut entries) = (self.0.copy_out_raw(&sql).await?, -1);
+        let (mut rows, mut entries) = (self.connection.copy_out_raw(&sql).await?, -1);
         while let Some(row) = rows.try_next().await? {
             take(&row)?;
             entries += 1;
@@ -150,14 +164,14 @@ impl Partitions {
 
     /// Takes the month out of the log and its games out of every list, all at once. Results and ratings stay.
     pub async fn detach(&mut self, CheckedExport { month, entries }: CheckedExport) -> Result<()> {
-        let (mut transaction, table) = (self.0.begin().await?, month.table());
+        let (mut transaction, table) = (self.connection.begin().await?, month.table());
         // An operator's ruling can still add to a finished game.
         run_patiently(&mut transaction, format!("LOCK TABLE {table} IN SHARE MODE")).await?;
-        check_finished(&mut transaction, month).await?;
+        check_finished(&mut transaction, month, self.dependents.pending).await?;
         if count(&mut transaction, month).await? != entries {
             return Err(PartitionError::Grown);
         }
-        for (derived, column) in DERIVED {
+        for (derived, column) in [("games", "id")].iter().chain(self.dependents.derived) {
             run_patiently(&mut transaction, format!("DELETE FROM {derived} WHERE {}", month.holds(column))).await?;
         }
         let (first, end) = (month.first_id(), month.end_id());
@@ -171,13 +185,13 @@ impl Partitions {
     /// Frees the space of a month that has been detached.
     pub async fn drop_table(&mut self, month: Month) -> Result<()> {
         self.find(month).await?.filter(|partition| !partition.is_attached).ok_or(PartitionError::NotDetached)?;
-        Ok(run(&mut self.0, format!("DROP TABLE IF EXISTS {}", month.table())).await?)
+        Ok(run(&mut self.connection, format!("DROP TABLE IF EXISTS {}", month.table())).await?)
     }
 
     /// Puts a month back into the log, from its table if that is still there. Returns the number of entries.
     pub async fn attach(&mut self, month: Month, export: Option<impl BufRead>) -> Result<i64> {
         let partition = self.find(month).await?.filter(|it| !it.is_attached).ok_or(PartitionError::NotDetached)?;
-        let (mut transaction, table) = (self.0.begin().await?, month.table());
+        let (mut transaction, table) = (self.connection.begin().await?, month.table());
         if partition.bytes.is_none() {
             load(&mut transaction, month, export.ok_or(PartitionError::Dropped)?).await?;
         }
@@ -214,16 +228,14 @@ async fn load(connection: &mut PgConnection, month: Month, mut export: impl BufR
     Ok(())
 }
 
-async fn check_finished(connection: &mut PgConnection, month: Month) -> Result<()> {
+async fn check_finished(connection: &mut PgConnection, month: Month, pending: &[GameColumn]) -> Result<()> {
     let live = format!("SELECT id FROM games WHERE ended_ms IS NULL AND {} LIMIT 1", month.holds("id"));
     if let Some(game) = sqlx::query_scalar(AssertSqlSafe(live)).fetch_optional(&mut *connection).await? {
         return Err(PartitionError::Live(game));
     }
-    let unsettled = format!(
-        "SELECT game_id FROM (SELECT game_id FROM endings UNION ALL SELECT game_id FROM restarts
-            UNION ALL SELECT game_id FROM matches) AS due WHERE {} LIMIT 1",
-        month.holds("game_id")
-    );
+    let tables = [("endings", "game_id"), ("restarts", "game_id")].iter().chain(pending);
+    let selects = tables.map(|(table, column)| format!("SELECT {column} FROM {table} WHERE {}", month.holds(column)));
+    let unsettled = selects.collect::<Vec<_>>().join(" UNION ALL ") + " LIMIT 1";
     let game = sqlx::query_scalar(AssertSqlSafe(unsettled)).fetch_optional(connection).await?;
     game.map_or(Ok(()), |game| Err(PartitionError::Unsettled(game)))
 }
@@ -237,10 +249,10 @@ async fn run(connection: &mut PgConnection, sql: String) -> sqlx::Result<()> {
 }
 
 /// In a transaction, gives way to whoever holds a lock and tries again, without losing the work so far.
-async fn run_patiently(connection: &mut PgConnection, sql: String) -> crate::Result<()> {
+async fn run_patiently(connection: &mut PgConnection, sql: String) -> qipan_db::Result<()> {
     let mut tries = 1;
     loop {
-        match run(connection, format!("SAVEPOINT attempt; {sql}")).await.map_err(StoreError::from) {
+        match run(connection, format!("SAVEPOINT attempt; {sql}")).await.map_err(qipan_db::Error::from) {
             Err(error) if error.is_lock_timeout() && tries < LOCK_TRIES => tries += 1,
             result => return result,
         }

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use qipan_auth::Role;
-use qipan_store::Store;
+use qipan_db::Db;
+use qipan_store::{AccountsStore, PlayerDirectory, Players};
 use qipan_table::{PlayerId, Timestamp};
 
 use super::issuer::Issuer;
@@ -18,11 +19,12 @@ in_both_modes!(
 );
 on_the_stack!(a_ban_arrives_without_the_bus, a_service_loads_more_revocations_than_one_read_holds);
 
-fn store(platform: &Platform, mode: Mode) -> Store {
-    match mode {
-        Mode::Embedded => Store::sqlite(&platform.path("data/qipan.sqlite")),
-        Mode::Stack => Store::postgres(&platform.database().url(), 1).unwrap(),
-    }
+fn players(platform: &Platform, mode: Mode) -> Players {
+    let db = match mode {
+        Mode::Embedded => Db::sqlite(&platform.path("data/qipan.sqlite")),
+        Mode::Stack => Db::postgres(&platform.database().url(), 1).unwrap(),
+    };
+    AccountsStore::new(&db).players
 }
 
 fn id(player: &pb::Player) -> PlayerId {
@@ -43,7 +45,7 @@ async fn a_banned_account_is_shut_out_until_it_is_unbanned(mode: Mode) {
     assert_eq!(shut_out(&session.client).await, Reason::Banned);
     let message = assert_refused(sign_in().await.map(drop), Code::PermissionDenied, Reason::Banned);
     assert!(message.contains("作弊"), "{message}");
-    let (players, both) = (store(&platform, mode).players(), [id(&ada), id(&operator.player)]);
+    let (players, both) = (players(&platform, mode), [id(&ada), id(&operator.player)]);
     assert_eq!(players.available(&both, Timestamp(0)).await.unwrap(), [both[1]].into());
 
     operator.client.unban_player(&ada.id).await.unwrap();
@@ -73,7 +75,7 @@ async fn a_ban_ends_by_itself(mode: Mode) {
     let end = operator.server_time_ms() + 3_600_000;
     operator.ban_player(&ada.player.id, "an hour", Some(end)).await.unwrap();
     assert_eq!(shut_out(&ada.client).await, Reason::Banned);
-    let players = store(&platform, mode).players();
+    let players = players(&platform, mode);
     let count_available = async |at| players.available(&[id(&ada.player)], Timestamp(at)).await.unwrap().len();
     assert_eq!((count_available(end - 1).await, count_available(end).await), (0, 1));
 
@@ -101,7 +103,7 @@ async fn an_erased_players_games_replay_under_a_pseudonym(mode: Mode) {
     assert_eq!((&erased.id, &erased.display_name), (&ada.player.id, &format!("Anonymous {}", &erased.id[..8])));
     assert_eq!(end_of(stream).await, Some(Reason::TokenRevoked));
     assert_eq!(shut_out(&ada.client.with_token(&bot).unwrap()).await, Reason::TokenRevoked);
-    let available = store(&platform, mode).players().available(&[id(&erased), id(&bob.player)], Timestamp(0)).await;
+    let available = players(&platform, mode).available(&[id(&erased), id(&bob.player)], Timestamp(0)).await;
     assert_eq!(available.unwrap(), [id(&bob.player)].into());
 
     // Nothing that an operator does brings the player back.

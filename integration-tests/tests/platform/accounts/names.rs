@@ -1,7 +1,8 @@
 //! The lasting players of `qipan token`.
 
 use qipan_auth::Revocation;
-use qipan_store::Store;
+use qipan_db::Db;
+use qipan_store::{AccountsStore, RevocationFeed};
 
 use super::{console, end_of, open_stream, shut_out};
 use crate::harness::*;
@@ -52,10 +53,11 @@ async fn a_name_outlasts_its_tokens_but_not_its_erasure(mode: Mode) {
     let later = platform.client().with_token(&later).unwrap().me().await;
     assert!(assert_refused(later, Code::Unauthenticated, Reason::TokenRevoked).contains("another --name"));
     let store = match mode {
-        Mode::Embedded => Store::sqlite(&platform.path("data/qipan.sqlite")),
-        Mode::Stack => Store::postgres(&platform.database().url(), 1).unwrap(),
+        Mode::Embedded => Db::sqlite(&platform.path("data/qipan.sqlite")),
+        Mode::Stack => Db::postgres(&platform.database().url(), 1).unwrap(),
     };
-    let (erasure, _) = store.revocations().since(Default::default(), 10).await.unwrap().pop().unwrap();
+    let (erasure, _) =
+        AccountsStore::new(&store).revocations.since(Default::default(), 10).await.unwrap().pop().unwrap();
     assert_eq!((&erasure.player.to_string(), erasure.until), (id, Revocation::FOR_EVER));
 
     let other = platform.guest_as(qipan_auth::Role::Operator).await.client;

@@ -9,9 +9,10 @@ mod importing;
 mod secrets;
 mod upkeep;
 
+use qipan_db::Db;
 use qipan_export::testing::random_steps;
 use qipan_games::registry;
-use qipan_store::{Append, Store};
+use qipan_store::{Append, Entries};
 use qipan_table::{Entry, GameId, Head};
 use sqlx::{AssertSqlSafe, Connection, SqliteConnection};
 use uuid::Uuid;
@@ -41,8 +42,8 @@ async fn fill(platform: &mut Platform, each: usize) -> Vec<(GameId, Vec<Entry>)>
     // Their deadlines are long past, so no timer may see them before their ends.
     platform.process_mut(Service::Clocks, 0).kill();
     let store = match sqlite_file(platform) {
-        Some(file) => Store::sqlite(&file),
-        None => Store::postgres(&platform.database().url(), 1).unwrap(),
+        Some(file) => Db::sqlite(&file),
+        None => Db::postgres(&platform.database().url(), 1).unwrap(),
     };
     for index in 0..games.iter().map(|(_, steps)| steps.len()).max().unwrap() {
         let append = |(id, steps): &(GameId, Vec<qipan_table::Step>)| {

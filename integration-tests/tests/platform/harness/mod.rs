@@ -40,7 +40,7 @@ pub use game::{Game, Seat, acted, events, replayed, terms, terms_with};
 pub use platform::{Mode, Platform, SECRET, Service, Setup, UNLIMITED};
 pub use process::{Finished, Process, finish, http_get, qipan};
 pub use qipan_client::{Client, Guest, Reason, pb};
-pub use servers::{Database, Nats};
+pub use servers::{Database, Nats, ROLES};
 pub use streams::{RawWatch, known_pieces};
 pub use time::{archived, credits, ending, now_ms, past, per_move, unclocked};
 use tokio::sync::Semaphore;

@@ -63,10 +63,12 @@ impl Database {
     }
 }
 
+pub const ROLES: [&str; 6] = ["analyst", "archive", "clocks", "matchmaking", "projection", "rules"];
+
 impl Drop for Database {
     fn drop(&mut self) {
         let statement = format!("DROP DATABASE IF EXISTS {} WITH (FORCE)", self.name);
-        let roles = qipan_store::RolePrefix::new(&self.name).unwrap().roles().join(", ");
+        let roles = ROLES.map(|name| self.role(name)).join(", ");
         let roles = format!("DROP ROLE IF EXISTS {roles}, {}", self.role("owner"));
         let drop_all = async { administer(statement).await.and(administer(roles).await) };
         // On a thread of its own, since the test's runtime cannot be entered again from inside.

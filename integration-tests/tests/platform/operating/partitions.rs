@@ -154,9 +154,12 @@ async fn only_an_old_attached_month_can_be_detached() {
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 
     // An entry that comes between the check and the detaching would be in no file.
-    let store = qipan_store::Store::postgres(&database.url(), 2).unwrap();
-    let (mut partitions, month, mut export) =
-        (store.partitions().await.unwrap(), "2020-12".parse().unwrap(), Vec::new());
+    let store = qipan_db::Db::postgres(&database.url(), 2).unwrap();
+    let (mut partitions, month, mut export) = (
+        qipan_store::Partitions::open(&store, qipan_store::Dependents { derived: &[], pending: &[] }).await.unwrap(),
+        "2020-12".parse().unwrap(),
+        Vec::new(),
+    );
     partitions.export(month, &mut export).await.unwrap();
     let checked = partitions.check_export(month, &mut export.as_slice()).await.unwrap();
     const LATE: &str = "INSERT INTO game_log VALUES (first_game_id('2020-12-15'), 1, now(), NULL, 'ruled', NULL, '')";

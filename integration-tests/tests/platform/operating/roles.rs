@@ -7,8 +7,6 @@ use crate::harness::*;
 
 on_the_stack!(each_role_is_refused_the_work_of_the_others, a_plain_owner_grants_to_the_roles_that_were_made_for_it);
 
-const ROLES: [&str; 6] = ["analyst", "archive", "clocks", "matchmaking", "projection", "rules"];
-
 /// Each statement, with all the roles that may run it.
 const RIGHTS: &[(&str, &str)] = &[
     ("SELECT entry FROM game_log", "archive matchmaking projection rules"),

@@ -58,5 +58,5 @@ async fn a_migration_waits_for_its_database() {
     eventually("the migration to say why it waits", has_said_why).await;
     database.create().await;
     assert!(migration.wait().await.unwrap().success());
-    qipan_store::Store::postgres(&database.url(), 2).unwrap().check_schema().await.unwrap();
+    qipan_db::Db::postgres(&database.url(), 2).unwrap().check_schema().await.unwrap();
 }

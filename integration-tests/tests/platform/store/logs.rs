@@ -23,7 +23,7 @@ on_the_stack!(postgres_refuses_to_change_the_log_or_a_partition);
 
 impl Fixture {
     async fn assert_log(&self, drafts: &[&Draft]) {
-        let stored = self.store.logs().encoded(drafts[0].id, Seq::NONE, 100).await.unwrap();
+        let stored = self.log.entries.encoded(drafts[0].id, Seq::NONE, 100).await.unwrap();
         assert_eq!(stored, drafts.iter().map(|draft| log::to_bytes(&draft.step.entry)).collect::<Vec<_>>());
     }
 }
@@ -33,7 +33,7 @@ async fn an_entry_needs_its_predecessor(mode: Mode) {
     let (second, rival) = (first.act("b2", at(1)), first.act("a1", at(2)));
     let (third, after_rival) = (second.act("c3", at(3)), rival.act("c3", at(3)));
     assert_eq!(fixture.append(&[&second]).await.games, []);
-    assert!(fixture.store.logs().charter(first.id).await.unwrap().is_none());
+    assert!(fixture.log.entries.charter(first.id).await.unwrap().is_none());
     fixture.commit(&[&first]).await;
     assert_eq!(fixture.append(&[&third]).await.games, []);
     fixture.commit(&[&second]).await;
@@ -55,7 +55,7 @@ async fn a_conflict_fails_no_neighbour(mode: Mode) {
     fixture.assert_log(&[&beaten, &winner]).await;
     fixture.assert_log(&[&existing]).await;
     fixture.assert_log(&[&new]).await;
-    assert_eq!(fixture.store.games().live_of(beaten.player(0), 10).await.unwrap().len(), 1);
+    assert_eq!(fixture.log.games.live_of(beaten.player(0), 10).await.unwrap().len(), 1);
 }
 
 async fn of_racing_batches_each_game_takes_one_entry(mode: Mode) {
@@ -79,7 +79,7 @@ async fn of_racing_batches_each_game_takes_one_entry(mode: Mode) {
 
 async fn a_commit_stays_in_the_outbox_until_it_is_cleared(mode: Mode) {
     let fixture = Fixture::open(mode).await;
-    let (outbox, [one, two, three]) = (fixture.store.outbox(), [(); 3].map(|()| Draft::first()));
+    let (outbox, [one, two, three]) = (&fixture.log.outbox, [(); 3].map(|()| Draft::first()));
     let older = fixture.append(&[&one]).await.outbox;
     let newer = fixture.append(&[&one, &two, &three]).await.outbox;
     fixture.append(&[&one]).await;
@@ -98,7 +98,7 @@ async fn a_reader_catches_up_or_learns_that_it_has_diverged(mode: Mode) {
     let second = first.act("b2", at(1));
     let third = second.act("c3", at(2));
     fixture.commit(&[&first, &second, &third]).await;
-    let logs = fixture.store.logs();
+    let logs = &fixture.log.entries;
     let since = async |head: Head| match logs.since(first.id, head).await.unwrap() {
         Since::Entries(entries) => Some(entries.iter().map(|entry| entry.head).collect::<Vec<_>>()),
         Since::StartAgain => None,
@@ -109,16 +109,13 @@ async fn a_reader_catches_up_or_learns_that_it_has_diverged(mode: Mode) {
     assert_eq!(since(third.act("a1", at(5)).head()).await, None);
 
     assert_eq!(logs.encoded(first.id, Seq::FIRST, 1).await.unwrap(), [log::to_bytes(&second.step.entry)]);
-    assert!(logs.entries(first.id, Seq(u32::MAX)).await.unwrap().is_empty());
-    assert_eq!(
-        Table::replay(&logs.entries(first.id, Seq::NONE).await.unwrap()).unwrap().summary(),
-        third.step.table.summary()
-    );
+    assert!(logs.encoded(first.id, Seq(u32::MAX), 1).await.unwrap().is_empty());
+    assert_eq!(Table::replay(&logs.all(first.id).await.unwrap()).unwrap().summary(), third.step.table.summary());
 }
 
 async fn the_games_table_follows_the_log(mode: Mode) {
     let fixture = Fixture::open(mode).await;
-    let (games, [old, ending, mut private, unknown]) = (fixture.store.games(), [(); 4].map(|()| Draft::first()));
+    let (games, [old, ending, mut private, unknown]) = (&fixture.log.games, [(); 4].map(|()| Draft::first()));
     let mut charter = private.step.table.charter().clone();
     charter.terms.spectators = false;
     private = Draft::of(private.id, charter);
@@ -160,7 +157,7 @@ async fn sqlite_refuses_to_change_the_log() {
 async fn postgres_refuses_to_change_the_log_or_a_partition() {
     let (fixture, first) = (Fixture::open(Mode::Stack).await, Draft::first());
     fixture.commit(&[&first]).await;
-    fixture.store.appender().add_partitions().await.unwrap();
+    fixture.log.entries.add_partitions().await.unwrap();
     let mut superuser = fixture.database.as_ref().unwrap().connect().await;
     let tables = sqlx::query_scalar("SELECT relid::text FROM pg_partition_tree('game_log')").fetch_all(&mut superuser);
     let tables: Vec<String> = tables.await.unwrap();

@@ -3,7 +3,6 @@
 use qipan_games::Millis;
 use qipan_store::{Access, Match, Opening, Restart, Room, RoomId, RoomLimits, RoomState};
 use qipan_table::{Charter, GameId, Intent, OfferKind, RequestId};
-use qipan_wire::Reason;
 use uuid::Uuid;
 
 use super::{Draft, Fixture, at, new_player, tic_tac_toe};
@@ -13,7 +12,7 @@ in_both_modes!(a_full_room_is_a_match_until_its_game_exists, a_restart_is_arrang
 
 async fn a_full_room_is_a_match_until_its_game_exists(mode: Mode) {
     let fixture = Fixture::open(mode).await;
-    let (rooms, matches, host) = (fixture.store.rooms(), fixture.store.matches(), new_player());
+    let (rooms, matches, host) = (&fixture.matchmaking.rooms, &fixture.matchmaking.matches, new_player());
     let (id, request) = (RoomId(Uuid::now_v7()), RequestId::parse("once").unwrap());
     let new = Room {
         origin: None,
@@ -42,8 +41,8 @@ async fn a_full_room_is_a_match_until_its_game_exists(mode: Mode) {
     assert!(!rooms.save(&loser, at(5)).await.unwrap().unwrap());
     assert!(!rooms.save(&Room { state: RoomState::Closed, ..open.clone() }, at(5)).await.unwrap().unwrap());
     let made = winner.made_match().unwrap();
-    assert_eq!(fixture.store.games().absence(made.game).await.reason, Reason::GameStarting);
-    assert_eq!(fixture.store.games().absence(loser.state.game().unwrap()).await.reason, Reason::GameNotFound);
+    assert!(fixture.is_starting(made.game).await);
+    assert!(!fixture.is_starting(loser.state.game().unwrap()).await);
 
     for (stale, is_due) in [(5, false), (6, true), (15, false), (17, true)] {
         let claimed = matches.claim(at(stale), at(stale + 10), 10).await.unwrap();
@@ -66,9 +65,9 @@ async fn a_restart_is_arranged_once(mode: Mode) {
     fixture.commit(&[&first, &offered, &agreed]).await;
     assert_eq!(fixture.append(&[&beaten]).await.games, []);
 
-    let (matches, next) = (fixture.store.matches(), agreed.step.table.next_game().unwrap());
+    let (matches, next) = (&fixture.matchmaking.matches, agreed.step.table.next_game().unwrap());
     assert_eq!(matches.restarts(10).await.unwrap(), [Restart { game: first.id, next }]);
-    assert_eq!(fixture.store.games().absence(next).await.reason, Reason::GameStarting);
+    assert!(fixture.is_starting(next).await);
     let made = Match::new(next, &first.step.table.charter().rematch(first.id));
     let (one, other) = tokio::join!(matches.arrange_restart(&made, at(4)), matches.arrange_restart(&made, at(4)));
     assert_ne!(one.unwrap(), other.unwrap());

@@ -5,8 +5,9 @@ mod matches;
 mod plans;
 mod uptime;
 
+use qipan_db::Db;
 use qipan_games::{Millis, Seed};
-use qipan_store::{Append, Appended, Store, StoreError};
+use qipan_store::{Append, Appended, Log, MatchmakingStore, PendingMatches, Presence};
 use qipan_table::{Charter, Command, Decision, GameId, Head, Intent, PlayerId, Step, Table, Terms, Timestamp, Uptime};
 use tempfile::TempDir;
 use uuid::Uuid;
@@ -20,7 +21,9 @@ fn at(ms: u64) -> Timestamp {
 }
 
 struct Fixture {
-    store: Store,
+    log: Log,
+    matchmaking: MatchmakingStore,
+    presence: Presence,
     database: Option<Database>,
     folder: TempDir,
 }
@@ -31,22 +34,32 @@ impl Fixture {
         let store = match &database {
             Some(database) => {
                 database.create().await;
-                Store::postgres(&database.url(), 8).unwrap()
+                Db::postgres(&database.url(), 8).unwrap()
             }
-            None => Store::sqlite(&folder.path().join("store")),
+            None => Db::sqlite(&folder.path().join("store")),
         };
-        assert!(matches!(store.check_schema().await, Err(StoreError::NotMigrated)));
+        assert!(matches!(store.check_schema().await, Err(qipan_db::Error::NotMigrated)));
         for _ in 0..2 {
             store.migrate().await.unwrap();
             store.check_schema().await.unwrap();
         }
-        Self { store, database, folder }
+        Self {
+            matchmaking: MatchmakingStore::new(&store),
+            presence: Presence::new(&store),
+            log: Log::new(store),
+            database,
+            folder,
+        }
+    }
+
+    async fn is_starting(&self, game: GameId) -> bool {
+        self.log.games.is_agreed_restart(game).await.unwrap() || self.matchmaking.matches.contains(game).await.unwrap()
     }
 
     async fn append(&self, drafts: &[&Draft]) -> Appended {
         let rows: Vec<_> =
             drafts.iter().map(|draft| Append::new(draft.id, draft.previous, &draft.step).unwrap()).collect();
-        self.store.appender().append(&rows.iter().collect::<Vec<_>>()).await.unwrap()
+        self.log.entries.appender().append(&rows.iter().collect::<Vec<_>>()).await.unwrap()
     }
 
     /// Appends entries of one game that must all land.

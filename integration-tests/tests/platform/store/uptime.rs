@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use futures::future::join_all;
 use qipan_games::SeatSet;
-use qipan_store::{LEASE, Vital};
+use qipan_store::{LEASE, PresenceReader, PresenceWriter, Vital};
 use qipan_table::{GameId, OUTAGE_GAP, Outage};
 use uuid::Uuid;
 
@@ -15,8 +15,8 @@ in_both_modes!(a_gap_in_heartbeats_is_one_outage, presence_is_the_union_of_fresh
 
 async fn a_gap_in_heartbeats_is_one_outage(mode: Mode) {
     let fixture = Fixture::open(mode).await;
-    assert!(fixture.store.now().await.unwrap().0.abs_diff(now_ms()) < 60_000);
-    let (heartbeats, gap) = (fixture.store.heartbeats(), OUTAGE_GAP.0);
+    assert!(fixture.log.database.now().await.unwrap().0.abs_diff(now_ms()) < 60_000);
+    let (heartbeats, gap) = (&fixture.log.heartbeats, OUTAGE_GAP.0);
     for (service, ms) in [(Vital::Gateway, 0), (Vital::Projection, 20), (Vital::Rules, 30)] {
         heartbeats.beat(service, at(ms)).await.unwrap();
     }
@@ -40,7 +40,7 @@ async fn a_gap_in_heartbeats_is_one_outage(mode: Mode) {
 
 async fn presence_is_the_union_of_fresh_leases(mode: Mode) {
     let fixture = Fixture::open(mode).await;
-    let (presence, games) = (fixture.store.presence(), [(); 3].map(|()| GameId(Uuid::now_v7())));
+    let (presence, games) = (&fixture.presence, [(); 3].map(|()| GameId(Uuid::now_v7())));
     let seats = |held: &[(usize, u8)]| -> Vec<_> {
         held.iter().map(|(game, bits)| (games[*game], SeatSet::from_bits(*bits))).collect()
     };

@@ -25,10 +25,10 @@ impl Players {
         request: &pb::CreateApiTokenRequest,
     ) -> Result<pb::CreateApiTokenResponse, ApiError> {
         let role = pb::Role::try_from(request.role).map_err(|_| ApiError::field("role", "must be a known role"))?;
-        let (role, now) = (Role::from(role), self.platform.clock.now());
+        let (role, now) = (Role::from(role), self.context.clock.now());
         let player = self.as_issuer(caller).await?.require(role)?.player;
         let wanted = ApiToken {
-            id: ApiTokenId(self.platform.clock.new_id()),
+            id: ApiTokenId(self.context.clock.new_id()),
             player,
             label: names::tidy("label", &request.label, MAX_LABEL_CHARS)?,
             role: role.into(),
@@ -36,7 +36,7 @@ impl Players {
             expires: expiry(caller, role, now + life(request.life_days)?),
         };
         let request_id = field::request_id(&request.request_id)?;
-        let stored = match self.platform.store.api_tokens().add(&wanted, request_id.as_ref(), LIMITS).await? {
+        let stored = match self.context.store.api_tokens.add(&wanted, request_id.as_ref(), LIMITS).await? {
             ApiTokenAdded::New => wanted,
             ApiTokenAdded::Earlier(earlier) if is_retry(&earlier, &wanted) => earlier,
             ApiTokenAdded::Earlier(_) => {
@@ -47,10 +47,10 @@ impl Players {
         };
         // Either `revoke_all` finds the row that was just stored, or its revocation is found here.
         if console::is_console_player(player) {
-            self.platform.confirm(caller).await?;
+            self.context.confirm(caller).await?;
         }
         let holder = Caller { player, role, expires: stored.expires, credential: Credential::Api(stored.id) };
-        Ok(pb::CreateApiTokenResponse { token: self.platform.tokens.issue(holder)?, api_token: Some(encode(stored)) })
+        Ok(pb::CreateApiTokenResponse { token: self.context.tokens.issue(holder)?, api_token: Some(encode(stored)) })
     }
 
     pub(super) async fn api_tokens(
@@ -58,23 +58,23 @@ impl Players {
         caller: Caller,
         request: &pb::ListApiTokensRequest,
     ) -> Result<pb::ListApiTokensResponse, ApiError> {
-        let (player, now) = (concerned(caller, &request.player_id)?, self.platform.clock.now());
+        let (player, now) = (concerned(caller, &request.player_id)?, self.context.clock.now());
         let page = Page::parse(request.page_size, &request.page_token)?;
-        let mut tokens = self.platform.store.api_tokens().working(player, now, page.before, page.limit()).await?;
+        let mut tokens = self.context.store.api_tokens.working(player, now, page.before, page.limit()).await?;
         let next_page_token = page.cut(&mut tokens, |token| token.id.0);
         Ok(pb::ListApiTokensResponse { api_tokens: tokens.into_iter().map(encode).collect(), next_page_token })
     }
 
     pub(super) async fn revoke(&self, caller: Caller, id: ApiTokenId) -> Result<(), ApiError> {
-        let (tokens, is_operator) = (self.platform.store.api_tokens(), caller.role == Role::Operator);
+        let (tokens, is_operator) = (&self.context.store.api_tokens, caller.role == Role::Operator);
         if matches!(caller.credential, Credential::Api(own) if own != id) && !is_operator {
             return Err(ApiError::new(Reason::NotAllowed, "an API token may revoke only itself"));
         }
         let token = tokens.get(id).await?.filter(|token| token.player == caller.player || is_operator);
         let token =
             token.ok_or_else(|| ApiError::new(Reason::ApiTokenNotFound, "you have no API token with that id"))?;
-        tokens.revoke(&token, self.platform.clock.now()).await?;
-        self.platform.announce_revocations().await;
+        tokens.revoke(&token, self.context.clock.now()).await?;
+        self.context.announce_revocations().await;
         Ok(())
     }
 
@@ -83,24 +83,24 @@ impl Players {
         if !console::is_console_player(player) || Bot::of(player).is_some() {
             return Err(ApiError::field("player_id", "must be a player of `qipan token`: ban any other"));
         }
-        let (store, now) = (&self.platform.store, self.platform.clock.now());
-        store.revocations().revoke_console_tokens(player, now, now + MAX_TOKEN_LIFE + CLOCK_MARGIN).await?;
-        self.platform.announce_revocations().await;
-        for token in store.api_tokens().working(player, now, Uuid::max(), u32::MAX).await? {
-            store.api_tokens().revoke(&token, now).await?;
+        let (store, now) = (&self.context.store, self.context.clock.now());
+        store.revocations.revoke_console_tokens(player, now, now + MAX_TOKEN_LIFE + CLOCK_MARGIN).await?;
+        self.context.announce_revocations().await;
+        for token in store.api_tokens.working(player, now, Uuid::max(), u32::MAX).await? {
+            store.api_tokens.revoke(&token, now).await?;
         }
-        self.platform.announce_revocations().await;
+        self.context.announce_revocations().await;
         tracing::info!(%player, by = %operator.player, "revoked all tokens");
         Ok(())
     }
 
     /// Ends the API tokens that hold a role which their player has lost.
     pub(super) async fn revoke_above(&self, player: PlayerId, role: Role) -> Result<(), ApiError> {
-        let (tokens, now) = (self.platform.store.api_tokens(), self.platform.clock.now());
+        let (tokens, now) = (&self.context.store.api_tokens, self.context.clock.now());
         for token in tokens.working(player, now, Uuid::max(), u32::MAX).await? {
             if Role::from(token.role) > role {
                 tokens.revoke(&token, now).await?;
-                self.platform.announce_revocations().await;
+                self.context.announce_revocations().await;
             }
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! PlayerService.
 
 mod api_tokens;
+mod context;
 mod moderation;
 mod names;
 mod oidc;
@@ -8,16 +9,17 @@ mod sessions;
 
 use std::time::Duration;
 
+pub use context::{Context, Dependencies};
 pub use oidc::{Provider, ProviderConfig, ProviderError, provider_url};
 use qipan_auth::{Caller, Credential, Role};
 use qipan_games::Millis;
-use qipan_platform::Platform;
 use qipan_server::Reply;
-use qipan_store::Player;
-use qipan_table::{Bot, PlayerId};
-use qipan_wire::pb::player_service_server::PlayerService;
-use qipan_wire::{ApiError, Reason, field, pb, terms};
+use qipan_store::{Player, PlayerDirectory};
+use qipan_table::PlayerId;
+use qipan_wire::pb::player_service_server::{PlayerService, PlayerServiceServer};
+use qipan_wire::{ApiError, Reason, field, pb};
 pub use sessions::SignInPolicy;
+use tonic::service::Routes;
 use tonic::{Request, Response};
 
 const MAX_LOOKUPS: usize = 200;
@@ -25,30 +27,35 @@ const SWEEP: Duration = Duration::from_secs(3600);
 /// More than any two clocks of the platform differ by.
 const CLOCK_MARGIN: Millis = Millis::days(1);
 
-pub(crate) struct Players {
-    platform: Platform,
+/// Starts the background work, and adds this service's calls to `routes`.
+pub fn start(context: Context, policy: SignInPolicy, routes: Routes) -> Routes {
+    routes.add_service(PlayerServiceServer::new(Players::start(context, policy)))
+}
+
+struct Players {
+    context: Context,
     policy: SignInPolicy,
 }
 
 impl Players {
-    pub(crate) fn start(platform: Platform, policy: SignInPolicy) -> Self {
-        let (store, clock) = (platform.store.clone(), platform.clock.clone());
-        platform.lifecycle.every("expired tokens", SWEEP, move || {
+    fn start(context: Context, policy: SignInPolicy) -> Self {
+        let (store, clock) = (context.store.clone(), context.clock.clone());
+        context.lifecycle.every("expired tokens", SWEEP, move || {
             let (store, cutoff) = (store.clone(), clock.now() - CLOCK_MARGIN);
             async move {
-                store.api_tokens().expire(cutoff).await?;
-                store.revocations().expire(cutoff).await
+                store.api_tokens.expire(cutoff).await?;
+                store.revocations.expire(cutoff).await
             }
         });
-        Self { platform, policy }
+        Self { context, policy }
     }
 
     fn open<T>(&self, request: Request<T>, role: Role) -> Result<(Caller, T), ApiError> {
-        Ok((self.platform.caller(&request)?.require(role)?, request.into_inner()))
+        Ok((self.context.caller(&request)?.require(role)?, request.into_inner()))
     }
 
     async fn player(&self, id: PlayerId) -> Result<pb::Player, ApiError> {
-        self.platform.store.players().get(&[id]).await?.pop().map(encode).ok_or_else(player_not_found)
+        self.context.store.players.get(&[id]).await?.pop().map(Into::into).ok_or_else(player_not_found)
     }
 }
 
@@ -70,19 +77,19 @@ impl PlayerService for Players {
     }
 
     async fn refresh_token(&self, request: Request<pb::RefreshTokenRequest>) -> Reply<pb::RefreshTokenResponse> {
-        Ok(Response::new(self.refresh(self.platform.caller(&request)?).await?))
+        Ok(Response::new(self.refresh(self.context.caller(&request)?).await?))
     }
 
     async fn get_me(&self, request: Request<pb::GetMeRequest>) -> Reply<pb::GetMeResponse> {
-        let caller = self.platform.caller(&request)?;
+        let caller = self.context.caller(&request)?;
         let player = self.player(caller.player).await?;
-        let (Platform { store, clock, .. }, session) = (&self.platform, Some(caller.session()));
+        let (store, clock, session) = (&self.context.store, &self.context.clock, Some(caller.session()));
         if matches!(caller.credential, Credential::Console | Credential::Named { .. }) {
             // Others can name only a stored player for a game.
             let display_name = player.display_name.clone();
-            store.players().add(&Player { id: caller.player, display_name }, clock.now()).await?;
+            store.players.add(&Player { id: caller.player, display_name }, clock.now()).await?;
         }
-        let cooldown = store.cooldowns().in_force(&[caller.player], clock.now()).await?.remove(&caller.player);
+        let cooldown = self.context.cooldowns.in_force(&[caller.player], clock.now()).await?.remove(&caller.player);
         let cooldown_end_time_ms = cooldown.map(|until| until.0);
         Ok(Response::new(pb::GetMeResponse { player: Some(player), session, cooldown_end_time_ms }))
     }
@@ -93,7 +100,7 @@ impl PlayerService for Players {
             return Err(ApiError::field("player_ids", format_args!("must hold at most {MAX_LOOKUPS}")).into());
         }
         let ids = ids.iter().map(|id| field::id("player_ids", id)).collect::<Result<Vec<_>, _>>()?;
-        let players = self.platform.store.players().get(&ids).await?.into_iter().map(encode).collect();
+        let players = self.context.store.players.get(&ids).await?.into_iter().map(Into::into).collect();
         Ok(Response::new(pb::GetPlayersResponse { players }))
     }
 
@@ -101,10 +108,10 @@ impl PlayerService for Players {
         let (caller, request) = self.open(request, Role::Player)?;
         let id = concerned(caller, &request.player_id)?;
         let player = Player { id, display_name: names::display_name(&request.display_name)? };
-        if !self.platform.store.players().rename(&player, self.platform.clock.now()).await? {
+        if !self.context.store.players.rename(&player, self.context.clock.now()).await? {
             return Err(player_not_found().into());
         }
-        Ok(Response::new(pb::RenamePlayerResponse { player: Some(encode(player)) }))
+        Ok(Response::new(pb::RenamePlayerResponse { player: Some(player.into()) }))
     }
 
     async fn erase_player(&self, request: Request<pb::ErasePlayerRequest>) -> Reply<pb::ErasePlayerResponse> {
@@ -150,11 +157,6 @@ impl PlayerService for Players {
         let (_, request) = self.open(request, Role::Operator)?;
         Ok(Response::new(self.bans(field::Page::parse(request.page_size, &request.page_token)?).await?))
     }
-}
-
-pub(crate) fn encode(player: Player) -> pb::Player {
-    let bot_level = terms::encode_bot_level(Bot::of(player.id).map(|bot| bot.level)).into();
-    pb::Player { id: player.id.to_string(), display_name: player.display_name, bot_level }
 }
 
 /// The player that a call is about: the caller, unless an operator names another.

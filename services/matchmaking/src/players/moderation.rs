@@ -5,20 +5,19 @@ use std::collections::HashMap;
 use qipan_auth::Revocation;
 use qipan_auth::{Caller, Credential, MAX_TOKEN_LIFE, Role, console};
 use qipan_games::Millis;
-use qipan_store::{Ban, Ticket};
+use qipan_store::{Ban, PlayerDirectory};
 use qipan_table::{Bot, PlayerId, Timestamp};
 use qipan_wire::field::{self, Page};
 use qipan_wire::{ApiError, Reason, pb};
 
 use super::{CLOCK_MARGIN, Players, names, player_not_found};
-use crate::{rooms, waiting};
 
 const MAX_REASON_CHARS: usize = 500;
 const MAX_BAN_YEARS: u64 = 100;
 
 impl Players {
     pub(super) async fn ban(&self, operator: Caller, request: &pb::BanPlayerRequest) -> Result<pb::Ban, ApiError> {
-        let now = self.platform.clock.now();
+        let now = self.context.clock.now();
         let ban = Ban {
             player: field::id("player_id", &request.player_id)?,
             reason: names::tidy("reason", &request.reason, MAX_REASON_CHARS)?,
@@ -33,38 +32,32 @@ impl Players {
         if ban.ends.is_some_and(|ends| ends <= now || ends > now + Millis::days(MAX_BAN_YEARS * 365)) {
             return Err(ApiError::field("end_time_ms", format_args!("must be within the next {MAX_BAN_YEARS} years")));
         }
-        if !self.platform.store.bans().impose(&ban).await? {
+        if !self.context.store.bans.impose(&ban).await? {
             return Err(player_not_found());
         }
         tracing::info!(player = %ban.player, by = %operator.player, "banned");
-        self.platform.announce_revocations().await;
-        self.withdraw(ban.player).await?;
+        self.context.announce_revocations().await;
+        self.context.withdrawal.withdraw(ban.player).await?;
         let player = self.player(ban.player).await?;
         Ok(encode(ban, Some(player)))
     }
 
-    /// Takes a player out of rooms and queues, so that nobody is given an opponent who cannot come.
-    async fn withdraw(&self, player: PlayerId) -> Result<(), ApiError> {
-        let tickets = self.platform.store.tickets().cancel_all(player, self.platform.clock.now()).await?;
-        waiting::announce::<Ticket>(&self.platform, tickets.iter().map(|id| id.0)).await;
-        rooms::evict(&self.platform, player).await
-    }
-
     pub(super) async fn unban(&self, operator: Caller, player: PlayerId) -> Result<(), ApiError> {
-        if !self.platform.store.bans().lift(player, self.platform.clock.now()).await? {
+        if !self.context.store.bans.lift(player, self.context.clock.now()).await? {
             return Err(player_not_found());
         }
         tracing::info!(%player, by = %operator.player, "unbanned");
-        self.platform.announce_revocations().await;
+        self.context.announce_revocations().await;
         Ok(())
     }
 
     pub(super) async fn bans(&self, page: Page) -> Result<pb::ListBansResponse, ApiError> {
-        let store = &self.platform.store;
-        let mut bans = store.bans().list(self.platform.clock.now(), page.before, page.limit()).await?;
+        let store = &self.context.store;
+        let mut bans = store.bans.list(self.context.clock.now(), page.before, page.limit()).await?;
         let next_page_token = page.cut(&mut bans, |ban| ban.player.0);
-        let players = store.players().get(&bans.iter().map(|ban| ban.player).collect::<Vec<_>>()).await?;
-        let mut players: HashMap<_, _> = players.into_iter().map(|player| (player.id, super::encode(player))).collect();
+        let players = store.players.get(&bans.iter().map(|ban| ban.player).collect::<Vec<_>>()).await?;
+        let mut players: HashMap<_, _> =
+            players.into_iter().map(|player| (player.id, pb::Player::from(player))).collect();
         let named = |ban: Ban| {
             let player = players.remove(&ban.player);
             encode(ban, player)
@@ -79,13 +72,13 @@ impl Players {
             return Err(ApiError::new(Reason::NotAllowed, "an API token cannot erase its own player"));
         }
         require_removable(player)?;
-        let now = self.platform.clock.now();
+        let now = self.context.clock.now();
         // `qipan token` knows nothing of erasures, and may name the player again at any time.
         let until =
             if console::is_console_player(player) { Revocation::FOR_EVER } else { now + MAX_TOKEN_LIFE + CLOCK_MARGIN };
-        self.platform.store.players().erase(player, now, until).await?;
-        self.platform.announce_revocations().await;
-        self.withdraw(player).await?;
+        self.context.store.players.erase(player, now, until, &*self.context.imported_names).await?;
+        self.context.announce_revocations().await;
+        self.context.withdrawal.withdraw(player).await?;
         let erased = self.player(player).await?;
         tracing::info!(%player, by = %caller.player, "erased");
         Ok(erased)

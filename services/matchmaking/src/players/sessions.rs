@@ -2,12 +2,12 @@
 
 use qipan_auth::{Caller, Credential, Role, banned};
 use qipan_games::Millis;
-use qipan_store::{Account, Player};
+use qipan_store::{Account, Player, unnamed_player};
 use qipan_table::{PlayerId, Timestamp};
 use qipan_wire::{ApiError, Reason, pb};
 use uuid::Uuid;
 
-use super::{Players, Provider, encode, names};
+use super::{Players, Provider, names};
 
 const GUEST_TOKEN_LIFE: Millis = Millis::days(30);
 const ACCOUNT_TOKEN_LIFE: Millis = Millis::minutes(60);
@@ -39,34 +39,34 @@ impl Players {
         request: &pb::SignInGuestRequest,
     ) -> Result<pb::SignInGuestResponse, ApiError> {
         self.policy.require_guests()?;
-        let (player, now) = (newcomer("Guest", names::wished(&request.display_name)?), self.platform.clock.now());
-        self.platform.store.players().add(&player, now).await?;
+        let (player, now) = (newcomer("Guest", names::wished(&request.display_name)?), self.context.clock.now());
+        self.context.store.players.add(&player, now).await?;
         let guest = Caller { player: player.id, role: Role::Player, expires: now, credential: Credential::Guest };
         let (token, session) = self.issue(renewed(guest, now))?;
-        Ok(pb::SignInGuestResponse { player: Some(encode(player)), token, session })
+        Ok(pb::SignInGuestResponse { player: Some(player.into()), token, session })
     }
 
     pub(super) async fn admit_account(&self, request: &pb::SignInRequest) -> Result<pb::SignInResponse, ApiError> {
         let no_provider = || ApiError::new(Reason::NotAllowed, "this platform has no OpenID Connect provider");
         let provider = self.policy.provider.as_ref().ok_or_else(no_provider)?;
         let wished = names::wished(&request.display_name)?;
-        let identity = provider.identify(&request.id_token, &self.platform.clock).await?;
-        let (store, now, role) = (&self.platform.store, self.platform.clock.now(), identity.role);
+        let identity = provider.identify(&request.id_token, &self.context.clock).await?;
+        let (store, now, role) = (&self.context.store, self.context.clock.now(), identity.role);
         let account =
             Account { issuer: provider.config().issuer.clone(), subject: identity.subject, role: role.into() };
-        let player = store.players().sign_in(&account, &newcomer("Player", wished.or(identity.name)), now).await?;
+        let player = store.players.sign_in(&account, &newcomer("Player", wished.or(identity.name)), now).await?;
         self.revoke_above(player.id, role).await?;
-        if let Some(ban) = store.bans().of(player.id, now).await? {
+        if let Some(ban) = store.bans.of(player.id, now).await? {
             return Err(banned(ban.ends, Some(&ban.reason)));
         }
         let credential = Credential::Account { ends: identity.session_end };
         let (token, session) =
             self.issue(renewed(Caller { player: player.id, role, expires: now, credential }, now))?;
-        Ok(pb::SignInResponse { player: Some(encode(player)), token, session })
+        Ok(pb::SignInResponse { player: Some(player.into()), token, session })
     }
 
     pub(super) async fn refresh(&self, caller: Caller) -> Result<pb::RefreshTokenResponse, ApiError> {
-        let (token, session) = self.issue(renewed(self.as_issuer(caller).await?, self.platform.clock.now()))?;
+        let (token, session) = self.issue(renewed(self.as_issuer(caller).await?, self.context.clock.now()))?;
         Ok(pb::RefreshTokenResponse { token, session })
     }
 
@@ -77,20 +77,20 @@ impl Players {
             Credential::Console | Credential::Named { .. } => Ok(caller),
             Credential::Guest => self.policy.require_guests().map(|()| caller),
             Credential::Account { .. } => {
-                let latest = self.platform.store.players().account_role(caller.player).await?;
+                let latest = self.context.store.players.account_role(caller.player).await?;
                 Ok(Caller { role: caller.role.min(latest.map_or(Role::Player, Role::from)), ..caller })
             }
         }
     }
 
     fn issue(&self, caller: Caller) -> Result<(String, Option<pb::Session>), ApiError> {
-        Ok((self.platform.tokens.issue(caller)?, Some(caller.session())))
+        Ok((self.context.tokens.issue(caller)?, Some(caller.session())))
     }
 }
 
 fn newcomer(word: &str, name: Option<String>) -> Player {
     let id = PlayerId(Uuid::new_v4());
-    name.map_or_else(|| Player::called(word, id), |display_name| Player { id, display_name })
+    name.map_or_else(|| unnamed_player(word, id), |display_name| Player { id, display_name })
 }
 
 fn renewed(caller: Caller, now: Timestamp) -> Caller {

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use futures::StreamExt;
 use qipan_games::Millis;
-use qipan_platform::Platform;
 use qipan_server::{Reply, ReplyStream};
 use qipan_store::{Queue, Ticket, TicketId, TicketState};
 use qipan_table::{PlayerId, Refusal};
@@ -13,6 +12,7 @@ use qipan_wire::{ApiError, Reason, field, pb, terms};
 use tokio::sync::Notify;
 use tonic::{Request, Response};
 
+use crate::Context;
 use crate::waiting::{self, Watchlist};
 
 const MAX_TICKETS: i64 = 8;
@@ -20,24 +20,24 @@ const DEFAULT_LIFE: Millis = Millis::seconds(30);
 const LONGEST_LIFE: Millis = Millis::minutes(10);
 
 pub(crate) struct QueueApi {
-    platform: Platform,
+    context: Context,
     watched: Arc<Watchlist<Ticket>>,
     joined: Arc<Notify>,
 }
 
 impl QueueApi {
-    pub(crate) async fn start(platform: &Platform) -> Self {
-        let watched = Watchlist::start(platform).await;
-        Self { platform: platform.clone(), watched, joined: super::start_pairing(platform) }
+    pub(crate) async fn start(context: &Context) -> Self {
+        let watched = Watchlist::start(context).await;
+        Self { context: context.clone(), watched, joined: super::start_pairing(context) }
     }
 
     async fn join(&self, player: PlayerId, request: &pb::JoinQueueRequest) -> Result<Ticket, ApiError> {
-        let Platform { store, clock, .. } = &self.platform;
+        let (store, clock) = (&self.context.store, &self.context.clock);
         let terms = terms::decode(request.terms.as_ref().ok_or_else(|| ApiError::field("terms", "is required"))?)?;
         terms.check()?;
         let life = waiting::life(request.life_ms, DEFAULT_LIFE, LONGEST_LIFE)?;
         let (request, game) = (field::request_id(&request.request_id)?, terms.game.id);
-        let rating = store.ratings().strengths(game, &[player]).await?.remove(&player);
+        let rating = self.context.ratings.strengths(game, &[player]).await?.remove(&player);
         let now = clock.now();
         let ticket = Ticket {
             id: TicketId(clock.new_id()),
@@ -50,11 +50,11 @@ impl QueueApi {
             touched_at: now,
         };
         let refusal = if terms.rated
-            && let Err(cooldown) = store.cooldowns().check(player, &[player], now).await
+            && let Err(cooldown) = self.context.cooldowns.check(player, &[player], now).await
         {
             cooldown
         } else {
-            match store.tickets().add(&ticket, game, request.as_ref(), MAX_TICKETS).await? {
+            match store.tickets.add(&ticket, game, request.as_ref(), MAX_TICKETS).await? {
                 Ok(true) => {
                     self.joined.notify_one();
                     return Ok(ticket);
@@ -67,16 +67,16 @@ impl QueueApi {
             }
         };
         if let Some(request) = &request
-            && let Some(first) = store.tickets().by_request(player, request).await?
+            && let Some(first) = store.tickets.by_request(player, request).await?
         {
             return if first.queue == ticket.queue { Ok(first) } else { Err(Refusal::RequestIdReused.into()) };
         }
-        store.suspensions().check(game).await?;
+        store.suspensions.check(game).await?;
         Err(refusal)
     }
 
     async fn get(&self, id: TicketId, player: PlayerId) -> Result<Ticket, ApiError> {
-        let ticket = self.platform.store.tickets().among(&[id]).await?.pop().filter(|ticket| ticket.player == player);
+        let ticket = self.context.store.tickets.among(&[id]).await?.pop().filter(|ticket| ticket.player == player);
         ticket.ok_or_else(|| ApiError::new(Reason::TicketNotFound, "you have no ticket with that id"))
     }
 }
@@ -86,27 +86,27 @@ impl QueueService for QueueApi {
     type WatchTicketStream = ReplyStream<pb::WatchTicketResponse>;
 
     async fn join_queue(&self, request: Request<pb::JoinQueueRequest>) -> Reply<pb::JoinQueueResponse> {
-        let ticket = self.join(self.platform.caller(&request)?.player, request.get_ref()).await?;
+        let ticket = self.join(self.context.caller(&request)?.player, request.get_ref()).await?;
         Ok(Response::new(pb::JoinQueueResponse { ticket: Some(encode(&ticket)?) }))
     }
 
     async fn watch_ticket(&self, request: Request<pb::WatchTicketRequest>) -> Reply<Self::WatchTicketStream> {
-        let caller = self.platform.caller(&request)?;
+        let caller = self.context.caller(&request)?;
         let ticket = self.get(field::id("ticket_id", &request.get_ref().ticket_id)?, caller.player).await?;
         let tickets = self.watched.watch(caller.player, ticket);
-        self.platform
+        self.context
             .stream(caller, tickets.map(|ticket| Ok(pb::WatchTicketResponse { ticket: Some(encode(&ticket?)?) })))
     }
 
     async fn cancel_ticket(&self, request: Request<pb::CancelTicketRequest>) -> Reply<pb::CancelTicketResponse> {
-        let (player, platform) = (self.platform.caller(&request)?.player, &self.platform);
+        let (player, context) = (self.context.caller(&request)?.player, &self.context);
         let id = field::id("ticket_id", &request.get_ref().ticket_id)?;
-        platform.store.tickets().cancel(id, player, platform.clock.now()).await?;
+        context.store.tickets.cancel(id, player, context.clock.now()).await?;
         let ticket = self.get(id, player).await?;
         if let TicketState::Matched(game) = ticket.state {
             return Err(ApiError::new(Reason::AlreadyMatched, format_args!("the ticket has led to game {game}")).into());
         }
-        waiting::announce::<Ticket>(platform, [id.0]).await;
+        waiting::announce::<Ticket>(context, [id.0]).await;
         Ok(Response::new(pb::CancelTicketResponse { ticket: Some(encode(&ticket)?) }))
     }
 }

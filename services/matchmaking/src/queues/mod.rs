@@ -9,15 +9,15 @@ use std::time::Duration;
 pub(crate) use api::QueueApi;
 use qipan_bus::{Topic, topics};
 use qipan_games::Millis;
-use qipan_platform::Platform;
 use qipan_server::metrics;
-use qipan_store::{Claim, Match, Queue, Seeker, Store, StoreError, Ticket, TicketId, TicketState};
+use qipan_store::{Claim, Match, MatchmakingStore, Queue, Seeker, StoreError, Ticket, TicketId, TicketState};
 use qipan_table::{Charter, GameId, PlayerId, Terms, Timestamp};
 use qipan_wire::ApiError;
 use qipan_wire::internal::Ids;
 use tokio::sync::Notify;
 use uuid::Uuid;
 
+use crate::Context;
 use crate::waiting::{self, Awaited, BATCH};
 use crate::{matches, pairing};
 
@@ -29,10 +29,10 @@ const TICKETS_PER_PASS: u32 = 100_000;
 const GAMES_PER_COMMIT: usize = 50;
 
 /// Returns the bell to ring after a join.
-fn start_pairing(platform: &Platform) -> Arc<Notify> {
+fn start_pairing(context: &Context) -> Arc<Notify> {
     let joined = Arc::new(Notify::new());
-    let (this, bell) = (platform.clone(), Arc::clone(&joined));
-    platform.lifecycle.every("pairing", SHORTEST_PAUSE, move || {
+    let (this, bell) = (context.clone(), Arc::clone(&joined));
+    context.lifecycle.every("pairing", SHORTEST_PAUSE, move || {
         let (this, bell) = (this.clone(), Arc::clone(&bell));
         async move {
             tokio::select! {
@@ -45,20 +45,20 @@ fn start_pairing(platform: &Platform) -> Arc<Notify> {
     joined
 }
 
-async fn pass(platform: &Platform) -> Result<(), ApiError> {
-    let waiting = platform.store.tickets().waiting(TICKETS_PER_PASS).await?;
+async fn pass(context: &Context) -> Result<(), ApiError> {
+    let waiting = context.store.tickets.waiting(TICKETS_PER_PASS).await?;
     if waiting.is_empty() {
         return Ok(());
     }
-    let (lapsed, mut queues) = (lapse(platform).await?, HashMap::<_, Vec<_>>::new());
+    let (lapsed, mut queues) = (lapse(context).await?, HashMap::<_, Vec<_>>::new());
     for (queue, seeker) in waiting.into_iter().filter(|(_, seeker)| !lapsed.contains(&seeker.ticket)) {
         queues.entry(queue).or_default().push(seeker);
     }
     for (queue, seekers) in queues.into_iter().filter(|(_, seekers)| seekers.len() > 1) {
         match table_of(&queue) {
             Ok((terms, teams)) => {
-                let seekers = if terms.rated { without_cooldowns(platform, seekers).await? } else { seekers };
-                start_games(platform, terms, teams, seekers).await?;
+                let seekers = if terms.rated { without_cooldowns(context, seekers).await? } else { seekers };
+                start_games(context, terms, teams, seekers).await?;
             }
             Err(error) => tracing::debug!(%error, "a queue is left to a replica that knows its game"),
         }
@@ -66,11 +66,11 @@ async fn pass(platform: &Platform) -> Result<(), ApiError> {
     Ok(())
 }
 
-async fn lapse(platform: &Platform) -> Result<HashSet<TicketId>, StoreError> {
+async fn lapse(context: &Context) -> Result<HashSet<TicketId>, StoreError> {
     let mut all = HashSet::new();
     loop {
-        let lapsed = platform.store.tickets().lapse(platform.clock.now(), BATCH).await?;
-        waiting::announce::<Ticket>(platform, lapsed.iter().map(|id| id.0)).await;
+        let lapsed = context.store.tickets.lapse(context.clock.now(), BATCH).await?;
+        waiting::announce::<Ticket>(context, lapsed.iter().map(|id| id.0)).await;
         all.extend(&lapsed);
         if lapsed.len() < BATCH as usize {
             return Ok(all);
@@ -79,13 +79,13 @@ async fn lapse(platform: &Platform) -> Result<HashSet<TicketId>, StoreError> {
 }
 
 /// Cancels the tickets of players who have earned a cooldown since they joined.
-async fn without_cooldowns(platform: &Platform, mut seekers: Vec<Seeker>) -> Result<Vec<Seeker>, StoreError> {
-    let (players, now) = (seekers.iter().map(|seeker| seeker.player).collect::<Vec<_>>(), platform.clock.now());
-    let cooling = platform.store.cooldowns().in_force(&players, now).await?;
+async fn without_cooldowns(context: &Context, mut seekers: Vec<Seeker>) -> Result<Vec<Seeker>, StoreError> {
+    let (players, now) = (seekers.iter().map(|seeker| seeker.player).collect::<Vec<_>>(), context.clock.now());
+    let cooling = context.cooldowns.in_force(&players, now).await?;
     let cancelled: Vec<_> = seekers.extract_if(.., |seeker| cooling.contains_key(&seeker.player)).collect();
     for Seeker { ticket, player, .. } in cancelled {
-        platform.store.tickets().cancel(ticket, player, now).await?;
-        waiting::announce::<Ticket>(platform, [ticket.0]).await;
+        context.store.tickets.cancel(ticket, player, now).await?;
+        waiting::announce::<Ticket>(context, [ticket.0]).await;
     }
     Ok(seekers)
 }
@@ -96,8 +96,8 @@ fn table_of(queue: &Queue) -> Result<(Terms, Vec<u8>), ApiError> {
     Ok((terms, teams))
 }
 
-async fn start_games(platform: &Platform, terms: Terms, teams: Vec<u8>, seekers: Vec<Seeker>) -> Result<(), ApiError> {
-    let (game, clock) = (terms.game.id, platform.clock.clone());
+async fn start_games(context: &Context, terms: Terms, teams: Vec<u8>, seekers: Vec<Seeker>) -> Result<(), ApiError> {
+    let (game, clock) = (terms.game.id, context.clock.clone());
     let joined: HashMap<_, _> = seekers.iter().map(|seeker| (seeker.ticket, seeker.since)).collect();
     let claims = tokio::task::spawn_blocking(move || {
         let claim = |group: Vec<&Seeker>| {
@@ -109,14 +109,14 @@ async fn start_games(platform: &Platform, terms: Terms, teams: Vec<u8>, seekers:
     });
     for claims in claims.await.map_err(ApiError::internal)?.chunks(GAMES_PER_COMMIT) {
         let mut matched = Vec::new();
-        for claim in platform.store.tickets().claim(game, claims, platform.clock.now()).await? {
-            matches::send(platform, claim.made.clone()).await;
+        for claim in context.store.tickets.claim(game, claims, context.clock.now()).await? {
+            matches::send(context, claim.made.clone()).await;
             matched.extend(claim.seats.iter().map(|(ticket, _)| ticket.0));
             for since in claim.seats.iter().filter_map(|(ticket, _)| joined.get(ticket)) {
-                metrics().ticket_matched(platform.clock.now().since(*since));
+                metrics().ticket_matched(context.clock.now().since(*since));
             }
         }
-        waiting::announce::<Ticket>(platform, matched).await;
+        waiting::announce::<Ticket>(context, matched).await;
     }
     Ok(())
 }
@@ -148,16 +148,16 @@ impl Awaited for Ticket {
         self.touched_at
     }
 
-    async fn read(store: &Store, ids: &[Uuid]) -> Result<Vec<Self>, StoreError> {
-        store.tickets().among(&ticket_ids(ids)).await
+    async fn read(store: &MatchmakingStore, ids: &[Uuid]) -> Result<Vec<Self>, StoreError> {
+        store.tickets.among(&ticket_ids(ids)).await
     }
 
-    async fn touch(store: &Store, ids: &[Uuid], now: Timestamp) -> Result<(), StoreError> {
-        store.tickets().touch(&ticket_ids(ids), now).await
+    async fn touch(store: &MatchmakingStore, ids: &[Uuid], now: Timestamp) -> Result<(), StoreError> {
+        store.tickets.touch(&ticket_ids(ids), now).await
     }
 
-    async fn forget(store: &Store, cutoff: Timestamp) -> Result<u64, StoreError> {
-        store.tickets().forget(cutoff, BATCH).await
+    async fn forget(store: &MatchmakingStore, cutoff: Timestamp) -> Result<u64, StoreError> {
+        store.tickets.forget(cutoff, BATCH).await
     }
 }
 

@@ -1,7 +1,6 @@
 //! CoinService.
 
 use qipan_auth::{Caller, Role};
-use qipan_platform::Platform;
 use qipan_server::Reply;
 use qipan_store::CoinEntry;
 use qipan_table::PlayerId;
@@ -10,9 +9,10 @@ use qipan_wire::pb::coin_service_server::CoinService;
 use qipan_wire::{ApiError, Reason, pb};
 use tonic::{Request, Response};
 
+use super::Context;
 use super::{number_before, page_key};
 
-pub(super) struct CoinApi(pub(super) Platform);
+pub(super) struct CoinApi(pub(super) Context);
 
 impl CoinApi {
     /// Whose wallet a call is about, and its balance. The wallet exists once this returns.
@@ -20,11 +20,11 @@ impl CoinApi {
         let player = field::optional_id("player_id", player_id)?.unwrap_or(caller.player);
         if player != caller.player {
             caller.require(Role::Operator)?;
-            if self.0.store.players().get(&[player]).await?.is_empty() {
+            if self.0.players.get(&[player]).await?.is_empty() {
                 return Err(ApiError::new(Reason::PlayerNotFound, "no player has that id"));
             }
         }
-        Ok((player, self.0.store.coins().balance(player, self.0.clock.now()).await?))
+        Ok((player, self.0.store.coins.balance(player, self.0.clock.now()).await?))
     }
 }
 
@@ -43,7 +43,7 @@ impl CoinService for CoinApi {
         let (caller, request) = (self.0.caller(&request)?, request.into_inner());
         let page = Page::parse(request.page_size, &request.page_token)?;
         let (player, _) = self.wallet(caller, &request.player_id).await?;
-        let mut entries = self.0.store.coins().ledger(player, number_before(page), page.limit()).await?;
+        let mut entries = self.0.store.coins.ledger(player, number_before(page), page.limit()).await?;
         let next_page_token = page.cut(&mut entries, |entry| page_key(entry.number));
         let entries = entries.into_iter().map(encode).collect();
         Ok(Response::new(pb::ListCoinEntriesResponse { entries, next_page_token }))

@@ -5,9 +5,8 @@ use std::time::Duration;
 use futures::StreamExt;
 use qipan_auth::Role;
 use qipan_bus::topics;
-use qipan_platform::Platform;
 use qipan_server::{Reply, ReplyStream, STREAM_HEARTBEAT};
-use qipan_store::{FeedFilter, FeedMark, Results};
+use qipan_store::{FeedFilter, FeedMark, ResultFeed, Results};
 use qipan_table::Timestamp;
 use qipan_wire::pb::result_service_server::ResultService;
 use qipan_wire::{ApiError, Reason, field, pb};
@@ -15,26 +14,28 @@ use tokio::sync::watch;
 use tokio::time::Instant;
 use tonic::{Request, Response};
 
+use super::Context;
+
 const RESULTS_PER_MESSAGE: u32 = 200;
 /// How long a lost hint can delay a stream.
 const POLL: Duration = Duration::from_secs(2);
 
 pub(super) struct Feed {
-    platform: Platform,
+    context: Context,
     bell: watch::Sender<()>,
 }
 
 impl Feed {
-    pub(super) async fn start(platform: &Platform) -> Self {
-        let (bell, mut hints) = (watch::Sender::new(()), platform.subscribe(topics::RESULTS).await);
+    pub(super) async fn start(context: &Context) -> Self {
+        let (bell, mut hints) = (watch::Sender::new(()), context.subscribe(topics::RESULTS).await);
         let ringer = bell.clone();
-        platform.lifecycle.spawn("results", async move {
+        context.lifecycle.spawn("results", async move {
             loop {
                 hints.next().await;
                 ringer.send_replace(());
             }
         });
-        Self { platform: platform.clone(), bell }
+        Self { context: context.clone(), bell }
     }
 }
 
@@ -43,13 +44,13 @@ impl ResultService for Feed {
     type WatchResultsStream = ReplyStream<pb::WatchResultsResponse>;
 
     async fn get_result(&self, request: Request<pb::GetResultRequest>) -> Reply<pb::GetResultResponse> {
-        self.platform.caller(&request)?;
-        let (store, game) = (&self.platform.store, field::id("game_id", &request.get_ref().game_id)?);
-        if let Some(result) = store.results().standing(game).await? {
+        self.context.caller(&request)?;
+        let (store, game) = (&self.context.store, field::id("game_id", &request.get_ref().game_id)?);
+        if let Some(result) = store.results.standing(game).await? {
             return Ok(Response::new(pb::GetResultResponse { result: Some(result) }));
         }
-        let refusal = match store.games().get(&[game]).await?.pop() {
-            None => store.games().absence(game).await,
+        let refusal = match self.context.log.games.get(&[game]).await?.pop() {
+            None => self.context.missing_game(game).await,
             Some(listing) if listing.summary.is_over() => {
                 ApiError::new(Reason::TryAgain, "the game's result has not been settled yet: try again")
             }
@@ -59,13 +60,13 @@ impl ResultService for Feed {
     }
 
     async fn watch_results(&self, request: Request<pb::WatchResultsRequest>) -> Reply<Self::WatchResultsStream> {
-        let (caller, request) = (self.platform.caller(&request)?.require(Role::Analyst)?, request.into_inner());
+        let (caller, request) = (self.context.caller(&request)?.require(Role::Analyst)?, request.into_inner());
         let filter = FeedFilter {
             organiser: field::optional_id("organiser_id", &request.organiser_id)?,
             game: field::game_filter(&request.game)?.map(|game| game.id),
             game_id: field::optional_id("game_id", &request.game_id)?,
         };
-        let results = self.platform.store.results();
+        let results = self.context.store.results.clone();
         let mark = match request.cursor.as_str() {
             "" if request.from_now => results.head().await?,
             "" => FeedMark::default(),
@@ -76,7 +77,7 @@ impl ResultService for Feed {
         let messages =
             futures::stream::try_unfold(reader, |mut reader| async move { Ok(Some((reader.next().await?, reader))) });
         let opening = pb::WatchResultsResponse { results: Vec::new(), cursor: cursor(mark) };
-        self.platform.stream(caller, futures::stream::iter([Ok(opening)]).chain(messages))
+        self.context.stream(caller, futures::stream::iter([Ok(opening)]).chain(messages))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod coin_api;
 mod coins;
+mod context;
 mod cooldowns;
 mod feed;
 mod rating_api;
@@ -11,7 +12,7 @@ mod skill;
 #[cfg(test)]
 mod tests;
 
-use qipan_platform::Platform;
+pub use context::{Context, Dependencies};
 use qipan_wire::field::Page;
 use qipan_wire::pb::coin_service_server::CoinServiceServer;
 use qipan_wire::pb::rating_service_server::RatingServiceServer;
@@ -20,12 +21,13 @@ pub use settler::apply as settle_ending;
 use tonic::service::Routes;
 use uuid::Uuid;
 
-pub(crate) async fn start(platform: &Platform, routes: Routes) -> Routes {
-    settler::start(platform).await;
+/// Starts the background work, and adds this service's calls to `routes`.
+pub async fn start(context: &Context, routes: Routes) -> Routes {
+    settler::start(context).await;
     routes
-        .add_service(CoinServiceServer::new(coin_api::CoinApi(platform.clone())))
-        .add_service(RatingServiceServer::new(rating_api::RatingApi(platform.clone())))
-        .add_service(ResultServiceServer::new(feed::Feed::start(platform).await))
+        .add_service(CoinServiceServer::new(coin_api::CoinApi(context.clone())))
+        .add_service(RatingServiceServer::new(rating_api::RatingApi(context.clone())))
+        .add_service(ResultServiceServer::new(feed::Feed::start(context).await))
 }
 
 /// For a list that runs down by number: the number that the page lies below.

@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 
 use qipan_games::registry;
-use qipan_platform::Platform;
 use qipan_server::Reply;
-use qipan_store::{Rating, RatingEntry};
+use qipan_store::{Rating, RatingEntry, StoreError};
 use qipan_table::{PlayerId, Timestamp};
 use qipan_wire::field::{self, Page};
 use qipan_wire::pb::rating_service_server::RatingService;
@@ -13,17 +12,47 @@ use qipan_wire::{ApiError, pb};
 use tonic::{Request, Response};
 use uuid::Uuid;
 
+use super::Context;
 use super::{number_before, page_key, skill};
-use crate::players;
 
-pub(super) struct RatingApi(pub(super) Platform);
+const BARRED_ALLOWANCE: u32 = 50;
+
+pub(super) struct RatingApi(pub(super) Context);
+
+impl RatingApi {
+    /// The established ratings that come after `below`, best first, without those of banned or erased players.
+    async fn leaders(
+        &self,
+        game: &str,
+        now: Timestamp,
+        mut below: (f64, PlayerId),
+        limit: u32,
+    ) -> Result<Vec<Rating>, StoreError> {
+        let mut leaders = Vec::new();
+        // More than the page needs, so that a run of banned players costs few queries.
+        let batch = limit + BARRED_ALLOWANCE;
+        while leaders.len() < limit as usize {
+            let found = self.0.store.ratings.leaders(game, now, below, batch).await?;
+            let Some(last) = found.last() else { break };
+            below = (last.skill.rating, last.player);
+            let is_last_batch = found.len() < batch as usize;
+            let barred = self.0.players.barred(&Vec::from_iter(found.iter().map(|rating| rating.player)), now).await?;
+            leaders.extend(found.into_iter().filter(|rating| !barred.contains(&rating.player)));
+            if is_last_batch {
+                break;
+            }
+        }
+        leaders.truncate(limit as usize);
+        Ok(leaders)
+    }
+}
 
 #[tonic::async_trait]
 impl RatingService for RatingApi {
     async fn get_ratings(&self, request: Request<pb::GetRatingsRequest>) -> Reply<pb::GetRatingsResponse> {
         let (caller, request) = (self.0.caller(&request)?, request.into_inner());
         let player = field::optional_id("player_id", &request.player_id)?.unwrap_or(caller.player);
-        let (ratings, now) = (self.0.store.ratings().of(player).await?, self.0.clock.now());
+        let (ratings, now) = (self.0.store.ratings.of(player).await?, self.0.clock.now());
         Ok(Response::new(pb::GetRatingsResponse { ratings: ratings.into_iter().map(|row| encode(row, now)).collect() }))
     }
 
@@ -34,7 +63,7 @@ impl RatingService for RatingApi {
         let (caller, request) = (self.0.caller(&request)?, request.into_inner());
         let player = field::optional_id("player_id", &request.player_id)?.unwrap_or(caller.player);
         let (game, page) = (game(&request.game)?, Page::parse(request.page_size, &request.page_token)?);
-        let mut entries = self.0.store.ratings().history(player, game, number_before(page), page.limit()).await?;
+        let mut entries = self.0.store.ratings.history(player, game, number_before(page), page.limit()).await?;
         let next_page_token = page.cut(&mut entries, |entry| page_key(entry.result_number));
         let entries = entries.into_iter().map(encode_entry).collect();
         Ok(Response::new(pb::ListRatingHistoryResponse { entries, next_page_token }))
@@ -42,13 +71,13 @@ impl RatingService for RatingApi {
 
     async fn list_leaders(&self, request: Request<pb::ListLeadersRequest>) -> Reply<pb::ListLeadersResponse> {
         self.0.caller(&request)?;
-        let (store, now, request) = (&self.0.store, self.0.clock.now(), request.into_inner());
+        let (now, request) = (self.0.clock.now(), request.into_inner());
         let (game, page) = (game(&request.game)?, Page::parse(request.page_size, "")?);
         let mut last = Rung::parse(&request.page_token)?;
-        let mut ratings = store.ratings().leaders(game, now, (last.rating, last.player), page.limit()).await?;
+        let mut ratings = self.leaders(game, now, (last.rating, last.player), page.limit()).await?;
         let has_more = !page.cut(&mut ratings, |rating| rating.player.0).is_empty();
-        let known = store.players().get(&ratings.iter().map(|rating| rating.player).collect::<Vec<_>>()).await?;
-        let mut known: HashMap<_, _> = known.into_iter().map(|player| (player.id, players::encode(player))).collect();
+        let known = self.0.players.get(&ratings.iter().map(|rating| rating.player).collect::<Vec<_>>()).await?;
+        let mut known: HashMap<_, _> = known.into_iter().map(|player| (player.id, pb::Player::from(player))).collect();
         let mut leaders = Vec::with_capacity(ratings.len());
         for rating in ratings {
             last = Rung { place: last.place.saturating_add(1), rating: rating.skill.rating, player: rating.player };

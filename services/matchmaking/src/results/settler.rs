@@ -7,13 +7,13 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use qipan_bus::{Delivery, topics};
 use qipan_games::Millis;
-use qipan_platform::Platform;
 use qipan_server::{metrics, trace};
 use qipan_store::{Books, Case, Due, StoreError};
 use qipan_table::CorruptLog;
 use qipan_wire::bus::encode_ids;
 use tokio::sync::Notify;
 
+use super::Context;
 use super::{coins, cooldowns, ratings};
 
 /// The least time between two rounds, so that a busy platform settles many games in each commit.
@@ -26,13 +26,13 @@ const MAX_SPANS: usize = 1000;
 const BURST: usize = 200;
 const MAX_ROUNDS_WAITED: usize = 10;
 
-pub(super) async fn start(platform: &Platform) {
-    let (bell, mut hints) = (Arc::new(Notify::new()), platform.subscribe(topics::ENDINGS).await);
+pub(super) async fn start(context: &Context) {
+    let (bell, mut hints) = (Arc::new(Notify::new()), context.subscribe(topics::ENDINGS).await);
     // Each lasts from a game's hint to the end of the next round.
     let spans = Arc::new(Mutex::new(Vec::new()));
     let ended = Arc::new(AtomicUsize::new(0));
     let (ringer, opened, counted) = (Arc::clone(&bell), Arc::clone(&spans), Arc::clone(&ended));
-    platform.lifecycle.spawn("endings", async move {
+    context.lifecycle.spawn("endings", async move {
         loop {
             if let Delivery::Message(hint) = hints.next().await {
                 counted.fetch_add(hint.ids.len(), Ordering::Relaxed);
@@ -43,10 +43,14 @@ pub(super) async fn start(platform: &Platform) {
             ringer.notify_one();
         }
     });
-    platform.measure_backlog("results", |backlogs| async move { backlogs.endings().await });
-    let this = platform.clone();
-    platform.lifecycle.every("settling", ROUND, move || {
-        let (platform, bell, spans, ended) = (this.clone(), Arc::clone(&bell), Arc::clone(&spans), Arc::clone(&ended));
+    let settlement = context.store.settlement.clone();
+    context.measure_backlog("results", move || {
+        let settlement = settlement.clone();
+        async move { settlement.oldest().await }
+    });
+    let this = context.clone();
+    context.lifecycle.every("settling", ROUND, move || {
+        let (context, bell, spans, ended) = (this.clone(), Arc::clone(&bell), Arc::clone(&spans), Arc::clone(&ended));
         async move {
             tokio::select! {
                 () = bell.notified() => {}
@@ -56,7 +60,7 @@ pub(super) async fn start(platform: &Platform) {
                 tokio::time::sleep(ROUND).await;
             }
             let _spans = std::mem::take(&mut *spans.lock());
-            round(&platform).await
+            round(&context).await
         }
     });
 }
@@ -73,14 +77,14 @@ pub fn apply(case: &mut Case, books: &mut Books) -> Result<(), CorruptLog> {
     Ok(())
 }
 
-async fn round(platform: &Platform) -> Result<(), StoreError> {
+async fn round(context: &Context) -> Result<(), StoreError> {
     loop {
-        let (batch, is_all) = platform.store.settlement().due(platform.clock.now()).await?;
+        let (batch, is_all) = context.store.settlement.due(context.clock.now()).await?;
         if batch.is_empty() {
             return Ok(());
         }
-        match settle(platform, &batch).await {
-            Err(error) if error.may_be_of_the_data() => settle_singly(platform, &batch).await?,
+        match settle(context, &batch).await {
+            Err(error) if error.may_be_of_one_game() => settle_singly(context, &batch).await?,
             settled => settled?,
         }
         if is_all {
@@ -89,20 +93,20 @@ async fn round(platform: &Platform) -> Result<(), StoreError> {
     }
 }
 
-async fn settle(platform: &Platform, batch: &[Due]) -> Result<(), StoreError> {
-    platform.store.settlement().settle(batch, platform.clock.now(), apply).await?;
-    platform.bus.notify(topics::RESULTS, &encode_ids(batch.iter().map(|due| due.game.0))).await;
+async fn settle(context: &Context, batch: &[Due]) -> Result<(), StoreError> {
+    context.store.settlement.settle(batch, context.clock.now(), apply, &*context.index).await?;
+    context.bus.notify(topics::RESULTS, &encode_ids(batch.iter().map(|due| due.game.0))).await;
     Ok(())
 }
 
 /// Finds the endings that failed a batch, and sets them aside for a while.
-async fn settle_singly(platform: &Platform, batch: &[Due]) -> Result<(), StoreError> {
+async fn settle_singly(context: &Context, batch: &[Due]) -> Result<(), StoreError> {
     for &due in batch {
-        match settle(platform, &[due]).await {
-            Err(error) if error.may_be_of_the_data() => {
+        match settle(context, &[due]).await {
+            Err(error) if error.may_be_of_one_game() => {
                 tracing::error!(game = %due.game, %error, "a game cannot be settled: it will be tried again");
                 metrics().game_failed();
-                platform.store.settlement().postpone(due, platform.clock.now() + RETRY).await?;
+                context.store.settlement.postpone(due, context.clock.now() + RETRY).await?;
             }
             settled => settled?,
         }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use futures::TryStreamExt;
-use qipan_platform::Platform;
 use qipan_server::{Reply, ReplyStream};
 use qipan_store::{ListedRoom, Room};
 use qipan_wire::field::{self, Page};
@@ -15,31 +14,32 @@ use tonic::{Request, Response};
 use super::lobby::Lobby;
 use super::presence::Attendance;
 use super::{Key, Rooms, encode, not_found, require_alive};
+use crate::Context;
 use crate::waiting::Watchlist;
 
 pub(crate) struct RoomApi {
-    platform: Platform,
+    context: Context,
     rooms: Rooms,
     watched: Arc<Watchlist<Room>>,
     lobby: Lobby,
 }
 
 impl RoomApi {
-    pub(crate) async fn start(platform: &Platform) -> Self {
+    pub(crate) async fn start(context: &Context) -> Self {
         Self {
-            platform: platform.clone(),
-            rooms: Rooms::start(platform),
-            watched: Watchlist::start(platform).await,
-            lobby: Lobby::start(platform).await,
+            context: context.clone(),
+            rooms: Rooms::start(context),
+            watched: Watchlist::start(context).await,
+            lobby: Lobby::start(context).await,
         }
     }
 
     async fn show(&self, room: &Room) -> Result<Option<pb::Room>, ApiError> {
-        encode::one(&self.platform.store, room).await.map(Some)
+        encode::one(&*self.context.players, room).await.map(Some)
     }
 
     async fn show_list(&self, rooms: Vec<ListedRoom>) -> Result<Vec<pb::Room>, ApiError> {
-        let shown = encode::many(&self.platform.store, encode::readable(rooms)).await?;
+        let shown = encode::many(&*self.context.players, encode::readable(rooms)).await?;
         Ok(shown.into_iter().map(|(_, message)| message).collect())
     }
 }
@@ -50,40 +50,40 @@ impl RoomService for RoomApi {
     type WatchLobbyStream = ReplyStream<pb::WatchLobbyResponse>;
 
     async fn create_room(&self, request: Request<pb::CreateRoomRequest>) -> Reply<pb::CreateRoomResponse> {
-        let room = self.rooms.create(self.platform.caller(&request)?.player, request.get_ref()).await?;
+        let room = self.rooms.create(self.context.caller(&request)?.player, request.get_ref()).await?;
         Ok(Response::new(pb::CreateRoomResponse { room: self.show(&room).await? }))
     }
 
     async fn get_room(&self, request: Request<pb::GetRoomRequest>) -> Reply<pb::GetRoomResponse> {
-        let (caller, request) = (self.platform.caller(&request)?, request.into_inner());
+        let (caller, request) = (self.context.caller(&request)?, request.into_inner());
         let room = self.rooms.get(&Key::parse(&request.room_id, &request.invite_code)?, caller.player).await?;
         self.rooms.touch(&room, caller.player).await?;
         Ok(Response::new(pb::GetRoomResponse { room: self.show(&room).await? }))
     }
 
     async fn list_rooms(&self, request: Request<pb::ListRoomsRequest>) -> Reply<pb::ListRoomsResponse> {
-        self.platform.caller(&request)?;
-        let (store, request) = (&self.platform.store, request.into_inner());
+        self.context.caller(&request)?;
+        let (store, request) = (&self.context.store, request.into_inner());
         let (game, page) = (field::game_filter(&request.game)?, Page::parse(request.page_size, &request.page_token)?);
-        let mut rooms = store.rooms().public(game.map(|game| game.id), page.before, page.limit()).await?;
+        let mut rooms = store.rooms.public(game.map(|game| game.id), page.before, page.limit()).await?;
         let next_page_token = page.cut(&mut rooms, |(id, _)| id.0);
         Ok(Response::new(pb::ListRoomsResponse { rooms: self.show_list(rooms).await?, next_page_token }))
     }
 
     async fn list_challenges(&self, request: Request<pb::ListChallengesRequest>) -> Reply<pb::ListChallengesResponse> {
-        let rooms = self.platform.store.rooms().challenges(&[self.platform.caller(&request)?.player]).await?;
+        let rooms = self.context.store.rooms.challenges(&[self.context.caller(&request)?.player]).await?;
         Ok(Response::new(pb::ListChallengesResponse { rooms: self.show_list(rooms).await? }))
     }
 
     async fn join_room(&self, request: Request<pb::JoinRoomRequest>) -> Reply<pb::JoinRoomResponse> {
-        let (caller, request) = (self.platform.caller(&request)?, request.into_inner());
+        let (caller, request) = (self.context.caller(&request)?, request.into_inner());
         let key = Key::parse(&request.room_id, &request.invite_code)?;
         let room = self.rooms.join(&key, caller.player, request.seat.map(field::seat).transpose()?).await?;
         Ok(Response::new(pb::JoinRoomResponse { room: self.show(&room).await? }))
     }
 
     async fn seat_bot(&self, request: Request<pb::SeatBotRequest>) -> Reply<pb::SeatBotResponse> {
-        let (caller, request) = (self.platform.caller(&request)?, request.into_inner());
+        let (caller, request) = (self.context.caller(&request)?, request.into_inner());
         let level = terms::decode_bot_level("level", request.level)?;
         let level = level.ok_or_else(|| ApiError::field("level", "is required"))?;
         let (id, seat) = (field::id("room_id", &request.room_id)?, field::seat(request.seat)?);
@@ -92,7 +92,7 @@ impl RoomService for RoomApi {
     }
 
     async fn leave_room(&self, request: Request<pb::LeaveRoomRequest>) -> Reply<pb::LeaveRoomResponse> {
-        let caller = self.platform.caller(&request)?;
+        let caller = self.context.caller(&request)?;
         self.rooms.leave(field::id("room_id", &request.get_ref().room_id)?, caller.player).await?;
         Ok(Response::new(pb::LeaveRoomResponse {}))
     }
@@ -101,30 +101,30 @@ impl RoomService for RoomApi {
         &self,
         request: Request<pb::DeclineChallengeRequest>,
     ) -> Reply<pb::DeclineChallengeResponse> {
-        let caller = self.platform.caller(&request)?;
+        let caller = self.context.caller(&request)?;
         self.rooms.decline(field::id("room_id", &request.get_ref().room_id)?, caller.player).await?;
         Ok(Response::new(pb::DeclineChallengeResponse {}))
     }
 
     async fn watch_room(&self, request: Request<pb::WatchRoomRequest>) -> Reply<Self::WatchRoomStream> {
-        let (caller, request) = (self.platform.caller(&request)?, request.into_inner());
-        let (key, store) = (Key::parse(&request.room_id, &request.invite_code)?, self.platform.store.clone());
+        let (caller, request) = (self.context.caller(&request)?, request.into_inner());
+        let (key, players) = (Key::parse(&request.room_id, &request.invite_code)?, Arc::clone(&self.context.players));
         let rooms = self.watched.watch(caller.player, self.rooms.get(&key, caller.player).await?);
-        let attendance = Arc::new(Mutex::new(Attendance::new(&self.platform, caller.player)));
+        let attendance = Arc::new(Mutex::new(Attendance::new(&self.context, caller.player)));
         let respond = move |room: Room| {
-            let (store, may_see, attendance) =
-                (store.clone(), key.opens(&room, caller.player), Arc::clone(&attendance));
+            let (players, may_see, attendance) =
+                (Arc::clone(&players), key.opens(&room, caller.player), Arc::clone(&attendance));
             async move {
                 if may_see { require_alive(&room) } else { Err(not_found()) }?;
                 attendance.lock().await.renew(&room).await?;
-                Ok(pb::WatchRoomResponse { room: Some(encode::one(&store, &room).await?) })
+                Ok(pb::WatchRoomResponse { room: Some(encode::one(&*players, &room).await?) })
             }
         };
-        self.platform.stream(caller, rooms.and_then(respond))
+        self.context.stream(caller, rooms.and_then(respond))
     }
 
     async fn watch_lobby(&self, request: Request<pb::WatchLobbyRequest>) -> Reply<Self::WatchLobbyStream> {
-        let (caller, game) = (self.platform.caller(&request)?, field::game_filter(&request.get_ref().game)?);
-        self.platform.stream(caller, self.lobby.watch(caller.player, game.map(|game| game.id)).await?)
+        let (caller, game) = (self.context.caller(&request)?, field::game_filter(&request.get_ref().game)?);
+        self.context.stream(caller, self.lobby.watch(caller.player, game.map(|game| game.id)).await?)
     }
 }

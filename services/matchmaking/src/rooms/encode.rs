@@ -3,11 +3,9 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use qipan_store::{ListedRoom, Room, Store, StoreError};
+use qipan_store::{ListedRoom, PlayerDirectory, Room, StoreError};
 use qipan_table::PlayerId;
 use qipan_wire::{ApiError, field, pb, terms};
-
-use crate::players;
 
 /// Leaves out the rooms that this replica cannot read, such as those of a newer release's game.
 pub(super) fn readable(rooms: Vec<ListedRoom>) -> Vec<Room> {
@@ -16,13 +14,13 @@ pub(super) fn readable(rooms: Vec<ListedRoom>) -> Vec<Room> {
     rooms.into_iter().filter_map(read).collect()
 }
 
-pub(super) async fn one(store: &Store, room: &Room) -> Result<pb::Room, ApiError> {
-    Encoder::new(store, std::slice::from_ref(room)).await?.encode(room)
+pub(super) async fn one(players: &dyn PlayerDirectory, room: &Room) -> Result<pb::Room, ApiError> {
+    Encoder::new(players, std::slice::from_ref(room)).await?.encode(room)
 }
 
 /// Those that can be shown, each with its message.
-pub(super) async fn many(store: &Store, rooms: Vec<Room>) -> Result<Vec<(Room, pb::Room)>, StoreError> {
-    let mut encoder = Encoder::new(store, &rooms).await?;
+pub(super) async fn many(players: &dyn PlayerDirectory, rooms: Vec<Room>) -> Result<Vec<(Room, pb::Room)>, StoreError> {
+    let mut encoder = Encoder::new(players, &rooms).await?;
     let shown = rooms.into_iter().filter_map(|room| {
         let message = encoder.encode(&room);
         message
@@ -41,11 +39,11 @@ struct Encoder {
 
 impl Encoder {
     /// Looks up every name in one query.
-    async fn new(store: &Store, rooms: &[Room]) -> Result<Self, StoreError> {
+    async fn new(players: &dyn PlayerDirectory, rooms: &[Room]) -> Result<Self, StoreError> {
         let named = rooms.iter().flat_map(|room| room.seats.iter().flatten().chain(room.access.challenged()));
         let named: Vec<_> = named.copied().collect();
-        let known = if named.is_empty() { Vec::new() } else { store.players().get(&named).await? };
-        let players = known.into_iter().map(|player| (player.id, players::encode(player))).collect();
+        let known = if named.is_empty() { Vec::new() } else { players.get(&named).await? };
+        let players = known.into_iter().map(|player| (player.id, player.into())).collect();
         Ok(Self { players, teams: HashMap::new() })
     }
 

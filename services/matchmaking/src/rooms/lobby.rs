@@ -6,9 +6,8 @@ use std::time::Duration;
 
 use futures::{FutureExt, Stream, StreamExt};
 use qipan_bus::{Subscription, topics};
-use qipan_platform::Platform;
 use qipan_server::STREAM_HEARTBEAT;
-use qipan_store::{Access, Room, RoomId, RoomState, Store, StoreError};
+use qipan_store::{Access, Room, RoomId, RoomState, StoreError};
 use qipan_table::PlayerId;
 use qipan_wire::bus::decode_ids;
 use qipan_wire::internal::Ids;
@@ -18,6 +17,7 @@ use tokio::time::{Instant, MissedTickBehavior};
 use uuid::Uuid;
 
 use super::{encode, room_ids};
+use crate::Context;
 use crate::waiting::BATCH;
 
 /// The largest snapshot stays below the 4 MiB that gRPC clients accept.
@@ -85,15 +85,15 @@ type Arrival = (Interest, oneshot::Sender<(Vec<Arc<Card>>, Watch)>);
 pub(super) struct Lobby(mpsc::Sender<Arrival>);
 
 impl Lobby {
-    pub(super) async fn start(platform: &Platform) -> Self {
+    pub(super) async fn start(context: &Context) -> Self {
         let (door, arrivals) = mpsc::channel(MAX_ARRIVALS);
         let board = Board {
-            store: platform.store.clone(),
+            context: context.clone(),
             cards: BTreeMap::new(),
             watchers: HashMap::new(),
             changes: broadcast::Sender::new(BACKLOG),
         };
-        platform.lifecycle.spawn("lobby", board.run(arrivals, platform.subscribe(topics::ROOMS).await));
+        context.lifecycle.spawn("lobby", board.run(arrivals, context.subscribe(topics::ROOMS).await));
         Self(door)
     }
 
@@ -115,7 +115,7 @@ impl Lobby {
 
 /// Its reads follow one another, so none brings back an older state.
 struct Board {
-    store: Store,
+    context: Context,
     /// Open public rooms, and the watchers' open challenges.
     cards: BTreeMap<RoomId, Arc<Card>>,
     watchers: HashMap<PlayerId, Weak<()>>,
@@ -174,7 +174,7 @@ impl Board {
             return Ok(());
         }
         let ids = room_ids(ids);
-        let mut rooms = encode::readable(self.store.rooms().among(&ids).await?);
+        let mut rooms = encode::readable(self.context.store.rooms.among(&ids).await?);
         let is_watched = |room: &Room| room.parties().any(|party| self.watchers.contains_key(&party));
         rooms.retain(|room| room.state == RoomState::Open && (room.access == Access::Public || is_watched(room)));
         self.replace(ids.into_iter().collect(), rooms).await
@@ -189,7 +189,7 @@ impl Board {
 
     /// The public rooms if they are wanted, and these players' challenges.
     async fn read(&self, wants_public: bool, players: &[PlayerId]) -> Result<Vec<Room>, StoreError> {
-        let (store, mut rooms) = (self.store.rooms(), Vec::new());
+        let (store, mut rooms) = (&self.context.store.rooms, Vec::new());
         if wants_public {
             rooms = store.public(None, Uuid::max(), PUBLIC_ROOMS).await?;
         }
@@ -202,7 +202,7 @@ impl Board {
     /// Shows `rooms`, takes down those of `old` that are not among them, and tells the watchers what differs.
     async fn replace(&mut self, mut old: HashSet<RoomId>, rooms: Vec<Room>) -> Result<(), StoreError> {
         let mut changes = Vec::new();
-        for (room, message) in encode::many(&self.store, rooms).await? {
+        for (room, message) in encode::many(&*self.context.players, rooms).await? {
             old.remove(&room.id);
             if self.cards.get(&room.id).is_none_or(|card| card.message != message) {
                 let card = Arc::new(Card { room, message });

@@ -14,13 +14,13 @@ use std::time::Duration;
 pub(crate) use api::RoomApi;
 use qipan_bus::{Topic, topics};
 use qipan_games::{Millis, Seat};
-use qipan_platform::Platform;
-use qipan_store::{Access, Room, RoomId, RoomState, Store, StoreError};
+use qipan_store::{Access, MatchmakingStore, Room, RoomId, RoomState, StoreError};
 use qipan_table::{Bot, GameId, PlayerId, Timestamp};
 use qipan_wire::internal::Ids;
 use qipan_wire::{ApiError, Reason, field};
 use uuid::Uuid;
 
+use crate::Context;
 use crate::matches;
 use crate::waiting::{self, Awaited, BATCH};
 
@@ -53,20 +53,20 @@ impl Key {
 }
 
 #[derive(Clone)]
-struct Rooms(Platform);
+struct Rooms(Context);
 
 impl Rooms {
-    fn start(platform: &Platform) -> Self {
-        let this = Self(platform.clone());
-        platform.lifecycle.every("room expiry", EXPIRY_CHECK, move || this.clone().expire());
-        Self(platform.clone())
+    fn start(context: &Context) -> Self {
+        let this = Self(context.clone());
+        context.lifecycle.every("room expiry", EXPIRY_CHECK, move || this.clone().expire());
+        Self(context.clone())
     }
 
     /// In any state. A room that the player may not see cannot be told from one that does not exist.
     async fn find(&self, key: &Key, player: PlayerId) -> Result<Room, ApiError> {
         let room = match key {
-            Key::Id(id) => self.0.store.rooms().get(*id).await?,
-            Key::Invite(code, _) => self.0.store.rooms().by_invite_code(code).await?,
+            Key::Id(id) => self.0.store.rooms.get(*id).await?,
+            Key::Invite(code, _) => self.0.store.rooms.by_invite_code(code).await?,
         };
         room.filter(|room| key.opens(room, player)).ok_or_else(not_found)
     }
@@ -79,7 +79,7 @@ impl Rooms {
 
     async fn touch(&self, room: &Room, player: PlayerId) -> Result<(), StoreError> {
         if room.is_waiting() && room.is_kept_by(player) {
-            self.0.store.rooms().touch(&[room.id], self.0.clock.now()).await?;
+            self.0.store.rooms.touch(&[room.id], self.0.clock.now()).await?;
         }
         self.mark_present(room, player, None).await.map(drop)
     }
@@ -97,7 +97,7 @@ impl Rooms {
             if self.save(&room).await? {
                 return Ok(room);
             }
-            self.0.store.suspensions().check(room.terms.game.id).await?;
+            self.0.store.suspensions.check(room.terms.game.id).await?;
         }
         Err(kept_changing())
     }
@@ -155,7 +155,7 @@ impl Rooms {
             return Ok(());
         }
         let players = room.made_match().map_or(vec![caller], |made| made.players);
-        self.0.store.cooldowns().check(caller, &players, self.0.clock.now()).await
+        self.0.cooldowns.check(caller, &players, self.0.clock.now()).await
     }
 
     fn start_if_full(&self, room: &mut Room) {
@@ -166,7 +166,7 @@ impl Rooms {
 
     /// `false` if it lost a race, or its game may not start.
     async fn save(&self, room: &Room) -> Result<bool, ApiError> {
-        let is_saved = self.0.store.rooms().save(room, self.0.clock.now()).await??;
+        let is_saved = self.0.store.rooms.save(room, self.0.clock.now()).await??;
         if is_saved {
             self.announce(room).await;
         }
@@ -182,7 +182,7 @@ impl Rooms {
 
     async fn expire(self) -> Result<(), StoreError> {
         loop {
-            let expired = self.0.store.rooms().expire(self.0.clock.now(), BATCH).await?;
+            let expired = self.0.store.rooms.expire(self.0.clock.now(), BATCH).await?;
             waiting::announce::<Room>(&self.0, expired.iter().map(|id| id.0)).await;
             if expired.len() < BATCH as usize {
                 return Ok(());
@@ -218,23 +218,23 @@ impl Awaited for Room {
         self.touched_at
     }
 
-    async fn read(store: &Store, ids: &[Uuid]) -> Result<Vec<Self>, StoreError> {
-        store.rooms().among(&room_ids(ids)).await.map(encode::readable)
+    async fn read(store: &MatchmakingStore, ids: &[Uuid]) -> Result<Vec<Self>, StoreError> {
+        store.rooms.among(&room_ids(ids)).await.map(encode::readable)
     }
 
-    async fn touch(store: &Store, ids: &[Uuid], now: Timestamp) -> Result<(), StoreError> {
-        store.rooms().touch(&room_ids(ids), now).await
+    async fn touch(store: &MatchmakingStore, ids: &[Uuid], now: Timestamp) -> Result<(), StoreError> {
+        store.rooms.touch(&room_ids(ids), now).await
     }
 
-    async fn forget(store: &Store, cutoff: Timestamp) -> Result<u64, StoreError> {
-        store.rooms().forget(cutoff, BATCH).await
+    async fn forget(store: &MatchmakingStore, cutoff: Timestamp) -> Result<u64, StoreError> {
+        store.rooms.forget(cutoff, BATCH).await
     }
 }
 
 /// Gives up every seat that a player has in an open room.
-pub(crate) async fn evict(platform: &Platform, player: PlayerId) -> Result<(), ApiError> {
-    for id in platform.store.rooms().seating(player).await? {
-        match Rooms(platform.clone()).leave(id, player).await {
+pub(crate) async fn evict(context: &Context, player: PlayerId) -> Result<(), ApiError> {
+    for id in context.store.rooms.seating(player).await? {
+        match Rooms(context.clone()).leave(id, player).await {
             // It has started or ended since.
             Err(error) if matches!(error.reason, Reason::RoomStarted | Reason::RoomNotFound | Reason::NotSeated) => {}
             Err(error) if error.reason == Reason::ChallengeDeclined => {}

@@ -15,13 +15,13 @@ impl Rooms {
         let (room, request) = (self.draft(host, request).await?, field::request_id(&request.request_id)?);
         let challenged = room.access.challenged();
         if !challenged.is_empty() {
-            let available = self.0.store.players().available(challenged, room.created_at).await?;
+            let available = self.0.players.available(challenged, room.created_at).await?;
             matches::require_players("challenged_player_ids", challenged, &available)?;
         }
         if let Err(refusal) = self.check_cooldowns(&room, host).await {
             return self.first_attempt(&room, request.as_ref()).await?.ok_or(refusal);
         }
-        let limit = match self.0.store.rooms().open(&room, request.as_ref(), LIMITS).await? {
+        let limit = match self.0.store.rooms.open(&room, request.as_ref(), LIMITS).await? {
             Opening::Opened => {
                 self.announce(&room).await;
                 return Ok(room);
@@ -38,7 +38,7 @@ impl Rooms {
         if let Some(first) = self.first_attempt(&room, request.as_ref()).await? {
             return Ok(first);
         }
-        self.0.store.suspensions().check(room.terms.game.id).await?;
+        self.0.store.suspensions.check(room.terms.game.id).await?;
         Err(ApiError::new(Reason::LimitReached, limit))
     }
 
@@ -82,7 +82,7 @@ impl Rooms {
     /// The room that an earlier call with this request id opened.
     async fn first_attempt(&self, again: &Room, request: Option<&RequestId>) -> Result<Option<Room>, ApiError> {
         let Some(request) = request else { return Ok(None) };
-        let Some(first) = self.0.store.rooms().by_request(again.host, request).await? else { return Ok(None) };
+        let Some(first) = self.0.store.rooms.by_request(again.host, request).await? else { return Ok(None) };
         let are_private = first.access.invite_code().is_some() && again.access.invite_code().is_some();
         // Bots may have been seated since, but none that were asked for can be missing.
         let has_bots =

@@ -25,7 +25,7 @@ impl Rooms {
             Ok(Some(table.charter().terms.clone()))
         };
         let Some(old) = self.0.replays.with_log(origin.game, Some(host), check).await? else {
-            return Err(self.0.store.games().absence(origin.game).await);
+            return Err(self.0.missing_game(origin.game).await);
         };
         let Some(asked) = asked else { return Ok(Terms { rated: false, ..old }) };
         if asked.rated {

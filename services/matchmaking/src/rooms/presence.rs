@@ -1,7 +1,6 @@
 //! Who is at a room whose game has a clock. Such a game starts only with players who are there.
 
 use qipan_games::Millis;
-use qipan_platform::Platform;
 use qipan_server::STREAM_HEARTBEAT;
 use qipan_store::{Room, RoomId, RoomState, StoreError};
 use qipan_table::{Bot, PlayerId};
@@ -9,6 +8,7 @@ use qipan_wire::{ApiError, Reason};
 use uuid::Uuid;
 
 use super::Rooms;
+use crate::Context;
 
 /// How long a player counts as there after a call about the room, or a message of their stream.
 const PRESENT_FOR: Millis = Millis::seconds(STREAM_HEARTBEAT.as_secs() + 5);
@@ -25,7 +25,7 @@ impl Rooms {
     ) -> Result<bool, StoreError> {
         let matters = room.state == RoomState::Open && room.terms.is_real_time() && room.seats_player(player);
         if matters {
-            self.0.store.rooms().mark_present(room.id, player, stream, self.0.clock.now() + PRESENT_FOR).await?;
+            self.0.store.rooms.mark_present(room.id, player, stream, self.0.clock.now() + PRESENT_FOR).await?;
         }
         Ok(matters)
     }
@@ -35,7 +35,7 @@ impl Rooms {
         if !room.terms.is_real_time() {
             return Ok(());
         }
-        let (present, now) = (self.0.store.rooms().present_until(room.id).await?, self.0.clock.now());
+        let (present, now) = (self.0.store.rooms.present_until(room.id).await?, self.0.clock.now());
         let opened = room.created_at + PRESENT_FOR;
         let is_away = |player: PlayerId| {
             player != caller && Bot::of(player).is_none() && *present.get(&player).unwrap_or(&opened) < now
@@ -55,19 +55,19 @@ impl Rooms {
 
 /// A stream's part in its player's presence, which ends soon after it is dropped.
 pub(super) struct Attendance {
-    platform: Platform,
+    context: Context,
     player: PlayerId,
     stream: Uuid,
     marked: Option<RoomId>,
 }
 
 impl Attendance {
-    pub(super) fn new(platform: &Platform, player: PlayerId) -> Self {
-        Self { platform: platform.clone(), player, stream: platform.clock.new_id(), marked: None }
+    pub(super) fn new(context: &Context, player: PlayerId) -> Self {
+        Self { context: context.clone(), player, stream: context.clock.new_id(), marked: None }
     }
 
     pub(super) async fn renew(&mut self, room: &Room) -> Result<(), StoreError> {
-        let is_marked = Rooms(self.platform.clone()).mark_present(room, self.player, Some(self.stream)).await?;
+        let is_marked = Rooms(self.context.clone()).mark_present(room, self.player, Some(self.stream)).await?;
         self.marked = is_marked.then_some(room.id);
         Ok(())
     }
@@ -76,10 +76,10 @@ impl Attendance {
 impl Drop for Attendance {
     fn drop(&mut self) {
         // A stream that ends because this replica does is no departure.
-        let Some(room) = self.marked.filter(|_| !self.platform.lifecycle.is_draining()) else { return };
-        let (rooms, player, stream) = (self.platform.store.rooms(), self.player, self.stream);
-        let until = self.platform.clock.now() + RECONNECTING;
-        self.platform.lifecycle.spawn("room departure", async move {
+        let Some(room) = self.marked.filter(|_| !self.context.lifecycle.is_draining()) else { return };
+        let (rooms, player, stream) = (self.context.store.rooms.clone(), self.player, self.stream);
+        let until = self.context.clock.now() + RECONNECTING;
+        self.context.lifecycle.spawn("room departure", async move {
             let leave = async {
                 rooms.mark_present(room, player, None, until).await?;
                 rooms.unmark(room, player, stream).await

@@ -1,0 +1,40 @@
+//! What every part of this service is given.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use qipan_db::Db;
+use qipan_platform::Platform;
+use qipan_store::{CooldownReader, MatchmakingStore, PlayerDirectory, RatingReader};
+
+/// What this service asks of the others' tables.
+#[derive(Clone)]
+pub struct Dependencies {
+    pub players: Arc<dyn PlayerDirectory>,
+    pub cooldowns: Arc<dyn CooldownReader>,
+    pub ratings: Arc<dyn RatingReader>,
+}
+
+/// The [`Platform`], this service's own tables, and its dependencies.
+#[derive(Clone)]
+pub struct Context {
+    platform: Platform,
+    pub(crate) store: MatchmakingStore,
+    pub(crate) players: Arc<dyn PlayerDirectory>,
+    pub(crate) cooldowns: Arc<dyn CooldownReader>,
+    pub(crate) ratings: Arc<dyn RatingReader>,
+}
+
+impl Context {
+    pub fn new(platform: Platform, db: &Db, Dependencies { players, cooldowns, ratings }: Dependencies) -> Self {
+        Self { platform, store: MatchmakingStore::new(db), players, cooldowns, ratings }
+    }
+}
+
+impl Deref for Context {
+    type Target = Platform;
+
+    fn deref(&self) -> &Platform {
+        &self.platform
+    }
+}
