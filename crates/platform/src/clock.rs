@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::{Duration, Instant};
 
-use qipan_store::{Database, StoreError};
+use qipan_log::{Database, StoreError};
 use qipan_table::Timestamp;
 use uuid::Uuid;
 

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use futures::{Stream, StreamExt};
 use qipan_bus::{Bus, Subscription, Topic, topics};
-use qipan_store::{Log, PendingMatches, RevocationFeed, StoreError, Vital, Whereabouts};
+use qipan_interfaces::{PendingMatches, RevocationFeed};
+use qipan_log::{Log, StoreError, Vital, Whereabouts};
 use qipan_table::{GameId, Timestamp};
 use qipan_wire::{ApiError, Reason, internal};
 

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use qipan_store::{Entries, SHORT_LOG, Since};
+use qipan_log::{Entries, SHORT_LOG, Since};
 use qipan_table::{CorruptLog, Entry, GameId, Head, PlayerId, Seq, Table};
 use qipan_wire::{ApiError, Reason, log};
 use tokio::sync::{Semaphore, SemaphorePermit};

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use qipan_auth::Denylist;
-use qipan_store::{RevocationCursor, RevocationFeed, StoreError};
+use qipan_interfaces::{RevocationCursor, RevocationFeed};
+use qipan_log::StoreError;
 
 use crate::streams::Streams;
 

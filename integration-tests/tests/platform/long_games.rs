@@ -1,6 +1,6 @@
 //! What a game costs the services that hold it: while it grows long, and once it is over.
 
-use qipan_store::SHORT_LOG;
+use qipan_log::SHORT_LOG;
 use qipan_wire::pb::watch_game_response::Kind;
 
 use crate::harness::*;

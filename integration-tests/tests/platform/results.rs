@@ -3,7 +3,7 @@
 use futures::future::join_all;
 use qipan_auth::Role;
 use qipan_client::{Change, ResultFeed};
-use qipan_store::STARTING_GRANT;
+use qipan_results::store::STARTING_GRANT;
 
 use crate::harness::*;
 

@@ -7,7 +7,7 @@ use qipan_auth::Role;
 use qipan_bus::{Bus, NatsConfig, topics};
 use qipan_db::Db;
 use qipan_games::{Millis, Seed, registry};
-use qipan_store::{Append, Database as _, Entries};
+use qipan_log::{Append, Database as _, Entries};
 use qipan_table::{Charter, Command, Decision, GameId, Head, Intent, PlayerId, Seq, Table, Terms, Uptime};
 use qipan_wire::bus::encode_ids;
 use sqlx::{Connection, PgConnection};

@@ -3,7 +3,7 @@
 use pb::watch_game_response::Kind;
 use qipan_client::inputs::Rng;
 use qipan_db::Db;
-use qipan_store::{Append, Entries};
+use qipan_log::{Append, Entries};
 use qipan_table::{Command, Decision, Intent, Table, Uptime};
 use qipan_wire::update;
 use tonic::transport::Endpoint;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use prost::Message;
 use qipan_export::Pseudonyms;
-use qipan_store::FeedMark;
+use qipan_interfaces::FeedMark;
 use qipan_table::Timestamp;
 use qipan_wire::{ApiError, pb};
 use sha2::{Digest, Sha256};

@@ -5,13 +5,14 @@ use std::time::{Duration, Instant};
 
 use futures::Stream;
 use qipan_export::Pseudonyms;
+use qipan_interfaces::FeedMark;
 use qipan_server::{Holder, Workers};
-use qipan_store::{ArchiveStore, FeedMark, GameFilter, Listed, StoredGame};
 use qipan_table::GameId;
 use qipan_wire::log::Unreadable;
 use qipan_wire::{ApiError, pb};
 
 use crate::cursor::{self, Cursor};
+use crate::store::{ArchiveStore, GameFilter, Listed, StoredGame};
 use crate::{Archive, filter};
 
 /// The games in a message, and how many times as long as it took to make the export then rests.

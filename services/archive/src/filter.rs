@@ -1,9 +1,10 @@
 //! Checks a request's filter.
 
-use qipan_store::{GameFilter, Won};
 use qipan_table::Timestamp;
 use qipan_wire::pb::ResultFilter;
 use qipan_wire::{ApiError, field, pb};
+
+use crate::store::{GameFilter, Won};
 
 const MAX_PLAYERS: usize = qipan_games::Seat::LIMIT;
 const MAX_REASONS: usize = 20;

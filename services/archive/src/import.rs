@@ -7,12 +7,12 @@ use qipan_auth::{Caller, Role};
 use qipan_export::{Admitted, FileHints, GameFile, ReadGame, admit, weight};
 use qipan_records::{Encoding, Fault, Format, Hints, Refusal};
 use qipan_server::Holder;
-use qipan_store::{Import, ImportFate, ImportQuota, Importer, Imports};
 use qipan_table::{Timestamp, Uuid};
 use qipan_wire::pb::ImportStatus;
 use qipan_wire::{ApiError, Reason, field, pb};
 
 use crate::Archive;
+use crate::store::{Import, ImportFate, ImportQuota, Importer, Imports};
 
 const MAX_FILE_BYTES: usize = 4 << 20;
 /// With room for the fields beside the file.

@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use qipan_export::{complete, entries};
+use qipan_log::StoreError;
 use qipan_platform::Platform;
 use qipan_records::Fault;
-use qipan_store::{ArchiveStore, StoreError};
 use qipan_table::Table;
 use qipan_wire::{ApiError, Reason, pb};
 
 use crate::Archive;
+use crate::store::ArchiveStore;
 
 /// A replica of an older release may add such imports for as long as it runs.
 const PERIOD: Duration = Duration::from_secs(5);

@@ -7,19 +7,23 @@ mod import;
 mod indexing;
 mod review;
 mod search;
+pub mod store;
 
 use std::sync::Arc;
 
 use qipan_auth::{Caller, Role};
 use qipan_db::Db;
+use qipan_interfaces::{PlayerDirectory, ResultFeed};
+use qipan_log::Entries;
 use qipan_platform::Platform;
 use qipan_server::{Holder, Reply, ReplyStream, Workers};
-use qipan_store::{ArchiveStore, Entries, PlayerDirectory, ResultFeed};
 use qipan_table::{GameId, Seq};
 use qipan_wire::pb::archive_service_server::{ArchiveService, ArchiveServiceServer};
 use qipan_wire::{ApiError, Reason, field, log, pb};
 use tonic::service::Routes;
 use tonic::{Request, Response};
+
+use crate::store::ArchiveStore;
 
 const ENTRIES_PER_MESSAGE: u32 = 100;
 /// Each holds at most one connection, which leaves the others to searches.

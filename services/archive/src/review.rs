@@ -4,13 +4,13 @@ use qipan_db::Db;
 use qipan_platform::Platform;
 use qipan_review::{Review, ReviewError};
 use qipan_server::{Holder, Reply, ReplyStream, Shares, Workers};
-use qipan_store::ArchiveStore;
 use qipan_table::Event;
 use qipan_wire::pb::review_service_server::{ReviewService, ReviewServiceServer};
 use qipan_wire::view::decode_viewpoint;
 use qipan_wire::{ApiError, field, pb};
 use tonic::{Request, Response};
 
+use crate::store::ArchiveStore;
 use crate::{Dependencies, identify};
 
 const WORKERS: u32 = 2;

@@ -5,11 +5,11 @@ use qipan_export::{DownloadError, download, formats_of};
 use qipan_games::registry;
 use qipan_records::XiangqiMoves;
 use qipan_server::Holder;
-use qipan_store::{GameFilter, Listed, SearchMark};
 use qipan_table::{GameId, Timestamp};
 use qipan_wire::field::Page;
 use qipan_wire::{ApiError, Reason, field, pb};
 
+use crate::store::{GameFilter, Listed, SearchMark};
 use crate::{Archive, filter};
 
 const MAX_COUNT: u32 = 10_000_000;

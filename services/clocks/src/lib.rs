@@ -8,8 +8,8 @@ mod timers;
 
 use std::sync::Arc;
 
+use qipan_interfaces::PresenceReader;
 use qipan_platform::Platform;
-use qipan_store::PresenceReader;
 use qipan_wire::pb::clock_service_server::ClockServiceServer;
 use tonic::service::Routes;
 

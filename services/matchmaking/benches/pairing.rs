@@ -3,7 +3,7 @@
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use qipan_games::{Millis, Seat};
 use qipan_matchmaking::pairing::pair;
-use qipan_store::{Seeker, TicketId};
+use qipan_matchmaking::store::{Seeker, TicketId};
 use qipan_table::{PlayerId, Timestamp};
 use uuid::Uuid;
 

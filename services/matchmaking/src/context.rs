@@ -4,8 +4,10 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use qipan_db::Db;
+use qipan_interfaces::{CooldownReader, PlayerDirectory, RatingReader};
 use qipan_platform::Platform;
-use qipan_store::{CooldownReader, MatchmakingStore, PlayerDirectory, RatingReader};
+
+use crate::store::MatchmakingStore;
 
 /// What this service asks of the others' tables.
 #[derive(Clone)]

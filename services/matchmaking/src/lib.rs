@@ -4,10 +4,9 @@ mod context;
 mod matches;
 mod organising;
 pub mod pairing;
-pub mod players;
 mod queues;
-pub mod results;
 mod rooms;
+pub mod store;
 mod waiting;
 mod withdrawal;
 

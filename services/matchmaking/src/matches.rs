@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use qipan_bus::topics;
 use qipan_games::Millis;
+use qipan_log::StoreError;
 use qipan_platform::contain;
 use qipan_server::trace;
-use qipan_store::{Match, Restart, StoreError};
 use qipan_table::PlayerId;
 use qipan_wire::{ApiError, Reason, field, internal};
 
 use crate::Context;
+use crate::store::{Match, Restart};
 
 const SWEEP: Duration = Duration::from_millis(500);
 const STALE: Millis = Millis::seconds(1);

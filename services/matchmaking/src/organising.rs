@@ -6,7 +6,6 @@ use prost::Message;
 use qipan_auth::Role;
 use qipan_games::{Millis, registry};
 use qipan_server::Reply;
-use qipan_store::{MAX_LIVE_GAMES_PAIRED, Match, Round, Suspension};
 use qipan_table::{Charter, GameId, Grounds, PlayerId, Refusal};
 use qipan_wire::pb::pairing_service_server::PairingService;
 use qipan_wire::{ApiError, field, pb, terms};
@@ -15,6 +14,7 @@ use tonic::{Request, Response};
 
 use crate::Context;
 use crate::matches;
+use crate::store::{MAX_LIVE_GAMES_PAIRED, Match, Round, Suspension};
 
 const MAX_PAIRINGS: usize = 500;
 const ROUND_MEMORY: Millis = Millis::days(30);

@@ -1,8 +1,9 @@
 //! Who plays whom, and in which seats: a pure function of one queue and the time.
 
 use qipan_games::{Millis, Seat};
-use qipan_store::Seeker;
 use qipan_table::Timestamp;
+
+use crate::store::Seeker;
 
 const FIRST_WINDOW: f64 = 100.0;
 const WIDENING_PER_SECOND: f64 = 20.0;
@@ -146,7 +147,7 @@ fn repeat_costs(recent: &[Seat]) -> [u32; Seat::LIMIT] {
 mod tests {
     use std::collections::HashSet;
 
-    use qipan_store::TicketId;
+    use crate::store::TicketId;
     use qipan_table::PlayerId;
     use uuid::Uuid;
 

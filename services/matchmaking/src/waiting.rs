@@ -8,8 +8,8 @@ use futures::Stream;
 use parking_lot::Mutex;
 use qipan_bus::Topic;
 use qipan_games::Millis;
+use qipan_log::StoreError;
 use qipan_server::STREAM_HEARTBEAT;
-use qipan_store::{MatchmakingStore, StoreError};
 use qipan_table::{PlayerId, Timestamp};
 use qipan_wire::ApiError;
 use qipan_wire::bus::{decode_ids, encode_ids};
@@ -18,6 +18,7 @@ use tokio::sync::{Notify, watch};
 use uuid::Uuid;
 
 use crate::Context;
+use crate::store::MatchmakingStore;
 
 const SHORTEST_LIFE: Millis = Millis::seconds(2);
 const LONGEST_UNTOUCHED: Millis = Millis::minutes(1);

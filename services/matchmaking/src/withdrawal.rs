@@ -1,9 +1,10 @@
 //! Takes a banned or erased player out of rooms and queues, so that nobody is given an opponent who cannot come.
 
-use qipan_store::{Ticket, Withdrawal};
+use qipan_interfaces::Withdrawal;
 use qipan_table::PlayerId;
 use qipan_wire::ApiError;
 
+use crate::store::Ticket;
 use crate::{Context, rooms, waiting};
 
 #[tonic::async_trait]

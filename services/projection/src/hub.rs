@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use parking_lot::MutexGuard;
 use qipan_bus::{Subscription, topics};
+use qipan_log::{Since, StoreError};
 use qipan_platform::{Platform, SHORT_ENTRY_BYTES, contain};
 use qipan_server::{STREAM_HEARTBEAT, metrics, trace};
-use qipan_store::{PresenceWriter, Since, StoreError};
 use qipan_table::{Audience, GameId, Head, PlayerId, Seq, Table, Timestamp};
 use qipan_wire::bus::commit_summary;
 use qipan_wire::internal::{Commit, Commits};
@@ -19,6 +19,7 @@ use tokio::sync::Notify;
 use crate::game::{Game, without_receipt};
 use crate::presence::PresenceTracker;
 use crate::slots::{Slot, Slots};
+use crate::store::PresenceWriter;
 use crate::subscribers::Subscribers;
 
 /// How often a call polls for a game that has been matched but not yet created.

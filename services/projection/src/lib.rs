@@ -8,15 +8,18 @@ mod my_games;
 mod presence;
 mod reconciler;
 mod slots;
+pub mod store;
 mod subscribers;
 mod watch;
 
 use std::sync::Arc;
 
+use qipan_log::Vital;
 use qipan_platform::Platform;
-use qipan_store::{PresenceWriter, Vital};
 use qipan_wire::pb::view_service_server::ViewServiceServer;
 use tonic::service::Routes;
+
+use crate::store::PresenceWriter;
 
 pub async fn start(platform: Platform, presence: Arc<dyn PresenceWriter>) -> Routes {
     let hub = hub::Hub::start(&platform, presence).await;

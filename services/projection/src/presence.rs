@@ -7,10 +7,13 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use qipan_bus::topics;
 use qipan_games::{BySeat, Millis, Seat, SeatSet};
+use qipan_interfaces::LeaseId;
+use qipan_log::StoreError;
 use qipan_platform::Platform;
-use qipan_store::{LeaseId, PresenceWriter, StoreError};
 use qipan_table::{GameId, Timestamp};
 use qipan_wire::bus::encode_ids;
+
+use crate::store::PresenceWriter;
 
 const FLUSH_INTERVAL: Duration = Duration::from_millis(100);
 const RENEWAL_INTERVAL: Millis = Millis::seconds(1);

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use qipan_games::Millis;
-use qipan_store::StoreError;
+use qipan_log::StoreError;
 use qipan_table::Head;
 
 use crate::hub::Hub;

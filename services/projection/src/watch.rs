@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use futures::Stream;
 use qipan_games::Viewer;
+use qipan_log::SHORT_LOG;
 use qipan_platform::contain;
 use qipan_server::metrics;
-use qipan_store::SHORT_LOG;
 use qipan_table::{Audience, Entry, PlayerId, Seq, Table, Timestamp};
 use qipan_wire::pb::watch_game_response::Kind;
 use qipan_wire::update::Follower;

@@ -1,8 +1,8 @@
 //! Records the gateways' heartbeats for them.
 
+use qipan_log::Vital;
 use qipan_platform::Platform;
 use qipan_server::{Pace, Reply};
-use qipan_store::Vital;
 use qipan_wire::internal::heartbeat_service_server::HeartbeatService;
 use qipan_wire::internal::{RecordGatewayRequest, RecordGatewayResponse};
 use qipan_wire::{ApiError, Reason};

@@ -19,9 +19,10 @@ mod writer;
 use std::sync::Arc;
 use std::time::Duration;
 
+use qipan_interfaces::{CooldownReader, GameAdmission, PresenceReader, RevocationFeed};
+use qipan_log::Vital;
 use qipan_platform::Platform;
 use qipan_server::Unbundler;
-use qipan_store::{CooldownReader, GameAdmission, PresenceReader, RevocationFeed, Vital};
 use qipan_wire::internal::bundle_service_server::BundleServiceServer;
 use qipan_wire::internal::heartbeat_service_server::HeartbeatServiceServer;
 use qipan_wire::pb::catalogue_service_server::CatalogueServiceServer;

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use qipan_games::{SeatSet, Seed};
+use qipan_interfaces::PresenceReader;
+use qipan_log::Append;
 use qipan_platform::{Platform, contain};
 use qipan_server::metrics;
-use qipan_store::{Append, PresenceReader};
 use qipan_table::{
     Adjudication, Bot, Charter, Command, Correction, CorruptLog, Decision, Event, GameId, Head, PlayerId, Seq, Step,
     Table, Timestamp, Uptime,

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use futures::{FutureExt, StreamExt};
 use qipan_bus::topics;
+use qipan_interfaces::RevocationFeed;
+use qipan_log::StoreError;
 use qipan_platform::Platform;
-use qipan_store::{RevocationFeed, StoreError};
 
 use crate::referee::Referee;
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use qipan_interfaces::{CooldownReader, GameAdmission};
 use qipan_platform::{Clock, Platform};
-use qipan_store::{CooldownReader, GameAdmission};
 use qipan_table::{Answer, Bot, Event, OfferKind, PRESENCE_DELAY, PlayerId, Step, Table};
 use qipan_wire::ApiError;
 

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use qipan_log::StoreError;
 use qipan_platform::Platform;
 use qipan_server::HEARTBEAT;
-use qipan_store::StoreError;
 
 const SLOW: Duration = Duration::from_millis(500);
 /// As long as a client pauses before it tries again.

@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use qipan_log::{Heartbeats, StoreError};
 use qipan_platform::{Clock, Platform};
 use qipan_server::HEARTBEAT;
-use qipan_store::{Heartbeats, StoreError};
 use qipan_table::{Timestamp, Uptime};
 
 const WAIT_LIMIT: Duration = Duration::from_secs(5);

@@ -6,9 +6,9 @@ use std::time::Instant;
 
 use futures::StreamExt;
 use futures::stream::FuturesUnordered;
+use qipan_log::{Append, Appender, Entries, StoreError};
 use qipan_platform::Platform;
 use qipan_server::{metrics, trace};
-use qipan_store::{Append, Appender, Entries, StoreError};
 use qipan_table::Seq;
 use qipan_wire::{ApiError, Reason};
 use tokio::sync::{mpsc, oneshot};

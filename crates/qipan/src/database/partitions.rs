@@ -5,8 +5,10 @@ use std::io::{BufReader, BufWriter};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use qipan_archive::store::DERIVED_TABLES;
 use qipan_db::Db;
-use qipan_store::{DERIVED_TABLES, Dependents, Month, PENDING_TABLES, Partitions};
+use qipan_log::{Dependents, Month, Partitions};
+use qipan_matchmaking::store::PENDING_TABLES;
 use qipan_terminal::print::{note, say};
 
 const URL: &str = "--database-url (QIPAN_DATABASE_URL)";

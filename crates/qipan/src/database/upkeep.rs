@@ -6,8 +6,9 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use futures::{StreamExt, TryStreamExt, stream};
 use indicatif::ProgressBar;
+use qipan_archive::store::{Diagnosis, Survey, Upkeep};
 use qipan_db::Db;
-use qipan_store::{Diagnosis, ResultsStore, Survey, Upkeep};
+use qipan_results::store::ResultsStore;
 use qipan_terminal::args;
 use qipan_terminal::print::{note, say};
 use qipan_terminal::progress::{self, games};
@@ -141,8 +142,7 @@ pub fn rebuild(database: &Database) -> Result<()> {
         say(format!("{} replayed, and {} mended", games(tally.games), tally.stale - left))?;
 
         let bar = progress::count("rating", Some(upkeep.count().await?));
-        let ratings =
-            results.rebuild_ratings(qipan_matchmaking::results::settle_ending, |done| bar.set_position(done)).await?;
+        let ratings = results.rebuild_ratings(qipan_results::settle_ending, |done| bar.set_position(done)).await?;
         bar.finish_and_clear();
         say(format!("{ratings} ratings and {} wallets mended", results.rebuild_wallets().await?))?;
         ensure!(tally.flawed + left == 0, "{} could not be rebuilt", games(tally.flawed + left));

@@ -2,11 +2,16 @@
 
 use std::sync::Arc;
 
+use qipan_accounts::SignInPolicy;
+use qipan_accounts::store::AccountsStore;
+use qipan_archive::store::{ImportSeats, Listings};
 use qipan_bus::Bus;
 use qipan_db::Db;
-use qipan_matchmaking::players::SignInPolicy;
+use qipan_log::Log;
+use qipan_matchmaking::store::MatchmakingStore;
 use qipan_platform::{Backends, Platform};
-use qipan_store::{AccountsStore, ImportSeats, Listings, Log, MatchmakingStore, Presence, ResultsStore};
+use qipan_projection::store::Presence;
+use qipan_results::store::ResultsStore;
 use tonic::service::Routes;
 
 /// The processes behind the gateway.
@@ -77,19 +82,14 @@ async fn start_matchmaking(platform: Platform, db: &Db, sign_in: SignInPolicy) -
     let matchmaking = qipan_matchmaking::Context::new(platform.clone(), db, dependencies);
     let routes = qipan_matchmaking::start(&matchmaking, Routes::default()).await;
 
-    let dependencies = qipan_matchmaking::players::Dependencies {
+    let dependencies = qipan_accounts::Dependencies {
         cooldowns,
         imported_names: Arc::new(ImportSeats),
         withdrawal: Arc::new(matchmaking),
     };
-    let routes = qipan_matchmaking::players::start(
-        qipan_matchmaking::players::Context::new(platform.clone(), db, dependencies),
-        sign_in,
-        routes,
-    );
+    let routes =
+        qipan_accounts::start(qipan_accounts::Context::new(platform.clone(), db, dependencies), sign_in, routes);
 
-    let dependencies = qipan_matchmaking::results::Dependencies { players, index: Arc::new(Listings) };
-    qipan_matchmaking::results::start(&qipan_matchmaking::results::Context::new(platform, db, dependencies), routes)
-        .await
-        .prepare()
+    let dependencies = qipan_results::Dependencies { players, index: Arc::new(Listings) };
+    qipan_results::start(&qipan_results::Context::new(platform, db, dependencies), routes).await.prepare()
 }

@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use qipan_db::RolePrefix;
-use qipan_store::{ROLE_NAMES, grant};
 
 use super::process;
+use super::roles::{ROLE_NAMES, grant};
 use super::settings::{DatabaseSettings, ProcessSettings, span_up_to};
 
 const PAUSE: Duration = Duration::from_secs(1);

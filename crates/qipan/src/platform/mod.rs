@@ -6,6 +6,7 @@ mod data_dir;
 mod gateway;
 pub mod migrate;
 mod process;
+mod roles;
 pub mod serve;
 pub mod service;
 mod settings;

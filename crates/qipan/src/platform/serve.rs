@@ -4,10 +4,10 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use qipan_accounts::SignInPolicy;
 use qipan_bus::Bus;
 use qipan_db::Db;
 use qipan_gateway::{Pool, Upstreams};
-use qipan_matchmaking::players::SignInPolicy;
 use qipan_platform::Platform;
 use qipan_server::{Exposure, Front, Health};
 

@@ -3,8 +3,8 @@
 use std::net::{Ipv4Addr, SocketAddr};
 
 use anyhow::Result;
+use qipan_accounts::SignInPolicy;
 use qipan_gateway::{Pool, Upstreams};
-use qipan_matchmaking::players::SignInPolicy;
 use qipan_platform::Platform;
 use qipan_server::Exposure;
 use tonic::transport::Uri;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::builder::NonEmptyStringValueParser;
-use qipan_matchmaking::players::{Provider, ProviderConfig, ProviderError, SignInPolicy, provider_url};
+use qipan_accounts::{Provider, ProviderConfig, ProviderError, SignInPolicy, provider_url};
 use tonic::transport::Uri;
 
 use super::settings::span_up_to;

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use qipan_accounts::store::{AccountsStore, Players};
 use qipan_auth::Role;
 use qipan_db::Db;
-use qipan_store::{AccountsStore, PlayerDirectory, Players};
+use qipan_interfaces::PlayerDirectory;
 use qipan_table::{PlayerId, Timestamp};
 
 use super::issuer::Issuer;

@@ -1,8 +1,9 @@
 //! The lasting players of `qipan token`.
 
+use qipan_accounts::store::AccountsStore;
 use qipan_auth::Revocation;
 use qipan_db::Db;
-use qipan_store::{AccountsStore, RevocationFeed};
+use qipan_interfaces::RevocationFeed;
 
 use super::{console, end_of, open_stream, shut_out};
 use crate::harness::*;

@@ -12,7 +12,7 @@ mod upkeep;
 use qipan_db::Db;
 use qipan_export::testing::random_steps;
 use qipan_games::registry;
-use qipan_store::{Append, Entries};
+use qipan_log::{Append, Entries};
 use qipan_table::{Entry, GameId, Head};
 use sqlx::{AssertSqlSafe, Connection, SqliteConnection};
 use uuid::Uuid;

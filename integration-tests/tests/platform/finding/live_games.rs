@@ -1,6 +1,6 @@
 use futures::{StreamExt, stream};
 use qipan_auth::Role;
-use qipan_store::{MAX_GAMES_WITH_BOTS, MAX_LIVE_GAMES};
+use qipan_matchmaking::store::{MAX_GAMES_WITH_BOTS, MAX_LIVE_GAMES};
 
 use super::*;
 

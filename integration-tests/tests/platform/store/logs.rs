@@ -1,7 +1,7 @@
 //! Appending and reading logs, and all that a commit writes with them.
 
 use futures::future::join_all;
-use qipan_store::{Append, Since};
+use qipan_log::{Append, Since};
 use qipan_table::{Head, Intent, Seq, Table};
 use qipan_wire::log;
 use sqlx::{AssertSqlSafe, Connection, SqliteConnection};

@@ -1,7 +1,7 @@
 //! Games that have been agreed, in a room or at a table, until they exist.
 
 use qipan_games::Millis;
-use qipan_store::{Access, Match, Opening, Restart, Room, RoomId, RoomLimits, RoomState};
+use qipan_matchmaking::store::{Access, Match, Opening, Restart, Room, RoomId, RoomLimits, RoomState};
 use qipan_table::{Charter, GameId, Intent, OfferKind, RequestId};
 use uuid::Uuid;
 

@@ -7,7 +7,10 @@ mod uptime;
 
 use qipan_db::Db;
 use qipan_games::{Millis, Seed};
-use qipan_store::{Append, Appended, Log, MatchmakingStore, PendingMatches, Presence};
+use qipan_interfaces::PendingMatches;
+use qipan_log::{Append, Appended, Log};
+use qipan_matchmaking::store::MatchmakingStore;
+use qipan_projection::store::Presence;
 use qipan_table::{Charter, Command, Decision, GameId, Head, Intent, PlayerId, Step, Table, Terms, Timestamp, Uptime};
 use tempfile::TempDir;
 use uuid::Uuid;

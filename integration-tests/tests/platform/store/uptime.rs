@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use futures::future::join_all;
 use qipan_games::SeatSet;
-use qipan_store::{LEASE, PresenceReader, PresenceWriter, Vital};
+use qipan_interfaces::PresenceReader;
+use qipan_log::Vital;
+use qipan_projection::store::{LEASE, PresenceWriter};
 use qipan_table::{GameId, OUTAGE_GAP, Outage};
 use uuid::Uuid;
 

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use futures::StreamExt;
 use qipan_games::Millis;
 use qipan_server::{Reply, ReplyStream};
-use qipan_store::{Queue, Ticket, TicketId, TicketState};
 use qipan_table::{PlayerId, Refusal};
 use qipan_wire::pb::queue_service_server::QueueService;
 use qipan_wire::{ApiError, Reason, field, pb, terms};
@@ -13,6 +12,7 @@ use tokio::sync::Notify;
 use tonic::{Request, Response};
 
 use crate::Context;
+use crate::store::{Queue, Ticket, TicketId, TicketState};
 use crate::waiting::{self, Watchlist};
 
 const MAX_TICKETS: i64 = 8;

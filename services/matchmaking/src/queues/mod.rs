@@ -9,8 +9,8 @@ use std::time::Duration;
 pub(crate) use api::QueueApi;
 use qipan_bus::{Topic, topics};
 use qipan_games::Millis;
+use qipan_log::StoreError;
 use qipan_server::metrics;
-use qipan_store::{Claim, Match, MatchmakingStore, Queue, Seeker, StoreError, Ticket, TicketId, TicketState};
 use qipan_table::{Charter, GameId, PlayerId, Terms, Timestamp};
 use qipan_wire::ApiError;
 use qipan_wire::internal::Ids;
@@ -18,6 +18,7 @@ use tokio::sync::Notify;
 use uuid::Uuid;
 
 use crate::Context;
+use crate::store::{Claim, Match, MatchmakingStore, Queue, Seeker, Ticket, TicketId, TicketState};
 use crate::waiting::{self, Awaited, BATCH};
 use crate::{matches, pairing};
 

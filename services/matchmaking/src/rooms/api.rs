@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use futures::TryStreamExt;
 use qipan_server::{Reply, ReplyStream};
-use qipan_store::{ListedRoom, Room};
 use qipan_wire::field::{self, Page};
 use qipan_wire::pb::room_service_server::RoomService;
 use qipan_wire::{ApiError, pb, terms};
@@ -15,6 +14,7 @@ use super::lobby::Lobby;
 use super::presence::Attendance;
 use super::{Key, Rooms, encode, not_found, require_alive};
 use crate::Context;
+use crate::store::{ListedRoom, Room};
 use crate::waiting::Watchlist;
 
 pub(crate) struct RoomApi {

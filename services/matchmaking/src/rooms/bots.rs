@@ -1,11 +1,11 @@
 //! Seating the built-in bots.
 
 use qipan_games::Seat;
-use qipan_store::{Room, RoomId};
 use qipan_table::{Bot, BotLevel, PlayerId};
 use qipan_wire::{ApiError, Reason};
 
 use super::{Key, MAX_ATTEMPTS, Rooms, kept_changing, require_open, take_seat};
+use crate::store::{Room, RoomId};
 
 impl Rooms {
     pub(super) async fn seat_bot(

@@ -3,9 +3,12 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use qipan_store::{ListedRoom, PlayerDirectory, Room, StoreError};
+use qipan_interfaces::PlayerDirectory;
+use qipan_log::StoreError;
 use qipan_table::PlayerId;
 use qipan_wire::{ApiError, field, pb, terms};
+
+use crate::store::{ListedRoom, Room};
 
 /// Leaves out the rooms that this replica cannot read, such as those of a newer release's game.
 pub(super) fn readable(rooms: Vec<ListedRoom>) -> Vec<Room> {

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use futures::{FutureExt, Stream, StreamExt};
 use qipan_bus::{Subscription, topics};
+use qipan_log::StoreError;
 use qipan_server::STREAM_HEARTBEAT;
-use qipan_store::{Access, Room, RoomId, RoomState, StoreError};
 use qipan_table::PlayerId;
 use qipan_wire::bus::decode_ids;
 use qipan_wire::internal::Ids;
@@ -18,6 +18,7 @@ use uuid::Uuid;
 
 use super::{encode, room_ids};
 use crate::Context;
+use crate::store::{Access, Room, RoomId, RoomState};
 use crate::waiting::BATCH;
 
 /// The largest snapshot stays below the 4 MiB that gRPC clients accept.

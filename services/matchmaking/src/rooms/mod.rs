@@ -14,7 +14,7 @@ use std::time::Duration;
 pub(crate) use api::RoomApi;
 use qipan_bus::{Topic, topics};
 use qipan_games::{Millis, Seat};
-use qipan_store::{Access, MatchmakingStore, Room, RoomId, RoomState, StoreError};
+use qipan_log::StoreError;
 use qipan_table::{Bot, GameId, PlayerId, Timestamp};
 use qipan_wire::internal::Ids;
 use qipan_wire::{ApiError, Reason, field};
@@ -22,6 +22,7 @@ use uuid::Uuid;
 
 use crate::Context;
 use crate::matches;
+use crate::store::{Access, MatchmakingStore, Room, RoomId, RoomState};
 use crate::waiting::{self, Awaited, BATCH};
 
 const EXPIRY_CHECK: Duration = Duration::from_secs(1);

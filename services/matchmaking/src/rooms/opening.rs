@@ -1,11 +1,11 @@
 //! Opening a room.
 
 use qipan_games::{Millis, Seat};
-use qipan_store::{Access, Opening, Room, RoomId, RoomLimits, RoomState};
 use qipan_table::{Bot, Charter, PlayerId, Refusal, RequestId, Terms};
 use qipan_wire::{ApiError, Reason, field, pb, terms};
 
 use super::{Rooms, bots, invite, require_alive, take_seat};
+use crate::store::{Access, Opening, Room, RoomId, RoomLimits, RoomState};
 use crate::{matches, waiting};
 
 const LIMITS: RoomLimits = RoomLimits { open_per_host: 20, received: 20, unaccepted: 3, memory: Millis::minutes(10) };

@@ -1,14 +1,15 @@
 //! Who is at a room whose game has a clock. Such a game starts only with players who are there.
 
 use qipan_games::Millis;
+use qipan_log::StoreError;
 use qipan_server::STREAM_HEARTBEAT;
-use qipan_store::{Room, RoomId, RoomState, StoreError};
 use qipan_table::{Bot, PlayerId};
 use qipan_wire::{ApiError, Reason};
 use uuid::Uuid;
 
 use super::Rooms;
 use crate::Context;
+use crate::store::{Room, RoomId, RoomState};
 
 /// How long a player counts as there after a call about the room, or a message of their stream.
 const PRESENT_FOR: Millis = Millis::seconds(STREAM_HEARTBEAT.as_secs() + 5);

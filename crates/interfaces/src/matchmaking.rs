@@ -1,0 +1,28 @@
+//! Implemented by the matchmaking service.
+
+use async_trait::async_trait;
+use qipan_log::Result;
+use qipan_table::{GameId, PlayerId};
+use qipan_wire::ApiError;
+
+#[async_trait]
+pub trait PendingMatches: Send + Sync {
+    /// Whether the game has been agreed, and not yet seen to exist.
+    async fn contains(&self, game: GameId) -> Result<bool>;
+}
+
+/// Whether a new game may start.
+#[async_trait]
+pub trait GameAdmission: Send + Sync {
+    /// Fails, with the operator's reason, if games of this kind are suspended.
+    async fn check_suspension(&self, game: &str) -> Result<(), ApiError>;
+
+    /// Fails if one of the players has as many games in progress as they may.
+    async fn check_game_limit(&self, players: &[PlayerId]) -> Result<(), ApiError>;
+}
+
+#[async_trait]
+pub trait Withdrawal: Send + Sync {
+    /// Takes a player out of every room and queue.
+    async fn withdraw(&self, player: PlayerId) -> Result<(), ApiError>;
+}

@@ -1,0 +1,96 @@
+//! Implemented by the results service.
+
+use std::collections::HashMap;
+use std::time::{Duration, UNIX_EPOCH};
+
+use async_trait::async_trait;
+use qipan_db::Transaction;
+use qipan_log::Result;
+use qipan_table::{GameId, PlayerId, Timestamp};
+use qipan_wire::internal::Effects;
+use qipan_wire::{ApiError, Reason, pb};
+
+#[async_trait]
+pub trait CooldownReader: Send + Sync {
+    /// Those of `players` who must wait before a rated game, and until when.
+    async fn in_force(&self, players: &[PlayerId], now: Timestamp) -> Result<HashMap<PlayerId, Timestamp>>;
+
+    /// Fails if one of `players` must wait. Only the `caller` is told for how long.
+    async fn check(&self, caller: PlayerId, players: &[PlayerId], now: Timestamp) -> Result<(), ApiError> {
+        let waiting = self.in_force(players, now).await?;
+        let message = match waiting.get(&caller) {
+            Some(until) => format!(
+                "after repeated aborts or no-shows, you can start a rated game again in {}, at {}",
+                humantime::format_duration(Duration::from_secs(until.since(now).0.div_ceil(1000))),
+                humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from(until.since(Timestamp(0)))),
+            ),
+            None if waiting.is_empty() => return Ok(()),
+            None => "another of the game's players cannot start a rated game yet".to_owned(),
+        };
+        Err(ApiError::new(Reason::Cooldown, message))
+    }
+}
+
+#[async_trait]
+pub trait RatingReader: Send + Sync {
+    /// The rating of every one of `players`, on the Glicko scale. One who has not played `game` has 1500.
+    async fn strengths(&self, game: &str, players: &[PlayerId]) -> Result<HashMap<PlayerId, f64>>;
+}
+
+/// A result's place in the feed. After a restore a number may be used again, but only at a later time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct FeedMark {
+    pub number: i64,
+    pub at: Timestamp,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct SettledResult<'a> {
+    pub game: GameId,
+    pub mark: FeedMark,
+    pub result: &'a pb::GameResult,
+    pub effects: &'a Effects,
+}
+
+/// A result as it is stored, which may be damaged.
+#[derive(Clone, Debug)]
+pub struct StoredResult {
+    pub mark: FeedMark,
+    /// The entry of the log that gave it.
+    pub seq: i32,
+    pub result: Vec<u8>,
+    pub effects: Vec<u8>,
+}
+
+/// Every settled result, numbered from 1 in the order of their commits.
+#[async_trait]
+pub trait ResultFeed: Send + Sync {
+    /// The last result. Every result before it has been committed too.
+    async fn head(&self) -> Result<FeedMark>;
+
+    /// When the first result was settled, which tells this database from any other.
+    async fn began_at(&self) -> Result<Option<Timestamp>>;
+
+    /// `mark` itself or, if the database has been restored from before it, the last result that survived.
+    async fn resume_point(&self, mark: FeedMark) -> Result<FeedMark>;
+
+    /// The games, of one kind or of any, that have a result numbered in `(after, through]`.
+    async fn games_between(&self, game: Option<&str>, after: i64, through: i64) -> Result<Vec<GameId>>;
+
+    /// Holds back every other writer of results until the commit.
+    async fn lock(&self, transaction: &mut Transaction) -> Result<()>;
+
+    /// Takes the lock, and adds results that change no rating or wallet. Returns their places, in the same order.
+    async fn add_imported(
+        &self,
+        transaction: &mut Transaction,
+        results: &[(GameId, &pb::GameResult)],
+        now: Timestamp,
+    ) -> Result<Vec<FeedMark>>;
+
+    /// The latest result of each of `games` that has any.
+    async fn latest(&self, transaction: &mut Transaction, games: &[GameId]) -> Result<HashMap<GameId, StoredResult>>;
+
+    /// Whether the game has changed this player's rating or coins.
+    async fn has_affected(&self, transaction: &mut Transaction, game: GameId, player: PlayerId) -> Result<bool>;
+}

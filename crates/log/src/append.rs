@@ -1,0 +1,237 @@
+//! Writing to game logs, many games in one commit.
+
+use async_trait::async_trait;
+use prost::Message;
+use qipan_db::Db;
+use qipan_db::{Dialect, PinnedConnection, Transaction, Value};
+use qipan_db::{in_time, packed};
+use qipan_table::{CorruptLog, Event, GameId, Head, Step, Timestamp};
+use qipan_wire::bus::Listing;
+use qipan_wire::table::encode_seat_status;
+use qipan_wire::{ending, internal, log};
+use sqlx::PgConnection;
+use uuid::Uuid;
+
+use crate::{OutboxId, Result};
+
+/// One entry, and all that is derived from it, ready to write.
+#[derive(Clone)]
+pub struct Append {
+    pub listing: Listing,
+    /// The time of the entry that this one was decided on.
+    pub previous_at: Timestamp,
+    pub entry: Vec<u8>,
+    /// The game that this entry agrees to go on to.
+    pub next_game: Option<GameId>,
+    /// What is to be settled, if this entry ends or corrects the game.
+    pub ending: Option<Vec<u8>>,
+    seat: Option<i16>,
+    kind: &'static str,
+    action: Option<String>,
+    seats: Vec<u8>,
+    spectators: bool,
+    winners: Option<i16>,
+    reason: Option<String>,
+}
+
+impl Append {
+    /// `previous` is the default head for a game's first entry.
+    pub fn new(id: GameId, previous: Head, step: &Step) -> std::result::Result<Self, CorruptLog> {
+        let Step { entry, table } = step;
+        let (charter, event) = (table.charter(), entry.main_event());
+        let game = charter.terms.game.id.to_owned();
+        let seats = internal::SeatStatuses { seats: table.seat_statuses().map(encode_seat_status).collect() };
+        Ok(Self {
+            listing: Listing { id, game, players: charter.players.clone(), summary: table.summary() },
+            previous_at: previous.at,
+            entry: log::to_bytes(entry),
+            next_game: table.next_game().filter(|_| matches!(event, Some(Event::RestartAgreed { .. }))),
+            ending: ending::to_bytes(id, step)?,
+            seat: event.and_then(Event::seat).map(|seat| seat.index() as i16),
+            kind: event.map_or("", Event::kind),
+            action: if let Some(Event::Acted { action, .. }) = event { Some(action.clone()) } else { None },
+            seats: seats.encode_to_vec(),
+            spectators: charter.terms.spectators,
+            winners: table.outcome().map(|outcome| outcome.winners.bits().into()),
+            reason: table.outcome().map(|outcome| outcome.reason.to_string()),
+        })
+    }
+
+    fn seq(&self) -> i32 {
+        self.listing.summary.head.seq.0 as i32
+    }
+
+    fn is_first(&self) -> bool {
+        self.seq() == 1
+    }
+
+    fn players(&self) -> Vec<u8> {
+        packed(self.listing.players.iter().map(|player| player.0))
+    }
+}
+
+/// What one commit did.
+#[derive(Debug)]
+pub struct Appended {
+    /// The games whose entries were written, in order. Each of the others had moved on.
+    pub games: Vec<GameId>,
+    pub outbox: OutboxId,
+}
+
+#[async_trait]
+pub trait Appender: Send {
+    /// Commits at once each entry that follows its game's head. `batch` must be sorted by game, one entry a game.
+    async fn append(&mut self, batch: &[&Append]) -> Result<Appended>;
+
+    /// The most entries for one commit.
+    fn max_batch(&self) -> usize;
+
+    /// How many commits are worth having under way at once, each with an appender of its own.
+    fn lanes(&self) -> usize;
+}
+
+/// It keeps its connection to Postgres from one commit to the next.
+pub(crate) struct DbAppender {
+    db: Db,
+    pinned: Option<PinnedConnection>,
+}
+
+impl DbAppender {
+    pub(crate) fn new(db: Db) -> Self {
+        Self { db, pinned: None }
+    }
+}
+
+#[async_trait]
+impl Appender for DbAppender {
+    async fn append(&mut self, batch: &[&Append]) -> Result<Appended> {
+        let outbox = OutboxId(Uuid::now_v7());
+        let mut games = match self.db.postgres_pool() {
+            Some(pool) => {
+                let append = async {
+                    let mut connection = PinnedConnection::or_acquire(self.pinned.take(), pool).await?;
+                    let games = append_to_postgres(&mut connection, outbox, batch).await?;
+                    self.pinned = Some(PinnedConnection::new(connection));
+                    Ok(games)
+                };
+                in_time(append).await?
+            }
+            None => append_to_sqlite(&self.db, outbox, batch).await?,
+        };
+        games.sort_unstable();
+        Ok(Appended { games: games.into_iter().map(GameId).collect(), outbox })
+    }
+
+    fn max_batch(&self) -> usize {
+        // SQLite takes several statements for each entry, and every other writer waits meanwhile.
+        if self.db.dialect() == Dialect::Postgres { 500 } else { 100 }
+    }
+
+    fn lanes(&self) -> usize {
+        if self.db.postgres_pool().is_some_and(|pool| pool.options().get_max_connections() >= 4) { 2 } else { 1 }
+    }
+}
+
+async fn append_to_postgres(
+    connection: &mut PgConnection,
+    outbox: OutboxId,
+    batch: &[&Append],
+) -> sqlx::Result<Vec<Uuid>> {
+    fn column<'a, T>(batch: &[&'a Append], value: impl Fn(&'a Append) -> T) -> Vec<T> {
+        batch.iter().copied().map(value).collect()
+    }
+    let query = sqlx::query_scalar(
+        "SELECT append_entries($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19,
+            $20, $21, $22)",
+    )
+    .bind(outbox.0)
+    .bind(column(batch, |row| row.listing.id.0))
+    .bind(column(batch, Append::seq))
+    .bind(column(batch, |row| row.listing.summary.head.at.0))
+    .bind(column(batch, |row| row.previous_at.0))
+    .bind(column(batch, |row| row.seat))
+    .bind(column(batch, |row| row.kind))
+    .bind(column(batch, |row| row.action.as_deref()))
+    .bind(column(batch, |row| row.entry.as_slice()))
+    .bind(column(batch, |row| row.listing.summary.plies as i32))
+    .bind(column(batch, |row| i16::from(row.listing.summary.to_act.bits())))
+    .bind(column(batch, |row| row.listing.summary.deadline.map(|at| at.0)))
+    .bind(column(batch, |row| i16::from(row.listing.summary.expected.bits())))
+    .bind(column(batch, |row| i16::from(row.listing.summary.absent.bits())))
+    .bind(column(batch, |row| row.seats.as_slice()))
+    .bind(column(batch, |row| row.winners))
+    .bind(column(batch, |row| row.reason.as_deref()))
+    .bind(column(batch, |row| row.is_first().then_some(row.listing.game.as_str())))
+    .bind(column(batch, |row| row.is_first().then(|| row.players())))
+    .bind(column(batch, |row| row.spectators))
+    .bind(column(batch, |row| row.next_game.map(|id| id.0)))
+    .bind(column(batch, |row| row.ending.as_deref()));
+    // Not `fetch_one`: only the end of the reply, after the row, says that the commit succeeded.
+    Ok(query.fetch_all(connection).await?.pop().unwrap_or_default())
+}
+
+async fn append_to_sqlite(db: &Db, outbox: OutboxId, batch: &[&Append]) -> Result<Vec<Uuid>> {
+    let mut transaction = db.begin().await?;
+    let mut appended = Vec::new();
+    for row in batch {
+        if append_one_to_sqlite(&mut transaction, row).await? {
+            appended.push(row.listing.id.0);
+        }
+    }
+    if !appended.is_empty() {
+        let (at, games) = (batch.iter().map(|row| row.listing.summary.head.at.0).max(), packed(appended.clone()));
+        transaction.query("INSERT INTO outbox VALUES ($1, $2, $3)", &[&outbox.0, &at, &games]).execute().await?;
+    }
+    transaction.commit().await?;
+    Ok(appended)
+}
+
+/// Does for one row what the Postgres function `append_entries` does.
+async fn append_one_to_sqlite(transaction: &mut Transaction, row: &Append) -> Result<bool> {
+    const CREATE: &str =
+        "INSERT INTO games (id, game, players, spectators) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING";
+    const MOVE_HEAD: &str = "UPDATE games SET head = $2, head_ms = $3, plies = $5, to_act = $6, deadline_ms = $7,
+            expected = $8, absent = $9, seats = $10, winners = $11, reason = $12,
+            ended_ms = CASE WHEN $7 IS NULL THEN coalesce(ended_ms, $3) END
+        WHERE id = $1 AND head = $2 - 1 AND head_ms = $4";
+    const LOG: &str =
+        "INSERT INTO game_log VALUES ($1, $2, datetime($3 / 1000.0, 'unixepoch', 'subsec'), $4, $5, $6, $7)";
+    const SEAT: &str = "INSERT INTO live_players VALUES ($1, $2) ON CONFLICT DO NOTHING";
+    const END: &str = "INSERT INTO endings (game_id, at_ms, seq, ending) VALUES ($1, $2, $3, $4)";
+    let (id, summary) = (row.listing.id.0, &row.listing.summary);
+    let (seq, at) = (row.seq(), summary.head.at.0);
+    if row.is_first() {
+        transaction.query(CREATE, &[&id, &row.listing.game, &row.players(), &row.spectators]).execute().await?;
+    }
+    let head: &[&dyn Value] = &[
+        &id,
+        &seq,
+        &at,
+        &row.previous_at.0,
+        &i64::from(summary.plies),
+        &i16::from(summary.to_act.bits()),
+        &summary.deadline.map(|at| at.0),
+        &i16::from(summary.expected.bits()),
+        &i16::from(summary.absent.bits()),
+        &row.seats,
+        &row.winners,
+        &row.reason,
+    ];
+    if transaction.query(MOVE_HEAD, head).execute().await? == 0 {
+        return Ok(false);
+    }
+    transaction.query(LOG, &[&id, &seq, &at, &row.seat, &row.kind, &row.action, &row.entry]).execute().await?;
+    for player in row.listing.players.iter().filter(|_| row.is_first()) {
+        transaction.query(SEAT, &[&id, &player.0]).execute().await?;
+    }
+    if summary.is_over() {
+        transaction.query("DELETE FROM live_players WHERE game_id = $1", &[&id]).execute().await?;
+    }
+    if let Some(ending) = &row.ending {
+        transaction.query(END, &[&id, &at, &seq, ending]).execute().await?;
+    }
+    if let Some(next) = row.next_game {
+        transaction.query("INSERT INTO restarts VALUES ($1, $2)", &[&next.0, &id]).execute().await?;
+    }
+    Ok(true)
+}

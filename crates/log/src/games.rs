@@ -1,0 +1,128 @@
+//! Games at their heads, without their logs and without secrets.
+
+use async_trait::async_trait;
+use prost::Message;
+use qipan_db::Db;
+use qipan_db::{packed, unpacked};
+use qipan_games::SeatSet;
+use qipan_table::{CorruptLog, GameId, Head, PlayerId, Seq, Summary, Timestamp};
+use qipan_wire::bus::Listing;
+use qipan_wire::{internal, pb};
+use uuid::Uuid;
+
+use crate::Result;
+
+macro_rules! select {
+    ($rest:literal) => {
+        concat!(
+            "SELECT id, game, players, head, head_ms, plies, to_act, deadline_ms, expected, absent FROM games ",
+            $rest
+        )
+    };
+}
+
+type Row = (Uuid, String, Vec<u8>, i32, i64, i32, i16, Option<i64>, i16, i16);
+
+fn listing((id, game, players, seq, at, plies, to_act, deadline, expected, absent): Row) -> Result<Listing> {
+    let seats = |bits: i16| SeatSet::from_bits(bits as u8);
+    let summary = Summary {
+        head: Head { seq: Seq(seq.unsigned_abs()), at: Timestamp(at) },
+        plies: plies.unsigned_abs(),
+        to_act: seats(to_act),
+        deadline: deadline.map(Timestamp),
+        expected: seats(expected),
+        absent: seats(absent),
+    };
+    Ok(Listing { id: GameId(id), game, players: unpacked(&players)?.map(PlayerId).collect(), summary })
+}
+
+fn listings(rows: Vec<Row>) -> Result<Vec<Listing>> {
+    rows.into_iter().map(listing).collect()
+}
+
+/// A game's seats as of its head, and who may see them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clocks {
+    pub seq: Seq,
+    pub seats: Vec<pb::SeatStatus>,
+    pub players: Vec<PlayerId>,
+    pub is_watchable: bool,
+}
+
+/// What is known of a game id that was not found a moment ago.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Whereabouts {
+    Exists,
+    /// Its month, such as `2025-01`, has been moved out of the database.
+    Detached(String),
+    Unknown,
+}
+
+#[async_trait]
+pub trait Games: Send + Sync {
+    /// Those of `ids` that exist, in no particular order.
+    async fn get(&self, ids: &[GameId]) -> Result<Vec<Listing>>;
+
+    /// Games in progress with ids below `before`, newest first.
+    async fn live(&self, before: Uuid, limit: u32) -> Result<Vec<Listing>>;
+
+    /// As [`Games::live`], but only those that spectators may watch.
+    async fn watchable(&self, game: Option<&str>, before: Uuid, limit: u32) -> Result<Vec<Listing>>;
+
+    /// One player's games in progress, newest first.
+    async fn live_of(&self, player: PlayerId, limit: u32) -> Result<Vec<Listing>>;
+
+    async fn clocks(&self, game: GameId) -> Result<Option<Clocks>>;
+
+    /// Whether players have agreed to go on to this game, and matchmaking has not yet taken that up.
+    async fn is_agreed_restart(&self, game: GameId) -> Result<bool>;
+
+    async fn whereabouts(&self, game: GameId) -> Result<Whereabouts>;
+}
+
+#[async_trait]
+impl Games for Db {
+    async fn get(&self, ids: &[GameId]) -> Result<Vec<Listing>> {
+        let (sql, ids) = (select!("WHERE id {IN $1}"), packed(ids.iter().map(|id| id.0)));
+        listings(self.read(sql, &[&ids]).all().await?)
+    }
+
+    async fn live(&self, before: Uuid, limit: u32) -> Result<Vec<Listing>> {
+        const SQL: &str = select!("WHERE ended_ms IS NULL AND id < $1 ORDER BY id DESC LIMIT $2");
+        listings(self.read(SQL, &[&before, &i64::from(limit)]).all().await?)
+    }
+
+    async fn watchable(&self, game: Option<&str>, before: Uuid, limit: u32) -> Result<Vec<Listing>> {
+        const SQL: &str = select!(
+            "WHERE ended_ms IS NULL AND spectators AND id < $1 AND game = coalesce($2, game) ORDER BY id DESC LIMIT $3"
+        );
+        let limit = i64::from(limit);
+        listings(self.read(SQL, &[&before, &game, &limit]).all().await?)
+    }
+
+    async fn live_of(&self, player: PlayerId, limit: u32) -> Result<Vec<Listing>> {
+        const SQL: &str =
+            select!("JOIN live_players ON game_id = id WHERE player_id = $1 ORDER BY game_id DESC LIMIT $2");
+        listings(self.read(SQL, &[&player.0, &i64::from(limit)]).all().await?)
+    }
+
+    async fn clocks(&self, game: GameId) -> Result<Option<Clocks>> {
+        const SQL: &str = "SELECT head, seats, players, spectators OR ended_ms IS NOT NULL FROM games WHERE id = $1";
+        let row: Option<(i32, Vec<u8>, Vec<u8>, bool)> = self.read(SQL, &[&game.0]).optional().await?;
+        let Some((head, seats, players, is_watchable)) = row else { return Ok(None) };
+        let seats = internal::SeatStatuses::decode(&*seats).map_err(|_| CorruptLog("its seats cannot be decoded"))?;
+        let players = unpacked(&players)?.map(PlayerId).collect();
+        Ok(Some(Clocks { seq: Seq(head.unsigned_abs()), seats: seats.seats, players, is_watchable }))
+    }
+
+    async fn is_agreed_restart(&self, game: GameId) -> Result<bool> {
+        Ok(self.read("SELECT EXISTS (SELECT 1 FROM restarts WHERE next_game_id = $1)", &[&game.0]).one().await?)
+    }
+
+    async fn whereabouts(&self, game: GameId) -> Result<Whereabouts> {
+        const SQL: &str = "SELECT EXISTS (SELECT 1 FROM games WHERE id = $1),
+            (SELECT month FROM detached_months WHERE first_id <= $1 AND end_id > $1)";
+        let (exists, month): (bool, Option<String>) = self.read(SQL, &[&game.0]).one().await?;
+        Ok(if exists { Whereabouts::Exists } else { month.map_or(Whereabouts::Unknown, Whereabouts::Detached) })
+    }
+}

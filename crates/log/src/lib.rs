@@ -1,0 +1,23 @@
+//! Game logs and what is written with them: the only tables that the services share.
+
+mod append;
+mod bulk;
+mod entries;
+mod error;
+mod games;
+mod head;
+mod log;
+mod outbox;
+mod partitions;
+mod uptime;
+
+pub use append::{Append, Appended, Appender};
+pub use bulk::{LogRow, read_logs, write_logs};
+pub use entries::{Entries, SHORT_LOG, Since};
+pub use error::{Result, StoreError};
+pub use games::{Clocks, Games, Whereabouts};
+pub use head::{HeadRow, insert_heads, replace_head};
+pub use log::{Database, Log};
+pub use outbox::{Outbox, OutboxId};
+pub use partitions::{CheckedExport, Dependents, GameColumn, Month, Partition, PartitionError, Partitions};
+pub use uptime::{Heartbeats, Pulse, Vital};

@@ -1,0 +1,169 @@
+//! Tokens for bots and scripts.
+
+use qipan_auth::ApiTokenId;
+use qipan_auth::{Caller, Credential, MAX_TOKEN_LIFE, Role, console};
+use qipan_games::Millis;
+use qipan_table::{Bot, PlayerId, Timestamp};
+use qipan_wire::field::{self, Page};
+use qipan_wire::{ApiError, Reason, pb};
+use uuid::Uuid;
+
+use crate::sessions::whole_seconds;
+use crate::store::{ApiToken, ApiTokenAdded, ApiTokenLimits};
+use crate::{CLOCK_MARGIN, Players, concerned, names, player_not_found};
+
+const LIMITS: ApiTokenLimits = ApiTokenLimits { working: 50, with_revoked: 1000 };
+const DEFAULT_LIFE: Millis = Millis::days(90);
+const MAX_LABEL_CHARS: usize = 100;
+/// Long enough for a retry. After it, a request id is no way to see a token again.
+const RETRY_WINDOW: Millis = Millis::minutes(10);
+
+impl Players {
+    pub(crate) async fn mint(
+        &self,
+        caller: Caller,
+        request: &pb::CreateApiTokenRequest,
+    ) -> Result<pb::CreateApiTokenResponse, ApiError> {
+        let role = pb::Role::try_from(request.role).map_err(|_| ApiError::field("role", "must be a known role"))?;
+        let (role, now) = (Role::from(role), self.context.clock.now());
+        let player = self.as_issuer(caller).await?.require(role)?.player;
+        let wanted = ApiToken {
+            id: ApiTokenId(self.context.clock.new_id()),
+            player,
+            label: names::tidy("label", &request.label, MAX_LABEL_CHARS)?,
+            role: role.into(),
+            created_at: now,
+            expires: expiry(caller, role, now + life(request.life_days)?),
+        };
+        let request_id = field::request_id(&request.request_id)?;
+        let stored = match self.context.store.api_tokens.add(&wanted, request_id.as_ref(), LIMITS).await? {
+            ApiTokenAdded::New => wanted,
+            ApiTokenAdded::Earlier(earlier) if is_retry(&earlier, &wanted) => earlier,
+            ApiTokenAdded::Earlier(_) => {
+                return Err(ApiError::new(Reason::RequestIdReused, "that request id has made an API token before"));
+            }
+            ApiTokenAdded::TooMany => return Err(too_many()),
+            ApiTokenAdded::NoPlayer => return Err(player_not_found()),
+        };
+        // Either `revoke_all` finds the row that was just stored, or its revocation is found here.
+        if console::is_console_player(player) {
+            self.context.confirm(caller).await?;
+        }
+        let holder = Caller { player, role, expires: stored.expires, credential: Credential::Api(stored.id) };
+        Ok(pb::CreateApiTokenResponse { token: self.context.tokens.issue(holder)?, api_token: Some(encode(stored)) })
+    }
+
+    pub(crate) async fn api_tokens(
+        &self,
+        caller: Caller,
+        request: &pb::ListApiTokensRequest,
+    ) -> Result<pb::ListApiTokensResponse, ApiError> {
+        let (player, now) = (concerned(caller, &request.player_id)?, self.context.clock.now());
+        let page = Page::parse(request.page_size, &request.page_token)?;
+        let mut tokens = self.context.store.api_tokens.working(player, now, page.before, page.limit()).await?;
+        let next_page_token = page.cut(&mut tokens, |token| token.id.0);
+        Ok(pb::ListApiTokensResponse { api_tokens: tokens.into_iter().map(encode).collect(), next_page_token })
+    }
+
+    pub(crate) async fn revoke(&self, caller: Caller, id: ApiTokenId) -> Result<(), ApiError> {
+        let (tokens, is_operator) = (&self.context.store.api_tokens, caller.role == Role::Operator);
+        if matches!(caller.credential, Credential::Api(own) if own != id) && !is_operator {
+            return Err(ApiError::new(Reason::NotAllowed, "an API token may revoke only itself"));
+        }
+        let token = tokens.get(id).await?.filter(|token| token.player == caller.player || is_operator);
+        let token =
+            token.ok_or_else(|| ApiError::new(Reason::ApiTokenNotFound, "you have no API token with that id"))?;
+        tokens.revoke(&token, self.context.clock.now()).await?;
+        self.context.announce_revocations().await;
+        Ok(())
+    }
+
+    /// Ends every token that a player of `qipan token` has so far. The player stays, with all that is theirs.
+    pub(crate) async fn revoke_all(&self, operator: Caller, player: PlayerId) -> Result<(), ApiError> {
+        if !console::is_console_player(player) || Bot::of(player).is_some() {
+            return Err(ApiError::field("player_id", "must be a player of `qipan token`: ban any other"));
+        }
+        let (store, now) = (&self.context.store, self.context.clock.now());
+        store.revocations.revoke_console_tokens(player, now, now + MAX_TOKEN_LIFE + CLOCK_MARGIN).await?;
+        self.context.announce_revocations().await;
+        for token in store.api_tokens.working(player, now, Uuid::max(), u32::MAX).await? {
+            store.api_tokens.revoke(&token, now).await?;
+        }
+        self.context.announce_revocations().await;
+        tracing::info!(%player, by = %operator.player, "revoked all tokens");
+        Ok(())
+    }
+
+    /// Ends the API tokens that hold a role which their player has lost.
+    pub(crate) async fn revoke_above(&self, player: PlayerId, role: Role) -> Result<(), ApiError> {
+        let (tokens, now) = (&self.context.store.api_tokens, self.context.clock.now());
+        for token in tokens.working(player, now, Uuid::max(), u32::MAX).await? {
+            if Role::from(token.role) > role {
+                tokens.revoke(&token, now).await?;
+                self.context.announce_revocations().await;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Nobody vouches for the maker's role past their session, so a token that carries it on ends no later.
+fn expiry(maker: Caller, role: Role, wished: Timestamp) -> Timestamp {
+    whole_seconds(if role == Role::Player { wished } else { wished.min(maker.session_end().unwrap_or(maker.expires)) })
+}
+
+fn life(days: u32) -> Result<Millis, ApiError> {
+    match Millis::days(days.into()) {
+        Millis::ZERO => Ok(DEFAULT_LIFE),
+        life if life <= MAX_TOKEN_LIFE => Ok(life),
+        _ => {
+            Err(ApiError::field("life_days", format_args!("must be at most {}", MAX_TOKEN_LIFE.0 / Millis::days(1).0)))
+        }
+    }
+}
+
+fn is_retry(earlier: &ApiToken, wanted: &ApiToken) -> bool {
+    let life = |token: &ApiToken| token.expires.since(whole_seconds(token.created_at));
+    (&earlier.label, earlier.role) == (&wanted.label, wanted.role)
+        && (life(earlier) == life(wanted) || earlier.expires == wanted.expires)
+        && wanted.created_at.since(earlier.created_at) <= RETRY_WINDOW
+}
+
+fn too_many() -> ApiError {
+    let ApiTokenLimits { working, with_revoked } = LIMITS;
+    let limit = format!("a player may have {working} API tokens, and {with_revoked} with those revoked but unexpired");
+    ApiError::new(Reason::LimitReached, limit)
+}
+
+fn encode(token: ApiToken) -> pb::ApiToken {
+    pb::ApiToken {
+        id: token.id.to_string(),
+        player_id: token.player.to_string(),
+        label: token.label,
+        role: token.role.into(),
+        create_time_ms: token.created_at.0,
+        expire_time_ms: token.expires.0,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_request_id_shows_a_token_again_for_ten_minutes_only() {
+        let asked = |at, days| ApiToken {
+            id: ApiTokenId(Uuid::new_v4()),
+            player: PlayerId(Uuid::nil()),
+            label: "bot".to_owned(),
+            role: pb::Role::Player,
+            created_at: Timestamp(at),
+            expires: whole_seconds(Timestamp(at) + Millis::days(days)),
+        };
+        assert!(is_retry(&asked(1500, 7), &asked(601_500, 7)));
+        assert!(!is_retry(&asked(1500, 7), &asked(601_501, 7)));
+        assert!(!is_retry(&asked(1500, 7), &asked(1600, 8)));
+        let ending_with_the_session = |at| ApiToken { expires: Timestamp(3_600_000), ..asked(at, 7) };
+        assert!(is_retry(&ending_with_the_session(1500), &ending_with_the_session(9500)));
+    }
+}

@@ -1,0 +1,161 @@
+//! What a well-signed ID token says, and whether it is for this platform and this moment.
+
+use qipan_auth::Role;
+use qipan_games::Millis;
+use qipan_table::Timestamp;
+use qipan_wire::{ApiError, Reason};
+use serde_json::Value;
+
+use super::{ProviderConfig, invalid};
+use crate::names;
+use crate::sessions::whole_seconds;
+
+/// How far the provider's clock may be from the platform's.
+const LEEWAY: Millis = Millis::seconds(30);
+/// The bound that OpenID Connect sets.
+const MAX_SUBJECT_BYTES: usize = 255;
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Identity {
+    pub(crate) subject: String,
+    pub(crate) role: Role,
+    pub(crate) name: Option<String>,
+    pub(crate) session_end: Timestamp,
+}
+
+pub(super) fn identity(claims: &Value, config: &ProviderConfig, now: Timestamp) -> Result<Identity, ApiError> {
+    if claims["iss"] != config.issuer {
+        return Err(invalid("is from another issuer (iss)"));
+    }
+    let audiences = texts(&claims["aud"]);
+    let is_for_another = audiences.len() > 1 && claims.get("azp").is_some_and(|party| *party != config.audience);
+    if !audiences.contains(&config.audience.as_str()) || is_for_another {
+        return Err(invalid("is for another audience (aud, azp)"));
+    }
+    let is_subject = |text: &&str| (1..=MAX_SUBJECT_BYTES).contains(&text.len()) && !text.contains(char::is_control);
+    let subject = claims["sub"].as_str().filter(is_subject).ok_or_else(|| invalid("has no usable subject (sub)"))?;
+
+    let (issued, expires) = (time(claims, "iat")?, time(claims, "exp")?);
+    let starts = if claims.get("nbf").is_some() { time(claims, "nbf")?.max(issued) } else { issued };
+    if starts > now + LEEWAY {
+        return Err(invalid("is not valid yet (nbf, iat)"));
+    }
+    // Counted from the provider's word, so that showing the same ID token again gains no time.
+    let session_end = whole_seconds(issued + config.session_life);
+    if expires + LEEWAY <= now || session_end <= now {
+        return Err(ApiError::new(Reason::TokenExpired, "the ID token is too old: get a new one from the provider"));
+    }
+    Ok(Identity { subject: subject.to_owned(), role: role(claims, config), name: name(claims), session_end })
+}
+
+fn time(claims: &Value, name: &str) -> Result<Timestamp, ApiError> {
+    let seconds = claims[name].as_f64().ok_or_else(|| invalid(&format!("has no time in {name}")))?;
+    Ok(Timestamp((seconds * 1000.0) as i64))
+}
+
+fn role(claims: &Value, config: &ProviderConfig) -> Role {
+    let held = match find(claims, &config.roles_claim) {
+        Some(Value::Object(roles)) => roles.keys().map(String::as_str).collect(),
+        other => other.map(texts).unwrap_or_default(),
+    };
+    let grants = [(&config.operator_values, Role::Operator), (&config.analyst_values, Role::Analyst)];
+    let granted = grants.into_iter().find(|(values, _)| values.iter().any(|value| held.contains(&value.as_str())));
+    granted.map_or(Role::Player, |(_, role)| role)
+}
+
+/// A key may itself hold dots, as `https://example.com/roles` does.
+fn find<'a>(value: &'a Value, path: &str) -> Option<&'a Value> {
+    let nested = || path.match_indices('.').find_map(|(dot, _)| find(value.get(&path[..dot])?, &path[dot + 1..]));
+    value.get(path).or_else(nested)
+}
+
+/// A claim that is one string or a list of them.
+fn texts(value: &Value) -> Vec<&str> {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter_map(Value::as_str).collect()
+}
+
+/// Everyone sees a display name, so neither the full name nor a mail address is taken.
+fn name(claims: &Value) -> Option<String> {
+    let offered = ["nickname", "preferred_username"].into_iter().filter_map(|claim| claims[claim].as_str());
+    offered.filter(|name| !name.contains('@')).find_map(|name| names::display_name(name).ok())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use serde_json::json;
+
+    use super::*;
+
+    /// Judges, at second 10,000, a good token's claims with `changes` made. Null takes a claim out.
+    fn judge(roles_claim: &str, changes: &Value) -> Result<Identity, Reason> {
+        let config = ProviderConfig {
+            issuer: "https://id.example".to_owned(),
+            audience: "qipan".to_owned(),
+            jwks_url: None,
+            key_life: Duration::ZERO,
+            roles_claim: roles_claim.to_owned(),
+            analyst_values: vec!["research".to_owned()],
+            operator_values: vec!["admins".to_owned(), "owners".to_owned()],
+            session_life: Millis::seconds(5000),
+        };
+        let mut claims = json!({"iss": config.issuer, "aud": "qipan", "sub": "ada", "iat": 9000, "exp": 11_000});
+        let fields = claims.as_object_mut().unwrap();
+        fields.extend(changes.as_object().unwrap().clone());
+        fields.retain(|_, value| !value.is_null());
+        identity(&claims, &config, Timestamp(10_000_000)).map_err(|error| error.reason)
+    }
+
+    #[test]
+    fn a_token_must_be_for_this_platform_and_this_moment() {
+        let (invalid, expired) = (Some(Reason::TokenInvalid), Some(Reason::TokenExpired));
+        for (changes, refusal) in [
+            (json!({}), None),
+            (json!({"iss": "https://id.example/"}), invalid),
+            (json!({"iss": null}), invalid),
+            (json!({"aud": ["other", "qipan"], "azp": "qipan"}), None),
+            (json!({"aud": ["other", "qipan"], "azp": "other"}), invalid),
+            (json!({"aud": "other"}), invalid),
+            (json!({"aud": null}), invalid),
+            (json!({"sub": ""}), invalid),
+            (json!({"sub": "a\0"}), invalid),
+            (json!({"sub": "a".repeat(256)}), invalid),
+            (json!({"exp": 9970.5}), None),
+            (json!({"exp": 9970}), expired),
+            (json!({"exp": -1e300}), expired),
+            (json!({"exp": null}), invalid),
+            (json!({"nbf": 10_030}), None),
+            (json!({"nbf": 10_031}), invalid),
+            (json!({"nbf": "soon"}), invalid),
+            (json!({"iat": 1e300}), invalid),
+            (json!({"iat": -1e300}), expired),
+            (json!({"iat": 5000}), expired),
+        ] {
+            assert_eq!(judge("roles", &changes).err(), refusal, "{changes}");
+        }
+        assert_eq!(judge("roles", &json!({})).unwrap().session_end, Timestamp(14_000_000));
+    }
+
+    #[test]
+    fn the_role_is_the_highest_that_the_claim_names() {
+        for (path, changes, role) in [
+            ("roles", json!({"groups": ["admins"]}), Role::Player),
+            ("roles", json!({"roles": ["operator", "Admins", 7]}), Role::Player),
+            ("roles", json!({"roles": "research"}), Role::Analyst),
+            ("roles", json!({"roles": {"research": {"org": "club"}}}), Role::Analyst),
+            ("realm_access.roles", json!({"realm_access": {"roles": ["research", "owners"]}}), Role::Operator),
+            ("https://club.example/roles", json!({"https://club.example/roles": ["admins"]}), Role::Operator),
+            ("apps.qipan.web.roles", json!({"apps": {"qipan.web": {"roles": ["admins"]}}}), Role::Operator),
+        ] {
+            assert_eq!(judge(path, &changes).unwrap().role, role, "{changes}");
+        }
+    }
+
+    #[test]
+    fn a_name_is_taken_only_if_it_is_fit_to_show() {
+        let name = |changes| judge("roles", &changes).unwrap().name;
+        assert_eq!(name(json!({"nickname": "\u{202e}", "preferred_username": "ada"})).as_deref(), Some("ada"));
+        assert_eq!(name(json!({"name": "Ada Byron", "preferred_username": "ada@club.example"})), None);
+    }
+}

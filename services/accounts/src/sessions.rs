@@ -1,0 +1,135 @@
+//! Signing in, and staying signed in.
+
+use qipan_auth::{Caller, Credential, Role, banned};
+use qipan_games::Millis;
+use qipan_interfaces::Player;
+use qipan_table::{PlayerId, Timestamp};
+use qipan_wire::{ApiError, Reason, pb};
+use uuid::Uuid;
+
+use crate::store::{Account, unnamed_player};
+use crate::{Players, Provider, names};
+
+const GUEST_TOKEN_LIFE: Millis = Millis::days(30);
+const ACCOUNT_TOKEN_LIFE: Millis = Millis::minutes(60);
+
+/// Who may sign in. By default, nobody.
+#[derive(Clone, Default)]
+pub struct SignInPolicy {
+    pub allows_guests: bool,
+    pub provider: Option<Provider>,
+}
+
+impl SignInPolicy {
+    pub(crate) fn options(&self) -> pb::GetSignInOptionsResponse {
+        let config = self.provider.as_ref().map(Provider::config);
+        let (oidc_issuer, oidc_audience) =
+            config.map(|config| (config.issuer.clone(), config.audience.clone())).unwrap_or_default();
+        pb::GetSignInOptionsResponse { guests: self.allows_guests, oidc_issuer, oidc_audience }
+    }
+
+    fn require_guests(&self) -> Result<(), ApiError> {
+        let refusal = || ApiError::new(Reason::NotAllowed, "this platform takes no guests: sign in with an account");
+        self.allows_guests.then_some(()).ok_or_else(refusal)
+    }
+}
+
+impl Players {
+    pub(crate) async fn admit_guest(
+        &self,
+        request: &pb::SignInGuestRequest,
+    ) -> Result<pb::SignInGuestResponse, ApiError> {
+        self.policy.require_guests()?;
+        let (player, now) = (newcomer("Guest", names::wished(&request.display_name)?), self.context.clock.now());
+        self.context.store.players.add(&player, now).await?;
+        let guest = Caller { player: player.id, role: Role::Player, expires: now, credential: Credential::Guest };
+        let (token, session) = self.issue(renewed(guest, now))?;
+        Ok(pb::SignInGuestResponse { player: Some(player.into()), token, session })
+    }
+
+    pub(crate) async fn admit_account(&self, request: &pb::SignInRequest) -> Result<pb::SignInResponse, ApiError> {
+        let no_provider = || ApiError::new(Reason::NotAllowed, "this platform has no OpenID Connect provider");
+        let provider = self.policy.provider.as_ref().ok_or_else(no_provider)?;
+        let wished = names::wished(&request.display_name)?;
+        let identity = provider.identify(&request.id_token, &self.context.clock).await?;
+        let (store, now, role) = (&self.context.store, self.context.clock.now(), identity.role);
+        let account =
+            Account { issuer: provider.config().issuer.clone(), subject: identity.subject, role: role.into() };
+        let player = store.players.sign_in(&account, &newcomer("Player", wished.or(identity.name)), now).await?;
+        self.revoke_above(player.id, role).await?;
+        if let Some(ban) = store.bans.of(player.id, now).await? {
+            return Err(banned(ban.ends, Some(&ban.reason)));
+        }
+        let credential = Credential::Account { ends: identity.session_end };
+        let (token, session) =
+            self.issue(renewed(Caller { player: player.id, role, expires: now, credential }, now))?;
+        Ok(pb::SignInResponse { player: Some(player.into()), token, session })
+    }
+
+    pub(crate) async fn refresh(&self, caller: Caller) -> Result<pb::RefreshTokenResponse, ApiError> {
+        let (token, session) = self.issue(renewed(self.as_issuer(caller).await?, self.context.clock.now()))?;
+        Ok(pb::RefreshTokenResponse { token, session })
+    }
+
+    /// What a caller may pass on to a new token, which can be less than their own was given.
+    pub(crate) async fn as_issuer(&self, caller: Caller) -> Result<Caller, ApiError> {
+        match caller.credential {
+            Credential::Api(_) => Err(ApiError::new(Reason::NotAllowed, "an API token cannot make another token")),
+            Credential::Console | Credential::Named { .. } => Ok(caller),
+            Credential::Guest => self.policy.require_guests().map(|()| caller),
+            Credential::Account { .. } => {
+                let latest = self.context.store.players.account_role(caller.player).await?;
+                Ok(Caller { role: caller.role.min(latest.map_or(Role::Player, Role::from)), ..caller })
+            }
+        }
+    }
+
+    fn issue(&self, caller: Caller) -> Result<(String, Option<pb::Session>), ApiError> {
+        Ok((self.context.tokens.issue(caller)?, Some(caller.session())))
+    }
+}
+
+fn newcomer(word: &str, name: Option<String>) -> Player {
+    let id = PlayerId(Uuid::new_v4());
+    name.map_or_else(|| unnamed_player(word, id), |display_name| Player { id, display_name })
+}
+
+fn renewed(caller: Caller, now: Timestamp) -> Caller {
+    let expires = match caller.credential {
+        Credential::Guest => now + GUEST_TOKEN_LIFE,
+        Credential::Account { ends } => ends.min(now + ACCOUNT_TOKEN_LIFE),
+        Credential::Console | Credential::Named { .. } | Credential::Api(_) => caller.expires,
+    };
+    Caller { expires: whole_seconds(expires), ..caller }
+}
+
+/// Tokens count in whole seconds.
+pub(crate) fn whole_seconds(at: Timestamp) -> Timestamp {
+    Timestamp(at.0 - at.0.rem_euclid(1000))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const HOUR: i64 = 3_600_000;
+
+    fn expiry(credential: Credential, now: i64) -> i64 {
+        let caller =
+            Caller { player: PlayerId(Uuid::nil()), role: Role::Player, expires: Timestamp(2 * HOUR), credential };
+        renewed(caller, Timestamp(now)).expires.0
+    }
+
+    #[test]
+    fn an_account_is_renewed_by_the_hour_until_its_session_ends() {
+        let account = Credential::Account { ends: Timestamp(5 * HOUR) };
+        assert_eq!(expiry(account, HOUR + 1999), 2 * HOUR + 1000);
+        assert_eq!(expiry(account, 5 * HOUR - 1), 5 * HOUR);
+    }
+
+    #[test]
+    fn a_guest_is_renewed_without_end_and_a_console_token_not_at_all() {
+        assert_eq!(expiry(Credential::Guest, HOUR), (1 + 30 * 24) * HOUR);
+        assert_eq!(expiry(Credential::Console, HOUR), 2 * HOUR);
+    }
+}

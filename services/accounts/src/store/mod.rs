@@ -1,0 +1,32 @@
+//! This service's tables, and all the SQL that names them.
+
+mod api_tokens;
+mod bans;
+mod players;
+mod revocations;
+
+pub use api_tokens::{ApiToken, ApiTokenAdded, ApiTokenLimits, ApiTokens};
+pub use bans::{Ban, Bans};
+pub use players::{Account, Players, unnamed_player};
+use qipan_db::Db;
+pub use revocations::Revocations;
+
+/// The accounts service's tables.
+#[derive(Clone)]
+pub struct AccountsStore {
+    pub api_tokens: ApiTokens,
+    pub bans: Bans,
+    pub players: Players,
+    pub revocations: Revocations,
+}
+
+impl AccountsStore {
+    pub fn new(db: &Db) -> Self {
+        Self {
+            api_tokens: ApiTokens(db.clone()),
+            bans: Bans(db.clone()),
+            players: Players(db.clone()),
+            revocations: Revocations(db.clone()),
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! The feed of reasons to refuse a well-signed token, which every process follows.
+
+use async_trait::async_trait;
+use qipan_auth::{ApiTokenId, Cause, Revocation};
+use qipan_db::Db;
+use qipan_db::Transaction;
+use qipan_interfaces::RevocationCursor;
+use qipan_interfaces::RevocationFeed;
+use qipan_log::Result;
+use qipan_table::GameId;
+use qipan_table::{PlayerId, Timestamp};
+use uuid::Uuid;
+
+/// Adds to the feed. This takes a lock that all such writers share, so it comes last in its transaction. A version is
+/// never below the time, so a reader's cursor stays good after the database has been restored from a backup.
+pub(crate) async fn revoke(transaction: &mut Transaction, revocation: Revocation, now: Timestamp) -> Result<()> {
+    const ADVANCE: &str = "UPDATE revocation_version SET version = CASE WHEN version < $1 THEN $1 ELSE version + 1 END";
+    const RECORD: &str = "INSERT INTO revocations (id, player_id, cause, until_ms, issued_through_ms, version)
+        VALUES ($1, $2, $3, $4, $5, (SELECT version FROM revocation_version))
+        ON CONFLICT (id) DO UPDATE SET cause = $3, until_ms = $4, issued_through_ms = $5, version = excluded.version";
+    let Revocation { player, cause, until } = revocation;
+    let (cause, last) = match cause {
+        Cause::Revoked(_) => ("revoked", None),
+        Cause::IssuedThrough(last) => ("revoked", Some(last.0)),
+        Cause::Banned => ("banned", None),
+        Cause::Erased => ("erased", None),
+    };
+    transaction.query(ADVANCE, &[&now.0]).execute().await?;
+    transaction.query(RECORD, &[&revocation.id(), &player.0, &cause, &until.0, &last]).execute().await?;
+    Ok(())
+}
+
+#[derive(Clone, Debug)]
+pub struct Revocations(pub(crate) Db);
+
+impl Revocations {
+    /// Revokes the console tokens that a player has been given so far, the last of which expires by `until`.
+    pub async fn revoke_console_tokens(&self, player: PlayerId, now: Timestamp, until: Timestamp) -> Result<()> {
+        let mut transaction = self.0.begin().await?;
+        revoke(&mut transaction, Revocation { player, cause: Cause::IssuedThrough(now), until }, now).await?;
+        transaction.commit().await?;
+        Ok(())
+    }
+
+    /// Forgets those whose tokens expired before `cutoff`. A lifted ban stays, for a reader that has yet to see it.
+    pub async fn expire(&self, cutoff: Timestamp) -> Result<()> {
+        const SQL: &str = "DELETE FROM revocations WHERE until_ms < $1 AND cause <> 'banned'";
+        self.0.write(SQL, &[&cutoff.0]).execute().await?;
+        Ok(())
+    }
+}
+
+#[async_trait]
+impl RevocationFeed for Revocations {
+    async fn since(&self, cursor: RevocationCursor, limit: u32) -> Result<Vec<(Revocation, RevocationCursor)>> {
+        const SQL: &str = "SELECT id, player_id, cause, until_ms, issued_through_ms, version FROM revocations
+            WHERE version > $1 ORDER BY version LIMIT $2";
+        let limit = i64::from(limit);
+        let rows = self.0.read(SQL, &[&cursor.0, &limit]).all().await?;
+        let decode = |(id, player, cause, until, last, version): (Uuid, Uuid, String, i64, Option<i64>, i64)| {
+            let cause = match cause.as_str() {
+                "revoked" => last.map_or(Cause::Revoked(ApiTokenId(id)), |last| Cause::IssuedThrough(Timestamp(last))),
+                "banned" => Cause::Banned,
+                _ => Cause::Erased,
+            };
+            (Revocation { player: PlayerId(player), cause, until: Timestamp(until) }, RevocationCursor(version))
+        };
+        Ok(rows.into_iter().map(decode).collect())
+    }
+
+    async fn live_games_of_barred(&self, now: Timestamp) -> Result<Vec<(GameId, PlayerId)>> {
+        const SQL: &str = "SELECT game_id, player_id FROM live_players JOIN revocations USING (player_id)
+            WHERE cause IN ('banned', 'erased') AND until_ms > $1";
+        let rows: Vec<(Uuid, Uuid)> = self.0.read(SQL, &[&now.0]).all().await?;
+        Ok(rows.into_iter().map(|(game, player)| (GameId(game), PlayerId(player))).collect())
+    }
+}

@@ -1,0 +1,227 @@
+//! Finding finished games, and reading them whole. Only a game whose result has been settled is here.
+
+use std::collections::HashMap;
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use prost::Message;
+use qipan_db::Db;
+use qipan_db::packed;
+use qipan_interfaces::{FeedMark, PlayerDirectory};
+use qipan_log::{Result, read_logs};
+use qipan_table::{CorruptLog, GameId, PlayerId, Timestamp};
+use qipan_wire::log::{self, Unreadable};
+use qipan_wire::pb::event::Kind;
+use qipan_wire::{field, pb};
+use uuid::Uuid;
+
+use super::filter::GameFilter;
+
+const SELECT: &str = "SELECT g.id, g.number, g.settled_ms, g.summary, g.revision,
+    CASE WHEN g.imported THEN (SELECT bytes FROM imports WHERE game_id = g.id) END";
+/// About what an entry takes.
+const ENTRY_BYTES: usize = 64;
+
+type Row = (Uuid, i64, i64, Vec<u8>, i32, Option<i64>);
+/// The game, its importer and whether it is undated; then a seat, its name, claimed id and rating, and if it is a bot.
+type ImportedSeat = (Uuid, Uuid, Option<bool>, i16, String, Option<Uuid>, Option<f64>, bool);
+
+/// A place in the list of games from the one that ended last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SearchMark {
+    pub ended: Timestamp,
+    pub id: GameId,
+}
+
+/// A finished game. Its summary has no names until [`Archive::name`] adds them.
+#[derive(Clone, Debug)]
+pub struct Listed {
+    pub id: GameId,
+    pub mark: FeedMark,
+    pub summary: pb::GameSummary,
+    /// Roughly, the size of the whole game.
+    pub bytes: usize,
+}
+
+fn listed(rows: Vec<Row>) -> Result<Vec<Listed>> {
+    let one = |(id, number, at, summary, revision, imported_bytes): Row| {
+        let summary = pb::GameSummary::decode(&*summary).map_err(|_| CorruptLog("its summary cannot be decoded"))?;
+        let summary = pb::GameSummary { revision: revision.unsigned_abs(), ..summary };
+        let played_bytes = ENTRY_BYTES * summary.seq.max(summary.plies) as usize;
+        let bytes = imported_bytes.map_or(played_bytes, |bytes| bytes as usize);
+        Ok(Listed { id: GameId(id), mark: FeedMark { number, at: Timestamp(at) }, summary, bytes })
+    };
+    rows.into_iter().map(one).collect()
+}
+
+/// A finished game whose log is still encoded, so that the work can be done off the runtime.
+#[derive(Clone, Debug)]
+pub struct StoredGame {
+    pub id: GameId,
+    summary: pb::GameSummary,
+    notes: Option<Vec<u8>>,
+    log: Vec<Vec<u8>>,
+}
+
+impl StoredGame {
+    /// The log stops before any ruling that has not been settled, so that it agrees with the summary.
+    pub fn decode(self) -> std::result::Result<pb::ArchivedGame, Unreadable> {
+        let holds = |entry: &pb::LogEntry, is_it: fn(&Kind) -> bool| {
+            entry.events.iter().filter_map(|event| event.kind.as_ref()).any(is_it)
+        };
+        let mut entries = self.log.iter().map(|bytes| log::parse(bytes)).collect::<std::result::Result<Vec<_>, _>>()?;
+        let is_unsettled =
+            |entry: &_| holds(entry, |kind| matches!(kind, Kind::Ruled(_))) && entry.seq > self.summary.seq;
+        entries.truncate(entries.iter().position(is_unsettled).unwrap_or(entries.len()));
+        // Sending an entry on would drop whatever of it this release does not know.
+        entries.iter().try_for_each(|entry| log::decode(entry.clone()).map(drop))?;
+        let is_whole = entries.iter().zip(1..).all(|(entry, seq)| entry.seq == seq)
+            && entries.len() >= self.summary.seq as usize
+            && entries.iter().rev().any(|entry| holds(entry, |kind| matches!(kind, Kind::Ended(_))));
+        let first = entries.first().and_then(|entry| entry.events.first()?.kind.as_ref());
+        let (Some(Kind::Created(created)), true) = (first, is_whole) else {
+            return Err(CorruptLog("some of it is missing").into());
+        };
+        let notes = self.notes.filter(|notes| !notes.is_empty()).map(|notes| pb::Notes::decode(&*notes)).transpose();
+        Ok(pb::ArchivedGame {
+            summary: Some(self.summary),
+            seed_hash: qipan_wire::archive::seed_hash(created),
+            notes: notes.map_err(|_| CorruptLog("its notes cannot be decoded"))?,
+            log: entries,
+        })
+    }
+}
+
+/// Its statements are planned afresh each time, since the best index depends on the values.
+#[derive(Clone)]
+pub struct Archive {
+    pub(crate) db: Db,
+    pub(crate) players: Arc<dyn PlayerDirectory>,
+}
+
+impl Archive {
+    pub async fn get(&self, game: GameId) -> Result<Option<Listed>> {
+        let mut query = self.db.read(SELECT, &[]).uncached();
+        query.push(" FROM finished_games AS g WHERE g.id = ?", &[&game.0]);
+        Ok(listed(query.all().await?)?.pop())
+    }
+
+    /// From the one that ended last.
+    pub async fn search(&self, filter: &GameFilter, before: Option<SearchMark>, limit: u32) -> Result<Vec<Listed>> {
+        // A player's games are in order in the index of seats.
+        let (bound, order) = if filter.players.is_empty() {
+            (" AND (g.ended_ms, g.id) < (?, ?)", " ORDER BY g.ended_ms DESC, g.id DESC LIMIT ?")
+        } else {
+            (" AND (s.ended_ms, s.game_id) < (?, ?)", " ORDER BY s.ended_ms DESC, s.game_id DESC LIMIT ?")
+        };
+        let mut query = self.db.read(SELECT, &[]).uncached();
+        filter.push_to(&mut query, None);
+        if let Some(SearchMark { ended, id }) = before {
+            query.push(bound, &[&ended.0, &id.0]);
+        }
+        query.push(order, &[&i64::from(limit)]);
+        listed(query.all().await?)
+    }
+
+    /// Counts no further than `limit`.
+    pub async fn count(&self, filter: &GameFilter, limit: u32) -> Result<u64> {
+        let mut query = self.db.read("SELECT count(*) FROM (SELECT 1", &[]).uncached();
+        filter.push_to(&mut query, None);
+        query.push(" LIMIT ?) AS found", &[&i64::from(limit)]);
+        Ok(query.one::<i64>().await?.unsigned_abs())
+    }
+
+    /// Up to `limit` games whose standing results are numbered in `(after, through]`, in that order. One that was
+    /// corrected after the result `forgiven_after` passes the filter whatever its outcome.
+    pub async fn settled(
+        &self,
+        filter: &GameFilter,
+        (after, through): (i64, i64),
+        forgiven_after: i64,
+        limit: u32,
+    ) -> Result<Vec<Listed>> {
+        let mut query = self.db.read(SELECT, &[]).uncached();
+        filter.push_to(&mut query, Some(forgiven_after));
+        query.push(
+            " AND g.number > ? AND g.number <= ? ORDER BY g.number LIMIT ?",
+            &[&after, &through, &i64::from(limit)],
+        );
+        listed(query.all().await?)
+    }
+
+    /// Those of `games` that are not listed.
+    pub async fn unlisted(&self, mut games: Vec<GameId>) -> Result<Vec<GameId>> {
+        const SQL: &str = "SELECT id FROM finished_games WHERE id {IN $1}";
+        if !games.is_empty() {
+            let rows = self.db.read(SQL, &[&packed(games.iter().map(|id| id.0))]).uncached().all().await?;
+            let listed: HashSet<Uuid> = rows.into_iter().collect();
+            games.retain(|id| !listed.contains(&id.0));
+        }
+        Ok(games)
+    }
+
+    pub async fn is_any_corrected_after(&self, number: i64) -> Result<bool> {
+        const SQL: &str = "SELECT count(*) > 0 FROM finished_games WHERE number > $1 AND corrected";
+        Ok(self.db.read(SQL, &[&number]).uncached().one().await?)
+    }
+
+    /// Adds the players' present names and which are bots or, to an imported game, its importer and what its file said.
+    pub async fn name(&self, games: &mut [Listed]) -> Result<()> {
+        let seats = games.iter().flat_map(|game| &game.summary.seats);
+        let ids: Vec<PlayerId> = seats.filter_map(|seat| seat.player_id.parse().ok()).collect();
+        let players = if ids.is_empty() { Vec::new() } else { self.players.get(&ids).await? };
+        let names: HashMap<_, _> = players.into_iter().map(|one| (one.id.to_string(), one.display_name)).collect();
+        for seat in games.iter_mut().flat_map(|game| &mut game.summary.seats) {
+            seat.name = names.get(&seat.player_id).cloned().unwrap_or_default();
+            seat.bot = qipan_wire::archive::is_bot(&seat.player_id);
+        }
+
+        let imported = games.iter_mut().filter(|game| game.summary.imported);
+        let mut imported: HashMap<_, _> = imported.map(|game| (game.id.0, &mut game.summary)).collect();
+        if imported.is_empty() {
+            return Ok(());
+        }
+        let sql = "SELECT game_id, importer_id, undated, seat, name, claimed_player_id, rating, bot
+            FROM import_seats JOIN imports USING (game_id) WHERE game_id {IN $1}";
+        let ids = packed(imported.keys().copied());
+        let rows: Vec<ImportedSeat> = self.db.read(sql, &[&ids]).all().await?;
+        for (game, importer, undated, seat, name, claimed, rating, bot) in rows {
+            let Some(summary) = imported.get_mut(&game) else { continue };
+            (summary.importer_id, summary.undated) = (importer.to_string(), undated == Some(true));
+            if let Some(seat) = summary.seats.get_mut(seat as usize) {
+                (seat.name, seat.claimed_player_id) = (name, field::id_text(claimed));
+                (seat.rating_before, seat.bot) = (rating, bot);
+            }
+        }
+        Ok(())
+    }
+
+    /// The games whole, with names, in the same order.
+    pub async fn load(&self, mut games: Vec<Listed>) -> Result<Vec<StoredGame>> {
+        if games.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.name(&mut games).await?;
+        let ids: Vec<_> = games.iter().map(|game| game.id.0).collect();
+        let imported = packed(games.iter().filter(|game| game.summary.imported).map(|game| game.id.0));
+        let sql = "SELECT game_id, notes FROM imports WHERE game_id {IN $1}";
+        let mut transaction = self.db.begin_snapshot().await?;
+        let notes: Vec<(Uuid, Vec<u8>)> = transaction.query(sql, &[&imported]).all().await?;
+        let mut logs = read_logs(&mut transaction, &ids).await?;
+        transaction.commit().await?;
+        let mut notes: HashMap<_, _> = notes.into_iter().collect();
+        let stored = |Listed { id, summary, .. }| StoredGame {
+            id,
+            summary,
+            notes: notes.remove(&id.0),
+            log: logs.remove(&id.0).unwrap_or_default(),
+        };
+        Ok(games.into_iter().map(stored).collect())
+    }
+
+    /// One game whole. `None` if there is no such game, or it is live, or its result has not been settled.
+    pub async fn game(&self, id: GameId) -> Result<Option<pb::ArchivedGame>> {
+        let listed = self.get(id).await?;
+        Ok(self.load(listed.into_iter().collect()).await?.pop().map(StoredGame::decode).transpose()?)
+    }
+}

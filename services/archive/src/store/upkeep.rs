@@ -1,0 +1,145 @@
+//! Walking through every game, and mending its derived rows.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use qipan_db::Db;
+use qipan_interfaces::ResultFeed;
+use qipan_log::Result;
+use qipan_log::{HeadRow, read_logs, replace_head};
+use qipan_table::{GameId, PlayerId};
+use uuid::Uuid;
+
+use super::listing::{GameRow, SeatRow, delete_listings, write_listings};
+use super::survey::{Diagnosis, LostEnding, Survey};
+
+/// For an operator with the database in hand. It reads live games too, and is safe while they are played.
+#[derive(Clone)]
+pub struct Upkeep {
+    pub(crate) db: Db,
+    pub(crate) results: Arc<dyn ResultFeed>,
+}
+
+impl Upkeep {
+    /// As many as [`Upkeep::mend`] takes.
+    pub const BATCH: usize = 200;
+
+    /// The next batch of games that have a log or a row in `games`, in order.
+    pub async fn games_after(&self, after: Option<GameId>) -> Result<Vec<GameId>> {
+        // Hops from game to game along the index, rather than reading every entry.
+        const SQL: &str = "WITH RECURSIVE logged (id, place) AS (
+                SELECT (SELECT game_id FROM game_log WHERE game_id > $1 ORDER BY game_id LIMIT 1), 1
+                UNION ALL
+                SELECT (SELECT game_id FROM game_log WHERE game_id > logged.id ORDER BY game_id LIMIT 1), place + 1
+                FROM logged WHERE id IS NOT NULL AND place < $2
+            )
+            SELECT id FROM logged WHERE id IS NOT NULL
+            UNION SELECT id FROM (SELECT id FROM games WHERE id > $1 ORDER BY id LIMIT $2) AS listed
+            ORDER BY id LIMIT $2";
+        let (after, limit) = (after.map_or(Uuid::nil(), |id| id.0), Self::BATCH as i64);
+        let ids: Vec<Uuid> = self.db.read(SQL, &[&after, &limit]).all().await?;
+        Ok(ids.into_iter().map(GameId).collect())
+    }
+
+    /// Roughly, for a progress bar.
+    pub async fn count(&self) -> Result<u64> {
+        Ok(self.results.head().await?.number.unsigned_abs())
+    }
+
+    /// `games` is a batch from [`Upkeep::games_after`].
+    pub async fn survey(&self, games: &[GameId]) -> Result<Vec<Survey>> {
+        const HEADS: &str = "SELECT * FROM games WHERE id BETWEEN $1 AND $2";
+        const PLAYERS: &str = "SELECT game_id, player_id FROM live_players WHERE game_id BETWEEN $1 AND $2";
+        const ENDINGS: &str = "SELECT game_id FROM endings WHERE game_id BETWEEN $1 AND $2";
+        const LISTED: &str = "SELECT * FROM finished_games WHERE id BETWEEN $1 AND $2";
+        const SEATS: &str = "SELECT * FROM finished_seats WHERE game_id BETWEEN $1 AND $2 ORDER BY game_id, seat";
+        let ids: Vec<_> = games.iter().map(|id| id.0).collect();
+        let (Some(first), Some(last)) = (ids.first(), ids.last()) else { return Ok(Vec::new()) };
+        let mut surveys: BTreeMap<_, _> = ids.iter().map(|&id| (id, Survey { id, ..Survey::default() })).collect();
+        let mut transaction = self.db.begin_snapshot().await?;
+        for row in transaction.query(HEADS, &[first, last]).all::<HeadRow>().await? {
+            surveys.entry(row.id).and_modify(|survey| survey.head = Some(row));
+        }
+        for (id, player) in transaction.query(PLAYERS, &[first, last]).all::<(Uuid, Uuid)>().await? {
+            surveys.entry(id).and_modify(|survey| survey.live_players.extend([player]));
+        }
+        for id in transaction.query(ENDINGS, &[first, last]).all().await? {
+            surveys.entry(id).and_modify(|survey| survey.is_being_settled = true);
+        }
+        for (id, result) in self.results.latest(&mut transaction, games).await? {
+            surveys.entry(id.0).and_modify(|survey| survey.result = Some(result));
+        }
+        for row in transaction.query(LISTED, &[first, last]).all::<GameRow>().await? {
+            surveys.entry(row.id).and_modify(|survey| survey.listed = Some(row));
+        }
+        for row in transaction.query(SEATS, &[first, last]).all::<SeatRow>().await? {
+            surveys.entry(row.game_id).and_modify(|survey| survey.seats.push(row));
+        }
+        for (id, log) in read_logs(&mut transaction, &ids).await? {
+            surveys.entry(id).and_modify(|survey| survey.log = log);
+        }
+        transaction.commit().await?;
+        Ok(surveys.into_values().collect())
+    }
+
+    /// Writes the derived rows that were found wrong. Returns the games that are left as they were: those that have
+    /// moved on since, and those that have lost their result but not its ratings or coins.
+    pub async fn mend(&self, found: &[Diagnosis]) -> Result<BTreeSet<GameId>> {
+        let mut left = BTreeSet::new();
+        for game in found.iter().filter(|game| game.head.is_some() || game.ending.is_some()) {
+            if !self.mend_game(game).await? {
+                left.insert(game.id);
+            }
+        }
+        let stale: Vec<_> = found.iter().filter_map(|game| Some((game.id, game.listing.as_ref()?))).collect();
+        if stale.is_empty() {
+            return Ok(left);
+        }
+        let mut transaction = self.db.begin_brief().await?;
+        self.results.lock(&mut transaction).await?;
+        let latest = self.results.latest(&mut transaction, &Vec::from_iter(stale.iter().map(|(id, _)| *id))).await?;
+        let (mut listed, mut unlisted) = (Vec::new(), Vec::new());
+        for (id, (number, rows)) in stale {
+            match rows {
+                // A later settlement has written them.
+                _ if latest.get(&id).map_or(0, |result| result.mark.number) != *number => {}
+                Some(rows) => listed.push(rows.clone()),
+                None => unlisted.push(id.0),
+            }
+        }
+        delete_listings(&mut transaction, unlisted).await?;
+        write_listings(&mut transaction, &listed).await?;
+        transaction.commit().await?;
+        Ok(left)
+    }
+
+    async fn mend_game(&self, game: &Diagnosis) -> Result<bool> {
+        // An append takes this lock too, so the log cannot grow between the check and the commit.
+        const LOCK: &str = "UPDATE games SET head = head WHERE id = $1";
+        const HAS_MOVED: &str = "SELECT EXISTS (SELECT 1 FROM game_log WHERE game_id = $1 AND seq > $2)";
+        const REQUEUE: &str = "INSERT INTO endings (game_id, at_ms, seq, ending) VALUES ($1, $2, $3, $4)";
+        let (id, mut transaction) = (game.id.0, self.db.begin_brief().await?);
+        transaction.query(LOCK, &[&id]).execute().await?;
+        if transaction.query(HAS_MOVED, &[&id, &(game.entries as i32)]).one().await? {
+            return Ok(false);
+        }
+        if let Some((head, players)) = &game.head {
+            replace_head(&mut transaction, head).await?;
+            transaction.query("DELETE FROM live_players WHERE game_id = $1", &[&id]).execute().await?;
+            let mut insert = transaction.insert("INSERT INTO live_players (game_id, player_id)");
+            players.iter().for_each(|player| insert.row(&[&id, player]));
+            insert.execute().await?;
+        }
+        let mut is_whole = true;
+        if let Some(LostEnding { seq, at, bytes, unpaid }) = &game.ending {
+            if let Some(player) = unpaid {
+                is_whole = !self.results.has_affected(&mut transaction, game.id, PlayerId(*player)).await?;
+            }
+            if is_whole {
+                transaction.query(REQUEUE, &[&id, &at.0, seq, bytes]).execute().await?;
+            }
+        }
+        transaction.commit().await?;
+        Ok(is_whole)
+    }
+}

@@ -1,0 +1,132 @@
+//! The bound on each player's games in progress. A game counts from when it is agreed, and a waiting ticket as one.
+
+use std::collections::HashMap;
+
+use async_trait::async_trait;
+use qipan_db::Db;
+use qipan_db::Transaction;
+use qipan_db::{packed, unpacked};
+use qipan_interfaces::GameAdmission;
+use qipan_log::Result;
+use qipan_table::{Bot, PlayerId};
+use qipan_wire::{ApiError, Reason};
+use uuid::Uuid;
+
+use super::Suspensions;
+
+pub const MAX_LIVE_GAMES: usize = 500;
+/// For a round, so that the games that players choose cannot keep them out of one.
+pub const MAX_LIVE_GAMES_PAIRED: usize = 1000;
+/// The platform pays for a bot's thinking.
+pub const MAX_GAMES_WITH_BOTS: usize = 100;
+
+/// The limit that one more game would take a player past.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TooManyGames {
+    pub player: PlayerId,
+    limit: usize,
+    are_with_bots: bool,
+}
+
+impl From<TooManyGames> for ApiError {
+    fn from(TooManyGames { player, limit, are_with_bots }: TooManyGames) -> Self {
+        let games = if are_with_bots { "games with bots" } else { "games" };
+        let message = format_args!("a player may have at most {limit} {games} in progress, and {player} has no room");
+        Self::new(Reason::LimitReached, message)
+    }
+}
+
+/// The player, if the row is of only one; the game or ticket; and the game's players.
+type Row = (Option<Uuid>, Uuid, Option<Vec<u8>>);
+
+/// For each player, whether each of their games has a bot.
+#[derive(Debug, Default)]
+pub struct LiveGames(HashMap<PlayerId, HashMap<Uuid, bool>>);
+
+impl LiveGames {
+    fn new(rows: Vec<Row>) -> Result<Self> {
+        let mut live = Self::default();
+        for (player, game, seated) in rows {
+            let seated: Vec<_> = unpacked(&seated.unwrap_or_default())?.map(PlayerId).collect();
+            live.insert(player.map(PlayerId).as_ref().map_or(&seated, std::slice::from_ref), game, has_bots(&seated));
+        }
+        Ok(live)
+    }
+
+    fn insert(&mut self, players: &[PlayerId], game: Uuid, has_bots: bool) {
+        for player in players {
+            self.0.entry(*player).or_default().insert(game, has_bots);
+        }
+    }
+
+    /// Counts one more game between `players`, unless that takes one of them past `limit`.
+    pub fn add(&mut self, game: Uuid, players: &[PlayerId], limit: usize) -> Result<(), TooManyGames> {
+        let has_bots = has_bots(players);
+        for player in people(players) {
+            let Some(games) = self.0.get(&player) else { continue };
+            if games.len() >= limit {
+                return Err(TooManyGames { player, limit, are_with_bots: false });
+            }
+            if has_bots && games.values().filter(|has_bots| **has_bots).count() >= MAX_GAMES_WITH_BOTS {
+                return Err(TooManyGames { player, limit: MAX_GAMES_WITH_BOTS, are_with_bots: true });
+            }
+        }
+        self.insert(players, game, has_bots);
+        Ok(())
+    }
+}
+
+fn has_bots(players: &[PlayerId]) -> bool {
+    players.iter().any(|player| Bot::of(*player).is_some())
+}
+
+/// Each once, in the order that their locks are taken. A built-in bot's games are bounded by its opponents'.
+pub(crate) fn people(players: &[PlayerId]) -> Vec<PlayerId> {
+    let mut people: Vec<_> = players.iter().copied().filter(|player| Bot::of(*player).is_none()).collect();
+    people.sort_unstable();
+    people.dedup();
+    people
+}
+
+/// The games that count toward these players' limits. One statement, since a game moves between these tables.
+const SQL: &str = "SELECT player_id, id, players FROM live_players JOIN games ON id = game_id WHERE player_id {IN $1}
+    UNION ALL SELECT player_id, game_id, players FROM match_players WHERE player_id {IN $1}
+    UNION ALL SELECT player_id, id, NULL FROM tickets WHERE state = 'waiting' AND player_id {IN $1}
+    UNION ALL SELECT NULL, next_game_id, (SELECT players FROM games WHERE id = game_id) FROM restarts";
+
+fn packed_people(players: &[PlayerId]) -> Vec<u8> {
+    packed(people(players).into_iter().map(|player| player.0))
+}
+
+/// The limit, if any, that one more game would take one of the players past. The answer holds until the transaction ends.
+pub(crate) async fn exceeded_limit(
+    transaction: &mut Transaction,
+    game: Uuid,
+    players: &[PlayerId],
+) -> Result<Option<TooManyGames>> {
+    for player in people(players) {
+        transaction.lock(player.0).await?;
+    }
+    let rows = transaction.query(SQL, &[&packed_people(players)]).all().await?;
+    Ok(LiveGames::new(rows)?.add(game, players, MAX_LIVE_GAMES).err())
+}
+
+#[derive(Clone, Debug)]
+pub struct Admission(pub(crate) Db);
+
+impl Admission {
+    pub async fn live_games(&self, players: &[PlayerId]) -> Result<LiveGames> {
+        LiveGames::new(self.0.read(SQL, &[&packed_people(players)]).all().await?)
+    }
+}
+
+#[async_trait]
+impl GameAdmission for Admission {
+    async fn check_suspension(&self, game: &str) -> Result<(), ApiError> {
+        Suspensions(self.0.clone()).check(game).await
+    }
+
+    async fn check_game_limit(&self, players: &[PlayerId]) -> Result<(), ApiError> {
+        Ok(self.live_games(players).await?.add(Uuid::nil(), players, MAX_LIVE_GAMES)?)
+    }
+}

@@ -1,0 +1,112 @@
+//! Games that have been agreed but do not exist yet.
+
+use async_trait::async_trait;
+use prost::Message;
+use qipan_db::Db;
+use qipan_db::{Transaction, packed, time_of};
+use qipan_interfaces::PendingMatches;
+use qipan_log::Result;
+use qipan_table::{Charter, CorruptLog, GameId, PlayerId, Terms, Timestamp};
+use qipan_wire::log::Unreadable;
+use qipan_wire::{pb, terms};
+use uuid::Uuid;
+
+use super::live_games::people;
+
+pub(crate) async fn insert_matches(transaction: &mut Transaction, matches: &[Match], now: Timestamp) -> Result<()> {
+    let mut insert = transaction.insert("INSERT INTO matches");
+    for made in matches {
+        insert.row(&[&made.game.0, &made.charter.encode_to_vec(), &now.0]);
+    }
+    insert.execute().await?;
+    let mut insert = transaction.insert("INSERT INTO match_players");
+    for made in matches {
+        let all = packed(made.players.iter().map(|player| player.0));
+        for player in people(&made.players) {
+            insert.row(&[&made.game.0, &player.0, &all]);
+        }
+    }
+    Ok(insert.execute().await?)
+}
+
+pub(crate) fn stored_terms(bytes: &[u8]) -> Result<Terms> {
+    let terms = pb::Terms::decode(bytes).map_err(|_| CorruptLog("stored terms cannot be decoded"))?;
+    Ok(terms::decode(&terms).map_err(Unreadable::from)?)
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Match {
+    pub game: GameId,
+    /// Left encoded, so that a replica can pass on a match for a game that it does not know.
+    pub charter: pb::Charter,
+    pub players: Vec<PlayerId>,
+}
+
+impl Match {
+    pub fn new(game: GameId, charter: &Charter) -> Self {
+        Self { game, charter: terms::encode_charter(charter), players: charter.players.clone() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Restart {
+    pub game: GameId,
+    pub next: GameId,
+}
+
+#[derive(Clone, Debug)]
+pub struct Matches(pub(crate) Db);
+
+impl Matches {
+    /// Forgets the matches whose games exist. Of the rest, takes up to `limit` that were last sent before `stale`,
+    /// and marks them as sent `now`.
+    pub async fn claim(&self, stale: Timestamp, now: Timestamp, limit: u32) -> Result<Vec<Match>> {
+        const FORGET: &str = "DELETE FROM matches WHERE (SELECT 1 FROM games WHERE id = game_id) IS NOT NULL";
+        const CLAIM: &str = "UPDATE matches SET sent_ms = $2
+            WHERE game_id IN (SELECT game_id FROM matches WHERE sent_ms < $1 ORDER BY sent_ms LIMIT $3) AND sent_ms < $1
+            RETURNING game_id, charter";
+        let rows: Vec<(Uuid, Vec<u8>)> = {
+            self.0.write(FORGET, &[]).execute().await?;
+            self.0.write(CLAIM, &[&stale.0, &now.0, &i64::from(limit)]).all().await?
+        };
+        // One that cannot be decoded goes on empty, for the referee to refuse and report, and holds up no other.
+        let made = |(game, bytes): (Uuid, Vec<u8>)| {
+            let charter = pb::Charter::decode(&*bytes).unwrap_or_default();
+            let players = charter.player_ids.iter().filter_map(|id| id.parse().ok()).collect();
+            Match { game: GameId(game), charter, players }
+        };
+        Ok(rows.into_iter().map(made).collect())
+    }
+
+    /// When the oldest match was made.
+    pub async fn oldest(&self) -> Result<Option<Timestamp>> {
+        const SQL: &str = "SELECT game_id FROM matches ORDER BY game_id LIMIT 1";
+        Ok(self.0.read(SQL, &[]).optional().await?.map(time_of).map(Timestamp))
+    }
+
+    /// The newest restarts that have not been arranged yet, so that one that cannot be holds up no other.
+    pub async fn restarts(&self, limit: u32) -> Result<Vec<Restart>> {
+        const SQL: &str = "SELECT game_id, next_game_id FROM restarts ORDER BY next_game_id DESC LIMIT $1";
+        let rows: Vec<(Uuid, Uuid)> = self.0.read(SQL, &[&i64::from(limit)]).all().await?;
+        Ok(rows.into_iter().map(|(game, next)| Restart { game: GameId(game), next: GameId(next) }).collect())
+    }
+
+    /// Turns the restart that leads to `made` into that match. `false` if another replica has done so.
+    pub async fn arrange_restart(&self, made: &Match, now: Timestamp) -> Result<bool> {
+        let mut transaction = self.0.begin().await?;
+        let is_ours =
+            transaction.query("DELETE FROM restarts WHERE next_game_id = $1", &[&made.game.0]).execute().await? == 1;
+        if is_ours {
+            insert_matches(&mut transaction, std::slice::from_ref(made), now).await?;
+        }
+        transaction.commit().await?;
+        Ok(is_ours)
+    }
+}
+
+#[async_trait]
+impl PendingMatches for Matches {
+    async fn contains(&self, game: GameId) -> Result<bool> {
+        Ok(self.0.read("SELECT EXISTS (SELECT 1 FROM matches WHERE game_id = $1)", &[&game.0]).one().await?)
+    }
+}

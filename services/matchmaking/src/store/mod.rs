@@ -1,0 +1,45 @@
+//! This service's tables, and all the SQL that names them.
+
+mod live_games;
+mod matches;
+mod room_presence;
+mod rooms;
+mod rounds;
+mod suspensions;
+mod tickets;
+
+pub use live_games::{Admission, LiveGames, MAX_GAMES_WITH_BOTS, MAX_LIVE_GAMES, MAX_LIVE_GAMES_PAIRED, TooManyGames};
+pub use matches::{Match, Matches, Restart};
+use qipan_db::Db;
+use qipan_log::GameColumn;
+pub use rooms::{Access, ListedRoom, Opening, Room, RoomId, RoomLimits, RoomState, Rooms};
+pub use rounds::{Round, Rounds};
+pub use suspensions::{Suspension, Suspensions};
+pub use tickets::{Claim, Queue, Seeker, Ticket, TicketId, TicketState, Tickets};
+
+/// The matchmaking service's tables.
+#[derive(Clone)]
+pub struct MatchmakingStore {
+    pub admission: Admission,
+    pub matches: Matches,
+    pub rooms: Rooms,
+    pub rounds: Rounds,
+    pub suspensions: Suspensions,
+    pub tickets: Tickets,
+}
+
+impl MatchmakingStore {
+    pub fn new(db: &Db) -> Self {
+        Self {
+            admission: Admission(db.clone()),
+            matches: Matches(db.clone()),
+            rooms: Rooms(db.clone()),
+            rounds: Rounds(db.clone()),
+            suspensions: Suspensions(db.clone()),
+            tickets: Tickets(db.clone()),
+        }
+    }
+}
+
+/// A month of the log cannot be detached while one of its games is in these.
+pub const PENDING_TABLES: &[GameColumn] = &[("matches", "game_id")];

@@ -1,0 +1,344 @@
+//! Rooms. Each change names the version that it was made from, so replicas need no lock.
+
+use prost::Message;
+use qipan_db::Db;
+use qipan_db::{Dialect, Value};
+use qipan_db::{packed, unpacked};
+use qipan_games::Millis;
+use qipan_log::Result;
+use qipan_table::{Charter, CorruptLog, GameId, Origin, PlayerId, RequestId, Terms, Timestamp};
+use qipan_wire::terms;
+use uuid::Uuid;
+
+use super::live_games::exceeded_limit;
+use super::matches::{insert_matches, stored_terms};
+use super::{Match, TooManyGames};
+
+qipan_table::uuid_id!(RoomId);
+
+/// Who may see and join a room.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Access {
+    Public,
+    Private { invite_code: String },
+    Challenge(Vec<PlayerId>),
+}
+
+impl Access {
+    pub fn invite_code(&self) -> Option<&str> {
+        if let Self::Private { invite_code } = self { Some(invite_code) } else { None }
+    }
+
+    pub fn challenged(&self) -> &[PlayerId] {
+        if let Self::Challenge(players) = self { players } else { &[] }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RoomState {
+    Open,
+    Started(GameId),
+    /// Left empty, withdrawn or expired.
+    Closed,
+    Declined,
+}
+
+impl RoomState {
+    pub fn game(self) -> Option<GameId> {
+        if let Self::Started(game) = self { Some(game) } else { None }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Open => "open",
+            Self::Started(_) => "started",
+            Self::Closed => "closed",
+            Self::Declined => "declined",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Room {
+    pub id: RoomId,
+    pub host: PlayerId,
+    pub terms: Terms,
+    pub origin: Option<Origin>,
+    pub access: Access,
+    pub seats: Vec<Option<PlayerId>>,
+    pub state: RoomState,
+    pub created_at: Timestamp,
+    /// It expires this long after it was last touched.
+    pub life: Millis,
+    pub touched_at: Timestamp,
+    /// 0 until it is stored. A touch leaves it as it is.
+    pub version: i32,
+}
+
+impl Room {
+    /// The match that a full room has made.
+    pub fn made_match(&self) -> Option<Match> {
+        let players = self.seats.iter().copied().collect::<Option<_>>()?;
+        Some(Match::new(
+            self.state.game()?,
+            &Charter { origin: self.origin, ..Charter::new(self.terms.clone(), players) },
+        ))
+    }
+
+    pub fn seats_player(&self, player: PlayerId) -> bool {
+        self.seats.contains(&Some(player))
+    }
+
+    /// The host of a challenge and the players it names; nobody, in another kind of room.
+    pub fn parties(&self) -> impl Iterator<Item = PlayerId> + '_ {
+        let challenged = self.access.challenged();
+        challenged.iter().copied().chain(challenged.first().map(|_| self.host))
+    }
+
+    fn packed_seats(&self) -> Vec<u8> {
+        packed(self.seats.iter().map(|seat| seat.map_or(Uuid::nil(), |player| player.0)))
+    }
+}
+
+/// One row of a list. A room that a newer release wrote is an error, and the others can still be read.
+pub type ListedRoom = (RoomId, Result<Room>);
+
+#[derive(Clone, Copy, Debug)]
+pub struct RoomLimits {
+    pub open_per_host: i64,
+    /// Open challenges to one player.
+    pub received: i64,
+    /// Challenges from one host to one player that are open, or came to nothing within `memory`.
+    pub unaccepted: i64,
+    pub memory: Millis,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Opening {
+    Opened,
+    /// The host has used the request id or has too many rooms, or the game is suspended.
+    Refused,
+    TooManyReceived,
+    TooManyUnaccepted,
+    TooManyGames(TooManyGames),
+}
+
+macro_rules! select {
+    ($rest:literal) => {
+        concat!(
+            "SELECT id, host_id, terms, seats, invite_code, challenged, state, game_id, created_ms, life_ms, ",
+            "touched_ms, version, origin_id, origin_ply FROM rooms ",
+            $rest
+        )
+    };
+}
+
+#[rustfmt::skip]
+type Row = (
+    Uuid, Uuid, Vec<u8>, Vec<u8>, Option<String>, Option<Vec<u8>>, String, Option<Uuid>, i64, i64, i64, i32,
+    Option<Uuid>, Option<i64>,
+);
+
+fn room(row: Row) -> Result<Room> {
+    let origin = row.12.zip(row.13).map(|(game, ply)| Origin { game: GameId(game), ply: ply as u32 });
+    let (id, host, terms, seats, invite_code, challenged, state, game, created_at, life, touched_at, version, ..) = row;
+    Ok(Room {
+        id: RoomId(id),
+        host: PlayerId(host),
+        terms: stored_terms(&terms)?,
+        origin,
+        access: match (invite_code, challenged) {
+            (Some(invite_code), _) => Access::Private { invite_code },
+            (None, Some(players)) => Access::Challenge(unpacked(&players)?.map(PlayerId).collect()),
+            (None, None) => Access::Public,
+        },
+        seats: unpacked(&seats)?.map(|id| (!id.is_nil()).then_some(PlayerId(id))).collect(),
+        state: match (state.as_str(), game) {
+            ("open", _) => RoomState::Open,
+            ("started", Some(game)) => RoomState::Started(GameId(game)),
+            ("closed", _) => RoomState::Closed,
+            ("declined", _) => RoomState::Declined,
+            _ => return Err(CorruptLog("a room's state is not known").into()),
+        },
+        created_at: Timestamp(created_at),
+        life: Millis(life.unsigned_abs()),
+        touched_at: Timestamp(touched_at),
+        version,
+    })
+}
+
+fn listed(rows: Vec<Row>) -> Vec<ListedRoom> {
+    rows.into_iter().map(|row| (RoomId(row.0), room(row))).collect()
+}
+
+#[derive(Clone, Debug)]
+pub struct Rooms(pub(crate) Db);
+
+impl Rooms {
+    /// Stores a new room and, in the same commit, any match that it has made.
+    pub async fn open(&self, room: &Room, request: Option<&RequestId>, limits: RoomLimits) -> Result<Opening> {
+        const INSERT: &str = "INSERT INTO rooms (id, host_id, request_id, game, terms, seats, invite_code, challenged,
+                state, game_id, created_ms, touched_ms, life_ms, version, origin_id, origin_ply)
+            SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $11, $12, 1, $14, $15
+            WHERE NOT EXISTS (SELECT 1 FROM suspensions WHERE game = $4)
+                AND (SELECT count(*) FROM rooms WHERE host_id = $2 AND state = 'open') < $13
+            ON CONFLICT DO NOTHING";
+        const CHALLENGES: &str = "SELECT count(*) FILTER (WHERE state = 'open'),
+                count(*) FILTER (WHERE host_id = $2 AND (state = 'open' OR touched_ms > $3))
+            FROM challenge_players JOIN rooms ON id = room_id
+            WHERE player_id = $1 AND host_id <> $1 AND state <> 'started'";
+        let (made, challenged) = (room.made_match(), room.access.challenged());
+        let mut parties: Vec<_> = room.parties().collect();
+        parties.sort_unstable();
+        let mut transaction = self.0.begin().await?;
+        // The host's lock keeps calls at the same instant from passing the count together.
+        for player in if parties.is_empty() { std::slice::from_ref(&room.host) } else { &parties } {
+            transaction.lock(player.0).await?;
+        }
+        let seated: Vec<_> = room.seats.iter().flatten().copied().collect();
+        if let Some(limit) = exceeded_limit(&mut transaction, room.id.0, &seated).await? {
+            return Ok(Opening::TooManyGames(limit));
+        }
+        for player in challenged {
+            let (received, unaccepted): (i64, i64) = transaction
+                .query(CHALLENGES, &[&player.0, &room.host.0, &(room.created_at - limits.memory).0])
+                .one()
+                .await?;
+            if unaccepted >= limits.unaccepted {
+                return Ok(Opening::TooManyUnaccepted);
+            } else if received >= limits.received {
+                return Ok(Opening::TooManyReceived);
+            }
+        }
+        let values: &[&dyn Value] = &[
+            &room.id.0,
+            &room.host.0,
+            &request.map(RequestId::as_str),
+            &room.terms.game.id,
+            &terms::encode(&room.terms).encode_to_vec(),
+            &room.packed_seats(),
+            &room.access.invite_code(),
+            &(!challenged.is_empty()).then(|| packed(challenged.iter().map(|player| player.0))),
+            &room.state.name(),
+            &room.state.game().map(|game| game.0),
+            &room.created_at.0,
+            &(room.life.0 as i64),
+            &limits.open_per_host,
+            &room.origin.map(|origin| origin.game.0),
+            &room.origin.map(|origin| i64::from(origin.ply)),
+        ];
+        if transaction.query(INSERT, values).execute().await? == 0 {
+            return Ok(Opening::Refused);
+        }
+        for player in &parties {
+            transaction
+                .query("INSERT INTO challenge_players VALUES ($1, $2)", &[&room.id.0, &player.0])
+                .execute()
+                .await?;
+        }
+        insert_matches(&mut transaction, made.as_slice(), room.created_at).await?;
+        transaction.commit().await?;
+        Ok(Opening::Opened)
+    }
+
+    /// Stores a change and, in the same commit, any match that it has made. `false` if the room has changed since it
+    /// was read, or would start a game that is suspended.
+    pub async fn save(&self, room: &Room, now: Timestamp) -> Result<std::result::Result<bool, TooManyGames>> {
+        const SQL: &str = "UPDATE rooms SET seats = $3, state = $4, game_id = $5, touched_ms = $6, version = $2 + 1
+            WHERE id = $1 AND version = $2
+                AND ($5 IS NULL OR NOT EXISTS (SELECT 1 FROM suspensions WHERE suspensions.game = rooms.game))";
+        let (seats, game) = (room.packed_seats(), room.state.game().map(|game| game.0));
+        let values: &[&dyn Value] = &[&room.id.0, &room.version, &seats, &room.state.name(), &game, &now.0];
+        let Some(made) = room.made_match() else { return Ok(Ok(self.0.write(SQL, values).execute().await? == 1)) };
+        let mut transaction = self.0.begin().await?;
+        if transaction.query(SQL, values).execute().await? == 0 {
+            return Ok(Ok(false));
+        }
+        if let Some(limit) = exceeded_limit(&mut transaction, made.game.0, &made.players).await? {
+            return Ok(Err(limit));
+        }
+        insert_matches(&mut transaction, std::slice::from_ref(&made), now).await?;
+        transaction.commit().await?;
+        Ok(Ok(true))
+    }
+
+    pub async fn get(&self, id: RoomId) -> Result<Option<Room>> {
+        const SQL: &str = select!("WHERE id = $1");
+        self.0.read(SQL, &[&id.0]).optional().await?.map(room).transpose()
+    }
+
+    pub async fn by_invite_code(&self, code: &str) -> Result<Option<Room>> {
+        const SQL: &str = select!("WHERE invite_code = $1");
+        self.0.read(SQL, &[&code]).optional().await?.map(room).transpose()
+    }
+
+    pub async fn by_request(&self, host: PlayerId, request: &RequestId) -> Result<Option<Room>> {
+        const SQL: &str = select!("WHERE host_id = $1 AND request_id = $2");
+        self.0.read(SQL, &[&host.0, &request.as_str()]).optional().await?.map(room).transpose()
+    }
+
+    /// Those of `ids` that exist, in no particular order.
+    pub async fn among(&self, ids: &[RoomId]) -> Result<Vec<ListedRoom>> {
+        let (sql, ids) = (select!("WHERE id {IN $1}"), packed(ids.iter().map(|id| id.0)));
+        Ok(listed(self.0.read(sql, &[&ids]).all().await?))
+    }
+
+    /// Open public rooms with ids below `before`, newest first.
+    pub async fn public(&self, game: Option<&str>, before: Uuid, limit: u32) -> Result<Vec<ListedRoom>> {
+        const SQL: &str = select!(
+            "WHERE state = 'open' AND invite_code IS NULL AND challenged IS NULL
+            AND id < $1 AND game = coalesce($2, game) ORDER BY id DESC LIMIT $3"
+        );
+        let limit = i64::from(limit);
+        Ok(listed(self.0.read(SQL, &[&before, &game, &limit]).all().await?))
+    }
+
+    /// The open challenges that any of `players` has made or received, newest first.
+    pub async fn challenges(&self, players: &[PlayerId]) -> Result<Vec<ListedRoom>> {
+        let sql = select!(
+            "WHERE state = 'open' AND id IN (SELECT room_id FROM challenge_players WHERE player_id {IN $1})
+            ORDER BY id DESC"
+        );
+        let players = packed(players.iter().map(|id| id.0));
+        Ok(listed(self.0.read(sql, &[&players]).all().await?))
+    }
+
+    /// The open rooms in which a player has a seat. It reads every open room, so it is for rare use.
+    pub async fn seating(&self, player: PlayerId) -> Result<Vec<RoomId>> {
+        let sql = match self.0.dialect() {
+            Dialect::Postgres => {
+                "SELECT id FROM rooms WHERE state = 'open' AND life_ms > 0 AND position($1 IN seats) > 0"
+            }
+            Dialect::Sqlite => "SELECT id FROM rooms WHERE state = 'open' AND instr(seats, $1) > 0",
+        };
+        let bytes = packed([player.0]);
+        let ids: Vec<Uuid> = self.0.read(sql, &[&bytes]).all().await?;
+        Ok(ids.into_iter().map(RoomId).collect())
+    }
+
+    /// Starts the lives of those that are open anew.
+    pub async fn touch(&self, ids: &[RoomId], now: Timestamp) -> Result<()> {
+        let sql = "UPDATE rooms SET touched_ms = $2
+            WHERE id IN (SELECT id FROM rooms WHERE state = 'open' AND id {IN $1} {SKIP LOCKED})";
+        let ids = packed(ids.iter().map(|id| id.0));
+        self.0.write(sql, &[&ids, &now.0]).execute().await?;
+        Ok(())
+    }
+
+    /// Closes up to `limit` rooms whose lives have run out, and returns them.
+    pub async fn expire(&self, now: Timestamp, limit: u32) -> Result<Vec<RoomId>> {
+        let sql = "UPDATE rooms SET state = 'closed', touched_ms = $1, version = version + 1
+            WHERE id IN (SELECT id FROM rooms WHERE state = 'open' AND life_ms > 0
+                AND touched_ms + life_ms < $1 LIMIT $2 {SKIP LOCKED})
+            RETURNING id";
+        let ids: Vec<Uuid> = self.0.write(sql, &[&now.0, &i64::from(limit)]).all().await?;
+        Ok(ids.into_iter().map(RoomId).collect())
+    }
+
+    /// Forgets up to `limit` rooms that ended before `cutoff`, and returns how many.
+    pub async fn forget(&self, cutoff: Timestamp, limit: u32) -> Result<u64> {
+        let sql = "DELETE FROM rooms WHERE id IN (SELECT id FROM rooms WHERE state <> 'open' AND touched_ms < $1 LIMIT $2 {SKIP LOCKED})";
+        let limit = i64::from(limit);
+        Ok(self.0.write(sql, &[&cutoff.0, &limit]).execute().await?)
+    }
+}

@@ -1,0 +1,141 @@
+//! RatingService.
+
+use std::collections::HashMap;
+
+use qipan_games::registry;
+use qipan_log::StoreError;
+use qipan_server::Reply;
+use qipan_table::{PlayerId, Timestamp};
+use qipan_wire::field::{self, Page};
+use qipan_wire::pb::rating_service_server::RatingService;
+use qipan_wire::{ApiError, pb};
+use tonic::{Request, Response};
+use uuid::Uuid;
+
+use crate::Context;
+use crate::store::{Rating, RatingEntry};
+use crate::{number_before, page_key, skill};
+
+const BARRED_ALLOWANCE: u32 = 50;
+
+pub(crate) struct RatingApi(pub(crate) Context);
+
+impl RatingApi {
+    /// The established ratings that come after `below`, best first, without those of banned or erased players.
+    async fn leaders(
+        &self,
+        game: &str,
+        now: Timestamp,
+        mut below: (f64, PlayerId),
+        limit: u32,
+    ) -> Result<Vec<Rating>, StoreError> {
+        let mut leaders = Vec::new();
+        // More than the page needs, so that a run of banned players costs few queries.
+        let batch = limit + BARRED_ALLOWANCE;
+        while leaders.len() < limit as usize {
+            let found = self.0.store.ratings.leaders(game, now, below, batch).await?;
+            let Some(last) = found.last() else { break };
+            below = (last.skill.rating, last.player);
+            let is_last_batch = found.len() < batch as usize;
+            let barred = self.0.players.barred(&Vec::from_iter(found.iter().map(|rating| rating.player)), now).await?;
+            leaders.extend(found.into_iter().filter(|rating| !barred.contains(&rating.player)));
+            if is_last_batch {
+                break;
+            }
+        }
+        leaders.truncate(limit as usize);
+        Ok(leaders)
+    }
+}
+
+#[tonic::async_trait]
+impl RatingService for RatingApi {
+    async fn get_ratings(&self, request: Request<pb::GetRatingsRequest>) -> Reply<pb::GetRatingsResponse> {
+        let (caller, request) = (self.0.caller(&request)?, request.into_inner());
+        let player = field::optional_id("player_id", &request.player_id)?.unwrap_or(caller.player);
+        let (ratings, now) = (self.0.store.ratings.of(player).await?, self.0.clock.now());
+        Ok(Response::new(pb::GetRatingsResponse { ratings: ratings.into_iter().map(|row| encode(row, now)).collect() }))
+    }
+
+    async fn list_rating_history(
+        &self,
+        request: Request<pb::ListRatingHistoryRequest>,
+    ) -> Reply<pb::ListRatingHistoryResponse> {
+        let (caller, request) = (self.0.caller(&request)?, request.into_inner());
+        let player = field::optional_id("player_id", &request.player_id)?.unwrap_or(caller.player);
+        let (game, page) = (game(&request.game)?, Page::parse(request.page_size, &request.page_token)?);
+        let mut entries = self.0.store.ratings.history(player, game, number_before(page), page.limit()).await?;
+        let next_page_token = page.cut(&mut entries, |entry| page_key(entry.result_number));
+        let entries = entries.into_iter().map(encode_entry).collect();
+        Ok(Response::new(pb::ListRatingHistoryResponse { entries, next_page_token }))
+    }
+
+    async fn list_leaders(&self, request: Request<pb::ListLeadersRequest>) -> Reply<pb::ListLeadersResponse> {
+        self.0.caller(&request)?;
+        let (now, request) = (self.0.clock.now(), request.into_inner());
+        let (game, page) = (game(&request.game)?, Page::parse(request.page_size, "")?);
+        let mut last = Rung::parse(&request.page_token)?;
+        let mut ratings = self.leaders(game, now, (last.rating, last.player), page.limit()).await?;
+        let has_more = !page.cut(&mut ratings, |rating| rating.player.0).is_empty();
+        let known = self.0.players.get(&ratings.iter().map(|rating| rating.player).collect::<Vec<_>>()).await?;
+        let mut known: HashMap<_, _> = known.into_iter().map(|player| (player.id, pb::Player::from(player))).collect();
+        let mut leaders = Vec::with_capacity(ratings.len());
+        for rating in ratings {
+            last = Rung { place: last.place.saturating_add(1), rating: rating.skill.rating, player: rating.player };
+            let unnamed = || pb::Player { id: last.player.to_string(), ..Default::default() };
+            let player = known.remove(&last.player).unwrap_or_else(unnamed);
+            leaders.push(pb::Leader { place: last.place, player: Some(player), rating: Some(encode(rating, now)) });
+        }
+        let next_page_token = if has_more { last.token() } else { String::new() };
+        Ok(Response::new(pb::ListLeadersResponse { leaders, next_page_token }))
+    }
+}
+
+fn game(id: &str) -> Result<&'static str, ApiError> {
+    Ok(registry::find(id)?.id)
+}
+
+fn encode(rating: Rating, now: Timestamp) -> pb::Rating {
+    pb::Rating {
+        rating: rating.skill.rating,
+        deviation: skill::aged(rating.skill, now.since(rating.as_of)).deviation,
+        games: rating.games,
+        provisional: rating.established_until.is_none_or(|until| until <= now),
+        game: rating.game,
+    }
+}
+
+fn encode_entry(entry: RatingEntry) -> pb::RatingEntry {
+    pb::RatingEntry {
+        game_id: entry.game_id.to_string(),
+        time_ms: entry.settled_at.0,
+        change: Some(entry.change),
+        correction: entry.is_correction,
+    }
+}
+
+/// The line of a leaderboard that a page follows.
+struct Rung {
+    place: u32,
+    rating: f64,
+    player: PlayerId,
+}
+
+impl Rung {
+    fn token(&self) -> String {
+        format!("{}.{:x}.{}", self.place, self.rating.to_bits(), self.player.0.simple())
+    }
+
+    fn parse(token: &str) -> Result<Self, ApiError> {
+        if token.is_empty() {
+            return Ok(Self { place: 0, rating: f64::MAX, player: PlayerId(Uuid::max()) });
+        }
+        let read = || {
+            let mut parts = token.splitn(3, '.');
+            let place = parts.next()?.parse().ok()?;
+            let rating = f64::from_bits(u64::from_str_radix(parts.next()?, 16).ok()?);
+            rating.is_finite().then_some(Self { place, rating, player: parts.next()?.parse().ok()? })
+        };
+        read().ok_or_else(|| ApiError::field("page_token", "must come from the page before"))
+    }
+}

@@ -1,0 +1,40 @@
+//! This service's tables, and all the SQL that names them.
+
+mod coins;
+mod cooldowns;
+mod ratings;
+mod rebuild;
+mod results;
+mod settlement;
+
+pub use coins::{CoinEntry, Coins, STARTING_GRANT, Wallet};
+pub use cooldowns::{Cooldown, Cooldowns};
+use qipan_db::Db;
+pub use ratings::{NEWCOMER, Rating, RatingEntry, Ratings};
+pub use rebuild::Rebuild;
+pub use results::{FeedFilter, Results};
+pub use settlement::{Books, Case, Due, Settlement};
+
+/// The results service's tables.
+#[derive(Clone)]
+pub struct ResultsStore {
+    pub coins: Coins,
+    pub cooldowns: Cooldowns,
+    pub ratings: Ratings,
+    pub rebuild: Rebuild,
+    pub results: Results,
+    pub settlement: Settlement,
+}
+
+impl ResultsStore {
+    pub fn new(db: &Db) -> Self {
+        Self {
+            coins: Coins(db.clone()),
+            cooldowns: Cooldowns(db.clone()),
+            ratings: Ratings(db.clone()),
+            rebuild: Rebuild(db.clone()),
+            results: Results(db.clone()),
+            settlement: Settlement(db.clone()),
+        }
+    }
+}

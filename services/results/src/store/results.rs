@@ -1,0 +1,169 @@
+//! The feed of results.
+
+use std::collections::HashMap;
+
+use async_trait::async_trait;
+use prost::Message;
+use qipan_db::Db;
+use qipan_db::{Transaction, packed};
+use qipan_interfaces::ResultFeed;
+use qipan_interfaces::{FeedMark, SettledResult, StoredResult};
+use qipan_log::Result;
+use qipan_table::{CorruptLog, GameId, PlayerId, Timestamp};
+use qipan_wire::internal::Effects;
+use qipan_wire::pb;
+use uuid::Uuid;
+
+/// Whoever adds results takes this lock first, and holds it until the commit. Returns the last result.
+pub(crate) async fn lock_feed(transaction: &mut Transaction) -> Result<FeedMark> {
+    const SQL: &str = "UPDATE results_head SET number = number RETURNING number, settled_ms";
+    Ok(mark(transaction.query(SQL, &[]).one().await?))
+}
+
+/// Takes the lock, and returns the place of the next result.
+pub(crate) async fn next_mark(transaction: &mut Transaction, now: Timestamp) -> Result<FeedMark> {
+    let last = lock_feed(transaction).await?;
+    // Later than the last, even if this replica's clock is behind.
+    Ok(FeedMark { number: last.number + 1, at: now.max(Timestamp(last.at.0 + 1)) })
+}
+
+/// Adds results that are numbered on from [`next_mark`].
+pub(crate) async fn add_results(transaction: &mut Transaction, results: &[SettledResult<'_>]) -> Result<()> {
+    const MOVE_HEAD: &str = "UPDATE results_head SET number = $1, settled_ms = $2";
+    let mut insert = transaction
+        .insert("INSERT INTO results (number, settled_ms, game_id, seq, organiser_id, game, result, effects)");
+    for SettledResult { game, mark, result, effects } in results {
+        insert.row(&[
+            &mark.number,
+            &mark.at.0,
+            &game.0,
+            &(result.seq as i32),
+            &Uuid::try_parse(&result.organiser_id).ok(),
+            &result.terms.as_ref().map_or("", |terms| &terms.game),
+            &result.encode_to_vec(),
+            &effects.encode_to_vec(),
+        ]);
+    }
+    insert.execute().await?;
+    if let Some(last) = results.last() {
+        transaction.query(MOVE_HEAD, &[&last.mark.number, &last.mark.at.0]).execute().await?;
+    }
+    Ok(())
+}
+
+/// A result passes if it agrees with every field that is set.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FeedFilter {
+    pub organiser: Option<PlayerId>,
+    pub game: Option<&'static str>,
+    pub game_id: Option<GameId>,
+}
+
+fn mark((number, at): (i64, i64)) -> FeedMark {
+    FeedMark { number, at: Timestamp(at) }
+}
+
+fn decode(bytes: &[u8]) -> Result<pb::GameResult> {
+    let result = pb::GameResult::decode(bytes).map_err(|_| CorruptLog("its result cannot be decoded"))?;
+    // One that was stored without a revision is of the first.
+    Ok(pb::GameResult { revision: result.revision.max(1), ..result })
+}
+
+#[derive(Clone, Debug)]
+pub struct Results(pub(crate) Db);
+
+impl Results {
+    /// Up to `limit` results that follow `after` and do not follow `through`.
+    pub async fn between(
+        &self,
+        after: FeedMark,
+        through: FeedMark,
+        filter: FeedFilter,
+        limit: u32,
+    ) -> Result<Vec<(FeedMark, pb::GameResult)>> {
+        // A text for each filter, so that each has a plan on its own index.
+        let mut query = self.0.read("SELECT number, settled_ms, result FROM results", &[]);
+        query.push(" WHERE number > ? AND number <= ?", &[&after.number, &through.number]);
+        if let Some(organiser) = filter.organiser {
+            query.push(" AND organiser_id = ?", &[&organiser.0]);
+        }
+        if let Some(game) = filter.game {
+            query.push(" AND game = ?", &[&game]);
+        }
+        if let Some(id) = filter.game_id {
+            query.push(" AND game_id = ?", &[&id.0]);
+        }
+        query.push(" ORDER BY number LIMIT ?", &[&i64::from(limit)]);
+        let rows: Vec<(i64, i64, Vec<u8>)> = query.all().await?;
+        rows.into_iter().map(|(number, at, bytes)| Ok((mark((number, at)), decode(&bytes)?))).collect()
+    }
+
+    /// A game's latest result; `None` if it has none, or a later ending is waiting to be settled.
+    pub async fn standing(&self, game: GameId) -> Result<Option<pb::GameResult>> {
+        const SQL: &str = "SELECT result FROM results WHERE game_id = $1
+            AND NOT EXISTS (SELECT 1 FROM endings WHERE endings.game_id = $1 AND endings.seq > results.seq)
+            ORDER BY seq DESC LIMIT 1";
+        let bytes: Option<Vec<u8>> = self.0.read(SQL, &[&game.0]).optional().await?;
+        bytes.as_deref().map(decode).transpose()
+    }
+}
+
+#[async_trait]
+impl ResultFeed for Results {
+    async fn head(&self) -> Result<FeedMark> {
+        const SQL: &str = "SELECT number, settled_ms FROM results_head";
+        Ok(mark(self.0.read(SQL, &[]).one().await?))
+    }
+
+    async fn began_at(&self) -> Result<Option<Timestamp>> {
+        const SQL: &str = "SELECT settled_ms FROM results WHERE number = 1";
+        Ok(self.0.read(SQL, &[]).optional().await?.map(Timestamp))
+    }
+
+    async fn resume_point(&self, known: FeedMark) -> Result<FeedMark> {
+        const SQL: &str = "SELECT number, settled_ms FROM results
+            WHERE number <= $1 AND settled_ms <= $2 ORDER BY number DESC LIMIT 1";
+        let row: Option<(i64, i64)> = self.0.read(SQL, &[&known.number, &known.at.0]).optional().await?;
+        Ok(row.map(mark).unwrap_or_default())
+    }
+
+    async fn games_between(&self, game: Option<&str>, after: i64, through: i64) -> Result<Vec<GameId>> {
+        const SQL: &str =
+            "SELECT DISTINCT game_id FROM results WHERE number > $1 AND number <= $2 AND game = coalesce($3, game)";
+        Ok(self.0.read(SQL, &[&after, &through, &game]).uncached().all().await?.into_iter().map(GameId).collect())
+    }
+
+    async fn lock(&self, transaction: &mut Transaction) -> Result<()> {
+        lock_feed(transaction).await.map(drop)
+    }
+
+    async fn add_imported(
+        &self,
+        transaction: &mut Transaction,
+        results: &[(GameId, &pb::GameResult)],
+        now: Timestamp,
+    ) -> Result<Vec<FeedMark>> {
+        let (first, effects) = (next_mark(transaction, now).await?, &Effects::default());
+        let settled =
+            |(number, &(game, result))| SettledResult { game, mark: FeedMark { number, ..first }, result, effects };
+        let results: Vec<_> = (first.number..).zip(results).map(settled).collect();
+        add_results(transaction, &results).await?;
+        Ok(results.iter().map(|result| result.mark).collect())
+    }
+
+    async fn latest(&self, transaction: &mut Transaction, games: &[GameId]) -> Result<HashMap<GameId, StoredResult>> {
+        const SQL: &str = "SELECT game_id, number, settled_ms, seq, result, effects FROM results
+            WHERE game_id {IN $1} ORDER BY game_id, seq";
+        let rows = transaction.query(SQL, &[&packed(games.iter().map(|id| id.0))]).all().await?;
+        let stored = |(game, number, at, seq, result, effects)| {
+            (GameId(game), StoredResult { mark: mark((number, at)), seq, result, effects })
+        };
+        Ok(rows.into_iter().map(stored).collect())
+    }
+
+    async fn has_affected(&self, transaction: &mut Transaction, game: GameId, player: PlayerId) -> Result<bool> {
+        const SQL: &str = "SELECT EXISTS (SELECT 1 FROM rating_history WHERE player_id = $1 AND game_id = $2)
+            OR EXISTS (SELECT 1 FROM coin_ledger WHERE player_id = $1 AND game_id = $2)";
+        Ok(transaction.query(SQL, &[&player.0, &game.0]).one().await?)
+    }
+}
