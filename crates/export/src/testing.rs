@@ -2,7 +2,7 @@
 
 use qipan_games::{Chance, FastChance, Game, Millis, Seat, Seed, TimeControl, registry};
 use qipan_table::{
-    Adjudication, Answer, Charter, Command, Correction, Decision, Entry, GameId, Grounds, Intent, OfferKind, Outage,
+    Answer, Charter, Command, Correction, Decision, Enforcement, Entry, GameId, Grounds, Intent, OfferKind, Outage,
     PlayerId, Receipt, RequestId, Step, Table, Terms, Timestamp, Uptime, Uuid,
 };
 use qipan_wire::pb;
@@ -41,8 +41,8 @@ pub fn random_steps(game: &'static Game, seed: u64, turns: u32) -> Result<Vec<St
         }
         let uptime = Uptime::new(outages.clone(), now);
         let away = table.playing().iter().filter(|_| chance.below(20) == 0).collect();
-        let step = match table.adjudicate(now, &uptime, table.playing().minus(away))? {
-            Adjudication::Append(step) if table.summary().deadline <= Some(now) || chance.below(2) == 0 => Some(*step),
+        let step = match table.enforce(now, &uptime, table.playing().minus(away))? {
+            Enforcement::Append(step) if table.summary().deadline <= Some(now) || chance.below(2) == 0 => Some(*step),
             _ if is_late && chance.below(3) > 0 => None,
             _ => appended(table.decide(&command(table, chance, turn, is_late)?, now, &uptime, || GameId(Uuid::max()))?),
         };

@@ -20,4 +20,4 @@ pub use head::{HeadRow, insert_heads, replace_head};
 pub use log::{Database, Log};
 pub use outbox::{Outbox, OutboxId};
 pub use partitions::{CheckedExport, Dependents, GameColumn, Month, Partition, PartitionError, Partitions};
-pub use uptime::{Heartbeats, Pulse, Vital};
+pub use uptime::{Component, Heartbeats, Pulse};

@@ -12,7 +12,7 @@ const OUTAGES_READ: i64 = 10_000;
 
 /// A service without which no move can be made or seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Vital {
+pub enum Component {
     Gateway,
     Projection,
     Rules,
@@ -29,7 +29,7 @@ pub struct Pulse {
 #[async_trait]
 pub trait Heartbeats: Send + Sync {
     /// Records a heartbeat and, if it ends a gap, the outage.
-    async fn beat(&self, service: Vital, now: Timestamp) -> Result<()>;
+    async fn beat(&self, service: Component, now: Timestamp) -> Result<()>;
 
     async fn pulse(&self) -> Result<Pulse>;
 
@@ -39,7 +39,7 @@ pub trait Heartbeats: Send + Sync {
 
 #[async_trait]
 impl Heartbeats for Db {
-    async fn beat(&self, service: Vital, now: Timestamp) -> Result<()> {
+    async fn beat(&self, service: Component, now: Timestamp) -> Result<()> {
         const STEADY: &str = "UPDATE heartbeats SET beat_ms = CASE WHEN beat_ms < $2 THEN $2 ELSE beat_ms END
             WHERE service = $1 AND beat_ms >= $3";
         const AFTER_GAP: [&str; 2] = [
@@ -48,9 +48,9 @@ impl Heartbeats for Db {
             "UPDATE heartbeats SET beat_ms = $2, outages = outages + 1 WHERE service = $1 AND beat_ms < $3",
         ];
         let name = match service {
-            Vital::Gateway => "gateway",
-            Vital::Projection => "projection",
-            Vital::Rules => "rules",
+            Component::Gateway => "gateway",
+            Component::Projection => "projection",
+            Component::Rules => "rules",
         };
         let values: &[&dyn Value] = &[&name, &now.0, &(now - OUTAGE_GAP).0];
         if self.write(STEADY, values).execute().await? == 0 {

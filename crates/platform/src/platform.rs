@@ -6,7 +6,7 @@ use std::time::Duration;
 use futures::{Stream, StreamExt};
 use qipan_bus::{Bus, Subscription, Topic, topics};
 use qipan_interfaces::{PendingMatches, RevocationFeed};
-use qipan_log::{Log, StoreError, Vital, Whereabouts};
+use qipan_log::{Component, Log, StoreError, Whereabouts};
 use qipan_table::{GameId, Timestamp};
 use qipan_wire::{ApiError, Reason, internal};
 
@@ -15,7 +15,7 @@ use crate::streams::{StreamPermit, Streams};
 use crate::{Clock, Replays};
 use qipan_auth::Denylist;
 use qipan_auth::{Caller, Tokens};
-use qipan_server::{Dormant, Health, Lifecycle, Pace, Reply, ReplyStream, metrics};
+use qipan_server::{Health, Lifecycle, Pace, PollOnWake, Reply, ReplyStream, metrics};
 
 const CHECK: Duration = Duration::from_secs(1);
 /// How late a revocation can be when its hint is lost.
@@ -168,7 +168,7 @@ impl Platform {
         items: impl Stream<Item = Result<T, ApiError>> + Send + 'static,
     ) -> Reply<ReplyStream<T>> {
         let mut open =
-            Some(items.boxed().take_until(Dormant::new(self.cut_off(caller, self.streams.admit(caller.player)?))));
+            Some(items.boxed().take_until(PollOnWake::new(self.cut_off(caller, self.streams.admit(caller.player)?))));
         let items = futures::stream::poll_fn(move |context| {
             let Some(items) = &mut open else { return None.into() };
             let item = std::task::ready!(items.poll_next_unpin(context));
@@ -226,7 +226,7 @@ impl Platform {
     }
 
     /// Records heartbeats for as long as this process serves and can reach the bus and the database.
-    pub fn beat_as(&self, service: Vital) -> Pace {
+    pub fn beat_as(&self, service: Component) -> Pace {
         let pace = Pace::default();
         let (this, quickened) = (self.clone(), pace.clone());
         self.lifecycle.spawn("deadline hints", async move {

@@ -1,6 +1,5 @@
 //! What every process needs: an HTTP server, health checks, telemetry and an orderly shutdown. It knows no database or bus.
 
-mod dormant;
 mod front;
 mod health;
 mod lifecycle;
@@ -8,6 +7,7 @@ mod logs;
 mod methods;
 mod metrics;
 mod pace;
+mod poll_on_wake;
 mod server;
 mod shares;
 pub mod telemetry;
@@ -18,13 +18,13 @@ mod workers;
 
 use std::time::Duration;
 
-pub use dormant::Dormant;
 pub use front::{Front, Handler, NOT_HANDLED, TAKES_CALLS, is_grpc, plain_response};
 pub use health::Health;
 pub use lifecycle::Lifecycle;
 pub use methods::Method;
 pub use metrics::{Metrics, metrics};
 pub use pace::{HEARTBEAT, Pace, QUICK_HEARTBEAT};
+pub use poll_on_wake::PollOnWake;
 pub use server::{Exposure, Peer, Port, serve};
 pub use shares::{CLIENT_ADDRESS, Exhausted, Holder, Share, Shares};
 pub use tls::{Tls, TlsError};

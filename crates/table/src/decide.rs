@@ -15,7 +15,7 @@ pub enum Decision {
     /// The request was carried out before, by this entry.
     Repeat(Seq),
     Refuse(Refusal),
-    /// A clock has run out. Call [`Table::adjudicate`] first.
+    /// A clock has run out. Call [`Table::enforce`] first.
     Overdue,
 }
 

@@ -1,10 +1,9 @@
 //! One match as a pure state machine: commands in, events out.
 //!
-//! [`Table::decide`], [`Table::adjudicate`] and [`Table::correct`] propose the next [`Entry`] of the log, and
+//! [`Table::decide`], [`Table::enforce`] and [`Table::correct`] propose the next [`Entry`] of the log, and
 //! [`Table::apply`] folds entries. Play, recovery, projection and replay all go through that one fold. Time and chance
 //! are arguments.
 
-mod adjudication;
 mod audience;
 mod audit;
 mod bot;
@@ -13,6 +12,7 @@ mod charter;
 mod clock;
 mod command;
 mod decide;
+mod enforcement;
 mod event;
 mod fairness;
 mod first_action;
@@ -29,7 +29,6 @@ mod text;
 mod time;
 mod uptime;
 
-pub use adjudication::{Adjudication, PRESENCE_DELAY};
 pub use audience::{Audience, Ply, Turn};
 pub use audit::{AuditError, audit};
 pub use bot::{Bot, BotLevel};
@@ -38,6 +37,7 @@ pub use charter::{Charter, CharterError, DEFAULT_FIRST_ACTION, DEFAULT_GRACE, Im
 pub use clock::{ClockReading, MAX_LAG_CREDIT};
 pub use command::{Command, Intent, Refusal};
 pub use decide::Decision;
+pub use enforcement::{Enforcement, PRESENCE_DELAY};
 pub use event::{Answer, Entry, Event, Head, Receipt};
 pub use fairness::{FairnessError, check_draws};
 pub use fold::CorruptLog;

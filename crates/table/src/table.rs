@@ -129,7 +129,7 @@ pub struct Summary {
     pub head: Head,
     pub plies: u32,
     pub to_act: SeatSet,
-    /// When the game next needs [`Table::adjudicate`]. `None` once it is over.
+    /// When the game next needs [`Table::enforce`]. `None` once it is over.
     pub deadline: Option<Timestamp>,
     /// The seats that must stay connected, and those of them that the log has as disconnected.
     pub expected: SeatSet,

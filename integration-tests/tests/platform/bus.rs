@@ -71,16 +71,16 @@ async fn every_subscriber_hears_a_broadcast_in_order(mode: Mode) {
 
 async fn one_subscriber_hears_each_piece_of_work(mode: Mode) {
     let (sender, receiver, _server) = open(mode).await;
-    let mut first = receiver.subscribe(topics::ADJUDICATIONS).await.unwrap();
-    drop(receiver.subscribe(topics::ADJUDICATIONS).await.unwrap());
-    let mut second = sender.subscribe(topics::ADJUDICATIONS).await.unwrap();
+    let mut first = receiver.subscribe(topics::ENFORCE).await.unwrap();
+    drop(receiver.subscribe(topics::ENFORCE).await.unwrap());
+    let mut second = sender.subscribe(topics::ENFORCE).await.unwrap();
     // Once the server answers a later ping, it knows that the worker has left.
     tokio::task::yield_now().await;
     receiver.ping().await.unwrap();
 
     let mut shares = [0; 2];
     for number in 0..100 {
-        sender.notify(topics::ADJUDICATIONS, &ids(number)).await;
+        sender.notify(topics::ENFORCE, &ids(number)).await;
         let (worker, work) = tokio::select! {
             work = message(&mut first) => (0, work),
             work = message(&mut second) => (1, work),

@@ -1,5 +1,5 @@
 //! Deadlines and presence. This service knows no game's rules and decides nothing: it asks the rules service to
-//! adjudicate a game, and asks again until the log moves on. Every replica does so, since duplicates do no harm.
+//! enforce a game's deadlines, and asks again until the log moves on. Every replica does so, since duplicates do no harm.
 
 mod api;
 mod scheduler;

@@ -1,4 +1,4 @@
-//! Updates the timers from the bus and the store, and asks the rules service to adjudicate the games that are due.
+//! Updates the timers from the bus and the store, and asks the rules service to enforce the deadlines that are due.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -170,14 +170,14 @@ impl Scheduler {
         if self.timers.lock().has_deadline_due(now) {
             let confirmed = self.platform.log.heartbeats.pulse().await?.confirmed;
             let overdue = self.timers.lock().take_overdue(confirmed, now);
-            self.request_adjudication(&overdue).await;
+            self.request_enforcement(&overdue).await;
         }
         Ok(())
     }
 
     async fn report_credits(self: Arc<Self>) -> Result<(), Infallible> {
         let games = self.timers.lock().take_credits(REPORTS_PER_TICK);
-        self.request_adjudication(&games).await;
+        self.request_enforcement(&games).await;
         Ok(())
     }
 
@@ -195,13 +195,13 @@ impl Scheduler {
                 |game: &GameId| timers.is_behind(*game, present.get(game).copied().unwrap_or_default(), now);
             behind.extend(games.into_iter().filter(is_behind));
         }
-        self.request_adjudication(&behind).await;
+        self.request_enforcement(&behind).await;
         Ok(())
     }
 
-    async fn request_adjudication(&self, games: &[GameId]) {
+    async fn request_enforcement(&self, games: &[GameId]) {
         for games in games.chunks(GAMES_AT_ONCE) {
-            self.platform.bus.notify(topics::ADJUDICATIONS, &encode_ids(games.iter().map(|game| game.0))).await;
+            self.platform.bus.notify(topics::ENFORCE, &encode_ids(games.iter().map(|game| game.0))).await;
         }
     }
 }

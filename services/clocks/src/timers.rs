@@ -1,4 +1,4 @@
-//! When each live game is due to be adjudicated. There is no I/O here: the time and the games' states are passed in.
+//! When each live game's next deadline is due. There is no I/O here: the time and the games' states are passed in.
 
 use std::collections::HashMap;
 
@@ -7,10 +7,10 @@ use qipan_table::{GameId, REMATCH_WINDOW, Summary, Timestamp};
 
 use crate::timer_queue::TimerQueue;
 
-/// How soon a request to adjudicate is repeated, if the log has not moved on.
+/// How soon a request to enforce a deadline is repeated, if the log has not moved on.
 const RETRY_INTERVAL: Millis = Millis::seconds(1);
 /// The assumed speed of the rules service. Retries wait until it can have finished, or they would add to its backlog.
-const ADJUDICATIONS_PER_MS: u64 = 4;
+const ENFORCEMENTS_PER_MS: u64 = 4;
 /// The presence checks that follow a sweep are spread out at this rate.
 const CHECKS_PER_MS: u64 = 10;
 /// A seat gets this long to open its stream, or to open it again, before it is reported as gone.
@@ -111,7 +111,7 @@ impl Timers {
     /// The games that were due by `confirmed`, the latest time at which heartbeats show that the platform was up.
     pub(crate) fn take_overdue(&mut self, confirmed: Timestamp, now: Timestamp) -> Vec<GameId> {
         let overdue = self.deadlines.take_due(confirmed.min(now), usize::MAX);
-        self.busy_until = self.busy_until.max(now) + Millis(overdue.len() as u64 / ADJUDICATIONS_PER_MS);
+        self.busy_until = self.busy_until.max(now) + Millis(overdue.len() as u64 / ENFORCEMENTS_PER_MS);
         for game in &overdue {
             if let Some(deadline) = self.games.get(game).and_then(|tracked| tracked.summary.deadline) {
                 self.deadlines.set(*game, deadline.max(self.busy_until + RETRY_INTERVAL));

@@ -9,7 +9,7 @@ use bytes::Bytes;
 use futures::FutureExt;
 use http::HeaderMap;
 use http_body::Frame;
-use qipan_server::{Dormant, Lifecycle, Share};
+use qipan_server::{Lifecycle, PollOnWake, Share};
 use qipan_wire::{ApiError, Reason};
 use tonic::Status;
 use tonic::body::Body;
@@ -21,7 +21,7 @@ pub(crate) struct Relay {
     lifecycle: Lifecycle,
     ejection: Option<Ejection>,
     /// Created only when the body first has to wait, which saves most unary replies an allocation.
-    interruption: Option<Dormant<ApiError>>,
+    interruption: Option<PollOnWake<ApiError>>,
     _stream: Option<Share>,
 }
 
@@ -43,9 +43,9 @@ fn replica_lost() -> ApiError {
 }
 
 /// Resolves when the gateway drains or the replica is ejected, with the error to end the body with.
-fn interruption(lifecycle: &Lifecycle, ejection: Option<Ejection>) -> Dormant<ApiError> {
+fn interruption(lifecycle: &Lifecycle, ejection: Option<Ejection>) -> PollOnWake<ApiError> {
     let (draining, ejected) = (lifecycle.draining(), ejection.unwrap_or_default().0.child_token());
-    Dormant::new(async move {
+    PollOnWake::new(async move {
         ejected.run_until_cancelled(draining).await.map_or_else(replica_lost, |()| ApiError::draining())
     })
 }

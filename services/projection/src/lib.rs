@@ -14,7 +14,7 @@ mod watch;
 
 use std::sync::Arc;
 
-use qipan_log::Vital;
+use qipan_log::Component;
 use qipan_platform::Platform;
 use qipan_wire::pb::view_service_server::ViewServiceServer;
 use tonic::service::Routes;
@@ -24,6 +24,6 @@ use crate::store::PresenceWriter;
 pub async fn start(platform: Platform, presence: Arc<dyn PresenceWriter>) -> Routes {
     let hub = hub::Hub::start(&platform, presence).await;
     platform.lifecycle.spawn("reconciler", reconciler::run(Arc::clone(&hub)));
-    platform.beat_as(Vital::Projection);
+    platform.beat_as(Component::Projection);
     Routes::new(ViewServiceServer::new(api::Views(hub))).prepare()
 }

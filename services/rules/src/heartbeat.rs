@@ -1,6 +1,6 @@
 //! Records the gateways' heartbeats for them.
 
-use qipan_log::Vital;
+use qipan_log::Component;
 use qipan_platform::Platform;
 use qipan_server::{Pace, Reply};
 use qipan_wire::internal::heartbeat_service_server::HeartbeatService;
@@ -21,7 +21,7 @@ impl HeartbeatService for Heartbeat {
                 ApiError::new(Reason::TokenInvalid, "the gateway and rules have different token secrets").into()
             );
         }
-        self.platform.log.heartbeats.beat(Vital::Gateway, self.platform.clock.now()).await?;
+        self.platform.log.heartbeats.beat(Component::Gateway, self.platform.clock.now()).await?;
         Ok(Response::new(RecordGatewayResponse { deadline_near: self.pace.is_quick() }))
     }
 }

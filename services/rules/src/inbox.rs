@@ -16,15 +16,15 @@ use crate::referee::Referee;
 
 /// Few, so that the moves behind a tournament's round wait for one short commit.
 const MATCHES_AT_ONCE: usize = 64;
-const ADJUDICATION_BATCHES_AT_ONCE: usize = 16;
+const ENFORCEMENT_BATCHES_AT_ONCE: usize = 16;
 
 pub(crate) async fn start(platform: &Platform, referee: &Arc<Referee>) {
     let matches = platform.subscribe(topics::MATCHES).await;
     platform.lifecycle.spawn("matches", handle(matches, MATCHES_AT_ONCE, Arc::clone(referee), create));
-    let adjudications = platform.subscribe(topics::ADJUDICATIONS).await;
+    let enforcements = platform.subscribe(topics::ENFORCE).await;
     platform
         .lifecycle
-        .spawn("reviews", handle(adjudications, ADJUDICATION_BATCHES_AT_ONCE, Arc::clone(referee), adjudicate));
+        .spawn("enforcements", handle(enforcements, ENFORCEMENT_BATCHES_AT_ONCE, Arc::clone(referee), enforce));
 }
 
 /// Each message gets a task of its own, so that a panic in one game's rules stops no other.
@@ -55,7 +55,7 @@ async fn create(referee: Arc<Referee>, made: Match) -> Result<(), ApiError> {
     contain(game, referee.create(game, charter)).instrument(span).await
 }
 
-async fn adjudicate(referee: Arc<Referee>, games: Ids) -> Result<(), ApiError> {
+async fn enforce(referee: Arc<Referee>, games: Ids) -> Result<(), ApiError> {
     let games: Vec<_> = decode_ids(&games)?.into_iter().map(GameId).collect();
-    referee.adjudicate(&games).await.map(drop)
+    referee.enforce(&games).await.map(drop)
 }

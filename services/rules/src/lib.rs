@@ -20,7 +20,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use qipan_interfaces::{CooldownReader, GameAdmission, PresenceReader, RevocationFeed};
-use qipan_log::Vital;
+use qipan_log::Component;
 use qipan_platform::Platform;
 use qipan_server::Unbundler;
 use qipan_wire::internal::bundle_service_server::BundleServiceServer;
@@ -50,7 +50,7 @@ pub async fn start(platform: Platform, dependencies: Dependencies) -> Routes {
     let referee = Arc::new(referee::Referee::start(&platform, &dependencies).await);
     inbox::start(&platform, &referee).await;
     removals::start(&platform, &referee, dependencies.revocations).await;
-    let pace = platform.beat_as(Vital::Rules);
+    let pace = platform.beat_as(Component::Rules);
     let play = PlayServiceServer::new(play::Play { platform: platform.clone(), referee: Arc::clone(&referee) });
     Routes::new(play.clone())
         .add_service(BundleServiceServer::new(Unbundler(play)))

@@ -10,7 +10,7 @@ use qipan_log::Append;
 use qipan_platform::{Platform, contain};
 use qipan_server::metrics;
 use qipan_table::{
-    Adjudication, Bot, Charter, Command, Correction, CorruptLog, Decision, Event, GameId, Head, PlayerId, Seq, Step,
+    Bot, Charter, Command, Correction, CorruptLog, Decision, Enforcement, Event, GameId, Head, PlayerId, Seq, Step,
     Table, Timestamp, Uptime,
 };
 use qipan_wire::{ApiError, Reason};
@@ -27,7 +27,7 @@ const MAX_COMMANDS: usize = 10_000;
 /// Enough, with the pause, for a late move to outwait the longest gap in heartbeats that is not an outage.
 const MAX_ATTEMPTS: usize = 40;
 const PAUSE: Duration = Duration::from_millis(50);
-const ADJUDICATIONS_AT_ONCE: usize = 256;
+const ENFORCEMENTS_AT_ONCE: usize = 256;
 
 pub(crate) struct Referee {
     platform: Platform,
@@ -111,7 +111,7 @@ impl Referee {
         caller: PlayerId,
         decide: impl Fn(&Table, Timestamp, &Uptime) -> Result<Decision, CorruptLog>,
     ) -> Result<Seq, ApiError> {
-        let mut is_adjudicated = false;
+        let mut is_enforced = false;
         for attempt in 0..MAX_ATTEMPTS {
             let (table, is_fresh) = self.table(game, attempt, Some(caller)).await?;
             let (now, uptime) = self.uptime.last();
@@ -125,9 +125,9 @@ impl Referee {
                 decision => decision,
             };
             match decision {
-                Decision::Append(step) if !is_adjudicated && restarts::may_have_lapsed(&table, &step) => {
-                    self.adjudicate(&[game]).await?;
-                    is_adjudicated = true;
+                Decision::Append(step) if !is_enforced && restarts::may_have_lapsed(&table, &step) => {
+                    self.enforce(&[game]).await?;
+                    is_enforced = true;
                 }
                 Decision::Append(step) => {
                     let mut _guards = Vec::new();
@@ -146,7 +146,7 @@ impl Referee {
                 Decision::Repeat(seq) => return Ok(seq),
                 Decision::Refuse(refusal) => return Err(refusal.into()),
                 Decision::Overdue => {
-                    if self.adjudicate(&[game]).await? > 0 {
+                    if self.enforce(&[game]).await? > 0 {
                         tokio::time::sleep(PAUSE).await;
                     }
                 }
@@ -156,31 +156,31 @@ impl Referee {
     }
 
     /// Gives each game the credits and verdicts that are due. Returns how many games still have one to come.
-    pub(crate) async fn adjudicate(&self, games: &[GameId]) -> Result<usize, ApiError> {
+    pub(crate) async fn enforce(&self, games: &[GameId]) -> Result<usize, ApiError> {
         let (now, _) = self.uptime.refresh().await?;
         let present = self.presence.present(games, now).await?;
-        let adjudications = futures::stream::iter(games.iter().copied()).map(|game| {
+        let enforcements = futures::stream::iter(games.iter().copied()).map(|game| {
             let present = present.get(&game).copied().unwrap_or_default();
             async move {
-                contain(game, self.adjudicate_one(game, present)).await.unwrap_or_else(|error| {
-                    tracing::warn!(%game, %error, "a game was not adjudicated");
+                contain(game, self.enforce_one(game, present)).await.unwrap_or_else(|error| {
+                    tracing::warn!(%game, %error, "a game's deadlines were not enforced");
                     false
                 })
             }
         });
-        Ok(adjudications
-            .buffer_unordered(ADJUDICATIONS_AT_ONCE)
+        Ok(enforcements
+            .buffer_unordered(ENFORCEMENTS_AT_ONCE)
             .filter(|is_done| std::future::ready(!is_done))
             .count()
             .await)
     }
 
-    async fn adjudicate_one(&self, game: GameId, present: SeatSet) -> Result<bool, ApiError> {
+    async fn enforce_one(&self, game: GameId, present: SeatSet) -> Result<bool, ApiError> {
         for attempt in 0..2 {
             let (table, is_fresh) = self.table(game, attempt, None).await?;
             let (now, uptime) = self.uptime.now().await?;
-            match table.adjudicate(now, &uptime, present)? {
-                Adjudication::Append(step) => {
+            match table.enforce(now, &uptime, present)? {
+                Enforcement::Append(step) => {
                     let deadline = table.summary().deadline.filter(|_| is_plain_verdict(&step));
                     if self.commit(game, table.head(), *step).await? {
                         if let Some(deadline) = deadline {
@@ -190,8 +190,8 @@ impl Referee {
                     }
                 }
                 _ if !is_fresh => {}
-                Adjudication::Nothing => return Ok(true),
-                Adjudication::Wait => break,
+                Enforcement::Nothing => return Ok(true),
+                Enforcement::Wait => break,
             }
         }
         Ok(false)

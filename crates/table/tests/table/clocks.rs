@@ -46,9 +46,9 @@ fn a_move_is_in_time_until_the_instant_of_the_flag_with_or_without_a_verdict() {
 #[test]
 fn a_late_verdict_charges_no_more_than_the_turn_was_allowed() {
     let mut game = Driver::new("xiangqi").underway();
-    game.at(DAY).adjudicate();
+    game.at(DAY).enforce();
     assert_eq!((game.last_events().as_str(), game.remaining(0)), ("timeout(0) ended", 540 * SECOND));
-    assert_eq!(game.adjudicate(), Verdict::Nothing);
+    assert_eq!(game.enforce(), Verdict::Nothing);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use qipan_games::{FastChance, Millis, Seat, SeatSet, Seed, TimeControl, Viewer, registry};
 use qipan_table::{
-    Adjudication, Answer, Audience, Charter, ClockReading, Command, Correction, Decision, Entry, GameId, Grounds,
+    Answer, Audience, Charter, ClockReading, Command, Correction, Decision, Enforcement, Entry, GameId, Grounds,
     Intent, OfferKind, Outage, PlayerId, Refusal, RequestId, SeatStatus, Seq, Step, Table, Terms, Timestamp, Uptime,
     Uuid,
 };
@@ -230,30 +230,30 @@ impl Driver {
         self
     }
 
-    pub fn adjudicate(&mut self) -> Verdict {
-        match self.table.adjudicate(Timestamp(self.now), &self.uptime(), self.present).unwrap() {
-            Adjudication::Nothing => Verdict::Nothing,
-            Adjudication::Wait => Verdict::Wait,
-            Adjudication::Append(step) => {
+    pub fn enforce(&mut self) -> Verdict {
+        match self.table.enforce(Timestamp(self.now), &self.uptime(), self.present).unwrap() {
+            Enforcement::Nothing => Verdict::Nothing,
+            Enforcement::Wait => Verdict::Wait,
+            Enforcement::Append(step) => {
                 self.commit(*step);
                 Verdict::Appended
             }
         }
     }
 
-    /// Adjudicates with only these seats connected.
+    /// Enforces deadlines with only these seats connected.
     pub fn connected(&mut self, present: &[usize]) -> Verdict {
         self.present = seats(present);
-        self.adjudicate()
+        self.enforce()
     }
 
     /// Checks that the next verdict comes at this instant and no sooner, and logs it.
     #[track_caller]
     pub fn expect_verdict_at(&mut self, instant: i64) -> &mut Self {
         assert_eq!(self.deadline(), Some(instant));
-        assert_eq!(self.at(instant - 1).adjudicate(), Verdict::Nothing);
+        assert_eq!(self.at(instant - 1).enforce(), Verdict::Nothing);
         assert!(!self.is_overdue());
-        assert_eq!(self.at(instant).adjudicate(), Verdict::Appended);
+        assert_eq!(self.at(instant).enforce(), Verdict::Appended);
         self
     }
 

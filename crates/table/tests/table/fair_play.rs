@@ -77,7 +77,7 @@ fn an_outage_is_no_no_show() {
     Driver::of(rated("chess", total(600))).outage(10 * SECOND, 110 * SECOND).at(110 * SECOND).play("e2e4");
     for (clock, limit) in [(total(600), 30 * SECOND), (TimeControl::NONE, DAY)] {
         let mut game = Driver::of(rated("chess", clock));
-        game.outage(limit - SECOND, limit + 100 * SECOND).at(limit + 100 * SECOND).adjudicate();
+        game.outage(limit - SECOND, limit + 100 * SECOND).at(limit + 100 * SECOND).enforce();
         game.expect_verdict_at(limit + 101 * SECOND).expect_unplayed("no-show", &[], &[0]);
     }
 }
@@ -138,8 +138,8 @@ fn bad_luck_cannot_be_undone_where_ratings_or_coins_are_at_stake() {
             assert!(matches!(game.send(seat, intent), Err(Refusal::NotNow(_))), "{:?}", game.table.charter());
         }
         game.connected(&[1]);
-        assert_eq!(game.at(20 * SECOND).adjudicate(), Verdict::Nothing);
-        game.play_any(1).adjudicate();
+        assert_eq!(game.at(20 * SECOND).enforce(), Verdict::Nothing);
+        game.play_any(1).enforce();
         game.expect_ending("disconnection", &[2, 1]);
         assert!(audit(&game.log).unwrap().was_played());
     }

@@ -92,7 +92,7 @@ fn after_a_takeback_only_the_right_clock_runs_and_the_old_deadline_never_fires()
     game.at(95 * SECOND).agree(1, Takeback);
     assert_eq!((game.to_act(), game.remaining(0), game.remaining(1)), (vec![1], 15 * SECOND, 90 * SECOND));
     assert_eq!((game.clock(0).running_since, game.clock(1).running_since), (None, Some(Timestamp(95 * SECOND))));
-    assert_eq!(game.at(110 * SECOND).adjudicate(), Verdict::Nothing);
+    assert_eq!(game.at(110 * SECOND).enforce(), Verdict::Nothing);
     game.expect_verdict_at(185 * SECOND).expect_ending("timeout", &[1, 2]);
 }
 

@@ -62,11 +62,11 @@ fn of_a_flag_and_a_grace_period_that_have_both_passed_the_earlier_decides() {
     game.connected(&[0]);
     let mut flag_first = game.clone();
     game.at(30 * SECOND).play("h2e2").at(40 * SECOND).connected(&[0]);
-    game.at(500 * SECOND).adjudicate();
+    game.at(500 * SECOND).enforce();
     game.expect_ending("disconnection", &[1, 2]);
     flag_first.at(SECOND).connected(&[0, 1]);
     flag_first.connected(&[0]);
-    flag_first.at(500 * SECOND).adjudicate();
+    flag_first.at(500 * SECOND).enforce();
     flag_first.expect_ending("timeout", &[2, 1]);
 }
 
@@ -83,6 +83,6 @@ fn days_per_move_unclocked_and_one_device_games_have_no_grace_forfeit() {
     let days = Driver::clocked("go", TimeControl::per_move(Millis::days(1)));
     for mut game in [days, Driver::clocked("go", TimeControl::NONE), Driver::one_device("go")] {
         assert!(!game.table.summary().differs_from(seats(&[])));
-        assert_eq!((game.connected(&[]), game.at(1000 * SECOND).adjudicate()), (Verdict::Nothing, Verdict::Nothing));
+        assert_eq!((game.connected(&[]), game.at(1000 * SECOND).enforce()), (Verdict::Nothing, Verdict::Nothing));
     }
 }

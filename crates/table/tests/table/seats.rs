@@ -73,7 +73,7 @@ fn seats_that_flag_leave_or_resign_are_out_while_the_rest_play_on_and_rank_in_re
 #[test]
 fn a_late_verdict_does_not_cost_the_next_seat_its_time() {
     let mut game = Driver::new(THREE).underway();
-    game.at(500 * SECOND).adjudicate();
+    game.at(500 * SECOND).enforce();
     assert_eq!((game.to_act(), game.deadline()), (vec![1], Some(560 * SECOND)));
 }
 

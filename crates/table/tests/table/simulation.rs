@@ -107,7 +107,7 @@ impl Simulation {
                 0..=4 => self.pass_time(),
                 5 => self.toggle_outage(),
                 6 => self.toggle_presence(),
-                7..=8 => self.adjudicate_fully(),
+                7..=8 => self.enforce_fully(),
                 9 => self.retry(),
                 10 if self.below(if self.game.ending().is_some() { 4 } else { 80 }) == 0 => self.rule(),
                 _ => self.command(),
@@ -123,7 +123,7 @@ impl Simulation {
         for _ in 0..100 {
             let Some(deadline) = self.game.deadline() else { break };
             self.game.now = self.game.now.max(deadline);
-            self.adjudicate_fully();
+            self.enforce_fully();
         }
         assert!(self.game.ending().is_some(), "the game is stuck");
         self.game.expect_replay_agrees();
@@ -162,11 +162,11 @@ impl Simulation {
         };
     }
 
-    /// Adjudicates until there is nothing more to log, which must be soon.
-    fn adjudicate_fully(&mut self) {
+    /// Enforces deadlines until there is nothing more to log, which must be soon.
+    fn enforce_fully(&mut self) {
         for _ in 0..40 {
             let before = self.game.table.clone();
-            match self.game.adjudicate() {
+            match self.game.enforce() {
                 Verdict::Appended => self.check(&before),
                 Verdict::Wait => {
                     let silence = self.game.now - self.game.silent_since.expect("the heartbeats are current");
@@ -182,7 +182,7 @@ impl Simulation {
                 }
             }
         }
-        panic!("adjudications never come to rest");
+        panic!("enforcements never come to rest");
     }
 
     fn retry(&mut self) {
@@ -243,7 +243,7 @@ impl Simulation {
                 self.done.push((command, seq));
                 self.check(&table);
             }
-            Decision::Overdue => self.adjudicate_fully(),
+            Decision::Overdue => self.enforce_fully(),
             Decision::Refuse(_) => {}
             Decision::Repeat(_) => panic!("a new request is taken for a retry"),
         }

@@ -65,7 +65,7 @@ fn a_retry_gets_the_first_result_before_any_other_check() {
     assert!(is_repeated(&game), "out of turn");
     assert!(is_repeated(game.agree(0, OfferKind::Takeback)), "taken back");
     assert!(game.at(3600 * SECOND).is_overdue() && is_repeated(&game), "with a flag down");
-    game.adjudicate();
+    game.enforce();
     assert!(game.ending().is_some() && is_repeated(&game), "after the end");
     game.table = Table::replay(&game.log).unwrap();
     assert!(is_repeated(&game), "on another replica");

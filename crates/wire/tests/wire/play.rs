@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use qipan_games::testing::{self, Case};
 use qipan_games::{Chance, FastChance, Millis, Seat, SeatSet, Seed, registry};
 use qipan_table::{
-    Adjudication, Answer, Audience, Charter, Command, Correction, Decision, Entry, GameId, Grounds, Intent, OfferKind,
+    Answer, Audience, Charter, Command, Correction, Decision, Enforcement, Entry, GameId, Grounds, Intent, OfferKind,
     Outage, PlayerId, RequestId, Seq, Step, Table, Terms, Timestamp, Uptime, Uuid,
 };
 use qipan_wire::update::Follower;
@@ -123,18 +123,18 @@ impl Played {
         true
     }
 
-    fn adjudicate(&mut self, absent: SeatSet) {
+    fn enforce(&mut self, absent: SeatSet) {
         let present = self.table().charter().seats().minus(absent);
-        if let Adjudication::Append(step) = self.table().adjudicate(self.now, &self.uptime(), present).unwrap() {
+        if let Enforcement::Append(step) = self.table().enforce(self.now, &self.uptime(), present).unwrap() {
             self.steps.push(*step);
         }
     }
 
     /// Lets the next deadline pass with these seats away.
     fn wait_out(&mut self, absent: SeatSet) {
-        self.adjudicate(absent);
+        self.enforce(absent);
         self.now = self.table().summary().deadline.unwrap_or(self.now);
-        self.adjudicate(absent);
+        self.enforce(absent);
     }
 
     fn negotiate(&mut self, by: Seat, kind: OfferKind, answer: Answer) {
@@ -172,8 +172,8 @@ impl Played {
             4 => self.negotiate(seat, OfferKind::Restart, Answer::Withdraw),
             5 => _ = self.send(seat, Intent::Offer(OfferKind::Takeback)),
             6 => {
-                self.adjudicate(seat.into());
-                self.adjudicate(SeatSet::EMPTY);
+                self.enforce(seat.into());
+                self.enforce(SeatSet::EMPTY);
             }
             7 => {
                 let outage = Outage { from: self.now, to: self.now + Millis::minutes(2) };

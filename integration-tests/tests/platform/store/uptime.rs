@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use futures::future::join_all;
 use qipan_games::SeatSet;
 use qipan_interfaces::PresenceReader;
-use qipan_log::Vital;
+use qipan_log::Component;
 use qipan_projection::store::{LEASE, PresenceWriter};
 use qipan_table::{GameId, OUTAGE_GAP, Outage};
 use uuid::Uuid;
@@ -19,7 +19,7 @@ async fn a_gap_in_heartbeats_is_one_outage(mode: Mode) {
     let fixture = Fixture::open(mode).await;
     assert!(fixture.log.database.now().await.unwrap().0.abs_diff(now_ms()) < 60_000);
     let (heartbeats, gap) = (&fixture.log.heartbeats, OUTAGE_GAP.0);
-    for (service, ms) in [(Vital::Gateway, 0), (Vital::Projection, 20), (Vital::Rules, 30)] {
+    for (service, ms) in [(Component::Gateway, 0), (Component::Projection, 20), (Component::Rules, 30)] {
         heartbeats.beat(service, at(ms)).await.unwrap();
     }
     let (started, before_the_start) = (heartbeats.pulse().await.unwrap(), heartbeats.outages().await.unwrap());
@@ -27,13 +27,13 @@ async fn a_gap_in_heartbeats_is_one_outage(mode: Mode) {
 
     // The longest gap that is no outage, and then a beat that comes late from another replica.
     for ms in [gap, 10] {
-        heartbeats.beat(Vital::Gateway, at(ms)).await.unwrap();
+        heartbeats.beat(Component::Gateway, at(ms)).await.unwrap();
         let pulse = heartbeats.pulse().await.unwrap();
         assert_eq!((pulse.confirmed, pulse.outages), (at(20), started.outages));
     }
 
     let back = at(20 + gap + 1);
-    join_all((0..4).map(async |_| heartbeats.beat(Vital::Projection, back).await.unwrap())).await;
+    join_all((0..4).map(async |_| heartbeats.beat(Component::Projection, back).await.unwrap())).await;
     let pulse = heartbeats.pulse().await.unwrap();
     assert_eq!((pulse.confirmed, pulse.outages), (at(30), started.outages + 1));
     let expected = [vec![Outage { from: at(20), to: back }], before_the_start].concat();

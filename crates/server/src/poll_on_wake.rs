@@ -9,7 +9,7 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 use futures::task::AtomicWaker;
 
-pub struct Dormant<T> {
+pub struct PollOnWake<T> {
     future: BoxFuture<'static, T>,
     alarm: Arc<Alarm>,
 }
@@ -26,13 +26,13 @@ impl Wake for Alarm {
     }
 }
 
-impl<T> Dormant<T> {
+impl<T> PollOnWake<T> {
     pub fn new(future: impl Future<Output = T> + Send + 'static) -> Self {
         Self { future: future.boxed(), alarm: Arc::new(Alarm { has_rung: true.into(), task: AtomicWaker::new() }) }
     }
 }
 
-impl<T> Future for Dormant<T> {
+impl<T> Future for PollOnWake<T> {
     type Output = T;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<T> {
@@ -55,12 +55,12 @@ mod tests {
     async fn it_is_polled_at_first_and_then_only_when_woken() {
         let ((sender, mut receiver), polls) = (tokio::sync::oneshot::channel(), Arc::new(AtomicUsize::new(0)));
         let counted = Arc::clone(&polls);
-        let mut dormant = Dormant::new(std::future::poll_fn(move |context| {
+        let mut future = PollOnWake::new(std::future::poll_fn(move |context| {
             counted.fetch_add(1, Ordering::Relaxed);
             receiver.poll_unpin(context)
         }));
-        (0..5).for_each(|_| assert_eq!((&mut dormant).now_or_never(), None));
+        (0..5).for_each(|_| assert_eq!((&mut future).now_or_never(), None));
         tokio::spawn(async { sender.send(7) });
-        assert_eq!((dormant.await, polls.load(Ordering::Relaxed)), (Ok(7), 2));
+        assert_eq!((future.await, polls.load(Ordering::Relaxed)), (Ok(7), 2));
     }
 }

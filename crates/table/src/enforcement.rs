@@ -11,7 +11,7 @@ const RECONNECT_WINDOW: Millis = Millis::seconds(10);
 pub const PRESENCE_DELAY: Millis = Millis::seconds(1);
 
 #[derive(Debug)]
-pub enum Adjudication {
+pub enum Enforcement {
     Nothing,
     /// A deadline has passed, but the heartbeats do not show yet that the platform was up at the time.
     Wait,
@@ -22,7 +22,7 @@ impl Table {
     /// Credits outages, then logs who has come and gone, then rules on the first deadline if it has passed, then closes
     /// the offers of those who have gone.
     /// `present` holds the seats that have a live stream now.
-    pub fn adjudicate(&self, now: Timestamp, uptime: &Uptime, present: SeatSet) -> Result<Adjudication, CorruptLog> {
+    pub fn enforce(&self, now: Timestamp, uptime: &Uptime, present: SeatSet) -> Result<Enforcement, CorruptLog> {
         let mut builder = EntryBuilder::open(self, now, uptime)?;
         let (credits, now) = (builder.len(), builder.now());
         let is_down = uptime.is_down(now);
@@ -51,11 +51,11 @@ impl Table {
         }
         // An outage that is still going on is credited when it is over, not bit by bit.
         Ok(if builder.len() > credits || credits > 0 && !is_down {
-            Adjudication::Append(Box::new(builder.close(None)))
+            Enforcement::Append(Box::new(builder.close(None)))
         } else if due.is_some() {
-            Adjudication::Wait
+            Enforcement::Wait
         } else {
-            Adjudication::Nothing
+            Enforcement::Nothing
         })
     }
 
