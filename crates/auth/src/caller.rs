@@ -6,7 +6,7 @@ use qipan_wire::{ApiError, Reason, pb};
 use serde::{Deserialize, Serialize};
 
 /// No token lives longer, so no revocation need be remembered for longer.
-pub const MAX_TOKEN_LIFE: Millis = Millis::days(365);
+pub const MAX_TOKEN_TTL: Millis = Millis::days(365);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

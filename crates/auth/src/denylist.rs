@@ -50,7 +50,7 @@ impl Denylist {
         self.by_id.write().insert(revocation.id(), revocation);
     }
 
-    pub fn forget_ended(&self, cutoff: Timestamp) {
+    pub fn remove_expired(&self, cutoff: Timestamp) {
         self.by_id.write().retain(|_, revocation| revocation.until > cutoff);
     }
 }
@@ -83,7 +83,7 @@ mod tests {
     fn a_ban_covers_every_token_until_it_ends() {
         let list = Denylist::default();
         list.apply(Revocation { player: ADA, cause: Cause::Banned, until: Timestamp(60_000) });
-        list.forget_ended(Timestamp(59_999));
+        list.remove_expired(Timestamp(59_999));
         for credential in [Credential::Guest, Credential::Api(TOKEN)] {
             let message = refusal(&list, credential, 59_999).unwrap().message;
             assert_eq!(message, "an operator has banned you until 1970-01-01T00:01:00Z");

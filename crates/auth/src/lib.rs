@@ -7,7 +7,7 @@ pub mod jwt;
 mod revocation;
 mod tokens;
 
-pub use caller::{ApiTokenId, Caller, Credential, MAX_TOKEN_LIFE, Role};
+pub use caller::{ApiTokenId, Caller, Credential, MAX_TOKEN_TTL, Role};
 pub use denylist::{Denylist, banned};
 pub use revocation::{Cause, Revocation};
 pub use tokens::{Secret, SecretError, Tokens, expired};

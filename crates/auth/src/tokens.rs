@@ -20,7 +20,7 @@ const ISSUER: &str = "qipan";
 const MIN_SECRET_BYTES: usize = 32;
 const MAX_TOKEN_BYTES: usize = 2048;
 const CACHED_TOKENS: NonZeroUsize = NonZeroUsize::new(250_000).unwrap();
-const SEAL_BYTES: usize = 16;
+const MAC_BYTES: usize = 16;
 
 #[derive(Debug, thiserror::Error)]
 pub enum SecretError {
@@ -89,28 +89,28 @@ pub struct Tokens(Arc<Keys>);
 
 struct Keys {
     encoding: EncodingKey,
-    current: Checker,
+    current: VerifyingKey,
     /// Another secret that is accepted while one is being changed.
-    other: Option<Checker>,
+    other: Option<VerifyingKey>,
     validation: Validation,
     /// Tokens whose signatures have been checked.
-    known: Mutex<LruCache<Box<str>, Caller>>,
+    verified: Mutex<LruCache<Box<str>, Caller>>,
 }
 
-struct Checker {
+struct VerifyingKey {
     decoding: DecodingKey,
-    seals: Hmac<Sha256>,
+    text_mac: Hmac<Sha256>,
 }
 
-impl Checker {
+impl VerifyingKey {
     fn new(secret: &Secret) -> Result<Self, SecretError> {
         // A key of its own for seals, so that none can pass for a token's signature.
-        let seal_key = <sha2::Sha512 as sha2::Digest>::digest(format!("qipan seals {}", secret.0));
-        Ok(Self { decoding: DecodingKey::from_secret(secret.0.as_bytes())?, seals: Hmac::new(&seal_key) })
+        let text_key = <sha2::Sha512 as sha2::Digest>::digest(format!("qipan seals {}", secret.0));
+        Ok(Self { decoding: DecodingKey::from_secret(secret.0.as_bytes())?, text_mac: Hmac::new(&text_key) })
     }
 
     fn mac(&self, purpose: &str, text: &str) -> Hmac<Sha256> {
-        self.seals.clone().chain_update(purpose).chain_update([0]).chain_update(text)
+        self.text_mac.clone().chain_update(purpose).chain_update([0]).chain_update(text)
     }
 }
 
@@ -127,14 +127,14 @@ impl Tokens {
         validation.validate_exp = false;
         Ok(Self(Arc::new(Keys {
             encoding: EncodingKey::from_secret(secret.0.as_bytes())?,
-            current: Checker::new(secret)?,
-            other: other.map(Checker::new).transpose()?,
+            current: VerifyingKey::new(secret)?,
+            other: other.map(VerifyingKey::new).transpose()?,
             validation,
-            known: Mutex::new(LruCache::sparse(CACHED_TOKENS)),
+            verified: Mutex::new(LruCache::sparse(CACHED_TOKENS)),
         })))
     }
 
-    fn checkers(&self) -> impl Iterator<Item = &Checker> {
+    fn verifying_keys(&self) -> impl Iterator<Item = &VerifyingKey> {
         std::iter::once(&self.0.current).chain(&self.0.other)
     }
 
@@ -176,11 +176,11 @@ impl Tokens {
         if token.len() > MAX_TOKEN_BYTES {
             return Err(invalid());
         }
-        if let Some(caller) = self.0.known.lock().get(token) {
+        if let Some(caller) = self.0.verified.lock().get(token) {
             return Ok(*caller);
         }
-        let decode = |checker: &Checker| jwt::decode(token, &checker.decoding, &self.0.validation).ok();
-        let claims: Claims = self.checkers().find_map(decode).ok_or_else(invalid)?;
+        let decode = |key: &VerifyingKey| jwt::decode(token, &key.decoding, &self.0.validation).ok();
+        let claims: Claims = self.verifying_keys().find_map(decode).ok_or_else(invalid)?;
         let player = claims.sub.parse().map_err(|_| invalid())?;
         let role =
             if matches!(claims.kind, Kind::Api { role_is_bounded: false, .. }) { Role::Player } else { claims.role };
@@ -192,49 +192,49 @@ impl Tokens {
             Kind::Api { jti, .. } => Credential::Api(jti.parse().map_err(|_| invalid())?),
         };
         let caller = Caller { player, role, expires: Timestamp(claims.exp.saturating_mul(1000)), credential };
-        self.0.known.lock().put(token.into(), caller);
+        self.0.verified.lock().put(token.into(), caller);
         Ok(caller)
     }
 
     /// Vouches for `text`, for one purpose only. The text is not hidden.
-    pub fn seal(&self, purpose: &str, text: &str) -> String {
-        format!("{text}.{}", hex::encode(&self.0.current.mac(purpose, text).finalize().into_bytes()[..SEAL_BYTES]))
+    pub fn sign_text(&self, purpose: &str, text: &str) -> String {
+        format!("{text}.{}", hex::encode(&self.0.current.mac(purpose, text).finalize().into_bytes()[..MAC_BYTES]))
     }
 
     /// The text that was sealed for `purpose`.
-    pub fn unseal<'a>(&self, purpose: &str, sealed: &'a str) -> Option<&'a str> {
-        let (text, seal) = sealed.rsplit_once('.').filter(|_| sealed.len() <= MAX_TOKEN_BYTES)?;
-        let mut tag = [0; SEAL_BYTES];
-        hex::decode_to_slice(seal, &mut tag).ok()?;
-        self.checkers().any(|checker| checker.mac(purpose, text).verify_truncated_left(&tag).is_ok()).then_some(text)
+    pub fn verify_text<'a>(&self, purpose: &str, signed: &'a str) -> Option<&'a str> {
+        let (text, mac) = signed.rsplit_once('.').filter(|_| signed.len() <= MAX_TOKEN_BYTES)?;
+        let mut tag = [0; MAC_BYTES];
+        hex::decode_to_slice(mac, &mut tag).ok()?;
+        self.verifying_keys().any(|key| key.mac(purpose, text).verify_truncated_left(&tag).is_ok()).then_some(text)
     }
 
     /// The platform's word that it measured `lag` to `player` at `now`.
     pub fn lag_ticket(&self, player: PlayerId, lag: Millis, now: Timestamp) -> String {
-        self.seal(&format!("lag {player}"), &format!("{}.{}", now.0, lag.0))
+        self.sign_text(&format!("lag {player}"), &format!("{}.{}", now.0, lag.0))
     }
 
     /// The lag that a ticket vouches for: none if it is old, and an error if it is not this player's.
     pub fn lag(&self, player: PlayerId, ticket: &str, now: Timestamp) -> Result<Millis, ApiError> {
-        const LIFE: Millis = Millis::minutes(2);
+        const TTL: Millis = Millis::minutes(2);
         if ticket.is_empty() {
             return Ok(Millis::ZERO);
         }
         let read = || {
-            let (at, lag) = self.unseal(&format!("lag {player}"), ticket)?.split_once('.')?;
+            let (at, lag) = self.verify_text(&format!("lag {player}"), ticket)?.split_once('.')?;
             Some((Timestamp(at.parse().ok()?), Millis(lag.parse().ok()?)))
         };
         let (at, lag) = read().ok_or_else(|| ApiError::field("lag_ticket", "must come from your own SyncTime call"))?;
-        Ok(if now.since(at) <= LIFE { lag } else { Millis::ZERO })
+        Ok(if now.since(at) <= TTL { lag } else { Millis::ZERO })
     }
 
     /// What a gateway shows to have its heartbeat recorded.
     pub fn gateway_proof(&self) -> String {
-        self.seal("gateway", "")
+        self.sign_text("gateway", "")
     }
 
     pub fn is_gateway_proof(&self, proof: &str) -> bool {
-        self.unseal("gateway", proof).is_some()
+        self.verify_text("gateway", proof).is_some()
     }
 }
 

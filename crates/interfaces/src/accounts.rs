@@ -31,7 +31,7 @@ pub trait PlayerDirectory: Send + Sync {
     async fn available(&self, ids: &[PlayerId], now: Timestamp) -> Result<HashSet<PlayerId>>;
 
     /// Those of `ids` who are banned or erased.
-    async fn barred(&self, ids: &[PlayerId], now: Timestamp) -> Result<HashSet<PlayerId>>;
+    async fn banned_or_erased(&self, ids: &[PlayerId], now: Timestamp) -> Result<HashSet<PlayerId>>;
 
     /// Those of `ids` who have been erased, under their pseudonyms.
     async fn erased(&self, transaction: &mut Transaction, ids: &[PlayerId]) -> Result<Vec<Player>>;
@@ -47,5 +47,5 @@ pub trait RevocationFeed: Send + Sync {
     async fn since(&self, cursor: RevocationCursor, limit: u32) -> Result<Vec<(Revocation, RevocationCursor)>>;
 
     /// The games in progress of players who are banned or erased, each with that player.
-    async fn live_games_of_barred(&self, now: Timestamp) -> Result<Vec<(GameId, PlayerId)>>;
+    async fn live_games_of_banned_or_erased(&self, now: Timestamp) -> Result<Vec<(GameId, PlayerId)>>;
 }

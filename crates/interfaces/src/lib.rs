@@ -14,4 +14,4 @@ pub use accounts::{Player, PlayerDirectory, RevocationCursor, RevocationFeed};
 pub use archive::{GameIndex, ImportedNames};
 pub use matchmaking::{GameAdmission, PendingMatches, Withdrawal};
 pub use projection::{LeaseId, PresenceReader};
-pub use results::{CooldownReader, FeedMark, RatingReader, ResultFeed, SettledResult, StoredResult};
+pub use results::{CooldownReader, FeedPosition, RatingReader, ResultFeed, SettledResult, StoredResult};

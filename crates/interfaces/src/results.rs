@@ -34,12 +34,12 @@ pub trait CooldownReader: Send + Sync {
 #[async_trait]
 pub trait RatingReader: Send + Sync {
     /// The rating of every one of `players`, on the Glicko scale. One who has not played `game` has 1500.
-    async fn strengths(&self, game: &str, players: &[PlayerId]) -> Result<HashMap<PlayerId, f64>>;
+    async fn ratings(&self, game: &str, players: &[PlayerId]) -> Result<HashMap<PlayerId, f64>>;
 }
 
 /// A result's place in the feed. After a restore a number may be used again, but only at a later time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct FeedMark {
+pub struct FeedPosition {
     pub number: i64,
     pub at: Timestamp,
 }
@@ -47,7 +47,7 @@ pub struct FeedMark {
 #[derive(Clone, Copy, Debug)]
 pub struct SettledResult<'a> {
     pub game: GameId,
-    pub mark: FeedMark,
+    pub position: FeedPosition,
     pub result: &'a pb::GameResult,
     pub effects: &'a Effects,
 }
@@ -55,7 +55,7 @@ pub struct SettledResult<'a> {
 /// A result as it is stored, which may be damaged.
 #[derive(Clone, Debug)]
 pub struct StoredResult {
-    pub mark: FeedMark,
+    pub position: FeedPosition,
     /// The entry of the log that gave it.
     pub seq: i32,
     pub result: Vec<u8>,
@@ -66,13 +66,13 @@ pub struct StoredResult {
 #[async_trait]
 pub trait ResultFeed: Send + Sync {
     /// The last result. Every result before it has been committed too.
-    async fn head(&self) -> Result<FeedMark>;
+    async fn head(&self) -> Result<FeedPosition>;
 
     /// When the first result was settled, which tells this database from any other.
     async fn began_at(&self) -> Result<Option<Timestamp>>;
 
-    /// `mark` itself or, if the database has been restored from before it, the last result that survived.
-    async fn resume_point(&self, mark: FeedMark) -> Result<FeedMark>;
+    /// `position` itself or, if the database has been restored from before it, the last result that survived.
+    async fn resume_point(&self, position: FeedPosition) -> Result<FeedPosition>;
 
     /// The games, of one kind or of any, that have a result numbered in `(after, through]`.
     async fn games_between(&self, game: Option<&str>, after: i64, through: i64) -> Result<Vec<GameId>>;
@@ -86,7 +86,7 @@ pub trait ResultFeed: Send + Sync {
         transaction: &mut Transaction,
         results: &[(GameId, &pb::GameResult)],
         now: Timestamp,
-    ) -> Result<Vec<FeedMark>>;
+    ) -> Result<Vec<FeedPosition>>;
 
     /// The latest result of each of `games` that has any.
     async fn latest(&self, transaction: &mut Transaction, games: &[GameId]) -> Result<HashMap<GameId, StoredResult>>;

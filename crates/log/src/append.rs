@@ -87,7 +87,7 @@ pub trait Appender: Send {
     fn max_batch(&self) -> usize;
 
     /// How many commits are worth having under way at once, each with an appender of its own.
-    fn lanes(&self) -> usize;
+    fn max_concurrent_commits(&self) -> usize;
 }
 
 /// It keeps its connection to Postgres from one commit to the next.
@@ -127,7 +127,7 @@ impl Appender for DbAppender {
         if self.db.dialect() == Dialect::Postgres { 500 } else { 100 }
     }
 
-    fn lanes(&self) -> usize {
+    fn max_concurrent_commits(&self) -> usize {
         if self.db.postgres_pool().is_some_and(|pool| pool.options().get_max_connections() >= 4) { 2 } else { 1 }
     }
 }

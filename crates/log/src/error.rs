@@ -20,12 +20,12 @@ impl StoreError {
     }
 
     /// Whether the fault is surely in what was written or read, so that other games' statements may well succeed.
-    pub fn is_of_one_game(&self) -> bool {
+    pub fn is_game_specific(&self) -> bool {
         if let Self::Database(error) = self { error.is_bad_data() } else { true }
     }
 
     /// Whether the fault may be in what was written or read: the database did answer.
-    pub fn may_be_of_one_game(&self) -> bool {
+    pub fn may_be_game_specific(&self) -> bool {
         if let Self::Database(error) = self { error.is_refusal() } else { true }
     }
 }

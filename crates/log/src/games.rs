@@ -51,7 +51,7 @@ pub struct Clocks {
 
 /// What is known of a game id that was not found a moment ago.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Whereabouts {
+pub enum GameLocation {
     Exists,
     /// Its month, such as `2025-01`, has been moved out of the database.
     Detached(String),
@@ -77,7 +77,7 @@ pub trait Games: Send + Sync {
     /// Whether players have agreed to go on to this game, and matchmaking has not yet taken that up.
     async fn is_agreed_restart(&self, game: GameId) -> Result<bool>;
 
-    async fn whereabouts(&self, game: GameId) -> Result<Whereabouts>;
+    async fn locate(&self, game: GameId) -> Result<GameLocation>;
 }
 
 #[async_trait]
@@ -119,10 +119,10 @@ impl Games for Db {
         Ok(self.read("SELECT EXISTS (SELECT 1 FROM restarts WHERE next_game_id = $1)", &[&game.0]).one().await?)
     }
 
-    async fn whereabouts(&self, game: GameId) -> Result<Whereabouts> {
+    async fn locate(&self, game: GameId) -> Result<GameLocation> {
         const SQL: &str = "SELECT EXISTS (SELECT 1 FROM games WHERE id = $1),
             (SELECT month FROM detached_months WHERE first_id <= $1 AND end_id > $1)";
         let (exists, month): (bool, Option<String>) = self.read(SQL, &[&game.0]).one().await?;
-        Ok(if exists { Whereabouts::Exists } else { month.map_or(Whereabouts::Unknown, Whereabouts::Detached) })
+        Ok(if exists { GameLocation::Exists } else { month.map_or(GameLocation::Unknown, GameLocation::Detached) })
     }
 }

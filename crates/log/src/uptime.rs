@@ -19,7 +19,7 @@ pub enum Component {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Pulse {
+pub struct HeartbeatSummary {
     /// The oldest of the services' latest heartbeats.
     pub confirmed: Timestamp,
     /// Changes whenever an outage is recorded.
@@ -29,9 +29,9 @@ pub struct Pulse {
 #[async_trait]
 pub trait Heartbeats: Send + Sync {
     /// Records a heartbeat and, if it ends a gap, the outage.
-    async fn beat(&self, service: Component, now: Timestamp) -> Result<()>;
+    async fn record(&self, service: Component, now: Timestamp) -> Result<()>;
 
-    async fn pulse(&self) -> Result<Pulse>;
+    async fn summary(&self) -> Result<HeartbeatSummary>;
 
     /// The latest outages of every service.
     async fn outages(&self) -> Result<Vec<Outage>>;
@@ -39,7 +39,7 @@ pub trait Heartbeats: Send + Sync {
 
 #[async_trait]
 impl Heartbeats for Db {
-    async fn beat(&self, service: Component, now: Timestamp) -> Result<()> {
+    async fn record(&self, service: Component, now: Timestamp) -> Result<()> {
         const STEADY: &str = "UPDATE heartbeats SET beat_ms = CASE WHEN beat_ms < $2 THEN $2 ELSE beat_ms END
             WHERE service = $1 AND beat_ms >= $3";
         const AFTER_GAP: [&str; 2] = [
@@ -63,10 +63,10 @@ impl Heartbeats for Db {
         Ok(())
     }
 
-    async fn pulse(&self) -> Result<Pulse> {
+    async fn summary(&self) -> Result<HeartbeatSummary> {
         const SQL: &str = "SELECT min(beat_ms), CAST(sum(outages) AS bigint) FROM heartbeats";
         let (confirmed, outages) = self.read(SQL, &[]).one().await?;
-        Ok(Pulse { confirmed: Timestamp(confirmed), outages })
+        Ok(HeartbeatSummary { confirmed: Timestamp(confirmed), outages })
     }
 
     async fn outages(&self) -> Result<Vec<Outage>> {

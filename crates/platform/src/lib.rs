@@ -1,13 +1,13 @@
 //! What a service behind the gateway is given when it starts: the log, the bus, the time, and who is calling.
 
 mod clock;
-mod containment;
+mod fault_isolation;
 mod platform;
 mod replays;
 mod revocations;
 mod streams;
 
 pub use clock::Clock;
-pub use containment::contain;
+pub use fault_isolation::isolate_faults;
 pub use platform::{Backends, Platform};
 pub use replays::{Replays, SHORT_ENTRY_BYTES};

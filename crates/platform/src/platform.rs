@@ -6,7 +6,7 @@ use std::time::Duration;
 use futures::{Stream, StreamExt};
 use qipan_bus::{Bus, Subscription, Topic, topics};
 use qipan_interfaces::{PendingMatches, RevocationFeed};
-use qipan_log::{Component, Log, StoreError, Whereabouts};
+use qipan_log::{Component, GameLocation, Log, StoreError};
 use qipan_table::{GameId, Timestamp};
 use qipan_wire::{ApiError, Reason, internal};
 
@@ -15,9 +15,9 @@ use crate::streams::{StreamPermit, Streams};
 use crate::{Clock, Replays};
 use qipan_auth::Denylist;
 use qipan_auth::{Caller, Tokens};
-use qipan_server::{Health, Lifecycle, Pace, PollOnWake, Reply, ReplyStream, metrics};
+use qipan_server::{Health, HeartbeatRate, Lifecycle, PollOnWake, Reply, ReplyStream, metrics};
 
-const CHECK: Duration = Duration::from_secs(1);
+const HEALTH_CHECK: Duration = Duration::from_secs(1);
 /// How late a revocation can be when its hint is lost.
 const REVOCATION_POLL: Duration = Duration::from_secs(1);
 const REVOCATION_SWEEP: Duration = Duration::from_secs(3600);
@@ -74,7 +74,7 @@ impl Platform {
         let this = platform.clone();
         platform.lifecycle.spawn("health", async move {
             loop {
-                tokio::time::sleep(CHECK).await;
+                tokio::time::sleep(HEALTH_CHECK).await;
                 let (database, bus) = tokio::join!(this.clock.sync(&*this.log.database), this.bus.ping());
                 this.health.report("database", &database);
                 this.health.report("bus", &bus);
@@ -99,13 +99,13 @@ impl Platform {
         if self.log.games.is_agreed_restart(game).await? || self.matches.contains(game).await? {
             return Ok(starting());
         }
-        Ok(match self.log.games.whereabouts(game).await? {
-            Whereabouts::Exists => starting(),
-            Whereabouts::Detached(month) => ApiError::new(
+        Ok(match self.log.games.locate(game).await? {
+            GameLocation::Exists => starting(),
+            GameLocation::Detached(month) => ApiError::new(
                 Reason::GameNotFound,
                 format_args!("the operator has moved the games of {month} to storage"),
             ),
-            Whereabouts::Unknown => ApiError::game_not_found(),
+            GameLocation::Unknown => ApiError::game_not_found(),
         })
     }
 
@@ -116,14 +116,14 @@ impl Platform {
     }
 
     /// Refuses a caller whom the store has revoked, even if this process had not heard of it.
-    pub async fn confirm(&self, caller: Caller) -> Result<Caller, ApiError> {
+    pub async fn check_not_revoked(&self, caller: Caller) -> Result<Caller, ApiError> {
         self.read_revocations().await?;
         self.denylist.check(caller, self.clock.now())
     }
 
     /// Puts a revocation that has been stored into effect: here at once, and elsewhere without waiting for the poll.
-    pub async fn announce_revocations(&self) {
-        self.hear_revocations().await;
+    pub async fn notify_revocations(&self) {
+        self.try_read_revocations().await;
         self.bus.notify(topics::REVOCATIONS, &internal::Ids::default()).await;
     }
 
@@ -131,7 +131,7 @@ impl Platform {
         self.revocations.sync(&self.denylist, &self.streams).await
     }
 
-    async fn hear_revocations(&self) {
+    async fn try_read_revocations(&self) {
         if let Err(error) = self.read_revocations().await {
             tracing::debug!(%error, "revocations are left for the next poll");
         }
@@ -139,11 +139,11 @@ impl Platform {
 
     fn follow_revocations(&self) {
         let this = self.clone();
-        self.lifecycle.spawn("revocation hints", async move {
-            let mut hints = this.subscribe(topics::REVOCATIONS).await;
+        self.lifecycle.spawn("revocation notifications", async move {
+            let mut notifications = this.subscribe(topics::REVOCATIONS).await;
             loop {
-                hints.next().await;
-                this.hear_revocations().await;
+                notifications.next().await;
+                this.try_read_revocations().await;
             }
         });
         let this = self.clone();
@@ -155,7 +155,7 @@ impl Platform {
         self.lifecycle.spawn("revocation sweep", async move {
             loop {
                 tokio::time::sleep(REVOCATION_SWEEP).await;
-                this.denylist.forget_ended(this.clock.now());
+                this.denylist.remove_expired(this.clock.now());
             }
         });
     }
@@ -167,8 +167,9 @@ impl Platform {
         caller: Caller,
         items: impl Stream<Item = Result<T, ApiError>> + Send + 'static,
     ) -> Reply<ReplyStream<T>> {
-        let mut open =
-            Some(items.boxed().take_until(PollOnWake::new(self.cut_off(caller, self.streams.admit(caller.player)?))));
+        let mut open = Some(
+            items.boxed().take_until(PollOnWake::new(self.stream_end(caller, self.streams.acquire(caller.player)?))),
+        );
         let items = futures::stream::poll_fn(move |context| {
             let Some(items) = &mut open else { return None.into() };
             let item = std::task::ready!(items.poll_next_unpin(context));
@@ -182,7 +183,7 @@ impl Platform {
     }
 
     /// Waits until a stream must end, and says why.
-    fn cut_off(&self, caller: Caller, mut permit: StreamPermit) -> impl Future<Output = ApiError> + use<> {
+    fn stream_end(&self, caller: Caller, mut permit: StreamPermit) -> impl Future<Output = ApiError> + use<> {
         let (draining, denylist, clock) = (self.lifecycle.draining(), self.denylist.clone(), self.clock.clone());
         let time_left = caller.session_end().map(|end| clock.until(end));
         async move {
@@ -195,7 +196,7 @@ impl Platform {
             let refusal = async {
                 loop {
                     match denylist.check(caller, clock.now()) {
-                        Ok(_) => permit.alerted().await,
+                        Ok(_) => permit.notified().await,
                         Err(refusal) => return refusal,
                     }
                 }
@@ -226,28 +227,28 @@ impl Platform {
     }
 
     /// Records heartbeats for as long as this process serves and can reach the bus and the database.
-    pub fn beat_as(&self, service: Component) -> Pace {
-        let pace = Pace::default();
-        let (this, quickened) = (self.clone(), pace.clone());
-        self.lifecycle.spawn("deadline hints", async move {
-            let mut hints = this.subscribe(topics::DEADLINES).await;
+    pub fn start_heartbeat(&self, service: Component) -> HeartbeatRate {
+        let heartbeat_rate = HeartbeatRate::default();
+        let (this, rate) = (self.clone(), heartbeat_rate.clone());
+        self.lifecycle.spawn("deadline notifications", async move {
+            let mut notifications = this.subscribe(topics::DEADLINES).await;
             loop {
-                hints.next().await;
-                quickened.quicken();
+                notifications.next().await;
+                rate.speed_up();
             }
         });
         let this = self.clone();
-        self.lifecycle.paced("heartbeat", pace.clone(), move || {
+        self.lifecycle.every_heartbeat("heartbeat", heartbeat_rate.clone(), move || {
             let this = this.clone();
             async move {
                 // The health check reports a bus that is down.
                 if !this.lifecycle.is_draining() && this.bus.ping().await.is_ok() {
-                    this.log.heartbeats.beat(service, this.clock.now()).await?;
+                    this.log.heartbeats.record(service, this.clock.now()).await?;
                 }
                 Ok::<_, StoreError>(())
             }
         });
-        pace
+        heartbeat_rate
     }
 }
 

@@ -11,17 +11,14 @@ use qipan_wire::{ApiError, Reason, log};
 use tokio::sync::{Semaphore, SemaphorePermit};
 use uuid::Uuid;
 
-use qipan_server::{Holder, Worker, Workers};
+use qipan_server::{LimitKey, Worker, Workers};
 
 /// A first entry that carries on from a long game is a long replay by itself.
 pub const SHORT_ENTRY_BYTES: usize = 16 << 10;
 const WORKERS: usize = 2;
 /// The rest wait here, and not for the connections that commits, heartbeats and leases need.
 const READS_AT_ONCE: usize = 16;
-const READ_WAIT_LIMIT: Duration = Duration::from_secs(5);
-
-/// `None` is the platform itself, which takes its turns as one player does.
-type Asker = Option<PlayerId>;
+const READ_WAIT_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Clone)]
 pub struct Replays {
@@ -42,8 +39,8 @@ impl Replays {
     }
 
     /// `None` if there is no such game.
-    pub async fn table(&self, game: GameId, asker: Asker) -> Result<Option<Table>, ApiError> {
-        self.with_log(game, asker, |entries| Ok((!entries.is_empty()).then(|| Table::replay(&entries)).transpose()?))
+    pub async fn table(&self, game: GameId, caller: Option<PlayerId>) -> Result<Option<Table>, ApiError> {
+        self.with_log(game, caller, |entries| Ok((!entries.is_empty()).then(|| Table::replay(&entries)).transpose()?))
             .await
     }
 
@@ -51,7 +48,7 @@ impl Replays {
     pub async fn with_log<T: Send + 'static>(
         &self,
         game: GameId,
-        asker: Asker,
+        caller: Option<PlayerId>,
         replay: impl FnOnce(Vec<Entry>) -> Result<T, ApiError> + Send + 'static,
     ) -> Result<T, ApiError> {
         let run = |encoded: Vec<Vec<u8>>| {
@@ -64,39 +61,39 @@ impl Replays {
             return run(start);
         }
         drop(start);
-        let worker = self.worker(asker).await?;
+        let worker = self.worker(caller).await?;
         let encoded = self.logs.encoded(game, Seq::NONE, u32::MAX).await?;
-        off_thread(worker, move || run(encoded)).await
+        run_on_worker(worker, move || run(encoded)).await
     }
 
     /// Runs work that replays this many `plies`.
     pub async fn run<T: Send + 'static>(
         &self,
         plies: u32,
-        asker: Asker,
+        caller: Option<PlayerId>,
         work: impl FnOnce() -> Result<T, ApiError> + Send + 'static,
     ) -> Result<T, ApiError> {
-        if plies < SHORT_LOG { work() } else { off_thread(self.worker(asker).await?, work).await }
+        if plies < SHORT_LOG { work() } else { run_on_worker(self.worker(caller).await?, work).await }
     }
 
-    async fn worker(&self, asker: Asker) -> Result<Worker, ApiError> {
-        self.workers.hire(Holder { player: asker.or(Some(PlayerId(Uuid::nil()))), address: None }).await
+    async fn worker(&self, caller: Option<PlayerId>) -> Result<Worker, ApiError> {
+        self.workers.acquire(LimitKey { player: caller.or(Some(PlayerId(Uuid::nil()))), address: None }).await
     }
 
     async fn read_permit(&self) -> Result<SemaphorePermit<'_>, ApiError> {
-        let permit = tokio::time::timeout(READ_WAIT_LIMIT, self.reads.acquire()).await;
+        let permit = tokio::time::timeout(READ_WAIT_TIMEOUT, self.reads.acquire()).await;
         let busy = |_| ApiError::new(Reason::Overloaded, "too many logs are waiting to be read");
         permit.map_err(busy)?.map_err(ApiError::internal)
     }
 }
 
-async fn off_thread<T: Send + 'static>(
+async fn run_on_worker<T: Send + 'static>(
     worker: Worker,
     work: impl FnOnce() -> Result<T, ApiError> + Send + 'static,
 ) -> Result<T, ApiError> {
-    let contained =
+    let guarded =
         || catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(CorruptLog("the rules panicked").into()));
-    Ok(worker.run(contained).await?.0)
+    Ok(worker.run(guarded).await?.0)
 }
 
 #[cfg(test)]
@@ -112,14 +109,14 @@ mod tests {
     #[tokio::test]
     async fn one_players_long_replays_hold_up_neither_this_thread_nor_another_player() {
         let replays = Replays::new(Arc::new(Db::sqlite(Path::new("never opened"))));
-        let [hog, other] = [1, 2].map(|number| Some(PlayerId(Uuid::from_u128(number))));
+        let [greedy, other] = [1, 2].map(|number| Some(PlayerId(Uuid::from_u128(number))));
         let (release, released) = mpsc::channel();
-        let mut stuck = Box::pin(replays.run(SHORT_LOG, hog, move || Ok(released.recv().is_ok())));
+        let mut stuck = Box::pin(replays.run(SHORT_LOG, greedy, move || Ok(released.recv().is_ok())));
         let (release_next, released_next) = mpsc::channel();
-        let mut queued = Box::pin(replays.run(SHORT_LOG, hog, move || Ok(released_next.recv().is_ok())));
+        let mut queued = Box::pin(replays.run(SHORT_LOG, greedy, move || Ok(released_next.recv().is_ok())));
         assert!((&mut stuck).now_or_never().is_none() && (&mut queued).now_or_never().is_none());
         assert_eq!(replays.run(SHORT_LOG, other, || Ok(1)).await, Ok(1));
-        assert_eq!(replays.run(SHORT_LOG - 1, hog, || Ok(2)).now_or_never(), Some(Ok(2)));
+        assert_eq!(replays.run(SHORT_LOG - 1, greedy, || Ok(2)).now_or_never(), Some(Ok(2)));
         release.send(()).and(release_next.send(())).unwrap();
         assert_eq!((stuck.await, queued.await), (Ok(true), Ok(true)));
     }

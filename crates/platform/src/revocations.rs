@@ -29,7 +29,7 @@ impl RevocationReader {
             let changes = self.feed.since(*cursor, ROWS_PER_READ).await?;
             for (revocation, next) in &changes {
                 denylist.apply(*revocation);
-                streams.alert(revocation.player);
+                streams.notify(revocation.player);
                 *cursor = *next;
             }
             if changes.len() < ROWS_PER_READ as usize {

@@ -17,52 +17,52 @@ pub(crate) struct Streams(Arc<Mutex<Counts>>);
 #[derive(Default)]
 struct Counts {
     total: usize,
-    by_player: HashMap<PlayerId, Held>,
+    by_player: HashMap<PlayerId, PlayerStreams>,
 }
 
 #[derive(Default)]
-struct Held {
+struct PlayerStreams {
     count: usize,
-    alerts: watch::Sender<()>,
+    recheck_now: watch::Sender<()>,
 }
 
 /// Counts as one stream until it is dropped.
 pub(crate) struct StreamPermit {
     streams: Streams,
     player: PlayerId,
-    alerts: watch::Receiver<()>,
+    recheck_now: watch::Receiver<()>,
 }
 
 impl StreamPermit {
     /// Waits until the player's standing may have changed.
-    pub(crate) async fn alerted(&mut self) {
+    pub(crate) async fn notified(&mut self) {
         // The sender outlives the player's last permit.
-        if self.alerts.changed().await.is_err() {
+        if self.recheck_now.changed().await.is_err() {
             std::future::pending().await
         }
     }
 }
 
 impl Streams {
-    pub(crate) fn admit(&self, player: PlayerId) -> Result<StreamPermit, ApiError> {
+    pub(crate) fn acquire(&self, player: PlayerId) -> Result<StreamPermit, ApiError> {
         let mut counts = self.0.lock();
         if counts.total >= MAX_STREAMS {
             return Err(ApiError::new(Reason::Overloaded, "this replica holds as many streams as it can"));
         }
-        let held = counts.by_player.entry(player).or_default();
-        if held.count >= MAX_STREAMS_PER_PLAYER {
+        let streams = counts.by_player.entry(player).or_default();
+        if streams.count >= MAX_STREAMS_PER_PLAYER {
             let limit = format_args!("a player may hold at most {MAX_STREAMS_PER_PLAYER} streams");
             return Err(ApiError::new(Reason::LimitReached, limit));
         }
-        held.count += 1;
-        let alerts = held.alerts.subscribe();
+        streams.count += 1;
+        let recheck_now = streams.recheck_now.subscribe();
         counts.total += 1;
-        Ok(StreamPermit { streams: self.clone(), player, alerts })
+        Ok(StreamPermit { streams: self.clone(), player, recheck_now })
     }
 
-    pub(crate) fn alert(&self, player: PlayerId) {
-        if let Some(held) = self.0.lock().by_player.get(&player) {
-            held.alerts.send_replace(());
+    pub(crate) fn notify(&self, player: PlayerId) {
+        if let Some(streams) = self.0.lock().by_player.get(&player) {
+            streams.recheck_now.send_replace(());
         }
     }
 }
@@ -72,7 +72,7 @@ impl Drop for StreamPermit {
         let mut counts = self.streams.0.lock();
         counts.total -= 1;
         match counts.by_player.get_mut(&self.player) {
-            Some(held) if held.count > 1 => held.count -= 1,
+            Some(streams) if streams.count > 1 => streams.count -= 1,
             _ => drop(counts.by_player.remove(&self.player)),
         }
     }

@@ -3,7 +3,7 @@
 use qipan_cli::{admin, analyze, archive, bot, bot_benchmark, convert, games, perft, review};
 use qipan_terminal::{args, play};
 
-use crate::database::{partitions, upkeep};
+use crate::database::{maintenance, partitions};
 use crate::platform::{migrate, serve, service, token};
 
 #[derive(clap::Subcommand)]
@@ -27,7 +27,7 @@ pub enum Command {
     /// Replay files or the whole store, checking legality, clocks, results and chance
     Verify(VerifyArgs),
     /// Work out the store's derived tables again from the log
-    Rebuild(upkeep::Database),
+    Rebuild(maintenance::Database),
     #[command(flatten)]
     Review(review::Command),
     /// Let a UCI, USI or GTP engine play on a server
@@ -51,7 +51,7 @@ pub struct VerifyArgs {
     #[command(flatten)]
     files: archive::verify::Args,
     #[command(flatten)]
-    database: upkeep::Database,
+    database: maintenance::Database,
 }
 
 #[derive(clap::Args)]
@@ -88,9 +88,9 @@ impl Command {
             Self::Play(args) => play::run(&args),
             Self::BotBenchmark(args) => bot_benchmark::run(&args),
             Self::Archive(command) => command.run(),
-            Self::Verify(args) if args.files.files.is_empty() => upkeep::verify(&args.database),
+            Self::Verify(args) if args.files.files.is_empty() => maintenance::verify(&args.database),
             Self::Verify(args) => archive::verify::run(&args.files),
-            Self::Rebuild(database) => upkeep::rebuild(&database),
+            Self::Rebuild(database) => maintenance::rebuild(&database),
             Self::Review(command) => command.run(),
             Self::Bot(args) => bot::run(&args),
             Self::Games(args) => games::run(&args),

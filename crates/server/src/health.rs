@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tokio::sync::watch;
 
-const LEAVING: &str = "shutdown";
+const SHUTTING_DOWN: &str = "shutdown";
 const STALLED: &str = "commits";
 
 /// Ready while no part has a complaint.
@@ -16,14 +16,14 @@ pub struct Health(Arc<watch::Sender<BTreeMap<&'static str, String>>>);
 impl Health {
     /// Records how a part is doing, and logs when that changes.
     pub fn report<T>(&self, part: &'static str, state: &Result<T, impl Display>) {
-        self.0.send_if_modified(|complaints| match state {
-            Ok(_) => complaints.remove(part).inspect(|_| tracing::info!(part, "ready")).is_some(),
+        self.0.send_if_modified(|problems| match state {
+            Ok(_) => problems.remove(part).inspect(|_| tracing::info!(part, "ready")).is_some(),
             Err(cause) => {
                 let cause = cause.to_string();
-                let is_new = complaints.get(part) != Some(&cause);
+                let is_new = problems.get(part) != Some(&cause);
                 if is_new {
                     tracing::warn!(part, cause, "not ready");
-                    complaints.insert(part, cause);
+                    problems.insert(part, cause);
                 }
                 is_new
             }
@@ -31,17 +31,17 @@ impl Health {
     }
 
     /// Holds readiness back for an ordinary reason, which is not logged.
-    pub fn hold(&self, part: &'static str, reason: &str) {
-        self.0.send_modify(|complaints| drop(complaints.insert(part, reason.to_owned())));
+    pub fn set_unready(&self, part: &'static str, reason: &str) {
+        self.0.send_modify(|problems| drop(problems.insert(part, reason.to_owned())));
     }
 
-    pub fn release(&self, part: &'static str) {
-        self.0.send_if_modified(|complaints| complaints.remove(part).is_some());
+    pub fn set_ready(&self, part: &'static str) {
+        self.0.send_if_modified(|problems| problems.remove(part).is_some());
     }
 
     /// Fails readiness, so that no more callers are sent here, while those that still come are served.
-    pub fn leave(&self) {
-        self.hold(LEAVING, "this replica is shutting down");
+    pub fn begin_shutdown(&self) {
+        self.set_unready(SHUTTING_DOWN, "this replica is shutting down");
     }
 
     /// Has gateways hold their heartbeats and prefer another replica. It comes and goes too fast for readiness.
@@ -55,11 +55,11 @@ impl Health {
 
     /// It has no complaint, unless that it is about to leave.
     pub(crate) fn takes_calls(&self) -> bool {
-        self.0.borrow().keys().all(|part| *part == LEAVING)
+        self.0.borrow().keys().all(|part| *part == SHUTTING_DOWN)
     }
 
     /// One line for each complaint.
-    pub fn complaints(&self) -> String {
+    pub fn problems(&self) -> String {
         self.0.borrow().iter().map(|(part, cause)| format!("{part}: {cause}\n")).collect()
     }
 

@@ -1,12 +1,12 @@
 //! What every process needs: an HTTP server, health checks, telemetry and an orderly shutdown. It knows no database or bus.
 
-mod front;
 mod health;
+mod health_gate;
+mod heartbeat_rate;
 mod lifecycle;
 mod logs;
 mod methods;
 mod metrics;
-mod pace;
 mod poll_on_wake;
 mod server;
 mod shares;
@@ -18,15 +18,15 @@ mod workers;
 
 use std::time::Duration;
 
-pub use front::{Front, Handler, NOT_HANDLED, TAKES_CALLS, is_grpc, plain_response};
 pub use health::Health;
+pub use health_gate::{Handler, HealthGate, NOT_HANDLED, TAKES_CALLS, is_grpc, plain_response};
+pub use heartbeat_rate::{FAST_HEARTBEAT, HEARTBEAT, HeartbeatRate};
 pub use lifecycle::Lifecycle;
 pub use methods::Method;
 pub use metrics::{Metrics, metrics};
-pub use pace::{HEARTBEAT, Pace, QUICK_HEARTBEAT};
 pub use poll_on_wake::PollOnWake;
 pub use server::{Exposure, Peer, Port, serve};
-pub use shares::{CLIENT_ADDRESS, Exhausted, Holder, Share, Shares};
+pub use shares::{CLIENT_ADDRESS, Exhausted, LimitKey, Share, Shares};
 pub use tls::{Tls, TlsError};
 pub use unbundler::{MAX_BUNDLED_CALLS, Unbundler};
 pub use workers::{Worker, Workers};

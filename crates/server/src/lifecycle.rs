@@ -11,7 +11,7 @@ use tokio::time::{Instant, MissedTickBehavior};
 use tokio_util::sync::{CancellationToken, WaitForCancellationFutureOwned};
 use tokio_util::task::TaskTracker;
 
-use crate::{Pace, QUICK_HEARTBEAT};
+use crate::{FAST_HEARTBEAT, HeartbeatRate};
 
 /// First the process *drains*: it takes no new call, and its streams end. Once the calls in flight have been
 /// answered, it *stops* the background work that they needed.
@@ -63,19 +63,19 @@ impl Lifecycle {
         &self,
         name: &'static str,
         period: Duration,
-        chore: impl FnMut() -> F + Send + 'static,
+        task: impl FnMut() -> F + Send + 'static,
     ) {
-        self.repeat(name, period, |_| true, chore);
+        self.repeat(name, period, |_| true, task);
     }
 
     /// Runs a chore once a heartbeat, as [`Lifecycle::every`] does.
-    pub fn paced<E: Display, F: Future<Output = Result<(), E>> + Send>(
+    pub fn every_heartbeat<E: Display, F: Future<Output = Result<(), E>> + Send>(
         &self,
         name: &'static str,
-        pace: Pace,
-        chore: impl FnMut() -> F + Send + 'static,
+        heartbeat_rate: HeartbeatRate,
+        task: impl FnMut() -> F + Send + 'static,
     ) {
-        self.repeat(name, QUICK_HEARTBEAT, move |last_run| pace.is_due(last_run), chore);
+        self.repeat(name, FAST_HEARTBEAT, move |last_run| heartbeat_rate.is_due(last_run), task);
     }
 
     fn repeat<E: Display, F: Future<Output = Result<(), E>> + Send>(
@@ -83,7 +83,7 @@ impl Lifecycle {
         name: &'static str,
         tick: Duration,
         is_due: impl Fn(Option<Instant>) -> bool + Send + 'static,
-        mut chore: impl FnMut() -> F + Send + 'static,
+        mut task: impl FnMut() -> F + Send + 'static,
     ) {
         self.spawn(name, async move {
             let mut ticks = tokio::time::interval(tick);
@@ -95,10 +95,10 @@ impl Lifecycle {
                     continue;
                 }
                 last_run = Some(Instant::now());
-                let result = chore().await;
+                let result = task().await;
                 match &result {
-                    Err(error) if !was_failing => tracing::warn!(chore = name, %error, "failing"),
-                    Ok(()) if was_failing => tracing::info!(chore = name, "working again"),
+                    Err(error) if !was_failing => tracing::warn!(task = name, %error, "failing"),
+                    Ok(()) if was_failing => tracing::info!(task = name, "working again"),
                     _ => {}
                 }
                 was_failing = result.is_err();

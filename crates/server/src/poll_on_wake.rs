@@ -11,24 +11,24 @@ use futures::task::AtomicWaker;
 
 pub struct PollOnWake<T> {
     future: BoxFuture<'static, T>,
-    alarm: Arc<Alarm>,
+    flag: Arc<WakeFlag>,
 }
 
-struct Alarm {
-    has_rung: AtomicBool,
+struct WakeFlag {
+    is_woken: AtomicBool,
     task: AtomicWaker,
 }
 
-impl Wake for Alarm {
+impl Wake for WakeFlag {
     fn wake(self: Arc<Self>) {
-        self.has_rung.store(true, Ordering::SeqCst);
+        self.is_woken.store(true, Ordering::SeqCst);
         self.task.wake();
     }
 }
 
 impl<T> PollOnWake<T> {
     pub fn new(future: impl Future<Output = T> + Send + 'static) -> Self {
-        Self { future: future.boxed(), alarm: Arc::new(Alarm { has_rung: true.into(), task: AtomicWaker::new() }) }
+        Self { future: future.boxed(), flag: Arc::new(WakeFlag { is_woken: true.into(), task: AtomicWaker::new() }) }
     }
 }
 
@@ -36,11 +36,11 @@ impl<T> Future for PollOnWake<T> {
     type Output = T;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<T> {
-        self.alarm.task.register(context.waker());
-        if !self.alarm.has_rung.swap(false, Ordering::SeqCst) {
+        self.flag.task.register(context.waker());
+        if !self.flag.is_woken.swap(false, Ordering::SeqCst) {
             return Poll::Pending;
         }
-        let waker = Waker::from(Arc::clone(&self.alarm));
+        let waker = Waker::from(Arc::clone(&self.flag));
         self.future.poll_unpin(&mut Context::from_waker(&waker))
     }
 }

@@ -22,9 +22,9 @@ use tower::{BoxError, ServiceExt};
 use crate::{Handler, Lifecycle, Method, Tls, metrics};
 
 /// How long calls in flight get to finish: well inside a pod's usual grace period of 30 s.
-const DRAIN_LIMIT: Duration = Duration::from_secs(10);
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
 /// For a TLS handshake, for a connection's first request, and for the head of each HTTP/1.1 request.
-const OPENING_LIMIT: Duration = Duration::from_secs(75);
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(75);
 /// A half-open connection would keep its seats present.
 const KEEPALIVE: Duration = Duration::from_secs(10);
 const MAX_HEADER_BYTES: u32 = 16 << 10;
@@ -52,7 +52,7 @@ pub struct Port {
     pub handler: Handler,
 }
 
-struct Speaker {
+struct ConnectionHandler {
     http: Builder<TokioExecutor>,
     tls: Option<Tls>,
     handler: Handler,
@@ -61,7 +61,8 @@ struct Speaker {
 
 /// Serves until the process drains and the calls in flight have been answered.
 pub async fn serve(Port { listener, tls, exposure, handler }: Port, lifecycle: Lifecycle) {
-    let speaker = Arc::new(Speaker { http: http(exposure), tls, handler, lifecycle: lifecycle.clone() });
+    let connection_handler =
+        Arc::new(ConnectionHandler { http: http(exposure), tls, handler, lifecycle: lifecycle.clone() });
     let connections = TaskTracker::new();
     let accept = async {
         let mut was_failing = false;
@@ -69,7 +70,9 @@ pub async fn serve(Port { listener, tls, exposure, handler }: Port, lifecycle: L
             let accepted = listener.accept().await;
             let is_failing = accepted.is_err();
             match accepted {
-                Ok((socket, peer)) => drop(connections.spawn(Arc::clone(&speaker).converse(socket, Peer(peer)))),
+                Ok((socket, peer)) => {
+                    drop(connections.spawn(Arc::clone(&connection_handler).serve_socket(socket, Peer(peer))))
+                }
                 // Such as too many open files. The connections that are open go on.
                 Err(error) => {
                     if !was_failing {
@@ -87,7 +90,7 @@ pub async fn serve(Port { listener, tls, exposure, handler }: Port, lifecycle: L
     }
     drop(listener);
     connections.close();
-    if timeout(DRAIN_LIMIT, connections.wait()).await.is_err() {
+    if timeout(DRAIN_TIMEOUT, connections.wait()).await.is_err() {
         tracing::warn!("some connections did not close in time");
     }
 }
@@ -95,7 +98,7 @@ pub async fn serve(Port { listener, tls, exposure, handler }: Port, lifecycle: L
 fn http(exposure: Exposure) -> Builder<TokioExecutor> {
     let is_public = exposure == Exposure::Public;
     let mut http = Builder::new(TokioExecutor::new());
-    http.http1().timer(TokioTimer::new()).header_read_timeout(OPENING_LIMIT).max_buf_size(SEND_BUFFER);
+    http.http1().timer(TokioTimer::new()).header_read_timeout(HANDSHAKE_TIMEOUT).max_buf_size(SEND_BUFFER);
     http.http2()
         .timer(TokioTimer::new())
         .keep_alive_interval(KEEPALIVE)
@@ -109,50 +112,52 @@ fn http(exposure: Exposure) -> Builder<TokioExecutor> {
     http
 }
 
-impl Speaker {
-    async fn converse(self: Arc<Self>, socket: TcpStream, peer: Peer) {
-        let conversation = async {
-            tune(&socket)?;
+impl ConnectionHandler {
+    async fn serve_socket(self: Arc<Self>, socket: TcpStream, peer: Peer) {
+        let served = async {
+            set_socket_options(&socket)?;
             match &self.tls {
-                Some(tls) => Box::pin(self.speak(timeout(OPENING_LIMIT, tls.accept(socket)).await??, peer)).await,
-                None => self.speak(socket, peer).await,
+                Some(tls) => {
+                    Box::pin(self.serve_http(timeout(HANDSHAKE_TIMEOUT, tls.accept(socket)).await??, peer)).await
+                }
+                None => self.serve_http(socket, peer).await,
             }
         };
-        if let Err(error) = conversation.await {
+        if let Err(error) = served.await {
             tracing::debug!(%error, "a connection broke");
         }
     }
 
-    async fn speak(
+    async fn serve_http(
         &self,
         socket: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
         peer: Peer,
     ) -> Result<(), BoxError> {
-        let has_asked = AtomicBool::new(false);
+        let has_request = AtomicBool::new(false);
         let service = hyper::service::service_fn(|mut request: Request<Incoming>| {
-            has_asked.store(true, Ordering::Relaxed);
+            has_request.store(true, Ordering::Relaxed);
             request.extensions_mut().insert(peer);
             let measure = measure(&request);
             self.handler.clone().oneshot(request.map(Body::new)).inspect_ok(measure)
         });
-        let silence = async {
-            sleep(OPENING_LIMIT).await;
-            if has_asked.load(Ordering::Relaxed) {
+        let first_request_timeout = async {
+            sleep(HANDSHAKE_TIMEOUT).await;
+            if has_request.load(Ordering::Relaxed) {
                 std::future::pending().await
             }
         };
         let mut connection = std::pin::pin!(self.http.serve_connection(TokioIo::new(socket), service));
         tokio::select! {
             result = &mut connection => return result,
-            () = silence => {}
+            () = first_request_timeout => {}
             () = self.lifecycle.draining() => {}
         }
         connection.as_mut().graceful_shutdown();
-        timeout(DRAIN_LIMIT, connection).await?
+        timeout(DRAIN_TIMEOUT, connection).await?
     }
 }
 
-fn tune(socket: &TcpStream) -> io::Result<()> {
+fn set_socket_options(socket: &TcpStream) -> io::Result<()> {
     // HTTP/1.1 has no pings, so a stream finds its client gone when a heartbeat goes unacknowledged.
     #[cfg(target_os = "linux")]
     socket2::SockRef::from(socket).set_tcp_user_timeout(Some(KEEPALIVE * 2))?;

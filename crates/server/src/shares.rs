@@ -20,18 +20,18 @@ pub const CLIENT_ADDRESS: &str = "qipan-client-address";
 const PLAYER_SHARES: usize = 8;
 const ADDRESS_SHARES: usize = 4;
 /// How long a stream may keep its share once the pool is more than half full.
-const STREAM_LIMIT: Duration = Duration::from_secs(60);
+const SLOW_STREAM_TIMEOUT: Duration = Duration::from_secs(60);
 const STREAM_CHECK: Duration = Duration::from_secs(5);
 
 /// Whom a call counts against. Guests cost nothing to make, so the address counts as well as the player.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Holder {
+pub struct LimitKey {
     pub player: Option<PlayerId>,
     /// `None` for a caller who is exempt from the limits on addresses.
     pub address: Option<IpAddr>,
 }
 
-impl Holder {
+impl LimitKey {
     /// For a service behind the gateway.
     pub fn of<T>(player: PlayerId, request: &tonic::Request<T>) -> Self {
         let address = request.metadata().get(CLIENT_ADDRESS).and_then(|value| value.to_str().ok()?.parse().ok());
@@ -72,15 +72,15 @@ struct Counts {
 /// Held until it is dropped.
 pub struct Share {
     pool: Shares,
-    holder: Holder,
+    limit_key: LimitKey,
     capacity: usize,
     amount: usize,
 }
 
 impl Shares {
     /// `capacity` is given each time, since it may follow the number of replicas.
-    pub fn take(&self, holder: Holder, amount: usize, capacity: usize) -> Result<Share, Exhausted> {
-        let mut share = Share { pool: self.clone(), holder, capacity, amount: 0 };
+    pub fn take(&self, limit_key: LimitKey, amount: usize, capacity: usize) -> Result<Share, Exhausted> {
+        let mut share = Share { pool: self.clone(), limit_key, capacity, amount: 0 };
         share.grow(amount).map(|()| share)
     }
 
@@ -92,15 +92,15 @@ impl Shares {
 impl Share {
     /// A caller's own bounds come first, so that [`Exhausted::Pool`] is never their own doing.
     pub fn grow(&mut self, more: usize) -> Result<(), Exhausted> {
-        let (Holder { player, address }, counts) = (self.holder, &mut *self.pool.0.lock());
-        let passes = |held: Option<&usize>, shares| held.unwrap_or(&0) + more > self.capacity / shares;
-        if player.is_some_and(|player| passes(counts.by_player.get(&player), PLAYER_SHARES)) {
+        let (LimitKey { player, address }, counts) = (self.limit_key, &mut *self.pool.0.lock());
+        let exceeds = |held: Option<&usize>, shares| held.unwrap_or(&0) + more > self.capacity / shares;
+        if player.is_some_and(|player| exceeds(counts.by_player.get(&player), PLAYER_SHARES)) {
             return Err(Exhausted::Player);
         }
-        if address.is_some_and(|address| passes(counts.by_address.get(&address), ADDRESS_SHARES)) {
+        if address.is_some_and(|address| exceeds(counts.by_address.get(&address), ADDRESS_SHARES)) {
             return Err(Exhausted::Address);
         }
-        if passes(Some(&counts.total), 1) {
+        if exceeds(Some(&counts.total), 1) {
             return Err(Exhausted::Pool);
         }
         if let Some(player) = player {
@@ -143,7 +143,7 @@ impl Share {
     }
 
     async fn overdue(&self) {
-        sleep(STREAM_LIMIT).await;
+        sleep(SLOW_STREAM_TIMEOUT).await;
         while self.pool.taken() <= self.capacity / 2 {
             sleep(STREAM_CHECK).await;
         }
@@ -154,12 +154,12 @@ impl Drop for Share {
     fn drop(&mut self) {
         let counts = &mut *self.pool.0.lock();
         counts.total -= self.amount;
-        give_back(&mut counts.by_player, self.holder.player, self.amount);
-        give_back(&mut counts.by_address, self.holder.address, self.amount);
+        release(&mut counts.by_player, self.limit_key.player, self.amount);
+        release(&mut counts.by_address, self.limit_key.address, self.amount);
     }
 }
 
-fn give_back<K: Hash + Eq>(counts: &mut HashMap<K, usize>, key: Option<K>, amount: usize) {
+fn release<K: Hash + Eq>(counts: &mut HashMap<K, usize>, key: Option<K>, amount: usize) {
     let Some(key) = key else { return };
     match counts.get_mut(&key) {
         Some(held) if *held > amount => *held -= amount,
@@ -174,21 +174,21 @@ pub(crate) mod tests {
 
     use super::*;
 
-    pub(crate) fn holder(player: u128, address: u8) -> Holder {
-        Holder { player: Some(PlayerId(Uuid::from_u128(player))), address: Some([192, 0, 2, address].into()) }
+    pub(crate) fn limit_key(player: u128, address: u8) -> LimitKey {
+        LimitKey { player: Some(PlayerId(Uuid::from_u128(player))), address: Some([192, 0, 2, address].into()) }
     }
 
     #[test]
     fn a_player_gets_an_eighth_and_an_address_a_quarter_however_many_guests_it_makes() {
         let pool = Shares::default();
-        let mut held = vec![pool.take(holder(1, 1), 10, 80).unwrap()];
+        let mut held = vec![pool.take(limit_key(1, 1), 10, 80).unwrap()];
         assert_eq!(held[0].grow(1), Err(Exhausted::Player));
-        assert_eq!(pool.take(holder(1, 2), 1, 80).err(), Some(Exhausted::Player));
-        held.extend((2..100).filter_map(|guest| pool.take(holder(guest, 1), 1, 80).ok()));
-        assert_eq!((pool.taken(), pool.take(holder(100, 1), 1, 80).err()), (20, Some(Exhausted::Address)));
-        held.push(pool.take(holder(100, 2), 10, 80).unwrap());
-        held.push(pool.take(Holder::default(), 50, 80).unwrap());
-        assert_eq!(pool.take(holder(101, 3), 1, 80).err(), Some(Exhausted::Pool));
+        assert_eq!(pool.take(limit_key(1, 2), 1, 80).err(), Some(Exhausted::Player));
+        held.extend((2..100).filter_map(|guest| pool.take(limit_key(guest, 1), 1, 80).ok()));
+        assert_eq!((pool.taken(), pool.take(limit_key(100, 1), 1, 80).err()), (20, Some(Exhausted::Address)));
+        held.push(pool.take(limit_key(100, 2), 10, 80).unwrap());
+        held.push(pool.take(LimitKey::default(), 50, 80).unwrap());
+        assert_eq!(pool.take(limit_key(101, 3), 1, 80).err(), Some(Exhausted::Pool));
 
         drop(held);
         let counts = pool.0.lock();
@@ -198,13 +198,13 @@ pub(crate) mod tests {
     #[tokio::test(start_paused = true)]
     async fn a_slow_reader_is_cut_off_only_once_the_pool_is_more_than_half_full() {
         let pool = Shares::default();
-        let stream = |player| pool.take(holder(player, 1), 10, 80).unwrap().stream((0..5).map(Ok));
+        let stream = |player| pool.take(limit_key(player, 1), 10, 80).unwrap().stream((0..5).map(Ok));
         let (patient, stalled) = (stream(1), stream(2));
-        sleep(STREAM_LIMIT * 10).await;
+        sleep(SLOW_STREAM_TIMEOUT * 10).await;
         assert_eq!(patient.collect::<Vec<_>>().await, [Ok(0), Ok(1), Ok(2), Ok(3), Ok(4)]);
         assert_eq!(pool.taken(), 10);
 
-        let _others = pool.take(Holder::default(), 31, 80).unwrap();
+        let _others = pool.take(LimitKey::default(), 31, 80).unwrap();
         sleep(STREAM_CHECK * 2).await;
         assert_eq!(pool.taken(), 31);
         let items: Vec<_> = stalled.map(|item| item.map_err(|error| error.reason)).collect().await;

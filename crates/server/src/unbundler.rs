@@ -16,7 +16,7 @@ use tonic::{Code, Status};
 use tower::{Service, ServiceExt};
 use tracing::Instrument;
 
-use crate::front::span_of;
+use crate::health_gate::span_of;
 use crate::server::{code_of, measure};
 use crate::{Reply, ReplyStream, trace};
 

@@ -11,9 +11,9 @@ use qipan_wire::{ApiError, Reason};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tracing::Instrument;
 
-use crate::Holder;
+use crate::LimitKey;
 
-const WAIT_LIMIT: Duration = Duration::from_secs(8);
+const WAIT_TIMEOUT: Duration = Duration::from_secs(8);
 
 /// A player has one worker at a time, and an address half of them.
 #[derive(Clone)]
@@ -40,12 +40,12 @@ impl Workers {
     }
 
     /// A call queues behind its player's calls, then its address's, then everyone's. So a flood waits in its own queue.
-    pub async fn hire(&self, holder: Holder) -> Result<Worker, ApiError> {
+    pub async fn acquire(&self, limit_key: LimitKey) -> Result<Worker, ApiError> {
         let own = [
-            holder.player.map(|player| self.queue(Key::Player(player), 1)),
-            holder.address.map(|address| self.queue(Key::Address(address), self.per_address)),
+            limit_key.player.map(|player| self.queue(Key::Player(player), 1)),
+            limit_key.address.map(|address| self.queue(Key::Address(address), self.per_address)),
         ];
-        let turn = async {
+        let acquire_all = async {
             let mut permits = Vec::new();
             for queue in own.into_iter().flatten().chain([Arc::clone(&self.all)]) {
                 permits.push(queue.acquire_owned().await.map_err(ApiError::internal)?);
@@ -53,7 +53,7 @@ impl Workers {
             Ok(Worker { _permits: permits })
         };
         let busy = |_| ApiError::new(Reason::Overloaded, "this call waited too long for its turn: try again");
-        tokio::time::timeout(WAIT_LIMIT, turn).await.map_err(busy)?
+        tokio::time::timeout(WAIT_TIMEOUT, acquire_all).await.map_err(busy)?
     }
 
     fn queue(&self, key: Key, permits: usize) -> Arc<Semaphore> {
@@ -94,23 +94,23 @@ mod tests {
     use futures::FutureExt;
 
     use super::*;
-    use crate::shares::tests::holder;
+    use crate::shares::tests::limit_key;
 
     #[tokio::test]
     async fn neither_a_player_nor_an_address_with_many_guests_takes_every_worker() {
         let workers = Workers::new(4);
-        let hire = |player, address| workers.hire(holder(player, address)).now_or_never().map(Result::unwrap);
-        let one_player: Vec<_> = (0..16).filter_map(|address| hire(1, address)).collect();
-        let one_address: Vec<_> = (2..18).filter_map(|guest| hire(guest, 100)).collect();
+        let acquire = |player, address| workers.acquire(limit_key(player, address)).now_or_never().map(Result::unwrap);
+        let one_player: Vec<_> = (0..16).filter_map(|address| acquire(1, address)).collect();
+        let one_address: Vec<_> = (2..18).filter_map(|guest| acquire(guest, 100)).collect();
         assert_eq!((one_player.len(), one_address.len()), (1, 2));
-        assert!(hire(200, 200).is_some());
+        assert!(acquire(200, 200).is_some());
     }
 
     #[tokio::test]
-    async fn a_neighbour_waits_for_one_call_of_a_flood() {
+    async fn another_player_at_the_address_waits_for_one_call_of_a_flood() {
         let (workers, served) = (Workers::new(2), Mutex::new(Vec::new()));
         let call = async |player| {
-            let _worker = workers.hire(holder(player, 1)).await.unwrap();
+            let _worker = workers.acquire(limit_key(player, 1)).await.unwrap();
             served.lock().push(player);
             tokio::task::yield_now().await;
         };
@@ -121,18 +121,18 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn a_caller_who_hangs_up_gets_no_worker_until_their_query_has_ended() {
         let (workers, (end, ended)) = (Workers::new(2), tokio::sync::oneshot::channel::<()>());
-        let worker = workers.hire(holder(1, 1)).await.unwrap();
+        let worker = workers.acquire(limit_key(1, 1)).await.unwrap();
         assert!(worker.query(ended.map(Ok)).now_or_never().is_none());
-        assert_eq!(workers.hire(holder(1, 1)).await.err().map(|error| error.reason), Some(Reason::Overloaded));
+        assert_eq!(workers.acquire(limit_key(1, 1)).await.err().map(|error| error.reason), Some(Reason::Overloaded));
         drop(end);
-        assert!(workers.hire(holder(1, 1)).await.is_ok());
+        assert!(workers.acquire(limit_key(1, 1)).await.is_ok());
     }
 
     #[tokio::test]
     async fn callers_who_have_gone_are_forgotten() {
         let workers = Workers::new(2);
         for guest in 0..1000 {
-            workers.hire(holder(guest, 1)).await.unwrap();
+            workers.acquire(limit_key(guest, 1)).await.unwrap();
         }
         assert!(workers.queues.lock().len() < 10);
     }

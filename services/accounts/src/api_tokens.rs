@@ -1,7 +1,7 @@
 //! Tokens for bots and scripts.
 
 use qipan_auth::ApiTokenId;
-use qipan_auth::{Caller, Credential, MAX_TOKEN_LIFE, Role, console};
+use qipan_auth::{Caller, Credential, MAX_TOKEN_TTL, Role, console};
 use qipan_games::Millis;
 use qipan_table::{Bot, PlayerId, Timestamp};
 use qipan_wire::field::{self, Page};
@@ -10,16 +10,16 @@ use uuid::Uuid;
 
 use crate::sessions::whole_seconds;
 use crate::store::{ApiToken, ApiTokenAdded, ApiTokenLimits};
-use crate::{CLOCK_MARGIN, Players, concerned, names, player_not_found};
+use crate::{CLOCK_MARGIN, PlayerApi, names, player_not_found, target_player};
 
-const LIMITS: ApiTokenLimits = ApiTokenLimits { working: 50, with_revoked: 1000 };
-const DEFAULT_LIFE: Millis = Millis::days(90);
+const LIMITS: ApiTokenLimits = ApiTokenLimits { active: 50, with_revoked: 1000 };
+const DEFAULT_TTL: Millis = Millis::days(90);
 const MAX_LABEL_CHARS: usize = 100;
 /// Long enough for a retry. After it, a request id is no way to see a token again.
 const RETRY_WINDOW: Millis = Millis::minutes(10);
 
-impl Players {
-    pub(crate) async fn mint(
+impl PlayerApi {
+    pub(crate) async fn create_token(
         &self,
         caller: Caller,
         request: &pb::CreateApiTokenRequest,
@@ -30,10 +30,10 @@ impl Players {
         let wanted = ApiToken {
             id: ApiTokenId(self.context.clock.new_id()),
             player,
-            label: names::tidy("label", &request.label, MAX_LABEL_CHARS)?,
+            label: names::normalize("label", &request.label, MAX_LABEL_CHARS)?,
             role: role.into(),
             created_at: now,
-            expires: expiry(caller, role, now + life(request.life_days)?),
+            expires: expiry(caller, role, now + ttl(request.life_days)?),
         };
         let request_id = field::request_id(&request.request_id)?;
         let stored = match self.context.store.api_tokens.add(&wanted, request_id.as_ref(), LIMITS).await? {
@@ -47,10 +47,10 @@ impl Players {
         };
         // Either `revoke_all` finds the row that was just stored, or its revocation is found here.
         if console::is_console_player(player) {
-            self.context.confirm(caller).await?;
+            self.context.check_not_revoked(caller).await?;
         }
-        let holder = Caller { player, role, expires: stored.expires, credential: Credential::Api(stored.id) };
-        Ok(pb::CreateApiTokenResponse { token: self.context.tokens.issue(holder)?, api_token: Some(encode(stored)) })
+        let bearer = Caller { player, role, expires: stored.expires, credential: Credential::Api(stored.id) };
+        Ok(pb::CreateApiTokenResponse { token: self.context.tokens.issue(bearer)?, api_token: Some(encode(stored)) })
     }
 
     pub(crate) async fn api_tokens(
@@ -58,9 +58,9 @@ impl Players {
         caller: Caller,
         request: &pb::ListApiTokensRequest,
     ) -> Result<pb::ListApiTokensResponse, ApiError> {
-        let (player, now) = (concerned(caller, &request.player_id)?, self.context.clock.now());
+        let (player, now) = (target_player(caller, &request.player_id)?, self.context.clock.now());
         let page = Page::parse(request.page_size, &request.page_token)?;
-        let mut tokens = self.context.store.api_tokens.working(player, now, page.before, page.limit()).await?;
+        let mut tokens = self.context.store.api_tokens.active(player, now, page.before, page.limit()).await?;
         let next_page_token = page.cut(&mut tokens, |token| token.id.0);
         Ok(pb::ListApiTokensResponse { api_tokens: tokens.into_iter().map(encode).collect(), next_page_token })
     }
@@ -74,7 +74,7 @@ impl Players {
         let token =
             token.ok_or_else(|| ApiError::new(Reason::ApiTokenNotFound, "you have no API token with that id"))?;
         tokens.revoke(&token, self.context.clock.now()).await?;
-        self.context.announce_revocations().await;
+        self.context.notify_revocations().await;
         Ok(())
     }
 
@@ -84,12 +84,12 @@ impl Players {
             return Err(ApiError::field("player_id", "must be a player of `qipan token`: ban any other"));
         }
         let (store, now) = (&self.context.store, self.context.clock.now());
-        store.revocations.revoke_console_tokens(player, now, now + MAX_TOKEN_LIFE + CLOCK_MARGIN).await?;
-        self.context.announce_revocations().await;
-        for token in store.api_tokens.working(player, now, Uuid::max(), u32::MAX).await? {
+        store.revocations.revoke_console_tokens(player, now, now + MAX_TOKEN_TTL + CLOCK_MARGIN).await?;
+        self.context.notify_revocations().await;
+        for token in store.api_tokens.active(player, now, Uuid::max(), u32::MAX).await? {
             store.api_tokens.revoke(&token, now).await?;
         }
-        self.context.announce_revocations().await;
+        self.context.notify_revocations().await;
         tracing::info!(%player, by = %operator.player, "revoked all tokens");
         Ok(())
     }
@@ -97,10 +97,10 @@ impl Players {
     /// Ends the API tokens that hold a role which their player has lost.
     pub(crate) async fn revoke_above(&self, player: PlayerId, role: Role) -> Result<(), ApiError> {
         let (tokens, now) = (&self.context.store.api_tokens, self.context.clock.now());
-        for token in tokens.working(player, now, Uuid::max(), u32::MAX).await? {
+        for token in tokens.active(player, now, Uuid::max(), u32::MAX).await? {
             if Role::from(token.role) > role {
                 tokens.revoke(&token, now).await?;
-                self.context.announce_revocations().await;
+                self.context.notify_revocations().await;
             }
         }
         Ok(())
@@ -108,30 +108,32 @@ impl Players {
 }
 
 /// Nobody vouches for the maker's role past their session, so a token that carries it on ends no later.
-fn expiry(maker: Caller, role: Role, wished: Timestamp) -> Timestamp {
-    whole_seconds(if role == Role::Player { wished } else { wished.min(maker.session_end().unwrap_or(maker.expires)) })
+fn expiry(issuer: Caller, role: Role, requested: Timestamp) -> Timestamp {
+    whole_seconds(if role == Role::Player {
+        requested
+    } else {
+        requested.min(issuer.session_end().unwrap_or(issuer.expires))
+    })
 }
 
-fn life(days: u32) -> Result<Millis, ApiError> {
+fn ttl(days: u32) -> Result<Millis, ApiError> {
     match Millis::days(days.into()) {
-        Millis::ZERO => Ok(DEFAULT_LIFE),
-        life if life <= MAX_TOKEN_LIFE => Ok(life),
-        _ => {
-            Err(ApiError::field("life_days", format_args!("must be at most {}", MAX_TOKEN_LIFE.0 / Millis::days(1).0)))
-        }
+        Millis::ZERO => Ok(DEFAULT_TTL),
+        ttl if ttl <= MAX_TOKEN_TTL => Ok(ttl),
+        _ => Err(ApiError::field("life_days", format_args!("must be at most {}", MAX_TOKEN_TTL.0 / Millis::days(1).0))),
     }
 }
 
 fn is_retry(earlier: &ApiToken, wanted: &ApiToken) -> bool {
-    let life = |token: &ApiToken| token.expires.since(whole_seconds(token.created_at));
+    let ttl = |token: &ApiToken| token.expires.since(whole_seconds(token.created_at));
     (&earlier.label, earlier.role) == (&wanted.label, wanted.role)
-        && (life(earlier) == life(wanted) || earlier.expires == wanted.expires)
+        && (ttl(earlier) == ttl(wanted) || earlier.expires == wanted.expires)
         && wanted.created_at.since(earlier.created_at) <= RETRY_WINDOW
 }
 
 fn too_many() -> ApiError {
-    let ApiTokenLimits { working, with_revoked } = LIMITS;
-    let limit = format!("a player may have {working} API tokens, and {with_revoked} with those revoked but unexpired");
+    let ApiTokenLimits { active, with_revoked } = LIMITS;
+    let limit = format!("a player may have {active} API tokens, and {with_revoked} with those revoked but unexpired");
     ApiError::new(Reason::LimitReached, limit)
 }
 

@@ -24,34 +24,34 @@ use tonic::service::Routes;
 use tonic::{Request, Response};
 
 const MAX_LOOKUPS: usize = 200;
-const SWEEP: Duration = Duration::from_secs(3600);
+const PURGE_INTERVAL: Duration = Duration::from_secs(3600);
 /// More than any two clocks of the platform differ by.
 const CLOCK_MARGIN: Millis = Millis::days(1);
 
 /// Starts the background work, and adds this service's calls to `routes`.
 pub fn start(context: Context, policy: SignInPolicy, routes: Routes) -> Routes {
-    routes.add_service(PlayerServiceServer::new(Players::start(context, policy)))
+    routes.add_service(PlayerServiceServer::new(PlayerApi::start(context, policy)))
 }
 
-struct Players {
+struct PlayerApi {
     context: Context,
     policy: SignInPolicy,
 }
 
-impl Players {
+impl PlayerApi {
     fn start(context: Context, policy: SignInPolicy) -> Self {
         let (store, clock) = (context.store.clone(), context.clock.clone());
-        context.lifecycle.every("expired tokens", SWEEP, move || {
+        context.lifecycle.every("expired tokens", PURGE_INTERVAL, move || {
             let (store, cutoff) = (store.clone(), clock.now() - CLOCK_MARGIN);
             async move {
-                store.api_tokens.expire(cutoff).await?;
-                store.revocations.expire(cutoff).await
+                store.api_tokens.purge(cutoff).await?;
+                store.revocations.purge(cutoff).await
             }
         });
         Self { context, policy }
     }
 
-    fn open<T>(&self, request: Request<T>, role: Role) -> Result<(Caller, T), ApiError> {
+    fn authorize<T>(&self, request: Request<T>, role: Role) -> Result<(Caller, T), ApiError> {
         Ok((self.context.caller(&request)?.require(role)?, request.into_inner()))
     }
 
@@ -61,7 +61,7 @@ impl Players {
 }
 
 #[tonic::async_trait]
-impl PlayerService for Players {
+impl PlayerService for PlayerApi {
     async fn get_sign_in_options(
         &self,
         _: Request<pb::GetSignInOptionsRequest>,
@@ -70,11 +70,11 @@ impl PlayerService for Players {
     }
 
     async fn sign_in_guest(&self, request: Request<pb::SignInGuestRequest>) -> Reply<pb::SignInGuestResponse> {
-        Ok(Response::new(self.admit_guest(request.get_ref()).await?))
+        Ok(Response::new(self.start_guest_session(request.get_ref()).await?))
     }
 
     async fn sign_in(&self, request: Request<pb::SignInRequest>) -> Reply<pb::SignInResponse> {
-        Ok(Response::new(self.admit_account(request.get_ref()).await?))
+        Ok(Response::new(self.start_account_session(request.get_ref()).await?))
     }
 
     async fn refresh_token(&self, request: Request<pb::RefreshTokenRequest>) -> Reply<pb::RefreshTokenResponse> {
@@ -96,7 +96,7 @@ impl PlayerService for Players {
     }
 
     async fn get_players(&self, request: Request<pb::GetPlayersRequest>) -> Reply<pb::GetPlayersResponse> {
-        let ids = self.open(request, Role::Player)?.1.player_ids;
+        let ids = self.authorize(request, Role::Player)?.1.player_ids;
         if ids.len() > MAX_LOOKUPS {
             return Err(ApiError::field("player_ids", format_args!("must hold at most {MAX_LOOKUPS}")).into());
         }
@@ -106,8 +106,8 @@ impl PlayerService for Players {
     }
 
     async fn rename_player(&self, request: Request<pb::RenamePlayerRequest>) -> Reply<pb::RenamePlayerResponse> {
-        let (caller, request) = self.open(request, Role::Player)?;
-        let id = concerned(caller, &request.player_id)?;
+        let (caller, request) = self.authorize(request, Role::Player)?;
+        let id = target_player(caller, &request.player_id)?;
         let player = Player { id, display_name: names::display_name(&request.display_name)? };
         if !self.context.store.players.rename(&player, self.context.clock.now()).await? {
             return Err(player_not_found().into());
@@ -116,52 +116,52 @@ impl PlayerService for Players {
     }
 
     async fn erase_player(&self, request: Request<pb::ErasePlayerRequest>) -> Reply<pb::ErasePlayerResponse> {
-        let (caller, request) = self.open(request, Role::Player)?;
+        let (caller, request) = self.authorize(request, Role::Player)?;
         let player = self.erase(caller, field::id("player_id", &request.player_id)?).await?;
         Ok(Response::new(pb::ErasePlayerResponse { player: Some(player) }))
     }
 
     async fn create_api_token(&self, request: Request<pb::CreateApiTokenRequest>) -> Reply<pb::CreateApiTokenResponse> {
-        let (caller, request) = self.open(request, Role::Player)?;
-        Ok(Response::new(self.mint(caller, &request).await?))
+        let (caller, request) = self.authorize(request, Role::Player)?;
+        Ok(Response::new(self.create_token(caller, &request).await?))
     }
 
     async fn list_api_tokens(&self, request: Request<pb::ListApiTokensRequest>) -> Reply<pb::ListApiTokensResponse> {
-        let (caller, request) = self.open(request, Role::Player)?;
+        let (caller, request) = self.authorize(request, Role::Player)?;
         Ok(Response::new(self.api_tokens(caller, &request).await?))
     }
 
     async fn revoke_api_token(&self, request: Request<pb::RevokeApiTokenRequest>) -> Reply<pb::RevokeApiTokenResponse> {
-        let (caller, request) = self.open(request, Role::Player)?;
+        let (caller, request) = self.authorize(request, Role::Player)?;
         self.revoke(caller, field::id("api_token_id", &request.api_token_id)?).await?;
         Ok(Response::new(pb::RevokeApiTokenResponse {}))
     }
 
     async fn revoke_tokens(&self, request: Request<pb::RevokeTokensRequest>) -> Reply<pb::RevokeTokensResponse> {
-        let (caller, request) = self.open(request, Role::Operator)?;
+        let (caller, request) = self.authorize(request, Role::Operator)?;
         self.revoke_all(caller, field::id("player_id", &request.player_id)?).await?;
         Ok(Response::new(pb::RevokeTokensResponse {}))
     }
 
     async fn ban_player(&self, request: Request<pb::BanPlayerRequest>) -> Reply<pb::BanPlayerResponse> {
-        let (caller, request) = self.open(request, Role::Operator)?;
+        let (caller, request) = self.authorize(request, Role::Operator)?;
         Ok(Response::new(pb::BanPlayerResponse { ban: Some(self.ban(caller, &request).await?) }))
     }
 
     async fn unban_player(&self, request: Request<pb::UnbanPlayerRequest>) -> Reply<pb::UnbanPlayerResponse> {
-        let (caller, request) = self.open(request, Role::Operator)?;
+        let (caller, request) = self.authorize(request, Role::Operator)?;
         self.unban(caller, field::id("player_id", &request.player_id)?).await?;
         Ok(Response::new(pb::UnbanPlayerResponse {}))
     }
 
     async fn list_bans(&self, request: Request<pb::ListBansRequest>) -> Reply<pb::ListBansResponse> {
-        let (_, request) = self.open(request, Role::Operator)?;
+        let (_, request) = self.authorize(request, Role::Operator)?;
         Ok(Response::new(self.bans(field::Page::parse(request.page_size, &request.page_token)?).await?))
     }
 }
 
 /// The player that a call is about: the caller, unless an operator names another.
-fn concerned(caller: Caller, player_id: &str) -> Result<PlayerId, ApiError> {
+fn target_player(caller: Caller, player_id: &str) -> Result<PlayerId, ApiError> {
     match field::optional_id("player_id", player_id)? {
         Some(other) if other != caller.player => caller.require(Role::Operator).map(|_| other),
         _ => Ok(caller.player),

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use qipan_auth::Revocation;
-use qipan_auth::{Caller, Credential, MAX_TOKEN_LIFE, Role, console};
+use qipan_auth::{Caller, Credential, MAX_TOKEN_TTL, Role, console};
 use qipan_games::Millis;
 use qipan_interfaces::PlayerDirectory;
 use qipan_table::{Bot, PlayerId, Timestamp};
@@ -11,17 +11,17 @@ use qipan_wire::field::{self, Page};
 use qipan_wire::{ApiError, Reason, pb};
 
 use crate::store::Ban;
-use crate::{CLOCK_MARGIN, Players, names, player_not_found};
+use crate::{CLOCK_MARGIN, PlayerApi, names, player_not_found};
 
 const MAX_REASON_CHARS: usize = 500;
 const MAX_BAN_YEARS: u64 = 100;
 
-impl Players {
+impl PlayerApi {
     pub(crate) async fn ban(&self, operator: Caller, request: &pb::BanPlayerRequest) -> Result<pb::Ban, ApiError> {
         let now = self.context.clock.now();
         let ban = Ban {
             player: field::id("player_id", &request.player_id)?,
-            reason: names::tidy("reason", &request.reason, MAX_REASON_CHARS)?,
+            reason: names::normalize("reason", &request.reason, MAX_REASON_CHARS)?,
             operator: operator.player,
             created_at: now,
             ends: request.end_time_ms.map(Timestamp),
@@ -33,22 +33,22 @@ impl Players {
         if ban.ends.is_some_and(|ends| ends <= now || ends > now + Millis::days(MAX_BAN_YEARS * 365)) {
             return Err(ApiError::field("end_time_ms", format_args!("must be within the next {MAX_BAN_YEARS} years")));
         }
-        if !self.context.store.bans.impose(&ban).await? {
+        if !self.context.store.bans.add(&ban).await? {
             return Err(player_not_found());
         }
         tracing::info!(player = %ban.player, by = %operator.player, "banned");
-        self.context.announce_revocations().await;
+        self.context.notify_revocations().await;
         self.context.withdrawal.withdraw(ban.player).await?;
         let player = self.player(ban.player).await?;
         Ok(encode(ban, Some(player)))
     }
 
     pub(crate) async fn unban(&self, operator: Caller, player: PlayerId) -> Result<(), ApiError> {
-        if !self.context.store.bans.lift(player, self.context.clock.now()).await? {
+        if !self.context.store.bans.remove(player, self.context.clock.now()).await? {
             return Err(player_not_found());
         }
         tracing::info!(%player, by = %operator.player, "unbanned");
-        self.context.announce_revocations().await;
+        self.context.notify_revocations().await;
         Ok(())
     }
 
@@ -76,9 +76,9 @@ impl Players {
         let now = self.context.clock.now();
         // `qipan token` knows nothing of erasures, and may name the player again at any time.
         let until =
-            if console::is_console_player(player) { Revocation::FOR_EVER } else { now + MAX_TOKEN_LIFE + CLOCK_MARGIN };
+            if console::is_console_player(player) { Revocation::FOR_EVER } else { now + MAX_TOKEN_TTL + CLOCK_MARGIN };
         self.context.store.players.erase(player, now, until, &*self.context.imported_names).await?;
-        self.context.announce_revocations().await;
+        self.context.notify_revocations().await;
         self.context.withdrawal.withdraw(player).await?;
         let erased = self.player(player).await?;
         tracing::info!(%player, by = %caller.player, "erased");

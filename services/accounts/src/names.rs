@@ -12,16 +12,16 @@ const MAX_BYTES_PER_CHAR: usize = 16;
 const MAX_MARKS_IN_A_ROW: usize = 8;
 
 pub(crate) fn display_name(text: &str) -> Result<String, ApiError> {
-    tidy("display_name", text, MAX_NAME_CHARS)
+    normalize("display_name", text, MAX_NAME_CHARS)
 }
 
 /// A name that may be left out.
-pub(crate) fn wished(text: &str) -> Result<Option<String>, ApiError> {
+pub(crate) fn optional_display_name(text: &str) -> Result<Option<String>, ApiError> {
     (!text.is_empty()).then(|| display_name(text)).transpose()
 }
 
 /// The text in form NFC, trimmed, and with each run of spaces made one.
-pub(crate) fn tidy(field: &str, text: &str, max_chars: usize) -> Result<String, ApiError> {
+pub(crate) fn normalize(field: &str, text: &str, max_chars: usize) -> Result<String, ApiError> {
     let too_long = || ApiError::field(field, format_args!("must be at most {max_chars} characters"));
     if text.len() > max_chars * MAX_BYTES_PER_CHAR {
         return Err(too_long());

@@ -8,10 +8,10 @@ use qipan_wire::{ApiError, Reason, pb};
 use uuid::Uuid;
 
 use crate::store::{Account, unnamed_player};
-use crate::{Players, Provider, names};
+use crate::{PlayerApi, Provider, names};
 
-const GUEST_TOKEN_LIFE: Millis = Millis::days(30);
-const ACCOUNT_TOKEN_LIFE: Millis = Millis::minutes(60);
+const GUEST_TOKEN_TTL: Millis = Millis::days(30);
+const ACCOUNT_TOKEN_TTL: Millis = Millis::minutes(60);
 
 /// Who may sign in. By default, nobody.
 #[derive(Clone, Default)]
@@ -34,28 +34,32 @@ impl SignInPolicy {
     }
 }
 
-impl Players {
-    pub(crate) async fn admit_guest(
+impl PlayerApi {
+    pub(crate) async fn start_guest_session(
         &self,
         request: &pb::SignInGuestRequest,
     ) -> Result<pb::SignInGuestResponse, ApiError> {
         self.policy.require_guests()?;
-        let (player, now) = (newcomer("Guest", names::wished(&request.display_name)?), self.context.clock.now());
+        let (player, now) =
+            (new_player("Guest", names::optional_display_name(&request.display_name)?), self.context.clock.now());
         self.context.store.players.add(&player, now).await?;
         let guest = Caller { player: player.id, role: Role::Player, expires: now, credential: Credential::Guest };
         let (token, session) = self.issue(renewed(guest, now))?;
         Ok(pb::SignInGuestResponse { player: Some(player.into()), token, session })
     }
 
-    pub(crate) async fn admit_account(&self, request: &pb::SignInRequest) -> Result<pb::SignInResponse, ApiError> {
+    pub(crate) async fn start_account_session(
+        &self,
+        request: &pb::SignInRequest,
+    ) -> Result<pb::SignInResponse, ApiError> {
         let no_provider = || ApiError::new(Reason::NotAllowed, "this platform has no OpenID Connect provider");
         let provider = self.policy.provider.as_ref().ok_or_else(no_provider)?;
-        let wished = names::wished(&request.display_name)?;
+        let requested = names::optional_display_name(&request.display_name)?;
         let identity = provider.identify(&request.id_token, &self.context.clock).await?;
         let (store, now, role) = (&self.context.store, self.context.clock.now(), identity.role);
         let account =
             Account { issuer: provider.config().issuer.clone(), subject: identity.subject, role: role.into() };
-        let player = store.players.sign_in(&account, &newcomer("Player", wished.or(identity.name)), now).await?;
+        let player = store.players.sign_in(&account, &new_player("Player", requested.or(identity.name)), now).await?;
         self.revoke_above(player.id, role).await?;
         if let Some(ban) = store.bans.of(player.id, now).await? {
             return Err(banned(ban.ends, Some(&ban.reason)));
@@ -89,15 +93,15 @@ impl Players {
     }
 }
 
-fn newcomer(word: &str, name: Option<String>) -> Player {
+fn new_player(prefix: &str, name: Option<String>) -> Player {
     let id = PlayerId(Uuid::new_v4());
-    name.map_or_else(|| unnamed_player(word, id), |display_name| Player { id, display_name })
+    name.map_or_else(|| unnamed_player(prefix, id), |display_name| Player { id, display_name })
 }
 
 fn renewed(caller: Caller, now: Timestamp) -> Caller {
     let expires = match caller.credential {
-        Credential::Guest => now + GUEST_TOKEN_LIFE,
-        Credential::Account { ends } => ends.min(now + ACCOUNT_TOKEN_LIFE),
+        Credential::Guest => now + GUEST_TOKEN_TTL,
+        Credential::Account { ends } => ends.min(now + ACCOUNT_TOKEN_TTL),
         Credential::Console | Credential::Named { .. } | Credential::Api(_) => caller.expires,
     };
     Caller { expires: whole_seconds(expires), ..caller }

@@ -4,14 +4,14 @@ use std::fmt;
 
 use prost::Message;
 use qipan_export::Pseudonyms;
-use qipan_interfaces::FeedMark;
+use qipan_interfaces::FeedPosition;
 use qipan_table::Timestamp;
 use qipan_wire::{ApiError, pb};
 use sha2::{Digest, Sha256};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cursor {
-    pub sent: FeedMark,
+    pub sent: FeedPosition,
     /// The last result when the series began. A later correction may be of a game that has been sent.
     pub began: i64,
     /// From [`digest`].
@@ -35,14 +35,14 @@ impl Cursor {
         let (number, at, began, database) = match parts.unwrap_or_default()[..] {
             [number, at, began] => (number, at, began, 0),
             [number, at, began, made_for, database] if made_for == request => (number, at, began, database),
-            [_, _, _, _, _] => return Err(misplaced("was made with another filter or pseudonym key")),
+            [_, _, _, _, _] => return Err(mismatch("was made with another filter or pseudonym key")),
             _ => return Err(ApiError::field("cursor", "must come from an earlier response")),
         };
-        Ok(Self { sent: FeedMark { number, at: Timestamp(at) }, began, request, database })
+        Ok(Self { sent: FeedPosition { number, at: Timestamp(at) }, began, request, database })
     }
 }
 
-pub(crate) fn misplaced(cause: &str) -> ApiError {
+pub(crate) fn mismatch(cause: &str) -> ApiError {
     ApiError::field("cursor", format_args!("{cause}, and would skip games: give each export a cursor of its own"))
 }
 

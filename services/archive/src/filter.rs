@@ -4,7 +4,7 @@ use qipan_table::Timestamp;
 use qipan_wire::pb::ResultFilter;
 use qipan_wire::{ApiError, field, pb};
 
-use crate::store::{GameFilter, Won};
+use crate::store::{GameFilter, OutcomeFilter};
 
 const MAX_PLAYERS: usize = qipan_games::Seat::LIMIT;
 const MAX_REASONS: usize = 20;
@@ -22,15 +22,15 @@ pub(crate) fn parse(filter: Option<pb::GameFilter>) -> Result<GameFilter, ApiErr
     for (name, rating) in [("min_rating", filter.min_rating), ("max_rating", filter.max_rating)] {
         require(rating.is_none_or(f64::is_finite), name, "must be a number")?;
     }
-    let won = match ResultFilter::try_from(filter.result).map_err(|_| ApiError::field("result", "is not known"))? {
+    let outcome = match ResultFilter::try_from(filter.result).map_err(|_| ApiError::field("result", "is not known"))? {
         ResultFilter::Unspecified => None,
-        ResultFilter::Decisive => Some(Won::BySomebody),
-        ResultFilter::Draw => Some(Won::Drawn),
-        ResultFilter::None => Some(Won::NoResult),
-        ResultFilter::Won => Some(Won::ByFirstPlayer),
-        ResultFilter::Lost => Some(Won::AgainstFirstPlayer),
+        ResultFilter::Decisive => Some(OutcomeFilter::BySomebody),
+        ResultFilter::Draw => Some(OutcomeFilter::Drawn),
+        ResultFilter::None => Some(OutcomeFilter::NoResult),
+        ResultFilter::Won => Some(OutcomeFilter::ByFirstPlayer),
+        ResultFilter::Lost => Some(OutcomeFilter::AgainstFirstPlayer),
     };
-    let needs_player = matches!(won, Some(Won::ByFirstPlayer | Won::AgainstFirstPlayer));
+    let needs_player = matches!(outcome, Some(OutcomeFilter::ByFirstPlayer | OutcomeFilter::AgainstFirstPlayer));
     require(!needs_player || !filter.player_ids.is_empty(), "result", "needs a player to have won or lost")?;
 
     let options = game.map(|game| game.options(&filter.options)).transpose()?;
@@ -47,7 +47,7 @@ pub(crate) fn parse(filter: Option<pb::GameFilter>) -> Result<GameFilter, ApiErr
         bots: filter.bots,
         min_rating: filter.min_rating,
         max_rating: filter.max_rating,
-        won,
+        outcome,
         winning_seat: filter.winning_seat.map(field::seat).transpose()?,
         reasons: filter.reasons.iter().map(|reason| reason.trim().to_lowercase()).collect(),
         from: filter.from_time_ms.map(Timestamp),

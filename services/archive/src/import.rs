@@ -6,13 +6,13 @@ use std::ops::ControlFlow;
 use qipan_auth::{Caller, Role};
 use qipan_export::{Admitted, FileHints, GameFile, ReadGame, admit, weight};
 use qipan_records::{Encoding, Fault, Format, Hints, Refusal};
-use qipan_server::Holder;
+use qipan_server::LimitKey;
 use qipan_table::{Timestamp, Uuid};
 use qipan_wire::pb::ImportStatus;
 use qipan_wire::{ApiError, Reason, field, pb};
 
-use crate::Archive;
-use crate::store::{Import, ImportFate, ImportQuota, Importer, Imports};
+use crate::ArchiveApi;
+use crate::store::{Import, ImportOutcome, ImportQuota, Importer, Imports};
 
 const MAX_FILE_BYTES: usize = 4 << 20;
 /// With room for the fields beside the file.
@@ -29,7 +29,7 @@ const PLAYER_QUOTA: ImportQuota = ImportQuota { games: 1000, bytes: 32 << 20 };
 #[derive(Default)]
 struct Batch {
     /// In the request's order. Those that are not refused get their status when `new` is committed.
-    answers: Vec<(pb::ImportedGame, Option<Place>)>,
+    answers: Vec<(pb::ImportedGame, Option<NewGameRef>)>,
     new: Vec<Import>,
     by_fingerprint: HashMap<Uuid, usize>,
     weight: usize,
@@ -37,7 +37,7 @@ struct Batch {
 
 /// Which of the new games an answer is about.
 #[derive(Clone, Copy)]
-struct Place {
+struct NewGameRef {
     index: usize,
     is_repeat: bool,
 }
@@ -91,7 +91,7 @@ impl Batch {
                 self.new.extend((!is_repeat).then_some(import));
                 (
                     pb::ImportedGame { number: number as u32, remarks, ..Default::default() },
-                    Some(Place { index, is_repeat }),
+                    Some(NewGameRef { index, is_repeat }),
                 )
             }
             Err(refusal) => (refused(refusal), None),
@@ -112,16 +112,17 @@ impl Batch {
         })
     }
 
-    fn answer(self, fates: &[ImportFate]) -> pb::ImportGamesResponse {
-        let answer = |(answer, place): (pb::ImportedGame, Option<Place>)| {
-            let Some((fate, is_repeat)) = place.and_then(|place| Some((*fates.get(place.index)?, place.is_repeat)))
+    fn answer(self, outcomes: &[ImportOutcome]) -> pb::ImportGamesResponse {
+        let answer = |(answer, new_game): (pb::ImportedGame, Option<NewGameRef>)| {
+            let Some((outcome, is_repeat)) =
+                new_game.and_then(|new_game| Some((*outcomes.get(new_game.index)?, new_game.is_repeat)))
             else {
                 return answer;
             };
-            let (status, id) = match fate {
-                ImportFate::Kept(id) if !is_repeat => (ImportStatus::Imported, id),
-                ImportFate::Kept(id) | ImportFate::Duplicate(id) => (ImportStatus::Duplicate, id),
-                ImportFate::OverQuota => {
+            let (status, id) = match outcome {
+                ImportOutcome::Imported(id) if !is_repeat => (ImportStatus::Imported, id),
+                ImportOutcome::Imported(id) | ImportOutcome::Duplicate(id) => (ImportStatus::Duplicate, id),
+                ImportOutcome::OverQuota => {
                     let ImportQuota { games, bytes } = PLAYER_QUOTA;
                     let cause = format!("a player may import {games} games and {} MiB in 24 hours", bytes >> 20);
                     return refused(Refusal { game: answer.number as usize, fault: cause.into() });
@@ -156,23 +157,24 @@ fn check(game: pb::ArchivedGame, now: Timestamp) -> Result<Import, Fault> {
     Ok(import)
 }
 
-impl Archive {
+impl ArchiveApi {
     pub(crate) async fn import(
         &self,
         caller: Caller,
-        holder: Holder,
+        limit_key: LimitKey,
         request: pb::ImportGamesRequest,
     ) -> Result<pb::ImportGamesResponse, ApiError> {
         let quota = (caller.role < Role::Analyst).then_some(PLAYER_QUOTA);
         let importer = Importer { player: caller.player, request: field::request_id(&request.request_id)?, quota };
         let (clock, imports) = (&self.platform.clock, &self.store.imports);
         let now = clock.now();
-        let (batch, _worker) = self.file_workers.hire(holder).await?.run(move || Batch::read(request, now)).await?;
-        let mut fates = Vec::new();
+        let (batch, _worker) =
+            self.file_workers.acquire(limit_key).await?.run(move || Batch::read(request, now)).await?;
+        let mut outcomes = Vec::new();
         for games in batch.commits().collect::<Vec<_>>() {
-            fates.extend(imports.add(&importer, games, clock.now()).await?);
+            outcomes.extend(imports.add(&importer, games, clock.now()).await?);
         }
-        Ok(batch.answer(&fates))
+        Ok(batch.answer(&outcomes))
     }
 
     pub(crate) async fn redact(&self, caller: Caller, request: &pb::RedactImportRequest) -> Result<(), ApiError> {

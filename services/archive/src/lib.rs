@@ -1,10 +1,10 @@
 //! Finished games. Nothing of a live game leaves through this service.
 
+mod backfill;
 mod cursor;
 mod export;
 mod filter;
 mod import;
-mod indexing;
 mod review;
 mod search;
 pub mod store;
@@ -16,7 +16,7 @@ use qipan_db::Db;
 use qipan_interfaces::{PlayerDirectory, ResultFeed};
 use qipan_log::Entries;
 use qipan_platform::Platform;
-use qipan_server::{Holder, Reply, ReplyStream, Workers};
+use qipan_server::{LimitKey, Reply, ReplyStream, Workers};
 use qipan_table::{GameId, Seq};
 use qipan_wire::pb::archive_service_server::{ArchiveService, ArchiveServiceServer};
 use qipan_wire::{ApiError, Reason, field, log, pb};
@@ -28,7 +28,7 @@ use crate::store::ArchiveStore;
 const ENTRIES_PER_MESSAGE: u32 = 100;
 /// Each holds at most one connection, which leaves the others to searches.
 const EXPORT_WORKERS: usize = 2;
-const ASIDE_CONNECTIONS: u32 = 4;
+const READ_CONNECTIONS: u32 = 4;
 const FILE_WORKERS: usize = 2;
 const QUERY_WORKERS: usize = 4;
 
@@ -46,10 +46,10 @@ impl Dependencies {
 }
 
 pub fn start(platform: Platform, db: &Db, dependencies: Dependencies) -> Routes {
-    indexing::start(&platform, dependencies.store(db));
-    let archive = Archive {
+    backfill::start(&platform, dependencies.store(db));
+    let archive = ArchiveApi {
         store: dependencies.store(db),
-        aside: dependencies.store(&db.separate_pool(ASIDE_CONNECTIONS)),
+        read_store: dependencies.store(&db.separate_pool(READ_CONNECTIONS)),
         export_workers: Workers::new(EXPORT_WORKERS),
         file_workers: Workers::new(FILE_WORKERS),
         query_workers: Workers::new(QUERY_WORKERS),
@@ -60,11 +60,11 @@ pub fn start(platform: Platform, db: &Db, dependencies: Dependencies) -> Routes 
 }
 
 #[derive(Clone)]
-struct Archive {
+struct ArchiveApi {
     platform: Platform,
     store: ArchiveStore,
     /// For searches and exports, so that a move never waits for one of their connections.
-    aside: ArchiveStore,
+    read_store: ArchiveStore,
     export_workers: Workers,
     /// For imports and downloads.
     file_workers: Workers,
@@ -72,11 +72,11 @@ struct Archive {
     query_workers: Workers,
 }
 
-fn identify<T>(platform: &Platform, request: &Request<T>) -> Result<(Caller, Holder), ApiError> {
-    platform.caller(request).map(|caller| (caller, Holder::of(caller.player, request)))
+fn authenticate<T>(platform: &Platform, request: &Request<T>) -> Result<(Caller, LimitKey), ApiError> {
+    platform.caller(request).map(|caller| (caller, LimitKey::of(caller.player, request)))
 }
 
-impl Archive {
+impl ArchiveApi {
     async fn require_over(&self, game: GameId) -> Result<(), ApiError> {
         let games = &self.platform.log.games;
         let Some(listing) = games.get(&[game]).await?.pop() else { return Err(self.platform.missing_game(game).await) };
@@ -88,46 +88,46 @@ impl Archive {
 }
 
 #[tonic::async_trait]
-impl ArchiveService for Archive {
+impl ArchiveService for ArchiveApi {
     type StreamLogStream = ReplyStream<pb::StreamLogResponse>;
     type ExportGamesStream = ReplyStream<pb::ExportGamesResponse>;
 
     async fn stream_log(&self, request: Request<pb::StreamLogRequest>) -> Reply<Self::StreamLogStream> {
-        let ((caller, holder), request) = (identify(&self.platform, &request)?, request.into_inner());
+        let ((caller, limit_key), request) = (authenticate(&self.platform, &request)?, request.into_inner());
         let (game, this) = (field::id("game_id", &request.game_id)?, self.clone());
         self.require_over(game).await?;
         let next = move |after| {
-            let (workers, page) = (this.query_workers.clone(), page(this.aside.log.entries.clone(), game, after));
-            async move { Ok(workers.hire(holder).await?.query(page).await?.0) }
+            let (workers, page) = (this.query_workers.clone(), page(this.read_store.log.entries.clone(), game, after));
+            async move { Ok(workers.acquire(limit_key).await?.query(page).await?.0) }
         };
         self.platform.stream(caller, futures::stream::try_unfold(Seq(request.after_seq), next))
     }
 
     async fn search_games(&self, request: Request<pb::SearchGamesRequest>) -> Reply<pb::SearchGamesResponse> {
-        let ((_, holder), this) = (identify(&self.platform, &request)?, self.clone());
+        let ((_, limit_key), this) = (authenticate(&self.platform, &request)?, self.clone());
         let search = async move { this.search(request.into_inner()).await };
-        Ok(Response::new(self.query_workers.hire(holder).await?.query(search).await?.0))
+        Ok(Response::new(self.query_workers.acquire(limit_key).await?.query(search).await?.0))
     }
 
     async fn count_games(&self, request: Request<pb::CountGamesRequest>) -> Reply<pb::CountGamesResponse> {
-        let ((caller, holder), this) = (identify(&self.platform, &request)?, self.clone());
+        let ((caller, limit_key), this) = (authenticate(&self.platform, &request)?, self.clone());
         let count = async move { this.count(caller, request.into_inner()).await };
-        Ok(Response::new(self.query_workers.hire(holder).await?.query(count).await?.0))
+        Ok(Response::new(self.query_workers.acquire(limit_key).await?.query(count).await?.0))
     }
 
     async fn download_game(&self, request: Request<pb::DownloadGameRequest>) -> Reply<pb::DownloadGameResponse> {
-        let (_, holder) = identify(&self.platform, &request)?;
-        Ok(Response::new(self.download(holder, request.into_inner()).await?))
+        let (_, limit_key) = authenticate(&self.platform, &request)?;
+        Ok(Response::new(self.download(limit_key, request.into_inner()).await?))
     }
 
     async fn export_games(&self, request: Request<pb::ExportGamesRequest>) -> Reply<Self::ExportGamesStream> {
-        let (caller, holder) = identify(&self.platform, &request)?;
-        self.platform.stream(caller.require(Role::Analyst)?, self.export(holder, request.into_inner()).await?)
+        let (caller, limit_key) = authenticate(&self.platform, &request)?;
+        self.platform.stream(caller.require(Role::Analyst)?, self.export(limit_key, request.into_inner()).await?)
     }
 
     async fn import_games(&self, request: Request<pb::ImportGamesRequest>) -> Reply<pb::ImportGamesResponse> {
-        let (caller, holder) = identify(&self.platform, &request)?;
-        Ok(Response::new(self.import(caller, holder, request.into_inner()).await?))
+        let (caller, limit_key) = authenticate(&self.platform, &request)?;
+        Ok(Response::new(self.import(caller, limit_key, request.into_inner()).await?))
     }
 
     async fn redact_import(&self, request: Request<pb::RedactImportRequest>) -> Reply<pb::RedactImportResponse> {

@@ -3,7 +3,7 @@
 use qipan_db::Db;
 use qipan_platform::Platform;
 use qipan_review::{Review, ReviewError};
-use qipan_server::{Holder, Reply, ReplyStream, Shares, Workers};
+use qipan_server::{LimitKey, Reply, ReplyStream, Shares, Workers};
 use qipan_table::Event;
 use qipan_wire::pb::review_service_server::{ReviewService, ReviewServiceServer};
 use qipan_wire::view::decode_viewpoint;
@@ -11,70 +11,70 @@ use qipan_wire::{ApiError, field, pb};
 use tonic::{Request, Response};
 
 use crate::store::ArchiveStore;
-use crate::{Dependencies, identify};
+use crate::{Dependencies, authenticate};
 
 const WORKERS: u32 = 2;
 /// A stream holds its whole game in memory until it has been read.
 const MAX_HELD_POSITIONS: usize = 200_000;
 
-pub(crate) fn service(platform: Platform, db: &Db, dependencies: Dependencies) -> ReviewServiceServer<Reviews> {
-    ReviewServiceServer::new(Reviews {
-        aside: dependencies.store(&db.separate_pool(WORKERS)),
+pub(crate) fn service(platform: Platform, db: &Db, dependencies: Dependencies) -> ReviewServiceServer<ReviewApi> {
+    ReviewServiceServer::new(ReviewApi {
+        read_store: dependencies.store(&db.separate_pool(WORKERS)),
         workers: Workers::new(WORKERS as usize),
         held_positions: Shares::default(),
         platform,
     })
 }
 
-pub(crate) struct Reviews {
+pub(crate) struct ReviewApi {
     platform: Platform,
-    aside: ArchiveStore,
+    read_store: ArchiveStore,
     workers: Workers,
     held_positions: Shares,
 }
 
-impl Reviews {
+impl ReviewApi {
     /// Folds a finished game and asks it one thing, off the async threads.
-    async fn ask<T: Send + 'static>(
+    async fn with_review<T: Send + 'static>(
         &self,
-        holder: Holder,
+        limit_key: LimitKey,
         game_id: &str,
-        question: impl FnOnce(Review) -> Result<T, ApiError> + Send + 'static,
+        work: impl FnOnce(Review) -> Result<T, ApiError> + Send + 'static,
     ) -> Result<T, ApiError> {
         let (game, games) = (field::id("game_id", game_id)?, &self.platform.log.games);
         let Some(listing) = games.get(&[game]).await?.pop() else { return Err(self.platform.missing_game(game).await) };
         if !listing.summary.is_over() {
             return Err(ReviewError::Live.into());
         }
-        let (worker, logs) = (self.workers.hire(holder).await?, self.aside.log.entries.clone());
+        let (worker, logs) = (self.workers.acquire(limit_key).await?, self.read_store.log.entries.clone());
         let (entries, worker) = worker.query(async move { Ok(logs.all(game).await?) }).await?;
         let created = entries.first().and_then(|first| first.events.first());
         let is_imported = matches!(created, Some(Event::Created { charter, .. }) if charter.imported.is_some());
-        let imported = if is_imported { self.aside.archive.game(game).await? } else { None };
+        let imported = if is_imported { self.read_store.games.game(game).await? } else { None };
         let pb::ArchivedGame { summary, notes, .. } = imported.unwrap_or_default();
         let names = summary.into_iter().flat_map(|summary| summary.seats).map(|seat| seat.name).collect();
-        let answer =
-            worker.run(move || question(Review::new(game, &entries)?.annotated(names, notes.unwrap_or_default())));
+        let answer = worker.run(move || work(Review::new(game, &entries)?.annotated(names, notes.unwrap_or_default())));
         Ok(answer.await?.0)
     }
 }
 
 #[tonic::async_trait]
-impl ReviewService for Reviews {
+impl ReviewService for ReviewApi {
     type StreamPositionsStream = ReplyStream<pb::StreamPositionsResponse>;
 
     async fn get_review(&self, request: Request<pb::GetReviewRequest>) -> Reply<pb::GetReviewResponse> {
-        let (_, holder) = identify(&self.platform, &request)?;
+        let (_, limit_key) = authenticate(&self.platform, &request)?;
         let pb::GetReviewRequest { game_id, viewpoint } = request.into_inner();
         let viewpoint = decode_viewpoint(viewpoint)?;
-        Ok(Response::new(self.ask(holder, &game_id, move |review| review.summary(viewpoint)).await?))
+        Ok(Response::new(self.with_review(limit_key, &game_id, move |review| review.summary(viewpoint)).await?))
     }
 
     async fn get_position(&self, request: Request<pb::GetPositionRequest>) -> Reply<pb::GetPositionResponse> {
-        let (_, holder) = identify(&self.platform, &request)?;
+        let (_, limit_key) = authenticate(&self.platform, &request)?;
         let pb::GetPositionRequest { game_id, viewpoint, ply, side_line } = request.into_inner();
         let (viewpoint, ply) = (decode_viewpoint(viewpoint)?, ply.map(|ply| ply as usize));
-        let position = self.ask(holder, &game_id, move |review| review.position(viewpoint, ply, &side_line)).await?;
+        let position =
+            self.with_review(limit_key, &game_id, move |review| review.position(viewpoint, ply, &side_line)).await?;
         Ok(Response::new(pb::GetPositionResponse { view: Some(position.view) }))
     }
 
@@ -82,14 +82,14 @@ impl ReviewService for Reviews {
         &self,
         request: Request<pb::StreamPositionsRequest>,
     ) -> Reply<Self::StreamPositionsStream> {
-        let (caller, holder) = identify(&self.platform, &request)?;
+        let (caller, limit_key) = authenticate(&self.platform, &request)?;
         let pb::StreamPositionsRequest { game_id, viewpoint, first_ply } = request.into_inner();
         let viewpoint = decode_viewpoint(viewpoint)?;
         // A bad seat or ply is refused before the stream begins.
         let review = self
-            .ask(holder, &game_id, move |review| review.frame(viewpoint, first_ply as usize).map(|_| review))
+            .with_review(limit_key, &game_id, move |review| review.frame(viewpoint, first_ply as usize).map(|_| review))
             .await?;
-        let held = self.held_positions.take(holder, review.plies() + 1, MAX_HELD_POSITIONS);
+        let held = self.held_positions.take(limit_key, review.plies() + 1, MAX_HELD_POSITIONS);
         let held = held.map_err(|bound| bound.refusal("streams of positions"))?;
         let plies = first_ply..=review.plies() as u32;
         let frame =

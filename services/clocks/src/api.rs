@@ -29,10 +29,10 @@ impl ClockService for Clocks {
     async fn sync_time(&self, request: Request<pb::SyncTimeRequest>) -> Reply<pb::SyncTimeResponse> {
         let player = self.0.caller(&request)?.player;
         let (tokens, now, purpose) = (&self.0.tokens, self.0.clock.now(), format!("probe {player}"));
-        let probe = tokens.seal(&purpose, &now.0.to_string());
+        let probe = tokens.sign_text(&purpose, &now.0.to_string());
         let mut response = pb::SyncTimeResponse { server_time_ms: now.0, probe, ..Default::default() };
         if !request.get_ref().probe.is_empty() {
-            let sent = tokens.unseal(&purpose, &request.get_ref().probe).and_then(|text| text.parse().ok());
+            let sent = tokens.verify_text(&purpose, &request.get_ref().probe).and_then(|text| text.parse().ok());
             let sent = sent.ok_or_else(|| ApiError::field("probe", "must come from your own SyncTime call"))?;
             let round_trip = now.since(Timestamp(sent));
             response.round_trip_ms = field::span(round_trip);

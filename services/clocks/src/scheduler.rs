@@ -11,7 +11,7 @@ use qipan_games::Millis;
 use qipan_interfaces::{LeaseId, PresenceReader};
 use qipan_log::StoreError;
 use qipan_platform::Platform;
-use qipan_server::{QUICK_HEARTBEAT, metrics, trace};
+use qipan_server::{FAST_HEARTBEAT, metrics, trace};
 use qipan_table::{GameId, Uptime};
 use qipan_wire::ApiError;
 use qipan_wire::bus::{commit_summary, decode_ids, encode_ids};
@@ -68,7 +68,7 @@ pub(crate) async fn start(platform: &Platform, presence: Arc<dyn PresenceReader>
     let this = Arc::clone(&scheduler);
     lifecycle.every("announce deadlines", TICK, move || Arc::clone(&this).announce_deadlines());
     let this = Arc::clone(&scheduler);
-    lifecycle.every("deadlines", QUICK_HEARTBEAT, move || Arc::clone(&this).report_deadlines());
+    lifecycle.every("deadlines", FAST_HEARTBEAT, move || Arc::clone(&this).report_deadlines());
     let this = Arc::clone(&scheduler);
     lifecycle.every("credits", TICK, move || Arc::clone(&this).report_credits());
     lifecycle.every("presence", TICK, move || Arc::clone(&scheduler).report_presence());
@@ -124,7 +124,7 @@ impl Scheduler {
     /// `next` holds the time of the next routine sweep, and the triggers as the last sweep found them.
     async fn sweep_if_due(&self, next: &mut Option<(Instant, SweepTriggers)>) -> Result<(), StoreError> {
         let Platform { log, clock, .. } = &self.platform;
-        let outages = log.heartbeats.pulse().await?.outages;
+        let outages = log.heartbeats.summary().await?.outages;
         let found = SweepTriggers { outages, leases: self.presence.leases(clock.now()).await? };
         if next.as_ref().is_none_or(|(until, before)| Instant::now() >= *until || found != *before) {
             let live = self.sweep().await?;
@@ -168,7 +168,7 @@ impl Scheduler {
     async fn report_deadlines(self: Arc<Self>) -> Result<(), StoreError> {
         let now = self.platform.clock.now();
         if self.timers.lock().has_deadline_due(now) {
-            let confirmed = self.platform.log.heartbeats.pulse().await?.confirmed;
+            let confirmed = self.platform.log.heartbeats.summary().await?.confirmed;
             let overdue = self.timers.lock().take_overdue(confirmed, now);
             self.request_enforcement(&overdue).await;
         }

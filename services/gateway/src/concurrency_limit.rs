@@ -3,7 +3,7 @@
 //! tower's `ConcurrencyLimit` has no share for each caller, and cannot grow with the number of replicas.
 
 use parking_lot::Mutex;
-use qipan_server::{Exhausted, HEARTBEAT, Holder, Share, Shares};
+use qipan_server::{Exhausted, HEARTBEAT, LimitKey, Share, Shares};
 use tokio::time::Instant;
 
 use crate::rate_limit::CallClass;
@@ -19,9 +19,9 @@ pub(crate) struct ConcurrencyLimit {
 }
 
 impl ConcurrencyLimit {
-    pub(crate) fn acquire(&self, holder: Holder, class: CallClass, replicas: usize) -> Result<Share, Exhausted> {
+    pub(crate) fn acquire(&self, limit_key: LimitKey, class: CallClass, replicas: usize) -> Result<Share, Exhausted> {
         let is_play = class == CallClass::Play;
-        let permit = if is_play { &self.play } else { &self.other }.take(holder, 1, MAX_CALLS * replicas.max(1));
+        let permit = if is_play { &self.play } else { &self.other }.take(limit_key, 1, MAX_CALLS * replicas.max(1));
         // Refusing play counts as an outage. A caller's own share is left out, or anyone could stop the clocks.
         if is_play && matches!(permit, Err(Exhausted::Pool)) {
             *self.play_refused_at.lock() = Some(Instant::now());
@@ -44,14 +44,16 @@ mod tests {
     use super::*;
 
     fn flood(limit: &ConcurrencyLimit, class: CallClass, replicas: usize) -> Vec<Share> {
-        std::iter::from_fn(|| limit.acquire(Holder::default(), class, replicas).ok()).collect()
+        std::iter::from_fn(|| limit.acquire(LimitKey::default(), class, replicas).ok()).collect()
     }
 
     #[test]
     fn one_address_with_many_guests_neither_starves_others_nor_causes_an_outage() {
         let limit = ConcurrencyLimit::default();
-        let guest =
-            |host| Holder { player: Some(qipan_auth::console::load_player()), address: Some([192, 0, 2, host].into()) };
+        let guest = |host| LimitKey {
+            player: Some(qipan_auth::console::load_player()),
+            address: Some([192, 0, 2, host].into()),
+        };
         for class in [CallClass::Play, CallClass::Other] {
             let held: Vec<_> = (0..2 * MAX_CALLS).filter_map(|_| limit.acquire(guest(1), class, 1).ok()).collect();
             assert_eq!(held.len(), MAX_CALLS / 4);
@@ -65,7 +67,7 @@ mod tests {
         let limit = ConcurrencyLimit::default();
         let others = flood(&limit, CallClass::Other, 1);
         assert_eq!(others.len(), MAX_CALLS);
-        let has_room = |class| limit.acquire(Holder::default(), class, 1).is_ok();
+        let has_room = |class| limit.acquire(LimitKey::default(), class, 1).is_ok();
         assert!(!has_room(CallClass::SignIn) && has_room(CallClass::Play));
         assert!(!limit.is_congested(1) && !limit.is_refusing_play());
         drop(others);

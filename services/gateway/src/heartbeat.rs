@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 use qipan_auth::Tokens;
-use qipan_server::{HEARTBEAT, Health, Lifecycle, Pace, QUICK_HEARTBEAT, TAKES_CALLS};
+use qipan_server::{FAST_HEARTBEAT, HEARTBEAT, Health, HeartbeatRate, Lifecycle, TAKES_CALLS};
 use qipan_wire::internal::RecordGatewayRequest;
 use qipan_wire::internal::heartbeat_service_client::HeartbeatServiceClient;
 use tokio::task::JoinSet;
@@ -20,22 +20,22 @@ const SERVICES: [Pick; 5] =
     [|all| &all.archive, |all| &all.clocks, |all| &all.matchmaking, |all| &all.projection, |all| &all.rules];
 
 pub(crate) fn start(upstreams: &Arc<Upstreams>, tokens: &Tokens, health: &Health, lifecycle: &Lifecycle) {
-    let (proof, pace) = (tokens.gateway_proof(), Pace::default());
-    let heartbeat = Heartbeat { upstreams: Arc::clone(upstreams), proof, pace, lifecycle: lifecycle.clone() };
+    let (proof, heartbeat_rate) = (tokens.gateway_proof(), HeartbeatRate::default());
+    let heartbeat = Heartbeat { upstreams: Arc::clone(upstreams), proof, heartbeat_rate, lifecycle: lifecycle.clone() };
     let probed = Arc::clone(upstreams);
     lifecycle.every("probes", HEARTBEAT, move || {
         SERVICES.iter().for_each(|pick| pick(&probed).probe());
         std::future::ready(Ok::<_, Infallible>(()))
     });
-    health.hold("services", "not checked yet");
+    health.set_unready("services", "not checked yet");
     let health = health.clone();
     lifecycle.spawn("heartbeats", async move {
         while let Err(status) = heartbeat.check_all().await {
-            health.hold("services", status.message());
+            health.set_unready("services", status.message());
             tokio::time::sleep(HEARTBEAT / 4).await;
         }
-        health.release("services");
-        let [mut ticks, mut quick_ticks] = [HEARTBEAT, QUICK_HEARTBEAT].map(|period| {
+        health.set_ready("services");
+        let [mut ticks, mut fast_ticks] = [HEARTBEAT, FAST_HEARTBEAT].map(|period| {
             let mut ticks = tokio::time::interval(period);
             ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
             ticks
@@ -46,7 +46,7 @@ pub(crate) fn start(upstreams: &Arc<Upstreams>, tokens: &Tokens, health: &Health
         while !heartbeat.lifecycle.is_draining() {
             tokio::select! {
                 _ = ticks.tick() => heartbeat.beat(&mut beats),
-                _ = quick_ticks.tick(), if heartbeat.pace.is_quick() && beats.is_empty() => {
+                _ = fast_ticks.tick(), if heartbeat.heartbeat_rate.is_fast() && beats.is_empty() => {
                     heartbeat.beat(&mut beats);
                     heartbeat.play_pools().iter().for_each(|pool| pool.probe_again());
                 }
@@ -65,7 +65,7 @@ pub(crate) fn start(upstreams: &Arc<Upstreams>, tokens: &Tokens, health: &Health
 struct Heartbeat {
     upstreams: Arc<Upstreams>,
     proof: String,
-    pace: Pace,
+    heartbeat_rate: HeartbeatRate,
     lifecycle: Lifecycle,
 }
 
@@ -100,7 +100,7 @@ impl Heartbeat {
         let reply =
             HeartbeatServiceClient::new(self.upstreams.channel(|all| &all.rules)).record_gateway(request).await?;
         if reply.get_ref().deadline_near {
-            self.pace.quicken();
+            self.heartbeat_rate.speed_up();
         }
         Ok(())
     }

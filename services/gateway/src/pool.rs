@@ -12,7 +12,7 @@ use http::request::Parts;
 use http::{HeaderMap, HeaderValue, Request, Response, Uri};
 use parking_lot::RwLock;
 use prost::Message;
-use qipan_server::{CLIENT_ADDRESS, Front, Holder, Lifecycle, NOT_HANDLED, Share, trace};
+use qipan_server::{CLIENT_ADDRESS, HealthGate, Lifecycle, LimitKey, NOT_HANDLED, Share, trace};
 use qipan_wire::{ApiError, Reason, reason_of};
 use tonic::Status;
 use tonic::body::Body;
@@ -53,8 +53,8 @@ struct FirstField {
 
 impl Pool {
     /// A service in this process.
-    pub fn local(name: &'static str, front: Front) -> Self {
-        Self::new(name, vec![Replica::local(front)])
+    pub fn local(name: &'static str, health_gate: HealthGate) -> Self {
+        Self::new(name, vec![Replica::local(health_gate)])
     }
 
     /// A service at every address that `names` resolve to, now or later.
@@ -113,8 +113,8 @@ impl Pool {
         self.replicas.read().iter().for_each(|replica| replica.state.lock().heartbeat_recorded());
     }
 
-    pub(crate) fn acquire_permit(&self, holder: Holder, class: CallClass) -> Result<Share, ApiError> {
-        let permit = self.limit.acquire(holder, class, self.replicas.read().len());
+    pub(crate) fn acquire_permit(&self, limit_key: LimitKey, class: CallClass) -> Result<Share, ApiError> {
+        let permit = self.limit.acquire(limit_key, class, self.replicas.read().len());
         permit.map_err(|bound| bound.refusal(format_args!("calls to the {} service", self.name)))
     }
 
@@ -234,7 +234,7 @@ mod tests {
         let pool = Pool::new("rules", Vec::new());
         owners(&pool, &[1]);
         *pool.replicas.read()[0].state.lock() = ReplicaState::ANSWERED;
-        let take = |class| pool.acquire_permit(Holder::default(), class);
+        let take = |class| pool.acquire_permit(LimitKey::default(), class);
         let flood = |class| std::iter::from_fn(|| take(class).ok()).collect::<Vec<_>>();
         let _others = flood(CallClass::Other);
         assert!(pool.is_healthy());

@@ -12,7 +12,7 @@ use http::HeaderMap;
 use http::request::Parts;
 use ipnet::IpNet;
 use qipan_auth::{Caller, Role, Tokens, console};
-use qipan_server::{Holder, Lifecycle, Peer};
+use qipan_server::{Lifecycle, LimitKey, Peer};
 use qipan_table::{Bot, PlayerId};
 use qipan_wire::{ApiError, Reason};
 
@@ -101,13 +101,13 @@ impl RateLimiter {
     }
 
     /// Counts a call against its rates. Returns the player and address that its other limits are counted by.
-    pub(crate) fn check(&self, head: &Parts, class: CallClass) -> Result<Holder, ApiError> {
+    pub(crate) fn check(&self, head: &Parts, class: CallClass) -> Result<LimitKey, ApiError> {
         let (peer, caller) = (head.extensions.get::<Peer>(), self.tokens.bearer(&head.headers).ok());
         let address = peer.and_then(|peer| self.limits.client_address(peer.0.ip(), &head.headers));
         let address = address.filter(|_| !caller.is_some_and(|caller| self.is_exempt(caller, &head.headers)));
-        let holder = Holder { player: caller.map(|caller| caller.player), address };
-        let Some(address) = address else { return Ok(holder) };
-        match (class, holder.player) {
+        let limit_key = LimitKey { player: caller.map(|caller| caller.player), address };
+        let Some(address) = address else { return Ok(limit_key) };
+        match (class, limit_key.player) {
             (CallClass::SignIn, _) => self.sign_ins.check(&address, "an address", "sign-ins")?,
             (_, None) => self.addresses.check(&address, "an address", "calls")?,
             (CallClass::Play, Some(player)) => self.players.check(&(player, class), "a player", "calls")?,
@@ -117,7 +117,7 @@ impl RateLimiter {
                 self.addresses.check(&address, "an address", "calls")?;
             }
         }
-        Ok(holder)
+        Ok(limit_key)
     }
 
     /// Only a program that holds the secret has a token for a built-in bot or for a player of `qipan load`.

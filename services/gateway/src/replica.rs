@@ -8,7 +8,7 @@ use bytes::Bytes;
 use http::{Request, Response};
 use http_body_util::Full;
 use parking_lot::Mutex;
-use qipan_server::{Front, TAKES_CALLS};
+use qipan_server::{HealthGate, TAKES_CALLS};
 use tokio_util::sync::CancellationToken;
 use tonic::body::Body;
 use tonic::transport::{Channel, Endpoint};
@@ -41,7 +41,7 @@ pub(crate) struct Replica {
 }
 
 enum Connection {
-    Local(Front),
+    Local(HealthGate),
     Remote(Channel, Bundler),
 }
 
@@ -55,8 +55,8 @@ impl Replica {
         Arc::new(Self { address, state, connection, failed_at, is_being_probed, ejection })
     }
 
-    pub(crate) fn local(front: Front) -> Arc<Self> {
-        Self::new(String::new(), Connection::Local(front))
+    pub(crate) fn local(health_gate: HealthGate) -> Arc<Self> {
+        Self::new(String::new(), Connection::Local(health_gate))
     }
 
     /// Connects when it is first needed.
@@ -77,7 +77,7 @@ impl Replica {
     pub(crate) async fn send(&self, request: Request<Bytes>) -> Result<Response<Body>, BoxError> {
         let unbundled = |request: Request<Bytes>| request.map(|message| Body::new(Full::new(message)));
         match &self.connection {
-            Connection::Local(front) => Ok(front.clone().oneshot(unbundled(request)).await?),
+            Connection::Local(health_gate) => Ok(health_gate.clone().oneshot(unbundled(request)).await?),
             Connection::Remote(channel, bundler) => {
                 let ejection = self.ejection.lock().clone();
                 let call = tokio::time::timeout(CALL_TIMEOUT, async {
@@ -117,7 +117,7 @@ impl Replica {
     async fn check_health(&self) -> Result<ServingStatus, BoxError> {
         let request = HealthCheckRequest { service: TAKES_CALLS.to_owned() };
         let reply = match &self.connection {
-            Connection::Local(front) => HealthClient::new(front.clone()).check(request).await?,
+            Connection::Local(health_gate) => HealthClient::new(health_gate.clone()).check(request).await?,
             Connection::Remote(channel, _) => {
                 tokio::time::timeout(CALL_TIMEOUT, HealthClient::new(channel.clone()).check(request)).await??
             }

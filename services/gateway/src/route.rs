@@ -6,7 +6,7 @@ use bytes::Bytes;
 use http::request::Parts;
 use http::{Request, Response};
 use http_body_util::Limited;
-use qipan_server::{Holder, Lifecycle, Method, Share, Shares};
+use qipan_server::{Lifecycle, LimitKey, Method, Share, Shares};
 use qipan_wire::{ApiError, Reason};
 use tonic::Status;
 use tonic::body::Body;
@@ -39,7 +39,7 @@ pub(crate) struct Router {
 pub(crate) struct AdmittedCall<'a> {
     pub(crate) max_bytes: usize,
     pub(crate) upload: Upload<'a>,
-    holder: Holder,
+    limit_key: LimitKey,
     pool: &'a Pool,
     affinity: Affinity,
     class: CallClass,
@@ -97,7 +97,7 @@ impl Router {
             (_, "SignIn" | "SignInGuest") => CallClass::SignIn,
             _ => CallClass::Other,
         };
-        let holder = self.rate_limiter.check(head, class)?;
+        let limit_key = self.rate_limiter.check(head, class)?;
         if NEW_GAME_CALLS.contains(&name.1) && (rules.is_congested() || projection.is_congested()) {
             return Err(ApiError::new(Reason::Overloaded, "the games in progress leave no room for new ones").into());
         }
@@ -109,23 +109,23 @@ impl Router {
             (MAX_REQUEST_BYTES, &self.other_requests)
         };
         let is_stream = Method::at(head.uri.path()).is_some_and(|method| method.descriptor.is_server_streaming());
-        let stream = is_stream.then(|| self.admit_stream(holder)).transpose()?;
-        if let Some(address) = holder.address.filter(|_| std::ptr::eq(pool, archive)) {
+        let stream = is_stream.then(|| self.admit_stream(limit_key)).transpose()?;
+        if let Some(address) = limit_key.address.filter(|_| std::ptr::eq(pool, archive)) {
             head.extensions.insert(ClientAddress(address));
         }
-        let upload = Upload::new(requests, holder);
-        Ok(AdmittedCall { max_bytes, upload, holder, pool, affinity, class, lifecycle: &self.lifecycle, stream })
+        let upload = Upload::new(requests, limit_key);
+        Ok(AdmittedCall { max_bytes, upload, limit_key, pool, affinity, class, lifecycle: &self.lifecycle, stream })
     }
 
-    fn admit_stream(&self, holder: Holder) -> Result<Share, ApiError> {
-        self.streams.take(holder, 1, MAX_STREAMS).map_err(|bound| bound.refusal("streams"))
+    fn admit_stream(&self, limit_key: LimitKey) -> Result<Share, ApiError> {
+        self.streams.take(limit_key, 1, MAX_STREAMS).map_err(|bound| bound.refusal("streams"))
     }
 }
 
 impl AdmittedCall<'_> {
     /// `message` is framed as gRPC frames it, and so is the response.
     pub(crate) async fn send(self, head: &Parts, message: Bytes) -> Response<Body> {
-        let _permit = match self.pool.acquire_permit(self.holder, self.class) {
+        let _permit = match self.pool.acquire_permit(self.limit_key, self.class) {
             Ok(permit) => permit,
             Err(refusal) => return Status::from(refusal).into_http(),
         };

@@ -7,7 +7,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use http_body::Body as _;
 use http_body_util::BodyExt;
-use qipan_server::{Holder, Share, Shares};
+use qipan_server::{LimitKey, Share, Shares};
 use qipan_wire::{ApiError, Reason};
 use tokio::time::{Instant, timeout_at};
 use tonic::body::Body;
@@ -29,13 +29,13 @@ const OVERALL_BYTES_PER_SECOND: usize = 64 << 10;
 /// Reserves memory for one request as its bytes arrive, so an upload that sends nothing reserves nothing.
 pub(crate) struct Upload<'a> {
     pool: &'a Shares,
-    holder: Holder,
+    limit_key: LimitKey,
     share: Option<Share>,
 }
 
 impl<'a> Upload<'a> {
-    pub(crate) fn new(pool: &'a Shares, holder: Holder) -> Self {
-        Self { pool, holder, share: None }
+    pub(crate) fn new(pool: &'a Shares, limit_key: LimitKey) -> Self {
+        Self { pool, limit_key, share: None }
     }
 
     /// The bytes stay reserved until this is dropped.
@@ -66,9 +66,10 @@ impl<'a> Upload<'a> {
         let reserved = match &mut self.share {
             Some(share) => share.grow(more),
             None if buffered + more <= UNCOUNTED_BYTES => Ok(()),
-            None => {
-                self.pool.take(self.holder, buffered + more, MAX_BUFFERED_BYTES).map(|share| self.share = Some(share))
-            }
+            None => self
+                .pool
+                .take(self.limit_key, buffered + more, MAX_BUFFERED_BYTES)
+                .map(|share| self.share = Some(share)),
         };
         reserved.map_err(|bound| bound.refusal("uploads"))
     }
@@ -97,7 +98,7 @@ mod tests {
             Ok::<_, Infallible>(Frame::data(Bytes::from(vec![0; length])))
         });
         let (pool, began) = (Shares::default(), Instant::now());
-        let read = Upload::new(&pool, Holder::default()).read(Body::new(StreamBody::new(frames)), 4 * MIB).await;
+        let read = Upload::new(&pool, LimitKey::default()).read(Body::new(StreamBody::new(frames)), 4 * MIB).await;
         assert_eq!(pool.taken(), 0);
         (read.map(|bytes| bytes.len()).map_err(|error| error.reason), began.elapsed().as_secs())
     }
@@ -119,8 +120,9 @@ mod tests {
     #[tokio::test]
     async fn a_move_is_read_while_the_pool_is_full() {
         let pool = Shares::default();
-        let _all = pool.take(Holder::default(), MAX_BUFFERED_BYTES, MAX_BUFFERED_BYTES).unwrap();
-        let read = async |length| Upload::new(&pool, Holder::default()).read(Body::new("x".repeat(length)), MIB).await;
+        let _all = pool.take(LimitKey::default(), MAX_BUFFERED_BYTES, MAX_BUFFERED_BYTES).unwrap();
+        let read =
+            async |length| Upload::new(&pool, LimitKey::default()).read(Body::new("x".repeat(length)), MIB).await;
         assert_eq!(read(UNCOUNTED_BYTES).await.unwrap().len(), UNCOUNTED_BYTES);
         assert_eq!(read(UNCOUNTED_BYTES + 1).await.unwrap_err().reason, Reason::Overloaded);
     }

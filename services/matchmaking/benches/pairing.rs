@@ -3,7 +3,7 @@
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use qipan_games::{Millis, Seat};
 use qipan_matchmaking::pairing::pair;
-use qipan_matchmaking::store::{Seeker, TicketId};
+use qipan_matchmaking::store::{Candidate, TicketId};
 use qipan_table::{PlayerId, Timestamp};
 use uuid::Uuid;
 
@@ -12,16 +12,16 @@ const TABLES: [(&str, &[u8]); 3] =
     [("two seats", &[0, 1]), ("two teams", &[0, 1, 0, 1]), ("six seats", &[0, 1, 2, 3, 4, 5])];
 
 /// Ratings in a bell around 1500, waits of up to a minute, full seat histories, and some players with several tickets.
-fn crowd(size: u64, seats: usize) -> Vec<Seeker> {
+fn crowd(size: u64, seats: usize) -> Vec<Candidate> {
     let mut rng = fastrand::Rng::with_seed(size);
-    let seeker = |number: u64| Seeker {
+    let candidate = |number: u64| Candidate {
         ticket: TicketId(Uuid::from_u128(number.into())),
         player: PlayerId(Uuid::from_u128(rng.u64(..size).into())),
         rating: 500.0 + (0..4).map(|_| rng.f64() * 500.0).sum::<f64>(),
         since: NOW - Millis(rng.u64(..60_000)),
         recent_seats: (0..8).filter_map(|_| Seat::new(rng.usize(..seats))).collect(),
     };
-    (0..size).map(seeker).collect()
+    (0..size).map(candidate).collect()
 }
 
 fn pairing(criterion: &mut Criterion) {
@@ -29,9 +29,10 @@ fn pairing(criterion: &mut Criterion) {
     group.sample_size(10);
     for (name, teams) in TABLES {
         for size in [10_000, 100_000] {
-            let seekers = crowd(size, teams.len());
+            let candidates = crowd(size, teams.len());
             group.throughput(Throughput::Elements(size));
-            group.bench_function(BenchmarkId::new(name, size), |bencher| bencher.iter(|| pair(&seekers, teams, NOW)));
+            group
+                .bench_function(BenchmarkId::new(name, size), |bencher| bencher.iter(|| pair(&candidates, teams, NOW)));
         }
     }
     group.finish();

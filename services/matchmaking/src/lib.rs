@@ -7,7 +7,7 @@ pub mod pairing;
 mod queues;
 mod rooms;
 pub mod store;
-mod waiting;
+mod watchlist;
 mod withdrawal;
 
 pub use context::{Context, Dependencies};
@@ -22,5 +22,5 @@ pub async fn start(context: &Context, routes: Routes) -> Routes {
     routes
         .add_service(RoomServiceServer::new(rooms::RoomApi::start(context).await))
         .add_service(QueueServiceServer::new(queues::QueueApi::start(context).await))
-        .add_service(PairingServiceServer::new(organising::Organising::start(context)))
+        .add_service(PairingServiceServer::new(organising::PairingApi::start(context)))
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use qipan_bus::topics;
 use qipan_games::Millis;
 use qipan_log::StoreError;
-use qipan_platform::contain;
+use qipan_platform::isolate_faults;
 use qipan_server::trace;
 use qipan_table::PlayerId;
 use qipan_wire::{ApiError, Reason, field, internal};
@@ -57,16 +57,16 @@ pub(crate) fn require_players(name: &str, ids: &[PlayerId], available: &HashSet<
 }
 
 /// Call once the match is in the outbox.
-pub(crate) async fn send(context: &Context, made: Match) {
+pub(crate) async fn send(context: &Context, new_match: Match) {
     let traceparent = trace::traceparent(&tracing::Span::current());
-    let message = internal::Match { game_id: made.game.0.into(), charter: Some(made.charter), traceparent };
+    let message = internal::Match { game_id: new_match.game.0.into(), charter: Some(new_match.charter), traceparent };
     context.bus.notify(topics::MATCHES, &message).await;
 }
 
 async fn sweep(context: Context) -> Result<(), ApiError> {
     let now = context.clock.now();
-    for made in context.store.matches.claim(now - STALE, now, AT_ONCE).await? {
-        send(&context, made).await;
+    for new_match in context.store.matches.claim(now - STALE, now, AT_ONCE).await? {
+        send(&context, new_match).await;
     }
     arrange_restarts(&context).await
 }
@@ -75,16 +75,16 @@ async fn sweep(context: Context) -> Result<(), ApiError> {
 async fn arrange_restarts(context: &Context) -> Result<(), ApiError> {
     let mut result = Ok(());
     for restart in context.store.matches.restarts(AT_ONCE).await? {
-        result = contain(restart.game, arrange(context, restart)).await.and(result);
+        result = isolate_faults(restart.game, arrange(context, restart)).await.and(result);
     }
     result
 }
 
 async fn arrange(context: &Context, Restart { game, next }: Restart) -> Result<(), StoreError> {
     let charter = context.log.entries.charter(game).await?.ok_or(qipan_table::CorruptLog("it is empty"))?;
-    let made = Match::new(next, &charter.rematch(game));
-    if context.store.matches.arrange_restart(&made, context.clock.now()).await? {
-        send(context, made).await;
+    let new_match = Match::new(next, &charter.rematch(game));
+    if context.store.matches.arrange_restart(&new_match, context.clock.now()).await? {
+        send(context, new_match).await;
     }
     Ok(())
 }

@@ -17,17 +17,17 @@ use crate::matches;
 use crate::store::{MAX_LIVE_GAMES_PAIRED, Match, Round, Suspension};
 
 const MAX_PAIRINGS: usize = 500;
-const ROUND_MEMORY: Millis = Millis::days(30);
-const FORGET_CHECK: Duration = Duration::from_secs(3600);
+const ROUND_RETENTION: Millis = Millis::days(30);
+const PURGE_INTERVAL: Duration = Duration::from_secs(3600);
 
-pub(crate) struct Organising(Context);
+pub(crate) struct PairingApi(Context);
 
-impl Organising {
+impl PairingApi {
     pub(crate) fn start(context: &Context) -> Self {
         let this = context.clone();
-        context.lifecycle.every("old rounds", FORGET_CHECK, move || {
-            let (rounds, cutoff) = (this.store.rounds.clone(), this.clock.now() - ROUND_MEMORY);
-            async move { rounds.forget(cutoff).await }
+        context.lifecycle.every("old rounds", PURGE_INTERVAL, move || {
+            let (rounds, cutoff) = (this.store.rounds.clone(), this.clock.now() - ROUND_RETENTION);
+            async move { rounds.purge(cutoff).await }
         });
         Self(context.clone())
     }
@@ -40,26 +40,26 @@ impl Organising {
         if !(1..=MAX_PAIRINGS).contains(&request.pairings.len()) {
             return Err(ApiError::field("pairings", format_args!("must hold from 1 to {MAX_PAIRINGS}")));
         }
-        let (mut made, mut digest) = (Vec::new(), Sha256::new());
+        let (mut new_matches, mut digest) = (Vec::new(), Sha256::new());
         for (index, pairing) in request.pairings.iter().enumerate() {
             let players =
                 matches::distinct_players(&format!("pairings[{index}].player_ids"), &pairing.player_ids, seats)?;
             let charter = Charter { organiser: Some(organiser), ..Charter::new(terms.clone(), players) };
             charter.check().map_err(|error| in_pairing(index, error))?;
-            let one = Match::new(GameId(clock.new_id()), &charter);
-            digest.update(one.charter.encode_length_delimited_to_vec());
-            made.push(one);
+            let new_match = Match::new(GameId(clock.new_id()), &charter);
+            digest.update(new_match.charter.encode_length_delimited_to_vec());
+            new_matches.push(new_match);
         }
         let round = Round { organiser, request: id, digest: digest.finalize().to_vec() };
         // A retry gets its first answer, whatever has become of the players or the game since.
         if let Some(games) = self.first_attempt(&round).await? {
             return Ok(games);
         }
-        self.check_players(&made).await?;
-        if store.rounds.add(&round, game, &made, clock.now()).await? {
-            let games = made.iter().map(|one| one.game).collect();
-            for one in made {
-                matches::send(&self.0, one).await;
+        self.check_players(&new_matches).await?;
+        if store.rounds.add(&round, game, &new_matches, clock.now()).await? {
+            let games = new_matches.iter().map(|new_match| new_match.game).collect();
+            for new_match in new_matches {
+                matches::send(&self.0, new_match).await;
             }
             return Ok(games);
         }
@@ -70,11 +70,11 @@ impl Organising {
         Err(ApiError::try_again("a game was resumed while a round was made"))
     }
 
-    async fn check_players(&self, made: &[Match]) -> Result<(), ApiError> {
-        let everyone: Vec<_> = made.iter().flat_map(|one| one.players.iter().copied()).collect();
+    async fn check_players(&self, new_matches: &[Match]) -> Result<(), ApiError> {
+        let everyone: Vec<_> = new_matches.iter().flat_map(|new_match| new_match.players.iter().copied()).collect();
         let available = self.0.players.available(&everyone, self.0.clock.now()).await?;
         let mut live = self.0.store.admission.live_games(&everyone).await?;
-        for (index, Match { game, players, .. }) in made.iter().enumerate() {
+        for (index, Match { game, players, .. }) in new_matches.iter().enumerate() {
             matches::require_players(&format!("pairings[{index}]"), players, &available)?;
             live.add(game.0, players, MAX_LIVE_GAMES_PAIRED).map_err(|limit| in_pairing(index, limit))?;
         }
@@ -90,7 +90,7 @@ impl Organising {
 }
 
 #[tonic::async_trait]
-impl PairingService for Organising {
+impl PairingService for PairingApi {
     async fn pair_players(&self, request: Request<pb::PairPlayersRequest>) -> Reply<pb::PairPlayersResponse> {
         let games = self.pair(self.0.caller(&request)?.require(Role::Operator)?.player, request.get_ref()).await?;
         Ok(Response::new(pb::PairPlayersResponse { game_ids: games.iter().map(ToString::to_string).collect() }))

@@ -3,7 +3,7 @@
 use qipan_games::{Millis, Seat};
 use qipan_table::Timestamp;
 
-use crate::store::Seeker;
+use crate::store::Candidate;
 
 const FIRST_WINDOW: f64 = 100.0;
 const WIDENING_PER_SECOND: f64 = 20.0;
@@ -19,77 +19,78 @@ pub fn window(waited: Millis) -> f64 {
 /// takes the nearest ratings within their own window, so that nobody is passed over for ever.
 ///
 /// It takes O(n log n), as long as one player's tickets are few.
-pub fn pair<'a>(seekers: &'a [Seeker], teams: &[u8], now: Timestamp) -> Vec<Vec<&'a Seeker>> {
-    let mut ladder = Ladder::new(seekers);
-    let mut by_wait: Vec<_> = ladder.rungs.iter().map(|rung| rung.seeker.since).zip(0..).collect();
+pub fn pair<'a>(candidates: &'a [Candidate], teams: &[u8], now: Timestamp) -> Vec<Vec<&'a Candidate>> {
+    let mut unpaired = RatingList::new(candidates);
+    let mut by_wait: Vec<_> = unpaired.nodes.iter().map(|node| node.candidate.since).zip(0..).collect();
     by_wait.sort_unstable();
     let seating = Seating::new(teams);
     let mut games = Vec::new();
     for (since, anchor) in by_wait {
-        if let Some(group) = ladder.gather(anchor, teams.len(), window(now.since(since))) {
-            games.push(seating.arrange(&group.into_iter().map(|rung| ladder.take(rung)).collect::<Vec<_>>()));
+        if let Some(group) = unpaired.gather(anchor, teams.len(), window(now.since(since))) {
+            games.push(seating.arrange(&group.into_iter().map(|node| unpaired.take(node)).collect::<Vec<_>>()));
         }
     }
     games
 }
 
 /// Those still unpaired, as a linked list in order of rating.
-struct Ladder<'a> {
-    rungs: Vec<Rung<'a>>,
+struct RatingList<'a> {
+    nodes: Vec<Node<'a>>,
 }
 
-struct Rung<'a> {
-    seeker: &'a Seeker,
+struct Node<'a> {
+    candidate: &'a Candidate,
     below: Option<usize>,
     above: Option<usize>,
     is_taken: bool,
 }
 
-impl<'a> Ladder<'a> {
-    fn new(seekers: &'a [Seeker]) -> Self {
-        let mut sorted: Vec<_> = seekers.iter().map(|seeker| (seeker.rating, seeker.since, seeker)).collect();
+impl<'a> RatingList<'a> {
+    fn new(candidates: &'a [Candidate]) -> Self {
+        let mut sorted: Vec<_> =
+            candidates.iter().map(|candidate| (candidate.rating, candidate.since, candidate)).collect();
         sorted.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        let rungs = sorted.into_iter().enumerate().map(|(index, (.., seeker))| Rung {
-            seeker,
+        let nodes = sorted.into_iter().enumerate().map(|(index, (.., candidate))| Node {
+            candidate,
             below: index.checked_sub(1),
-            above: Some(index + 1).filter(|above| *above < seekers.len()),
+            above: Some(index + 1).filter(|above| *above < candidates.len()),
             is_taken: false,
         });
-        Self { rungs: rungs.collect() }
+        Self { nodes: nodes.collect() }
     }
 
     /// `anchor` and the other players nearest to it, if enough are within `window`.
     fn gather(&self, anchor: usize, size: usize, window: f64) -> Option<Vec<usize>> {
-        let Rung { seeker, mut below, mut above, is_taken: false } = self.rungs[anchor] else { return None };
-        let distance = |rung: Option<usize>| {
-            rung.map(|rung| (self.rungs[rung].seeker.rating - seeker.rating).abs()).filter(|gap| *gap <= window)
+        let Node { candidate, mut below, mut above, is_taken: false } = self.nodes[anchor] else { return None };
+        let distance = |node: Option<usize>| {
+            node.map(|node| (self.nodes[node].candidate.rating - candidate.rating).abs()).filter(|gap| *gap <= window)
         };
         let mut group = vec![anchor];
         while group.len() < size {
             let next = match (distance(below), distance(above)) {
                 (None, None) => return None,
                 (Some(down), up) if up.is_none_or(|up| down < up) => {
-                    below.inspect(|&rung| below = self.rungs[rung].below)
+                    below.inspect(|&node| below = self.nodes[node].below)
                 }
-                _ => above.inspect(|&rung| above = self.rungs[rung].above),
+                _ => above.inspect(|&node| above = self.nodes[node].above),
             }?;
-            if group.iter().all(|&member| self.rungs[member].seeker.player != self.rungs[next].seeker.player) {
+            if group.iter().all(|&member| self.nodes[member].candidate.player != self.nodes[next].candidate.player) {
                 group.push(next);
             }
         }
         Some(group)
     }
 
-    fn take(&mut self, rung: usize) -> &'a Seeker {
-        let Rung { seeker, below, above, .. } = self.rungs[rung];
-        self.rungs[rung].is_taken = true;
+    fn take(&mut self, node: usize) -> &'a Candidate {
+        let Node { candidate, below, above, .. } = self.nodes[node];
+        self.nodes[node].is_taken = true;
         if let Some(below) = below {
-            self.rungs[below].above = above;
+            self.nodes[below].above = above;
         }
         if let Some(above) = above {
-            self.rungs[above].below = below;
+            self.nodes[above].below = below;
         }
-        seeker
+        candidate
     }
 }
 
@@ -119,8 +120,8 @@ impl Seating {
     }
 
     /// The most even teams and, of those, the seats that the players have had least.
-    fn arrange<'a>(&self, group: &[&'a Seeker]) -> Vec<&'a Seeker> {
-        let costs: Vec<_> = group.iter().map(|seeker| repeat_costs(&seeker.recent_seats)).collect();
+    fn arrange<'a>(&self, group: &[&'a Candidate]) -> Vec<&'a Candidate> {
+        let costs: Vec<_> = group.iter().map(|candidate| repeat_costs(&candidate.recent_seats)).collect();
         let repeats =
             |order: &[usize]| order.iter().enumerate().map(|(seat, &player)| costs[player][seat]).sum::<u32>();
         let best = self.orders.iter().min_by_key(|order| (self.imbalance(group, order), repeats(order)));
@@ -128,7 +129,7 @@ impl Seating {
     }
 
     /// Whole points between the strongest team's mean rating and the weakest's.
-    fn imbalance(&self, group: &[&Seeker], order: &[usize]) -> u64 {
+    fn imbalance(&self, group: &[&Candidate], order: &[usize]) -> u64 {
         let mean =
             |seats: &Vec<usize>| seats.iter().map(|&seat| group[order[seat]].rating).sum::<f64>() / seats.len() as f64;
         let range =
@@ -156,56 +157,58 @@ mod tests {
     const NOW: Timestamp = Timestamp(1_000_000);
     const TWO: &[u8] = &[0, 1];
 
-    fn seeker(player: u128, rating: f64, waited_s: u64) -> Seeker {
+    fn candidate(player: u128, rating: f64, waited_s: u64) -> Candidate {
         let (ticket, player) = (TicketId(Uuid::new_v4()), PlayerId(Uuid::from_u128(player)));
-        Seeker { ticket, player, rating, since: NOW - Millis::seconds(waited_s), recent_seats: Vec::new() }
+        Candidate { ticket, player, rating, since: NOW - Millis::seconds(waited_s), recent_seats: Vec::new() }
     }
 
-    fn players(seekers: &[Seeker], teams: &[u8]) -> Vec<Vec<u128>> {
-        let numbers = |game: Vec<&Seeker>| game.iter().map(|seeker| seeker.player.0.as_u128()).collect();
-        pair(seekers, teams, NOW).into_iter().map(numbers).collect()
+    fn players(candidates: &[Candidate], teams: &[u8]) -> Vec<Vec<u128>> {
+        let numbers = |game: Vec<&Candidate>| game.iter().map(|candidate| candidate.player.0.as_u128()).collect();
+        pair(candidates, teams, NOW).into_iter().map(numbers).collect()
     }
 
     #[test]
     fn the_longest_wait_gets_the_nearest_rating() {
-        let seekers = [seeker(1, 1440.0, 0), seeker(2, 1500.0, 2), seeker(3, 1550.0, 0), seeker(4, 1551.0, 1)];
-        assert_eq!(players(&seekers, TWO), [[2, 3], [4, 1]]);
+        let candidates =
+            [candidate(1, 1440.0, 0), candidate(2, 1500.0, 2), candidate(3, 1550.0, 0), candidate(4, 1551.0, 1)];
+        assert_eq!(players(&candidates, TWO), [[2, 3], [4, 1]]);
     }
 
     #[test]
     fn the_window_widens_with_waiting() {
-        assert!(players(&[seeker(1, 1500.0, 9), seeker(2, 1800.0, 0)], TWO).is_empty());
-        assert_eq!(players(&[seeker(1, 1500.0, 10), seeker(2, 1800.0, 0)], TWO), [[1, 2]]);
+        assert!(players(&[candidate(1, 1500.0, 9), candidate(2, 1800.0, 0)], TWO).is_empty());
+        assert_eq!(players(&[candidate(1, 1500.0, 10), candidate(2, 1800.0, 0)], TWO), [[1, 2]]);
     }
 
     #[test]
     fn nobody_plays_themself() {
-        let mut seekers = vec![seeker(1, 1500.0, 3), seeker(1, 1500.0, 2)];
-        assert!(players(&seekers, TWO).is_empty());
-        seekers.extend([seeker(2, 1510.0, 1), seeker(2, 1510.0, 0)]);
-        assert_eq!(players(&seekers, TWO), [[1, 2], [1, 2]]);
-        assert!(players(&seekers, &[0, 1, 2]).is_empty());
+        let mut candidates = vec![candidate(1, 1500.0, 3), candidate(1, 1500.0, 2)];
+        assert!(players(&candidates, TWO).is_empty());
+        candidates.extend([candidate(2, 1510.0, 1), candidate(2, 1510.0, 0)]);
+        assert_eq!(players(&candidates, TWO), [[1, 2], [1, 2]]);
+        assert!(players(&candidates, &[0, 1, 2]).is_empty());
     }
 
     #[test]
-    fn teams_are_even_before_seats_are_fresh() {
-        let mut seekers = [seeker(1, 1000.0, 60), seeker(2, 1100.0, 0), seeker(3, 1800.0, 0), seeker(4, 1900.0, 0)];
-        seekers[0].recent_seats = vec![Seat::FIRST];
-        let game = &players(&seekers, &[0, 1, 0, 1])[0];
+    fn even_teams_count_for_more_than_rotating_seats() {
+        let mut candidates =
+            [candidate(1, 1000.0, 60), candidate(2, 1100.0, 0), candidate(3, 1800.0, 0), candidate(4, 1900.0, 0)];
+        candidates[0].recent_seats = vec![Seat::FIRST];
+        let game = &players(&candidates, &[0, 1, 0, 1])[0];
         assert_eq!((game[0] + game[2], game[1] + game[3]), (5, 5));
         assert_ne!(game[0], 1);
     }
 
     #[test]
-    fn the_same_players_take_each_seat_in_turn() {
+    fn the_same_players_rotate_through_the_seats() {
         for teams in [TWO, &[0, 1, 2], &[0, 1, 0, 1]] {
-            let mut seekers: Vec<_> = (0..teams.len()).map(|player| seeker(player as u128, 1500.0, 0)).collect();
+            let mut candidates: Vec<_> = (0..teams.len()).map(|player| candidate(player as u128, 1500.0, 0)).collect();
             let mut first_moves = vec![0; teams.len()];
             for _ in 0..6 * teams.len() {
-                let game = players(&seekers, teams).remove(0);
+                let game = players(&candidates, teams).remove(0);
                 first_moves[game[0] as usize] += 1;
                 for (seat, player) in game.into_iter().enumerate() {
-                    let recent = &mut seekers[player as usize].recent_seats;
+                    let recent = &mut candidates[player as usize].recent_seats;
                     recent.insert(0, Seat::new(seat).unwrap());
                     recent.truncate(8);
                 }
@@ -218,17 +221,17 @@ mod tests {
     fn a_crowd_is_paired_within_windows_once_each_and_fully() {
         for seats in 2..=Seat::LIMIT {
             let mut rng = fastrand::Rng::with_seed(seats as u64);
-            let seekers: Vec<_> =
-                (0..500).map(|_| seeker(rng.u128(..300), rng.f64() * 30_000.0, rng.u64(..20))).collect();
-            let reaches = |a: &Seeker, b: &Seeker| (a.rating - b.rating).abs() <= window(NOW.since(a.since));
-            let (games, mut used) = (pair(&seekers, &[0, 1, 2, 3, 4, 5][..seats], NOW), HashSet::new());
+            let candidates: Vec<_> =
+                (0..500).map(|_| candidate(rng.u128(..300), rng.f64() * 30_000.0, rng.u64(..20))).collect();
+            let reaches = |a: &Candidate, b: &Candidate| (a.rating - b.rating).abs() <= window(NOW.since(a.since));
+            let (games, mut used) = (pair(&candidates, &[0, 1, 2, 3, 4, 5][..seats], NOW), HashSet::new());
             assert!(!games.is_empty());
             for game in games {
-                assert_eq!(game.iter().map(|seeker| seeker.player).collect::<HashSet<_>>().len(), seats);
+                assert_eq!(game.iter().map(|candidate| candidate.player).collect::<HashSet<_>>().len(), seats);
                 assert!(game.iter().any(|anchor| game.iter().all(|other| reaches(anchor, other))));
-                assert!(game.iter().all(|seeker| used.insert(seeker.ticket)));
+                assert!(game.iter().all(|candidate| used.insert(candidate.ticket)));
             }
-            let left: Vec<_> = seekers.iter().filter(|seeker| !used.contains(&seeker.ticket)).collect();
+            let left: Vec<_> = candidates.iter().filter(|candidate| !used.contains(&candidate.ticket)).collect();
             for anchor in &left {
                 let near: HashSet<_> =
                     left.iter().filter(|other| reaches(anchor, other)).map(|other| other.player).collect();

@@ -5,13 +5,13 @@ use qipan_table::PlayerId;
 use qipan_wire::ApiError;
 
 use crate::store::Ticket;
-use crate::{Context, rooms, waiting};
+use crate::{Context, rooms, watchlist};
 
 #[tonic::async_trait]
 impl Withdrawal for Context {
     async fn withdraw(&self, player: PlayerId) -> Result<(), ApiError> {
         let tickets = self.store.tickets.cancel_all(player, self.clock.now()).await?;
-        waiting::announce::<Ticket>(self, tickets.iter().map(|id| id.0)).await;
+        watchlist::notify_watchers::<Ticket>(self, tickets.iter().map(|id| id.0)).await;
         rooms::evict(self, player).await
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use qipan_platform::contain;
+use qipan_platform::isolate_faults;
 use qipan_server::{Reply, ReplyStream};
 use qipan_table::{Seq, Timestamp};
 use qipan_wire::bus::Listing;
@@ -28,7 +28,7 @@ impl ViewService for Views {
         let handle = self.0.acquire(id);
         let table = handle.current(caller.player).await?;
         let audience = table.audience(caller.player, viewer).map_err(ApiError::from)?;
-        let view = contain(id, handle.snapshot(table, audience, caller.player)).await?;
+        let view = isolate_faults(id, handle.snapshot(table, audience, caller.player)).await?;
         Ok(Response::new(pb::GetGameResponse { view: Some(view) }))
     }
 

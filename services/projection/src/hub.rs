@@ -8,7 +8,7 @@ use std::time::Duration;
 use parking_lot::MutexGuard;
 use qipan_bus::{Subscription, topics};
 use qipan_log::{Since, StoreError};
-use qipan_platform::{Platform, SHORT_ENTRY_BYTES, contain};
+use qipan_platform::{Platform, SHORT_ENTRY_BYTES, isolate_faults};
 use qipan_server::{STREAM_HEARTBEAT, metrics, trace};
 use qipan_table::{Audience, GameId, Head, PlayerId, Seq, Table, Timestamp};
 use qipan_wire::bus::commit_summary;
@@ -112,7 +112,7 @@ impl Hub {
     }
 
     pub(crate) async fn catch_up(&self, slot: &Slot) {
-        if let Err(error) = contain(slot.id, self.sync(slot, None)).await {
+        if let Err(error) = isolate_faults(slot.id, self.sync(slot, None)).await {
             tracing::warn!(game = %slot.id, %error, "a watched game is behind its log");
         }
     }
@@ -180,7 +180,7 @@ impl GameHandle {
         let mut polls = 0;
         loop {
             let created = self.slot.created.notified();
-            contain(self.id(), self.hub.sync(&self.slot, Some(caller))).await?;
+            isolate_faults(self.id(), self.hub.sync(&self.slot, Some(caller))).await?;
             if let Some(table) = self.game().table() {
                 return Ok(table.clone());
             }

@@ -24,6 +24,6 @@ use crate::store::PresenceWriter;
 pub async fn start(platform: Platform, presence: Arc<dyn PresenceWriter>) -> Routes {
     let hub = hub::Hub::start(&platform, presence).await;
     platform.lifecycle.spawn("reconciler", reconciler::run(Arc::clone(&hub)));
-    platform.beat_as(Component::Projection);
+    platform.start_heartbeat(Component::Projection);
     Routes::new(ViewServiceServer::new(api::Views(hub))).prepare()
 }

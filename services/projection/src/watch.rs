@@ -5,7 +5,7 @@ use std::sync::Arc;
 use futures::Stream;
 use qipan_games::Viewer;
 use qipan_log::SHORT_LOG;
-use qipan_platform::contain;
+use qipan_platform::isolate_faults;
 use qipan_server::metrics;
 use qipan_table::{Audience, Entry, PlayerId, Seq, Table, Timestamp};
 use qipan_wire::pb::watch_game_response::Kind;
@@ -57,7 +57,7 @@ pub(crate) async fn open(
     let presence = seats.map(|seats| handle.hub.presence.mark_present(handle.id(), seats));
     metrics().add_watchers(1);
     let mut watch = Watch { handle, player, audience, backfill: None, live: None, _presence: presence };
-    contain(watch.handle.id(), watch.attach(cursor)).await?;
+    isolate_faults(watch.handle.id(), watch.attach(cursor)).await?;
     Ok(futures::stream::try_unfold(Box::new(watch), |mut watch| async move {
         Ok(watch.next().await?.map(|kind| (pb::WatchGameResponse { kind: Some(kind) }, watch)))
     }))
@@ -73,7 +73,7 @@ impl Watch {
     async fn next(&mut self) -> Result<Option<Kind>, ApiError> {
         loop {
             if let Some(backfill) = &mut self.backfill
-                && let Some(kind) = contain(self.handle.id(), async { backfill.next().transpose() }).await?
+                && let Some(kind) = isolate_faults(self.handle.id(), async { backfill.next().transpose() }).await?
             {
                 return Ok(Some(kind));
             }
@@ -90,7 +90,7 @@ impl Watch {
 
     async fn resubscribe(&mut self) -> Result<(), ApiError> {
         self.handle.current(self.player).await?;
-        contain(self.handle.id(), self.attach(Cursor::default())).await
+        isolate_faults(self.handle.id(), self.attach(Cursor::default())).await
     }
 
     /// Subscribes to live updates first and then works out what the client missed, so that nothing falls in between.

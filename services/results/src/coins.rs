@@ -4,7 +4,7 @@ use qipan_games::{SeatSet, Stakes};
 use qipan_table::CorruptLog;
 use qipan_wire::pb::CoinEntryKind;
 
-use crate::store::{Books, Case, CoinEntry};
+use crate::store::{CoinEntry, PlayerRecords, Settlement};
 
 /// What each seat gains. The fee is rounded down, and leaves circulation.
 fn gains(stakes: Stakes, winners: SeatSet, balances: &[i64]) -> Vec<i64> {
@@ -21,11 +21,14 @@ fn gains(stakes: Stakes, winners: SeatSet, balances: &[i64]) -> Vec<i64> {
 
 /// A game is capped by the balances that its players had when it first moved coins. A correction works it out from
 /// those again, and moves the difference: in full to a player who is owed, and from one who owes, as much as they have.
-pub(crate) fn settle(Case { mark, ending, effects }: &mut Case, books: &mut Books) -> Result<(), CorruptLog> {
+pub(crate) fn settle(
+    Settlement { position, ending, effects }: &mut Settlement,
+    records: &mut PlayerRecords,
+) -> Result<(), CorruptLog> {
     const NO_WALLET: CorruptLog = CorruptLog("a player has no wallet");
     let seats = ending.players.len();
     let kind = if effects.coins.is_empty() {
-        let balance = |player| books.wallets.get(player).map(|wallet| wallet.balance).ok_or(NO_WALLET);
+        let balance = |player| records.wallets.get(player).map(|wallet| wallet.balance).ok_or(NO_WALLET);
         effects.balances_before = ending.players.iter().map(balance).collect::<Result<_, _>>()?;
         effects.coins = vec![0; seats];
         CoinEntryKind::Game
@@ -38,7 +41,7 @@ pub(crate) fn settle(Case { mark, ending, effects }: &mut Case, books: &mut Book
     let due =
         ending.stakes.map_or(vec![0; seats], |stakes| gains(stakes, ending.outcome.winners, &effects.balances_before));
     for ((&player, due), moved) in ending.players.iter().zip(due).zip(&mut effects.coins) {
-        let wallet = books.wallets.get_mut(&player).ok_or(NO_WALLET)?;
+        let wallet = records.wallets.get_mut(&player).ok_or(NO_WALLET)?;
         let balance = wallet.balance.saturating_add(due.saturating_sub(*moved)).max(0);
         let amount = balance - wallet.balance;
         ending.result.coin_changes.push(amount);
@@ -47,7 +50,7 @@ pub(crate) fn settle(Case { mark, ending, effects }: &mut Case, books: &mut Book
             wallet.balance = balance;
             wallet.entries += 1;
             let (number, game) = (wallet.entries, Some(ending.id));
-            books.ledger.push(CoinEntry { player, number, at: mark.at, amount, balance, game, kind });
+            records.ledger.push(CoinEntry { player, number, at: position.at, amount, balance, game, kind });
         }
     }
     Ok(())

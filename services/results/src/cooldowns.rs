@@ -3,7 +3,7 @@
 use qipan_games::Millis;
 use qipan_table::Timestamp;
 
-use crate::store::{Books, Case, Cooldown};
+use crate::store::{Cooldown, PlayerRecords, Settlement};
 
 /// They are forgiven one after another, each after this long.
 const FORGIVEN_AFTER: Millis = Millis::minutes(8 * 60);
@@ -12,10 +12,10 @@ const FIRST_WAIT: Millis = Millis::minutes(1);
 /// The wait doubles with each, up to about four hours at this many.
 const MOST_COUNTED: u64 = 11;
 
-pub(crate) fn settle(Case { mark, ending, .. }: &Case, books: &mut Books) {
+pub(crate) fn settle(Settlement { position, ending, .. }: &Settlement, records: &mut PlayerRecords) {
     for player in &ending.at_fault {
-        let cooldown = books.cooldowns.entry(*player).or_default();
-        *cooldown = after_one_more(*cooldown, mark.at);
+        let cooldown = records.cooldowns.entry(*player).or_default();
+        *cooldown = after_one_more(*cooldown, position.at);
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use futures::StreamExt;
 use qipan_auth::Role;
 use qipan_bus::topics;
-use qipan_interfaces::{FeedMark, ResultFeed};
+use qipan_interfaces::{FeedPosition, ResultFeed};
 use qipan_server::{Reply, ReplyStream, STREAM_HEARTBEAT};
 use qipan_table::Timestamp;
 use qipan_wire::pb::result_service_server::ResultService;
@@ -21,33 +21,33 @@ const RESULTS_PER_MESSAGE: u32 = 200;
 /// How long a lost hint can delay a stream.
 const POLL: Duration = Duration::from_secs(2);
 
-pub(crate) struct Feed {
+pub(crate) struct ResultApi {
     context: Context,
-    bell: watch::Sender<()>,
+    read_now: watch::Sender<()>,
 }
 
-impl Feed {
+impl ResultApi {
     pub(crate) async fn start(context: &Context) -> Self {
-        let (bell, mut hints) = (watch::Sender::new(()), context.subscribe(topics::RESULTS).await);
-        let ringer = bell.clone();
+        let (read_now, mut notifications) = (watch::Sender::new(()), context.subscribe(topics::RESULTS).await);
+        let notifier = read_now.clone();
         context.lifecycle.spawn("results", async move {
             loop {
-                hints.next().await;
-                ringer.send_replace(());
+                notifications.next().await;
+                notifier.send_replace(());
             }
         });
-        Self { context: context.clone(), bell }
+        Self { context: context.clone(), read_now }
     }
 }
 
 #[tonic::async_trait]
-impl ResultService for Feed {
+impl ResultService for ResultApi {
     type WatchResultsStream = ReplyStream<pb::WatchResultsResponse>;
 
     async fn get_result(&self, request: Request<pb::GetResultRequest>) -> Reply<pb::GetResultResponse> {
         self.context.caller(&request)?;
         let (store, game) = (&self.context.store, field::id("game_id", &request.get_ref().game_id)?);
-        if let Some(result) = store.results.standing(game).await? {
+        if let Some(result) = store.results.current(game).await? {
             return Ok(Response::new(pb::GetResultResponse { result: Some(result) }));
         }
         let refusal = match self.context.log.games.get(&[game]).await?.pop() {
@@ -68,50 +68,57 @@ impl ResultService for Feed {
             game_id: field::optional_id("game_id", &request.game_id)?,
         };
         let results = self.context.store.results.clone();
-        let mark = match request.cursor.as_str() {
+        let position = match request.cursor.as_str() {
             "" if request.from_now => results.head().await?,
-            "" => FeedMark::default(),
+            "" => FeedPosition::default(),
             cursor => results.resume_point(parse_cursor(cursor)?).await?,
         };
-        let reader =
-            Reader { results, filter, mark, bell: self.bell.subscribe(), heartbeat: Instant::now() + STREAM_HEARTBEAT };
+        let reader = Reader {
+            results,
+            filter,
+            position,
+            read_now: self.read_now.subscribe(),
+            heartbeat: Instant::now() + STREAM_HEARTBEAT,
+        };
         let messages =
             futures::stream::try_unfold(reader, |mut reader| async move { Ok(Some((reader.next().await?, reader))) });
-        let opening = pb::WatchResultsResponse { results: Vec::new(), cursor: cursor(mark) };
+        let opening = pb::WatchResultsResponse { results: Vec::new(), cursor: cursor(position) };
         self.context.stream(caller, futures::stream::iter([Ok(opening)]).chain(messages))
     }
 }
 
-fn cursor(mark: FeedMark) -> String {
-    format!("{:x}.{:x}", mark.number, mark.at.0)
+fn cursor(position: FeedPosition) -> String {
+    format!("{:x}.{:x}", position.number, position.at.0)
 }
 
-fn parse_cursor(text: &str) -> Result<FeedMark, ApiError> {
+fn parse_cursor(text: &str) -> Result<FeedPosition, ApiError> {
     let number = |text| i64::from_str_radix(text, 16).ok().filter(|number| *number >= 0);
-    let mark = |(first, second)| Some(FeedMark { number: number(first)?, at: Timestamp(number(second)?) });
-    text.split_once('.').and_then(mark).ok_or_else(|| ApiError::field("cursor", "must come from an earlier response"))
+    let position = |(first, second)| Some(FeedPosition { number: number(first)?, at: Timestamp(number(second)?) });
+    text.split_once('.')
+        .and_then(position)
+        .ok_or_else(|| ApiError::field("cursor", "must come from an earlier response"))
 }
 
 /// One stream. It reads the store only as fast as its client reads it, so nothing piles up.
 struct Reader {
     results: Results,
     filter: FeedFilter,
-    mark: FeedMark,
-    bell: watch::Receiver<()>,
+    position: FeedPosition,
+    read_now: watch::Receiver<()>,
     heartbeat: Instant,
 }
 
 impl Reader {
     async fn next(&mut self) -> Result<pb::WatchResultsResponse, ApiError> {
         loop {
-            self.bell.mark_unchanged();
+            self.read_now.mark_unchanged();
             let results = self.read().await?;
             if !results.is_empty() || Instant::now() >= self.heartbeat {
                 self.heartbeat = Instant::now() + STREAM_HEARTBEAT;
-                return Ok(pb::WatchResultsResponse { results, cursor: cursor(self.mark) });
+                return Ok(pb::WatchResultsResponse { results, cursor: cursor(self.position) });
             }
             tokio::select! {
-                Ok(()) = self.bell.changed() => {}
+                Ok(()) = self.read_now.changed() => {}
                 () = tokio::time::sleep_until(self.heartbeat.min(Instant::now() + POLL)) => {}
             }
         }
@@ -120,13 +127,13 @@ impl Reader {
     /// Moves the mark on, past the results that the filter leaves out too.
     async fn read(&mut self) -> Result<Vec<pb::GameResult>, ApiError> {
         let head = self.results.head().await?;
-        if head == self.mark {
+        if head == self.position {
             return Ok(Vec::new());
         }
         // The database may have been restored while this stream was open.
-        let after = self.results.resume_point(self.mark).await?;
+        let after = self.results.resume_point(self.position).await?;
         let found = self.results.between(after, head, self.filter, RESULTS_PER_MESSAGE).await?;
-        self.mark = found.get(RESULTS_PER_MESSAGE as usize - 1).map_or(head, |(last, _)| *last);
+        self.position = found.get(RESULTS_PER_MESSAGE as usize - 1).map_or(head, |(last, _)| *last);
         Ok(found.into_iter().map(|(_, result)| result).collect())
     }
 }

@@ -28,7 +28,7 @@ pub async fn start(context: &Context, routes: Routes) -> Routes {
     routes
         .add_service(CoinServiceServer::new(coin_api::CoinApi(context.clone())))
         .add_service(RatingServiceServer::new(rating_api::RatingApi(context.clone())))
-        .add_service(ResultServiceServer::new(feed::Feed::start(context).await))
+        .add_service(ResultServiceServer::new(feed::ResultApi::start(context).await))
 }
 
 /// For a list that runs down by number: the number that the page lies below.

@@ -16,7 +16,7 @@ use crate::Context;
 use crate::store::{Rating, RatingEntry};
 use crate::{number_before, page_key, skill};
 
-const BARRED_ALLOWANCE: u32 = 50;
+const EXTRA_ROWS: u32 = 50;
 
 pub(crate) struct RatingApi(pub(crate) Context);
 
@@ -31,14 +31,15 @@ impl RatingApi {
     ) -> Result<Vec<Rating>, StoreError> {
         let mut leaders = Vec::new();
         // More than the page needs, so that a run of banned players costs few queries.
-        let batch = limit + BARRED_ALLOWANCE;
+        let batch = limit + EXTRA_ROWS;
         while leaders.len() < limit as usize {
             let found = self.0.store.ratings.leaders(game, now, below, batch).await?;
             let Some(last) = found.last() else { break };
             below = (last.skill.rating, last.player);
             let is_last_batch = found.len() < batch as usize;
-            let barred = self.0.players.barred(&Vec::from_iter(found.iter().map(|rating| rating.player)), now).await?;
-            leaders.extend(found.into_iter().filter(|rating| !barred.contains(&rating.player)));
+            let banned_or_erased =
+                self.0.players.banned_or_erased(&Vec::from_iter(found.iter().map(|rating| rating.player)), now).await?;
+            leaders.extend(found.into_iter().filter(|rating| !banned_or_erased.contains(&rating.player)));
             if is_last_batch {
                 break;
             }
@@ -74,14 +75,18 @@ impl RatingService for RatingApi {
         self.0.caller(&request)?;
         let (now, request) = (self.0.clock.now(), request.into_inner());
         let (game, page) = (game(&request.game)?, Page::parse(request.page_size, "")?);
-        let mut last = Rung::parse(&request.page_token)?;
+        let mut last = LeaderboardCursor::parse(&request.page_token)?;
         let mut ratings = self.leaders(game, now, (last.rating, last.player), page.limit()).await?;
         let has_more = !page.cut(&mut ratings, |rating| rating.player.0).is_empty();
         let known = self.0.players.get(&ratings.iter().map(|rating| rating.player).collect::<Vec<_>>()).await?;
         let mut known: HashMap<_, _> = known.into_iter().map(|player| (player.id, pb::Player::from(player))).collect();
         let mut leaders = Vec::with_capacity(ratings.len());
         for rating in ratings {
-            last = Rung { place: last.place.saturating_add(1), rating: rating.skill.rating, player: rating.player };
+            last = LeaderboardCursor {
+                place: last.place.saturating_add(1),
+                rating: rating.skill.rating,
+                player: rating.player,
+            };
             let unnamed = || pb::Player { id: last.player.to_string(), ..Default::default() };
             let player = known.remove(&last.player).unwrap_or_else(unnamed);
             leaders.push(pb::Leader { place: last.place, player: Some(player), rating: Some(encode(rating, now)) });
@@ -115,13 +120,13 @@ fn encode_entry(entry: RatingEntry) -> pb::RatingEntry {
 }
 
 /// The line of a leaderboard that a page follows.
-struct Rung {
+struct LeaderboardCursor {
     place: u32,
     rating: f64,
     player: PlayerId,
 }
 
-impl Rung {
+impl LeaderboardCursor {
     fn token(&self) -> String {
         format!("{}.{:x}.{}", self.place, self.rating.to_bits(), self.player.0.simple())
     }

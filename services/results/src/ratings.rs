@@ -4,17 +4,26 @@ use qipan_table::{CorruptLog, PlayerId, Timestamp};
 use qipan_wire::pb;
 
 use crate::skill;
-use crate::store::{Books, Case, NEWCOMER, Rating, RatingEntry};
+use crate::store::{INITIAL_SKILL, PlayerRecords, Rating, RatingEntry, Settlement};
 
 /// A game is rated from the skills that its players had when it was first rated. A correction rates it from those
 /// again, and moves each rating by the difference.
-pub(crate) fn settle(Case { mark, ending, effects }: &mut Case, books: &mut Books) -> Result<(), CorruptLog> {
+pub(crate) fn settle(
+    Settlement { position, ending, effects }: &mut Settlement,
+    records: &mut PlayerRecords,
+) -> Result<(), CorruptLog> {
     let (is_correction, was_rated) = (!effects.skills_before.is_empty(), !effects.skills_after.is_empty());
     let mut take = |&player: &PlayerId| {
         let game = ending.game.clone();
-        let new =
-            |game| Rating { player, game, skill: NEWCOMER, games: 0, as_of: Timestamp(0), established_until: None };
-        books.ratings.remove(&(player, game.clone())).unwrap_or_else(|| new(game))
+        let new = |game| Rating {
+            player,
+            game,
+            skill: INITIAL_SKILL,
+            games: 0,
+            as_of: Timestamp(0),
+            established_until: None,
+        };
+        records.ratings.remove(&(player, game.clone())).unwrap_or_else(|| new(game))
     };
     let mut ratings: Vec<_> = ending.players.iter().map(&mut take).collect();
     if !is_correction {
@@ -43,16 +52,16 @@ pub(crate) fn settle(Case { mark, ending, effects }: &mut Case, books: &mut Book
             deviation_after: new.deviation,
         };
         ending.result.rating_changes.push(change);
-        books.history.push(RatingEntry {
+        records.history.push(RatingEntry {
             player: rating.player,
             game: rating.game.clone(),
-            result_number: mark.number,
+            result_number: position.number,
             game_id: ending.id,
-            settled_at: mark.at,
+            settled_at: position.at,
             change,
             is_correction,
         });
-        books.ratings.insert((rating.player, rating.game.clone()), rating);
+        records.ratings.insert((rating.player, rating.game.clone()), rating);
     }
     effects.skills_after = if is_rated { to } else { Vec::new() };
     Ok(())

@@ -14,78 +14,81 @@ use qipan_wire::bus::encode_ids;
 use tokio::sync::Notify;
 
 use crate::Context;
-use crate::store::{Books, Case, Due};
+use crate::store::{PendingEnding, PlayerRecords, Settlement};
 use crate::{coins, cooldowns, ratings};
 
 /// The least time between two rounds, so that a busy platform settles many games in each commit.
-const ROUND: Duration = Duration::from_millis(200);
+const MIN_INTERVAL: Duration = Duration::from_millis(200);
 /// How long a lost hint can delay a settlement.
 const POLL: Duration = Duration::from_secs(2);
 const RETRY: Millis = Millis::seconds(30);
 const MAX_SPANS: usize = 1000;
 /// While more games than this end in each round, settling waits, so that their players are told first.
 const BURST: usize = 200;
-const MAX_ROUNDS_WAITED: usize = 10;
+const MAX_INTERVALS_WAITED: usize = 10;
 
 pub(crate) async fn start(context: &Context) {
-    let (bell, mut hints) = (Arc::new(Notify::new()), context.subscribe(topics::ENDINGS).await);
+    let (settle_now, mut notifications) = (Arc::new(Notify::new()), context.subscribe(topics::ENDINGS).await);
     // Each lasts from a game's hint to the end of the next round.
     let spans = Arc::new(Mutex::new(Vec::new()));
     let ended = Arc::new(AtomicUsize::new(0));
-    let (ringer, opened, counted) = (Arc::clone(&bell), Arc::clone(&spans), Arc::clone(&ended));
+    let (notifier, opened, counted) = (Arc::clone(&settle_now), Arc::clone(&spans), Arc::clone(&ended));
     context.lifecycle.spawn("endings", async move {
         loop {
-            if let Delivery::Message(hint) = hints.next().await {
-                counted.fetch_add(hint.ids.len(), Ordering::Relaxed);
+            if let Delivery::Message(notification) = notifications.next().await {
+                counted.fetch_add(notification.ids.len(), Ordering::Relaxed);
                 let mut opened = opened.lock();
-                let room = MAX_SPANS - opened.len();
-                opened.extend(hint.traceparents.iter().take(room).map(|parent| trace::consumer("settle", parent)));
+                let capacity = MAX_SPANS - opened.len();
+                opened.extend(
+                    notification.traceparents.iter().take(capacity).map(|parent| trace::consumer("settle", parent)),
+                );
             }
-            ringer.notify_one();
+            notifier.notify_one();
         }
     });
-    let settlement = context.store.settlement.clone();
+    let endings = context.store.endings.clone();
     context.measure_backlog("results", move || {
-        let settlement = settlement.clone();
-        async move { settlement.oldest().await }
+        let endings = endings.clone();
+        async move { endings.oldest().await }
     });
     let this = context.clone();
-    context.lifecycle.every("settling", ROUND, move || {
-        let (context, bell, spans, ended) = (this.clone(), Arc::clone(&bell), Arc::clone(&spans), Arc::clone(&ended));
+    context.lifecycle.every("settling", MIN_INTERVAL, move || {
+        let (context, settle_now, spans, ended) =
+            (this.clone(), Arc::clone(&settle_now), Arc::clone(&spans), Arc::clone(&ended));
         async move {
             tokio::select! {
-                () = bell.notified() => {}
+                () = settle_now.notified() => {}
                 () = tokio::time::sleep(POLL) => {}
             }
-            for _ in (0..MAX_ROUNDS_WAITED).take_while(|_| ended.swap(0, Ordering::Relaxed) > BURST) {
-                tokio::time::sleep(ROUND).await;
+            for _ in (0..MAX_INTERVALS_WAITED).take_while(|_| ended.swap(0, Ordering::Relaxed) > BURST) {
+                tokio::time::sleep(MIN_INTERVAL).await;
             }
             let _spans = std::mem::take(&mut *spans.lock());
-            round(&context).await
+            settle_pending(&context).await
         }
     });
 }
 
 /// What settling does with one ending.
-pub fn apply(case: &mut Case, books: &mut Books) -> Result<(), CorruptLog> {
-    if case.touches_ratings() {
-        ratings::settle(case, books)?;
+pub fn apply(settlement: &mut Settlement, records: &mut PlayerRecords) -> Result<(), CorruptLog> {
+    if settlement.touches_ratings() {
+        ratings::settle(settlement, records)?;
     }
-    if case.touches_coins() {
-        coins::settle(case, books)?;
+    if settlement.touches_coins() {
+        coins::settle(settlement, records)?;
     }
-    cooldowns::settle(case, books);
+    cooldowns::settle(settlement, records);
     Ok(())
 }
 
-async fn round(context: &Context) -> Result<(), StoreError> {
+async fn settle_pending(context: &Context) -> Result<(), StoreError> {
     loop {
-        let (batch, is_all) = context.store.settlement.due(context.clock.now()).await?;
+        let (batch, is_all) = context.store.endings.pending(context.clock.now()).await?;
         if batch.is_empty() {
             return Ok(());
         }
         match settle(context, &batch).await {
-            Err(error) if error.may_be_of_one_game() => settle_singly(context, &batch).await?,
+            Err(error) if error.may_be_game_specific() => settle_singly(context, &batch).await?,
             settled => settled?,
         }
         if is_all {
@@ -94,20 +97,20 @@ async fn round(context: &Context) -> Result<(), StoreError> {
     }
 }
 
-async fn settle(context: &Context, batch: &[Due]) -> Result<(), StoreError> {
-    context.store.settlement.settle(batch, context.clock.now(), apply, &*context.index).await?;
-    context.bus.notify(topics::RESULTS, &encode_ids(batch.iter().map(|due| due.game.0))).await;
+async fn settle(context: &Context, batch: &[PendingEnding]) -> Result<(), StoreError> {
+    context.store.endings.settle(batch, context.clock.now(), apply, &*context.index).await?;
+    context.bus.notify(topics::RESULTS, &encode_ids(batch.iter().map(|ending| ending.game.0))).await;
     Ok(())
 }
 
 /// Finds the endings that failed a batch, and sets them aside for a while.
-async fn settle_singly(context: &Context, batch: &[Due]) -> Result<(), StoreError> {
-    for &due in batch {
-        match settle(context, &[due]).await {
-            Err(error) if error.may_be_of_one_game() => {
-                tracing::error!(game = %due.game, %error, "a game cannot be settled: it will be tried again");
+async fn settle_singly(context: &Context, batch: &[PendingEnding]) -> Result<(), StoreError> {
+    for &ending in batch {
+        match settle(context, &[ending]).await {
+            Err(error) if error.may_be_game_specific() => {
+                tracing::error!(game = %ending.game, %error, "a game cannot be settled: it will be tried again");
                 metrics().game_failed();
-                context.store.settlement.postpone(due, context.clock.now() + RETRY).await?;
+                context.store.endings.postpone(ending, context.clock.now() + RETRY).await?;
             }
             settled => settled?,
         }

@@ -10,7 +10,7 @@ use skillratings::glicko2::{Glicko2Config, Glicko2Rating, glicko2_rating_period}
 use skillratings::weng_lin::{WengLinConfig, WengLinRating, weng_lin_multi_team};
 use skillratings::{MultiTeamOutcome, Outcomes};
 
-use crate::store::NEWCOMER;
+use crate::store::INITIAL_SKILL;
 
 /// Points on the Glicko scale to one unit of Glicko-2's own.
 const SCALE: f64 = 173.7178;
@@ -79,7 +79,7 @@ fn weng_lin(skills: &[Skill], teams: &[u32], ranks: &[u8]) -> Vec<Skill> {
 fn bounded(Skill { rating, deviation, volatility }: Skill) -> Skill {
     Skill {
         rating: rating.clamp(MIN_RATING, MAX_RATING),
-        deviation: deviation.min(NEWCOMER.deviation),
+        deviation: deviation.min(INITIAL_SKILL.deviation),
         volatility: volatility.min(MAX_VOLATILITY),
     }
 }
@@ -110,7 +110,7 @@ mod tests {
     use super::*;
 
     fn skill(rating: f64, deviation: f64) -> Skill {
-        Skill { rating, deviation, ..NEWCOMER }
+        Skill { rating, deviation, ..INITIAL_SKILL }
     }
 
     fn gains(skills: &[Skill], teams: &[u32], ranks: &[u8]) -> Vec<f64> {
@@ -138,7 +138,7 @@ mod tests {
 
     #[test]
     fn two_seats_are_rated_by_glicko_2() {
-        let [loser, winner] = after_game(&[NEWCOMER; 2], &[0, 1], &[2, 1])[..] else { panic!("not two seats") };
+        let [loser, winner] = after_game(&[INITIAL_SKILL; 2], &[0, 1], &[2, 1])[..] else { panic!("not two seats") };
         assert_eq!(
             format!("{:.2} {:.2} {:.2}", winner.rating, loser.rating, loser.deviation),
             "1662.31 1337.69 290.32"
@@ -149,7 +149,7 @@ mod tests {
 
     #[test]
     fn more_seats_gain_in_the_order_of_their_places() {
-        let gains = gains(&[NEWCOMER; 4], &[0, 1, 2, 3], &[4, 2, 1, 2]);
+        let gains = gains(&[INITIAL_SKILL; 4], &[0, 1, 2, 3], &[4, 2, 1, 2]);
         assert!(gains[2] > 0.0 && gains[0] < 0.0 && gains.iter().sum::<f64>().abs() < 1e-9, "{gains:?}");
         assert!(gains[1].abs() < 1e-9 && gains[3].abs() < 1e-9, "{gains:?}");
     }

@@ -6,10 +6,10 @@ use qipan_wire::pb::catalogue_service_server::CatalogueService;
 use qipan_wire::{ApiError, catalogue, pb};
 use tonic::{Request, Response};
 
-pub(crate) struct Catalogue;
+pub(crate) struct CatalogueApi;
 
 #[tonic::async_trait]
-impl CatalogueService for Catalogue {
+impl CatalogueService for CatalogueApi {
     async fn list_games(&self, _: Request<pb::ListGamesRequest>) -> Reply<pb::ListGamesResponse> {
         let games = registry::all().iter().map(|game| catalogue::encode_game(game)).collect();
         Ok(Response::new(pb::ListGamesResponse { games }))

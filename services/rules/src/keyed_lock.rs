@@ -10,7 +10,7 @@ use qipan_wire::{ApiError, Reason};
 use tokio::sync::OwnedMutexGuard;
 
 /// A long queue moves slowly, and would hold places at the gateway that other players need.
-const LONGEST_QUEUE: usize = 32;
+const MAX_QUEUED: usize = 32;
 
 /// Each lock with the number that hold it or wait for it.
 type Locks<K> = Arc<Mutex<HashMap<K, (Arc<tokio::sync::Mutex<()>>, usize)>>>;
@@ -41,8 +41,8 @@ impl<K: Copy + Eq + Hash> KeyedLock<K> {
     fn join(&self, key: K) -> Result<(Arc<tokio::sync::Mutex<()>>, KeyGuard<K>), ApiError> {
         let mut locks = self.locks.lock();
         let (lock, queued) = locks.entry(key).or_default();
-        if *queued == LONGEST_QUEUE {
-            let limit = format_args!("a player may have {LONGEST_QUEUE} {}", self.what);
+        if *queued == MAX_QUEUED {
+            let limit = format_args!("a player may have {MAX_QUEUED} {}", self.what);
             return Err(ApiError::new(Reason::Overloaded, limit));
         }
         *queued += 1;
@@ -71,7 +71,7 @@ mod tests {
     async fn a_caller_waits_for_its_own_key_only_and_leaves_nothing_behind() {
         let locks = KeyedLock::new("calls");
         let held = locks.lock(1).await.unwrap();
-        let mut waiting: Vec<_> = (1..LONGEST_QUEUE).map(|_| Box::pin(locks.lock(1))).collect();
+        let mut waiting: Vec<_> = (1..MAX_QUEUED).map(|_| Box::pin(locks.lock(1))).collect();
         assert!(waiting.iter_mut().all(|lock| lock.now_or_never().is_none()));
         assert_eq!(locks.lock(1).await.err().unwrap().reason, Reason::Overloaded);
         assert!(locks.lock(2).await.is_ok());

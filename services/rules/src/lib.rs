@@ -2,8 +2,8 @@
 
 mod batching;
 mod catalogue;
+mod consumers;
 mod heartbeat;
-mod inbox;
 mod keyed_lock;
 mod play;
 mod publisher;
@@ -12,7 +12,7 @@ mod removals;
 mod restarts;
 mod rulings;
 mod stalls;
-mod tables;
+mod table_cache;
 mod uptime;
 mod writer;
 
@@ -48,14 +48,14 @@ pub async fn start(platform: Platform, dependencies: Dependencies) -> Routes {
         async move { entries.add_partitions().await }
     });
     let referee = Arc::new(referee::Referee::start(&platform, &dependencies).await);
-    inbox::start(&platform, &referee).await;
+    consumers::start(&platform, &referee).await;
     removals::start(&platform, &referee, dependencies.revocations).await;
-    let pace = platform.beat_as(Component::Rules);
-    let play = PlayServiceServer::new(play::Play { platform: platform.clone(), referee: Arc::clone(&referee) });
+    let heartbeat_rate = platform.start_heartbeat(Component::Rules);
+    let play = PlayServiceServer::new(play::PlayApi { platform: platform.clone(), referee: Arc::clone(&referee) });
     Routes::new(play.clone())
         .add_service(BundleServiceServer::new(Unbundler(play)))
-        .add_service(RulingServiceServer::new(rulings::Rulings { platform: platform.clone(), referee }))
-        .add_service(CatalogueServiceServer::new(catalogue::Catalogue))
-        .add_service(HeartbeatServiceServer::new(heartbeat::Heartbeat { platform, pace }))
+        .add_service(RulingServiceServer::new(rulings::RulingApi { platform: platform.clone(), referee }))
+        .add_service(CatalogueServiceServer::new(catalogue::CatalogueApi))
+        .add_service(HeartbeatServiceServer::new(heartbeat::HeartbeatApi { platform, heartbeat_rate }))
         .prepare()
 }

@@ -28,13 +28,13 @@ const STALE: Millis = Millis(600);
 const CLAIMED_AT_ONCE: u32 = 200;
 
 /// An entry that has been committed, and the trace of the command behind it.
-type News = Vec<(Append, String)>;
+type CommittedEntries = Vec<(Append, String)>;
 
 #[derive(Clone)]
-pub(crate) struct Publisher(mpsc::Sender<(OutboxId, News)>);
+pub(crate) struct Publisher(mpsc::Sender<(OutboxId, CommittedEntries)>);
 
 #[derive(Clone)]
-struct Relay {
+struct PublishTask {
     platform: Platform,
     acknowledged: Arc<Mutex<Vec<OutboxId>>>,
 }
@@ -42,9 +42,9 @@ struct Relay {
 impl Publisher {
     pub(crate) fn start(platform: &Platform) -> Self {
         let (sender, queue) = mpsc::channel(MAX_QUEUED);
-        let relay = Relay { platform: platform.clone(), acknowledged: Arc::default() };
-        platform.lifecycle.spawn("publisher", relay.clone().run(queue));
-        platform.lifecycle.every("outbox", SWEEP, move || relay.clone().sweep());
+        let task = PublishTask { platform: platform.clone(), acknowledged: Arc::default() };
+        platform.lifecycle.spawn("publisher", task.clone().run(queue));
+        platform.lifecycle.every("outbox", SWEEP, move || task.clone().sweep());
         let outbox = Arc::clone(&platform.log.outbox);
         platform.measure_backlog("commits", move || {
             let outbox = outbox.clone();
@@ -53,8 +53,8 @@ impl Publisher {
         Self(sender)
     }
 
-    pub(crate) fn announce(&self, outbox: OutboxId, news: News) {
-        if !news.is_empty() && self.0.try_send((outbox, news)).is_err() {
+    pub(crate) fn enqueue(&self, outbox: OutboxId, committed: CommittedEntries) {
+        if !committed.is_empty() && self.0.try_send((outbox, committed)).is_err() {
             tracing::debug!("the publisher is behind: leaving a commit to the outbox");
         }
     }
@@ -68,16 +68,16 @@ enum SweepError {
     Bus(#[from] BusError),
 }
 
-impl Relay {
+impl PublishTask {
     /// Sends in the order of the commits, and waits for no acknowledgement before the next.
-    async fn run(self, mut queue: mpsc::Receiver<(OutboxId, News)>) {
+    async fn run(self, mut queue: mpsc::Receiver<(OutboxId, CommittedEntries)>) {
         let (mut acks, mut number) = (FuturesUnordered::new(), 0);
         let sender = self.platform.clock.new_id().as_u64_pair().1;
         loop {
             tokio::select! {
-                Some((outbox, news)) = queue.recv() => {
-                    self.send_hints(&news).await;
-                    let numbered = messages(news.into_iter().map(commit).collect()).map(|message| {
+                Some((outbox, committed)) = queue.recv() => {
+                    self.send_notifications(&committed).await;
+                    let numbered = messages(committed.into_iter().map(commit).collect()).map(|message| {
                         number += 1;
                         Commits { sender, number, ..message }
                     });
@@ -95,17 +95,20 @@ impl Relay {
         }
     }
 
-    async fn send_hints(&self, news: &News) {
-        let restarted: Vec<_> = news.iter().filter_map(|(row, _)| row.next_game.and(Some(row.listing.id.0))).collect();
+    async fn send_notifications(&self, committed: &CommittedEntries) {
+        let restarted: Vec<_> =
+            committed.iter().filter_map(|(row, _)| row.next_game.and(Some(row.listing.id.0))).collect();
         if !restarted.is_empty() {
             self.platform.bus.notify(topics::RESTARTS, &encode_ids(restarted)).await;
         }
-        let ended: Vec<_> = news.iter().filter(|(row, _)| row.ending.is_some()).collect();
+        let ended: Vec<_> = committed.iter().filter(|(row, _)| row.ending.is_some()).collect();
         if !ended.is_empty() {
-            let mut hint = encode_ids(ended.iter().map(|(row, _)| row.listing.id.0));
-            self.platform.bus.notify(topics::FINISHED, &hint).await;
-            hint.traceparents.extend(ended.iter().map(|(_, trace)| trace).filter(|trace| !trace.is_empty()).cloned());
-            self.platform.bus.notify(topics::ENDINGS, &hint).await;
+            let mut notification = encode_ids(ended.iter().map(|(row, _)| row.listing.id.0));
+            self.platform.bus.notify(topics::FINISHED, &notification).await;
+            notification
+                .traceparents
+                .extend(ended.iter().map(|(_, trace)| trace).filter(|trace| !trace.is_empty()).cloned());
+            self.platform.bus.notify(topics::ENDINGS, &notification).await;
         }
     }
 
@@ -137,8 +140,8 @@ impl Relay {
             games.sort_unstable();
             games.dedup();
             let heads = self.platform.log.games.get(&games).await?;
-            let news = messages(heads.into_iter().map(Listing::into_commit).collect());
-            futures::future::try_join_all(self.publish(news.collect()).await?).await?;
+            let messages = messages(heads.into_iter().map(Listing::into_commit).collect());
+            futures::future::try_join_all(self.publish(messages.collect()).await?).await?;
             outbox.clear(&ids).await?;
         }
     }

@@ -7,7 +7,7 @@ use futures::StreamExt;
 use qipan_games::{SeatSet, Seed};
 use qipan_interfaces::PresenceReader;
 use qipan_log::Append;
-use qipan_platform::{Platform, contain};
+use qipan_platform::{Platform, isolate_faults};
 use qipan_server::metrics;
 use qipan_table::{
     Bot, Charter, Command, Correction, CorruptLog, Decision, Enforcement, Event, GameId, Head, PlayerId, Seq, Step,
@@ -19,7 +19,7 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 use crate::Dependencies;
 use crate::keyed_lock::KeyedLock;
 use crate::restarts::{self, Restarts};
-use crate::tables::Tables;
+use crate::table_cache::TableCache;
 use crate::uptime::UptimeCache;
 use crate::writer::Writer;
 
@@ -31,7 +31,7 @@ const ENFORCEMENTS_AT_ONCE: usize = 256;
 
 pub(crate) struct Referee {
     platform: Platform,
-    tables: Tables,
+    tables: TableCache,
     uptime: Arc<UptimeCache>,
     writer: Writer,
     commands: Semaphore,
@@ -46,7 +46,7 @@ impl Referee {
     pub(crate) async fn start(platform: &Platform, dependencies: &Dependencies) -> Self {
         Self {
             platform: platform.clone(),
-            tables: Tables::start(platform).await,
+            tables: TableCache::start(platform).await,
             uptime: UptimeCache::start(platform),
             writer: Writer::start(platform),
             commands: Semaphore::new(MAX_COMMANDS),
@@ -63,12 +63,12 @@ impl Referee {
         // The game before a rematch holds the same beginning, and is there even if the origin's month is detached.
         let step = match charter.origin.map(|origin| charter.previous.unwrap_or(origin.game)) {
             Some(source) => {
-                let asker = charter.players.iter().copied().find(|player| Bot::of(*player).is_none());
-                let (source, clock) = (self.tables.fresh(source, asker).await?, self.platform.clock.clone());
+                let caller = charter.players.iter().copied().find(|player| Bot::of(*player).is_none());
+                let (source, clock) = (self.tables.fresh(source, caller).await?, self.platform.clock.clone());
                 let plies = source.plies();
                 self.platform
                     .replays
-                    .run(plies, asker, move || Ok(source.carry_on(charter, seed, clock.now())?))
+                    .run(plies, caller, move || Ok(source.carry_on(charter, seed, clock.now())?))
                     .await?
             }
             None => Table::create(charter, seed, self.platform.clock.now())?,
@@ -79,33 +79,34 @@ impl Referee {
     /// Returns the entry that carried the command out.
     pub(crate) async fn command(&self, game: GameId, command: &Command) -> Result<Seq, ApiError> {
         let new_game = || GameId(self.platform.clock.new_id());
-        let _permit = self.admit()?;
-        let _turn = self.requests.lock((game, command.player)).await?;
+        let _permit = self.acquire_permit()?;
+        let _request_guard = self.requests.lock((game, command.player)).await?;
         let decide = |table: &Table, now, uptime: &Uptime| table.decide(command, now, uptime, new_game);
-        contain(game, self.carry_out(game, command.player, decide)).await
+        isolate_faults(game, self.execute(game, command.player, decide)).await
     }
 
     /// Returns the entry that holds the ruling.
     pub(crate) async fn correct(&self, game: GameId, correction: &Correction) -> Result<Seq, ApiError> {
-        let _permit = self.admit()?;
+        let _permit = self.acquire_permit()?;
         let decide = |table: &Table, now, uptime: &Uptime| table.correct(correction, now, uptime);
-        contain(game, self.carry_out(game, correction.operator, decide)).await
+        isolate_faults(game, self.execute(game, correction.operator, decide)).await
     }
 
     /// Ends a player's part in a game, unless it is over already.
     pub(crate) async fn remove(&self, game: GameId, player: PlayerId) -> Result<(), ApiError> {
-        match contain(game, self.carry_out(game, player, |table, now, uptime| table.remove(player, now, uptime))).await
+        match isolate_faults(game, self.execute(game, player, |table, now, uptime| table.remove(player, now, uptime)))
+            .await
         {
             Err(error) if error.reason != Reason::SeatOut => Err(error),
             _ => Ok(()),
         }
     }
 
-    fn admit(&self) -> Result<SemaphorePermit<'_>, ApiError> {
+    fn acquire_permit(&self) -> Result<SemaphorePermit<'_>, ApiError> {
         self.commands.try_acquire().map_err(|_| ApiError::new(Reason::Overloaded, "too many commands are waiting"))
     }
 
-    async fn carry_out(
+    async fn execute(
         &self,
         game: GameId,
         caller: PlayerId,
@@ -125,16 +126,16 @@ impl Referee {
                 decision => decision,
             };
             match decision {
-                Decision::Append(step) if !is_enforced && restarts::may_have_lapsed(&table, &step) => {
+                Decision::Append(step) if !is_enforced && restarts::may_include_absent_players(&table, &step) => {
                     self.enforce(&[game]).await?;
                     is_enforced = true;
                 }
                 Decision::Append(step) => {
                     let mut _guards = Vec::new();
-                    if restarts::is_asked_for(&step) {
-                        match self.restarts.admit(&table, caller).await {
+                    if restarts::is_requested(&step) {
+                        match self.restarts.check_allowed(&table, caller).await {
                             Err(_) if !is_fresh => continue,
-                            admitted => _guards = admitted?,
+                            guards => _guards = guards?,
                         }
                     }
                     if self.commit(game, table.head(), *step).await? {
@@ -162,7 +163,7 @@ impl Referee {
         let enforcements = futures::stream::iter(games.iter().copied()).map(|game| {
             let present = present.get(&game).copied().unwrap_or_default();
             async move {
-                contain(game, self.enforce_one(game, present)).await.unwrap_or_else(|error| {
+                isolate_faults(game, self.enforce_one(game, present)).await.unwrap_or_else(|error| {
                     tracing::warn!(%game, %error, "a game's deadlines were not enforced");
                     false
                 })
@@ -181,7 +182,7 @@ impl Referee {
             let (now, uptime) = self.uptime.now().await?;
             match table.enforce(now, &uptime, present)? {
                 Enforcement::Append(step) => {
-                    let deadline = table.summary().deadline.filter(|_| is_plain_verdict(&step));
+                    let deadline = table.summary().deadline.filter(|_| is_uncredited_timeout(&step));
                     if self.commit(game, table.head(), *step).await? {
                         if let Some(deadline) = deadline {
                             metrics().flag_fell(self.platform.clock.now().since(deadline));
@@ -202,11 +203,11 @@ impl Referee {
         &self,
         game: GameId,
         attempt: usize,
-        asker: Option<PlayerId>,
+        caller: Option<PlayerId>,
     ) -> Result<(Arc<Table>, bool), ApiError> {
         match self.tables.cached(game).filter(|_| attempt == 0) {
             Some(table) => Ok((table, false)),
-            None => Ok((self.tables.fresh(game, asker).await?, true)),
+            None => Ok((self.tables.fresh(game, caller).await?, true)),
         }
     }
 
@@ -219,14 +220,14 @@ impl Referee {
                     metrics().time_credited(outage.to.since(outage.from));
                 }
             }
-            self.tables.keep(game, &Arc::new(step.table));
+            self.tables.insert(game, &Arc::new(step.table));
         }
         Ok(is_committed)
     }
 }
 
 /// A verdict on the deadline as it stood, which no credit has moved.
-fn is_plain_verdict(step: &Step) -> bool {
+fn is_uncredited_timeout(step: &Step) -> bool {
     let has = |test: fn(&Event) -> bool| step.entry.events.iter().any(test);
     has(|event| matches!(event, Event::Forfeited { .. } | Event::Abandoned | Event::NoShow { .. }))
         && !has(|event| matches!(event, Event::TimeCredited(_)))

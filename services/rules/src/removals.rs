@@ -14,19 +14,19 @@ use crate::referee::Referee;
 /// For a hint that is lost, and a game that was being set up at the time.
 const POLL: Duration = Duration::from_secs(10);
 /// Any player can send a hint, by revoking a token.
-const REST: Duration = Duration::from_secs(1);
+const MIN_INTERVAL: Duration = Duration::from_secs(1);
 const GAMES_AT_ONCE: usize = 16;
 
 pub(crate) async fn start(platform: &Platform, referee: &Arc<Referee>, revocations: Arc<dyn RevocationFeed>) {
-    let hints = Arc::new(tokio::sync::Mutex::new(platform.subscribe(topics::REVOCATIONS).await));
+    let notifications = Arc::new(tokio::sync::Mutex::new(platform.subscribe(topics::REVOCATIONS).await));
     let (this, referee) = (platform.clone(), Arc::clone(referee));
-    platform.lifecycle.every("removals", REST, move || {
-        let (platform, referee, hints) = (this.clone(), Arc::clone(&referee), Arc::clone(&hints));
+    platform.lifecycle.every("removals", MIN_INTERVAL, move || {
+        let (platform, referee, notifications) = (this.clone(), Arc::clone(&referee), Arc::clone(&notifications));
         let revocations = Arc::clone(&revocations);
         async move {
-            let mut hints = hints.lock().await;
+            let mut notifications = notifications.lock().await;
             tokio::select! {
-                _ = hints.next() => while hints.next().now_or_never().is_some() {},
+                _ = notifications.next() => while notifications.next().now_or_never().is_some() {},
                 () = tokio::time::sleep(POLL) => {}
             }
             sweep(&platform, &referee, &*revocations).await
@@ -35,12 +35,12 @@ pub(crate) async fn start(platform: &Platform, referee: &Arc<Referee>, revocatio
 }
 
 async fn sweep(platform: &Platform, referee: &Referee, revocations: &dyn RevocationFeed) -> Result<(), StoreError> {
-    let barred = revocations.live_games_of_barred(platform.clock.now()).await?;
+    let banned_or_erased = revocations.live_games_of_banned_or_erased(platform.clock.now()).await?;
     let remove = |(game, player)| async move {
         if let Err(error) = referee.remove(game, player).await {
             tracing::warn!(%game, %player, %error, "a banned or erased player's game has not been ended yet");
         }
     };
-    futures::stream::iter(barred).for_each_concurrent(GAMES_AT_ONCE, remove).await;
+    futures::stream::iter(banned_or_erased).for_each_concurrent(GAMES_AT_ONCE, remove).await;
     Ok(())
 }

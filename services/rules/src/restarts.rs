@@ -29,7 +29,11 @@ impl Restarts {
     }
 
     /// Hold what it returns until the commit, so that one player's rematches cannot pass the count together.
-    pub(crate) async fn admit(&self, table: &Table, caller: PlayerId) -> Result<Vec<KeyGuard<PlayerId>>, ApiError> {
+    pub(crate) async fn check_allowed(
+        &self,
+        table: &Table,
+        caller: PlayerId,
+    ) -> Result<Vec<KeyGuard<PlayerId>>, ApiError> {
         let charter = table.charter();
         self.admission.check_suspension(charter.terms.game.id).await?;
         if charter.terms.rated {
@@ -38,8 +42,8 @@ impl Restarts {
         let mut guards = Vec::new();
         // During play, one game only takes another's place.
         if table.outcome().is_some() {
-            let people: BTreeSet<_> = charter.players.iter().filter(|player| Bot::of(**player).is_none()).collect();
-            for player in people {
+            let humans: BTreeSet<_> = charter.players.iter().filter(|player| Bot::of(**player).is_none()).collect();
+            for player in humans {
                 guards.push(self.players.lock(*player).await?);
             }
             self.admission.check_game_limit(&charter.players).await?;
@@ -48,7 +52,7 @@ impl Restarts {
     }
 }
 
-pub(crate) fn is_asked_for(step: &Step) -> bool {
+pub(crate) fn is_requested(step: &Step) -> bool {
     step.entry.events.iter().any(|event| {
         matches!(
             event,
@@ -59,7 +63,7 @@ pub(crate) fn is_asked_for(step: &Step) -> bool {
 }
 
 /// Whether the step agrees on a new game, whose other players may have left without the log showing it yet.
-pub(crate) fn may_have_lapsed(table: &Table, step: &Step) -> bool {
+pub(crate) fn may_include_absent_players(table: &Table, step: &Step) -> bool {
     let is_agreed = step.table.next_game() != table.next_game();
     is_agreed && !table.summary().expected.is_empty() && step.entry.head.at.since(table.head().at) >= PRESENCE_DELAY
 }

@@ -12,12 +12,12 @@ use tonic::{Request, Response};
 
 use crate::referee::Referee;
 
-pub(crate) struct Rulings {
+pub(crate) struct RulingApi {
     pub(crate) platform: Platform,
     pub(crate) referee: Arc<Referee>,
 }
 
-impl Rulings {
+impl RulingApi {
     async fn rule(
         &self,
         caller: Caller,
@@ -36,7 +36,7 @@ impl Rulings {
 }
 
 #[tonic::async_trait]
-impl RulingService for Rulings {
+impl RulingService for RulingApi {
     async fn void_game(&self, request: Request<pb::VoidGameRequest>) -> Reply<pb::VoidGameResponse> {
         let (caller, request) = (self.platform.caller(&request)?, request.into_inner());
         let seq = self.rule(caller, &request.game_id, &request.reason, &request.request_id, None).await?;

@@ -12,7 +12,7 @@ use qipan_server::HEARTBEAT;
 
 const SLOW: Duration = Duration::from_millis(500);
 /// As long as a client pauses before it tries again.
-const AFTERMATH: Duration = Duration::from_secs(2);
+const STALL_AFTER_FAILURE: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub(crate) struct Stalls {
@@ -37,21 +37,21 @@ impl Stalls {
         let result = commit.await;
         self.commits_began.lock().extract_if(.., |at| *at == began).next();
         if let (Err(error), true) = (&result, began.elapsed() > SLOW) {
-            self.note(error);
+            self.record_failure(error);
         }
         result
     }
 
     /// Takes note of a failure that a quick second try will not mend. One bad game must not stop every clock.
-    pub(crate) fn note(&self, error: &StoreError) {
-        if !error.is_of_one_game() {
+    pub(crate) fn record_failure(&self, error: &StoreError) {
+        if !error.is_game_specific() {
             *self.failed_at.lock() = Some(Instant::now());
         }
     }
 
     fn check(&self) -> Result<(), &'static str> {
         let is_slow = self.commits_began.lock().iter().any(|at| at.elapsed() > SLOW);
-        let has_failed = self.failed_at.lock().is_some_and(|at| at.elapsed() < AFTERMATH);
+        let has_failed = self.failed_at.lock().is_some_and(|at| at.elapsed() < STALL_AFTER_FAILURE);
         if is_slow || has_failed { Err("the database is slow to take moves, or refuses them") } else { Ok(()) }
     }
 }

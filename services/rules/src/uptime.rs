@@ -9,7 +9,7 @@ use qipan_platform::{Clock, Platform};
 use qipan_server::HEARTBEAT;
 use qipan_table::{Timestamp, Uptime};
 
-const WAIT_LIMIT: Duration = Duration::from_secs(5);
+const WAIT_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub(crate) struct UptimeCache {
     heartbeats: Arc<dyn Heartbeats>,
@@ -54,18 +54,18 @@ impl UptimeCache {
     /// The time, and the record as read no earlier. Callers that queue behind one read share the next.
     pub(crate) async fn refresh(&self) -> Result<(Timestamp, Arc<Uptime>), StoreError> {
         let asked = self.clock.now();
-        let turn = tokio::time::timeout(WAIT_LIMIT, self.last_read.lock()).await;
-        let mut last_read = turn.map_err(|_| StoreError::timed_out())?;
+        let locked = tokio::time::timeout(WAIT_TIMEOUT, self.last_read.lock()).await;
+        let mut last_read = locked.map_err(|_| StoreError::timed_out())?;
         if last_read.began <= asked {
             let began = self.clock.now();
-            let pulse = self.heartbeats.pulse().await?;
-            if last_read.outages == Some(pulse.outages) {
-                Arc::make_mut(&mut self.uptime.lock()).confirm(pulse.confirmed);
+            let summary = self.heartbeats.summary().await?;
+            if last_read.outages == Some(summary.outages) {
+                Arc::make_mut(&mut self.uptime.lock()).confirm(summary.confirmed);
             } else {
-                let uptime = Uptime::new(self.heartbeats.outages().await?, pulse.confirmed);
+                let uptime = Uptime::new(self.heartbeats.outages().await?, summary.confirmed);
                 *self.uptime.lock() = Arc::new(uptime);
             }
-            *last_read = Read { began, outages: Some(pulse.outages) };
+            *last_read = Read { began, outages: Some(summary.outages) };
         }
         Ok((asked, Arc::clone(&self.uptime.lock())))
     }

@@ -64,16 +64,17 @@ impl Committer {
     async fn run(self, mut jobs: mpsc::Receiver<Job>) {
         let first = self.entries.appender();
         let max_batch = first.max_batch();
-        let mut idle: Vec<_> = (1..first.lanes()).map(|_| self.entries.appender()).chain([first]).collect();
+        let mut idle: Vec<_> =
+            (1..first.max_concurrent_commits()).map(|_| self.entries.appender()).chain([first]).collect();
         let (mut waiting, mut commits) = (VecDeque::new(), FuturesUnordered::new());
         loop {
-            let (room, mut arrived) = (2 * max_batch - waiting.len(), Vec::new());
+            let (capacity, mut arrived) = (2 * max_batch - waiting.len(), Vec::new());
             tokio::select! {
                 Some(appender) = commits.next() => idle.push(appender),
-                1.. = jobs.recv_many(&mut arrived, room), if room > 0 => {}
+                1.. = jobs.recv_many(&mut arrived, capacity), if capacity > 0 => {}
                 else => return,
             }
-            waiting.extend(arrived.into_iter().chain(std::iter::from_fn(|| jobs.try_recv().ok())).take(room));
+            waiting.extend(arrived.into_iter().chain(std::iter::from_fn(|| jobs.try_recv().ok())).take(capacity));
             while batching::is_due(waiting.len(), commits.len())
                 && let Some(mut appender) = idle.pop()
             {
@@ -98,32 +99,32 @@ impl Committer {
             Err(error) => {
                 metrics().commit_failed();
                 tracing::warn!(%error, entries = batch.len(), "a commit's fate is unknown: trying each entry alone");
-                return batch.into_iter().for_each(|job| drop(tokio::spawn(self.clone().settle(job))));
+                return batch.into_iter().for_each(|job| drop(tokio::spawn(self.clone().retry_alone(job))));
             }
         };
         metrics().commit(batch.len(), began.elapsed());
-        let mut news = Vec::with_capacity(appended.games.len());
+        let mut committed = Vec::with_capacity(appended.games.len());
         for Job { append, traceparent, done } in batch {
             let is_committed = appended.games.binary_search(&append.listing.id).is_ok();
             // The caller may have gone.
             done.send(Ok(is_committed)).ok();
-            news.extend(is_committed.then_some((append, traceparent)));
+            committed.extend(is_committed.then_some((append, traceparent)));
         }
-        self.publisher.announce(appended.outbox, news);
+        self.publisher.enqueue(appended.outbox, committed);
     }
 
     /// Appends the same row again, by itself, so that a fault of one game fails no other; then sees whose is stored.
-    async fn settle(self, Job { append, traceparent, done }: Job) {
+    async fn retry_alone(self, Job { append, traceparent, done }: Job) {
         let outcome = async {
             let appended = self.entries.appender().append(&[&append]).await?;
             let (game, before) = (append.listing.id, Seq(append.listing.summary.head.seq.0 - 1));
             let is_ours = !appended.games.is_empty()
                 || self.entries.encoded(game, before, 1).await?.first() == Some(&append.entry);
             if is_ours {
-                self.publisher.announce(appended.outbox, vec![(append, traceparent)]);
+                self.publisher.enqueue(appended.outbox, vec![(append, traceparent)]);
             }
             Ok(is_ours)
         };
-        done.send(outcome.await.inspect_err(|error| self.stalls.note(error))).ok();
+        done.send(outcome.await.inspect_err(|error| self.stalls.record_failure(error))).ok();
     }
 }

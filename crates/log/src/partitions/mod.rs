@@ -166,19 +166,23 @@ impl Partitions {
     pub async fn detach(&mut self, CheckedExport { month, entries }: CheckedExport) -> Result<()> {
         let (mut transaction, table) = (self.connection.begin().await?, month.table());
         // An operator's ruling can still add to a finished game.
-        run_patiently(&mut transaction, format!("LOCK TABLE {table} IN SHARE MODE")).await?;
+        run_with_lock_retries(&mut transaction, format!("LOCK TABLE {table} IN SHARE MODE")).await?;
         check_finished(&mut transaction, month, self.dependents.pending).await?;
         if count(&mut transaction, month).await? != entries {
             return Err(PartitionError::Grown);
         }
         for (derived, column) in [("games", "id")].iter().chain(self.dependents.derived) {
-            run_patiently(&mut transaction, format!("DELETE FROM {derived} WHERE {}", month.holds(column))).await?;
+            run_with_lock_retries(
+                &mut transaction,
+                format!("DELETE FROM {derived} WHERE {}", month.id_condition(column)),
+            )
+            .await?;
         }
         let (first, end) = (month.first_id(), month.end_id());
         run(&mut transaction, format!("INSERT INTO detached_months VALUES ('{month}', {first}, {end}, {entries})"))
             .await?;
         // Last, since every move waits from here to the commit.
-        run_patiently(&mut transaction, format!("ALTER TABLE game_log DETACH PARTITION {table}")).await?;
+        run_with_lock_retries(&mut transaction, format!("ALTER TABLE game_log DETACH PARTITION {table}")).await?;
         Ok(transaction.commit().await?)
     }
 
@@ -203,7 +207,7 @@ impl Partitions {
         }
         let (first, end) = (month.first_id(), month.end_id());
         let attach = format!("ALTER TABLE game_log ATTACH PARTITION {table} FOR VALUES FROM ({first}) TO ({end})");
-        run_patiently(&mut transaction, attach).await?;
+        run_with_lock_retries(&mut transaction, attach).await?;
         transaction.commit().await?;
         Ok(found)
     }
@@ -229,12 +233,13 @@ async fn load(connection: &mut PgConnection, month: Month, mut export: impl BufR
 }
 
 async fn check_finished(connection: &mut PgConnection, month: Month, pending: &[GameColumn]) -> Result<()> {
-    let live = format!("SELECT id FROM games WHERE ended_ms IS NULL AND {} LIMIT 1", month.holds("id"));
+    let live = format!("SELECT id FROM games WHERE ended_ms IS NULL AND {} LIMIT 1", month.id_condition("id"));
     if let Some(game) = sqlx::query_scalar(AssertSqlSafe(live)).fetch_optional(&mut *connection).await? {
         return Err(PartitionError::Live(game));
     }
     let tables = [("endings", "game_id"), ("restarts", "game_id")].iter().chain(pending);
-    let selects = tables.map(|(table, column)| format!("SELECT {column} FROM {table} WHERE {}", month.holds(column)));
+    let selects =
+        tables.map(|(table, column)| format!("SELECT {column} FROM {table} WHERE {}", month.id_condition(column)));
     let unsettled = selects.collect::<Vec<_>>().join(" UNION ALL ") + " LIMIT 1";
     let game = sqlx::query_scalar(AssertSqlSafe(unsettled)).fetch_optional(connection).await?;
     game.map_or(Ok(()), |game| Err(PartitionError::Unsettled(game)))
@@ -249,7 +254,7 @@ async fn run(connection: &mut PgConnection, sql: String) -> sqlx::Result<()> {
 }
 
 /// In a transaction, gives way to whoever holds a lock and tries again, without losing the work so far.
-async fn run_patiently(connection: &mut PgConnection, sql: String) -> qipan_db::Result<()> {
+async fn run_with_lock_retries(connection: &mut PgConnection, sql: String) -> qipan_db::Result<()> {
     let mut tries = 1;
     loop {
         match run(connection, format!("SAVEPOINT attempt; {sql}")).await.map_err(qipan_db::Error::from) {

@@ -25,7 +25,7 @@ impl Month {
     }
 
     /// The condition that a column holds the id of one of its games.
-    pub(super) fn holds(self, column: &str) -> String {
+    pub(super) fn id_condition(self, column: &str) -> String {
         format!("{column} >= {} AND {column} < {}", self.first_id(), self.end_id())
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use qipan_accounts::SignInPolicy;
 use qipan_accounts::store::AccountsStore;
-use qipan_archive::store::{ImportSeats, Listings};
+use qipan_archive::store::{FinishedGameIndex, ImportSeats};
 use qipan_bus::Bus;
 use qipan_db::Db;
 use qipan_log::Log;
@@ -90,6 +90,6 @@ async fn start_matchmaking(platform: Platform, db: &Db, sign_in: SignInPolicy) -
     let routes =
         qipan_accounts::start(qipan_accounts::Context::new(platform.clone(), db, dependencies), sign_in, routes);
 
-    let dependencies = qipan_results::Dependencies { players, index: Arc::new(Listings) };
+    let dependencies = qipan_results::Dependencies { players, index: Arc::new(FinishedGameIndex) };
     qipan_results::start(&qipan_results::Context::new(platform, db, dependencies), routes).await.prepare()
 }

@@ -17,7 +17,7 @@ use tokio::time::sleep;
 
 use super::settings::threads;
 
-const TOKEN_LIFE: Millis = Millis::days(30);
+const TOKEN_TTL: Millis = Millis::days(30);
 const RENEWAL: Duration = Duration::from_secs(3600);
 const PAUSE: Duration = Duration::from_secs(1);
 
@@ -47,7 +47,7 @@ pub fn own_address(mut address: SocketAddr) -> String {
 
 /// Plays until the process drains. `health` is ready while the gateway takes the bots' tokens.
 pub fn start(server: String, settings: &BotSettings, tokens: Tokens, health: Health, lifecycle: &Lifecycle) {
-    health.hold("bots", "connecting");
+    health.set_unready("bots", "connecting");
     let (settings, pool) = (settings.clone(), Pool::new(settings.bot_threads, settings.bot_think));
     let draining = lifecycle.draining();
     lifecycle.spawn("bots", async move {
@@ -59,7 +59,7 @@ pub fn start(server: String, settings: &BotSettings, tokens: Tokens, health: Hea
                 }
                 sleep(PAUSE).await;
             };
-            health.release("bots");
+            health.set_ready("bots");
             join_all(Bot::all().map(async |bot| {
                 loop {
                     let Err(error) = play_as(bot, &connection, &tokens, &settings, &pool).await;
@@ -114,6 +114,6 @@ async fn play_as(
 
 fn token(bot: Bot, tokens: &Tokens) -> Result<String> {
     let now = SystemTime::now().duration_since(UNIX_EPOCH).context("this machine's clock is wrong")?;
-    let expires = Timestamp(0) + now.into() + TOKEN_LIFE;
+    let expires = Timestamp(0) + now.into() + TOKEN_TTL;
     Ok(tokens.issue(Caller { player: bot.id(), role: Role::Player, expires, credential: Credential::Console })?)
 }

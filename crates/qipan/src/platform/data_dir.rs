@@ -43,7 +43,7 @@ impl DataDir {
             return Ok(secret);
         }
         let secret = Secret::generate()?;
-        write_whole(&self.path.join(SECRET_FILE), secret.expose()).context("cannot write token-secret")?;
+        write_atomically(&self.path.join(SECRET_FILE), secret.expose()).context("cannot write token-secret")?;
         Ok(secret)
     }
 }
@@ -65,10 +65,10 @@ fn open_private(path: &Path) -> std::io::Result<File> {
 }
 
 /// A crash leaves the whole file or none.
-fn write_whole(path: &Path, text: &str) -> std::io::Result<()> {
-    let draft = path.with_extension("new");
-    let mut file = open_private(&draft)?;
+fn write_atomically(path: &Path, text: &str) -> std::io::Result<()> {
+    let temporary = path.with_extension("new");
+    let mut file = open_private(&temporary)?;
     file.write_all(text.as_bytes())?;
     file.sync_all()?;
-    fs::rename(draft, path)
+    fs::rename(temporary, path)
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use qipan_server::telemetry::{self, Telemetry};
-use qipan_server::{Exposure, Front, Handler, Health, Lifecycle, Port, Tls};
+use qipan_server::{Exposure, Handler, Health, HealthGate, Lifecycle, Port, Tls};
 use tokio::net::TcpListener;
 use tokio::runtime::Builder;
 
@@ -48,7 +48,7 @@ pub struct Server {
     listeners: Vec<(TcpListener, Option<Tls>)>,
     drain_delay: Duration,
     pub address: SocketAddr,
-    pub front: Front,
+    pub health_gate: HealthGate,
     pub health: Health,
     pub lifecycle: Lifecycle,
 }
@@ -57,14 +57,14 @@ impl Server {
     pub async fn bind(address: SocketAddr, settings: &ProcessSettings) -> Result<Self> {
         let listener = listen("--listen (QIPAN_LISTEN)", address).await?;
         let (health, lifecycle) = (Health::default(), Lifecycle::default());
-        health.hold("process", "starting");
+        health.set_unready("process", "starting");
         telemetry::follow_readiness(&health, &lifecycle);
-        let (address, front) = (listener.local_addr()?, Front::new(health.clone(), lifecycle.clone()));
+        let (address, health_gate) = (listener.local_addr()?, HealthGate::new(health.clone(), lifecycle.clone()));
         Ok(Self {
             listeners: vec![(listener, None)],
             drain_delay: settings.drain_delay,
             address,
-            front,
+            health_gate,
             health,
             lifecycle,
         })
@@ -79,32 +79,32 @@ impl Server {
 
     /// Serves until a signal comes. `start` opens the front; if it fails, the process ends.
     pub async fn run(self, exposure: Exposure, start: impl Future<Output = Result<()>>) -> Result<()> {
-        let Self { listeners, drain_delay, address, front, health, lifecycle } = self;
+        let Self { listeners, drain_delay, address, health_gate, health, lifecycle } = self;
         let signal = termination()?;
         say(&format!("listening on http://{address}"));
         let supervise = async {
             let started = async {
                 start.await?;
-                health.release("process");
+                health.set_ready("process");
                 std::future::pending().await
             };
             // Callers learn of a shutdown only after the process does.
-            let notice = async {
+            let shutdown = async {
                 signal.await;
-                health.leave();
+                health.begin_shutdown();
                 tokio::time::sleep(drain_delay).await;
             };
             let result = tokio::select! {
                 result = started => result,
-                () = notice => Ok(()),
+                () = shutdown => Ok(()),
                 () = lifecycle.draining() => Ok(()),
             };
-            health.hold("process", "shutting down");
+            health.set_unready("process", "shutting down");
             lifecycle.drain();
             result
         };
         let serve = |(listener, tls)| {
-            let port = Port { listener, tls, exposure, handler: Handler::new(front.clone()) };
+            let port = Port { listener, tls, exposure, handler: Handler::new(health_gate.clone()) };
             qipan_server::serve(port, lifecycle.clone())
         };
         let (supervised, _) = tokio::join!(supervise, futures::future::join_all(listeners.into_iter().map(serve)));

@@ -9,7 +9,7 @@ use qipan_bus::Bus;
 use qipan_db::Db;
 use qipan_gateway::{Pool, Upstreams};
 use qipan_platform::Platform;
-use qipan_server::{Exposure, Front, Health};
+use qipan_server::{Exposure, Health, HealthGate};
 
 use super::backends::{Backend, backends};
 use super::bots::{self, BotSettings};
@@ -67,8 +67,8 @@ async fn serve(args: &Args) -> Result<()> {
 
     let mut server = Server::bind(args.listen, &args.process).await?;
     args.gateway.add_tls(&mut server).await?;
-    let (address, front, health, lifecycle) =
-        (server.address, server.front.clone(), server.health.clone(), server.lifecycle.clone());
+    let (address, health_gate, health, lifecycle) =
+        (server.address, server.health_gate.clone(), server.health.clone(), server.lifecycle.clone());
     let start = async {
         db.migrate().await.map_err(|error| anyhow::anyhow!("{setting}: {error}"))?;
         // The services' health is their own: the gateway waits for it.
@@ -81,11 +81,11 @@ async fn serve(args: &Args) -> Result<()> {
             projection: local(Backend::Projection, &platform, &db, &sign_in).await,
             rules: local(Backend::Rules, &platform, &db, &sign_in).await,
         };
-        front.open(qipan_gateway::start(upstreams, gateway, &tokens, &health, &lifecycle)?);
+        health_gate.set_handler(qipan_gateway::start(upstreams, gateway, &tokens, &health, &lifecycle)?);
         if !args.no_bots {
             bots::start(bots::own_address(address), &args.bots, tokens.clone(), Health::default(), &lifecycle);
         }
-        process::say(&welcome(address, args.gateway.web));
+        process::say(&startup_message(address, args.gateway.web));
         Ok(())
     };
     let result = server.run(Exposure::Public, start).await;
@@ -94,12 +94,12 @@ async fn serve(args: &Args) -> Result<()> {
 }
 
 async fn local(backend: Backend, platform: &Platform, db: &Db, sign_in: &SignInPolicy) -> Pool {
-    let front = Front::new(platform.health.clone(), platform.lifecycle.clone());
-    front.open(backend.start(platform.clone(), db, sign_in).await);
-    Pool::local(backend.name(), front)
+    let health_gate = HealthGate::new(platform.health.clone(), platform.lifecycle.clone());
+    health_gate.set_handler(backend.start(platform.clone(), db, sign_in).await);
+    Pool::local(backend.name(), health_gate)
 }
 
-fn welcome(address: SocketAddr, has_page: bool) -> String {
+fn startup_message(address: SocketAddr, has_page: bool) -> String {
     let qipan = std::env::args().next().unwrap_or_else(|| "qipan".to_owned());
     let next = if has_page { format!("Open http://{address}/ to play. Or") } else { "Next".to_owned() };
     format!(

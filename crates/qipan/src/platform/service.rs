@@ -129,10 +129,11 @@ impl CommonArgs {
 async fn serve(backend: Backend, port: u16, args: &BackendArgs, sign_in: &SignInPolicy) -> Result<()> {
     let (tokens, db, bus) = (args.common.token.tokens()?, args.database.postgres()?, args.bus.nats().await?);
     let server = args.common.bind(port).await?;
-    let (front, health, lifecycle) = (server.front.clone(), server.health.clone(), server.lifecycle.clone());
+    let (health_gate, health, lifecycle) =
+        (server.health_gate.clone(), server.health.clone(), server.lifecycle.clone());
     let start = async {
         let platform = Platform::connect(backends(&db, bus), tokens, health, lifecycle).await;
-        front.open(backend.start(platform, &db, sign_in).await);
+        health_gate.set_handler(backend.start(platform, &db, sign_in).await);
         Ok(())
     };
     server.run(Exposure::Internal, start).await
@@ -141,7 +142,7 @@ async fn serve(backend: Backend, port: u16, args: &BackendArgs, sign_in: &SignIn
 async fn serve_bots(args: &BotsArgs) -> Result<()> {
     let tokens = args.common.token.tokens()?;
     let server = args.common.bind(7706).await?;
-    server.front.open(tonic::service::Routes::default());
+    server.health_gate.set_handler(tonic::service::Routes::default());
     bots::start(args.server.url.clone(), &args.bots, tokens, server.health.clone(), &server.lifecycle);
     server.run(Exposure::Internal, async { Ok(()) }).await
 }
@@ -158,6 +159,12 @@ async fn gateway(args: &GatewayArgs) -> Result<()> {
         projection: pool(Backend::Projection, &args.projection),
         rules: pool(Backend::Rules, &args.rules),
     };
-    server.front.open(qipan_gateway::start(upstreams, config, &tokens, &server.health, &server.lifecycle)?);
+    server.health_gate.set_handler(qipan_gateway::start(
+        upstreams,
+        config,
+        &tokens,
+        &server.health,
+        &server.lifecycle,
+    )?);
     server.run(Exposure::Public, async { Ok(()) }).await
 }

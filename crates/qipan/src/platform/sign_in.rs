@@ -54,11 +54,11 @@ impl SignInSettings {
             issuer,
             audience,
             jwks_url: self.oidc_jwks_url.clone(),
-            key_life: self.oidc_key_life,
+            key_ttl: self.oidc_key_life,
             roles_claim: self.oidc_roles_claim.clone(),
             analyst_values: values(&self.oidc_analysts),
             operator_values: values(&self.oidc_operators),
-            session_life: self.oidc_session_life.into(),
+            session_ttl: self.oidc_session_life.into(),
         };
         let provider = self.oidc_issuer.clone().zip(self.oidc_audience.clone()).map(config).map(Provider::new);
         let provider = provider.transpose().context("--oidc-issuer (QIPAN_OIDC_ISSUER)")?;

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use qipan_auth::{Caller, Credential, MAX_TOKEN_LIFE, Role, Tokens, console};
+use qipan_auth::{Caller, Credential, MAX_TOKEN_TTL, Role, Tokens, console};
 use qipan_games::Millis;
 use qipan_table::Timestamp;
 use qipan_terminal::print;
@@ -26,7 +26,7 @@ pub struct Args {
     name: Option<String>,
     /// How long it works, such as 15m or 30d: at most 365 days
     #[arg(long, value_name = "SPAN", default_value = "1d")]
-    #[arg(value_parser = span_up_to(MAX_TOKEN_LIFE.0 / Millis::days(1).0))]
+    #[arg(value_parser = span_up_to(MAX_TOKEN_TTL.0 / Millis::days(1).0))]
     life: Duration,
     #[command(flatten)]
     secret: SecretSource,

@@ -1,7 +1,7 @@
 //! Games that have been agreed, in a room or at a table, until they exist.
 
 use qipan_games::Millis;
-use qipan_matchmaking::store::{Access, Match, Opening, Restart, Room, RoomId, RoomLimits, RoomState};
+use qipan_matchmaking::store::{Access, Match, OpenOutcome, Restart, Room, RoomId, RoomLimits, RoomState};
 use qipan_table::{Charter, GameId, Intent, OfferKind, RequestId};
 use uuid::Uuid;
 
@@ -23,14 +23,14 @@ async fn a_full_room_is_a_match_until_its_game_exists(mode: Mode) {
         access: Access::Public,
         state: RoomState::Open,
         created_at: at(0),
-        life: Millis(50),
-        touched_at: at(0),
+        ttl: Millis(50),
+        kept_alive_at: at(0),
         version: 0,
     };
-    let limits = RoomLimits { open_per_host: 9, received: 9, unaccepted: 9, memory: Millis(1) };
+    let limits = RoomLimits { open_per_host: 9, received: 9, unaccepted: 9, window: Millis(1) };
     let another = || Room { id: RoomId(Uuid::now_v7()), ..new.clone() };
-    assert_eq!(rooms.open(&new, request.as_ref(), limits).await.unwrap(), Opening::Opened);
-    assert_ne!(rooms.open(&another(), request.as_ref(), limits).await.unwrap(), Opening::Opened);
+    assert_eq!(rooms.open(&new, request.as_ref(), limits).await.unwrap(), OpenOutcome::Opened);
+    assert_ne!(rooms.open(&another(), request.as_ref(), limits).await.unwrap(), OpenOutcome::Opened);
     let open = rooms.get(id).await.unwrap().unwrap();
     assert_eq!(open, Room { version: 1, ..new.clone() });
 
@@ -40,7 +40,7 @@ async fn a_full_room_is_a_match_until_its_game_exists(mode: Mode) {
     assert!(rooms.save(&winner, at(5)).await.unwrap().unwrap());
     assert!(!rooms.save(&loser, at(5)).await.unwrap().unwrap());
     assert!(!rooms.save(&Room { state: RoomState::Closed, ..open.clone() }, at(5)).await.unwrap().unwrap());
-    let made = winner.made_match().unwrap();
+    let made = winner.to_match().unwrap();
     assert!(fixture.is_starting(made.game).await);
     assert!(!fixture.is_starting(loser.state.game().unwrap()).await);
 
@@ -53,7 +53,7 @@ async fn a_full_room_is_a_match_until_its_game_exists(mode: Mode) {
     assert_eq!(matches.claim(at(100), at(100), 10).await.unwrap(), []);
 
     let idle = another();
-    assert_eq!(rooms.open(&idle, None, limits).await.unwrap(), Opening::Opened);
+    assert_eq!(rooms.open(&idle, None, limits).await.unwrap(), OpenOutcome::Opened);
     assert_eq!(rooms.expire(at(49), 10).await.unwrap(), []);
     assert_eq!(rooms.expire(at(51), 10).await.unwrap(), [idle.id]);
 }

@@ -20,22 +20,22 @@ async fn a_gap_in_heartbeats_is_one_outage(mode: Mode) {
     assert!(fixture.log.database.now().await.unwrap().0.abs_diff(now_ms()) < 60_000);
     let (heartbeats, gap) = (&fixture.log.heartbeats, OUTAGE_GAP.0);
     for (service, ms) in [(Component::Gateway, 0), (Component::Projection, 20), (Component::Rules, 30)] {
-        heartbeats.beat(service, at(ms)).await.unwrap();
+        heartbeats.record(service, at(ms)).await.unwrap();
     }
-    let (started, before_the_start) = (heartbeats.pulse().await.unwrap(), heartbeats.outages().await.unwrap());
+    let (started, before_the_start) = (heartbeats.summary().await.unwrap(), heartbeats.outages().await.unwrap());
     assert_eq!(started.confirmed, at(0));
 
     // The longest gap that is no outage, and then a beat that comes late from another replica.
     for ms in [gap, 10] {
-        heartbeats.beat(Component::Gateway, at(ms)).await.unwrap();
-        let pulse = heartbeats.pulse().await.unwrap();
-        assert_eq!((pulse.confirmed, pulse.outages), (at(20), started.outages));
+        heartbeats.record(Component::Gateway, at(ms)).await.unwrap();
+        let summary = heartbeats.summary().await.unwrap();
+        assert_eq!((summary.confirmed, summary.outages), (at(20), started.outages));
     }
 
     let back = at(20 + gap + 1);
-    join_all((0..4).map(async |_| heartbeats.beat(Component::Projection, back).await.unwrap())).await;
-    let pulse = heartbeats.pulse().await.unwrap();
-    assert_eq!((pulse.confirmed, pulse.outages), (at(30), started.outages + 1));
+    join_all((0..4).map(async |_| heartbeats.record(Component::Projection, back).await.unwrap())).await;
+    let summary = heartbeats.summary().await.unwrap();
+    assert_eq!((summary.confirmed, summary.outages), (at(30), started.outages + 1));
     let expected = [vec![Outage { from: at(20), to: back }], before_the_start].concat();
     assert_eq!(heartbeats.outages().await.unwrap(), expected);
 }

@@ -41,7 +41,7 @@ pub(super) fn identity(claims: &Value, config: &ProviderConfig, now: Timestamp) 
         return Err(invalid("is not valid yet (nbf, iat)"));
     }
     // Counted from the provider's word, so that showing the same ID token again gains no time.
-    let session_end = whole_seconds(issued + config.session_life);
+    let session_end = whole_seconds(issued + config.session_ttl);
     if expires + LEEWAY <= now || session_end <= now {
         return Err(ApiError::new(Reason::TokenExpired, "the ID token is too old: get a new one from the provider"));
     }
@@ -89,16 +89,16 @@ mod tests {
     use super::*;
 
     /// Judges, at second 10,000, a good token's claims with `changes` made. Null takes a claim out.
-    fn judge(roles_claim: &str, changes: &Value) -> Result<Identity, Reason> {
+    fn check(roles_claim: &str, changes: &Value) -> Result<Identity, Reason> {
         let config = ProviderConfig {
             issuer: "https://id.example".to_owned(),
             audience: "qipan".to_owned(),
             jwks_url: None,
-            key_life: Duration::ZERO,
+            key_ttl: Duration::ZERO,
             roles_claim: roles_claim.to_owned(),
             analyst_values: vec!["research".to_owned()],
             operator_values: vec!["admins".to_owned(), "owners".to_owned()],
-            session_life: Millis::seconds(5000),
+            session_ttl: Millis::seconds(5000),
         };
         let mut claims = json!({"iss": config.issuer, "aud": "qipan", "sub": "ada", "iat": 9000, "exp": 11_000});
         let fields = claims.as_object_mut().unwrap();
@@ -132,9 +132,9 @@ mod tests {
             (json!({"iat": -1e300}), expired),
             (json!({"iat": 5000}), expired),
         ] {
-            assert_eq!(judge("roles", &changes).err(), refusal, "{changes}");
+            assert_eq!(check("roles", &changes).err(), refusal, "{changes}");
         }
-        assert_eq!(judge("roles", &json!({})).unwrap().session_end, Timestamp(14_000_000));
+        assert_eq!(check("roles", &json!({})).unwrap().session_end, Timestamp(14_000_000));
     }
 
     #[test]
@@ -148,13 +148,13 @@ mod tests {
             ("https://club.example/roles", json!({"https://club.example/roles": ["admins"]}), Role::Operator),
             ("apps.qipan.web.roles", json!({"apps": {"qipan.web": {"roles": ["admins"]}}}), Role::Operator),
         ] {
-            assert_eq!(judge(path, &changes).unwrap().role, role, "{changes}");
+            assert_eq!(check(path, &changes).unwrap().role, role, "{changes}");
         }
     }
 
     #[test]
     fn a_name_is_taken_only_if_it_is_fit_to_show() {
-        let name = |changes| judge("roles", &changes).unwrap().name;
+        let name = |changes| check("roles", &changes).unwrap().name;
         assert_eq!(name(json!({"nickname": "\u{202e}", "preferred_username": "ada"})).as_deref(), Some("ada"));
         assert_eq!(name(json!({"name": "Ada Byron", "preferred_username": "ada@club.example"})), None);
     }

@@ -28,13 +28,13 @@ pub struct ProviderConfig {
     /// Without it, the issuer's discovery document says where the keys are.
     pub jwks_url: Option<Uri>,
     /// How long keys are trusted before the provider is asked again.
-    pub key_life: Duration,
+    pub key_ttl: Duration,
     /// A dotted path to the claim that holds the values below.
     pub roles_claim: String,
     pub analyst_values: Vec<String>,
     pub operator_values: Vec<String>,
     /// How long after an ID token was issued its holder must bring another.
-    pub session_life: Millis,
+    pub session_ttl: Millis,
 }
 
 #[derive(Clone)]
@@ -48,7 +48,7 @@ impl Provider {
             let source = Arc::clone(&source);
             async move { source.fetch().await }.boxed()
         };
-        let keys = KeyCache::new(config.key_life, fetch);
+        let keys = KeyCache::new(config.key_ttl, fetch);
         Ok(Self(Arc::new((config, keys))))
     }
 

@@ -24,7 +24,7 @@ pub struct ApiToken {
 /// How many unexpired tokens a player may have.
 #[derive(Clone, Copy, Debug)]
 pub struct ApiTokenLimits {
-    pub working: i64,
+    pub active: i64,
     /// Every process holds the revoked ones in memory.
     pub with_revoked: i64,
 }
@@ -81,8 +81,8 @@ impl ApiTokens {
         if let Some(row) = transaction.query(EARLIER, &[&player.0, &request]).optional().await? {
             return Ok(ApiTokenAdded::Earlier(api_token(row)));
         }
-        let (working, with_revoked): (i64, i64) = transaction.query(COUNT, &[&player.0, &now.0]).one().await?;
-        if working >= limits.working || with_revoked >= limits.with_revoked {
+        let (active, with_revoked): (i64, i64) = transaction.query(COUNT, &[&player.0, &now.0]).one().await?;
+        if active >= limits.active || with_revoked >= limits.with_revoked {
             return Ok(ApiTokenAdded::TooMany);
         }
         transaction
@@ -103,7 +103,7 @@ impl ApiTokens {
     }
 
     /// A player's tokens that work and have ids below `before`, newest first.
-    pub async fn working(&self, player: PlayerId, now: Timestamp, before: Uuid, limit: u32) -> Result<Vec<ApiToken>> {
+    pub async fn active(&self, player: PlayerId, now: Timestamp, before: Uuid, limit: u32) -> Result<Vec<ApiToken>> {
         const SQL: &str =
             select!("WHERE player_id = $1 AND NOT revoked AND expires_ms > $2 AND id < $3 ORDER BY id DESC LIMIT $4");
         let rows = self.0.read(SQL, &[&player.0, &now.0, &before, &i64::from(limit)]).all().await?;
@@ -122,7 +122,7 @@ impl ApiTokens {
     }
 
     /// Forgets those that expired before `cutoff`.
-    pub async fn expire(&self, cutoff: Timestamp) -> Result<()> {
+    pub async fn purge(&self, cutoff: Timestamp) -> Result<()> {
         const SQL: &str = "DELETE FROM api_tokens WHERE expires_ms < $1";
         self.0.write(SQL, &[&cutoff.0]).execute().await?;
         Ok(())

@@ -38,7 +38,7 @@ pub struct Bans(pub(crate) Db);
 
 impl Bans {
     /// Replaces any earlier ban. `false` if there is no such player, or they have been erased.
-    pub async fn impose(&self, ban: &Ban) -> Result<bool> {
+    pub async fn add(&self, ban: &Ban) -> Result<bool> {
         const SQL: &str = "INSERT INTO bans (player_id, reason, operator_id, created_ms, ends_ms)
             VALUES ($1, $2, $3, $4, $5)
             ON CONFLICT (player_id) DO UPDATE SET reason = $2, operator_id = $3, created_ms = $4, ends_ms = $5";
@@ -57,7 +57,7 @@ impl Bans {
     }
 
     /// `false` if there is no such player, or they have been erased.
-    pub async fn lift(&self, player: PlayerId, now: Timestamp) -> Result<bool> {
+    pub async fn remove(&self, player: PlayerId, now: Timestamp) -> Result<bool> {
         const SQL: &str = "DELETE FROM bans WHERE player_id = $1";
         let mut transaction = self.0.begin().await?;
         let exists = lock_player(&mut transaction, player, now).await?;

@@ -18,8 +18,8 @@ use uuid::Uuid;
 use super::revocations::revoke;
 
 /// A player who has given no name, called such as `Guest 1a2b3c4d`.
-pub fn unnamed_player(word: &str, id: PlayerId) -> Player {
-    Player { id, display_name: format!("{word} {:08x}", id.0.as_fields().0) }
+pub fn unnamed_player(prefix: &str, id: PlayerId) -> Player {
+    Player { id, display_name: format!("{prefix} {:08x}", id.0.as_fields().0) }
 }
 
 fn erased_player(id: PlayerId) -> Player {
@@ -64,8 +64,8 @@ impl Players {
         Ok(())
     }
 
-    /// Records the account's role and returns its player, who is `newcomer` if it had none.
-    pub async fn sign_in(&self, account: &Account, newcomer: &Player, now: Timestamp) -> Result<Player> {
+    /// Records the account's role and returns its player, who is `new_player` if it had none.
+    pub async fn sign_in(&self, account: &Account, new_player: &Player, now: Timestamp) -> Result<Player> {
         const SQL: &str = "INSERT INTO players (id, display_name, created_ms, issuer, subject, role)
             VALUES ($1, $2, $3, $4, $5, $6)
             ON CONFLICT (issuer, subject) WHERE subject IS NOT NULL DO UPDATE SET role = excluded.role
@@ -75,8 +75,8 @@ impl Players {
             .query(
                 SQL,
                 &[
-                    &newcomer.id.0,
-                    &newcomer.display_name,
+                    &new_player.id.0,
+                    &new_player.display_name,
                     &now.0,
                     &account.issuer,
                     &account.subject,
@@ -117,14 +117,14 @@ impl Players {
     ) -> Result<()> {
         const ERASE: &str = "UPDATE players
             SET display_name = $2, issuer = NULL, subject = NULL, role = NULL, erased_ms = $3 WHERE id = $1";
-        const FORGET: [&str; 2] =
+        const DELETE: [&str; 2] =
             ["DELETE FROM bans WHERE player_id = $1", "DELETE FROM api_tokens WHERE player_id = $1"];
         let pseudonym = erased_player(id);
         let mut transaction = self.0.begin().await?;
         if lock_player(&mut transaction, id, now).await? {
             transaction.query(ERASE, &[&id.0, &pseudonym.display_name, &now.0]).execute().await?;
             imported_names.replace(&mut transaction, &pseudonym).await?;
-            for sql in FORGET {
+            for sql in DELETE {
                 transaction.query(sql, &[&id.0]).execute().await?;
             }
             revoke(&mut transaction, Revocation { player: id, cause: Cause::Erased, until: tokens_expire }, now)
@@ -161,7 +161,7 @@ impl PlayerDirectory for Players {
         Ok(rows.into_iter().map(PlayerId).chain(ids.iter().copied().filter(|id| Bot::of(*id).is_some())).collect())
     }
 
-    async fn barred(&self, ids: &[PlayerId], now: Timestamp) -> Result<HashSet<PlayerId>> {
+    async fn banned_or_erased(&self, ids: &[PlayerId], now: Timestamp) -> Result<HashSet<PlayerId>> {
         const SQL: &str = "SELECT id FROM players LEFT JOIN bans ON player_id = id WHERE id {IN $1}
             AND (erased_ms IS NOT NULL OR player_id IS NOT NULL AND (ends_ms IS NULL OR ends_ms > $2))";
         let rows = self.0.read(SQL, &[&packed(ids.iter().map(|id| id.0)), &now.0]).all().await?;

@@ -43,7 +43,7 @@ impl Revocations {
     }
 
     /// Forgets those whose tokens expired before `cutoff`. A lifted ban stays, for a reader that has yet to see it.
-    pub async fn expire(&self, cutoff: Timestamp) -> Result<()> {
+    pub async fn purge(&self, cutoff: Timestamp) -> Result<()> {
         const SQL: &str = "DELETE FROM revocations WHERE until_ms < $1 AND cause <> 'banned'";
         self.0.write(SQL, &[&cutoff.0]).execute().await?;
         Ok(())
@@ -68,7 +68,7 @@ impl RevocationFeed for Revocations {
         Ok(rows.into_iter().map(decode).collect())
     }
 
-    async fn live_games_of_barred(&self, now: Timestamp) -> Result<Vec<(GameId, PlayerId)>> {
+    async fn live_games_of_banned_or_erased(&self, now: Timestamp) -> Result<Vec<(GameId, PlayerId)>> {
         const SQL: &str = "SELECT game_id, player_id FROM live_players JOIN revocations USING (player_id)
             WHERE cause IN ('banned', 'erased') AND until_ms > $1";
         let rows: Vec<(Uuid, Uuid)> = self.0.read(SQL, &[&now.0]).all().await?;

@@ -4,11 +4,11 @@ use qipan_db::{Query, Value};
 use qipan_games::Seat;
 use qipan_table::{Bot, PlayerId, Timestamp};
 
-use super::listing::option_text;
+use super::index::option_text;
 
 /// How a game must have ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Won {
+pub enum OutcomeFilter {
     BySomebody,
     Drawn,
     NoResult,
@@ -30,7 +30,7 @@ pub struct GameFilter {
     pub bots: Option<bool>,
     pub min_rating: Option<f64>,
     pub max_rating: Option<f64>,
-    pub won: Option<Won>,
+    pub outcome: Option<OutcomeFilter>,
     pub winning_seat: Option<Seat>,
     pub reasons: Vec<String>,
     pub from: Option<Timestamp>,
@@ -47,14 +47,14 @@ fn push_if(query: &mut Query<'_>, sql: &'static str, value: Option<impl Value>) 
 
 impl GameFilter {
     /// Whether it asks about the dates, ratings or bots of imported games.
-    pub fn needs_indexed_imports(&self) -> bool {
+    pub fn needs_backfill(&self) -> bool {
         let asks = self.from.or(self.to).is_some() || self.min_rating.or(self.max_rating).is_some();
         (asks || self.bots.is_some()) && self.imported != Some(false) && self.players.is_empty()
     }
 
     /// Adds `FROM … WHERE …`, in which `g` is a row of `finished_games`. A game that was corrected after the result
-    /// numbered `forgiven_after` passes whatever its outcome.
-    pub(super) fn push_to(&self, query: &mut Query<'_>, forgiven_after: Option<i64>) {
+    /// numbered `corrected_after` passes whatever its outcome.
+    pub(super) fn push_to(&self, query: &mut Query<'_>, corrected_after: Option<i64>) {
         match self.players.first() {
             Some(first) => query.push(
                 " FROM finished_seats AS s JOIN finished_games AS g ON g.id = s.game_id
@@ -87,7 +87,7 @@ impl GameFilter {
         push_if(query, " AND g.plies <= ?", self.max_plies.map(i64::from));
         query.push(" AND (true", &[]);
         self.push_outcome(query);
-        push_if(query, " OR g.corrected AND g.number > ?", forgiven_after);
+        push_if(query, " OR g.corrected AND g.number > ?", corrected_after);
         query.push(")", &[]);
     }
 
@@ -122,16 +122,18 @@ impl GameFilter {
 
     /// The conditions that a correction can change.
     fn push_outcome(&self, query: &mut Query<'_>) {
-        let won = match self.won {
+        let outcome = match self.outcome {
             None => "",
-            Some(Won::BySomebody) => " AND g.result = 'decisive'",
-            Some(Won::Drawn) => " AND g.result = 'draw'",
-            Some(Won::NoResult) => " AND g.result = 'none'",
-            Some(Won::ByFirstPlayer | Won::AgainstFirstPlayer) if self.players.is_empty() => " AND false",
-            Some(Won::ByFirstPlayer) => " AND s.result = 'won'",
-            Some(Won::AgainstFirstPlayer) => " AND s.result = 'lost'",
+            Some(OutcomeFilter::BySomebody) => " AND g.result = 'decisive'",
+            Some(OutcomeFilter::Drawn) => " AND g.result = 'draw'",
+            Some(OutcomeFilter::NoResult) => " AND g.result = 'none'",
+            Some(OutcomeFilter::ByFirstPlayer | OutcomeFilter::AgainstFirstPlayer) if self.players.is_empty() => {
+                " AND false"
+            }
+            Some(OutcomeFilter::ByFirstPlayer) => " AND s.result = 'won'",
+            Some(OutcomeFilter::AgainstFirstPlayer) => " AND s.result = 'lost'",
         };
-        query.push(won, &[]);
+        query.push(outcome, &[]);
         push_if(query, " AND g.rated = ?", self.rated);
         push_if(query, " AND (g.winners & ?) <> 0", self.winning_seat.map(|seat| 1_i64 << seat.index()));
         for (index, reason) in self.reasons.iter().enumerate() {

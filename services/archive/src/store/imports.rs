@@ -17,7 +17,7 @@ use qipan_wire::internal::Effects;
 use qipan_wire::{archive, ending, pb};
 use uuid::Uuid;
 
-use super::listing::{Rows, write_listings};
+use super::index::{IndexRows, write_index_rows};
 
 const QUOTA_SPAN: Millis = Millis::days(1);
 
@@ -98,32 +98,38 @@ pub struct Importer {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ImportFate {
+pub enum ImportOutcome {
     /// Now, or by an earlier attempt at the same request.
-    Kept(GameId),
+    Imported(GameId),
     Duplicate(GameId),
     OverQuota,
 }
 
 /// The fingerprint, the game and the request of an earlier import.
-type Earlier = (Uuid, Uuid, Option<String>);
+type EarlierImport = (Uuid, Uuid, Option<String>);
 
-fn fates(importer: &Importer, games: &[Import], earlier: Vec<Earlier>, mut used: (i64, i64)) -> Vec<ImportFate> {
+fn outcomes(
+    importer: &Importer,
+    games: &[Import],
+    earlier: Vec<EarlierImport>,
+    mut used: (i64, i64),
+) -> Vec<ImportOutcome> {
     let request = importer.request.as_ref().map(RequestId::as_str);
-    let earlier: HashMap<_, _> = earlier.into_iter().map(|(print, id, by)| (print, (GameId(id), by))).collect();
-    let fate = |game: &Import| match game.fingerprints().find_map(|print| earlier.get(&print)) {
-        Some((id, by)) if request.is_some() && by.as_deref() == request => ImportFate::Kept(*id),
-        Some((id, _)) => ImportFate::Duplicate(*id),
+    let earlier: HashMap<_, _> =
+        earlier.into_iter().map(|(fingerprint, id, by)| (fingerprint, (GameId(id), by))).collect();
+    let outcome = |game: &Import| match game.fingerprints().find_map(|fingerprint| earlier.get(&fingerprint)) {
+        Some((id, by)) if request.is_some() && by.as_deref() == request => ImportOutcome::Imported(*id),
+        Some((id, _)) => ImportOutcome::Duplicate(*id),
         None => {
             let (count, bytes) = (used.0 + 1, used.1 + game.bytes as i64);
             if importer.quota.is_some_and(|quota| count > quota.games || bytes > quota.bytes) {
-                return ImportFate::OverQuota;
+                return ImportOutcome::OverQuota;
             }
             used = (count, bytes);
-            ImportFate::Kept(game.id)
+            ImportOutcome::Imported(game.id)
         }
     };
-    games.iter().map(fate).collect()
+    games.iter().map(outcome).collect()
 }
 
 /// The game, the seat, and what the file said of it. One who has been erased here keeps their pseudonym.
@@ -153,26 +159,26 @@ impl Imports {
     pub const MAX_BATCH: usize = 200;
 
     /// Commits at once those of the games that are new to the importer. Their fingerprints must differ.
-    pub async fn add(&self, importer: &Importer, games: &[Import], now: Timestamp) -> Result<Vec<ImportFate>> {
+    pub async fn add(&self, importer: &Importer, games: &[Import], now: Timestamp) -> Result<Vec<ImportOutcome>> {
         const USED: &str = "SELECT count(*), CAST(coalesce(sum(bytes), 0) AS bigint) FROM imports
             WHERE importer_id = $1 AND imported_ms > $2";
         let seen =
             "SELECT fingerprint, game_id, request_id FROM imports WHERE fingerprint {IN $1} AND importer_id = $2";
         let (player, request) = (importer.player.0, importer.request.as_ref().map(RequestId::as_str));
-        let prints = packed(games.iter().flat_map(Import::fingerprints));
+        let fingerprints = packed(games.iter().flat_map(Import::fingerprints));
         let claims: Vec<_> =
             games.iter().flat_map(|game| &game.summary.seats).filter_map(claimed_id).map(PlayerId).collect();
         let mut transaction = self.db.begin_brief().await?;
         transaction.lock(player).await?;
-        let earlier = transaction.query(seen, &[&prints, &player]).all().await?;
+        let earlier = transaction.query(seen, &[&fingerprints, &player]).all().await?;
         let mut used = (0, 0);
         if importer.quota.is_some() {
             used = transaction.query(USED, &[&player, &(now - QUOTA_SPAN).0]).one().await?;
         }
-        let fates = fates(importer, games, earlier, used);
-        let new: Vec<_> = games.iter().filter(|game| fates.contains(&ImportFate::Kept(game.id))).collect();
+        let outcomes = outcomes(importer, games, earlier, used);
+        let new: Vec<_> = games.iter().filter(|game| outcomes.contains(&ImportOutcome::Imported(game.id))).collect();
         if new.is_empty() {
-            return Ok(fates);
+            return Ok(outcomes);
         }
 
         let seats = seat_rows(&new, self.players.erased(&mut transaction, &claims).await?);
@@ -206,22 +212,24 @@ impl Imports {
 
         // Last, since settling waits from here on.
         let results: Vec<_> = new.iter().map(|game| (game.id, &game.result)).collect();
-        let (marks, effects) = (self.results.add_imported(&mut transaction, &results, now).await?, &Effects::default());
-        let listing = |((game, result), mark)| Rows::new(SettledResult { game, mark, result, effects });
-        write_listings(&mut transaction, &results.into_iter().zip(marks).map(listing).collect::<Vec<_>>()).await?;
+        let (positions, effects) =
+            (self.results.add_imported(&mut transaction, &results, now).await?, &Effects::default());
+        let index_rows = |((game, result), position)| IndexRows::new(SettledResult { game, position, result, effects });
+        write_index_rows(&mut transaction, &results.into_iter().zip(positions).map(index_rows).collect::<Vec<_>>())
+            .await?;
         transaction.commit().await?;
-        Ok(fates)
+        Ok(outcomes)
     }
 
-    /// Up to `limit` imports whose dates, ratings and bots are yet to be stored by [`Imports::index`].
-    pub async fn unindexed(&self, limit: u32) -> Result<Vec<GameId>> {
+    /// Up to `limit` imports whose dates, ratings and bots are yet to be stored by [`Imports::backfill`].
+    pub async fn awaiting_backfill(&self, limit: u32) -> Result<Vec<GameId>> {
         const SQL: &str = "SELECT game_id FROM imports WHERE undated IS NULL ORDER BY game_id LIMIT $1";
         let ids: Vec<Uuid> = self.db.read(SQL, &[&i64::from(limit)]).all().await?;
         Ok(ids.into_iter().map(GameId).collect())
     }
 
     /// Stores what each summary says of its game's date, ratings and bots.
-    pub async fn index(&self, games: &[(GameId, pb::GameSummary)]) -> Result<()> {
+    pub async fn backfill(&self, games: &[(GameId, pb::GameSummary)]) -> Result<()> {
         const GAME: &str =
             "UPDATE imports SET undated = $2, min_rating = $3, max_rating = $4 WHERE game_id = $1 AND undated IS NULL";
         const SEAT: &str = "UPDATE import_seats SET rating = $3, bot = $4 WHERE game_id = $1 AND seat = $2";

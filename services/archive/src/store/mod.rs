@@ -1,30 +1,30 @@
 //! This service's tables, and all the SQL that names them.
 
+mod diagnosis;
 mod filter;
 mod imports;
-mod listing;
+mod index;
+mod maintenance;
 mod search;
-mod survey;
-mod upkeep;
 
 use std::sync::Arc;
 
-pub use filter::{GameFilter, Won};
-pub use imports::{Import, ImportFate, ImportQuota, ImportSeats, Importer, Imports};
-pub use listing::Listings;
+pub use diagnosis::{Diagnosis, GameSnapshot};
+pub use filter::{GameFilter, OutcomeFilter};
+pub use imports::{Import, ImportOutcome, ImportQuota, ImportSeats, Importer, Imports};
+pub use index::FinishedGameIndex;
+pub use maintenance::Maintenance;
 use qipan_db::Db;
 use qipan_interfaces::{PlayerDirectory, ResultFeed};
 use qipan_log::{GameColumn, Log};
-pub use search::{Archive, Listed, SearchMark, StoredGame};
-pub use survey::{Diagnosis, Survey};
-pub use upkeep::Upkeep;
+pub use search::{FinishedGames, IndexedGame, SearchPosition, StoredGame};
 
 /// The archive's tables, and what it reads of others' through the same connections.
 #[derive(Clone)]
 pub struct ArchiveStore {
-    pub archive: Archive,
+    pub games: FinishedGames,
     pub imports: Imports,
-    pub upkeep: Upkeep,
+    pub maintenance: Maintenance,
     pub log: Log,
     pub results: Arc<dyn ResultFeed>,
 }
@@ -32,9 +32,9 @@ pub struct ArchiveStore {
 impl ArchiveStore {
     pub fn new(db: &Db, players: Arc<dyn PlayerDirectory>, results: Arc<dyn ResultFeed>) -> Self {
         Self {
-            archive: Archive { db: db.clone(), players: Arc::clone(&players) },
+            games: FinishedGames { db: db.clone(), players: Arc::clone(&players) },
             imports: Imports { db: db.clone(), players, results: Arc::clone(&results) },
-            upkeep: Upkeep { db: db.clone(), results: Arc::clone(&results) },
+            maintenance: Maintenance { db: db.clone(), results: Arc::clone(&results) },
             log: Log::new(db.clone()),
             results,
         }

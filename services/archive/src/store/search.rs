@@ -7,7 +7,7 @@ use std::sync::Arc;
 use prost::Message;
 use qipan_db::Db;
 use qipan_db::packed;
-use qipan_interfaces::{FeedMark, PlayerDirectory};
+use qipan_interfaces::{FeedPosition, PlayerDirectory};
 use qipan_log::{Result, read_logs};
 use qipan_table::{CorruptLog, GameId, PlayerId, Timestamp};
 use qipan_wire::log::{self, Unreadable};
@@ -28,28 +28,28 @@ type ImportedSeat = (Uuid, Uuid, Option<bool>, i16, String, Option<Uuid>, Option
 
 /// A place in the list of games from the one that ended last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SearchMark {
+pub struct SearchPosition {
     pub ended: Timestamp,
     pub id: GameId,
 }
 
-/// A finished game. Its summary has no names until [`Archive::name`] adds them.
+/// A finished game. Its summary has no names until [`FinishedGames::add_names`] adds them.
 #[derive(Clone, Debug)]
-pub struct Listed {
+pub struct IndexedGame {
     pub id: GameId,
-    pub mark: FeedMark,
+    pub position: FeedPosition,
     pub summary: pb::GameSummary,
     /// Roughly, the size of the whole game.
     pub bytes: usize,
 }
 
-fn listed(rows: Vec<Row>) -> Result<Vec<Listed>> {
+fn indexed(rows: Vec<Row>) -> Result<Vec<IndexedGame>> {
     let one = |(id, number, at, summary, revision, imported_bytes): Row| {
         let summary = pb::GameSummary::decode(&*summary).map_err(|_| CorruptLog("its summary cannot be decoded"))?;
         let summary = pb::GameSummary { revision: revision.unsigned_abs(), ..summary };
         let played_bytes = ENTRY_BYTES * summary.seq.max(summary.plies) as usize;
         let bytes = imported_bytes.map_or(played_bytes, |bytes| bytes as usize);
-        Ok(Listed { id: GameId(id), mark: FeedMark { number, at: Timestamp(at) }, summary, bytes })
+        Ok(IndexedGame { id: GameId(id), position: FeedPosition { number, at: Timestamp(at) }, summary, bytes })
     };
     rows.into_iter().map(one).collect()
 }
@@ -94,20 +94,25 @@ impl StoredGame {
 
 /// Its statements are planned afresh each time, since the best index depends on the values.
 #[derive(Clone)]
-pub struct Archive {
+pub struct FinishedGames {
     pub(crate) db: Db,
     pub(crate) players: Arc<dyn PlayerDirectory>,
 }
 
-impl Archive {
-    pub async fn get(&self, game: GameId) -> Result<Option<Listed>> {
+impl FinishedGames {
+    pub async fn get(&self, game: GameId) -> Result<Option<IndexedGame>> {
         let mut query = self.db.read(SELECT, &[]).uncached();
         query.push(" FROM finished_games AS g WHERE g.id = ?", &[&game.0]);
-        Ok(listed(query.all().await?)?.pop())
+        Ok(indexed(query.all().await?)?.pop())
     }
 
     /// From the one that ended last.
-    pub async fn search(&self, filter: &GameFilter, before: Option<SearchMark>, limit: u32) -> Result<Vec<Listed>> {
+    pub async fn search(
+        &self,
+        filter: &GameFilter,
+        before: Option<SearchPosition>,
+        limit: u32,
+    ) -> Result<Vec<IndexedGame>> {
         // A player's games are in order in the index of seats.
         let (bound, order) = if filter.players.is_empty() {
             (" AND (g.ended_ms, g.id) < (?, ?)", " ORDER BY g.ended_ms DESC, g.id DESC LIMIT ?")
@@ -116,11 +121,11 @@ impl Archive {
         };
         let mut query = self.db.read(SELECT, &[]).uncached();
         filter.push_to(&mut query, None);
-        if let Some(SearchMark { ended, id }) = before {
+        if let Some(SearchPosition { ended, id }) = before {
             query.push(bound, &[&ended.0, &id.0]);
         }
         query.push(order, &[&i64::from(limit)]);
-        listed(query.all().await?)
+        indexed(query.all().await?)
     }
 
     /// Counts no further than `limit`.
@@ -132,30 +137,30 @@ impl Archive {
     }
 
     /// Up to `limit` games whose standing results are numbered in `(after, through]`, in that order. One that was
-    /// corrected after the result `forgiven_after` passes the filter whatever its outcome.
-    pub async fn settled(
+    /// corrected after the result `corrected_after` passes the filter whatever its outcome.
+    pub async fn in_feed_order(
         &self,
         filter: &GameFilter,
         (after, through): (i64, i64),
-        forgiven_after: i64,
+        corrected_after: i64,
         limit: u32,
-    ) -> Result<Vec<Listed>> {
+    ) -> Result<Vec<IndexedGame>> {
         let mut query = self.db.read(SELECT, &[]).uncached();
-        filter.push_to(&mut query, Some(forgiven_after));
+        filter.push_to(&mut query, Some(corrected_after));
         query.push(
             " AND g.number > ? AND g.number <= ? ORDER BY g.number LIMIT ?",
             &[&after, &through, &i64::from(limit)],
         );
-        listed(query.all().await?)
+        indexed(query.all().await?)
     }
 
     /// Those of `games` that are not listed.
-    pub async fn unlisted(&self, mut games: Vec<GameId>) -> Result<Vec<GameId>> {
+    pub async fn unindexed(&self, mut games: Vec<GameId>) -> Result<Vec<GameId>> {
         const SQL: &str = "SELECT id FROM finished_games WHERE id {IN $1}";
         if !games.is_empty() {
             let rows = self.db.read(SQL, &[&packed(games.iter().map(|id| id.0))]).uncached().all().await?;
-            let listed: HashSet<Uuid> = rows.into_iter().collect();
-            games.retain(|id| !listed.contains(&id.0));
+            let indexed: HashSet<Uuid> = rows.into_iter().collect();
+            games.retain(|id| !indexed.contains(&id.0));
         }
         Ok(games)
     }
@@ -166,7 +171,7 @@ impl Archive {
     }
 
     /// Adds the players' present names and which are bots or, to an imported game, its importer and what its file said.
-    pub async fn name(&self, games: &mut [Listed]) -> Result<()> {
+    pub async fn add_names(&self, games: &mut [IndexedGame]) -> Result<()> {
         let seats = games.iter().flat_map(|game| &game.summary.seats);
         let ids: Vec<PlayerId> = seats.filter_map(|seat| seat.player_id.parse().ok()).collect();
         let players = if ids.is_empty() { Vec::new() } else { self.players.get(&ids).await? };
@@ -197,11 +202,11 @@ impl Archive {
     }
 
     /// The games whole, with names, in the same order.
-    pub async fn load(&self, mut games: Vec<Listed>) -> Result<Vec<StoredGame>> {
+    pub async fn load(&self, mut games: Vec<IndexedGame>) -> Result<Vec<StoredGame>> {
         if games.is_empty() {
             return Ok(Vec::new());
         }
-        self.name(&mut games).await?;
+        self.add_names(&mut games).await?;
         let ids: Vec<_> = games.iter().map(|game| game.id.0).collect();
         let imported = packed(games.iter().filter(|game| game.summary.imported).map(|game| game.id.0));
         let sql = "SELECT game_id, notes FROM imports WHERE game_id {IN $1}";
@@ -210,7 +215,7 @@ impl Archive {
         let mut logs = read_logs(&mut transaction, &ids).await?;
         transaction.commit().await?;
         let mut notes: HashMap<_, _> = notes.into_iter().collect();
-        let stored = |Listed { id, summary, .. }| StoredGame {
+        let stored = |IndexedGame { id, summary, .. }| StoredGame {
             id,
             summary,
             notes: notes.remove(&id.0),
@@ -221,7 +226,7 @@ impl Archive {
 
     /// One game whole. `None` if there is no such game, or it is live, or its result has not been settled.
     pub async fn game(&self, id: GameId) -> Result<Option<pb::ArchivedGame>> {
-        let listed = self.get(id).await?;
-        Ok(self.load(listed.into_iter().collect()).await?.pop().map(StoredGame::decode).transpose()?)
+        let indexed = self.get(id).await?;
+        Ok(self.load(indexed.into_iter().collect()).await?.pop().map(StoredGame::decode).transpose()?)
     }
 }

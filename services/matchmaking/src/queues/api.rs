@@ -13,31 +13,31 @@ use tonic::{Request, Response};
 
 use crate::Context;
 use crate::store::{Queue, Ticket, TicketId, TicketState};
-use crate::waiting::{self, Watchlist};
+use crate::watchlist::{self, Watchlist};
 
 const MAX_TICKETS: i64 = 8;
-const DEFAULT_LIFE: Millis = Millis::seconds(30);
-const LONGEST_LIFE: Millis = Millis::minutes(10);
+const DEFAULT_TTL: Millis = Millis::seconds(30);
+const MAX_TTL: Millis = Millis::minutes(10);
 
 pub(crate) struct QueueApi {
     context: Context,
     watched: Arc<Watchlist<Ticket>>,
-    joined: Arc<Notify>,
+    pair_now: Arc<Notify>,
 }
 
 impl QueueApi {
     pub(crate) async fn start(context: &Context) -> Self {
         let watched = Watchlist::start(context).await;
-        Self { context: context.clone(), watched, joined: super::start_pairing(context) }
+        Self { context: context.clone(), watched, pair_now: super::start_pairing(context) }
     }
 
     async fn join(&self, player: PlayerId, request: &pb::JoinQueueRequest) -> Result<Ticket, ApiError> {
         let (store, clock) = (&self.context.store, &self.context.clock);
         let terms = terms::decode(request.terms.as_ref().ok_or_else(|| ApiError::field("terms", "is required"))?)?;
         terms.check()?;
-        let life = waiting::life(request.life_ms, DEFAULT_LIFE, LONGEST_LIFE)?;
+        let ttl = watchlist::ttl(request.life_ms, DEFAULT_TTL, MAX_TTL)?;
         let (request, game) = (field::request_id(&request.request_id)?, terms.game.id);
-        let rating = self.context.ratings.strengths(game, &[player]).await?.remove(&player);
+        let rating = self.context.ratings.ratings(game, &[player]).await?.remove(&player);
         let now = clock.now();
         let ticket = Ticket {
             id: TicketId(clock.new_id()),
@@ -46,8 +46,8 @@ impl QueueApi {
             rating: rating.ok_or_else(|| ApiError::internal("a player has no strength"))?,
             state: TicketState::Waiting,
             created_at: now,
-            life,
-            touched_at: now,
+            ttl,
+            kept_alive_at: now,
         };
         let refusal = if terms.rated
             && let Err(cooldown) = self.context.cooldowns.check(player, &[player], now).await
@@ -56,7 +56,7 @@ impl QueueApi {
         } else {
             match store.tickets.add(&ticket, game, request.as_ref(), MAX_TICKETS).await? {
                 Ok(true) => {
-                    self.joined.notify_one();
+                    self.pair_now.notify_one();
                     return Ok(ticket);
                 }
                 Ok(false) => {
@@ -76,7 +76,7 @@ impl QueueApi {
     }
 
     async fn get(&self, id: TicketId, player: PlayerId) -> Result<Ticket, ApiError> {
-        let ticket = self.context.store.tickets.among(&[id]).await?.pop().filter(|ticket| ticket.player == player);
+        let ticket = self.context.store.tickets.get_many(&[id]).await?.pop().filter(|ticket| ticket.player == player);
         ticket.ok_or_else(|| ApiError::new(Reason::TicketNotFound, "you have no ticket with that id"))
     }
 }
@@ -106,7 +106,7 @@ impl QueueService for QueueApi {
         if let TicketState::Matched(game) = ticket.state {
             return Err(ApiError::new(Reason::AlreadyMatched, format_args!("the ticket has led to game {game}")).into());
         }
-        waiting::announce::<Ticket>(context, [id.0]).await;
+        watchlist::notify_watchers::<Ticket>(context, [id.0]).await;
         Ok(Response::new(pb::CancelTicketResponse { ticket: Some(encode(&ticket)?) }))
     }
 }
@@ -125,6 +125,6 @@ fn encode(ticket: &Ticket) -> Result<pb::Ticket, ApiError> {
         state: state.into(),
         game_id: field::id_text(game),
         create_time_ms: ticket.created_at.0,
-        life_ms: field::span(ticket.life),
+        life_ms: field::span(ticket.ttl),
     })
 }

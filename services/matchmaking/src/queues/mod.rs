@@ -18,48 +18,48 @@ use tokio::sync::Notify;
 use uuid::Uuid;
 
 use crate::Context;
-use crate::store::{Claim, Match, MatchmakingStore, Queue, Seeker, Ticket, TicketId, TicketState};
-use crate::waiting::{self, Awaited, BATCH};
+use crate::store::{Candidate, Claim, Match, MatchmakingStore, Queue, Ticket, TicketId, TicketState};
+use crate::watchlist::{self, BATCH, Watchable};
 use crate::{matches, pairing};
 
 /// A pass follows a join on this replica, but no sooner than this after the last.
-const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
+const MIN_INTERVAL: Duration = Duration::from_millis(100);
 /// Windows widen, tickets lapse, and a replica that took a join may have died.
-const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+const MAX_INTERVAL: Duration = Duration::from_secs(1);
 const TICKETS_PER_PASS: u32 = 100_000;
 const GAMES_PER_COMMIT: usize = 50;
 
 /// Returns the bell to ring after a join.
 fn start_pairing(context: &Context) -> Arc<Notify> {
-    let joined = Arc::new(Notify::new());
-    let (this, bell) = (context.clone(), Arc::clone(&joined));
-    context.lifecycle.every("pairing", SHORTEST_PAUSE, move || {
-        let (this, bell) = (this.clone(), Arc::clone(&bell));
+    let pair_now = Arc::new(Notify::new());
+    let (this, wake) = (context.clone(), Arc::clone(&pair_now));
+    context.lifecycle.every("pairing", MIN_INTERVAL, move || {
+        let (this, wake) = (this.clone(), Arc::clone(&wake));
         async move {
             tokio::select! {
-                () = bell.notified() => {}
-                () = tokio::time::sleep(LONGEST_PAUSE) => {}
+                () = wake.notified() => {}
+                () = tokio::time::sleep(MAX_INTERVAL) => {}
             }
-            pass(&this).await
+            pair_queues(&this).await
         }
     });
-    joined
+    pair_now
 }
 
-async fn pass(context: &Context) -> Result<(), ApiError> {
+async fn pair_queues(context: &Context) -> Result<(), ApiError> {
     let waiting = context.store.tickets.waiting(TICKETS_PER_PASS).await?;
     if waiting.is_empty() {
         return Ok(());
     }
-    let (lapsed, mut queues) = (lapse(context).await?, HashMap::<_, Vec<_>>::new());
-    for (queue, seeker) in waiting.into_iter().filter(|(_, seeker)| !lapsed.contains(&seeker.ticket)) {
-        queues.entry(queue).or_default().push(seeker);
+    let (expired, mut queues) = (expire(context).await?, HashMap::<_, Vec<_>>::new());
+    for (queue, candidate) in waiting.into_iter().filter(|(_, candidate)| !expired.contains(&candidate.ticket)) {
+        queues.entry(queue).or_default().push(candidate);
     }
-    for (queue, seekers) in queues.into_iter().filter(|(_, seekers)| seekers.len() > 1) {
-        match table_of(&queue) {
+    for (queue, candidates) in queues.into_iter().filter(|(_, candidates)| candidates.len() > 1) {
+        match terms_and_teams(&queue) {
             Ok((terms, teams)) => {
-                let seekers = if terms.rated { without_cooldowns(context, seekers).await? } else { seekers };
-                start_games(context, terms, teams, seekers).await?;
+                let candidates = if terms.rated { without_cooldowns(context, candidates).await? } else { candidates };
+                start_games(context, terms, teams, candidates).await?;
             }
             Err(error) => tracing::debug!(%error, "a queue is left to a replica that knows its game"),
         }
@@ -67,62 +67,67 @@ async fn pass(context: &Context) -> Result<(), ApiError> {
     Ok(())
 }
 
-async fn lapse(context: &Context) -> Result<HashSet<TicketId>, StoreError> {
+async fn expire(context: &Context) -> Result<HashSet<TicketId>, StoreError> {
     let mut all = HashSet::new();
     loop {
-        let lapsed = context.store.tickets.lapse(context.clock.now(), BATCH).await?;
-        waiting::announce::<Ticket>(context, lapsed.iter().map(|id| id.0)).await;
-        all.extend(&lapsed);
-        if lapsed.len() < BATCH as usize {
+        let expired = context.store.tickets.expire(context.clock.now(), BATCH).await?;
+        watchlist::notify_watchers::<Ticket>(context, expired.iter().map(|id| id.0)).await;
+        all.extend(&expired);
+        if expired.len() < BATCH as usize {
             return Ok(all);
         }
     }
 }
 
 /// Cancels the tickets of players who have earned a cooldown since they joined.
-async fn without_cooldowns(context: &Context, mut seekers: Vec<Seeker>) -> Result<Vec<Seeker>, StoreError> {
-    let (players, now) = (seekers.iter().map(|seeker| seeker.player).collect::<Vec<_>>(), context.clock.now());
-    let cooling = context.cooldowns.in_force(&players, now).await?;
-    let cancelled: Vec<_> = seekers.extract_if(.., |seeker| cooling.contains_key(&seeker.player)).collect();
-    for Seeker { ticket, player, .. } in cancelled {
+async fn without_cooldowns(context: &Context, mut candidates: Vec<Candidate>) -> Result<Vec<Candidate>, StoreError> {
+    let (players, now) = (candidates.iter().map(|candidate| candidate.player).collect::<Vec<_>>(), context.clock.now());
+    let cooldowns = context.cooldowns.in_force(&players, now).await?;
+    let cancelled: Vec<_> = candidates.extract_if(.., |candidate| cooldowns.contains_key(&candidate.player)).collect();
+    for Candidate { ticket, player, .. } in cancelled {
         context.store.tickets.cancel(ticket, player, now).await?;
-        waiting::announce::<Ticket>(context, [ticket.0]).await;
+        watchlist::notify_watchers::<Ticket>(context, [ticket.0]).await;
     }
-    Ok(seekers)
+    Ok(candidates)
 }
 
-fn table_of(queue: &Queue) -> Result<(Terms, Vec<u8>), ApiError> {
+fn terms_and_teams(queue: &Queue) -> Result<(Terms, Vec<u8>), ApiError> {
     let terms = queue.terms()?;
     let teams = terms.game.layout(&terms.options)?.teams;
     Ok((terms, teams))
 }
 
-async fn start_games(context: &Context, terms: Terms, teams: Vec<u8>, seekers: Vec<Seeker>) -> Result<(), ApiError> {
+async fn start_games(
+    context: &Context,
+    terms: Terms,
+    teams: Vec<u8>,
+    candidates: Vec<Candidate>,
+) -> Result<(), ApiError> {
     let (game, clock) = (terms.game.id, context.clock.clone());
-    let joined: HashMap<_, _> = seekers.iter().map(|seeker| (seeker.ticket, seeker.since)).collect();
+    let joined_at: HashMap<_, _> = candidates.iter().map(|candidate| (candidate.ticket, candidate.since)).collect();
     let claims = tokio::task::spawn_blocking(move || {
-        let claim = |group: Vec<&Seeker>| {
-            let charter = Charter::new(terms.clone(), group.iter().map(|seeker| seeker.player).collect());
-            let seats = group.iter().map(|seeker| (seeker.ticket, seeker.player)).collect();
-            Claim { made: Match::new(GameId(clock.new_id()), &charter), seats }
+        let claim = |group: Vec<&Candidate>| {
+            let charter = Charter::new(terms.clone(), group.iter().map(|candidate| candidate.player).collect());
+            let seats = group.iter().map(|candidate| (candidate.ticket, candidate.player)).collect();
+            Claim { new_match: Match::new(GameId(clock.new_id()), &charter), seats }
         };
-        pairing::pair(&seekers, &teams, clock.now()).into_iter().map(claim).collect::<Vec<_>>()
+        pairing::pair(&candidates, &teams, clock.now()).into_iter().map(claim).collect::<Vec<_>>()
     });
     for claims in claims.await.map_err(ApiError::internal)?.chunks(GAMES_PER_COMMIT) {
         let mut matched = Vec::new();
         for claim in context.store.tickets.claim(game, claims, context.clock.now()).await? {
-            matches::send(context, claim.made.clone()).await;
+            matches::send(context, claim.new_match.clone()).await;
             matched.extend(claim.seats.iter().map(|(ticket, _)| ticket.0));
-            for since in claim.seats.iter().filter_map(|(ticket, _)| joined.get(ticket)) {
+            for since in claim.seats.iter().filter_map(|(ticket, _)| joined_at.get(ticket)) {
                 metrics().ticket_matched(context.clock.now().since(*since));
             }
         }
-        waiting::announce::<Ticket>(context, matched).await;
+        watchlist::notify_watchers::<Ticket>(context, matched).await;
     }
     Ok(())
 }
 
-impl Awaited for Ticket {
+impl Watchable for Ticket {
     const TOPIC: Topic<Ids> = topics::TICKETS;
 
     fn id(&self) -> Uuid {
@@ -137,28 +142,28 @@ impl Awaited for Ticket {
         self.state == TicketState::Waiting
     }
 
-    fn is_kept_by(&self, player: PlayerId) -> bool {
+    fn is_kept_alive_by(&self, player: PlayerId) -> bool {
         self.player == player
     }
 
-    fn life(&self) -> Millis {
-        self.life
+    fn ttl(&self) -> Millis {
+        self.ttl
     }
 
-    fn touched_at(&self) -> Timestamp {
-        self.touched_at
+    fn kept_alive_at(&self) -> Timestamp {
+        self.kept_alive_at
     }
 
     async fn read(store: &MatchmakingStore, ids: &[Uuid]) -> Result<Vec<Self>, StoreError> {
-        store.tickets.among(&ticket_ids(ids)).await
+        store.tickets.get_many(&ticket_ids(ids)).await
     }
 
-    async fn touch(store: &MatchmakingStore, ids: &[Uuid], now: Timestamp) -> Result<(), StoreError> {
-        store.tickets.touch(&ticket_ids(ids), now).await
+    async fn keep_alive(store: &MatchmakingStore, ids: &[Uuid], now: Timestamp) -> Result<(), StoreError> {
+        store.tickets.keep_alive(&ticket_ids(ids), now).await
     }
 
-    async fn forget(store: &MatchmakingStore, cutoff: Timestamp) -> Result<u64, StoreError> {
-        store.tickets.forget(cutoff, BATCH).await
+    async fn purge(store: &MatchmakingStore, cutoff: Timestamp) -> Result<u64, StoreError> {
+        store.tickets.purge(cutoff, BATCH).await
     }
 }
 

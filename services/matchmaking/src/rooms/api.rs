@@ -11,15 +11,15 @@ use tokio::sync::Mutex;
 use tonic::{Request, Response};
 
 use super::lobby::Lobby;
-use super::presence::Attendance;
-use super::{Key, Rooms, encode, not_found, require_alive};
+use super::presence::PresenceGuard;
+use super::{RoomKey, RoomManager, encode, not_found, require_alive};
 use crate::Context;
 use crate::store::{ListedRoom, Room};
-use crate::waiting::Watchlist;
+use crate::watchlist::Watchlist;
 
 pub(crate) struct RoomApi {
     context: Context,
-    rooms: Rooms,
+    rooms: RoomManager,
     watched: Arc<Watchlist<Room>>,
     lobby: Lobby,
 }
@@ -28,7 +28,7 @@ impl RoomApi {
     pub(crate) async fn start(context: &Context) -> Self {
         Self {
             context: context.clone(),
-            rooms: Rooms::start(context),
+            rooms: RoomManager::start(context),
             watched: Watchlist::start(context).await,
             lobby: Lobby::start(context).await,
         }
@@ -56,8 +56,8 @@ impl RoomService for RoomApi {
 
     async fn get_room(&self, request: Request<pb::GetRoomRequest>) -> Reply<pb::GetRoomResponse> {
         let (caller, request) = (self.context.caller(&request)?, request.into_inner());
-        let room = self.rooms.get(&Key::parse(&request.room_id, &request.invite_code)?, caller.player).await?;
-        self.rooms.touch(&room, caller.player).await?;
+        let room = self.rooms.get(&RoomKey::parse(&request.room_id, &request.invite_code)?, caller.player).await?;
+        self.rooms.keep_alive(&room, caller.player).await?;
         Ok(Response::new(pb::GetRoomResponse { room: self.show(&room).await? }))
     }
 
@@ -77,7 +77,7 @@ impl RoomService for RoomApi {
 
     async fn join_room(&self, request: Request<pb::JoinRoomRequest>) -> Reply<pb::JoinRoomResponse> {
         let (caller, request) = (self.context.caller(&request)?, request.into_inner());
-        let key = Key::parse(&request.room_id, &request.invite_code)?;
+        let key = RoomKey::parse(&request.room_id, &request.invite_code)?;
         let room = self.rooms.join(&key, caller.player, request.seat.map(field::seat).transpose()?).await?;
         Ok(Response::new(pb::JoinRoomResponse { room: self.show(&room).await? }))
     }
@@ -108,15 +108,16 @@ impl RoomService for RoomApi {
 
     async fn watch_room(&self, request: Request<pb::WatchRoomRequest>) -> Reply<Self::WatchRoomStream> {
         let (caller, request) = (self.context.caller(&request)?, request.into_inner());
-        let (key, players) = (Key::parse(&request.room_id, &request.invite_code)?, Arc::clone(&self.context.players));
+        let (key, players) =
+            (RoomKey::parse(&request.room_id, &request.invite_code)?, Arc::clone(&self.context.players));
         let rooms = self.watched.watch(caller.player, self.rooms.get(&key, caller.player).await?);
-        let attendance = Arc::new(Mutex::new(Attendance::new(&self.context, caller.player)));
+        let presence = Arc::new(Mutex::new(PresenceGuard::new(&self.context, caller.player)));
         let respond = move |room: Room| {
-            let (players, may_see, attendance) =
-                (Arc::clone(&players), key.opens(&room, caller.player), Arc::clone(&attendance));
+            let (players, may_see, presence) =
+                (Arc::clone(&players), key.grants_access(&room, caller.player), Arc::clone(&presence));
             async move {
                 if may_see { require_alive(&room) } else { Err(not_found()) }?;
-                attendance.lock().await.renew(&room).await?;
+                presence.lock().await.renew(&room).await?;
                 Ok(pb::WatchRoomResponse { room: Some(encode::one(&*players, &room).await?) })
             }
         };

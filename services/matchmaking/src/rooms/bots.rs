@@ -4,10 +4,10 @@ use qipan_games::Seat;
 use qipan_table::{Bot, BotLevel, PlayerId};
 use qipan_wire::{ApiError, Reason};
 
-use super::{Key, MAX_ATTEMPTS, Rooms, kept_changing, require_open, take_seat};
+use super::{MAX_ATTEMPTS, RoomKey, RoomManager, kept_changing, require_open, take_seat};
 use crate::store::{Room, RoomId};
 
-impl Rooms {
+impl RoomManager {
     pub(super) async fn seat_bot(
         &self,
         id: RoomId,
@@ -16,7 +16,7 @@ impl Rooms {
         level: BotLevel,
     ) -> Result<Room, ApiError> {
         for _ in 0..MAX_ATTEMPTS {
-            let mut room = self.get(&Key::Id(id), caller).await?;
+            let mut room = self.get(&RoomKey::Id(id), caller).await?;
             if !room.seats_player(caller) {
                 return Err(ApiError::new(Reason::NotSeated, "you have no seat in this room"));
             }
@@ -28,7 +28,7 @@ impl Rooms {
             }
             require_open(&room)?;
             add(&mut room, level, Some(seat))?;
-            self.admit(&mut room, caller).await?;
+            self.check_and_start(&mut room, caller).await?;
             if self.save(&room).await? {
                 return Ok(room);
             }

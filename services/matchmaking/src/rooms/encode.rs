@@ -70,7 +70,7 @@ impl Encoder {
             host_id: room.host.to_string(),
             invite_code: room.access.invite_code().unwrap_or_default().to_owned(),
             challenged: room.access.challenged().iter().map(player).collect(),
-            life_ms: field::span(room.life),
+            life_ms: field::span(room.ttl),
             origin: room.origin.map(terms::encode_origin),
             deal_known: room.origin.is_some() && game.traits.hidden_information,
         })

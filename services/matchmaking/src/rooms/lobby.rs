@@ -19,46 +19,46 @@ use uuid::Uuid;
 use super::{encode, room_ids};
 use crate::Context;
 use crate::store::{Access, Room, RoomId, RoomState};
-use crate::waiting::BATCH;
+use crate::watchlist::BATCH;
 
 /// The largest snapshot stays below the 4 MiB that gRPC clients accept.
 const PUBLIC_ROOMS: u32 = 2000;
 /// Everything is read again this often, in case word of a change is lost.
 const POLL: Duration = Duration::from_secs(5);
-const MAX_ARRIVALS: usize = 10_000;
+const MAX_WAITING_REQUESTS: usize = 10_000;
 /// A watcher that is more batches of changes behind than this must start again.
 const BACKLOG: usize = 1024;
 
-struct Card {
+struct LobbyEntry {
     room: Room,
     message: pb::Room,
 }
 
 enum Change {
-    Shown(Arc<Card>),
-    Removed(Arc<Card>),
+    Updated(Arc<LobbyEntry>),
+    Removed(Arc<LobbyEntry>),
 }
 
 #[derive(Clone, Copy)]
-struct Interest {
+struct LobbyFilter {
     player: PlayerId,
     game: Option<&'static str>,
 }
 
-impl Interest {
-    fn covers(self, Card { room, .. }: &Card) -> bool {
+impl LobbyFilter {
+    fn matches(self, LobbyEntry { room, .. }: &LobbyEntry) -> bool {
         match room.access {
             Access::Public => self.game.is_none_or(|game| game == room.terms.game.id),
-            _ => room.parties().any(|party| party == self.player),
+            _ => room.challenge_players().any(|party| party == self.player),
         }
     }
 }
 
 struct Watch {
-    interest: Interest,
+    filter: LobbyFilter,
     changes: broadcast::Receiver<Arc<[Change]>>,
     /// The player counts as watching while a stream holds this.
-    _presence: Arc<()>,
+    _registration: Arc<()>,
 }
 
 impl Watch {
@@ -69,9 +69,9 @@ impl Watch {
             let behind = |_| ApiError::new(Reason::TryAgain, "this stream has fallen behind: watch the lobby again");
             for change in changes.map_err(behind)?.iter() {
                 match change {
-                    Change::Shown(card) if self.interest.covers(card) => message.rooms.push(card.message.clone()),
-                    Change::Removed(card) if self.interest.covers(card) => {
-                        message.removed_room_ids.push(card.message.id.clone());
+                    Change::Updated(entry) if self.filter.matches(entry) => message.rooms.push(entry.message.clone()),
+                    Change::Removed(entry) if self.filter.matches(entry) => {
+                        message.removed_room_ids.push(entry.message.id.clone());
                     }
                     _ => {}
                 }
@@ -81,21 +81,21 @@ impl Watch {
     }
 }
 
-type Arrival = (Interest, oneshot::Sender<(Vec<Arc<Card>>, Watch)>);
+type WatchRequest = (LobbyFilter, oneshot::Sender<(Vec<Arc<LobbyEntry>>, Watch)>);
 
-pub(super) struct Lobby(mpsc::Sender<Arrival>);
+pub(super) struct Lobby(mpsc::Sender<WatchRequest>);
 
 impl Lobby {
     pub(super) async fn start(context: &Context) -> Self {
-        let (door, arrivals) = mpsc::channel(MAX_ARRIVALS);
-        let board = Board {
+        let (queue, requests) = mpsc::channel(MAX_WAITING_REQUESTS);
+        let task = LobbyTask {
             context: context.clone(),
-            cards: BTreeMap::new(),
+            entries: BTreeMap::new(),
             watchers: HashMap::new(),
             changes: broadcast::Sender::new(BACKLOG),
         };
-        context.lifecycle.spawn("lobby", board.run(arrivals, context.subscribe(topics::ROOMS).await));
-        Self(door)
+        context.lifecycle.spawn("lobby", task.run(requests, context.subscribe(topics::ROOMS).await));
+        Self(queue)
     }
 
     pub(super) async fn watch(
@@ -103,11 +103,11 @@ impl Lobby {
         player: PlayerId,
         game: Option<&'static str>,
     ) -> Result<impl Stream<Item = Result<pb::WatchLobbyResponse, ApiError>> + use<>, ApiError> {
-        let (reply, welcome) = oneshot::channel();
-        let crowded = |_| ApiError::new(Reason::Overloaded, "too many are entering the lobby");
-        self.0.try_send((Interest { player, game }, reply)).map_err(crowded)?;
-        let (cards, watch) = welcome.await.map_err(|_| ApiError::try_again("the lobby cannot be read"))?;
-        let rooms = cards.iter().map(|card| card.message.clone()).collect();
+        let (reply, response) = oneshot::channel();
+        let overloaded = |_| ApiError::new(Reason::Overloaded, "too many are entering the lobby");
+        self.0.try_send((LobbyFilter { player, game }, reply)).map_err(overloaded)?;
+        let (entries, watch) = response.await.map_err(|_| ApiError::try_again("the lobby cannot be read"))?;
+        let rooms = entries.iter().map(|entry| entry.message.clone()).collect();
         let snapshot = pb::WatchLobbyResponse { snapshot: true, rooms, removed_room_ids: Vec::new() };
         let changes = futures::stream::unfold(watch, |mut watch| async { Some((watch.next().await, watch)) });
         Ok(futures::stream::iter([Ok(snapshot)]).chain(changes))
@@ -115,28 +115,28 @@ impl Lobby {
 }
 
 /// Its reads follow one another, so none brings back an older state.
-struct Board {
+struct LobbyTask {
     context: Context,
     /// Open public rooms, and the watchers' open challenges.
-    cards: BTreeMap<RoomId, Arc<Card>>,
+    entries: BTreeMap<RoomId, Arc<LobbyEntry>>,
     watchers: HashMap<PlayerId, Weak<()>>,
     changes: broadcast::Sender<Arc<[Change]>>,
 }
 
-impl Board {
-    async fn run(mut self, mut door: mpsc::Receiver<Arrival>, mut hints: Subscription<Ids>) {
+impl LobbyTask {
+    async fn run(mut self, mut queue: mpsc::Receiver<WatchRequest>, mut notifications: Subscription<Ids>) {
         let mut polls = tokio::time::interval(POLL);
         polls.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
-            let mut arrivals = Vec::new();
+            let mut requests = Vec::new();
             let result = tokio::select! {
-                1.. = door.recv_many(&mut arrivals, BATCH as usize) => self.admit(arrivals).await,
-                hint = hints.next() => {
-                    let (mut next, mut ids) = (Some(hint), Vec::new());
-                    while let Some(hint) = next {
+                1.. = queue.recv_many(&mut requests, BATCH as usize) => self.add_watchers(requests).await,
+                notification = notifications.next() => {
+                    let (mut next, mut ids) = (Some(notification), Vec::new());
+                    while let Some(notification) = next {
                         // The poll covers a gap.
-                        hint.read(|changed| decode_ids(&changed).map(|changed| ids.extend(changed)));
-                        next = (ids.len() < BATCH as usize).then(|| hints.next().now_or_never()).flatten();
+                        notification.read(|changed| decode_ids(&changed).map(|changed| ids.extend(changed)));
+                        next = (ids.len() < BATCH as usize).then(|| notifications.next().now_or_never()).flatten();
                     }
                     self.update(&ids).await
                 }
@@ -148,24 +148,28 @@ impl Board {
         }
     }
 
-    async fn admit(&mut self, arrivals: Vec<Arrival>) -> Result<(), StoreError> {
-        let players: Vec<_> = arrivals.iter().map(|(interest, _)| interest.player).collect();
+    async fn add_watchers(&mut self, requests: Vec<WatchRequest>) -> Result<(), StoreError> {
+        let players: Vec<_> = requests.iter().map(|(filter, _)| filter.player).collect();
         let rooms = self.read(self.watchers.is_empty(), &players).await?;
         // These may be left from an earlier watch, and have gone unheeded since.
-        let theirs = self.cards.values().filter(|card| card.room.parties().any(|party| players.contains(&party)));
-        self.replace(theirs.map(|card| card.room.id).collect(), rooms).await?;
-        for (interest, reply) in arrivals {
-            let known = self.watchers.entry(interest.player).or_default();
-            let presence = known.upgrade().unwrap_or_default();
-            *known = Arc::downgrade(&presence);
+        let theirs =
+            self.entries.values().filter(|entry| entry.room.challenge_players().any(|party| players.contains(&party)));
+        self.replace(theirs.map(|entry| entry.room.id).collect(), rooms).await?;
+        for (filter, reply) in requests {
+            let known = self.watchers.entry(filter.player).or_default();
+            let registration = known.upgrade().unwrap_or_default();
+            *known = Arc::downgrade(&registration);
             let mut shown = 0;
-            let fits = |card: &&Arc<Card>| {
-                shown += u32::from(card.room.access == Access::Public);
-                shown <= PUBLIC_ROOMS || card.room.access != Access::Public
+            let fits = |entry: &&Arc<LobbyEntry>| {
+                shown += u32::from(entry.room.access == Access::Public);
+                shown <= PUBLIC_ROOMS || entry.room.access != Access::Public
             };
-            let cards = self.cards.values().rev().filter(|card| interest.covers(card)).filter(fits).cloned().collect();
+            let entries =
+                self.entries.values().rev().filter(|entry| filter.matches(entry)).filter(fits).cloned().collect();
             // The caller may have hung up.
-            reply.send((cards, Watch { interest, changes: self.changes.subscribe(), _presence: presence })).ok();
+            reply
+                .send((entries, Watch { filter, changes: self.changes.subscribe(), _registration: registration }))
+                .ok();
         }
         Ok(())
     }
@@ -175,17 +179,17 @@ impl Board {
             return Ok(());
         }
         let ids = room_ids(ids);
-        let mut rooms = encode::readable(self.context.store.rooms.among(&ids).await?);
-        let is_watched = |room: &Room| room.parties().any(|party| self.watchers.contains_key(&party));
+        let mut rooms = encode::readable(self.context.store.rooms.get_many(&ids).await?);
+        let is_watched = |room: &Room| room.challenge_players().any(|party| self.watchers.contains_key(&party));
         rooms.retain(|room| room.state == RoomState::Open && (room.access == Access::Public || is_watched(room)));
         self.replace(ids.into_iter().collect(), rooms).await
     }
 
     async fn poll(&mut self) -> Result<(), StoreError> {
-        self.watchers.retain(|_, presence| presence.strong_count() > 0);
+        self.watchers.retain(|_, registration| registration.strong_count() > 0);
         let players: Vec<_> = self.watchers.keys().copied().collect();
         let rooms = self.read(!players.is_empty(), &players).await?;
-        self.replace(self.cards.keys().copied().collect(), rooms).await
+        self.replace(self.entries.keys().copied().collect(), rooms).await
     }
 
     /// The public rooms if they are wanted, and these players' challenges.
@@ -205,13 +209,13 @@ impl Board {
         let mut changes = Vec::new();
         for (room, message) in encode::many(&*self.context.players, rooms).await? {
             old.remove(&room.id);
-            if self.cards.get(&room.id).is_none_or(|card| card.message != message) {
-                let card = Arc::new(Card { room, message });
-                self.cards.insert(card.room.id, Arc::clone(&card));
-                changes.push(Change::Shown(card));
+            if self.entries.get(&room.id).is_none_or(|entry| entry.message != message) {
+                let entry = Arc::new(LobbyEntry { room, message });
+                self.entries.insert(entry.room.id, Arc::clone(&entry));
+                changes.push(Change::Updated(entry));
             }
         }
-        changes.extend(old.iter().filter_map(|id| self.cards.remove(id)).map(Change::Removed));
+        changes.extend(old.iter().filter_map(|id| self.entries.remove(id)).map(Change::Removed));
         if !changes.is_empty() {
             // It fails only if nobody is watching.
             self.changes.send(changes.into()).ok();

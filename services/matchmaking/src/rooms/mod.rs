@@ -2,10 +2,10 @@
 
 mod api;
 mod bots;
+mod create;
 mod encode;
 mod invite;
 mod lobby;
-mod opening;
 mod origin;
 mod presence;
 
@@ -23,20 +23,20 @@ use uuid::Uuid;
 use crate::Context;
 use crate::matches;
 use crate::store::{Access, MatchmakingStore, Room, RoomId, RoomState};
-use crate::waiting::{self, Awaited, BATCH};
+use crate::watchlist::{self, BATCH, Watchable};
 
 const EXPIRY_CHECK: Duration = Duration::from_secs(1);
 /// Each lost race means that someone else took or left a seat.
 const MAX_ATTEMPTS: usize = 20;
 
 /// How a call names a room.
-enum Key {
+enum RoomKey {
     Id(RoomId),
     /// A code, and the id that came with it.
     Invite(String, Option<RoomId>),
 }
 
-impl Key {
+impl RoomKey {
     fn parse(room_id: &str, invite_code: &str) -> Result<Self, ApiError> {
         if invite_code.is_empty() {
             return field::id("room_id", room_id).map(Self::Id);
@@ -44,19 +44,19 @@ impl Key {
         Ok(Self::Invite(invite::parse(invite_code)?, field::optional_id("room_id", room_id)?))
     }
 
-    fn opens(&self, room: &Room, player: PlayerId) -> bool {
+    fn grants_access(&self, room: &Room, player: PlayerId) -> bool {
         match (self, &room.access) {
             (Self::Invite(_, id), _) => id.is_none_or(|id| id == room.id),
             (Self::Id(_), Access::Public) => true,
-            (Self::Id(_), _) => room.seats_player(player) || room.parties().any(|party| party == player),
+            (Self::Id(_), _) => room.seats_player(player) || room.challenge_players().any(|party| party == player),
         }
     }
 }
 
 #[derive(Clone)]
-struct Rooms(Context);
+struct RoomManager(Context);
 
-impl Rooms {
+impl RoomManager {
     fn start(context: &Context) -> Self {
         let this = Self(context.clone());
         context.lifecycle.every("room expiry", EXPIRY_CHECK, move || this.clone().expire());
@@ -64,37 +64,37 @@ impl Rooms {
     }
 
     /// In any state. A room that the player may not see cannot be told from one that does not exist.
-    async fn find(&self, key: &Key, player: PlayerId) -> Result<Room, ApiError> {
+    async fn find(&self, key: &RoomKey, player: PlayerId) -> Result<Room, ApiError> {
         let room = match key {
-            Key::Id(id) => self.0.store.rooms.get(*id).await?,
-            Key::Invite(code, _) => self.0.store.rooms.by_invite_code(code).await?,
+            RoomKey::Id(id) => self.0.store.rooms.get(*id).await?,
+            RoomKey::Invite(code, _) => self.0.store.rooms.by_invite_code(code).await?,
         };
-        room.filter(|room| key.opens(room, player)).ok_or_else(not_found)
+        room.filter(|room| key.grants_access(room, player)).ok_or_else(not_found)
     }
 
     /// A room that is open or has started.
-    async fn get(&self, key: &Key, player: PlayerId) -> Result<Room, ApiError> {
+    async fn get(&self, key: &RoomKey, player: PlayerId) -> Result<Room, ApiError> {
         let room = self.find(key, player).await?;
         require_alive(&room).map(|()| room)
     }
 
-    async fn touch(&self, room: &Room, player: PlayerId) -> Result<(), StoreError> {
-        if room.is_waiting() && room.is_kept_by(player) {
-            self.0.store.rooms.touch(&[room.id], self.0.clock.now()).await?;
+    async fn keep_alive(&self, room: &Room, player: PlayerId) -> Result<(), StoreError> {
+        if room.is_waiting() && room.is_kept_alive_by(player) {
+            self.0.store.rooms.keep_alive(&[room.id], self.0.clock.now()).await?;
         }
         self.mark_present(room, player, None).await.map(drop)
     }
 
-    async fn join(&self, key: &Key, player: PlayerId, seat: Option<Seat>) -> Result<Room, ApiError> {
+    async fn join(&self, key: &RoomKey, player: PlayerId, seat: Option<Seat>) -> Result<Room, ApiError> {
         for _ in 0..MAX_ATTEMPTS {
             let mut room = self.get(key, player).await?;
             if room.seats_player(player) {
-                self.touch(&room, player).await?;
+                self.keep_alive(&room, player).await?;
                 return Ok(room);
             }
             require_open(&room)?;
             take_seat(&mut room, player, seat)?;
-            self.admit(&mut room, player).await?;
+            self.check_and_start(&mut room, player).await?;
             if self.save(&room).await? {
                 return Ok(room);
             }
@@ -105,7 +105,7 @@ impl Rooms {
 
     async fn leave(&self, id: RoomId, player: PlayerId) -> Result<(), ApiError> {
         for _ in 0..MAX_ATTEMPTS {
-            let mut room = self.get(&Key::Id(id), player).await?;
+            let mut room = self.get(&RoomKey::Id(id), player).await?;
             let seat = room.seats.iter().position(|seat| *seat == Some(player));
             let seat = seat.ok_or_else(|| ApiError::new(Reason::NotSeated, "you have no seat in this room"))?;
             require_open(&room)?;
@@ -123,7 +123,7 @@ impl Rooms {
 
     async fn decline(&self, id: RoomId, player: PlayerId) -> Result<(), ApiError> {
         for _ in 0..MAX_ATTEMPTS {
-            let mut room = self.find(&Key::Id(id), player).await?;
+            let mut room = self.find(&RoomKey::Id(id), player).await?;
             if !room.access.challenged().contains(&player) {
                 return Err(ApiError::new(Reason::NotAllowed, "only a player whom a room challenges can decline it"));
             }
@@ -140,7 +140,7 @@ impl Rooms {
     }
 
     /// Checks a room in which `caller` has just filled a seat, and starts it if it is ready.
-    async fn admit(&self, room: &mut Room, caller: PlayerId) -> Result<(), ApiError> {
+    async fn check_and_start(&self, room: &mut Room, caller: PlayerId) -> Result<(), ApiError> {
         if room.seats.iter().all(Option::is_some) {
             self.unseat_absent(room, caller).await?;
         }
@@ -155,7 +155,7 @@ impl Rooms {
         if !room.terms.rated {
             return Ok(());
         }
-        let players = room.made_match().map_or(vec![caller], |made| made.players);
+        let players = room.to_match().map_or(vec![caller], |new_match| new_match.players);
         self.0.cooldowns.check(caller, &players, self.0.clock.now()).await
     }
 
@@ -169,22 +169,22 @@ impl Rooms {
     async fn save(&self, room: &Room) -> Result<bool, ApiError> {
         let is_saved = self.0.store.rooms.save(room, self.0.clock.now()).await??;
         if is_saved {
-            self.announce(room).await;
+            self.notify_change(room).await;
         }
         Ok(is_saved)
     }
 
-    async fn announce(&self, room: &Room) {
-        if let Some(made) = room.made_match() {
-            matches::send(&self.0, made).await;
+    async fn notify_change(&self, room: &Room) {
+        if let Some(new_match) = room.to_match() {
+            matches::send(&self.0, new_match).await;
         }
-        waiting::announce::<Room>(&self.0, [room.id.0]).await;
+        watchlist::notify_watchers::<Room>(&self.0, [room.id.0]).await;
     }
 
     async fn expire(self) -> Result<(), StoreError> {
         loop {
             let expired = self.0.store.rooms.expire(self.0.clock.now(), BATCH).await?;
-            waiting::announce::<Room>(&self.0, expired.iter().map(|id| id.0)).await;
+            watchlist::notify_watchers::<Room>(&self.0, expired.iter().map(|id| id.0)).await;
             if expired.len() < BATCH as usize {
                 return Ok(());
             }
@@ -192,7 +192,7 @@ impl Rooms {
     }
 }
 
-impl Awaited for Room {
+impl Watchable for Room {
     const TOPIC: Topic<Ids> = topics::ROOMS;
 
     fn id(&self) -> Uuid {
@@ -207,35 +207,35 @@ impl Awaited for Room {
         self.state == RoomState::Open
     }
 
-    fn is_kept_by(&self, player: PlayerId) -> bool {
+    fn is_kept_alive_by(&self, player: PlayerId) -> bool {
         self.seats_player(player)
     }
 
-    fn life(&self) -> Millis {
-        self.life
+    fn ttl(&self) -> Millis {
+        self.ttl
     }
 
-    fn touched_at(&self) -> Timestamp {
-        self.touched_at
+    fn kept_alive_at(&self) -> Timestamp {
+        self.kept_alive_at
     }
 
     async fn read(store: &MatchmakingStore, ids: &[Uuid]) -> Result<Vec<Self>, StoreError> {
-        store.rooms.among(&room_ids(ids)).await.map(encode::readable)
+        store.rooms.get_many(&room_ids(ids)).await.map(encode::readable)
     }
 
-    async fn touch(store: &MatchmakingStore, ids: &[Uuid], now: Timestamp) -> Result<(), StoreError> {
-        store.rooms.touch(&room_ids(ids), now).await
+    async fn keep_alive(store: &MatchmakingStore, ids: &[Uuid], now: Timestamp) -> Result<(), StoreError> {
+        store.rooms.keep_alive(&room_ids(ids), now).await
     }
 
-    async fn forget(store: &MatchmakingStore, cutoff: Timestamp) -> Result<u64, StoreError> {
-        store.rooms.forget(cutoff, BATCH).await
+    async fn purge(store: &MatchmakingStore, cutoff: Timestamp) -> Result<u64, StoreError> {
+        store.rooms.purge(cutoff, BATCH).await
     }
 }
 
 /// Gives up every seat that a player has in an open room.
 pub(crate) async fn evict(context: &Context, player: PlayerId) -> Result<(), ApiError> {
-    for id in context.store.rooms.seating(player).await? {
-        match Rooms(context.clone()).leave(id, player).await {
+    for id in context.store.rooms.open_with_player(player).await? {
+        match RoomManager(context.clone()).leave(id, player).await {
             // It has started or ended since.
             Err(error) if matches!(error.reason, Reason::RoomStarted | Reason::RoomNotFound | Reason::NotSeated) => {}
             Err(error) if error.reason == Reason::ChallengeDeclined => {}

@@ -3,9 +3,9 @@
 use qipan_table::{Entry, Origin, PlayerId, Table, Terms};
 use qipan_wire::{ApiError, Reason, pb, terms};
 
-use super::Rooms;
+use super::RoomManager;
 
-impl Rooms {
+impl RoomManager {
     /// The origin's game and options, with the rest as it was asked for.
     pub(super) async fn terms_from(
         &self,

@@ -7,7 +7,7 @@ use qipan_table::{Bot, PlayerId};
 use qipan_wire::{ApiError, Reason};
 use uuid::Uuid;
 
-use super::Rooms;
+use super::RoomManager;
 use crate::Context;
 use crate::store::{Room, RoomId, RoomState};
 
@@ -16,7 +16,7 @@ const PRESENT_FOR: Millis = Millis::seconds(STREAM_HEARTBEAT.as_secs() + 5);
 /// After a stream ends, its player gets this long to open another.
 const RECONNECTING: Millis = Millis::seconds(1);
 
-impl Rooms {
+impl RoomManager {
     /// Returns whether it matters to this room.
     pub(super) async fn mark_present(
         &self,
@@ -55,26 +55,26 @@ impl Rooms {
 }
 
 /// A stream's part in its player's presence, which ends soon after it is dropped.
-pub(super) struct Attendance {
+pub(super) struct PresenceGuard {
     context: Context,
     player: PlayerId,
     stream: Uuid,
     marked: Option<RoomId>,
 }
 
-impl Attendance {
+impl PresenceGuard {
     pub(super) fn new(context: &Context, player: PlayerId) -> Self {
         Self { context: context.clone(), player, stream: context.clock.new_id(), marked: None }
     }
 
     pub(super) async fn renew(&mut self, room: &Room) -> Result<(), StoreError> {
-        let is_marked = Rooms(self.context.clone()).mark_present(room, self.player, Some(self.stream)).await?;
+        let is_marked = RoomManager(self.context.clone()).mark_present(room, self.player, Some(self.stream)).await?;
         self.marked = is_marked.then_some(room.id);
         Ok(())
     }
 }
 
-impl Drop for Attendance {
+impl Drop for PresenceGuard {
     fn drop(&mut self) {
         // A stream that ends because this replica does is no departure.
         let Some(room) = self.marked.filter(|_| !self.context.lifecycle.is_draining()) else { return };
@@ -83,7 +83,7 @@ impl Drop for Attendance {
         self.context.lifecycle.spawn("room departure", async move {
             let leave = async {
                 rooms.mark_present(room, player, None, until).await?;
-                rooms.unmark(room, player, stream).await
+                rooms.clear_presence(room, player, stream).await
             };
             if let Err(error) = leave.await {
                 tracing::debug!(%error, "a player's presence at a room is left to run out");

@@ -62,7 +62,7 @@ impl LiveGames {
     /// Counts one more game between `players`, unless that takes one of them past `limit`.
     pub fn add(&mut self, game: Uuid, players: &[PlayerId], limit: usize) -> Result<(), TooManyGames> {
         let has_bots = has_bots(players);
-        for player in people(players) {
+        for player in humans(players) {
             let Some(games) = self.0.get(&player) else { continue };
             if games.len() >= limit {
                 return Err(TooManyGames { player, limit, are_with_bots: false });
@@ -81,11 +81,11 @@ fn has_bots(players: &[PlayerId]) -> bool {
 }
 
 /// Each once, in the order that their locks are taken. A built-in bot's games are bounded by its opponents'.
-pub(crate) fn people(players: &[PlayerId]) -> Vec<PlayerId> {
-    let mut people: Vec<_> = players.iter().copied().filter(|player| Bot::of(*player).is_none()).collect();
-    people.sort_unstable();
-    people.dedup();
-    people
+pub(crate) fn humans(players: &[PlayerId]) -> Vec<PlayerId> {
+    let mut humans: Vec<_> = players.iter().copied().filter(|player| Bot::of(*player).is_none()).collect();
+    humans.sort_unstable();
+    humans.dedup();
+    humans
 }
 
 /// The games that count toward these players' limits. One statement, since a game moves between these tables.
@@ -94,8 +94,8 @@ const SQL: &str = "SELECT player_id, id, players FROM live_players JOIN games ON
     UNION ALL SELECT player_id, id, NULL FROM tickets WHERE state = 'waiting' AND player_id {IN $1}
     UNION ALL SELECT NULL, next_game_id, (SELECT players FROM games WHERE id = game_id) FROM restarts";
 
-fn packed_people(players: &[PlayerId]) -> Vec<u8> {
-    packed(people(players).into_iter().map(|player| player.0))
+fn packed_humans(players: &[PlayerId]) -> Vec<u8> {
+    packed(humans(players).into_iter().map(|player| player.0))
 }
 
 /// The limit, if any, that one more game would take one of the players past. The answer holds until the transaction ends.
@@ -104,10 +104,10 @@ pub(crate) async fn exceeded_limit(
     game: Uuid,
     players: &[PlayerId],
 ) -> Result<Option<TooManyGames>> {
-    for player in people(players) {
+    for player in humans(players) {
         transaction.lock(player.0).await?;
     }
-    let rows = transaction.query(SQL, &[&packed_people(players)]).all().await?;
+    let rows = transaction.query(SQL, &[&packed_humans(players)]).all().await?;
     Ok(LiveGames::new(rows)?.add(game, players, MAX_LIVE_GAMES).err())
 }
 
@@ -116,7 +116,7 @@ pub struct Admission(pub(crate) Db);
 
 impl Admission {
     pub async fn live_games(&self, players: &[PlayerId]) -> Result<LiveGames> {
-        LiveGames::new(self.0.read(SQL, &[&packed_people(players)]).all().await?)
+        LiveGames::new(self.0.read(SQL, &[&packed_humans(players)]).all().await?)
     }
 }
 

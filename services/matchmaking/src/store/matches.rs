@@ -11,19 +11,19 @@ use qipan_wire::log::Unreadable;
 use qipan_wire::{pb, terms};
 use uuid::Uuid;
 
-use super::live_games::people;
+use super::live_games::humans;
 
 pub(crate) async fn insert_matches(transaction: &mut Transaction, matches: &[Match], now: Timestamp) -> Result<()> {
     let mut insert = transaction.insert("INSERT INTO matches");
-    for made in matches {
-        insert.row(&[&made.game.0, &made.charter.encode_to_vec(), &now.0]);
+    for new_match in matches {
+        insert.row(&[&new_match.game.0, &new_match.charter.encode_to_vec(), &now.0]);
     }
     insert.execute().await?;
     let mut insert = transaction.insert("INSERT INTO match_players");
-    for made in matches {
-        let all = packed(made.players.iter().map(|player| player.0));
-        for player in people(&made.players) {
-            insert.row(&[&made.game.0, &player.0, &all]);
+    for new_match in matches {
+        let all = packed(new_match.players.iter().map(|player| player.0));
+        for player in humans(&new_match.players) {
+            insert.row(&[&new_match.game.0, &player.0, &all]);
         }
     }
     Ok(insert.execute().await?)
@@ -61,21 +61,21 @@ impl Matches {
     /// Forgets the matches whose games exist. Of the rest, takes up to `limit` that were last sent before `stale`,
     /// and marks them as sent `now`.
     pub async fn claim(&self, stale: Timestamp, now: Timestamp, limit: u32) -> Result<Vec<Match>> {
-        const FORGET: &str = "DELETE FROM matches WHERE (SELECT 1 FROM games WHERE id = game_id) IS NOT NULL";
+        const PURGE: &str = "DELETE FROM matches WHERE (SELECT 1 FROM games WHERE id = game_id) IS NOT NULL";
         const CLAIM: &str = "UPDATE matches SET sent_ms = $2
             WHERE game_id IN (SELECT game_id FROM matches WHERE sent_ms < $1 ORDER BY sent_ms LIMIT $3) AND sent_ms < $1
             RETURNING game_id, charter";
         let rows: Vec<(Uuid, Vec<u8>)> = {
-            self.0.write(FORGET, &[]).execute().await?;
+            self.0.write(PURGE, &[]).execute().await?;
             self.0.write(CLAIM, &[&stale.0, &now.0, &i64::from(limit)]).all().await?
         };
         // One that cannot be decoded goes on empty, for the referee to refuse and report, and holds up no other.
-        let made = |(game, bytes): (Uuid, Vec<u8>)| {
+        let decode = |(game, bytes): (Uuid, Vec<u8>)| {
             let charter = pb::Charter::decode(&*bytes).unwrap_or_default();
             let players = charter.player_ids.iter().filter_map(|id| id.parse().ok()).collect();
             Match { game: GameId(game), charter, players }
         };
-        Ok(rows.into_iter().map(made).collect())
+        Ok(rows.into_iter().map(decode).collect())
     }
 
     /// When the oldest match was made.
@@ -91,13 +91,14 @@ impl Matches {
         Ok(rows.into_iter().map(|(game, next)| Restart { game: GameId(game), next: GameId(next) }).collect())
     }
 
-    /// Turns the restart that leads to `made` into that match. `false` if another replica has done so.
-    pub async fn arrange_restart(&self, made: &Match, now: Timestamp) -> Result<bool> {
+    /// Turns the restart that leads to `new_match` into that match. `false` if another replica has done so.
+    pub async fn arrange_restart(&self, new_match: &Match, now: Timestamp) -> Result<bool> {
         let mut transaction = self.0.begin().await?;
         let is_ours =
-            transaction.query("DELETE FROM restarts WHERE next_game_id = $1", &[&made.game.0]).execute().await? == 1;
+            transaction.query("DELETE FROM restarts WHERE next_game_id = $1", &[&new_match.game.0]).execute().await?
+                == 1;
         if is_ours {
-            insert_matches(&mut transaction, std::slice::from_ref(made), now).await?;
+            insert_matches(&mut transaction, std::slice::from_ref(new_match), now).await?;
         }
         transaction.commit().await?;
         Ok(is_ours)

@@ -23,7 +23,7 @@ impl Rooms {
         Ok(())
     }
 
-    pub async fn unmark(&self, room: RoomId, player: PlayerId, stream: Uuid) -> Result<()> {
+    pub async fn clear_presence(&self, room: RoomId, player: PlayerId, stream: Uuid) -> Result<()> {
         const SQL: &str = "DELETE FROM room_presence WHERE room_id = $1 AND player_id = $2 AND stream_id = $3";
         self.0.write(SQL, &[&room.0, &player.0, &stream]).execute().await?;
         Ok(())

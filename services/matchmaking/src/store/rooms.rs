@@ -69,15 +69,15 @@ pub struct Room {
     pub state: RoomState,
     pub created_at: Timestamp,
     /// It expires this long after it was last touched.
-    pub life: Millis,
-    pub touched_at: Timestamp,
+    pub ttl: Millis,
+    pub kept_alive_at: Timestamp,
     /// 0 until it is stored. A touch leaves it as it is.
     pub version: i32,
 }
 
 impl Room {
     /// The match that a full room has made.
-    pub fn made_match(&self) -> Option<Match> {
+    pub fn to_match(&self) -> Option<Match> {
         let players = self.seats.iter().copied().collect::<Option<_>>()?;
         Some(Match::new(
             self.state.game()?,
@@ -90,7 +90,7 @@ impl Room {
     }
 
     /// The host of a challenge and the players it names; nobody, in another kind of room.
-    pub fn parties(&self) -> impl Iterator<Item = PlayerId> + '_ {
+    pub fn challenge_players(&self) -> impl Iterator<Item = PlayerId> + '_ {
         let challenged = self.access.challenged();
         challenged.iter().copied().chain(challenged.first().map(|_| self.host))
     }
@@ -108,13 +108,13 @@ pub struct RoomLimits {
     pub open_per_host: i64,
     /// Open challenges to one player.
     pub received: i64,
-    /// Challenges from one host to one player that are open, or came to nothing within `memory`.
+    /// Challenges from one host to one player that are open, or came to nothing within `window`.
     pub unaccepted: i64,
-    pub memory: Millis,
+    pub window: Millis,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Opening {
+pub enum OpenOutcome {
     Opened,
     /// The host has used the request id or has too many rooms, or the game is suspended.
     Refused,
@@ -141,7 +141,8 @@ type Row = (
 
 fn room(row: Row) -> Result<Room> {
     let origin = row.12.zip(row.13).map(|(game, ply)| Origin { game: GameId(game), ply: ply as u32 });
-    let (id, host, terms, seats, invite_code, challenged, state, game, created_at, life, touched_at, version, ..) = row;
+    let (id, host, terms, seats, invite_code, challenged, state, game, created_at, ttl, kept_alive_at, version, ..) =
+        row;
     Ok(Room {
         id: RoomId(id),
         host: PlayerId(host),
@@ -161,8 +162,8 @@ fn room(row: Row) -> Result<Room> {
             _ => return Err(CorruptLog("a room's state is not known").into()),
         },
         created_at: Timestamp(created_at),
-        life: Millis(life.unsigned_abs()),
-        touched_at: Timestamp(touched_at),
+        ttl: Millis(ttl.unsigned_abs()),
+        kept_alive_at: Timestamp(kept_alive_at),
         version,
     })
 }
@@ -176,7 +177,7 @@ pub struct Rooms(pub(crate) Db);
 
 impl Rooms {
     /// Stores a new room and, in the same commit, any match that it has made.
-    pub async fn open(&self, room: &Room, request: Option<&RequestId>, limits: RoomLimits) -> Result<Opening> {
+    pub async fn open(&self, room: &Room, request: Option<&RequestId>, limits: RoomLimits) -> Result<OpenOutcome> {
         const INSERT: &str = "INSERT INTO rooms (id, host_id, request_id, game, terms, seats, invite_code, challenged,
                 state, game_id, created_ms, touched_ms, life_ms, version, origin_id, origin_ply)
             SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $11, $12, 1, $14, $15
@@ -187,27 +188,27 @@ impl Rooms {
                 count(*) FILTER (WHERE host_id = $2 AND (state = 'open' OR touched_ms > $3))
             FROM challenge_players JOIN rooms ON id = room_id
             WHERE player_id = $1 AND host_id <> $1 AND state <> 'started'";
-        let (made, challenged) = (room.made_match(), room.access.challenged());
-        let mut parties: Vec<_> = room.parties().collect();
-        parties.sort_unstable();
+        let (new_match, challenged) = (room.to_match(), room.access.challenged());
+        let mut challenge_players: Vec<_> = room.challenge_players().collect();
+        challenge_players.sort_unstable();
         let mut transaction = self.0.begin().await?;
         // The host's lock keeps calls at the same instant from passing the count together.
-        for player in if parties.is_empty() { std::slice::from_ref(&room.host) } else { &parties } {
+        for player in if challenge_players.is_empty() { std::slice::from_ref(&room.host) } else { &challenge_players } {
             transaction.lock(player.0).await?;
         }
         let seated: Vec<_> = room.seats.iter().flatten().copied().collect();
         if let Some(limit) = exceeded_limit(&mut transaction, room.id.0, &seated).await? {
-            return Ok(Opening::TooManyGames(limit));
+            return Ok(OpenOutcome::TooManyGames(limit));
         }
         for player in challenged {
             let (received, unaccepted): (i64, i64) = transaction
-                .query(CHALLENGES, &[&player.0, &room.host.0, &(room.created_at - limits.memory).0])
+                .query(CHALLENGES, &[&player.0, &room.host.0, &(room.created_at - limits.window).0])
                 .one()
                 .await?;
             if unaccepted >= limits.unaccepted {
-                return Ok(Opening::TooManyUnaccepted);
+                return Ok(OpenOutcome::TooManyUnaccepted);
             } else if received >= limits.received {
-                return Ok(Opening::TooManyReceived);
+                return Ok(OpenOutcome::TooManyReceived);
             }
         }
         let values: &[&dyn Value] = &[
@@ -222,23 +223,23 @@ impl Rooms {
             &room.state.name(),
             &room.state.game().map(|game| game.0),
             &room.created_at.0,
-            &(room.life.0 as i64),
+            &(room.ttl.0 as i64),
             &limits.open_per_host,
             &room.origin.map(|origin| origin.game.0),
             &room.origin.map(|origin| i64::from(origin.ply)),
         ];
         if transaction.query(INSERT, values).execute().await? == 0 {
-            return Ok(Opening::Refused);
+            return Ok(OpenOutcome::Refused);
         }
-        for player in &parties {
+        for player in &challenge_players {
             transaction
                 .query("INSERT INTO challenge_players VALUES ($1, $2)", &[&room.id.0, &player.0])
                 .execute()
                 .await?;
         }
-        insert_matches(&mut transaction, made.as_slice(), room.created_at).await?;
+        insert_matches(&mut transaction, new_match.as_slice(), room.created_at).await?;
         transaction.commit().await?;
-        Ok(Opening::Opened)
+        Ok(OpenOutcome::Opened)
     }
 
     /// Stores a change and, in the same commit, any match that it has made. `false` if the room has changed since it
@@ -249,15 +250,15 @@ impl Rooms {
                 AND ($5 IS NULL OR NOT EXISTS (SELECT 1 FROM suspensions WHERE suspensions.game = rooms.game))";
         let (seats, game) = (room.packed_seats(), room.state.game().map(|game| game.0));
         let values: &[&dyn Value] = &[&room.id.0, &room.version, &seats, &room.state.name(), &game, &now.0];
-        let Some(made) = room.made_match() else { return Ok(Ok(self.0.write(SQL, values).execute().await? == 1)) };
+        let Some(new_match) = room.to_match() else { return Ok(Ok(self.0.write(SQL, values).execute().await? == 1)) };
         let mut transaction = self.0.begin().await?;
         if transaction.query(SQL, values).execute().await? == 0 {
             return Ok(Ok(false));
         }
-        if let Some(limit) = exceeded_limit(&mut transaction, made.game.0, &made.players).await? {
+        if let Some(limit) = exceeded_limit(&mut transaction, new_match.game.0, &new_match.players).await? {
             return Ok(Err(limit));
         }
-        insert_matches(&mut transaction, std::slice::from_ref(&made), now).await?;
+        insert_matches(&mut transaction, std::slice::from_ref(&new_match), now).await?;
         transaction.commit().await?;
         Ok(Ok(true))
     }
@@ -278,7 +279,7 @@ impl Rooms {
     }
 
     /// Those of `ids` that exist, in no particular order.
-    pub async fn among(&self, ids: &[RoomId]) -> Result<Vec<ListedRoom>> {
+    pub async fn get_many(&self, ids: &[RoomId]) -> Result<Vec<ListedRoom>> {
         let (sql, ids) = (select!("WHERE id {IN $1}"), packed(ids.iter().map(|id| id.0)));
         Ok(listed(self.0.read(sql, &[&ids]).all().await?))
     }
@@ -304,7 +305,7 @@ impl Rooms {
     }
 
     /// The open rooms in which a player has a seat. It reads every open room, so it is for rare use.
-    pub async fn seating(&self, player: PlayerId) -> Result<Vec<RoomId>> {
+    pub async fn open_with_player(&self, player: PlayerId) -> Result<Vec<RoomId>> {
         let sql = match self.0.dialect() {
             Dialect::Postgres => {
                 "SELECT id FROM rooms WHERE state = 'open' AND life_ms > 0 AND position($1 IN seats) > 0"
@@ -317,7 +318,7 @@ impl Rooms {
     }
 
     /// Starts the lives of those that are open anew.
-    pub async fn touch(&self, ids: &[RoomId], now: Timestamp) -> Result<()> {
+    pub async fn keep_alive(&self, ids: &[RoomId], now: Timestamp) -> Result<()> {
         let sql = "UPDATE rooms SET touched_ms = $2
             WHERE id IN (SELECT id FROM rooms WHERE state = 'open' AND id {IN $1} {SKIP LOCKED})";
         let ids = packed(ids.iter().map(|id| id.0));
@@ -336,7 +337,7 @@ impl Rooms {
     }
 
     /// Forgets up to `limit` rooms that ended before `cutoff`, and returns how many.
-    pub async fn forget(&self, cutoff: Timestamp, limit: u32) -> Result<u64> {
+    pub async fn purge(&self, cutoff: Timestamp, limit: u32) -> Result<u64> {
         let sql = "DELETE FROM rooms WHERE id IN (SELECT id FROM rooms WHERE state <> 'open' AND touched_ms < $1 LIMIT $2 {SKIP LOCKED})";
         let limit = i64::from(limit);
         Ok(self.0.write(sql, &[&cutoff.0, &limit]).execute().await?)

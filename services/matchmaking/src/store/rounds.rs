@@ -32,7 +32,7 @@ impl Rounds {
                     &round.organiser.0,
                     &round.request.as_str(),
                     &round.digest,
-                    &packed(matches.iter().map(|made| made.game.0)),
+                    &packed(matches.iter().map(|new_match| new_match.game.0)),
                     &now.0,
                     &game,
                 ],
@@ -56,7 +56,7 @@ impl Rounds {
     }
 
     /// Forgets the rounds made before `cutoff`.
-    pub async fn forget(&self, cutoff: Timestamp) -> Result<()> {
+    pub async fn purge(&self, cutoff: Timestamp) -> Result<()> {
         const SQL: &str = "DELETE FROM rounds WHERE created_ms < $1";
         self.0.write(SQL, &[&cutoff.0]).execute().await?;
         Ok(())

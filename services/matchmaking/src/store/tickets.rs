@@ -54,13 +54,13 @@ pub struct Ticket {
     pub state: TicketState,
     pub created_at: Timestamp,
     /// It expires this long after it was last touched.
-    pub life: Millis,
-    pub touched_at: Timestamp,
+    pub ttl: Millis,
+    pub kept_alive_at: Timestamp,
 }
 
 /// A waiting ticket, as pairing needs it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Seeker {
+pub struct Candidate {
     pub ticket: TicketId,
     pub player: PlayerId,
     pub rating: f64,
@@ -72,7 +72,7 @@ pub struct Seeker {
 /// A match, and the tickets that it uses up.
 #[derive(Clone, Debug)]
 pub struct Claim {
-    pub made: Match,
+    pub new_match: Match,
     /// By seat.
     pub seats: Vec<(TicketId, PlayerId)>,
 }
@@ -88,7 +88,7 @@ macro_rules! select {
 
 type Row = (Uuid, Uuid, Vec<u8>, f64, String, Option<Uuid>, i64, i64, i64);
 
-fn ticket((id, player, terms, rating, state, game, created_at, life, touched_at): Row) -> Result<Ticket> {
+fn ticket((id, player, terms, rating, state, game, created_at, ttl, kept_alive_at): Row) -> Result<Ticket> {
     Ok(Ticket {
         id: TicketId(id),
         player: PlayerId(player),
@@ -103,8 +103,8 @@ fn ticket((id, player, terms, rating, state, game, created_at, life, touched_at)
             _ => return Err(CorruptLog("a ticket's state is not known").into()),
         },
         created_at: Timestamp(created_at),
-        life: Millis(life.unsigned_abs()),
-        touched_at: Timestamp(touched_at),
+        ttl: Millis(ttl.unsigned_abs()),
+        kept_alive_at: Timestamp(kept_alive_at),
     })
 }
 
@@ -145,7 +145,7 @@ impl Tickets {
                     &ticket.queue.0,
                     &ticket.rating,
                     &ticket.created_at.0,
-                    &(ticket.life.0 as i64),
+                    &(ticket.ttl.0 as i64),
                     &limit,
                 ],
             )
@@ -157,7 +157,7 @@ impl Tickets {
     }
 
     /// Those of `ids` that exist, in no particular order.
-    pub async fn among(&self, ids: &[TicketId]) -> Result<Vec<Ticket>> {
+    pub async fn get_many(&self, ids: &[TicketId]) -> Result<Vec<Ticket>> {
         let (sql, ids) = (select!("WHERE id {IN $1}"), packed(ids.iter().map(|id| id.0)));
         self.0.read(sql, &[&ids]).all().await?.into_iter().map(ticket).collect()
     }
@@ -168,16 +168,16 @@ impl Tickets {
     }
 
     /// The oldest `limit` tickets that are waiting.
-    pub async fn waiting(&self, limit: u32) -> Result<Vec<(Queue, Seeker)>> {
+    pub async fn waiting(&self, limit: u32) -> Result<Vec<(Queue, Candidate)>> {
         const SQL: &str = "SELECT terms, id, player_id, rating, created_ms, coalesce(seats, 0)
             FROM tickets LEFT JOIN recent_seats USING (player_id, game)
             WHERE state = 'waiting' AND life_ms > 0 ORDER BY id LIMIT $1";
         let rows: Vec<(Vec<u8>, Uuid, Uuid, f64, i64, i64)> = self.0.read(SQL, &[&i64::from(limit)]).all().await?;
-        let seekers = rows.into_iter().map(|(terms, id, player, rating, since, seats)| {
+        let candidates = rows.into_iter().map(|(terms, id, player, rating, since, seats)| {
             let (ticket, player, since) = (TicketId(id), PlayerId(player), Timestamp(since));
-            (Queue(terms), Seeker { ticket, player, rating, since, recent_seats: recent_seats(seats) })
+            (Queue(terms), Candidate { ticket, player, rating, since, recent_seats: recent_seats(seats) })
         });
-        Ok(seekers.collect())
+        Ok(candidates.collect())
     }
 
     /// In one commit, stores each match whose tickets are all still waiting, and marks them. Returns those matches.
@@ -196,13 +196,13 @@ impl Tickets {
             if !claim.seats.iter().all(|(ticket, _)| held.contains(ticket)) {
                 continue;
             }
-            let (tickets, made) = (ids(std::slice::from_ref(claim)), &claim.made);
-            transaction.query(mark, &[&tickets, &made.game.0, &now.0]).execute().await?;
+            let (tickets, new_match) = (ids(std::slice::from_ref(claim)), &claim.new_match);
+            transaction.query(mark, &[&tickets, &new_match.game.0, &now.0]).execute().await?;
             seats.extend(claim.seats.iter().map(|(_, player)| *player).zip(1_i64..));
             won.push(claim);
         }
-        let made: Vec<_> = won.iter().map(|claim| claim.made.clone()).collect();
-        insert_matches(&mut transaction, &made, now).await?;
+        let new_matches: Vec<_> = won.iter().map(|claim| claim.new_match.clone()).collect();
+        insert_matches(&mut transaction, &new_matches, now).await?;
         // In one order everywhere, so that two commits cannot deadlock.
         seats.sort_unstable();
         for (player, seat) in seats {
@@ -229,7 +229,7 @@ impl Tickets {
     }
 
     /// Starts the lives of those that are waiting anew.
-    pub async fn touch(&self, ids: &[TicketId], now: Timestamp) -> Result<()> {
+    pub async fn keep_alive(&self, ids: &[TicketId], now: Timestamp) -> Result<()> {
         let sql = "UPDATE tickets SET touched_ms = $2
             WHERE id IN (SELECT id FROM tickets WHERE state = 'waiting' AND id {IN $1} {SKIP LOCKED})";
         let ids = packed(ids.iter().map(|id| id.0));
@@ -238,7 +238,7 @@ impl Tickets {
     }
 
     /// Ends up to `limit` tickets whose lives have run out or whose game is suspended, and returns them.
-    pub async fn lapse(&self, now: Timestamp, limit: u32) -> Result<Vec<TicketId>> {
+    pub async fn expire(&self, now: Timestamp, limit: u32) -> Result<Vec<TicketId>> {
         let sql = "UPDATE tickets
             SET state = CASE WHEN touched_ms + life_ms < $1 THEN 'expired' ELSE 'suspended' END, touched_ms = $1
             WHERE id IN (SELECT id FROM tickets WHERE state = 'waiting' AND life_ms > 0
@@ -249,7 +249,7 @@ impl Tickets {
     }
 
     /// Forgets up to `limit` tickets that ended before `cutoff`, and returns how many.
-    pub async fn forget(&self, cutoff: Timestamp, limit: u32) -> Result<u64> {
+    pub async fn purge(&self, cutoff: Timestamp, limit: u32) -> Result<u64> {
         let sql = "DELETE FROM tickets
             WHERE id IN (SELECT id FROM tickets WHERE state <> 'waiting' AND touched_ms < $1 LIMIT $2 {SKIP LOCKED})";
         let limit = i64::from(limit);

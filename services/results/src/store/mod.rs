@@ -10,10 +10,10 @@ mod settlement;
 pub use coins::{CoinEntry, Coins, STARTING_GRANT, Wallet};
 pub use cooldowns::{Cooldown, Cooldowns};
 use qipan_db::Db;
-pub use ratings::{NEWCOMER, Rating, RatingEntry, Ratings};
+pub use ratings::{INITIAL_SKILL, Rating, RatingEntry, Ratings};
 pub use rebuild::Rebuild;
 pub use results::{FeedFilter, Results};
-pub use settlement::{Books, Case, Due, Settlement};
+pub use settlement::{Endings, PendingEnding, PlayerRecords, Settlement};
 
 /// The results service's tables.
 #[derive(Clone)]
@@ -23,7 +23,7 @@ pub struct ResultsStore {
     pub ratings: Ratings,
     pub rebuild: Rebuild,
     pub results: Results,
-    pub settlement: Settlement,
+    pub endings: Endings,
 }
 
 impl ResultsStore {
@@ -34,7 +34,7 @@ impl ResultsStore {
             ratings: Ratings(db.clone()),
             rebuild: Rebuild(db.clone()),
             results: Results(db.clone()),
-            settlement: Settlement(db.clone()),
+            endings: Endings(db.clone()),
         }
     }
 }

@@ -14,7 +14,7 @@ use qipan_wire::pb;
 use uuid::Uuid;
 
 /// The skill of a player of whom nothing is known.
-pub const NEWCOMER: Skill = Skill { rating: 1500.0, deviation: 350.0, volatility: 0.06 };
+pub const INITIAL_SKILL: Skill = Skill { rating: 1500.0, deviation: 350.0, volatility: 0.06 };
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rating {
@@ -115,11 +115,11 @@ impl Ratings {
 
 #[async_trait]
 impl RatingReader for Ratings {
-    async fn strengths(&self, game: &str, players: &[PlayerId]) -> Result<HashMap<PlayerId, f64>> {
+    async fn ratings(&self, game: &str, players: &[PlayerId]) -> Result<HashMap<PlayerId, f64>> {
         let sql = "SELECT player_id, rating FROM ratings WHERE game = $2 AND player_id {IN $1}";
         let ids = packed(players.iter().map(|id| id.0));
         let rows: Vec<(Uuid, f64)> = self.0.read(sql, &[&ids, &game]).all().await?;
-        let unrated = players.iter().map(|&player| (player, NEWCOMER.rating));
+        let unrated = players.iter().map(|&player| (player, INITIAL_SKILL.rating));
         Ok(unrated.chain(rows.into_iter().map(|(player, rating)| (PlayerId(player), rating))).collect())
     }
 }

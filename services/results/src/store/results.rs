@@ -7,7 +7,7 @@ use prost::Message;
 use qipan_db::Db;
 use qipan_db::{Transaction, packed};
 use qipan_interfaces::ResultFeed;
-use qipan_interfaces::{FeedMark, SettledResult, StoredResult};
+use qipan_interfaces::{FeedPosition, SettledResult, StoredResult};
 use qipan_log::Result;
 use qipan_table::{CorruptLog, GameId, PlayerId, Timestamp};
 use qipan_wire::internal::Effects;
@@ -15,27 +15,27 @@ use qipan_wire::pb;
 use uuid::Uuid;
 
 /// Whoever adds results takes this lock first, and holds it until the commit. Returns the last result.
-pub(crate) async fn lock_feed(transaction: &mut Transaction) -> Result<FeedMark> {
+pub(crate) async fn lock_feed(transaction: &mut Transaction) -> Result<FeedPosition> {
     const SQL: &str = "UPDATE results_head SET number = number RETURNING number, settled_ms";
-    Ok(mark(transaction.query(SQL, &[]).one().await?))
+    Ok(position(transaction.query(SQL, &[]).one().await?))
 }
 
 /// Takes the lock, and returns the place of the next result.
-pub(crate) async fn next_mark(transaction: &mut Transaction, now: Timestamp) -> Result<FeedMark> {
+pub(crate) async fn next_position(transaction: &mut Transaction, now: Timestamp) -> Result<FeedPosition> {
     let last = lock_feed(transaction).await?;
     // Later than the last, even if this replica's clock is behind.
-    Ok(FeedMark { number: last.number + 1, at: now.max(Timestamp(last.at.0 + 1)) })
+    Ok(FeedPosition { number: last.number + 1, at: now.max(Timestamp(last.at.0 + 1)) })
 }
 
-/// Adds results that are numbered on from [`next_mark`].
+/// Adds results that are numbered on from [`next_position`].
 pub(crate) async fn add_results(transaction: &mut Transaction, results: &[SettledResult<'_>]) -> Result<()> {
     const MOVE_HEAD: &str = "UPDATE results_head SET number = $1, settled_ms = $2";
     let mut insert = transaction
         .insert("INSERT INTO results (number, settled_ms, game_id, seq, organiser_id, game, result, effects)");
-    for SettledResult { game, mark, result, effects } in results {
+    for SettledResult { game, position, result, effects } in results {
         insert.row(&[
-            &mark.number,
-            &mark.at.0,
+            &position.number,
+            &position.at.0,
             &game.0,
             &(result.seq as i32),
             &Uuid::try_parse(&result.organiser_id).ok(),
@@ -46,7 +46,7 @@ pub(crate) async fn add_results(transaction: &mut Transaction, results: &[Settle
     }
     insert.execute().await?;
     if let Some(last) = results.last() {
-        transaction.query(MOVE_HEAD, &[&last.mark.number, &last.mark.at.0]).execute().await?;
+        transaction.query(MOVE_HEAD, &[&last.position.number, &last.position.at.0]).execute().await?;
     }
     Ok(())
 }
@@ -59,8 +59,8 @@ pub struct FeedFilter {
     pub game_id: Option<GameId>,
 }
 
-fn mark((number, at): (i64, i64)) -> FeedMark {
-    FeedMark { number, at: Timestamp(at) }
+fn position((number, at): (i64, i64)) -> FeedPosition {
+    FeedPosition { number, at: Timestamp(at) }
 }
 
 fn decode(bytes: &[u8]) -> Result<pb::GameResult> {
@@ -76,11 +76,11 @@ impl Results {
     /// Up to `limit` results that follow `after` and do not follow `through`.
     pub async fn between(
         &self,
-        after: FeedMark,
-        through: FeedMark,
+        after: FeedPosition,
+        through: FeedPosition,
         filter: FeedFilter,
         limit: u32,
-    ) -> Result<Vec<(FeedMark, pb::GameResult)>> {
+    ) -> Result<Vec<(FeedPosition, pb::GameResult)>> {
         // A text for each filter, so that each has a plan on its own index.
         let mut query = self.0.read("SELECT number, settled_ms, result FROM results", &[]);
         query.push(" WHERE number > ? AND number <= ?", &[&after.number, &through.number]);
@@ -95,11 +95,11 @@ impl Results {
         }
         query.push(" ORDER BY number LIMIT ?", &[&i64::from(limit)]);
         let rows: Vec<(i64, i64, Vec<u8>)> = query.all().await?;
-        rows.into_iter().map(|(number, at, bytes)| Ok((mark((number, at)), decode(&bytes)?))).collect()
+        rows.into_iter().map(|(number, at, bytes)| Ok((position((number, at)), decode(&bytes)?))).collect()
     }
 
     /// A game's latest result; `None` if it has none, or a later ending is waiting to be settled.
-    pub async fn standing(&self, game: GameId) -> Result<Option<pb::GameResult>> {
+    pub async fn current(&self, game: GameId) -> Result<Option<pb::GameResult>> {
         const SQL: &str = "SELECT result FROM results WHERE game_id = $1
             AND NOT EXISTS (SELECT 1 FROM endings WHERE endings.game_id = $1 AND endings.seq > results.seq)
             ORDER BY seq DESC LIMIT 1";
@@ -110,9 +110,9 @@ impl Results {
 
 #[async_trait]
 impl ResultFeed for Results {
-    async fn head(&self) -> Result<FeedMark> {
+    async fn head(&self) -> Result<FeedPosition> {
         const SQL: &str = "SELECT number, settled_ms FROM results_head";
-        Ok(mark(self.0.read(SQL, &[]).one().await?))
+        Ok(position(self.0.read(SQL, &[]).one().await?))
     }
 
     async fn began_at(&self) -> Result<Option<Timestamp>> {
@@ -120,11 +120,11 @@ impl ResultFeed for Results {
         Ok(self.0.read(SQL, &[]).optional().await?.map(Timestamp))
     }
 
-    async fn resume_point(&self, known: FeedMark) -> Result<FeedMark> {
+    async fn resume_point(&self, known: FeedPosition) -> Result<FeedPosition> {
         const SQL: &str = "SELECT number, settled_ms FROM results
             WHERE number <= $1 AND settled_ms <= $2 ORDER BY number DESC LIMIT 1";
         let row: Option<(i64, i64)> = self.0.read(SQL, &[&known.number, &known.at.0]).optional().await?;
-        Ok(row.map(mark).unwrap_or_default())
+        Ok(row.map(position).unwrap_or_default())
     }
 
     async fn games_between(&self, game: Option<&str>, after: i64, through: i64) -> Result<Vec<GameId>> {
@@ -142,13 +142,17 @@ impl ResultFeed for Results {
         transaction: &mut Transaction,
         results: &[(GameId, &pb::GameResult)],
         now: Timestamp,
-    ) -> Result<Vec<FeedMark>> {
-        let (first, effects) = (next_mark(transaction, now).await?, &Effects::default());
-        let settled =
-            |(number, &(game, result))| SettledResult { game, mark: FeedMark { number, ..first }, result, effects };
+    ) -> Result<Vec<FeedPosition>> {
+        let (first, effects) = (next_position(transaction, now).await?, &Effects::default());
+        let settled = |(number, &(game, result))| SettledResult {
+            game,
+            position: FeedPosition { number, ..first },
+            result,
+            effects,
+        };
         let results: Vec<_> = (first.number..).zip(results).map(settled).collect();
         add_results(transaction, &results).await?;
-        Ok(results.iter().map(|result| result.mark).collect())
+        Ok(results.iter().map(|result| result.position).collect())
     }
 
     async fn latest(&self, transaction: &mut Transaction, games: &[GameId]) -> Result<HashMap<GameId, StoredResult>> {
@@ -156,7 +160,7 @@ impl ResultFeed for Results {
             WHERE game_id {IN $1} ORDER BY game_id, seq";
         let rows = transaction.query(SQL, &[&packed(games.iter().map(|id| id.0))]).all().await?;
         let stored = |(game, number, at, seq, result, effects)| {
-            (GameId(game), StoredResult { mark: mark((number, at)), seq, result, effects })
+            (GameId(game), StoredResult { position: position((number, at)), seq, result, effects })
         };
         Ok(rows.into_iter().map(stored).collect())
     }

@@ -6,7 +6,7 @@ use prost::Message;
 use qipan_db::Db;
 use qipan_db::Transaction;
 use qipan_db::packed;
-use qipan_interfaces::FeedMark;
+use qipan_interfaces::FeedPosition;
 use qipan_interfaces::{GameIndex, SettledResult};
 use qipan_log::Result;
 use qipan_table::{CorruptLog, GameId, PlayerId, Timestamp};
@@ -17,27 +17,27 @@ use uuid::Uuid;
 use super::coins::{open_wallets, write_coins};
 use super::cooldowns::write_cooldowns;
 use super::ratings::{self, select_ratings, write_history, write_ratings};
-use super::results::{add_results, next_mark};
+use super::results::{add_results, next_position};
 use super::{CoinEntry, Cooldown, Rating, RatingEntry, Wallet};
 
 /// An ending that waits to be settled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Due {
+pub struct PendingEnding {
     id: Uuid,
     pub game: GameId,
 }
 
 /// An ending that is being settled.
 #[derive(Clone, Debug)]
-pub struct Case {
+pub struct Settlement {
     /// Its place in the feed.
-    pub mark: FeedMark,
+    pub position: FeedPosition,
     pub ending: Ending,
     /// What its game has done to the players so far.
     pub effects: Effects,
 }
 
-impl Case {
+impl Settlement {
     pub fn touches_ratings(&self) -> bool {
         self.ending.result.rated || !self.effects.skills_after.is_empty()
     }
@@ -47,13 +47,18 @@ impl Case {
     }
 
     fn settled(&self) -> SettledResult<'_> {
-        SettledResult { game: self.ending.id, mark: self.mark, result: &self.ending.result, effects: &self.effects }
+        SettledResult {
+            game: self.ending.id,
+            position: self.position,
+            result: &self.ending.result,
+            effects: &self.effects,
+        }
     }
 }
 
 /// The ratings, wallets and cooldowns that a batch touches, and the lines that it adds to their histories.
 #[derive(Debug, Default)]
-pub struct Books {
+pub struct PlayerRecords {
     /// Without those who have no rating in the game yet.
     pub ratings: BTreeMap<(PlayerId, String), Rating>,
     pub wallets: BTreeMap<PlayerId, Wallet>,
@@ -68,81 +73,96 @@ type EndingRow = (i64, i32, Uuid, Vec<u8>);
 type EffectsRow = (Uuid, i32, Vec<u8>);
 
 /// Numbers the endings on from `first`. One that a later ruling has overtaken is dropped unread.
-fn cases(first: FeedMark, mut endings: Vec<EndingRow>, mut settled: Vec<EffectsRow>) -> Result<Vec<Case>> {
+fn settlements(
+    first: FeedPosition,
+    mut endings: Vec<EndingRow>,
+    mut settled: Vec<EffectsRow>,
+) -> Result<Vec<Settlement>> {
     endings.sort_unstable();
     settled.sort_unstable();
     let latest: HashMap<_, _> = settled.into_iter().map(|(game, seq, effects)| (game, (seq, effects))).collect();
     endings.retain(|(_, seq, game, _)| latest.get(game).is_none_or(|(settled, _)| settled < seq));
-    let case = |(number, (_, _, game, bytes)): (i64, EndingRow)| {
+    let settlement = |(number, (_, _, game, bytes)): (i64, EndingRow)| {
         let effects = latest.get(&game).map_or(&[][..], |(_, effects)| effects);
         let effects = Effects::decode(effects).map_err(|_| CorruptLog("its effects cannot be decoded"))?;
-        Ok(Case { mark: FeedMark { number, ..first }, ending: ending::from_bytes(&bytes)?, effects })
+        Ok(Settlement { position: FeedPosition { number, ..first }, ending: ending::from_bytes(&bytes)?, effects })
     };
-    (first.number..).zip(endings).map(case).collect()
+    (first.number..).zip(endings).map(settlement).collect()
 }
 
-fn rated_players(cases: &[Case]) -> HashSet<(PlayerId, &str)> {
-    let endings = cases.iter().filter(|case| case.touches_ratings()).map(|case| &case.ending);
+fn rated_players(settlements: &[Settlement]) -> HashSet<(PlayerId, &str)> {
+    let endings =
+        settlements.iter().filter(|settlement| settlement.touches_ratings()).map(|settlement| &settlement.ending);
     endings.flat_map(|ending| ending.players.iter().map(|player| (*player, ending.game.as_str()))).collect()
 }
 
-fn staking_players(cases: &[Case]) -> BTreeSet<PlayerId> {
-    cases.iter().filter(|case| case.touches_coins()).flat_map(|case| &case.ending.players).copied().collect()
+fn staking_players(settlements: &[Settlement]) -> BTreeSet<PlayerId> {
+    settlements
+        .iter()
+        .filter(|settlement| settlement.touches_coins())
+        .flat_map(|settlement| &settlement.ending.players)
+        .copied()
+        .collect()
 }
 
-async fn read_books(transaction: &mut Transaction, cases: &[Case], now: Timestamp) -> Result<Books> {
+async fn read_records(
+    transaction: &mut Transaction,
+    settlements: &[Settlement],
+    now: Timestamp,
+) -> Result<PlayerRecords> {
     const RATINGS: &str = select_ratings!("WHERE player_id {IN $1}");
     const WALLETS: &str = "SELECT player_id, entries, balance FROM wallets WHERE player_id {IN $1}";
     const COOLDOWNS: &str = "SELECT player_id, forgiven_ms, until_ms FROM cooldowns WHERE player_id {IN $1}";
-    let (mut books, rated, staking) = (Books::default(), rated_players(cases), Vec::from_iter(staking_players(cases)));
+    let (mut records, rated, staking) =
+        (PlayerRecords::default(), rated_players(settlements), Vec::from_iter(staking_players(settlements)));
     if !rated.is_empty() {
         let rows = transaction.query(RATINGS, &[&packed(rated.iter().map(|(id, _)| id.0))]).all().await?;
         let found = rows.into_iter().map(ratings::rating).filter(|row| rated.contains(&(row.player, &row.game)));
-        books.ratings = found.map(|row| ((row.player, row.game.clone()), row)).collect();
+        records.ratings = found.map(|row| ((row.player, row.game.clone()), row)).collect();
     }
     if !staking.is_empty() {
         open_wallets(transaction, &staking, now).await?;
         let rows = transaction.query(WALLETS, &[&packed(staking.iter().map(|id| id.0))]).all().await?.into_iter();
-        books.wallets = rows.map(|(id, entries, balance)| (PlayerId(id), Wallet { entries, balance })).collect();
+        records.wallets = rows.map(|(id, entries, balance)| (PlayerId(id), Wallet { entries, balance })).collect();
     }
-    let at_fault = packed(cases.iter().flat_map(|case| &case.ending.at_fault).map(|id| id.0));
+    let at_fault = packed(settlements.iter().flat_map(|settlement| &settlement.ending.at_fault).map(|id| id.0));
     if !at_fault.is_empty() {
         let rows = transaction.query(COOLDOWNS, &[&at_fault]).all().await?.into_iter();
         let cooldown = |forgiven, until| Cooldown { forgiven: Timestamp(forgiven), until: Timestamp(until) };
-        books.cooldowns = rows.map(|(id, forgiven, until)| (PlayerId(id), cooldown(forgiven, until))).collect();
+        records.cooldowns = rows.map(|(id, forgiven, until)| (PlayerId(id), cooldown(forgiven, until))).collect();
     }
-    Ok(books)
+    Ok(records)
 }
 
-async fn write_books(transaction: &mut Transaction, books: &Books) -> Result<()> {
-    write_ratings(transaction, books.ratings.values()).await?;
-    write_history(transaction, &books.history, "").await?;
-    write_coins(transaction, &books.wallets, &books.ledger).await?;
-    write_cooldowns(transaction, &books.cooldowns).await
+async fn write_records(transaction: &mut Transaction, records: &PlayerRecords) -> Result<()> {
+    write_ratings(transaction, records.ratings.values()).await?;
+    write_history(transaction, &records.history, "").await?;
+    write_coins(transaction, &records.wallets, &records.ledger).await?;
+    write_cooldowns(transaction, &records.cooldowns).await
 }
 
 #[derive(Clone, Debug)]
-pub struct Settlement(pub(crate) Db);
+pub struct Endings(pub(crate) Db);
 
-impl Settlement {
+impl Endings {
     /// With six seats a game, a statement still binds far fewer values than the 32,766 that SQLite allows.
     const MAX_BATCH: i64 = 200;
 
     /// The next batch: the oldest endings that are not postponed, at most one of each game. Also returns
     /// whether those are all.
-    pub async fn due(&self, now: Timestamp) -> Result<(Vec<Due>, bool)> {
+    pub async fn pending(&self, now: Timestamp) -> Result<(Vec<PendingEnding>, bool)> {
         const SQL: &str = "SELECT id, game_id FROM endings WHERE retry_ms <= $1 ORDER BY at_ms, seq LIMIT $2";
         let rows: Vec<(Uuid, Uuid)> = self.0.read(SQL, &[&now.0, &Self::MAX_BATCH]).all().await?;
         let mut seen = HashSet::new();
         let firsts = rows.iter().filter(|(_, game)| seen.insert(*game));
-        let batch: Vec<_> = firsts.map(|&(id, game)| Due { id, game: GameId(game) }).collect();
+        let batch: Vec<_> = firsts.map(|&(id, game)| PendingEnding { id, game: GameId(game) }).collect();
         let is_all = batch.len() == rows.len() && (rows.len() as i64) < Self::MAX_BATCH;
         Ok((batch, is_all))
     }
 
-    pub async fn postpone(&self, due: Due, until: Timestamp) -> Result<()> {
+    pub async fn postpone(&self, ending: PendingEnding, until: Timestamp) -> Result<()> {
         const SQL: &str = "UPDATE endings SET retry_ms = $2 WHERE id = $1";
-        self.0.write(SQL, &[&due.id, &until.0]).execute().await?;
+        self.0.write(SQL, &[&ending.id, &until.0]).execute().await?;
         Ok(())
     }
 
@@ -150,23 +170,24 @@ impl Settlement {
     /// the books, the case's effects and its result's changes up to date.
     pub async fn settle(
         &self,
-        batch: &[Due],
+        batch: &[PendingEnding],
         now: Timestamp,
-        apply: fn(&mut Case, &mut Books) -> Result<(), CorruptLog>,
+        apply: fn(&mut Settlement, &mut PlayerRecords) -> Result<(), CorruptLog>,
         index: &dyn GameIndex,
     ) -> Result<()> {
         const TAKE: &str = "DELETE FROM endings WHERE id {IN $1} RETURNING at_ms, seq, game_id, ending";
         const EARLIER: &str = "SELECT game_id, seq, effects FROM results WHERE game_id {IN $1}";
-        let (ids, games) = (packed(batch.iter().map(|due| due.id)), packed(batch.iter().map(|due| due.game.0)));
+        let (ids, games) =
+            (packed(batch.iter().map(|ending| ending.id)), packed(batch.iter().map(|ending| ending.game.0)));
         let mut transaction = self.0.begin_brief().await?;
-        let first = next_mark(&mut transaction, now).await?;
+        let first = next_position(&mut transaction, now).await?;
         let endings = transaction.query(TAKE, &[&ids]).all().await?;
-        let mut cases = cases(first, endings, transaction.query(EARLIER, &[&games]).all().await?)?;
-        let mut books = read_books(&mut transaction, &cases, first.at).await?;
-        cases.iter_mut().try_for_each(|case| apply(case, &mut books))?;
+        let mut settlements = settlements(first, endings, transaction.query(EARLIER, &[&games]).all().await?)?;
+        let mut records = read_records(&mut transaction, &settlements, first.at).await?;
+        settlements.iter_mut().try_for_each(|settlement| apply(settlement, &mut records))?;
 
-        write_books(&mut transaction, &books).await?;
-        let results: Vec<_> = cases.iter().map(Case::settled).collect();
+        write_records(&mut transaction, &records).await?;
+        let results: Vec<_> = settlements.iter().map(Settlement::settled).collect();
         add_results(&mut transaction, &results).await?;
         index.write(&mut transaction, &results).await?;
         Ok(transaction.commit().await?)

@@ -28,16 +28,16 @@ pub type Handler = BoxCloneSyncService<Request<Body>, Response<Body>, Infallible
 
 /// Answers health checks from the start, and passes the rest on once it has a handler.
 #[derive(Clone)]
-pub struct Front(Arc<Parts>);
+pub struct HealthGate(Arc<Inner>);
 
-struct Parts {
+struct Inner {
     health: Health,
     lifecycle: Lifecycle,
     health_routes: Routes,
     handler: OnceLock<Handler>,
 }
 
-impl Front {
+impl HealthGate {
     pub fn new(health: Health, lifecycle: Lifecycle) -> Self {
         let (reporter, service) = tonic_health::server::health_reporter();
         let watched = health.clone();
@@ -52,11 +52,11 @@ impl Front {
                 }
             }
         });
-        Self(Arc::new(Parts { health, lifecycle, health_routes: Routes::new(service), handler: OnceLock::new() }))
+        Self(Arc::new(Inner { health, lifecycle, health_routes: Routes::new(service), handler: OnceLock::new() }))
     }
 
     /// Only the first handler is used.
-    pub fn open<S>(&self, handler: S)
+    pub fn set_handler<S>(&self, handler: S)
     where
         S: Service<Request<Body>, Response = Response<Body>, Error = Infallible> + Clone + Send + Sync + 'static,
         S::Future: Send,
@@ -65,7 +65,7 @@ impl Front {
     }
 }
 
-impl Service<Request<Body>> for Front {
+impl Service<Request<Body>> for HealthGate {
     type Response = Response<Body>;
     type Error = Infallible;
     type Future = BoxFuture<'static, Result<Response<Body>, Infallible>>;
@@ -75,11 +75,11 @@ impl Service<Request<Body>> for Front {
     }
 
     fn call(&mut self, request: Request<Body>) -> Self::Future {
-        let Parts { health, lifecycle, health_routes, handler } = &*self.0;
+        let Inner { health, lifecycle, health_routes, handler } = &*self.0;
         let response = match (request.uri().path(), handler.get()) {
             ("/livez", _) => plain_response(StatusCode::OK, "alive\n".to_owned()),
             ("/readyz", _) if health.is_ready() => plain_response(StatusCode::OK, "ready\n".to_owned()),
-            ("/readyz", _) => plain_response(StatusCode::SERVICE_UNAVAILABLE, health.complaints()),
+            ("/readyz", _) => plain_response(StatusCode::SERVICE_UNAVAILABLE, health.problems()),
             (path, _) if path.starts_with("/grpc.health.") => return health_routes.clone().oneshot(request).boxed(),
             _ if lifecycle.is_draining() => not_handled(request.headers(), ApiError::draining()),
             (_, None) => not_handled(request.headers(), ApiError::new(Reason::TryAgain, "this replica is starting")),

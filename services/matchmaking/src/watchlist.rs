@@ -20,20 +20,20 @@ use uuid::Uuid;
 use crate::Context;
 use crate::store::MatchmakingStore;
 
-const SHORTEST_LIFE: Millis = Millis::seconds(2);
-const LONGEST_UNTOUCHED: Millis = Millis::minutes(1);
-const TOUCH_CHECK: Duration = Duration::from_millis(500);
+const MIN_TTL: Millis = Millis::seconds(2);
+const MAX_KEEP_ALIVE_INTERVAL: Millis = Millis::minutes(1);
+const KEEP_ALIVE_CHECK: Duration = Duration::from_millis(500);
 /// Everything watched is also read this often, in case word of a change is lost: the game's clock may be running.
 const POLL: Duration = Duration::from_secs(2);
 /// Until then a retry is recognised, and a player who comes back learns the result.
-const KEPT_AFTER_END: Millis = Millis::minutes(60);
-const FORGET_CHECK: Duration = Duration::from_secs(60);
+const RETENTION: Millis = Millis::minutes(60);
+const PURGE_INTERVAL: Duration = Duration::from_secs(60);
 /// The ids in one statement or message.
 pub(crate) const BATCH: u32 = 1000;
 
 type Stored<T> = Result<T, StoreError>;
 
-pub(crate) trait Awaited: Clone + Send + Sync + 'static {
+pub(crate) trait Watchable: Clone + Send + Sync + 'static {
     /// Where changes are announced.
     const TOPIC: Topic<Ids>;
 
@@ -42,27 +42,27 @@ pub(crate) trait Awaited: Clone + Send + Sync + 'static {
     fn version(&self) -> i32;
     fn is_waiting(&self) -> bool;
     /// Whether this player's attention keeps it alive.
-    fn is_kept_by(&self, player: PlayerId) -> bool;
-    fn life(&self) -> Millis;
-    fn touched_at(&self) -> Timestamp;
+    fn is_kept_alive_by(&self, player: PlayerId) -> bool;
+    fn ttl(&self) -> Millis;
+    fn kept_alive_at(&self) -> Timestamp;
 
     fn read(store: &MatchmakingStore, ids: &[Uuid]) -> impl Future<Output = Stored<Vec<Self>>> + Send;
-    fn touch(store: &MatchmakingStore, ids: &[Uuid], now: Timestamp) -> impl Future<Output = Stored<()>> + Send;
+    fn keep_alive(store: &MatchmakingStore, ids: &[Uuid], now: Timestamp) -> impl Future<Output = Stored<()>> + Send;
     /// Deletes up to [`BATCH`] that ended before `cutoff`, and returns how many.
-    fn forget(store: &MatchmakingStore, cutoff: Timestamp) -> impl Future<Output = Stored<u64>> + Send;
+    fn purge(store: &MatchmakingStore, cutoff: Timestamp) -> impl Future<Output = Stored<u64>> + Send;
 }
 
 /// The life that a request's `life_ms` asks for.
-pub(crate) fn life(asked_ms: u32, default: Millis, longest: Millis) -> Result<Millis, ApiError> {
+pub(crate) fn ttl(asked_ms: u32, default: Millis, max: Millis) -> Result<Millis, ApiError> {
     match Millis(asked_ms.into()) {
         Millis::ZERO => Ok(default),
-        asked if (SHORTEST_LIFE..=longest).contains(&asked) => Ok(asked),
-        _ => Err(ApiError::field("life_ms", format_args!("must be from {} to {}", SHORTEST_LIFE.0, longest.0))),
+        asked if (MIN_TTL..=max).contains(&asked) => Ok(asked),
+        _ => Err(ApiError::field("life_ms", format_args!("must be from {} to {}", MIN_TTL.0, max.0))),
     }
 }
 
 /// Tells the watchers on every replica. Call it once the change is committed.
-pub(crate) async fn announce<T: Awaited>(context: &Context, ids: impl IntoIterator<Item = Uuid>) {
+pub(crate) async fn notify_watchers<T: Watchable>(context: &Context, ids: impl IntoIterator<Item = Uuid>) {
     let ids = encode_ids(ids);
     if !ids.ids.is_empty() {
         context.bus.notify(T::TOPIC, &ids).await;
@@ -73,14 +73,14 @@ struct Entry<T> {
     latest: watch::Sender<T>,
     /// Each stream holds its own, so one that has been dropped cannot be upgraded.
     watchers: Vec<Weak<PlayerId>>,
-    touched_at: Timestamp,
+    kept_alive_at: Timestamp,
 }
 
-impl<T: Awaited> Entry<T> {
-    fn needs_touch(&self, now: Timestamp) -> bool {
+impl<T: Watchable> Entry<T> {
+    fn needs_keep_alive(&self, now: Timestamp) -> bool {
         let latest = self.latest.borrow();
-        let is_due = now.since(self.touched_at) >= Millis(latest.life().0 / 3).min(LONGEST_UNTOUCHED);
-        let is_kept = || self.watchers.iter().filter_map(Weak::upgrade).any(|player| latest.is_kept_by(*player));
+        let is_due = now.since(self.kept_alive_at) >= Millis(latest.ttl().0 / 3).min(MAX_KEEP_ALIVE_INTERVAL);
+        let is_kept = || self.watchers.iter().filter_map(Weak::upgrade).any(|player| latest.is_kept_alive_by(*player));
         is_due && latest.is_waiting() && is_kept()
     }
 }
@@ -90,13 +90,13 @@ pub(crate) struct Watchlist<T> {
     context: Context,
     entries: Mutex<HashMap<Uuid, Entry<T>>>,
     stale: Mutex<Vec<Uuid>>,
-    has_stale: Notify,
+    refresh_now: Notify,
 }
 
-impl<T: Awaited> Watchlist<T> {
+impl<T: Watchable> Watchlist<T> {
     pub(crate) async fn start(context: &Context) -> Arc<Self> {
-        let (entries, stale, has_stale) = Default::default();
-        let list = Arc::new(Self { context: context.clone(), entries, stale, has_stale });
+        let (entries, stale, refresh_now) = Default::default();
+        let list = Arc::new(Self { context: context.clone(), entries, stale, refresh_now });
         let (this, mut changes) = (Arc::clone(&list), context.subscribe(T::TOPIC).await);
         context.lifecycle.spawn("watched changes", async move {
             loop {
@@ -107,7 +107,7 @@ impl<T: Awaited> Watchlist<T> {
         let this = Arc::clone(&list);
         context.lifecycle.spawn("watched reads", async move {
             loop {
-                this.has_stale.notified().await;
+                this.refresh_now.notified().await;
                 let stale = std::mem::take(&mut *this.stale.lock());
                 if let Err(error) = this.refresh(&stale).await {
                     tracing::debug!(%error, "changes are left for the next poll");
@@ -117,9 +117,9 @@ impl<T: Awaited> Watchlist<T> {
         let this = Arc::clone(&list);
         context.lifecycle.every("watched poll", POLL, move || Arc::clone(&this).poll());
         let this = Arc::clone(&list);
-        context.lifecycle.every("watched touches", TOUCH_CHECK, move || Arc::clone(&this).touch());
+        context.lifecycle.every("keep-alive", KEEP_ALIVE_CHECK, move || Arc::clone(&this).keep_alive());
         let this = Arc::clone(&list);
-        context.lifecycle.every("forgetting", FORGET_CHECK, move || Arc::clone(&this).forget());
+        context.lifecycle.every("purge", PURGE_INTERVAL, move || Arc::clone(&this).purge());
         list
     }
 
@@ -131,7 +131,7 @@ impl<T: Awaited> Watchlist<T> {
             let entry = entries.entry(first.id()).or_insert_with(|| Entry {
                 latest: watch::Sender::new(first.clone()),
                 watchers: Vec::new(),
-                touched_at: first.touched_at(),
+                kept_alive_at: first.kept_alive_at(),
             });
             entry.watchers.push(Arc::downgrade(&watcher));
             entry.latest.subscribe()
@@ -160,7 +160,7 @@ impl<T: Awaited> Watchlist<T> {
         ids.retain(|id| entries.contains_key(id));
         if !ids.is_empty() {
             self.stale.lock().extend(ids);
-            self.has_stale.notify_one();
+            self.refresh_now.notify_one();
         }
     }
 
@@ -189,26 +189,26 @@ impl<T: Awaited> Watchlist<T> {
         self.refresh(&ids).await
     }
 
-    async fn touch(self: Arc<Self>) -> Stored<()> {
+    async fn keep_alive(self: Arc<Self>) -> Stored<()> {
         let (now, mut due) = (self.context.clock.now(), Vec::new());
         self.entries.lock().retain(|id, entry| {
             entry.watchers.retain(|watcher| watcher.strong_count() > 0);
-            due.extend(entry.needs_touch(now).then_some(*id));
+            due.extend(entry.needs_keep_alive(now).then_some(*id));
             !entry.watchers.is_empty()
         });
         for ids in due.chunks(BATCH as usize) {
-            T::touch(&self.context.store, ids, now).await?;
+            T::keep_alive(&self.context.store, ids, now).await?;
             let mut entries = self.entries.lock();
             for id in ids {
-                entries.entry(*id).and_modify(|entry| entry.touched_at = now);
+                entries.entry(*id).and_modify(|entry| entry.kept_alive_at = now);
             }
         }
         Ok(())
     }
 
-    async fn forget(self: Arc<Self>) -> Stored<()> {
-        let cutoff = self.context.clock.now() - KEPT_AFTER_END;
-        while T::forget(&self.context.store, cutoff).await? == u64::from(BATCH) {}
+    async fn purge(self: Arc<Self>) -> Stored<()> {
+        let cutoff = self.context.clock.now() - RETENTION;
+        while T::purge(&self.context.store, cutoff).await? == u64::from(BATCH) {}
         Ok(())
     }
 }

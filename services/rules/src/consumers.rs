@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use qipan_bus::{Delivery, Subscription, topics};
-use qipan_platform::{Platform, contain};
+use qipan_platform::{Platform, isolate_faults};
 use qipan_server::trace;
 use qipan_table::GameId;
 use qipan_wire::bus::{decode_ids, uuid};
@@ -48,11 +48,11 @@ async fn handle<M: prost::Message + Default, F: Future<Output = Result<(), ApiEr
     }
 }
 
-async fn create(referee: Arc<Referee>, made: Match) -> Result<(), ApiError> {
-    let charter = terms::decode_charter(made.charter.unwrap_or_default())?;
-    let span = trace::consumer("create game", &made.traceparent);
-    let game = GameId(uuid(&made.game_id)?);
-    contain(game, referee.create(game, charter)).instrument(span).await
+async fn create(referee: Arc<Referee>, new_match: Match) -> Result<(), ApiError> {
+    let charter = terms::decode_charter(new_match.charter.unwrap_or_default())?;
+    let span = trace::consumer("create game", &new_match.traceparent);
+    let game = GameId(uuid(&new_match.game_id)?);
+    isolate_faults(game, referee.create(game, charter)).instrument(span).await
 }
 
 async fn enforce(referee: Arc<Referee>, games: Ids) -> Result<(), ApiError> {

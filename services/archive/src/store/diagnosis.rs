@@ -10,11 +10,11 @@ use qipan_wire::internal::Effects;
 use qipan_wire::{ending, log, pb};
 use uuid::Uuid;
 
-use super::listing::{GameRow, Rows, SeatRow};
+use super::index::{GameRow, IndexRows, SeatRow};
 
 /// All that is stored of one game, as of one instant.
 #[derive(Debug, Default)]
-pub struct Survey {
+pub struct GameSnapshot {
     pub(super) id: Uuid,
     pub(super) log: Vec<Vec<u8>>,
     pub(super) head: Option<HeadRow>,
@@ -22,7 +22,7 @@ pub struct Survey {
     /// The latest.
     pub(super) result: Option<StoredResult>,
     pub(super) is_being_settled: bool,
-    pub(super) listed: Option<GameRow>,
+    pub(super) indexed: Option<GameRow>,
     pub(super) seats: Vec<SeatRow>,
 }
 
@@ -35,11 +35,11 @@ pub struct Diagnosis {
     pub plies: u32,
     pub is_live: bool,
     /// A fault that no rebuilding mends.
-    pub flaw: Option<String>,
+    pub corruption: Option<String>,
     /// Its row of `games`, and its players if it is live.
     pub(super) head: Option<(HeadRow, BTreeSet<Uuid>)>,
     /// Its latest result's number, and the rows that it should have, if any.
-    pub(super) listing: Option<(i64, Option<Rows>)>,
+    pub(super) index_rows: Option<(i64, Option<IndexRows>)>,
     pub(super) ending: Option<LostEnding>,
 }
 
@@ -49,7 +49,7 @@ pub(super) struct LostEnding {
     pub at: Timestamp,
     pub bytes: Vec<u8>,
     /// Set if the game has no result at all: a player in whose books it must not be yet.
-    pub unpaid: Option<Uuid>,
+    pub player_to_check: Option<Uuid>,
 }
 
 impl Diagnosis {
@@ -57,21 +57,29 @@ impl Diagnosis {
     pub fn stale_tables(&self) -> Vec<&'static str> {
         let tables = [
             (self.head.is_some(), "games"),
-            (self.listing.is_some(), "finished_games"),
+            (self.index_rows.is_some(), "finished_games"),
             (self.ending.is_some(), "endings"),
         ];
         tables.into_iter().filter(|(is_stale, _)| *is_stale).map(|(_, table)| table).collect()
     }
 }
 
-impl Survey {
+impl GameSnapshot {
     /// Replays the log under every check.
     pub fn diagnose(self) -> Diagnosis {
         let (id, entries) = (GameId(self.id), self.log.len());
-        let mut found =
-            Diagnosis { id, entries, plies: 0, is_live: false, flaw: None, head: None, listing: None, ending: None };
+        let mut found = Diagnosis {
+            id,
+            entries,
+            plies: 0,
+            is_live: false,
+            corruption: None,
+            head: None,
+            index_rows: None,
+            ending: None,
+        };
         if entries > 0 {
-            found.flaw = self.examine(&mut found).err();
+            found.corruption = self.examine(&mut found).err();
         }
         found
     }
@@ -80,11 +88,11 @@ impl Survey {
         let decode =
             |(seq, bytes): (u32, &Vec<u8>)| log::from_bytes(bytes).map_err(|cause| format!("entry {seq}: {cause}"));
         let entries = (1..).zip(&self.log).map(decode).collect::<Result<Vec<_>, _>>()?;
-        let table = audit(&entries).map_err(|flaw| flaw.to_string())?;
+        let table = audit(&entries).map_err(|corruption| corruption.to_string())?;
         (found.plies, found.is_live) = (table.plies(), table.outcome().is_none());
 
         let (mut number, mut settled_seq, mut rows) = (0, None, None);
-        if let Some(StoredResult { mark, seq, result, effects }) = &self.result {
+        if let Some(StoredResult { position, seq, result, effects }) = &self.result {
             let then = entries.get(..*seq as usize).ok_or("its log stops before the result that was settled")?;
             let earlier = (ending::last_seq(&entries) != ending::last_seq(then)).then(|| Table::replay(then));
             let earlier = earlier.transpose().map_err(|fault| fault.to_string())?;
@@ -97,14 +105,19 @@ impl Survey {
             };
             let (logged, (_, effects)) =
                 logged.zip(settled).filter(agree).ok_or("its log does not give the result that was settled")?;
-            rows = Some(Rows::new(SettledResult { game: found.id, mark: *mark, result: &logged, effects: &effects }));
-            (number, settled_seq) = (mark.number, Some(logged.seq));
+            rows = Some(IndexRows::new(SettledResult {
+                game: found.id,
+                position: *position,
+                result: &logged,
+                effects: &effects,
+            }));
+            (number, settled_seq) = (position.number, Some(logged.seq));
         }
-        let is_listed_so = match &rows {
-            Some(rows) => self.listed.as_ref() == Some(&rows.game) && self.seats == rows.seats,
-            None => self.listed.is_none() && self.seats.is_empty(),
+        let is_index_right = match &rows {
+            Some(rows) => self.indexed.as_ref() == Some(&rows.game) && self.seats == rows.seats,
+            None => self.indexed.is_none() && self.seats.is_empty(),
         };
-        found.listing = (!is_listed_so).then_some((number, rows));
+        found.index_rows = (!is_index_right).then_some((number, rows));
 
         let head = HeadRow::new(found.id, &table);
         let players = table.charter().players.iter().filter(|_| found.is_live).map(|player| player.0).collect();
@@ -112,9 +125,11 @@ impl Survey {
 
         let unsettled = ending::last_seq(&entries).filter(|seq| Some(seq.0) != settled_seq && !self.is_being_settled);
         if let Some(seq) = unsettled {
-            let unpaid = table.charter().players.first().filter(|_| settled_seq.is_none()).map(|player| player.0);
+            let player_to_check =
+                table.charter().players.first().filter(|_| settled_seq.is_none()).map(|player| player.0);
             let bytes = ending::stored(found.id, seq, &table).map_err(|fault| fault.to_string())?;
-            found.ending = bytes.map(|bytes| LostEnding { seq: seq.0 as i32, at: table.head().at, bytes, unpaid });
+            found.ending =
+                bytes.map(|bytes| LostEnding { seq: seq.0 as i32, at: table.head().at, bytes, player_to_check });
         }
         Ok(())
     }

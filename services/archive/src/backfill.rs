@@ -9,7 +9,7 @@ use qipan_records::Fault;
 use qipan_table::Table;
 use qipan_wire::{ApiError, Reason, pb};
 
-use crate::Archive;
+use crate::ArchiveApi;
 use crate::store::ArchiveStore;
 
 /// A replica of an older release may add such imports for as long as it runs.
@@ -17,14 +17,14 @@ const PERIOD: Duration = Duration::from_secs(5);
 const BATCH: u32 = 50;
 
 pub(crate) fn start(platform: &Platform, store: ArchiveStore) {
-    platform.lifecycle.every("indexing imports", PERIOD, move || index_all(store.clone()));
+    platform.lifecycle.every("import backfill", PERIOD, move || backfill_all(store.clone()));
 }
 
-async fn index_all(store: ArchiveStore) -> Result<(), ApiError> {
+async fn backfill_all(store: ArchiveStore) -> Result<(), ApiError> {
     loop {
         let mut games = Vec::new();
-        for id in store.imports.unindexed(BATCH).await? {
-            let found = match store.archive.game(id).await {
+        for id in store.imports.awaiting_backfill(BATCH).await? {
+            let found = match store.games.game(id).await {
                 Ok(Some(game)) => tokio::task::spawn_blocking(|| completed(game)).await.map_err(ApiError::internal)?,
                 // Its month has been detached.
                 Ok(None) => Ok(pb::GameSummary::default()),
@@ -38,7 +38,7 @@ async fn index_all(store: ArchiveStore) -> Result<(), ApiError> {
         if games.is_empty() {
             return Ok(());
         }
-        store.imports.index(&games).await?;
+        store.imports.backfill(&games).await?;
     }
 }
 
@@ -49,10 +49,10 @@ fn completed(game: pb::ArchivedGame) -> Result<pb::GameSummary, Fault> {
     Ok(summary)
 }
 
-impl Archive {
+impl ArchiveApi {
     /// Until then an answer could leave games out, and a cursor would pass them for good.
-    pub(crate) async fn require_indexed_imports(&self) -> Result<(), ApiError> {
-        if self.aside.imports.unindexed(1).await?.is_empty() {
+    pub(crate) async fn require_backfill_done(&self) -> Result<(), ApiError> {
+        if self.read_store.imports.awaiting_backfill(1).await?.is_empty() {
             return Ok(());
         }
         Err(ApiError::new(Reason::TryAgain, "imported games are being indexed after an upgrade: try again"))

@@ -52,13 +52,13 @@ pub(crate) struct SeatRow {
 qipan_db::from_row!(SeatRow: game_id, player_id, ended_ms, score, rating_before, rating_after, seat, place, repeated, result);
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Rows {
+pub(crate) struct IndexRows {
     pub game: GameRow,
     pub seats: Vec<SeatRow>,
 }
 
-impl Rows {
-    pub fn new(SettledResult { game: id, mark, result, effects }: SettledResult<'_>) -> Self {
+impl IndexRows {
+    pub fn new(SettledResult { game: id, position, result, effects }: SettledResult<'_>) -> Self {
         let mut summary = archive::summary(result);
         // It is kept in its column alone, which rows from before that column have too.
         let revision = std::mem::take(&mut summary.revision) as i32;
@@ -86,8 +86,8 @@ impl Rows {
         let options: Vec<_> = terms.options.iter().map(|(name, value)| option_text(name, value)).collect();
         let game = GameRow {
             id: id.0,
-            number: mark.number,
-            settled_ms: mark.at.0,
+            number: position.number,
+            settled_ms: position.at.0,
             started_ms: result.start_time_ms,
             ended_ms: result.end_time_ms,
             min_rating: ratings().reduce(f64::min),
@@ -114,7 +114,7 @@ pub(crate) fn option_text(name: &str, value: &str) -> String {
     format!("{}:{}", serde_json::Value::from(name), serde_json::Value::from(value))
 }
 
-pub(crate) async fn delete_listings(transaction: &mut Transaction, games: Vec<Uuid>) -> Result<()> {
+pub(crate) async fn delete_index_rows(transaction: &mut Transaction, games: Vec<Uuid>) -> Result<()> {
     let ids = packed(games);
     transaction.query("DELETE FROM finished_games WHERE id {IN $1}", &[&ids]).execute().await?;
     transaction.query("DELETE FROM finished_seats WHERE game_id {IN $1}", &[&ids]).execute().await?;
@@ -122,13 +122,13 @@ pub(crate) async fn delete_listings(transaction: &mut Transaction, games: Vec<Uu
 }
 
 /// Replaces the rows of at most 200 games, in a transaction that holds the lock on the feed of results.
-pub(crate) async fn write_listings(transaction: &mut Transaction, listings: &[Rows]) -> Result<()> {
-    delete_listings(transaction, listings.iter().map(|rows| rows.game.id).collect()).await?;
+pub(crate) async fn write_index_rows(transaction: &mut Transaction, games: &[IndexRows]) -> Result<()> {
+    delete_index_rows(transaction, games.iter().map(|rows| rows.game.id).collect()).await?;
     let mut insert = transaction.insert(
         "INSERT INTO finished_games (id, number, settled_ms, started_ms, ended_ms, min_rating, max_rating, seq, plies,
             revision, winners, rated, imported, corrected, game, options, result, reason, summary)",
     );
-    for Rows { game: row, .. } in listings {
+    for IndexRows { game: row, .. } in games {
         insert.row(&[
             &row.id,
             &row.number,
@@ -156,7 +156,7 @@ pub(crate) async fn write_listings(transaction: &mut Transaction, listings: &[Ro
         "INSERT INTO finished_seats (game_id, player_id, ended_ms, score, rating_before, rating_after, seat, place,
             repeated, result)",
     );
-    for row in listings.iter().flat_map(|rows| &rows.seats) {
+    for row in games.iter().flat_map(|rows| &rows.seats) {
         insert.row(&[
             &row.game_id,
             &row.player_id,
@@ -173,11 +173,11 @@ pub(crate) async fn write_listings(transaction: &mut Transaction, listings: &[Ro
     Ok(insert.execute().await?)
 }
 
-pub struct Listings;
+pub struct FinishedGameIndex;
 
 #[async_trait]
-impl GameIndex for Listings {
+impl GameIndex for FinishedGameIndex {
     async fn write(&self, transaction: &mut Transaction, results: &[SettledResult<'_>]) -> Result<()> {
-        write_listings(transaction, &results.iter().copied().map(Rows::new).collect::<Vec<_>>()).await
+        write_index_rows(transaction, &results.iter().copied().map(IndexRows::new).collect::<Vec<_>>()).await
     }
 }

@@ -16,33 +16,33 @@ use qipan_wire::ApiError;
 use qipan_wire::bus::decode_ids;
 
 const CAPACITY: NonZeroUsize = NonZeroUsize::new(250_000).unwrap();
-const LATELY: Duration = Duration::from_secs(1);
+const RECENT: Duration = Duration::from_secs(1);
 /// Word that another replica has ended a game can be lost, so a table that has not moved for this long goes too.
-const IDLE_LIFE: Duration = Duration::from_secs(300);
+const IDLE_TTL: Duration = Duration::from_secs(300);
 const IDLE_CHECK: Duration = Duration::from_secs(1);
 
 /// Each table with when it was last committed or read, in that order.
 type Cache = LruCache<GameId, (Arc<Table>, Instant)>;
 
-pub(crate) struct Tables {
+pub(crate) struct TableCache {
     platform: Platform,
     cache: Arc<Mutex<Cache>>,
 }
 
-impl Tables {
+impl TableCache {
     pub(crate) async fn start(platform: &Platform) -> Self {
         let cache = Arc::new(Mutex::new(Cache::sparse(CAPACITY)));
         let (this, mut finished) = (Arc::clone(&cache), platform.subscribe(topics::FINISHED).await);
         platform.lifecycle.spawn("finished games", async move {
             loop {
-                let forget = |games: Vec<_>| games.into_iter().for_each(|game| drop(this.lock().pop(&GameId(game))));
-                finished.next().await.read(|games| decode_ids(&games).map(forget));
+                let evict = |games: Vec<_>| games.into_iter().for_each(|game| drop(this.lock().pop(&GameId(game))));
+                finished.next().await.read(|games| decode_ids(&games).map(evict));
             }
         });
         let this = Arc::clone(&cache);
         platform.lifecycle.every("idle games", IDLE_CHECK, move || {
             let mut cache = this.lock();
-            while cache.peek_lru().is_some_and(|(_, (_, at))| at.elapsed() > IDLE_LIFE) {
+            while cache.peek_lru().is_some_and(|(_, (_, at))| at.elapsed() > IDLE_TTL) {
                 cache.pop_lru();
             }
             metrics().cached_games(cache.len());
@@ -57,34 +57,36 @@ impl Tables {
 
     /// Whether the cached table was in the log a moment ago.
     pub(crate) fn is_recent(&self, game: GameId) -> bool {
-        self.cache.lock().peek(&game).is_some_and(|(_, at)| at.elapsed() < LATELY)
+        self.cache.lock().peek(&game).is_some_and(|(_, at)| at.elapsed() < RECENT)
     }
 
     /// The table as of the log's head at some moment during this call.
-    pub(crate) async fn fresh(&self, game: GameId, asker: Option<PlayerId>) -> Result<Arc<Table>, ApiError> {
+    pub(crate) async fn fresh(&self, game: GameId, caller: Option<PlayerId>) -> Result<Arc<Table>, ApiError> {
         let replays = &self.platform.replays;
         if let Some(mut table) = self.cached(game) {
             if let Since::Entries(entries) = replays.since(game, table.head()).await? {
                 entries.iter().try_for_each(|entry| Arc::make_mut(&mut table).apply(entry))?;
-                self.keep(game, &table);
+                self.insert(game, &table);
                 return Ok(table);
             }
             self.cache.lock().pop(&game);
         }
-        let Some(table) = replays.table(game, asker).await? else { return Err(self.platform.missing_game(game).await) };
+        let Some(table) = replays.table(game, caller).await? else {
+            return Err(self.platform.missing_game(game).await);
+        };
         let table = Arc::new(table);
-        self.keep(game, &table);
+        self.insert(game, &table);
         Ok(table)
     }
 
     /// Keeps a committed table unless a later one is kept. A finished game seldom gets another command.
-    pub(crate) fn keep(&self, game: GameId, table: &Arc<Table>) {
+    pub(crate) fn insert(&self, game: GameId, table: &Arc<Table>) {
         let mut cache = self.cache.lock();
         if table.outcome().is_some() {
             cache.pop(&game);
         } else if cache
             .peek(&game)
-            .is_none_or(|(kept, _)| kept.head().seq < table.head().seq || Arc::ptr_eq(kept, table))
+            .is_none_or(|(cached, _)| cached.head().seq < table.head().seq || Arc::ptr_eq(cached, table))
         {
             cache.put(game, (Arc::clone(table), Instant::now()));
         }

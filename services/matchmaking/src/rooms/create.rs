@@ -4,15 +4,15 @@ use qipan_games::{Millis, Seat};
 use qipan_table::{Bot, Charter, PlayerId, Refusal, RequestId, Terms};
 use qipan_wire::{ApiError, Reason, field, pb, terms};
 
-use super::{Rooms, bots, invite, require_alive, take_seat};
-use crate::store::{Access, Opening, Room, RoomId, RoomLimits, RoomState};
-use crate::{matches, waiting};
+use super::{RoomManager, bots, invite, require_alive, take_seat};
+use crate::store::{Access, OpenOutcome, Room, RoomId, RoomLimits, RoomState};
+use crate::{matches, watchlist};
 
-const LIMITS: RoomLimits = RoomLimits { open_per_host: 20, received: 20, unaccepted: 3, memory: Millis::minutes(10) };
+const LIMITS: RoomLimits = RoomLimits { open_per_host: 20, received: 20, unaccepted: 3, window: Millis::minutes(10) };
 
-impl Rooms {
+impl RoomManager {
     pub(super) async fn create(&self, host: PlayerId, request: &pb::CreateRoomRequest) -> Result<Room, ApiError> {
-        let (room, request) = (self.draft(host, request).await?, field::request_id(&request.request_id)?);
+        let (room, request) = (self.new_room(host, request).await?, field::request_id(&request.request_id)?);
         let challenged = room.access.challenged();
         if !challenged.is_empty() {
             let available = self.0.players.available(challenged, room.created_at).await?;
@@ -22,17 +22,19 @@ impl Rooms {
             return self.first_attempt(&room, request.as_ref()).await?.ok_or(refusal);
         }
         let limit = match self.0.store.rooms.open(&room, request.as_ref(), LIMITS).await? {
-            Opening::Opened => {
-                self.announce(&room).await;
+            OpenOutcome::Opened => {
+                self.notify_change(&room).await;
                 return Ok(room);
             }
-            Opening::TooManyGames(limit) => ApiError::from(limit).message,
-            Opening::Refused => format!("a player may have at most {} rooms open", LIMITS.open_per_host),
-            Opening::TooManyReceived => format!("a player may have at most {} challenges to answer", LIMITS.received),
-            Opening::TooManyUnaccepted => format!(
+            OpenOutcome::TooManyGames(limit) => ApiError::from(limit).message,
+            OpenOutcome::Refused => format!("a player may have at most {} rooms open", LIMITS.open_per_host),
+            OpenOutcome::TooManyReceived => {
+                format!("a player may have at most {} challenges to answer", LIMITS.received)
+            }
+            OpenOutcome::TooManyUnaccepted => format!(
                 "{} of your challenges to a player are open, or came to nothing in the last {} minutes",
                 LIMITS.unaccepted,
-                LIMITS.memory.0 / 60_000
+                LIMITS.window.0 / 60_000
             ),
         };
         if let Some(first) = self.first_attempt(&room, request.as_ref()).await? {
@@ -42,7 +44,7 @@ impl Rooms {
         Err(ApiError::new(Reason::LimitReached, limit))
     }
 
-    async fn draft(&self, host: PlayerId, request: &pb::CreateRoomRequest) -> Result<Room, ApiError> {
+    async fn new_room(&self, host: PlayerId, request: &pb::CreateRoomRequest) -> Result<Room, ApiError> {
         let origin = request.origin.as_ref().map(terms::decode_origin).transpose()?;
         let bot_level = terms::decode_bot_level("bot_level", request.bot_level)?;
         let terms = match origin {
@@ -54,14 +56,14 @@ impl Rooms {
         let mut room = Room {
             id: RoomId(self.0.clock.new_id()),
             host,
-            life: life(request.life_ms, &terms, &access)?,
+            ttl: ttl(request.life_ms, &terms, &access)?,
             terms,
             origin,
             access,
             seats: vec![None; seats],
             state: RoomState::Open,
             created_at: now,
-            touched_at: now,
+            kept_alive_at: now,
             version: 0,
         };
         if !request.one_device {
@@ -115,11 +117,11 @@ fn access(host: PlayerId, seats: usize, request: &pb::CreateRoomRequest) -> Resu
     }
 }
 
-fn life(asked_ms: u32, terms: &Terms, access: &Access) -> Result<Millis, ApiError> {
-    let (default, longest) = match access {
+fn ttl(asked_ms: u32, terms: &Terms, access: &Access) -> Result<Millis, ApiError> {
+    let (default, max) = match access {
         _ if terms.is_days_per_move() => (Millis::days(7), Millis::days(14)),
         Access::Challenge(_) => (Millis::minutes(60), Millis::days(1)),
         Access::Public | Access::Private { .. } => (Millis::minutes(5), Millis::minutes(60)),
     };
-    waiting::life(asked_ms, default, longest)
+    watchlist::ttl(asked_ms, default, max)
 }

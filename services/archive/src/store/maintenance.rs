@@ -10,18 +10,18 @@ use qipan_log::{HeadRow, read_logs, replace_head};
 use qipan_table::{GameId, PlayerId};
 use uuid::Uuid;
 
-use super::listing::{GameRow, SeatRow, delete_listings, write_listings};
-use super::survey::{Diagnosis, LostEnding, Survey};
+use super::diagnosis::{Diagnosis, GameSnapshot, LostEnding};
+use super::index::{GameRow, SeatRow, delete_index_rows, write_index_rows};
 
 /// For an operator with the database in hand. It reads live games too, and is safe while they are played.
 #[derive(Clone)]
-pub struct Upkeep {
+pub struct Maintenance {
     pub(crate) db: Db,
     pub(crate) results: Arc<dyn ResultFeed>,
 }
 
-impl Upkeep {
-    /// As many as [`Upkeep::mend`] takes.
+impl Maintenance {
+    /// As many as [`Maintenance::repair`] takes.
     pub const BATCH: usize = 200;
 
     /// The next batch of games that have a log or a row in `games`, in order.
@@ -46,8 +46,8 @@ impl Upkeep {
         Ok(self.results.head().await?.number.unsigned_abs())
     }
 
-    /// `games` is a batch from [`Upkeep::games_after`].
-    pub async fn survey(&self, games: &[GameId]) -> Result<Vec<Survey>> {
+    /// `games` is a batch from [`Maintenance::games_after`].
+    pub async fn snapshots(&self, games: &[GameId]) -> Result<Vec<GameSnapshot>> {
         const HEADS: &str = "SELECT * FROM games WHERE id BETWEEN $1 AND $2";
         const PLAYERS: &str = "SELECT game_id, player_id FROM live_players WHERE game_id BETWEEN $1 AND $2";
         const ENDINGS: &str = "SELECT game_id FROM endings WHERE game_id BETWEEN $1 AND $2";
@@ -55,65 +55,66 @@ impl Upkeep {
         const SEATS: &str = "SELECT * FROM finished_seats WHERE game_id BETWEEN $1 AND $2 ORDER BY game_id, seat";
         let ids: Vec<_> = games.iter().map(|id| id.0).collect();
         let (Some(first), Some(last)) = (ids.first(), ids.last()) else { return Ok(Vec::new()) };
-        let mut surveys: BTreeMap<_, _> = ids.iter().map(|&id| (id, Survey { id, ..Survey::default() })).collect();
+        let mut snapshots: BTreeMap<_, _> =
+            ids.iter().map(|&id| (id, GameSnapshot { id, ..GameSnapshot::default() })).collect();
         let mut transaction = self.db.begin_snapshot().await?;
         for row in transaction.query(HEADS, &[first, last]).all::<HeadRow>().await? {
-            surveys.entry(row.id).and_modify(|survey| survey.head = Some(row));
+            snapshots.entry(row.id).and_modify(|snapshot| snapshot.head = Some(row));
         }
         for (id, player) in transaction.query(PLAYERS, &[first, last]).all::<(Uuid, Uuid)>().await? {
-            surveys.entry(id).and_modify(|survey| survey.live_players.extend([player]));
+            snapshots.entry(id).and_modify(|snapshot| snapshot.live_players.extend([player]));
         }
         for id in transaction.query(ENDINGS, &[first, last]).all().await? {
-            surveys.entry(id).and_modify(|survey| survey.is_being_settled = true);
+            snapshots.entry(id).and_modify(|snapshot| snapshot.is_being_settled = true);
         }
         for (id, result) in self.results.latest(&mut transaction, games).await? {
-            surveys.entry(id.0).and_modify(|survey| survey.result = Some(result));
+            snapshots.entry(id.0).and_modify(|snapshot| snapshot.result = Some(result));
         }
         for row in transaction.query(LISTED, &[first, last]).all::<GameRow>().await? {
-            surveys.entry(row.id).and_modify(|survey| survey.listed = Some(row));
+            snapshots.entry(row.id).and_modify(|snapshot| snapshot.indexed = Some(row));
         }
         for row in transaction.query(SEATS, &[first, last]).all::<SeatRow>().await? {
-            surveys.entry(row.game_id).and_modify(|survey| survey.seats.push(row));
+            snapshots.entry(row.game_id).and_modify(|snapshot| snapshot.seats.push(row));
         }
         for (id, log) in read_logs(&mut transaction, &ids).await? {
-            surveys.entry(id).and_modify(|survey| survey.log = log);
+            snapshots.entry(id).and_modify(|snapshot| snapshot.log = log);
         }
         transaction.commit().await?;
-        Ok(surveys.into_values().collect())
+        Ok(snapshots.into_values().collect())
     }
 
     /// Writes the derived rows that were found wrong. Returns the games that are left as they were: those that have
     /// moved on since, and those that have lost their result but not its ratings or coins.
-    pub async fn mend(&self, found: &[Diagnosis]) -> Result<BTreeSet<GameId>> {
+    pub async fn repair(&self, found: &[Diagnosis]) -> Result<BTreeSet<GameId>> {
         let mut left = BTreeSet::new();
         for game in found.iter().filter(|game| game.head.is_some() || game.ending.is_some()) {
-            if !self.mend_game(game).await? {
+            if !self.repair_game(game).await? {
                 left.insert(game.id);
             }
         }
-        let stale: Vec<_> = found.iter().filter_map(|game| Some((game.id, game.listing.as_ref()?))).collect();
+        let stale: Vec<_> = found.iter().filter_map(|game| Some((game.id, game.index_rows.as_ref()?))).collect();
         if stale.is_empty() {
             return Ok(left);
         }
         let mut transaction = self.db.begin_brief().await?;
         self.results.lock(&mut transaction).await?;
         let latest = self.results.latest(&mut transaction, &Vec::from_iter(stale.iter().map(|(id, _)| *id))).await?;
-        let (mut listed, mut unlisted) = (Vec::new(), Vec::new());
+        let (mut indexed, mut unindexed) = (Vec::new(), Vec::new());
         for (id, (number, rows)) in stale {
             match rows {
                 // A later settlement has written them.
-                _ if latest.get(&id).map_or(0, |result| result.mark.number) != *number => {}
-                Some(rows) => listed.push(rows.clone()),
-                None => unlisted.push(id.0),
+                _ if latest.get(&id).map_or(0, |result| result.position.number) != *number => {}
+                Some(rows) => indexed.push(rows.clone()),
+                None => unindexed.push(id.0),
             }
         }
-        delete_listings(&mut transaction, unlisted).await?;
-        write_listings(&mut transaction, &listed).await?;
+        delete_index_rows(&mut transaction, unindexed).await?;
+        write_index_rows(&mut transaction, &indexed).await?;
         transaction.commit().await?;
         Ok(left)
     }
 
-    async fn mend_game(&self, game: &Diagnosis) -> Result<bool> {
+    async fn repair_game(&self, game: &Diagnosis) -> Result<bool> {
         // An append takes this lock too, so the log cannot grow between the check and the commit.
         const LOCK: &str = "UPDATE games SET head = head WHERE id = $1";
         const HAS_MOVED: &str = "SELECT EXISTS (SELECT 1 FROM game_log WHERE game_id = $1 AND seq > $2)";
@@ -131,8 +132,8 @@ impl Upkeep {
             insert.execute().await?;
         }
         let mut is_whole = true;
-        if let Some(LostEnding { seq, at, bytes, unpaid }) = &game.ending {
-            if let Some(player) = unpaid {
+        if let Some(LostEnding { seq, at, bytes, player_to_check }) = &game.ending {
+            if let Some(player) = player_to_check {
                 is_whole = !self.results.has_affected(&mut transaction, game.id, PlayerId(*player)).await?;
             }
             if is_whole {

@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use futures::{StreamExt, TryStreamExt, stream};
 use indicatif::ProgressBar;
-use qipan_archive::store::{Diagnosis, Survey, Upkeep};
+use qipan_archive::store::{Diagnosis, GameSnapshot, Maintenance};
 use qipan_db::Db;
 use qipan_results::store::ResultsStore;
 use qipan_terminal::args;
@@ -52,38 +52,38 @@ struct Tally {
     games: u64,
     live: u64,
     actions: u64,
-    flawed: u64,
+    corrupt: u64,
     stale: u64,
     without_log: u64,
 }
 
 /// Replays every game, several batches at a time, and hands over those whose derived rows are wrong.
-async fn survey(
-    upkeep: &Upkeep,
+async fn replay_all(
+    maintenance: &Maintenance,
     mut on_stale: impl AsyncFnMut(&[Diagnosis], &ProgressBar) -> Result<()>,
 ) -> Result<Tally> {
     let batches = stream::try_unfold(None, |after| async move {
-        let ids = upkeep.games_after(after).await?;
+        let ids = maintenance.games_after(after).await?;
         anyhow::Ok(ids.last().copied().map(|last| (ids, Some(last))))
     });
     let diagnose = |ids: Result<Vec<_>>| {
-        let upkeep = upkeep.clone();
+        let maintenance = maintenance.clone();
         let task = tokio::spawn(async move {
-            let surveys = upkeep.survey(&ids?).await?;
-            let replay = || surveys.into_iter().map(Survey::diagnose).collect::<Vec<_>>();
+            let snapshots = maintenance.snapshots(&ids?).await?;
+            let replay = || snapshots.into_iter().map(GameSnapshot::diagnose).collect::<Vec<_>>();
             anyhow::Ok(tokio::task::spawn_blocking(replay).await?)
         });
         async { task.await? }
     };
     let mut found = std::pin::pin!(batches.map(diagnose).buffered(threads() + 1));
-    let (bar, mut tally) = (progress::count("replaying", Some(upkeep.count().await?)), Tally::default());
+    let (bar, mut tally) = (progress::count("replaying", Some(maintenance.count().await?)), Tally::default());
     while let Some(mut batch) = found.try_next().await? {
         bar.inc(batch.len() as u64);
         for game in &batch {
-            match &game.flaw {
-                Some(flaw) => {
-                    tally.flawed += 1;
-                    progress::note(&bar, format!("error: game {}: {flaw}", game.id));
+            match &game.corruption {
+                Some(corruption) => {
+                    tally.corrupt += 1;
+                    progress::note(&bar, format!("error: game {}: {corruption}", game.id));
                 }
                 None if game.entries == 0 => tally.without_log += 1,
                 None => {
@@ -93,7 +93,7 @@ async fn survey(
                 }
             }
         }
-        batch.retain(|game| game.flaw.is_none() && !game.stale_tables().is_empty());
+        batch.retain(|game| game.corruption.is_none() && !game.stale_tables().is_empty());
         tally.stale += batch.len() as u64;
         on_stale(&batch, &bar).await?;
     }
@@ -106,7 +106,7 @@ async fn survey(
 
 pub fn verify(database: &Database) -> Result<()> {
     args::runtime(2)?.block_on(async {
-        let (upkeep, began) = (ARCHIVE_DEPENDENCIES.store(&database.open().await?).upkeep, Instant::now());
+        let (maintenance, began) = (ARCHIVE_DEPENDENCIES.store(&database.open().await?).maintenance, Instant::now());
         let report = async |stale: &[Diagnosis], bar: &ProgressBar| {
             for game in stale {
                 let tables = game.stale_tables().join(", ");
@@ -114,13 +114,13 @@ pub fn verify(database: &Database) -> Result<()> {
             }
             Ok(())
         };
-        let Tally { games: sound, live, actions, flawed, stale, .. } = survey(&upkeep, report).await?;
+        let Tally { games: sound, live, actions, corrupt, stale, .. } = replay_all(&maintenance, report).await?;
         let seconds = began.elapsed().as_secs_f64();
         let (sound, speed) = (games(sound), actions as f64 / seconds);
         say(format!(
             "{sound} verified ({live} live), with {actions} actions, in {seconds:.1} s: {speed:.0} actions/s"
         ))?;
-        ensure!(flawed == 0, "{} failed", games(flawed));
+        ensure!(corrupt == 0, "{} failed", games(corrupt));
         ensure!(stale == 0, "the derived rows of {} are wrong: run `qipan rebuild`", games(stale));
         Ok(())
     })
@@ -129,23 +129,24 @@ pub fn verify(database: &Database) -> Result<()> {
 pub fn rebuild(database: &Database) -> Result<()> {
     args::runtime(2)?.block_on(async {
         let db = database.open().await?;
-        let (upkeep, results, mut left) = (ARCHIVE_DEPENDENCIES.store(&db).upkeep, ResultsStore::new(&db).rebuild, 0);
-        let mend = async |stale: &[Diagnosis], bar: &ProgressBar| {
-            for id in upkeep.mend(stale).await? {
+        let (maintenance, results, mut left) =
+            (ARCHIVE_DEPENDENCIES.store(&db).maintenance, ResultsStore::new(&db).rebuild, 0);
+        let repair = async |stale: &[Diagnosis], bar: &ProgressBar| {
+            for id in maintenance.repair(stale).await? {
                 left += 1;
                 let cause = "it has moved on meanwhile, or has lost its result but not its ratings and coins";
                 progress::note(bar, format!("error: game {id}: {cause}"));
             }
             Ok(())
         };
-        let tally = survey(&upkeep, mend).await?;
+        let tally = replay_all(&maintenance, repair).await?;
         say(format!("{} replayed, and {} mended", games(tally.games), tally.stale - left))?;
 
-        let bar = progress::count("rating", Some(upkeep.count().await?));
+        let bar = progress::count("rating", Some(maintenance.count().await?));
         let ratings = results.rebuild_ratings(qipan_results::settle_ending, |done| bar.set_position(done)).await?;
         bar.finish_and_clear();
         say(format!("{ratings} ratings and {} wallets mended", results.rebuild_wallets().await?))?;
-        ensure!(tally.flawed + left == 0, "{} could not be rebuilt", games(tally.flawed + left));
+        ensure!(tally.corrupt + left == 0, "{} could not be rebuilt", games(tally.corrupt + left));
         Ok(())
     })
 }

@@ -9,7 +9,7 @@ use qipan_wire::{ApiError, Reason};
 use qipan_server::metrics;
 
 /// Runs work on one game. A panic in its rules is answered as a corrupt log is, and both are counted.
-pub async fn contain<T, E: Into<ApiError>>(
+pub async fn isolate_faults<T, E: Into<ApiError>>(
     game: GameId,
     work: impl Future<Output = Result<T, E>>,
 ) -> Result<T, ApiError> {
@@ -36,7 +36,7 @@ mod tests {
             Ok::<_, ApiError>(7)
         };
         let game = GameId(uuid::Uuid::nil());
-        assert_eq!(contain(game, rules(false)).await.unwrap_err().reason, Reason::CorruptLog);
-        assert_eq!(contain(game, rules(true)).await, Ok(7));
+        assert_eq!(isolate_faults(game, rules(false)).await.unwrap_err().reason, Reason::CorruptLog);
+        assert_eq!(isolate_faults(game, rules(true)).await, Ok(7));
     }
 }
