@@ -10,4 +10,4 @@ mod tokens;
 pub use caller::{ApiTokenId, Caller, Credential, MAX_TOKEN_TTL, Role};
 pub use denylist::{Denylist, banned};
 pub use revocation::{Cause, Revocation};
-pub use tokens::{Secret, SecretError, Tokens, expired};
+pub use tokens::{Secret, SecretError, Tokens, expired, whole_seconds};

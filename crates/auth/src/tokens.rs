@@ -238,6 +238,11 @@ impl Tokens {
     }
 }
 
+/// Tokens count in whole seconds.
+pub fn whole_seconds(at: Timestamp) -> Timestamp {
+    Timestamp(at.0 - at.0.rem_euclid(1000))
+}
+
 pub fn expired() -> ApiError {
     ApiError::new(Reason::TokenExpired, "the token has expired: sign in again")
 }

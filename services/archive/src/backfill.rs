@@ -7,9 +7,8 @@ use qipan_log::StoreError;
 use qipan_platform::Platform;
 use qipan_records::Fault;
 use qipan_table::Table;
-use qipan_wire::{ApiError, Reason, pb};
+use qipan_wire::{ApiError, pb};
 
-use crate::ArchiveApi;
 use crate::store::ArchiveStore;
 
 /// A replica of an older release may add such imports for as long as it runs.
@@ -47,14 +46,4 @@ fn completed(game: pb::ArchivedGame) -> Result<pb::GameSummary, Fault> {
     let mut summary = game.summary.unwrap_or_default();
     complete(&mut summary, game.notes.as_ref(), &table);
     Ok(summary)
-}
-
-impl ArchiveApi {
-    /// Until then an answer could leave games out, and a cursor would pass them for good.
-    pub(crate) async fn require_backfill_done(&self) -> Result<(), ApiError> {
-        if self.read_store.imports.awaiting_backfill(1).await?.is_empty() {
-            return Ok(());
-        }
-        Err(ApiError::new(Reason::TryAgain, "imported games are being indexed after an upgrade: try again"))
-    }
 }

@@ -1,36 +1,19 @@
 //! Finished games. Nothing of a live game leaves through this service.
 
+mod api;
 mod backfill;
 mod cursor;
-mod export;
 mod filter;
-mod import;
-mod review;
-mod search;
 pub mod store;
 
 use std::sync::Arc;
 
-use qipan_auth::{Caller, Role};
 use qipan_db::Db;
 use qipan_interfaces::{PlayerDirectory, ResultFeed};
-use qipan_log::Entries;
 use qipan_platform::Platform;
-use qipan_server::{LimitKey, Reply, ReplyStream, Workers};
-use qipan_table::{GameId, Seq};
-use qipan_wire::pb::archive_service_server::{ArchiveService, ArchiveServiceServer};
-use qipan_wire::{ApiError, Reason, field, log, pb};
 use tonic::service::Routes;
-use tonic::{Request, Response};
 
 use crate::store::ArchiveStore;
-
-const ENTRIES_PER_MESSAGE: u32 = 100;
-/// Each holds at most one connection, which leaves the others to searches.
-const EXPORT_WORKERS: usize = 2;
-const READ_CONNECTIONS: u32 = 4;
-const FILE_WORKERS: usize = 2;
-const QUERY_WORKERS: usize = 4;
 
 /// What this service asks of the others' tables. Each is made for a pool, since long reads have pools of their own.
 #[derive(Clone, Copy)]
@@ -47,103 +30,7 @@ impl Dependencies {
 
 pub fn start(platform: Platform, db: &Db, dependencies: Dependencies) -> Routes {
     backfill::start(&platform, dependencies.store(db));
-    let archive = ArchiveApi {
-        store: dependencies.store(db),
-        read_store: dependencies.store(&db.separate_pool(READ_CONNECTIONS)),
-        export_workers: Workers::new(EXPORT_WORKERS),
-        file_workers: Workers::new(FILE_WORKERS),
-        query_workers: Workers::new(QUERY_WORKERS),
-        platform: platform.clone(),
-    };
-    let archive = ArchiveServiceServer::new(archive).max_decoding_message_size(import::MAX_REQUEST_BYTES);
-    Routes::new(archive).add_service(review::service(platform, db, dependencies)).prepare()
-}
-
-#[derive(Clone)]
-struct ArchiveApi {
-    platform: Platform,
-    store: ArchiveStore,
-    /// For searches and exports, so that a move never waits for one of their connections.
-    read_store: ArchiveStore,
-    export_workers: Workers,
-    /// For imports and downloads.
-    file_workers: Workers,
-    /// For searches, counts and the pages of logs.
-    query_workers: Workers,
-}
-
-fn authenticate<T>(platform: &Platform, request: &Request<T>) -> Result<(Caller, LimitKey), ApiError> {
-    platform.caller(request).map(|caller| (caller, LimitKey::of(caller.player, request)))
-}
-
-impl ArchiveApi {
-    async fn require_over(&self, game: GameId) -> Result<(), ApiError> {
-        let games = &self.platform.log.games;
-        let Some(listing) = games.get(&[game]).await?.pop() else { return Err(self.platform.missing_game(game).await) };
-        if !listing.summary.is_over() {
-            return Err(ApiError::new(Reason::GameLive, "a game's log is secret until the game is over"));
-        }
-        Ok(())
-    }
-}
-
-#[tonic::async_trait]
-impl ArchiveService for ArchiveApi {
-    type StreamLogStream = ReplyStream<pb::StreamLogResponse>;
-    type ExportGamesStream = ReplyStream<pb::ExportGamesResponse>;
-
-    async fn stream_log(&self, request: Request<pb::StreamLogRequest>) -> Reply<Self::StreamLogStream> {
-        let ((caller, limit_key), request) = (authenticate(&self.platform, &request)?, request.into_inner());
-        let (game, this) = (field::id("game_id", &request.game_id)?, self.clone());
-        self.require_over(game).await?;
-        let next = move |after| {
-            let (workers, page) = (this.query_workers.clone(), page(this.read_store.log.entries.clone(), game, after));
-            async move { Ok(workers.acquire(limit_key).await?.query(page).await?.0) }
-        };
-        self.platform.stream(caller, futures::stream::try_unfold(Seq(request.after_seq), next))
-    }
-
-    async fn search_games(&self, request: Request<pb::SearchGamesRequest>) -> Reply<pb::SearchGamesResponse> {
-        let ((_, limit_key), this) = (authenticate(&self.platform, &request)?, self.clone());
-        let search = async move { this.search(request.into_inner()).await };
-        Ok(Response::new(self.query_workers.acquire(limit_key).await?.query(search).await?.0))
-    }
-
-    async fn count_games(&self, request: Request<pb::CountGamesRequest>) -> Reply<pb::CountGamesResponse> {
-        let ((caller, limit_key), this) = (authenticate(&self.platform, &request)?, self.clone());
-        let count = async move { this.count(caller, request.into_inner()).await };
-        Ok(Response::new(self.query_workers.acquire(limit_key).await?.query(count).await?.0))
-    }
-
-    async fn download_game(&self, request: Request<pb::DownloadGameRequest>) -> Reply<pb::DownloadGameResponse> {
-        let (_, limit_key) = authenticate(&self.platform, &request)?;
-        Ok(Response::new(self.download(limit_key, request.into_inner()).await?))
-    }
-
-    async fn export_games(&self, request: Request<pb::ExportGamesRequest>) -> Reply<Self::ExportGamesStream> {
-        let (caller, limit_key) = authenticate(&self.platform, &request)?;
-        self.platform.stream(caller.require(Role::Analyst)?, self.export(limit_key, request.into_inner()).await?)
-    }
-
-    async fn import_games(&self, request: Request<pb::ImportGamesRequest>) -> Reply<pb::ImportGamesResponse> {
-        let (caller, limit_key) = authenticate(&self.platform, &request)?;
-        Ok(Response::new(self.import(caller, limit_key, request.into_inner()).await?))
-    }
-
-    async fn redact_import(&self, request: Request<pb::RedactImportRequest>) -> Reply<pb::RedactImportResponse> {
-        self.redact(self.platform.caller(&request)?, request.get_ref()).await?;
-        Ok(Response::new(pb::RedactImportResponse {}))
-    }
-}
-
-async fn page(
-    logs: Arc<dyn Entries>,
-    game: GameId,
-    after: Seq,
-) -> Result<Option<(pb::StreamLogResponse, Seq)>, ApiError> {
-    let encoded = logs.encoded(game, after, ENTRIES_PER_MESSAGE).await?;
-    let entries = encoded.iter().map(|bytes| log::parse(bytes)).collect::<Result<Vec<_>, _>>()?;
-    // Sending an entry on would drop whatever of it this release does not know.
-    entries.iter().try_for_each(|entry| log::decode(entry.clone()).map(drop))?;
-    Ok(entries.last().map(|last| Seq(last.seq)).map(|last| (pb::StreamLogResponse { entries }, last)))
+    Routes::new(api::archive::service(platform.clone(), db, dependencies))
+        .add_service(api::review::service(platform, db, dependencies))
+        .prepare()
 }

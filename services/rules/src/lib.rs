@@ -1,16 +1,13 @@
 //! The referee: the only writer of live games' logs. Any replica can take any game, and the log decides a race.
 
+mod api;
 mod batching;
-mod catalogue;
 mod consumers;
-mod heartbeat;
 mod keyed_lock;
-mod play;
 mod publisher;
 mod referee;
 mod removals;
 mod restarts;
-mod rulings;
 mod stalls;
 mod table_cache;
 mod uptime;
@@ -29,6 +26,8 @@ use qipan_wire::pb::catalogue_service_server::CatalogueServiceServer;
 use qipan_wire::pb::play_service_server::PlayServiceServer;
 use qipan_wire::pb::ruling_service_server::RulingServiceServer;
 use tonic::service::Routes;
+
+use crate::api::{CatalogueApi, HeartbeatApi, PlayApi, RulingApi};
 
 const PARTITION_CHECK: Duration = Duration::from_secs(600);
 
@@ -51,11 +50,11 @@ pub async fn start(platform: Platform, dependencies: Dependencies) -> Routes {
     consumers::start(&platform, &referee).await;
     removals::start(&platform, &referee, dependencies.revocations).await;
     let heartbeat_rate = platform.start_heartbeat(Component::Rules);
-    let play = PlayServiceServer::new(play::PlayApi { platform: platform.clone(), referee: Arc::clone(&referee) });
+    let play = PlayServiceServer::new(PlayApi { platform: platform.clone(), referee: Arc::clone(&referee) });
     Routes::new(play.clone())
         .add_service(BundleServiceServer::new(Unbundler(play)))
-        .add_service(RulingServiceServer::new(rulings::RulingApi { platform: platform.clone(), referee }))
-        .add_service(CatalogueServiceServer::new(catalogue::CatalogueApi))
-        .add_service(HeartbeatServiceServer::new(heartbeat::HeartbeatApi { platform, heartbeat_rate }))
+        .add_service(RulingServiceServer::new(RulingApi { platform: platform.clone(), referee }))
+        .add_service(CatalogueServiceServer::new(CatalogueApi))
+        .add_service(HeartbeatServiceServer::new(HeartbeatApi { platform, heartbeat_rate }))
         .prepare()
 }

@@ -1,6 +1,6 @@
 //! What a well-signed ID token says, and whether it is for this platform and this moment.
 
-use qipan_auth::Role;
+use qipan_auth::{Role, whole_seconds};
 use qipan_games::Millis;
 use qipan_table::Timestamp;
 use qipan_wire::{ApiError, Reason};
@@ -8,7 +8,6 @@ use serde_json::Value;
 
 use super::{ProviderConfig, invalid};
 use crate::names;
-use crate::sessions::whole_seconds;
 
 /// How far the provider's clock may be from the platform's.
 const LEEWAY: Millis = Millis::seconds(30);

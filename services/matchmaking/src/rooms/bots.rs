@@ -8,7 +8,7 @@ use super::{MAX_ATTEMPTS, RoomKey, RoomManager, kept_changing, require_open, tak
 use crate::store::{Room, RoomId};
 
 impl RoomManager {
-    pub(super) async fn seat_bot(
+    pub(crate) async fn seat_bot(
         &self,
         id: RoomId,
         caller: PlayerId,

@@ -11,7 +11,7 @@ use crate::{matches, watchlist};
 const LIMITS: RoomLimits = RoomLimits { open_per_host: 20, received: 20, unaccepted: 3, window: Millis::minutes(10) };
 
 impl RoomManager {
-    pub(super) async fn create(&self, host: PlayerId, request: &pb::CreateRoomRequest) -> Result<Room, ApiError> {
+    pub(crate) async fn create(&self, host: PlayerId, request: &pb::CreateRoomRequest) -> Result<Room, ApiError> {
         let (room, request) = (self.new_room(host, request).await?, field::request_id(&request.request_id)?);
         let challenged = room.access.challenged();
         if !challenged.is_empty() {

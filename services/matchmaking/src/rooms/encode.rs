@@ -11,18 +11,18 @@ use qipan_wire::{ApiError, field, pb, terms};
 use crate::store::{ListedRoom, Room};
 
 /// Leaves out the rooms that this replica cannot read, such as those of a newer release's game.
-pub(super) fn readable(rooms: Vec<ListedRoom>) -> Vec<Room> {
+pub(crate) fn readable(rooms: Vec<ListedRoom>) -> Vec<Room> {
     let read =
         |(id, room): ListedRoom| room.inspect_err(|error| tracing::debug!(%id, %error, "a room is left out")).ok();
     rooms.into_iter().filter_map(read).collect()
 }
 
-pub(super) async fn one(players: &dyn PlayerDirectory, room: &Room) -> Result<pb::Room, ApiError> {
+pub(crate) async fn one(players: &dyn PlayerDirectory, room: &Room) -> Result<pb::Room, ApiError> {
     Encoder::new(players, std::slice::from_ref(room)).await?.encode(room)
 }
 
 /// Those that can be shown, each with its message.
-pub(super) async fn many(players: &dyn PlayerDirectory, rooms: Vec<Room>) -> Result<Vec<(Room, pb::Room)>, StoreError> {
+pub(crate) async fn many(players: &dyn PlayerDirectory, rooms: Vec<Room>) -> Result<Vec<(Room, pb::Room)>, StoreError> {
     let mut encoder = Encoder::new(players, &rooms).await?;
     let shown = rooms.into_iter().filter_map(|room| {
         let message = encoder.encode(&room);

@@ -83,10 +83,10 @@ impl Watch {
 
 type WatchRequest = (LobbyFilter, oneshot::Sender<(Vec<Arc<LobbyEntry>>, Watch)>);
 
-pub(super) struct Lobby(mpsc::Sender<WatchRequest>);
+pub(crate) struct Lobby(mpsc::Sender<WatchRequest>);
 
 impl Lobby {
-    pub(super) async fn start(context: &Context) -> Self {
+    pub(crate) async fn start(context: &Context) -> Self {
         let (queue, requests) = mpsc::channel(MAX_WAITING_REQUESTS);
         let task = LobbyTask {
             context: context.clone(),
@@ -98,7 +98,7 @@ impl Lobby {
         Self(queue)
     }
 
-    pub(super) async fn watch(
+    pub(crate) async fn watch(
         &self,
         player: PlayerId,
         game: Option<&'static str>,

@@ -1,9 +1,8 @@
 //! Rooms: who may see one, and how it fills or closes.
 
-mod api;
 mod bots;
 mod create;
-mod encode;
+pub(crate) mod encode;
 mod invite;
 mod lobby;
 mod origin;
@@ -11,7 +10,8 @@ mod presence;
 
 use std::time::Duration;
 
-pub(crate) use api::RoomApi;
+pub(crate) use lobby::Lobby;
+pub(crate) use presence::PresenceGuard;
 use qipan_bus::{Topic, topics};
 use qipan_games::{Millis, Seat};
 use qipan_log::StoreError;
@@ -30,21 +30,21 @@ const EXPIRY_CHECK: Duration = Duration::from_secs(1);
 const MAX_ATTEMPTS: usize = 20;
 
 /// How a call names a room.
-enum RoomKey {
+pub(crate) enum RoomKey {
     Id(RoomId),
     /// A code, and the id that came with it.
     Invite(String, Option<RoomId>),
 }
 
 impl RoomKey {
-    fn parse(room_id: &str, invite_code: &str) -> Result<Self, ApiError> {
+    pub(crate) fn parse(room_id: &str, invite_code: &str) -> Result<Self, ApiError> {
         if invite_code.is_empty() {
             return field::id("room_id", room_id).map(Self::Id);
         }
         Ok(Self::Invite(invite::parse(invite_code)?, field::optional_id("room_id", room_id)?))
     }
 
-    fn grants_access(&self, room: &Room, player: PlayerId) -> bool {
+    pub(crate) fn grants_access(&self, room: &Room, player: PlayerId) -> bool {
         match (self, &room.access) {
             (Self::Invite(_, id), _) => id.is_none_or(|id| id == room.id),
             (Self::Id(_), Access::Public) => true,
@@ -54,10 +54,10 @@ impl RoomKey {
 }
 
 #[derive(Clone)]
-struct RoomManager(Context);
+pub(crate) struct RoomManager(Context);
 
 impl RoomManager {
-    fn start(context: &Context) -> Self {
+    pub(crate) fn start(context: &Context) -> Self {
         let this = Self(context.clone());
         context.lifecycle.every("room expiry", EXPIRY_CHECK, move || this.clone().expire());
         Self(context.clone())
@@ -73,19 +73,19 @@ impl RoomManager {
     }
 
     /// A room that is open or has started.
-    async fn get(&self, key: &RoomKey, player: PlayerId) -> Result<Room, ApiError> {
+    pub(crate) async fn get(&self, key: &RoomKey, player: PlayerId) -> Result<Room, ApiError> {
         let room = self.find(key, player).await?;
         require_alive(&room).map(|()| room)
     }
 
-    async fn keep_alive(&self, room: &Room, player: PlayerId) -> Result<(), StoreError> {
+    pub(crate) async fn keep_alive(&self, room: &Room, player: PlayerId) -> Result<(), StoreError> {
         if room.is_waiting() && room.is_kept_alive_by(player) {
             self.0.store.rooms.keep_alive(&[room.id], self.0.clock.now()).await?;
         }
         self.mark_present(room, player, None).await.map(drop)
     }
 
-    async fn join(&self, key: &RoomKey, player: PlayerId, seat: Option<Seat>) -> Result<Room, ApiError> {
+    pub(crate) async fn join(&self, key: &RoomKey, player: PlayerId, seat: Option<Seat>) -> Result<Room, ApiError> {
         for _ in 0..MAX_ATTEMPTS {
             let mut room = self.get(key, player).await?;
             if room.seats_player(player) {
@@ -103,7 +103,7 @@ impl RoomManager {
         Err(kept_changing())
     }
 
-    async fn leave(&self, id: RoomId, player: PlayerId) -> Result<(), ApiError> {
+    pub(crate) async fn leave(&self, id: RoomId, player: PlayerId) -> Result<(), ApiError> {
         for _ in 0..MAX_ATTEMPTS {
             let mut room = self.get(&RoomKey::Id(id), player).await?;
             let seat = room.seats.iter().position(|seat| *seat == Some(player));
@@ -121,7 +121,7 @@ impl RoomManager {
         Err(kept_changing())
     }
 
-    async fn decline(&self, id: RoomId, player: PlayerId) -> Result<(), ApiError> {
+    pub(crate) async fn decline(&self, id: RoomId, player: PlayerId) -> Result<(), ApiError> {
         for _ in 0..MAX_ATTEMPTS {
             let mut room = self.find(&RoomKey::Id(id), player).await?;
             if !room.access.challenged().contains(&player) {
@@ -249,7 +249,7 @@ fn room_ids(ids: &[Uuid]) -> Vec<RoomId> {
     ids.iter().copied().map(RoomId).collect()
 }
 
-fn not_found() -> ApiError {
+pub(crate) fn not_found() -> ApiError {
     ApiError::new(Reason::RoomNotFound, "there is no such room: it may have closed or expired, or need an invite code")
 }
 
@@ -257,7 +257,7 @@ fn kept_changing() -> ApiError {
     ApiError::try_again("a room kept changing")
 }
 
-fn require_alive(room: &Room) -> Result<(), ApiError> {
+pub(crate) fn require_alive(room: &Room) -> Result<(), ApiError> {
     match room.state {
         RoomState::Open | RoomState::Started(_) => Ok(()),
         RoomState::Closed => Err(not_found()),

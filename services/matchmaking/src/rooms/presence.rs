@@ -55,7 +55,7 @@ impl RoomManager {
 }
 
 /// A stream's part in its player's presence, which ends soon after it is dropped.
-pub(super) struct PresenceGuard {
+pub(crate) struct PresenceGuard {
     context: Context,
     player: PlayerId,
     stream: Uuid,
@@ -63,11 +63,11 @@ pub(super) struct PresenceGuard {
 }
 
 impl PresenceGuard {
-    pub(super) fn new(context: &Context, player: PlayerId) -> Self {
+    pub(crate) fn new(context: &Context, player: PlayerId) -> Self {
         Self { context: context.clone(), player, stream: context.clock.new_id(), marked: None }
     }
 
-    pub(super) async fn renew(&mut self, room: &Room) -> Result<(), StoreError> {
+    pub(crate) async fn renew(&mut self, room: &Room) -> Result<(), StoreError> {
         let is_marked = RoomManager(self.context.clone()).mark_present(room, self.player, Some(self.stream)).await?;
         self.marked = is_marked.then_some(room.id);
         Ok(())

@@ -8,9 +8,9 @@ use qipan_wire::pb::coin_service_server::CoinService;
 use qipan_wire::{ApiError, Reason, pb};
 use tonic::{Request, Response};
 
+use super::paging::{number_before, page_key};
 use crate::Context;
 use crate::store::CoinEntry;
-use crate::{number_before, page_key};
 
 pub(crate) struct CoinApi(pub(crate) Context);
 

@@ -1,12 +1,9 @@
 //! Queues. Every replica pairs all that waits; the store lets only one of them use each ticket.
 
-mod api;
-
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(crate) use api::QueueApi;
 use qipan_bus::{Topic, topics};
 use qipan_games::Millis;
 use qipan_log::StoreError;
@@ -30,7 +27,7 @@ const TICKETS_PER_PASS: u32 = 100_000;
 const GAMES_PER_COMMIT: usize = 50;
 
 /// Returns the bell to ring after a join.
-fn start_pairing(context: &Context) -> Arc<Notify> {
+pub(crate) fn start_pairing(context: &Context) -> Arc<Notify> {
     let pair_now = Arc::new(Notify::new());
     let (this, wake) = (context.clone(), Arc::clone(&pair_now));
     context.lifecycle.every("pairing", MIN_INTERVAL, move || {

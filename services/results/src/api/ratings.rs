@@ -12,9 +12,9 @@ use qipan_wire::{ApiError, pb};
 use tonic::{Request, Response};
 use uuid::Uuid;
 
-use crate::Context;
+use super::paging::{number_before, page_key};
 use crate::store::{Rating, RatingEntry};
-use crate::{number_before, page_key, skill};
+use crate::{Context, skill};
 
 const EXTRA_ROWS: u32 = 50;
 

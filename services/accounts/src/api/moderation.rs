@@ -10,14 +10,15 @@ use qipan_table::{Bot, PlayerId, Timestamp};
 use qipan_wire::field::{self, Page};
 use qipan_wire::{ApiError, Reason, pb};
 
+use super::{CLOCK_MARGIN, PlayerApi, player_not_found};
+use crate::names;
 use crate::store::Ban;
-use crate::{CLOCK_MARGIN, PlayerApi, names, player_not_found};
 
 const MAX_REASON_CHARS: usize = 500;
 const MAX_BAN_YEARS: u64 = 100;
 
 impl PlayerApi {
-    pub(crate) async fn ban(&self, operator: Caller, request: &pb::BanPlayerRequest) -> Result<pb::Ban, ApiError> {
+    pub(super) async fn ban(&self, operator: Caller, request: &pb::BanPlayerRequest) -> Result<pb::Ban, ApiError> {
         let now = self.context.clock.now();
         let ban = Ban {
             player: field::id("player_id", &request.player_id)?,
@@ -43,7 +44,7 @@ impl PlayerApi {
         Ok(encode(ban, Some(player)))
     }
 
-    pub(crate) async fn unban(&self, operator: Caller, player: PlayerId) -> Result<(), ApiError> {
+    pub(super) async fn unban(&self, operator: Caller, player: PlayerId) -> Result<(), ApiError> {
         if !self.context.store.bans.remove(player, self.context.clock.now()).await? {
             return Err(player_not_found());
         }
@@ -52,7 +53,7 @@ impl PlayerApi {
         Ok(())
     }
 
-    pub(crate) async fn bans(&self, page: Page) -> Result<pb::ListBansResponse, ApiError> {
+    pub(super) async fn bans(&self, page: Page) -> Result<pb::ListBansResponse, ApiError> {
         let store = &self.context.store;
         let mut bans = store.bans.list(self.context.clock.now(), page.before, page.limit()).await?;
         let next_page_token = page.cut(&mut bans, |ban| ban.player.0);
@@ -66,7 +67,7 @@ impl PlayerApi {
         Ok(pb::ListBansResponse { bans: bans.into_iter().map(named).collect(), next_page_token })
     }
 
-    pub(crate) async fn erase(&self, caller: Caller, player: PlayerId) -> Result<pb::Player, ApiError> {
+    pub(super) async fn erase(&self, caller: Caller, player: PlayerId) -> Result<pb::Player, ApiError> {
         if player != caller.player {
             caller.require(Role::Operator)?;
         } else if matches!(caller.credential, Credential::Api(_)) {

@@ -1,41 +1,21 @@
 //! Signing in, and staying signed in.
 
-use qipan_auth::{Caller, Credential, Role, banned};
+use qipan_auth::{Caller, Credential, Role, banned, whole_seconds};
 use qipan_games::Millis;
 use qipan_interfaces::Player;
 use qipan_table::{PlayerId, Timestamp};
 use qipan_wire::{ApiError, Reason, pb};
 use uuid::Uuid;
 
+use super::PlayerApi;
+use crate::names;
 use crate::store::{Account, unnamed_player};
-use crate::{PlayerApi, Provider, names};
 
 const GUEST_TOKEN_TTL: Millis = Millis::days(30);
 const ACCOUNT_TOKEN_TTL: Millis = Millis::minutes(60);
 
-/// Who may sign in. By default, nobody.
-#[derive(Clone, Default)]
-pub struct SignInPolicy {
-    pub allows_guests: bool,
-    pub provider: Option<Provider>,
-}
-
-impl SignInPolicy {
-    pub(crate) fn options(&self) -> pb::GetSignInOptionsResponse {
-        let config = self.provider.as_ref().map(Provider::config);
-        let (oidc_issuer, oidc_audience) =
-            config.map(|config| (config.issuer.clone(), config.audience.clone())).unwrap_or_default();
-        pb::GetSignInOptionsResponse { guests: self.allows_guests, oidc_issuer, oidc_audience }
-    }
-
-    fn require_guests(&self) -> Result<(), ApiError> {
-        let refusal = || ApiError::new(Reason::NotAllowed, "this platform takes no guests: sign in with an account");
-        self.allows_guests.then_some(()).ok_or_else(refusal)
-    }
-}
-
 impl PlayerApi {
-    pub(crate) async fn start_guest_session(
+    pub(super) async fn start_guest_session(
         &self,
         request: &pb::SignInGuestRequest,
     ) -> Result<pb::SignInGuestResponse, ApiError> {
@@ -48,7 +28,7 @@ impl PlayerApi {
         Ok(pb::SignInGuestResponse { player: Some(player.into()), token, session })
     }
 
-    pub(crate) async fn start_account_session(
+    pub(super) async fn start_account_session(
         &self,
         request: &pb::SignInRequest,
     ) -> Result<pb::SignInResponse, ApiError> {
@@ -70,13 +50,13 @@ impl PlayerApi {
         Ok(pb::SignInResponse { player: Some(player.into()), token, session })
     }
 
-    pub(crate) async fn refresh(&self, caller: Caller) -> Result<pb::RefreshTokenResponse, ApiError> {
+    pub(super) async fn refresh(&self, caller: Caller) -> Result<pb::RefreshTokenResponse, ApiError> {
         let (token, session) = self.issue(renewed(self.as_issuer(caller).await?, self.context.clock.now()))?;
         Ok(pb::RefreshTokenResponse { token, session })
     }
 
     /// What a caller may pass on to a new token, which can be less than their own was given.
-    pub(crate) async fn as_issuer(&self, caller: Caller) -> Result<Caller, ApiError> {
+    pub(super) async fn as_issuer(&self, caller: Caller) -> Result<Caller, ApiError> {
         match caller.credential {
             Credential::Api(_) => Err(ApiError::new(Reason::NotAllowed, "an API token cannot make another token")),
             Credential::Console | Credential::Named { .. } => Ok(caller),
@@ -105,11 +85,6 @@ fn renewed(caller: Caller, now: Timestamp) -> Caller {
         Credential::Console | Credential::Named { .. } | Credential::Api(_) => caller.expires,
     };
     Caller { expires: whole_seconds(expires), ..caller }
-}
-
-/// Tokens count in whole seconds.
-pub(crate) fn whole_seconds(at: Timestamp) -> Timestamp {
-    Timestamp(at.0 - at.0.rem_euclid(1000))
 }
 
 #[cfg(test)]

@@ -10,10 +10,8 @@ use qipan_wire::{ApiError, pb, terms};
 use tokio::sync::Mutex;
 use tonic::{Request, Response};
 
-use super::lobby::Lobby;
-use super::presence::PresenceGuard;
-use super::{RoomKey, RoomManager, encode, not_found, require_alive};
 use crate::Context;
+use crate::rooms::{Lobby, PresenceGuard, RoomKey, RoomManager, encode, not_found, require_alive};
 use crate::store::{ListedRoom, Room};
 use crate::watchlist::Watchlist;
 

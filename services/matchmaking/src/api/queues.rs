@@ -11,9 +11,9 @@ use qipan_wire::{ApiError, Reason, field, pb, terms};
 use tokio::sync::Notify;
 use tonic::{Request, Response};
 
-use crate::Context;
 use crate::store::{Queue, Ticket, TicketId, TicketState};
 use crate::watchlist::{self, Watchlist};
+use crate::{Context, queues};
 
 const MAX_TICKETS: i64 = 8;
 const DEFAULT_TTL: Millis = Millis::seconds(30);
@@ -28,7 +28,7 @@ pub(crate) struct QueueApi {
 impl QueueApi {
     pub(crate) async fn start(context: &Context) -> Self {
         let watched = Watchlist::start(context).await;
-        Self { context: context.clone(), watched, pair_now: super::start_pairing(context) }
+        Self { context: context.clone(), watched, pair_now: queues::start_pairing(context) }
     }
 
     async fn join(&self, player: PlayerId, request: &pb::JoinQueueRequest) -> Result<Ticket, ApiError> {

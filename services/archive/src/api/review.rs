@@ -10,8 +10,9 @@ use qipan_wire::view::decode_viewpoint;
 use qipan_wire::{ApiError, field, pb};
 use tonic::{Request, Response};
 
+use super::authenticate;
+use crate::Dependencies;
 use crate::store::ArchiveStore;
-use crate::{Dependencies, authenticate};
 
 const WORKERS: u32 = 2;
 /// A stream holds its whole game in memory until it has been read.

@@ -11,9 +11,10 @@ use qipan_table::GameId;
 use qipan_wire::log::Unreadable;
 use qipan_wire::{ApiError, pb};
 
+use super::ArchiveApi;
 use crate::cursor::{self, Cursor};
+use crate::filter;
 use crate::store::{ArchiveStore, GameFilter, IndexedGame, StoredGame};
-use crate::{ArchiveApi, filter};
 
 /// The games in a message, and how many times as long as it took to make the export then rests.
 struct Throttle {
@@ -41,7 +42,7 @@ struct Export {
 }
 
 impl ArchiveApi {
-    pub(crate) async fn export(
+    pub(super) async fn export(
         &self,
         limit_key: LimitKey,
         request: pb::ExportGamesRequest,

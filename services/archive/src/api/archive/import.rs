@@ -11,12 +11,12 @@ use qipan_table::{Timestamp, Uuid};
 use qipan_wire::pb::ImportStatus;
 use qipan_wire::{ApiError, Reason, field, pb};
 
-use crate::ArchiveApi;
+use super::ArchiveApi;
 use crate::store::{Import, ImportOutcome, ImportQuota, Importer, Imports};
 
 const MAX_FILE_BYTES: usize = 4 << 20;
 /// With room for the fields beside the file.
-pub(crate) const MAX_REQUEST_BYTES: usize = MAX_FILE_BYTES + (64 << 10);
+pub(super) const MAX_REQUEST_BYTES: usize = MAX_FILE_BYTES + (64 << 10);
 const MAX_GAMES: usize = 1000;
 const MAX_WEIGHT: usize = 200_000;
 /// Decoding a file's text can make it larger. An export's message must hold the game.
@@ -158,7 +158,7 @@ fn check(game: pb::ArchivedGame, now: Timestamp) -> Result<Import, Fault> {
 }
 
 impl ArchiveApi {
-    pub(crate) async fn import(
+    pub(super) async fn import(
         &self,
         caller: Caller,
         limit_key: LimitKey,
@@ -177,7 +177,7 @@ impl ArchiveApi {
         Ok(batch.answer(&outcomes))
     }
 
-    pub(crate) async fn redact(&self, caller: Caller, request: &pb::RedactImportRequest) -> Result<(), ApiError> {
+    pub(super) async fn redact(&self, caller: Caller, request: &pb::RedactImportRequest) -> Result<(), ApiError> {
         let (id, imports) = (field::id("game_id", &request.game_id)?, &self.store.imports);
         let Some(importer) = imports.importer(id).await? else {
             return Err(ApiError::new(Reason::GameNotFound, "no imported game has that id"));

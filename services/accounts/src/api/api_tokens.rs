@@ -1,16 +1,16 @@
 //! Tokens for bots and scripts.
 
 use qipan_auth::ApiTokenId;
-use qipan_auth::{Caller, Credential, MAX_TOKEN_TTL, Role, console};
+use qipan_auth::{Caller, Credential, MAX_TOKEN_TTL, Role, console, whole_seconds};
 use qipan_games::Millis;
 use qipan_table::{Bot, PlayerId, Timestamp};
 use qipan_wire::field::{self, Page};
 use qipan_wire::{ApiError, Reason, pb};
 use uuid::Uuid;
 
-use crate::sessions::whole_seconds;
+use super::{CLOCK_MARGIN, PlayerApi, player_not_found, target_player};
+use crate::names;
 use crate::store::{ApiToken, ApiTokenAdded, ApiTokenLimits};
-use crate::{CLOCK_MARGIN, PlayerApi, names, player_not_found, target_player};
 
 const LIMITS: ApiTokenLimits = ApiTokenLimits { active: 50, with_revoked: 1000 };
 const DEFAULT_TTL: Millis = Millis::days(90);
@@ -19,7 +19,7 @@ const MAX_LABEL_CHARS: usize = 100;
 const RETRY_WINDOW: Millis = Millis::minutes(10);
 
 impl PlayerApi {
-    pub(crate) async fn create_token(
+    pub(super) async fn create_token(
         &self,
         caller: Caller,
         request: &pb::CreateApiTokenRequest,
@@ -53,7 +53,7 @@ impl PlayerApi {
         Ok(pb::CreateApiTokenResponse { token: self.context.tokens.issue(bearer)?, api_token: Some(encode(stored)) })
     }
 
-    pub(crate) async fn api_tokens(
+    pub(super) async fn api_tokens(
         &self,
         caller: Caller,
         request: &pb::ListApiTokensRequest,
@@ -65,7 +65,7 @@ impl PlayerApi {
         Ok(pb::ListApiTokensResponse { api_tokens: tokens.into_iter().map(encode).collect(), next_page_token })
     }
 
-    pub(crate) async fn revoke(&self, caller: Caller, id: ApiTokenId) -> Result<(), ApiError> {
+    pub(super) async fn revoke(&self, caller: Caller, id: ApiTokenId) -> Result<(), ApiError> {
         let (tokens, is_operator) = (&self.context.store.api_tokens, caller.role == Role::Operator);
         if matches!(caller.credential, Credential::Api(own) if own != id) && !is_operator {
             return Err(ApiError::new(Reason::NotAllowed, "an API token may revoke only itself"));
@@ -79,7 +79,7 @@ impl PlayerApi {
     }
 
     /// Ends every token that a player of `qipan token` has so far. The player stays, with all that is theirs.
-    pub(crate) async fn revoke_all(&self, operator: Caller, player: PlayerId) -> Result<(), ApiError> {
+    pub(super) async fn revoke_all(&self, operator: Caller, player: PlayerId) -> Result<(), ApiError> {
         if !console::is_console_player(player) || Bot::of(player).is_some() {
             return Err(ApiError::field("player_id", "must be a player of `qipan token`: ban any other"));
         }
@@ -95,7 +95,7 @@ impl PlayerApi {
     }
 
     /// Ends the API tokens that hold a role which their player has lost.
-    pub(crate) async fn revoke_above(&self, player: PlayerId, role: Role) -> Result<(), ApiError> {
+    pub(super) async fn revoke_above(&self, player: PlayerId, role: Role) -> Result<(), ApiError> {
         let (tokens, now) = (&self.context.store.api_tokens, self.context.clock.now());
         for token in tokens.active(player, now, Uuid::max(), u32::MAX).await? {
             if Role::from(token.role) > role {

@@ -9,8 +9,9 @@ use qipan_table::{GameId, Timestamp};
 use qipan_wire::field::Page;
 use qipan_wire::{ApiError, Reason, field, pb};
 
+use super::ArchiveApi;
+use crate::filter;
 use crate::store::{GameFilter, IndexedGame, SearchPosition};
-use crate::{ArchiveApi, filter};
 
 const MAX_COUNT: u32 = 10_000_000;
 const MAX_PLAYER_COUNT: u32 = 10_000;
@@ -34,7 +35,7 @@ fn parse_notation(text: &str) -> Result<XiangqiMoves, ApiError> {
 }
 
 impl ArchiveApi {
-    pub(crate) async fn search(&self, request: pb::SearchGamesRequest) -> Result<pb::SearchGamesResponse, ApiError> {
+    pub(super) async fn search(&self, request: pb::SearchGamesRequest) -> Result<pb::SearchGamesResponse, ApiError> {
         let (filter, page) = (self.checked_filter(request.filter).await?, Page::parse(request.page_size, "")?);
         let finished = &self.read_store.games;
         let mut found = finished.search(&filter, parse_page_token(&request.page_token)?, page.limit()).await?;
@@ -45,7 +46,7 @@ impl ArchiveApi {
         Ok(pb::SearchGamesResponse { games: found.into_iter().map(|game| game.summary).collect(), next_page_token })
     }
 
-    pub(crate) async fn count(
+    pub(super) async fn count(
         &self,
         caller: Caller,
         request: pb::CountGamesRequest,
@@ -55,7 +56,7 @@ impl ArchiveApi {
         Ok(pb::CountGamesResponse { count: count.min(limit.into()), more: count > limit.into() })
     }
 
-    pub(crate) async fn download(
+    pub(super) async fn download(
         &self,
         limit_key: LimitKey,
         request: pb::DownloadGameRequest,

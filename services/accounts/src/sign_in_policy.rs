@@ -1,0 +1,26 @@
+//! The ways of signing in that the operator allows.
+
+use qipan_wire::{ApiError, Reason, pb};
+
+use crate::Provider;
+
+/// Who may sign in. By default, nobody.
+#[derive(Clone, Default)]
+pub struct SignInPolicy {
+    pub allows_guests: bool,
+    pub provider: Option<Provider>,
+}
+
+impl SignInPolicy {
+    pub(crate) fn options(&self) -> pb::GetSignInOptionsResponse {
+        let config = self.provider.as_ref().map(Provider::config);
+        let (oidc_issuer, oidc_audience) =
+            config.map(|config| (config.issuer.clone(), config.audience.clone())).unwrap_or_default();
+        pb::GetSignInOptionsResponse { guests: self.allows_guests, oidc_issuer, oidc_audience }
+    }
+
+    pub(crate) fn require_guests(&self) -> Result<(), ApiError> {
+        let refusal = || ApiError::new(Reason::NotAllowed, "this platform takes no guests: sign in with an account");
+        self.allows_guests.then_some(()).ok_or_else(refusal)
+    }
+}

@@ -1,0 +1,14 @@
+//! The gRPC services, one in each module.
+
+pub(crate) mod archive;
+pub(crate) mod review;
+
+use qipan_auth::Caller;
+use qipan_platform::Platform;
+use qipan_server::LimitKey;
+use qipan_wire::ApiError;
+use tonic::Request;
+
+fn authenticate<T>(platform: &Platform, request: &Request<T>) -> Result<(Caller, LimitKey), ApiError> {
+    platform.caller(request).map(|caller| (caller, LimitKey::of(caller.player, request)))
+}

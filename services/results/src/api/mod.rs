@@ -1,0 +1,10 @@
+//! The gRPC services, one in each module.
+
+mod coins;
+mod paging;
+mod ratings;
+mod results;
+
+pub(crate) use coins::CoinApi;
+pub(crate) use ratings::RatingApi;
+pub(crate) use results::ResultApi;
