@@ -5,7 +5,7 @@ use qipan_table::{PlayerId, Timestamp};
 use qipan_wire::{ApiError, Reason, pb};
 use serde::{Deserialize, Serialize};
 
-/// No token lives longer, so no revocation need be remembered for longer.
+/// The longest that any token is valid, and so the longest that a revocation must be kept.
 pub const MAX_TOKEN_TTL: Millis = Millis::days(365);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -42,13 +42,13 @@ qipan_table::uuid_id!(ApiTokenId);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Credential {
     Guest,
-    /// The provider must vouch for the player again when the session `ends`.
+    /// From an OpenID Connect sign-in. The player must sign in again when the session `ends`.
     Account {
         ends: Timestamp,
     },
-    /// Made from the secret, for a player who has no name to ask for another by, or for a built-in bot.
+    /// Signed directly with the secret: by `qipan token` without a name, or for a built-in bot.
     Console,
-    /// From `qipan token`, for a player who outlasts the token.
+    /// From `qipan token` with a name, which always stands for the same player.
     Named {
         issued: Timestamp,
     },
@@ -71,7 +71,7 @@ impl Caller {
         (self.role >= role).then_some(self).ok_or_else(refusal)
     }
 
-    /// The time past which no refresh takes this token. A guest has no other way back in, and so no end.
+    /// When the token can no longer be refreshed. `None` for a guest, who has no other way to sign in.
     pub fn session_end(self) -> Option<Timestamp> {
         match self.credential {
             Credential::Guest => None,

@@ -1,4 +1,5 @@
-//! The ids of players whose tokens are made from the secret alone. They are UUIDs of version 8, and need no row.
+//! The ids of console players, whose tokens are signed directly with the secret and not at a sign-in. The ids are
+//! version 8 UUIDs, and need no row in the database.
 
 use qipan_table::PlayerId;
 use sha2::{Digest, Sha256};
@@ -6,10 +7,10 @@ use uuid::{Builder, Uuid, Version};
 
 use crate::Role;
 
-/// How the id of a player of `qipan load` ends.
+/// The last bytes of the id of every player that `qipan load` makes.
 const LOAD_MARK: &[u8; 7] = b"loadrun";
 
-/// The same for ever, whatever the secret.
+/// The player that a name stands for. It never changes, even if the secret does.
 pub fn named(name: &str) -> PlayerId {
     let mut bytes = [0; 16];
     bytes.copy_from_slice(&Sha256::digest(format!("qipan token {name}"))[..16]);
@@ -38,7 +39,7 @@ pub fn is_console_player(player: PlayerId) -> bool {
     player.0.get_version() == Some(Version::Custom)
 }
 
-/// A new player to whom no rate applies.
+/// A new player for `qipan load`, who is exempt from rate limits.
 pub fn load_player() -> PlayerId {
     let mut bytes = Uuid::new_v4().into_bytes();
     bytes[16 - LOAD_MARK.len()..].copy_from_slice(LOAD_MARK);

@@ -26,7 +26,7 @@ pub struct Revocation {
 impl Revocation {
     pub const FOR_EVER: Timestamp = Timestamp(i64::MAX);
 
-    /// The token's or the player's.
+    /// The key in the deny list: the id of the token or of the player.
     pub fn id(self) -> Uuid {
         match self.cause {
             Cause::Revoked(token) => token.0,
@@ -35,7 +35,8 @@ impl Revocation {
         }
     }
 
-    /// Stands for a player's console tokens. It is not the player's own id, so that a ban does not replace it.
+    /// The key for revoking a player's console tokens. It differs from the player's id, so that a ban does not replace
+    /// that revocation.
     pub fn console_id(player: PlayerId) -> Uuid {
         Uuid::from_u128(!player.0.as_u128())
     }

@@ -1,4 +1,4 @@
-//! Signed tokens: who a caller is, and other small facts that the platform vouches for.
+//! Signs and verifies callers' tokens, and other short texts such as lag tickets.
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
@@ -78,7 +78,8 @@ enum Kind {
     },
     Api {
         jti: String,
-        /// Its life was bounded by its maker's session. Without that, its role may have outlived the maker's.
+        /// Whether its expiry was capped at the end of its issuer's session. If not, it is given only the player role,
+        /// since the issuer may since have lost a higher one.
         #[serde(default)]
         role_is_bounded: bool,
     },
@@ -104,7 +105,7 @@ struct VerifyingKey {
 
 impl VerifyingKey {
     fn new(secret: &Secret) -> Result<Self, SecretError> {
-        // A key of its own for seals, so that none can pass for a token's signature.
+        // Texts are signed with a derived key, so that their signatures can never be used as a token's.
         let text_key = <sha2::Sha512 as sha2::Digest>::digest(format!("qipan seals {}", secret.0));
         Ok(Self { decoding: DecodingKey::from_secret(secret.0.as_bytes())?, text_mac: Hmac::new(&text_key) })
     }
@@ -123,7 +124,7 @@ impl Tokens {
     pub fn accepting(secret: &Secret, other: Option<&Secret>) -> Result<Self, SecretError> {
         let mut validation = Validation::new(Algorithm::HS256);
         validation.set_issuer(&[ISSUER]);
-        // Expiry is judged at every call, by the platform's clock.
+        // Expiry is checked at every call instead, against the platform's clock.
         validation.validate_exp = false;
         Ok(Self(Arc::new(Keys {
             encoding: EncodingKey::from_secret(secret.0.as_bytes())?,
@@ -152,7 +153,7 @@ impl Tokens {
         jwt::encode(&claims, &self.0.encoding).map_err(ApiError::internal)
     }
 
-    /// Knows nothing of revocations, which a [`Denylist`](crate::Denylist) holds.
+    /// Checks the signature and the expiry. Revocation is checked by the [`Denylist`](crate::Denylist).
     pub fn caller(&self, metadata: &MetadataMap, now: Timestamp) -> Result<Caller, ApiError> {
         let caller = self.bearer(metadata.as_ref())?;
         if caller.expires <= now {
@@ -161,7 +162,7 @@ impl Tokens {
         Ok(caller)
     }
 
-    /// Whom a call's token was issued to. It may have expired or been revoked, so this allows nothing.
+    /// The player and role in a call's token. Do not authorize with this: the token may be expired or revoked.
     pub fn bearer(&self, headers: &http::HeaderMap) -> Result<Caller, ApiError> {
         let missing = || ApiError::new(Reason::TokenMissing, "send a token as `authorization: Bearer TOKEN`");
         let header = headers.get(http::header::AUTHORIZATION).ok_or_else(missing)?.to_str().map_err(|_| invalid())?;
@@ -196,12 +197,12 @@ impl Tokens {
         Ok(caller)
     }
 
-    /// Vouches for `text`, for one purpose only. The text is not hidden.
+    /// Appends a signature that is valid only for `purpose`. The text is not encrypted.
     pub fn sign_text(&self, purpose: &str, text: &str) -> String {
         format!("{text}.{}", hex::encode(&self.0.current.mac(purpose, text).finalize().into_bytes()[..MAC_BYTES]))
     }
 
-    /// The text that was sealed for `purpose`.
+    /// The original text, if it was signed for `purpose`.
     pub fn verify_text<'a>(&self, purpose: &str, signed: &'a str) -> Option<&'a str> {
         let (text, mac) = signed.rsplit_once('.').filter(|_| signed.len() <= MAX_TOKEN_BYTES)?;
         let mut tag = [0; MAC_BYTES];
@@ -209,12 +210,12 @@ impl Tokens {
         self.verifying_keys().any(|key| key.mac(purpose, text).verify_truncated_left(&tag).is_ok()).then_some(text)
     }
 
-    /// The platform's word that it measured `lag` to `player` at `now`.
+    /// A signed statement that the platform measured `lag` to `player` at `now`.
     pub fn lag_ticket(&self, player: PlayerId, lag: Millis, now: Timestamp) -> String {
         self.sign_text(&format!("lag {player}"), &format!("{}.{}", now.0, lag.0))
     }
 
-    /// The lag that a ticket vouches for: none if it is old, and an error if it is not this player's.
+    /// The lag that a ticket states: zero if it has expired, and an error if it is not this player's.
     pub fn lag(&self, player: PlayerId, ticket: &str, now: Timestamp) -> Result<Millis, ApiError> {
         const TTL: Millis = Millis::minutes(2);
         if ticket.is_empty() {
@@ -228,7 +229,7 @@ impl Tokens {
         Ok(if now.since(at) <= TTL { lag } else { Millis::ZERO })
     }
 
-    /// What a gateway shows to have its heartbeat recorded.
+    /// The credential with which a gateway asks the rules service to record its heartbeat.
     pub fn gateway_proof(&self) -> String {
         self.sign_text("gateway", "")
     }

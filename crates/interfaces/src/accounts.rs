@@ -37,7 +37,7 @@ pub trait PlayerDirectory: Send + Sync {
     async fn erased(&self, transaction: &mut Transaction, ids: &[PlayerId]) -> Result<Vec<Player>>;
 }
 
-/// A place in the feed of revocations. The default is its start.
+/// A position in the feed of revocations. The default is its start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct RevocationCursor(pub i64);
 

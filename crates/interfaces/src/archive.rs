@@ -8,8 +8,8 @@ use crate::{Player, SettledResult};
 
 #[async_trait]
 pub trait GameIndex: Send + Sync {
-    /// Lists at most 200 games under these results. The transaction must hold the lock on the feed, so that an export
-    /// finds the games in the order of their results.
+    /// Adds at most 200 games to the archive's index, or updates them. The transaction must hold the result feed's
+    /// lock, so that an export finds the games in the order of their results.
     async fn write(&self, transaction: &mut Transaction, results: &[SettledResult<'_>]) -> Result<()>;
 }
 

@@ -7,7 +7,7 @@ use qipan_wire::ApiError;
 
 #[async_trait]
 pub trait PendingMatches: Send + Sync {
-    /// Whether the game has been agreed, and not yet seen to exist.
+    /// Whether the players have been matched for this game, which may not have been created yet.
     async fn contains(&self, game: GameId) -> Result<bool>;
 }
 

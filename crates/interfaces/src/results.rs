@@ -37,7 +37,7 @@ pub trait RatingReader: Send + Sync {
     async fn ratings(&self, game: &str, players: &[PlayerId]) -> Result<HashMap<PlayerId, f64>>;
 }
 
-/// A result's place in the feed. After a restore a number may be used again, but only at a later time.
+/// A result's position in the feed. After a database restore a number may be used again, but with a later time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct FeedPosition {
     pub number: i64,
@@ -56,7 +56,7 @@ pub struct SettledResult<'a> {
 #[derive(Clone, Debug)]
 pub struct StoredResult {
     pub position: FeedPosition,
-    /// The entry of the log that gave it.
+    /// The log entry that produced this result.
     pub seq: i32,
     pub result: Vec<u8>,
     pub effects: Vec<u8>,
@@ -77,10 +77,10 @@ pub trait ResultFeed: Send + Sync {
     /// The games, of one kind or of any, that have a result numbered in `(after, through]`.
     async fn games_between(&self, game: Option<&str>, after: i64, through: i64) -> Result<Vec<GameId>>;
 
-    /// Holds back every other writer of results until the commit.
+    /// Locks the feed against other writers until the transaction ends.
     async fn lock(&self, transaction: &mut Transaction) -> Result<()>;
 
-    /// Takes the lock, and adds results that change no rating or wallet. Returns their places, in the same order.
+    /// Takes the feed's lock, and adds results that change no rating or wallet. Returns their positions, in order.
     async fn add_imported(
         &self,
         transaction: &mut Transaction,

@@ -18,10 +18,10 @@ use crate::{OutboxId, Result};
 #[derive(Clone)]
 pub struct Append {
     pub listing: Listing,
-    /// The time of the entry that this one was decided on.
+    /// The time of the previous entry. The append fails unless that entry is still the game's head.
     pub previous_at: Timestamp,
     pub entry: Vec<u8>,
-    /// The game that this entry agrees to go on to.
+    /// The rematch or restart that this entry agrees to, if any.
     pub next_game: Option<GameId>,
     /// What is to be settled, if this entry ends or corrects the game.
     pub ending: Option<Vec<u8>>,
@@ -73,7 +73,7 @@ impl Append {
 /// What one commit did.
 #[derive(Debug)]
 pub struct Appended {
-    /// The games whose entries were written, in order. Each of the others had moved on.
+    /// The games whose entries were written, sorted. For the others, another writer had appended first.
     pub games: Vec<GameId>,
     pub outbox: OutboxId,
 }
@@ -86,7 +86,7 @@ pub trait Appender: Send {
     /// The most entries for one commit.
     fn max_batch(&self) -> usize;
 
-    /// How many commits are worth having under way at once, each with an appender of its own.
+    /// How many commits are worth running at once. Each needs its own appender.
     fn max_concurrent_commits(&self) -> usize;
 }
 

@@ -15,7 +15,7 @@ pub const SHORT_LOG: u32 = 1000;
 #[derive(Debug)]
 pub enum Since {
     Entries(Vec<Entry>),
-    /// The log does not hold that entry, as after a restore, or has gone far past it.
+    /// Read the whole log again: the reader's entry is gone, as after a restore, or is far behind the head.
     StartAgain,
 }
 
@@ -44,7 +44,7 @@ pub trait Entries: Send + Sync {
         Ok(Since::Entries(decode(later)?))
     }
 
-    /// What was agreed, without replaying the game.
+    /// The game's terms and players, read from its first entry without a replay.
     async fn charter(&self, game: GameId) -> Result<Option<Charter>> {
         let Some(first) = self.encoded(game, Seq::NONE, 1).await?.pop() else { return Ok(None) };
         match log::from_bytes(&first)?.events.first() {

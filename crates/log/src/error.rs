@@ -19,12 +19,12 @@ impl StoreError {
         Self::Database(qipan_db::Error::TimedOut)
     }
 
-    /// Whether the fault is surely in what was written or read, so that other games' statements may well succeed.
+    /// Whether the error is certainly caused by one game's data, so that other games are unaffected.
     pub fn is_game_specific(&self) -> bool {
         if let Self::Database(error) = self { error.is_bad_data() } else { true }
     }
 
-    /// Whether the fault may be in what was written or read: the database did answer.
+    /// Whether the error may be caused by one game's data: the database was reached, and refused the statement.
     pub fn may_be_game_specific(&self) -> bool {
         if let Self::Database(error) = self { error.is_refusal() } else { true }
     }

@@ -1,4 +1,4 @@
-//! Games at their heads, without their logs and without secrets.
+//! The `games` table: a public summary of each game as of its latest entry.
 
 use async_trait::async_trait;
 use prost::Message;
@@ -74,7 +74,7 @@ pub trait Games: Send + Sync {
 
     async fn clocks(&self, game: GameId) -> Result<Option<Clocks>>;
 
-    /// Whether players have agreed to go on to this game, and matchmaking has not yet taken that up.
+    /// Whether this id is that of an agreed rematch or restart that matchmaking has not yet turned into a match.
     async fn is_agreed_restart(&self, game: GameId) -> Result<bool>;
 
     async fn locate(&self, game: GameId) -> Result<GameLocation>;

@@ -1,4 +1,4 @@
-//! A game's whole row in `games`, for those who write it without appending.
+//! A whole row of `games`, for imports and rebuilds, which write it without appending to a log.
 
 use prost::Message;
 use qipan_db::Transaction;

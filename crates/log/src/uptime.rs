@@ -1,5 +1,5 @@
-//! The heartbeats of the services that a move needs, and the gaps between them. Outages are credited to games' clocks
-//! from this record, so it is shared as the log is.
+//! The heartbeats of the services that moves depend on. A gap between them is an outage, whose time is given back to
+//! players' clocks.
 
 use async_trait::async_trait;
 use qipan_db::{Db, Value};
@@ -7,7 +7,7 @@ use qipan_table::{OUTAGE_GAP, Outage, Timestamp};
 
 use crate::Result;
 
-/// Far more than one turn could span.
+/// How many of the latest outages are read: far more than could occur during one turn.
 const OUTAGES_READ: i64 = 10_000;
 
 /// A service without which no move can be made or seen.

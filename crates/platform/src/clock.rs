@@ -11,11 +11,11 @@ use uuid::Uuid;
 #[derive(Debug)]
 struct Anchor {
     started: Instant,
-    /// The database's time when `started` was.
+    /// The database's time at the instant `started`.
     started_ms: AtomicI64,
 }
 
-/// The machine's wall clock plays no part in it, so a skewed node cannot flag anyone.
+/// It never reads the machine's wall clock, so a node whose time is wrong cannot make anyone lose on time.
 #[derive(Clone, Debug)]
 pub struct Clock(Arc<Anchor>);
 
@@ -40,8 +40,8 @@ impl Clock {
         uuid::Builder::from_unix_timestamp_millis(self.now().0.unsigned_abs(), &random).into_uuid()
     }
 
-    /// The database read its clock at some moment of the call, which bounds the anchor. The anchor moves only as far
-    /// as it must to fit, so a slow answer does no harm.
+    /// Corrects this clock against the database's. The database read its time at some moment during the query, so this
+    /// clock moves only as far as it must to fit that interval, and a slow reply does no harm.
     pub(crate) async fn sync(&self, database: &dyn Database) -> Result<(), StoreError> {
         let before = self.elapsed_ms();
         let now = database.now().await?.0;

@@ -8,7 +8,7 @@ use qipan_wire::{ApiError, Reason};
 
 use qipan_server::metrics;
 
-/// Runs work on one game. A panic in its rules is answered as a corrupt log is, and both are counted.
+/// Runs work on one game, and turns a panic into a `CorruptLog` error. Every such error is logged and counted.
 pub async fn isolate_faults<T, E: Into<ApiError>>(
     game: GameId,
     work: impl Future<Output = Result<T, E>>,

@@ -18,13 +18,13 @@ use qipan_auth::{Caller, Tokens};
 use qipan_server::{Health, HeartbeatRate, Lifecycle, PollOnWake, Reply, ReplyStream, metrics};
 
 const HEALTH_CHECK: Duration = Duration::from_secs(1);
-/// How late a revocation can be when its hint is lost.
+/// The longest that a revocation is delayed if its notification is lost.
 const REVOCATION_POLL: Duration = Duration::from_secs(1);
 const REVOCATION_SWEEP: Duration = Duration::from_secs(3600);
 const BACKLOG_CHECK: Duration = Duration::from_secs(5);
 const RETRY: Duration = Duration::from_millis(200);
 
-/// What the platform reaches outside its process.
+/// The platform's connections to things outside the process.
 pub struct Backends {
     pub log: Log,
     pub bus: Bus,
@@ -95,7 +95,7 @@ impl Platform {
 
     async fn explain_missing(&self, game: GameId) -> Result<ApiError, StoreError> {
         let starting = || ApiError::new(Reason::GameStarting, "the game is being set up: try again");
-        // In the order in which a new game passes through these tables, so that it cannot slip between two reads.
+        // A new game moves from `restarts` to `matches` to `games`. Reading them in that order cannot miss it.
         if self.log.games.is_agreed_restart(game).await? || self.matches.contains(game).await? {
             return Ok(starting());
         }
@@ -115,13 +115,13 @@ impl Platform {
         self.denylist.check(self.tokens.caller(request.metadata(), now)?, now)
     }
 
-    /// Refuses a caller whom the store has revoked, even if this process had not heard of it.
+    /// Reads the latest revocations from the database, and fails if one applies to the caller.
     pub async fn check_not_revoked(&self, caller: Caller) -> Result<Caller, ApiError> {
         self.read_revocations().await?;
         self.denylist.check(caller, self.clock.now())
     }
 
-    /// Puts a revocation that has been stored into effect: here at once, and elsewhere without waiting for the poll.
+    /// Call after storing a revocation. Applies it in this process, and notifies the others.
     pub async fn notify_revocations(&self) {
         self.try_read_revocations().await;
         self.bus.notify(topics::REVOCATIONS, &internal::Ids::default()).await;
@@ -160,8 +160,8 @@ impl Platform {
         });
     }
 
-    /// Answers a call with a stream, which counts against the caller's limit. It ends at its first error, with the
-    /// caller's session, when the caller is shut out, and when this process drains.
+    /// Answers a call with a stream, which counts against the caller's limit. The stream ends at its first error, when
+    /// the caller's session ends or their token is revoked, and when this process drains.
     pub fn stream<T: Send + 'static>(
         &self,
         caller: Caller,
@@ -209,7 +209,7 @@ impl Platform {
         }
     }
 
-    /// Keeps the metric of an outbox's lag. `oldest` reads the time of its oldest entry.
+    /// Periodically reports an outbox's lag as a metric. `oldest` reads the time of its oldest entry.
     pub fn measure_backlog<F: Future<Output = Result<Option<Timestamp>, StoreError>> + Send>(
         &self,
         outbox: &'static str,

@@ -1,5 +1,6 @@
-//! Replaying games. A long one is replayed off the threads that serve calls, and its callers take turns, so that it
-//! delays no other game and one player cannot keep the workers from the rest.
+//! Replays game logs. Long logs go to a few worker threads, with a queue for each player, so that they delay no other
+//! game and one player cannot occupy every worker. A `caller` of `None` is the platform itself, which queues as one
+//! more player.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -13,10 +14,10 @@ use uuid::Uuid;
 
 use qipan_server::{LimitKey, Worker, Workers};
 
-/// A first entry that carries on from a long game is a long replay by itself.
+/// A first entry this large copies the moves of a long earlier game, so it is slow to replay even in a short log.
 pub const SHORT_ENTRY_BYTES: usize = 16 << 10;
 const WORKERS: usize = 2;
-/// The rest wait here, and not for the connections that commits, heartbeats and leases need.
+/// Limits log reads, so that they leave database connections for commits, heartbeats and leases.
 const READS_AT_ONCE: usize = 16;
 const READ_WAIT_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -66,7 +67,7 @@ impl Replays {
         run_on_worker(worker, move || run(encoded)).await
     }
 
-    /// Runs work that replays this many `plies`.
+    /// Runs work that replays this many `plies`: inline if they are few, and otherwise on a worker.
     pub async fn run<T: Send + 'static>(
         &self,
         plies: u32,

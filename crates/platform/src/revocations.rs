@@ -22,7 +22,7 @@ impl RevocationReader {
         Self { feed, cursor: Arc::default() }
     }
 
-    /// Reads what has changed, and has the streams of the players concerned look at it.
+    /// Applies new revocations, and has the affected players' open streams check them.
     pub(crate) async fn sync(&self, denylist: &Denylist, streams: &Streams) -> Result<(), StoreError> {
         let mut cursor = self.cursor.lock().await;
         loop {

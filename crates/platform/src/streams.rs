@@ -1,4 +1,4 @@
-//! The response streams that one process holds open: their bounds, and a way to reach those of one player.
+//! Counts this process's open response streams against their limits, and notifies a player's streams of a revocation.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -34,7 +34,7 @@ pub(crate) struct StreamPermit {
 }
 
 impl StreamPermit {
-    /// Waits until the player's standing may have changed.
+    /// Waits until the player's revocations have changed.
     pub(crate) async fn notified(&mut self) {
         // The sender outlives the player's last permit.
         if self.recheck_now.changed().await.is_err() {

@@ -9,7 +9,7 @@ use tokio::sync::watch;
 const SHUTTING_DOWN: &str = "shutdown";
 const STALLED: &str = "commits";
 
-/// Ready while no part has a complaint.
+/// The current problem of each part of the process. The process is ready when there are none.
 #[derive(Clone, Debug, Default)]
 pub struct Health(Arc<watch::Sender<BTreeMap<&'static str, String>>>);
 
@@ -30,7 +30,7 @@ impl Health {
         });
     }
 
-    /// Holds readiness back for an ordinary reason, which is not logged.
+    /// Marks a part as unready for an expected reason, such as starting up, without logging it.
     pub fn set_unready(&self, part: &'static str, reason: &str) {
         self.0.send_modify(|problems| drop(problems.insert(part, reason.to_owned())));
     }
@@ -44,7 +44,8 @@ impl Health {
         self.set_unready(SHUTTING_DOWN, "this replica is shutting down");
     }
 
-    /// Has gateways hold their heartbeats and prefer another replica. It comes and goes too fast for readiness.
+    /// Reports whether commits are stalled. While they are, gateways stop their heartbeats and prefer another replica.
+    /// Stalls are too brief to count against readiness.
     pub fn report_stall(&self, state: &Result<(), impl Display>) {
         self.report(STALLED, state);
     }
@@ -53,12 +54,12 @@ impl Health {
         self.0.borrow().keys().all(|part| *part == STALLED)
     }
 
-    /// It has no complaint, unless that it is about to leave.
+    /// Whether it has no problem other than a coming shutdown.
     pub(crate) fn takes_calls(&self) -> bool {
         self.0.borrow().keys().all(|part| *part == SHUTTING_DOWN)
     }
 
-    /// One line for each complaint.
+    /// One line for each problem.
     pub fn problems(&self) -> String {
         self.0.borrow().iter().map(|(part, cause)| format!("{part}: {cause}\n")).collect()
     }

@@ -1,4 +1,5 @@
-//! What stands in front of each process's services: gRPC health, `/readyz`, `/livez`, and the span of each call.
+//! The first handler of every request: answers gRPC health checks, `/readyz` and `/livez`, refuses calls while the
+//! process starts or drains, and opens a span for the rest.
 
 use std::convert::Infallible;
 use std::sync::{Arc, OnceLock};
@@ -19,9 +20,9 @@ use tracing::Instrument;
 
 use crate::{Health, Lifecycle, Method, trace};
 
-/// A response header that says that a call was turned away unread, so that another replica can safely take it.
+/// A response header that marks a call as refused before it was read, so that it is safe to retry on another replica.
 pub const NOT_HANDLED: &str = "qipan-not-handled";
-/// The name to check health by that stays serving while a replica is about to leave.
+/// A gRPC health service name that, unlike readiness, stays `SERVING` during the delay before a shutdown.
 pub const TAKES_CALLS: &str = "qipan.calls";
 
 pub type Handler = BoxCloneSyncService<Request<Body>, Response<Body>, Infallible>;

@@ -1,4 +1,5 @@
-//! How often heartbeats are recorded. A verdict on time waits for the next, so they quicken while a deadline is near.
+//! How often heartbeats are recorded. A player can lose on time only once a heartbeat shows that the platform was up at
+//! the deadline, so heartbeats speed up while a deadline is near.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -6,10 +7,10 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
-/// How often a service that a move needs records that it is up.
+/// How often each service that moves depend on records that it is up.
 pub const HEARTBEAT: Duration = Duration::from_millis(200);
 pub const FAST_HEARTBEAT: Duration = Duration::from_millis(20);
-/// Longer than a heartbeat, which is how often a gateway is told.
+/// How long the fast rate lasts. It exceeds [`HEARTBEAT`], since a gateway hears of a near deadline only that often.
 const FAST_DURATION: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Default)]
@@ -26,7 +27,7 @@ impl HeartbeatRate {
         self.sped_up_at.lock().is_some_and(|at| at.elapsed() < FAST_DURATION)
     }
 
-    /// For a caller that asks once in each [`FAST_HEARTBEAT`].
+    /// Whether to record a heartbeat now. Call it once every [`FAST_HEARTBEAT`].
     pub(crate) fn is_due(&self, last_beat: Option<Instant>) -> bool {
         self.is_fast() || last_beat.is_none_or(|at| at.elapsed() + FAST_HEARTBEAT / 2 >= HEARTBEAT)
     }

@@ -58,7 +58,7 @@ impl Lifecycle {
         });
     }
 
-    /// Runs a chore now and then every `period`. Only the first failure of a run of them is logged.
+    /// Runs a task now and then every `period`. Of consecutive failures, only the first is logged.
     pub fn every<E: Display, F: Future<Output = Result<(), E>> + Send>(
         &self,
         name: &'static str,
@@ -68,7 +68,7 @@ impl Lifecycle {
         self.repeat(name, period, |_| true, task);
     }
 
-    /// Runs a chore once a heartbeat, as [`Lifecycle::every`] does.
+    /// As [`Lifecycle::every`], but at the current heartbeat rate.
     pub fn every_heartbeat<E: Display, F: Future<Output = Result<(), E>> + Send>(
         &self,
         name: &'static str,

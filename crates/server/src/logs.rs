@@ -12,8 +12,8 @@ use tracing_subscriber::{Layer, Registry, fmt};
 
 use crate::trace;
 
-/// What any layer wants. It is not left to the layers' own filters alone, which drop the event after one that a
-/// library asks about and then does not send.
+/// A global filter that passes whatever any layer wants. Per-layer filters alone are not enough: when a library asks
+/// whether an event is enabled and then does not emit it, they drop the next event.
 pub(crate) fn filter<S: Subscriber>(levels: Targets, is_traced: bool) -> impl Layer<S> {
     let most = Layer::<S>::max_level_hint(&levels).unwrap_or(LevelFilter::TRACE).max(LevelFilter::INFO);
     let is_wanted = move |meta: &Metadata<'_>| match meta.target() {

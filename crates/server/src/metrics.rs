@@ -14,7 +14,7 @@ const LATENCIES: [f64; 14] = [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0
 const WAITS: [f64; 10] = [0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0, 60.0, 120.0, 300.0];
 const BATCHES: [f64; 9] = [1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 100.0, 200.0, 500.0];
 
-/// By the number of the code.
+/// The names of the gRPC status codes, indexed by number.
 const CODES: [&str; 17] = [
     "OK",
     "CANCELLED",
@@ -52,7 +52,7 @@ pub struct Metrics {
     time_credited: Counter<f64>,
 }
 
-/// They record nothing unless telemetry was started first, with somewhere to send them.
+/// The metrics record nothing unless telemetry was started, with an exporter, before the first call.
 pub fn metrics() -> &'static Metrics {
     static METRICS: LazyLock<Metrics> = LazyLock::new(Metrics::new);
     &METRICS

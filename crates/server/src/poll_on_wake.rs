@@ -1,4 +1,4 @@
-//! A future that waits beside a busy stream, and is polled only when it has been woken itself.
+//! Wraps a future that shares a task with a busy stream, so that it is polled only after its own waker has fired.
 
 use std::pin::Pin;
 use std::sync::Arc;

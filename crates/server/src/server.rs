@@ -25,12 +25,12 @@ use crate::{Handler, Lifecycle, Method, Tls, metrics};
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
 /// For a TLS handshake, for a connection's first request, and for the head of each HTTP/1.1 request.
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(75);
-/// A half-open connection would keep its seats present.
+/// Detects dead connections, whose players would otherwise still count as present.
 const KEEPALIVE: Duration = Duration::from_secs(10);
 const MAX_HEADER_BYTES: u32 = 16 << 10;
-/// Not a cap that clients meet: long watches count against it, and would block the calls behind them.
+/// Set high, since long-lived watches count against it and would otherwise block a connection's other calls.
 const MAX_PUBLIC_STREAMS: u32 = 10_000;
-/// What a client that does not read can make a connection hold: for each stream of HTTP/2, and for HTTP/1.1.
+/// The most that is buffered for a client that does not read: for each HTTP/2 stream, or HTTP/1.1 connection.
 const SEND_BUFFER: usize = 64 << 10;
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
@@ -167,7 +167,7 @@ fn set_socket_options(socket: &TcpStream) -> io::Result<()> {
     socket.set_nodelay(true)
 }
 
-/// Starts timing a call. What it returns takes the response.
+/// Starts timing a call. Pass the response to the returned closure to record it.
 pub(crate) fn measure<B>(request: &Request<B>) -> impl FnOnce(&Response<Body>) + use<B> {
     let (method, began) = (Method::at(request.uri().path()), Instant::now());
     move |response| {
@@ -177,7 +177,7 @@ pub(crate) fn measure<B>(request: &Request<B>) -> impl FnOnce(&Response<Body>) +
     }
 }
 
-/// A refusal is in the head of a gRPC response. Other protocols leave their code as an extension.
+/// A failed gRPC call has its status in the headers. The other protocols put their code in an extension.
 pub(crate) fn code_of(response: &Response<Body>) -> Code {
     match (response.headers().get("grpc-status"), response.extensions().get()) {
         (Some(status), _) => Code::from_bytes(status.as_bytes()),

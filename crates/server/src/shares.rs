@@ -16,14 +16,14 @@ use tokio::time::sleep;
 /// The header in which the gateway tells a service the address that a call counts against.
 pub const CLIENT_ADDRESS: &str = "qipan-client-address";
 
-/// A player may hold an eighth of a pool, and an address a quarter.
+/// The divisors that give a player at most an eighth of a pool, and an address a quarter.
 const PLAYER_SHARES: usize = 8;
 const ADDRESS_SHARES: usize = 4;
 /// How long a stream may keep its share once the pool is more than half full.
 const SLOW_STREAM_TIMEOUT: Duration = Duration::from_secs(60);
 const STREAM_CHECK: Duration = Duration::from_secs(5);
 
-/// Whom a call counts against. Guests cost nothing to make, so the address counts as well as the player.
+/// The player and address whose limits a call counts against. Anyone can create guests, so the player is not enough.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LimitKey {
     pub player: Option<PlayerId>,
@@ -39,7 +39,7 @@ impl LimitKey {
     }
 }
 
-/// The bound that a request met.
+/// The limit that a request ran into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exhausted {
     Player,
@@ -90,7 +90,8 @@ impl Shares {
 }
 
 impl Share {
-    /// A caller's own bounds come first, so that [`Exhausted::Pool`] is never their own doing.
+    /// Takes `more` from the pool. The caller's own limits are checked first, so [`Exhausted::Pool`] means general
+    /// overload.
     pub fn grow(&mut self, more: usize) -> Result<(), Exhausted> {
         let (LimitKey { player, address }, counts) = (self.limit_key, &mut *self.pool.0.lock());
         let exceeds = |held: Option<&usize>, shares| held.unwrap_or(&0) + more > self.capacity / shares;
@@ -114,7 +115,7 @@ impl Share {
         Ok(())
     }
 
-    /// Streams `items`, which this share pays for. A slow reader is cut off only when others may need the room.
+    /// Streams `items`, holding this share until the end. A slow reader is cut off only if the pool is over half full.
     pub fn stream<T: Send + 'static>(
         self,
         items: impl Iterator<Item = Result<T, ApiError>> + Send + 'static,

@@ -36,7 +36,7 @@ pub struct Config {
     pub levels: Targets,
     pub json: bool,
     pub otlp_endpoint: Option<String>,
-    /// Whether Prometheus will come for the metrics.
+    /// Whether Prometheus scrapes this process.
     pub is_scraped: bool,
 }
 
@@ -87,7 +87,7 @@ impl Telemetry {
         }))
     }
 
-    /// Sends what is still waiting.
+    /// Flushes the traces and metrics that have not been exported yet.
     pub async fn finish(self) {
         let flush = move || -> OTelSdkResult {
             let spans = self.traces.as_ref().map_or(Ok(()), SdkTracerProvider::shutdown);
@@ -102,7 +102,7 @@ impl Telemetry {
     }
 }
 
-/// Keeps the metric of readiness true.
+/// Keeps the readiness metric up to date.
 pub fn follow_readiness(health: &Health, lifecycle: &Lifecycle) {
     let (health, mut changes) = (health.clone(), health.changes());
     lifecycle.spawn("readiness metric", async move {

@@ -1,4 +1,4 @@
-//! Takes a gateway's bundle apart, and makes its calls.
+//! Unpacks a bundle of calls that a gateway sent in one request, and makes each call.
 
 use std::convert::Infallible;
 
@@ -20,7 +20,7 @@ use crate::health_gate::span_of;
 use crate::server::{code_of, measure};
 use crate::{Reply, ReplyStream, trace};
 
-/// So many of the largest requests fit in one message.
+/// This many requests of the largest size fit in one message.
 pub const MAX_BUNDLED_CALLS: usize = 32;
 
 /// Holds the service whose calls come in bundles.

@@ -1,4 +1,4 @@
-//! Bounds the long work that one process does at once, and has callers take turns at it.
+//! Limits how much slow work one process does at once, and shares it fairly between callers.
 
 use std::collections::HashMap;
 use std::net::IpAddr;
@@ -39,7 +39,8 @@ impl Workers {
         Self { per_address: count.div_ceil(2), all: Arc::new(Semaphore::new(count)), queues: Arc::default() }
     }
 
-    /// A call queues behind its player's calls, then its address's, then everyone's. So a flood waits in its own queue.
+    /// Waits in the player's queue, then the address's, then the shared one, so that a flood of calls delays mostly its
+    /// own sender.
     pub async fn acquire(&self, limit_key: LimitKey) -> Result<Worker, ApiError> {
         let own = [
             limit_key.player.map(|player| self.queue(Key::Player(player), 1)),
@@ -61,7 +62,7 @@ impl Workers {
         if let Some(queue) = queues.get(&key).and_then(Weak::upgrade) {
             return queue;
         }
-        // Those that nobody is in are forgotten before the map would grow.
+        // Drops unused queues before the map would grow.
         if queues.len() == queues.capacity() {
             queues.retain(|_, queue| queue.strong_count() > 0);
         }
@@ -80,7 +81,7 @@ impl Worker {
         tokio::task::spawn_blocking(move || Ok((work()?, self))).await.map_err(ApiError::internal)?
     }
 
-    /// As [`Worker::run`], for a query: the database goes on with one whose caller has hung up.
+    /// As [`Worker::run`], for a query, since the database keeps running one whose caller has hung up.
     pub async fn query<T: Send + 'static>(
         self,
         query: impl Future<Output = Result<T, ApiError>> + Send + 'static,

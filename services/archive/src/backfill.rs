@@ -1,4 +1,4 @@
-//! Works out the dates, ratings and bots of imports that were stored without them, so that filters and views have them.
+//! Fills in the dates, ratings and bots of imports that an older release stored without them.
 
 use std::time::Duration;
 

@@ -1,4 +1,5 @@
-//! Where a series of exports has got to. It has passed every game that its filter left out, so it fits no other.
+//! The position that a series of exports has reached. It has moved past the games that its filter rejected, so it is
+//! valid only with that filter.
 
 use std::fmt;
 
@@ -28,7 +29,7 @@ impl fmt::Display for Cursor {
 }
 
 impl Cursor {
-    /// A cursor of three parts does not say what it was made for, and takes on this `request`.
+    /// An older cursor has three parts and no digest, and is assumed to match `request`.
     pub fn parse(text: &str, request: i64) -> Result<Self, ApiError> {
         let number = |text| i64::from_str_radix(text, 16).ok().filter(|number| *number >= 0);
         let parts = text.splitn(6, '.').map(number).collect::<Option<Vec<_>>>();
@@ -46,7 +47,8 @@ pub(crate) fn mismatch(cause: &str) -> ApiError {
     ApiError::field("cursor", format_args!("{cause}, and would skip games: give each export a cursor of its own"))
 }
 
-/// Tells one filter and key from another. Cursors last, so it must never change: a new field adds nothing while unset.
+/// Identifies a filter and a pseudonym key. Clients store cursors, so the result must never change: a new field of the
+/// filter must add nothing while it is unset.
 pub(crate) fn digest(filter: Option<&pb::GameFilter>, pseudonyms: Option<&Pseudonyms>) -> i64 {
     let mut filter = filter.cloned().unwrap_or_default();
     filter.reasons.sort_unstable();

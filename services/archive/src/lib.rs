@@ -15,7 +15,8 @@ use tonic::service::Routes;
 
 use crate::store::ArchiveStore;
 
-/// What this service asks of the others' tables. Each is made for a pool, since long reads have pools of their own.
+/// What this service asks of the others' tables. These are constructors, since long reads use separate connection
+/// pools.
 #[derive(Clone, Copy)]
 pub struct Dependencies {
     pub players: fn(&Db) -> Arc<dyn PlayerDirectory>,

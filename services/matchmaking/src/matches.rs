@@ -1,4 +1,4 @@
-//! Gets each agreed game to the referee: at once, and again from the outbox until the game exists.
+//! Asks the rules service to create each matched game: at once, and again from the `matches` table until it exists.
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -37,7 +37,7 @@ pub(crate) async fn start(context: &Context) {
     });
 }
 
-/// The `count` different players that the field `name` must hold.
+/// Parses the request field `name`, which must hold `count` different player ids.
 pub(crate) fn distinct_players(name: &str, ids: &[String], count: usize) -> Result<Vec<PlayerId>, ApiError> {
     if ids.len() != count {
         return Err(ApiError::field(name, format_args!("must hold exactly {count} for this game")));
@@ -49,8 +49,8 @@ pub(crate) fn distinct_players(name: &str, ids: &[String], count: usize) -> Resu
     Ok(players)
 }
 
-/// Checks the players whom someone else has named for a game in the field `name`. One answer serves for all, so that
-/// a challenge does not tell who is banned.
+/// Fails unless every player in the request field `name` is available. The error is the same for a banned player and an
+/// unknown one, so that it does not reveal bans.
 pub(crate) fn require_players(name: &str, ids: &[PlayerId], available: &HashSet<PlayerId>) -> Result<(), ApiError> {
     let Some(id) = ids.iter().find(|id| !available.contains(id)) else { return Ok(()) };
     Err(ApiError::new(Reason::PlayerNotFound, format_args!("{name}: no player who can play has the id {id}")))

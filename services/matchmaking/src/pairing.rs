@@ -7,7 +7,8 @@ use crate::store::Candidate;
 
 const FIRST_WINDOW: f64 = 100.0;
 const WIDENING_PER_SECOND: f64 = 20.0;
-/// What it costs to get one's last seat again. Each game since takes one off, so how often counts before how lately.
+/// The penalty for giving a player the same seat as in their last game. It falls by one for each game further back, so
+/// how often they had a seat matters more than how recently.
 const REPEAT_COST: u32 = 32;
 
 /// How far from their own rating a player who has waited this long will look.

@@ -19,14 +19,14 @@ use crate::store::{Candidate, Claim, Match, MatchmakingStore, Queue, Ticket, Tic
 use crate::watchlist::{self, BATCH, Watchable};
 use crate::{matches, pairing};
 
-/// A pass follows a join on this replica, but no sooner than this after the last.
+/// Pairing runs after a join on this replica, but no more often than this.
 const MIN_INTERVAL: Duration = Duration::from_millis(100);
-/// Windows widen, tickets lapse, and a replica that took a join may have died.
+/// Pairing also runs without a join, since rating windows widen, tickets expire, and other replicas may die.
 const MAX_INTERVAL: Duration = Duration::from_secs(1);
 const TICKETS_PER_PASS: u32 = 100_000;
 const GAMES_PER_COMMIT: usize = 50;
 
-/// Returns the bell to ring after a join.
+/// Starts the pairing task. Notify the returned value after a join, to have it run at once.
 pub(crate) fn start_pairing(context: &Context) -> Arc<Notify> {
     let pair_now = Arc::new(Notify::new());
     let (this, wake) = (context.clone(), Arc::clone(&pair_now));

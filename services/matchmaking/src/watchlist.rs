@@ -1,4 +1,4 @@
-//! What rooms and tickets share: players wait on them, and they live for as long as someone does.
+//! Streams changes to rooms and tickets, and keeps them from expiring while their players watch.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
@@ -23,12 +23,12 @@ use crate::store::MatchmakingStore;
 const MIN_TTL: Millis = Millis::seconds(2);
 const MAX_KEEP_ALIVE_INTERVAL: Millis = Millis::minutes(1);
 const KEEP_ALIVE_CHECK: Duration = Duration::from_millis(500);
-/// Everything watched is also read this often, in case word of a change is lost: the game's clock may be running.
+/// Everything watched is also read this often, in case a notification is lost while a new game's clock runs.
 const POLL: Duration = Duration::from_secs(2);
-/// Until then a retry is recognised, and a player who comes back learns the result.
+/// How long an ended room or ticket is kept, so that a retry is recognised and a returning player sees the outcome.
 const RETENTION: Millis = Millis::minutes(60);
 const PURGE_INTERVAL: Duration = Duration::from_secs(60);
-/// The ids in one statement or message.
+/// The most ids in one statement or message.
 pub(crate) const BATCH: u32 = 1000;
 
 type Stored<T> = Result<T, StoreError>;
@@ -41,7 +41,7 @@ pub(crate) trait Watchable: Clone + Send + Sync + 'static {
     /// Grows with each change.
     fn version(&self) -> i32;
     fn is_waiting(&self) -> bool;
-    /// Whether this player's attention keeps it alive.
+    /// Whether it is kept alive while this player watches it.
     fn is_kept_alive_by(&self, player: PlayerId) -> bool;
     fn ttl(&self) -> Millis;
     fn kept_alive_at(&self) -> Timestamp;
@@ -52,7 +52,7 @@ pub(crate) trait Watchable: Clone + Send + Sync + 'static {
     fn purge(store: &MatchmakingStore, cutoff: Timestamp) -> impl Future<Output = Stored<u64>> + Send;
 }
 
-/// The life that a request's `life_ms` asks for.
+/// The TTL that a request's `life_ms` asks for.
 pub(crate) fn ttl(asked_ms: u32, default: Millis, max: Millis) -> Result<Millis, ApiError> {
     match Millis(asked_ms.into()) {
         Millis::ZERO => Ok(default),
@@ -71,7 +71,7 @@ pub(crate) async fn notify_watchers<T: Watchable>(context: &Context, ids: impl I
 
 struct Entry<T> {
     latest: watch::Sender<T>,
-    /// Each stream holds its own, so one that has been dropped cannot be upgraded.
+    /// One for each stream. The stream holds the strong reference, so a closed stream's cannot be upgraded.
     watchers: Vec<Weak<PlayerId>>,
     kept_alive_at: Timestamp,
 }
@@ -85,7 +85,8 @@ impl<T: Watchable> Entry<T> {
     }
 }
 
-/// All that is watched on this replica. It is read and touched in batches, never for each watcher.
+/// The rooms or tickets that are watched on this replica. They are read and kept alive in batches, not for each
+/// watcher.
 pub(crate) struct Watchlist<T> {
     context: Context,
     entries: Mutex<HashMap<Uuid, Entry<T>>>,
@@ -100,7 +101,7 @@ impl<T: Watchable> Watchlist<T> {
         let (this, mut changes) = (Arc::clone(&list), context.subscribe(T::TOPIC).await);
         context.lifecycle.spawn("watched changes", async move {
             loop {
-                // The poll covers a gap.
+                // Lost notifications are covered by the poll.
                 changes.next().await.read(|ids| decode_ids(&ids).map(|ids| this.mark_stale(ids)));
             }
         });

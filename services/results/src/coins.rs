@@ -19,8 +19,8 @@ fn gains(stakes: Stakes, winners: SeatSet, balances: &[i64]) -> Vec<i64> {
     seats.iter().map(gain).collect()
 }
 
-/// A game is capped by the balances that its players had when it first moved coins. A correction works it out from
-/// those again, and moves the difference: in full to a player who is owed, and from one who owes, as much as they have.
+/// The stakes are capped by the players' balances when the game was first settled. A correction uses those balances
+/// again, and moves the difference: a player who is owed coins gets them all, and one who owes pays what they have.
 pub(crate) fn settle(
     Settlement { position, ending, effects }: &mut Settlement,
     records: &mut PlayerRecords,

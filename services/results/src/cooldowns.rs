@@ -5,11 +5,11 @@ use qipan_table::Timestamp;
 
 use crate::store::{Cooldown, PlayerRecords, Settlement};
 
-/// They are forgiven one after another, each after this long.
+/// One abort or no-show is forgiven in each period of this length.
 const FORGIVEN_AFTER: Millis = Millis::minutes(8 * 60);
 const FREE: u64 = 2;
 const FIRST_WAIT: Millis = Millis::minutes(1);
-/// The wait doubles with each, up to about four hours at this many.
+/// The wait doubles with each abort or no-show, up to about four hours at this many.
 const MOST_COUNTED: u64 = 11;
 
 pub(crate) fn settle(Settlement { position, ending, .. }: &Settlement, records: &mut PlayerRecords) {

@@ -1,4 +1,5 @@
-//! Works off the endings that the referee has committed. Hints only wake it: the store says what is left to do.
+//! Settles the endings that the rules service has committed. The database says which are pending; a notification only
+//! triggers the check.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -17,19 +18,19 @@ use crate::Context;
 use crate::store::{PendingEnding, PlayerRecords, Settlement};
 use crate::{coins, cooldowns, ratings};
 
-/// The least time between two rounds, so that a busy platform settles many games in each commit.
+/// The least time between two runs, so that a busy platform settles many games in each commit.
 const MIN_INTERVAL: Duration = Duration::from_millis(200);
-/// How long a lost hint can delay a settlement.
+/// The longest that a lost notification can delay settling.
 const POLL: Duration = Duration::from_secs(2);
 const RETRY: Millis = Millis::seconds(30);
 const MAX_SPANS: usize = 1000;
-/// While more games than this end in each round, settling waits, so that their players are told first.
+/// While more games than this end in each interval, settling waits, so that telling their players comes first.
 const BURST: usize = 200;
 const MAX_INTERVALS_WAITED: usize = 10;
 
 pub(crate) async fn start(context: &Context) {
     let (settle_now, mut notifications) = (Arc::new(Notify::new()), context.subscribe(topics::ENDINGS).await);
-    // Each lasts from a game's hint to the end of the next round.
+    // Each span lasts from a game's notification to the end of the next run.
     let spans = Arc::new(Mutex::new(Vec::new()));
     let ended = Arc::new(AtomicUsize::new(0));
     let (notifier, opened, counted) = (Arc::clone(&settle_now), Arc::clone(&spans), Arc::clone(&ended));
@@ -103,7 +104,7 @@ async fn settle(context: &Context, batch: &[PendingEnding]) -> Result<(), StoreE
     Ok(())
 }
 
-/// Finds the endings that failed a batch, and sets them aside for a while.
+/// Settles a failed batch one ending at a time, and postpones those that fail again.
 async fn settle_singly(context: &Context, batch: &[PendingEnding]) -> Result<(), StoreError> {
     for &ending in batch {
         match settle(context, &[ending]).await {

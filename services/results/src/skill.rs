@@ -99,8 +99,8 @@ pub(crate) fn established_for(skill: Skill, games: u32) -> Option<Millis> {
     (games >= MIN_ESTABLISHED_GAMES && room >= 0.0).then(|| Millis((room / variance_per_ms(skill)) as u64))
 }
 
-/// The `present` skill, if a game that led to `from` had led to `to`. If other games have been rated since, only the
-/// difference in points is carried over.
+/// Corrects the `present` skill for a game whose resulting skill changes from `from` to `to`. If other games have been
+/// rated since, only the difference in rating points is applied.
 pub(crate) fn shifted(present: Skill, from: Skill, to: Skill) -> Skill {
     if present == from { to } else { bounded(Skill { rating: present.rating + (to.rating - from.rating), ..present }) }
 }

@@ -1,4 +1,4 @@
-//! From a table's entries to the books, without a store.
+//! Settles real games into players' records, without a database.
 
 use std::collections::BTreeMap;
 

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-/// Of a longer queue a commit takes half, so that the services downstream have work while the rest is committed.
+/// Up to this many entries go in one commit. A longer queue is halved, so that the services downstream can work on the
+/// first half while the second is committed.
 const SMALL_BATCH: usize = 32;
 /// A queue this long gets a second commit beside the first. A shorter one is better served by larger commits.
 const LONG_QUEUE: usize = 128;
@@ -13,7 +14,7 @@ pub(crate) fn is_due(waiting: usize, commits_under_way: usize) -> bool {
     waiting >= if commits_under_way == 0 { 1 } else { LONG_QUEUE }
 }
 
-/// Sorted by game, so that commits cannot deadlock. A game's second entry waits its turn.
+/// Takes the next batch, sorted by game so that commits cannot deadlock. A second entry for a game stays in the queue.
 pub(crate) fn take<T, K: Ord>(waiting: &mut VecDeque<T>, max_batch: usize, game: impl Fn(&T) -> K) -> Vec<T> {
     let size = waiting.len().div_ceil(2).max(SMALL_BATCH).min(max_batch).min(waiting.len());
     let mut batch: Vec<_> = waiting.drain(..size).collect();
@@ -24,8 +25,8 @@ pub(crate) fn take<T, K: Ord>(waiting: &mut VecDeque<T>, max_batch: usize, game:
     batch
 }
 
-/// A commit costs the whole platform as much as several actions. So after one that took a few, the next waits until
-/// this long after its start. Nothing waits after a lone action, or after a full batch.
+/// The least time from the start of a commit of `batch` entries to the next. A commit costs as much as several actions,
+/// so after a small batch it pays to let more gather. There is no delay after a single entry or a large batch.
 pub(crate) fn spacing_after(batch: usize) -> Option<Duration> {
     (2..SMALL_BATCH).contains(&batch).then_some(SPACING)
 }

@@ -1,4 +1,5 @@
-//! What the other services ask of the referee. They repeat it until the log shows it done, so none of it is kept.
+//! Consumes the bus's requests to create games and enforce deadlines. Senders repeat a request until the log shows that
+//! it was carried out, so one that fails is simply dropped.
 
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ use tracing::Instrument;
 
 use crate::referee::Referee;
 
-/// Few, so that the moves behind a tournament's round wait for one short commit.
+/// Kept low, so that creating a tournament's round delays moves by only one short commit.
 const MATCHES_AT_ONCE: usize = 64;
 const ENFORCEMENT_BATCHES_AT_ONCE: usize = 16;
 

@@ -9,14 +9,14 @@ use parking_lot::Mutex;
 use qipan_wire::{ApiError, Reason};
 use tokio::sync::OwnedMutexGuard;
 
-/// A long queue moves slowly, and would hold places at the gateway that other players need.
+/// A long queue would use up the gateway's concurrency limit, which other players need.
 const MAX_QUEUED: usize = 32;
 
-/// Each lock with the number that hold it or wait for it.
+/// Each key's lock, and the number of callers that hold it or wait for it.
 type Locks<K> = Arc<Mutex<HashMap<K, (Arc<tokio::sync::Mutex<()>>, usize)>>>;
 
 pub(crate) struct KeyedLock<K> {
-    /// What is queued, to name in a refusal.
+    /// Names the queued calls in the error for a full queue.
     what: &'static str,
     locks: Locks<K>,
 }

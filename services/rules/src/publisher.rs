@@ -1,4 +1,4 @@
-//! Publishes what has been committed, and works off the outbox that covers for every way that can fail.
+//! Publishes commits on the bus. Each also has a row in the outbox, and is published again from there if that fails.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,19 +15,19 @@ use qipan_wire::internal::{Commit, Commits};
 use tokio::sync::mpsc;
 
 const MAX_QUEUED: usize = 1024;
-/// More are left to the outbox. At the client's own limit, a send would wait for ever on acknowledgements that this
-/// task is not polling.
+/// Beyond this, commits are left for the outbox sweep. It is below the NATS client's own limit, at which a send would
+/// deadlock, waiting for acknowledgements that this task is not polling.
 const MAX_UNACKNOWLEDGED: usize = 1024;
 /// With the rest of each commit, well under the 1 MiB that NATS allows a message.
 const MAX_ENTRY_BYTES: usize = 512 << 10;
 const MAX_COMMITS: usize = 500;
 const SWEEP: Duration = Duration::from_millis(250);
-/// An outbox entry that its writer has not cleared by then is anyone's to republish. With a sweep, it is less than
-/// the shortest outage.
+/// Any replica may republish an outbox row of this age. This plus [`SWEEP`] is less than the shortest gap that counts
+/// as an outage.
 const STALE: Millis = Millis(600);
 const CLAIMED_AT_ONCE: u32 = 200;
 
-/// An entry that has been committed, and the trace of the command behind it.
+/// Committed entries, each with the `traceparent` of the command that caused it.
 type CommittedEntries = Vec<(Append, String)>;
 
 #[derive(Clone)]
@@ -127,7 +127,7 @@ impl PublishTask {
         if !acknowledged.is_empty() {
             outbox.clear(&acknowledged).await?;
         }
-        // A replica without the bus would keep entries from one that has it.
+        // A replica that cannot reach the bus must not claim rows that another could publish.
         self.platform.bus.ping().await?;
         let now = self.platform.clock.now();
         loop {

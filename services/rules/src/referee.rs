@@ -1,4 +1,5 @@
-//! Decides on a cached table, appends, and on losing a race reads the log and decides again. No game is locked.
+//! Runs commands with optimistic concurrency: decides on a cached table and appends the entry. If another writer
+//! appended first, it reads the log and decides again. No game is locked.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -24,7 +25,7 @@ use crate::uptime::UptimeCache;
 use crate::writer::Writer;
 
 const MAX_COMMANDS: usize = 10_000;
-/// Enough, with the pause, for a late move to outwait the longest gap in heartbeats that is not an outage.
+/// With [`PAUSE`], enough for a late move to wait out the longest gap in heartbeats that is not an outage.
 const MAX_ATTEMPTS: usize = 40;
 const PAUSE: Duration = Duration::from_millis(50);
 const ENFORCEMENTS_AT_ONCE: usize = 256;
@@ -35,8 +36,8 @@ pub(crate) struct Referee {
     uptime: Arc<UptimeCache>,
     writer: Writer,
     commands: Semaphore,
-    /// A request that is sent again while it is being committed waits, and then finds its receipt. With the player in
-    /// the key, nobody can hold up another's move.
+    /// Runs one player's commands in one game in order, so that a retry waits for the first attempt and is then
+    /// recognised as a repeat. The key includes the player, so that nobody can block another's move.
     requests: KeyedLock<(GameId, PlayerId)>,
     restarts: Restarts,
     presence: Arc<dyn PresenceReader>,
@@ -60,7 +61,7 @@ impl Referee {
     pub(crate) async fn create(&self, game: GameId, charter: Charter) -> Result<(), ApiError> {
         let mut seed = Seed([0; 32]);
         getrandom::fill(&mut seed.0).map_err(ApiError::internal)?;
-        // The game before a rematch holds the same beginning, and is there even if the origin's month is detached.
+        // A rematch copies its starting position from the previous game, since the origin's month may be detached.
         let step = match charter.origin.map(|origin| charter.previous.unwrap_or(origin.game)) {
             Some(source) => {
                 let caller = charter.players.iter().copied().find(|player| Bot::of(*player).is_none());
@@ -76,7 +77,7 @@ impl Referee {
         self.commit(game, Head::default(), step).await.map(drop)
     }
 
-    /// Returns the entry that carried the command out.
+    /// Returns the number of the entry that records the command.
     pub(crate) async fn command(&self, game: GameId, command: &Command) -> Result<Seq, ApiError> {
         let new_game = || GameId(self.platform.clock.new_id());
         let _permit = self.acquire_permit()?;
@@ -117,7 +118,8 @@ impl Referee {
             let (table, is_fresh) = self.table(game, attempt, Some(caller)).await?;
             let (now, uptime) = self.uptime.last();
             let decision = match decide(&table, now, &uptime)? {
-                // Retries come when the platform is busiest, so they cost no query. Only a restore takes a receipt back.
+                // Retries peak under load, so a recent cached table may answer them. Only a restore could make it
+                // wrong.
                 Decision::Repeat(seq) if is_fresh || self.tables.is_recent(game) => return Ok(seq),
                 _ if uptime.is_down(now) => {
                     let (now, uptime) = self.uptime.refresh().await?;
@@ -142,7 +144,7 @@ impl Referee {
                         return Ok(table.head().seq.next());
                     }
                 }
-                // An answer that appends nothing has no key to prove its table right.
+                // Only an append would detect a stale cached table, so any other decision is made again on a fresh one.
                 _ if !is_fresh => {}
                 Decision::Repeat(seq) => return Ok(seq),
                 Decision::Refuse(refusal) => return Err(refusal.into()),
@@ -156,7 +158,7 @@ impl Referee {
         Err(ApiError::try_again("a game kept changing, or its verdict kept waiting"))
     }
 
-    /// Gives each game the credits and verdicts that are due. Returns how many games still have one to come.
+    /// Credits outages and enforces deadlines and absences in each game. Returns how many games must be tried again.
     pub(crate) async fn enforce(&self, games: &[GameId]) -> Result<usize, ApiError> {
         let (now, _) = self.uptime.refresh().await?;
         let present = self.presence.present(games, now).await?;
@@ -226,7 +228,7 @@ impl Referee {
     }
 }
 
-/// A verdict on the deadline as it stood, which no credit has moved.
+/// Whether the step enforces a deadline that it did not also extend for an outage.
 fn is_uncredited_timeout(step: &Step) -> bool {
     let has = |test: fn(&Event) -> bool| step.entry.events.iter().any(test);
     has(|event| matches!(event, Event::Forfeited { .. } | Event::Abandoned | Event::NoShow { .. }))

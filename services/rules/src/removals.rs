@@ -1,4 +1,5 @@
-//! Ends the live games of players who are banned or erased. A hint only wakes it: the store says which they are.
+//! Ends the live games of players who are banned or erased. The database says which they are; a notification only
+//! triggers the check.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,9 +12,9 @@ use qipan_platform::Platform;
 
 use crate::referee::Referee;
 
-/// For a hint that is lost, and a game that was being set up at the time.
+/// Covers a lost notification, and a game that was still being created at the time of the ban.
 const POLL: Duration = Duration::from_secs(10);
-/// Any player can send a hint, by revoking a token.
+/// Limits the rate of checks, since any player can trigger one by revoking a token.
 const MIN_INTERVAL: Duration = Duration::from_secs(1);
 const GAMES_AT_ONCE: usize = 16;
 

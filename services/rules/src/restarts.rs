@@ -1,4 +1,4 @@
-//! Whether the players of a game may go on to another. It is asked before they agree, since that cannot be undone.
+//! Checks that the players of a game may start a rematch or restart. It runs before they agree, which cannot be undone.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -28,7 +28,8 @@ impl Restarts {
         }
     }
 
-    /// Hold what it returns until the commit, so that one player's rematches cannot pass the count together.
+    /// Hold the guards until the commit, so that a player's concurrent rematches cannot together exceed their game
+    /// limit.
     pub(crate) async fn check_allowed(
         &self,
         table: &Table,
@@ -40,7 +41,7 @@ impl Restarts {
             self.cooldowns.check(caller, &charter.players, self.clock.now()).await?;
         }
         let mut guards = Vec::new();
-        // During play, one game only takes another's place.
+        // Restarting a live game replaces it, so only a rematch counts against the limit.
         if table.outcome().is_some() {
             let humans: BTreeSet<_> = charter.players.iter().filter(|player| Bot::of(**player).is_none()).collect();
             for player in humans {
@@ -62,7 +63,7 @@ pub(crate) fn is_requested(step: &Step) -> bool {
     })
 }
 
-/// Whether the step agrees on a new game, whose other players may have left without the log showing it yet.
+/// Whether the step agrees to a new game with players who may have left, although the log does not show that yet.
 pub(crate) fn may_include_absent_players(table: &Table, step: &Step) -> bool {
     let is_agreed = step.table.next_game() != table.next_game();
     is_agreed && !table.summary().expected.is_empty() && step.entry.head.at.since(table.head().at) >= PRESENCE_DELAY

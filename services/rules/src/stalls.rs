@@ -1,5 +1,5 @@
-//! Tells the gateways when this replica's commits do not go through. Heartbeats could still be written then, and
-//! would have clocks run on games that cannot move.
+//! Tells the gateways when this replica's commits are slow or failing, so that they stop their heartbeats. Otherwise no
+//! outage would be recorded, and clocks would run in games where nobody can move.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use qipan_platform::Platform;
 use qipan_server::HEARTBEAT;
 
 const SLOW: Duration = Duration::from_millis(500);
-/// As long as a client pauses before it tries again.
+/// How long a failed commit counts as a stall: as long as a client waits before it retries.
 const STALL_AFTER_FAILURE: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
@@ -42,7 +42,7 @@ impl Stalls {
         result
     }
 
-    /// Takes note of a failure that a quick second try will not mend. One bad game must not stop every clock.
+    /// Counts a failure as a stall, unless one game caused it: one bad game must not stop every clock.
     pub(crate) fn record_failure(&self, error: &StoreError) {
         if !error.is_game_specific() {
             *self.failed_at.lock() = Some(Instant::now());

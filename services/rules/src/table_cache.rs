@@ -17,11 +17,11 @@ use qipan_wire::bus::decode_ids;
 
 const CAPACITY: NonZeroUsize = NonZeroUsize::new(250_000).unwrap();
 const RECENT: Duration = Duration::from_secs(1);
-/// Word that another replica has ended a game can be lost, so a table that has not moved for this long goes too.
+/// The notification that another replica has ended a game can be lost, so idle tables are evicted too.
 const IDLE_TTL: Duration = Duration::from_secs(300);
 const IDLE_CHECK: Duration = Duration::from_secs(1);
 
-/// Each table with when it was last committed or read, in that order.
+/// Each table with the time that it was last committed or read from the log, ordered by that time.
 type Cache = LruCache<GameId, (Arc<Table>, Instant)>;
 
 pub(crate) struct TableCache {
@@ -55,7 +55,7 @@ impl TableCache {
         self.cache.lock().peek(&game).map(|(table, _)| Arc::clone(table))
     }
 
-    /// Whether the cached table was in the log a moment ago.
+    /// Whether the cached table was known to match the log within [`RECENT`].
     pub(crate) fn is_recent(&self, game: GameId) -> bool {
         self.cache.lock().peek(&game).is_some_and(|(_, at)| at.elapsed() < RECENT)
     }
@@ -79,7 +79,8 @@ impl TableCache {
         Ok(table)
     }
 
-    /// Keeps a committed table unless a later one is kept. A finished game seldom gets another command.
+    /// Caches a committed table, unless a later one is cached. A finished game is evicted, since it seldom gets a
+    /// command.
     pub(crate) fn insert(&self, game: GameId, table: &Arc<Table>) {
         let mut cache = self.cache.lock();
         if table.outcome().is_some() {

@@ -1,4 +1,4 @@
-//! This replica's copy of the heartbeats' record, so that a move needs no query to be credited its outages.
+//! Caches the record of heartbeats and outages, so that a move needs no query to have outages credited.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -40,18 +40,18 @@ impl UptimeCache {
         cache
     }
 
-    /// The time, and the record as last read, which may show the platform as down for that reason alone.
+    /// The time and the cached record. If the record is stale, it may wrongly show the platform as down.
     pub(crate) fn last(&self) -> (Timestamp, Arc<Uptime>) {
         (self.clock.now(), Arc::clone(&self.uptime.lock()))
     }
 
-    /// The time, and a record that shows the platform as down only if it was so in the store at that time.
+    /// As [`UptimeCache::last`], but reads the database again before it shows the platform as down.
     pub(crate) async fn now(&self) -> Result<(Timestamp, Arc<Uptime>), StoreError> {
         let (now, uptime) = self.last();
         if uptime.is_down(now) { self.refresh().await } else { Ok((now, uptime)) }
     }
 
-    /// The time, and the record as read no earlier. Callers that queue behind one read share the next.
+    /// The time, and a record that was read at or after that time. Concurrent callers share one read.
     pub(crate) async fn refresh(&self) -> Result<(Timestamp, Arc<Uptime>), StoreError> {
         let asked = self.clock.now();
         let locked = tokio::time::timeout(WAIT_TIMEOUT, self.last_read.lock()).await;

@@ -39,8 +39,8 @@ impl Writer {
         Self(sender)
     }
 
-    /// `true` once the entry is committed; `false` if it never will be, because the game has moved on. The commit
-    /// and its news go ahead even if the caller goes away.
+    /// `true` once the entry is committed; `false` if another writer appended first. The entry is committed and
+    /// published even if the caller goes away.
     pub(crate) async fn append(&self, append: Append) -> Result<bool, ApiError> {
         let (done, outcome) = oneshot::channel();
         let job = Job { append, traceparent: trace::traceparent(&tracing::Span::current()), done };
@@ -48,7 +48,7 @@ impl Writer {
             mpsc::error::TrySendError::Full(_) => ApiError::new(Reason::Overloaded, "too many commits are waiting"),
             mpsc::error::TrySendError::Closed(_) => ApiError::draining(),
         })?;
-        // Whatever went wrong, the entry may be in the log, so the answer is never a refusal.
+        // After any error the entry may still have been committed, so the caller is told to retry.
         outcome.await.map_err(|_| ApiError::draining())?.map_err(ApiError::try_again)
     }
 }
@@ -113,7 +113,8 @@ impl Committer {
         self.publisher.enqueue(appended.outbox, committed);
     }
 
-    /// Appends the same row again, by itself, so that a fault of one game fails no other; then sees whose is stored.
+    /// After a failed batch, appends one entry by itself, so that one game's fault fails no other. The batch may have
+    /// been committed after all, so on a conflict it checks whether the stored entry is this one.
     async fn retry_alone(self, Job { append, traceparent, done }: Job) {
         let outcome = async {
             let appended = self.entries.appender().append(&[&append]).await?;

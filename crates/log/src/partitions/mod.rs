@@ -67,7 +67,7 @@ pub struct CheckedExport {
     pub entries: i64,
 }
 
-/// For the owner of the schema. Nothing here has a time limit, and nothing holds up play for over half a second.
+/// Needs the role that owns the schema. Its statements have no time limit, and none blocks play for over half a second.
 pub struct Partitions {
     connection: PgConnection,
     dependents: Dependents,
@@ -76,12 +76,12 @@ pub struct Partitions {
 /// A table, and its column that holds a game's id.
 pub type GameColumn = (&'static str, &'static str);
 
-/// The services' tables that have a part in detaching a month.
+/// The services' tables that detaching a month must take into account.
 #[derive(Clone, Copy, Debug)]
 pub struct Dependents {
-    /// Their rows go with the month. `qipan rebuild` writes them again.
+    /// Their rows are deleted with the month. `qipan rebuild` writes them again.
     pub derived: &'static [GameColumn],
-    /// A row in one of these means that its game is not done with.
+    /// A game that has a row in one of these is still being processed, so its month cannot be detached.
     pub pending: &'static [GameColumn],
 }
 
@@ -111,7 +111,7 @@ impl Partitions {
             .collect())
     }
 
-    /// Fails unless the month is old, attached, and done with.
+    /// Fails unless the month is old and attached, and all its games are over and settled.
     pub async fn check_detachable(&mut self, month: Month) -> Result<()> {
         match self.find(month).await? {
             None => return Err(PartitionError::Unknown),
@@ -253,7 +253,7 @@ async fn run(connection: &mut PgConnection, sql: String) -> sqlx::Result<()> {
     sqlx::raw_sql(AssertSqlSafe(sql)).execute(connection).await.map(drop)
 }
 
-/// In a transaction, gives way to whoever holds a lock and tries again, without losing the work so far.
+/// Runs a statement in a transaction. After a lock timeout it retries from a savepoint, keeping the earlier work.
 async fn run_with_lock_retries(connection: &mut PgConnection, sql: String) -> qipan_db::Result<()> {
     let mut tries = 1;
     loop {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-/// The games created in one month (UTC). It is only numbers, so it can stand in the text of a statement.
+/// The games created in one month (UTC). It holds only numbers, so it is safe to format into SQL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Month {
     year: u16,

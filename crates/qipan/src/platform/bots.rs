@@ -37,7 +37,7 @@ fn think(text: &str) -> Result<Duration, &'static str> {
     span.ok_or("must be a span from 1ms to 1m, such as 500ms")
 }
 
-/// Where a process reaches a port of its own.
+/// The address at which a process can connect to a port that it listens on.
 pub fn own_address(mut address: SocketAddr) -> String {
     if address.ip().is_unspecified() {
         address.set_ip(if address.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });

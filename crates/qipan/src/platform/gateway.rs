@@ -1,4 +1,4 @@
-//! The settings of the public port, and its opening.
+//! The settings of the gateway's public ports.
 
 use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
@@ -78,7 +78,7 @@ impl GatewaySettings {
     }
 }
 
-/// Unlike clap's own lists, it may be empty, as a template leaves a variable.
+/// A comma-separated list. Unlike clap's own it may be empty, since templates often set a variable to "".
 #[derive(Clone)]
 struct List<T>(Vec<T>);
 

@@ -1,4 +1,4 @@
-//! The life of a server process: its runtime, its port, its signals and its end.
+//! Runs a server process: its runtime, its ports, its signals and its shutdown.
 
 use std::io::Write;
 use std::net::SocketAddr;
@@ -31,7 +31,7 @@ pub fn run(service: &str, settings: &ProcessSettings, work: impl Future<Output =
             let listener = listen("--metrics-listen (QIPAN_METRICS_LISTEN)", address).await?;
             say(&format!("metrics on http://{}/metrics", listener.local_addr()?));
             let port = Port { listener, tls: None, exposure: Exposure::Internal, handler: telemetry.scrape_handler() };
-            // With a life of its own, so that a process can be watched while it drains.
+            // With its own lifecycle, so that metrics are still served while the process drains.
             tokio::spawn(qipan_server::serve(port, Lifecycle::default()));
         }
         let result = work.await;
@@ -77,7 +77,7 @@ impl Server {
         Ok(())
     }
 
-    /// Serves until a signal comes. `start` opens the front; if it fails, the process ends.
+    /// Serves until a signal comes. `start` must set the health gate's handler; if it fails, the process ends.
     pub async fn run(self, exposure: Exposure, start: impl Future<Output = Result<()>>) -> Result<()> {
         let Self { listeners, drain_delay, address, health_gate, health, lifecycle } = self;
         let signal = termination()?;
@@ -88,7 +88,7 @@ impl Server {
                 health.set_ready("process");
                 std::future::pending().await
             };
-            // Callers learn of a shutdown only after the process does.
+            // Keeps serving for a while, since load balancers take time to notice that the process is unready.
             let shutdown = async {
                 signal.await;
                 health.begin_shutdown();

@@ -71,7 +71,7 @@ async fn serve(args: &Args) -> Result<()> {
         (server.address, server.health_gate.clone(), server.health.clone(), server.lifecycle.clone());
     let start = async {
         db.migrate().await.map_err(|error| anyhow::anyhow!("{setting}: {error}"))?;
-        // The services' health is their own: the gateway waits for it.
+        // The services get a separate `Health`. The gateway checks it, and reports it as part of the process's.
         let platform =
             Platform::connect(backends(&db, bus), tokens.clone(), Health::default(), lifecycle.clone()).await;
         let upstreams = Upstreams {

@@ -62,7 +62,7 @@ impl BusSettings {
             let read = |file| std::fs::read_to_string(file).with_context(|| format!("{name} {}", Path::display(file)));
             file.map(read).transpose()
         };
-        // The client reads it again at each connection, where a fault would only be retried.
+        // Read now to report a bad path at start-up. The client reads it at each connection, and would only retry.
         read("--nats-ca (QIPAN_NATS_CA)", self.nats_ca.as_deref())?;
         let config = NatsConfig {
             stream_replicas: self.nats_replicas.into(),

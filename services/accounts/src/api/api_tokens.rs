@@ -45,7 +45,7 @@ impl PlayerApi {
             ApiTokenAdded::TooMany => return Err(too_many()),
             ApiTokenAdded::NoPlayer => return Err(player_not_found()),
         };
-        // Either `revoke_all` finds the row that was just stored, or its revocation is found here.
+        // Guards against a concurrent `revoke_all`: either it sees the new row, or this check sees its revocation.
         if console::is_console_player(player) {
             self.context.check_not_revoked(caller).await?;
         }
@@ -107,7 +107,7 @@ impl PlayerApi {
     }
 }
 
-/// Nobody vouches for the maker's role past their session, so a token that carries it on ends no later.
+/// A token with a role above player expires with its issuer's session, after which the issuer may have lost the role.
 fn expiry(issuer: Caller, role: Role, requested: Timestamp) -> Timestamp {
     whole_seconds(if role == Role::Player {
         requested

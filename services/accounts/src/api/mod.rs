@@ -76,7 +76,7 @@ impl PlayerService for PlayerApi {
         let player = self.player(caller.player).await?;
         let (store, clock, session) = (&self.context.store, &self.context.clock, Some(caller.session()));
         if matches!(caller.credential, Credential::Console | Credential::Named { .. }) {
-            // Others can name only a stored player for a game.
+            // Stores a console player, so that others can challenge them or pair them.
             let display_name = player.display_name.clone();
             store.players.add(&Player { id: caller.player, display_name }, clock.now()).await?;
         }

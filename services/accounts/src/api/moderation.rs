@@ -87,7 +87,7 @@ impl PlayerApi {
     }
 }
 
-/// Refuses to shut out a player whom the platform goes on using.
+/// Refuses to ban or erase a built-in bot, or one of the default players of `qipan token`.
 fn require_removable(player: PlayerId) -> Result<(), ApiError> {
     if console::has_default_name(player) {
         let advice = "`qipan token` names this player by default: end its tokens with `qipan admin revoke-tokens`";

@@ -55,7 +55,8 @@ impl PlayerApi {
         Ok(pb::RefreshTokenResponse { token, session })
     }
 
-    /// What a caller may pass on to a new token, which can be less than their own was given.
+    /// The caller as the issuer of a new token. Their role is lowered if the provider has lowered it since they signed
+    /// in.
     pub(super) async fn as_issuer(&self, caller: Caller) -> Result<Caller, ApiError> {
         match caller.credential {
             Credential::Api(_) => Err(ApiError::new(Reason::NotAllowed, "an API token cannot make another token")),

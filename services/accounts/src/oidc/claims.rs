@@ -39,7 +39,7 @@ pub(super) fn identity(claims: &Value, config: &ProviderConfig, now: Timestamp) 
     if starts > now + LEEWAY {
         return Err(invalid("is not valid yet (nbf, iat)"));
     }
-    // Counted from the provider's word, so that showing the same ID token again gains no time.
+    // Counted from when the ID token was issued, so that using it again does not extend the session.
     let session_end = whole_seconds(issued + config.session_ttl);
     if expires + LEEWAY <= now || session_end <= now {
         return Err(ApiError::new(Reason::TokenExpired, "the ID token is too old: get a new one from the provider"));
@@ -87,7 +87,7 @@ mod tests {
 
     use super::*;
 
-    /// Judges, at second 10,000, a good token's claims with `changes` made. Null takes a claim out.
+    /// Checks, at second 10,000, a good token's claims with `changes` made. Null takes a claim out.
     fn check(roles_claim: &str, changes: &Value) -> Result<Identity, Reason> {
         let config = ProviderConfig {
             issuer: "https://id.example".to_owned(),

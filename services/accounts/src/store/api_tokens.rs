@@ -102,7 +102,7 @@ impl ApiTokens {
         Ok(self.0.read(SQL, &[&id.0]).optional().await?.map(api_token))
     }
 
-    /// A player's tokens that work and have ids below `before`, newest first.
+    /// A player's unrevoked, unexpired tokens with ids below `before`, newest first.
     pub async fn active(&self, player: PlayerId, now: Timestamp, before: Uuid, limit: u32) -> Result<Vec<ApiToken>> {
         const SQL: &str =
             select!("WHERE player_id = $1 AND NOT revoked AND expires_ms > $2 AND id < $3 ORDER BY id DESC LIMIT $4");
@@ -121,7 +121,7 @@ impl ApiTokens {
         Ok(())
     }
 
-    /// Forgets those that expired before `cutoff`.
+    /// Deletes those that expired before `cutoff`.
     pub async fn purge(&self, cutoff: Timestamp) -> Result<()> {
         const SQL: &str = "DELETE FROM api_tokens WHERE expires_ms < $1";
         self.0.write(SQL, &[&cutoff.0]).execute().await?;

@@ -153,7 +153,7 @@ impl PlayerDirectory for Players {
     }
 
     async fn available(&self, ids: &[PlayerId], now: Timestamp) -> Result<HashSet<PlayerId>> {
-        // Any version 8 id might be a console's, so one that is not stored is nobody's.
+        // Any version 8 UUID looks like a console player's id, so only stored players count.
         let sql = "SELECT id FROM players LEFT JOIN bans ON player_id = id
             WHERE erased_ms IS NULL AND (player_id IS NULL OR ends_ms <= $2) AND id {IN $1}";
         let bytes = packed(ids.iter().map(|id| id.0));

@@ -11,8 +11,8 @@ use qipan_table::GameId;
 use qipan_table::{PlayerId, Timestamp};
 use uuid::Uuid;
 
-/// Adds to the feed. This takes a lock that all such writers share, so it comes last in its transaction. A version is
-/// never below the time, so a reader's cursor stays good after the database has been restored from a backup.
+/// Adds to the feed. Call it last in a transaction, since it takes a global lock. Versions are never below the current
+/// time, so readers' cursors stay valid after the database is restored from a backup.
 pub(crate) async fn revoke(transaction: &mut Transaction, revocation: Revocation, now: Timestamp) -> Result<()> {
     const ADVANCE: &str = "UPDATE revocation_version SET version = CASE WHEN version < $1 THEN $1 ELSE version + 1 END";
     const RECORD: &str = "INSERT INTO revocations (id, player_id, cause, until_ms, issued_through_ms, version)
@@ -42,7 +42,7 @@ impl Revocations {
         Ok(())
     }
 
-    /// Forgets those whose tokens expired before `cutoff`. A lifted ban stays, for a reader that has yet to see it.
+    /// Deletes those whose tokens expired before `cutoff`. A lifted ban stays, for a reader that has yet to see it.
     pub async fn purge(&self, cutoff: Timestamp) -> Result<()> {
         const SQL: &str = "DELETE FROM revocations WHERE until_ms < $1 AND cause <> 'banned'";
         self.0.write(SQL, &[&cutoff.0]).execute().await?;

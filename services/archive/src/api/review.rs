@@ -35,7 +35,7 @@ pub(crate) struct ReviewApi {
 }
 
 impl ReviewApi {
-    /// Folds a finished game and asks it one thing, off the async threads.
+    /// Replays a finished game and runs `work` on it, on a worker thread.
     async fn with_review<T: Send + 'static>(
         &self,
         limit_key: LimitKey,

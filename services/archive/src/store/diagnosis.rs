@@ -19,7 +19,7 @@ pub struct GameSnapshot {
     pub(super) log: Vec<Vec<u8>>,
     pub(super) head: Option<HeadRow>,
     pub(super) live_players: BTreeSet<Uuid>,
-    /// The latest.
+    /// The latest result.
     pub(super) result: Option<StoredResult>,
     pub(super) is_being_settled: bool,
     pub(super) indexed: Option<GameRow>,
@@ -34,11 +34,11 @@ pub struct Diagnosis {
     pub entries: usize,
     pub plies: u32,
     pub is_live: bool,
-    /// A fault that no rebuilding mends.
+    /// Damage that a rebuild cannot repair.
     pub corruption: Option<String>,
-    /// Its row of `games`, and its players if it is live.
+    /// Set if they are wrong: its correct row of `games`, and its players if it is live.
     pub(super) head: Option<(HeadRow, BTreeSet<Uuid>)>,
-    /// Its latest result's number, and the rows that it should have, if any.
+    /// Set if its index rows are wrong: its latest result's number, and the rows that it should have, if any.
     pub(super) index_rows: Option<(i64, Option<IndexRows>)>,
     pub(super) ending: Option<LostEnding>,
 }
@@ -48,7 +48,8 @@ pub(super) struct LostEnding {
     pub seq: i32,
     pub at: Timestamp,
     pub bytes: Vec<u8>,
-    /// Set if the game has no result at all: a player in whose books it must not be yet.
+    /// Set if the game has no result at all. If the game has already changed this player's rating or coins, it must not
+    /// be settled again.
     pub player_to_check: Option<Uuid>,
 }
 

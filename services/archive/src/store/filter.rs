@@ -53,7 +53,7 @@ impl GameFilter {
     }
 
     /// Adds `FROM … WHERE …`, in which `g` is a row of `finished_games`. A game that was corrected after the result
-    /// numbered `corrected_after` passes whatever its outcome.
+    /// numbered `corrected_after` skips the conditions on its outcome, so that an export sends the correction.
     pub(super) fn push_to(&self, query: &mut Query<'_>, corrected_after: Option<i64>) {
         match self.players.first() {
             Some(first) => query.push(

@@ -132,7 +132,7 @@ fn outcomes(
     games.iter().map(outcome).collect()
 }
 
-/// The game, the seat, and what the file said of it. One who has been erased here keeps their pseudonym.
+/// The rows of `import_seats`: game, seat and the file's details. An erased player gets their pseudonym, not the name.
 fn seat_rows(games: &[&Import], erased: Vec<Player>) -> Vec<(Uuid, i16, pb::SeatSummary)> {
     let pseudonyms: HashMap<_, _> = erased.into_iter().map(|player| (player.id.0, player.display_name)).collect();
     let mut rows = Vec::new();
@@ -210,7 +210,7 @@ impl Imports {
         insert_heads(&mut transaction, &new.iter().map(|game| &game.head).collect::<Vec<_>>()).await?;
         write_logs(&mut transaction, &new.iter().flat_map(|game| &game.log).collect::<Vec<_>>()).await?;
 
-        // Last, since settling waits from here on.
+        // Last, since it locks the result feed, which blocks settling until the commit.
         let results: Vec<_> = new.iter().map(|game| (game.id, &game.result)).collect();
         let (positions, effects) =
             (self.results.add_imported(&mut transaction, &results, now).await?, &Effects::default());

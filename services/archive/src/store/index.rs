@@ -60,7 +60,8 @@ pub(crate) struct IndexRows {
 impl IndexRows {
     pub fn new(SettledResult { game: id, position, result, effects }: SettledResult<'_>) -> Self {
         let mut summary = archive::summary(result);
-        // It is kept in its column alone, which rows from before that column have too.
+        // The revision is stored only in its own column, so that older rows, whose summaries lack it, read the same
+        // way.
         let revision = std::mem::take(&mut summary.revision) as i32;
         // To the hundredth, which every reader of JSON and CSV gets back exactly.
         let rating =

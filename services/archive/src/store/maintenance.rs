@@ -1,4 +1,4 @@
-//! Walking through every game, and mending its derived rows.
+//! Reads every game in batches, and repairs the rows that are derived from its log.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use uuid::Uuid;
 use super::diagnosis::{Diagnosis, GameSnapshot, LostEnding};
 use super::index::{GameRow, SeatRow, delete_index_rows, write_index_rows};
 
-/// For an operator with the database in hand. It reads live games too, and is safe while they are played.
+/// For `qipan verify` and `qipan rebuild`. It reads live games too, and is safe while they are played.
 #[derive(Clone)]
 pub struct Maintenance {
     pub(crate) db: Db,
@@ -21,7 +21,7 @@ pub struct Maintenance {
 }
 
 impl Maintenance {
-    /// As many as [`Maintenance::repair`] takes.
+    /// The most games that [`Maintenance::repair`] takes at once.
     pub const BATCH: usize = 200;
 
     /// The next batch of games that have a log or a row in `games`, in order.
@@ -83,8 +83,8 @@ impl Maintenance {
         Ok(snapshots.into_values().collect())
     }
 
-    /// Writes the derived rows that were found wrong. Returns the games that are left as they were: those that have
-    /// moved on since, and those that have lost their result but not its ratings or coins.
+    /// Rewrites the derived rows that were found wrong. Returns the games that it could not repair: those whose log has
+    /// grown since, and those whose result is lost although it has changed ratings or coins.
     pub async fn repair(&self, found: &[Diagnosis]) -> Result<BTreeSet<GameId>> {
         let mut left = BTreeSet::new();
         for game in found.iter().filter(|game| game.head.is_some() || game.ending.is_some()) {

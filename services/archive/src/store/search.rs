@@ -19,14 +19,14 @@ use super::filter::GameFilter;
 
 const SELECT: &str = "SELECT g.id, g.number, g.settled_ms, g.summary, g.revision,
     CASE WHEN g.imported THEN (SELECT bytes FROM imports WHERE game_id = g.id) END";
-/// About what an entry takes.
+/// The typical size of an encoded entry.
 const ENTRY_BYTES: usize = 64;
 
 type Row = (Uuid, i64, i64, Vec<u8>, i32, Option<i64>);
 /// The game, its importer and whether it is undated; then a seat, its name, claimed id and rating, and if it is a bot.
 type ImportedSeat = (Uuid, Uuid, Option<bool>, i16, String, Option<Uuid>, Option<f64>, bool);
 
-/// A place in the list of games from the one that ended last.
+/// A position in search results, which are ordered by end time, latest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SearchPosition {
     pub ended: Timestamp,
@@ -73,7 +73,8 @@ impl StoredGame {
         let is_unsettled =
             |entry: &_| holds(entry, |kind| matches!(kind, Kind::Ruled(_))) && entry.seq > self.summary.seq;
         entries.truncate(entries.iter().position(is_unsettled).unwrap_or(entries.len()));
-        // Sending an entry on would drop whatever of it this release does not know.
+        // Fails on an entry from a newer release, since encoding it again would drop the fields that this one does not
+        // know.
         entries.iter().try_for_each(|entry| log::decode(entry.clone()).map(drop))?;
         let is_whole = entries.iter().zip(1..).all(|(entry, seq)| entry.seq == seq)
             && entries.len() >= self.summary.seq as usize
@@ -106,7 +107,7 @@ impl FinishedGames {
         Ok(indexed(query.all().await?)?.pop())
     }
 
-    /// From the one that ended last.
+    /// Ordered by end time, latest first.
     pub async fn search(
         &self,
         filter: &GameFilter,
@@ -136,8 +137,8 @@ impl FinishedGames {
         Ok(query.one::<i64>().await?.unsigned_abs())
     }
 
-    /// Up to `limit` games whose standing results are numbered in `(after, through]`, in that order. One that was
-    /// corrected after the result `corrected_after` passes the filter whatever its outcome.
+    /// Up to `limit` games whose latest results are numbered in `(after, through]`, in that order. One that was
+    /// corrected after the result `corrected_after` skips the filter's conditions on its outcome.
     pub async fn in_feed_order(
         &self,
         filter: &GameFilter,
@@ -154,7 +155,7 @@ impl FinishedGames {
         indexed(query.all().await?)
     }
 
-    /// Those of `games` that are not listed.
+    /// Those of `games` that are not in the index.
     pub async fn unindexed(&self, mut games: Vec<GameId>) -> Result<Vec<GameId>> {
         const SQL: &str = "SELECT id FROM finished_games WHERE id {IN $1}";
         if !games.is_empty() {
@@ -170,7 +171,8 @@ impl FinishedGames {
         Ok(self.db.read(SQL, &[&number]).uncached().one().await?)
     }
 
-    /// Adds the players' present names and which are bots or, to an imported game, its importer and what its file said.
+    /// Fills in the players' current names and which are bots. An imported game gets its importer and the file's
+    /// details.
     pub async fn add_names(&self, games: &mut [IndexedGame]) -> Result<()> {
         let seats = games.iter().flat_map(|game| &game.summary.seats);
         let ids: Vec<PlayerId> = seats.filter_map(|seat| seat.player_id.parse().ok()).collect();
@@ -201,7 +203,7 @@ impl FinishedGames {
         Ok(())
     }
 
-    /// The games whole, with names, in the same order.
+    /// Loads the games' logs, notes and names, keeping their order.
     pub async fn load(&self, mut games: Vec<IndexedGame>) -> Result<Vec<StoredGame>> {
         if games.is_empty() {
             return Ok(Vec::new());

@@ -51,7 +51,7 @@ impl PairingApi {
             new_matches.push(new_match);
         }
         let round = Round { organiser, request: id, digest: digest.finalize().to_vec() };
-        // A retry gets its first answer, whatever has become of the players or the game since.
+        // A retry gets the original answer, even if a player has been banned or the game suspended since.
         if let Some(games) = self.first_attempt(&round).await? {
             return Ok(games);
         }
@@ -128,7 +128,7 @@ fn game_id(text: &str) -> Result<&'static str, ApiError> {
     Ok(registry::find(text)?.id)
 }
 
-/// A suspension, unlike a ruling, need not give one.
+/// Checks a suspension's reason, which may be empty.
 fn reason(text: &str) -> Result<&str, ApiError> {
     let reason = text.trim();
     if !reason.is_empty() {

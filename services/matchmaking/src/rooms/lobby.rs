@@ -23,7 +23,7 @@ use crate::watchlist::BATCH;
 
 /// The largest snapshot stays below the 4 MiB that gRPC clients accept.
 const PUBLIC_ROOMS: u32 = 2000;
-/// Everything is read again this often, in case word of a change is lost.
+/// Everything is read again this often, in case a notification is lost.
 const POLL: Duration = Duration::from_secs(5);
 const MAX_WAITING_REQUESTS: usize = 10_000;
 /// A watcher that is more batches of changes behind than this must start again.
@@ -114,7 +114,7 @@ impl Lobby {
     }
 }
 
-/// Its reads follow one another, so none brings back an older state.
+/// Owns the lobby's state. It runs one query at a time, so an older result never overwrites a newer one.
 struct LobbyTask {
     context: Context,
     /// Open public rooms, and the watchers' open challenges.
@@ -134,7 +134,7 @@ impl LobbyTask {
                 notification = notifications.next() => {
                     let (mut next, mut ids) = (Some(notification), Vec::new());
                     while let Some(notification) = next {
-                        // The poll covers a gap.
+                        // Lost notifications are covered by the poll.
                         notification.read(|changed| decode_ids(&changed).map(|changed| ids.extend(changed)));
                         next = (ids.len() < BATCH as usize).then(|| notifications.next().now_or_never()).flatten();
                     }
@@ -151,7 +151,7 @@ impl LobbyTask {
     async fn add_watchers(&mut self, requests: Vec<WatchRequest>) -> Result<(), StoreError> {
         let players: Vec<_> = requests.iter().map(|(filter, _)| filter.player).collect();
         let rooms = self.read(self.watchers.is_empty(), &players).await?;
-        // These may be left from an earlier watch, and have gone unheeded since.
+        // Replaces these players' cached challenges too, which were not kept up to date while they were not watching.
         let theirs =
             self.entries.values().filter(|entry| entry.room.challenge_players().any(|party| players.contains(&party)));
         self.replace(theirs.map(|entry| entry.room.id).collect(), rooms).await?;
@@ -204,7 +204,7 @@ impl LobbyTask {
         Ok(encode::readable(rooms))
     }
 
-    /// Shows `rooms`, takes down those of `old` that are not among them, and tells the watchers what differs.
+    /// Adds or updates `rooms`, removes those of `old` that are not among them, and sends watchers the changes.
     async fn replace(&mut self, mut old: HashSet<RoomId>, rooms: Vec<Room>) -> Result<(), StoreError> {
         let mut changes = Vec::new();
         for (room, message) in encode::many(&*self.context.players, rooms).await? {

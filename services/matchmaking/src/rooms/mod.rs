@@ -63,7 +63,7 @@ impl RoomManager {
         Self(context.clone())
     }
 
-    /// In any state. A room that the player may not see cannot be told from one that does not exist.
+    /// Finds a room in any state. One that the player may not see gives the same error as one that does not exist.
     async fn find(&self, key: &RoomKey, player: PlayerId) -> Result<Room, ApiError> {
         let room = match key {
             RoomKey::Id(id) => self.0.store.rooms.get(*id).await?,
@@ -150,7 +150,7 @@ impl RoomManager {
         Ok(())
     }
 
-    /// Everyone's once the room starts, and until then only the caller's.
+    /// Checks every player's cooldown if the room is starting, and otherwise only the caller's.
     async fn check_cooldowns(&self, room: &Room, caller: PlayerId) -> Result<(), ApiError> {
         if !room.terms.rated {
             return Ok(());

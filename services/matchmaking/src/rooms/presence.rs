@@ -1,4 +1,4 @@
-//! Who is at a room whose game has a clock. Such a game starts only with players who are there.
+//! Tracks which seated players are present in a room. A real-time game starts only with players who are.
 
 use qipan_games::Millis;
 use qipan_log::StoreError;
@@ -17,7 +17,7 @@ const PRESENT_FOR: Millis = Millis::seconds(STREAM_HEARTBEAT.as_secs() + 5);
 const RECONNECTING: Millis = Millis::seconds(1);
 
 impl RoomManager {
-    /// Returns whether it matters to this room.
+    /// Returns `false`, and stores nothing, if the room does not track this player's presence.
     pub(super) async fn mark_present(
         &self,
         room: &Room,
@@ -54,7 +54,7 @@ impl RoomManager {
     }
 }
 
-/// A stream's part in its player's presence, which ends soon after it is dropped.
+/// Keeps a player present in a room while their stream is open, and briefly after it is dropped.
 pub(crate) struct PresenceGuard {
     context: Context,
     player: PlayerId,
@@ -76,7 +76,7 @@ impl PresenceGuard {
 
 impl Drop for PresenceGuard {
     fn drop(&mut self) {
-        // A stream that ends because this replica does is no departure.
+        // If this replica is shutting down, the player has not left.
         let Some(room) = self.marked.filter(|_| !self.context.lifecycle.is_draining()) else { return };
         let (rooms, player, stream) = (self.context.store.rooms.clone(), self.player, self.stream);
         let until = self.context.clock.now() + RECONNECTING;

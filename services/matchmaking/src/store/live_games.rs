@@ -1,4 +1,5 @@
-//! The bound on each player's games in progress. A game counts from when it is agreed, and a waiting ticket as one.
+//! The limit on each player's games in progress. Games that are matched but not yet created count, as do waiting
+//! tickets.
 
 use std::collections::HashMap;
 
@@ -15,9 +16,9 @@ use uuid::Uuid;
 use super::Suspensions;
 
 pub const MAX_LIVE_GAMES: usize = 500;
-/// For a round, so that the games that players choose cannot keep them out of one.
+/// A higher limit for an organiser's round, so that a player's other games cannot keep them out of it.
 pub const MAX_LIVE_GAMES_PAIRED: usize = 1000;
-/// The platform pays for a bot's thinking.
+/// Lower, since bots think on the platform's CPUs.
 pub const MAX_GAMES_WITH_BOTS: usize = 100;
 
 /// The limit that one more game would take a player past.
@@ -36,7 +37,7 @@ impl From<TooManyGames> for ApiError {
     }
 }
 
-/// The player, if the row is of only one; the game or ticket; and the game's players.
+/// A player (`None` for a restart, which counts for all its players), a game or ticket, and the game's players.
 type Row = (Option<Uuid>, Uuid, Option<Vec<u8>>);
 
 /// For each player, whether each of their games has a bot.
@@ -80,7 +81,8 @@ fn has_bots(players: &[PlayerId]) -> bool {
     players.iter().any(|player| Bot::of(*player).is_some())
 }
 
-/// Each once, in the order that their locks are taken. A built-in bot's games are bounded by its opponents'.
+/// The players other than built-in bots, which have no limit. Sorted and distinct, so that locking them cannot
+/// deadlock.
 pub(crate) fn humans(players: &[PlayerId]) -> Vec<PlayerId> {
     let mut humans: Vec<_> = players.iter().copied().filter(|player| Bot::of(*player).is_none()).collect();
     humans.sort_unstable();

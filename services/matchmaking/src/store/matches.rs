@@ -58,8 +58,8 @@ pub struct Restart {
 pub struct Matches(pub(crate) Db);
 
 impl Matches {
-    /// Forgets the matches whose games exist. Of the rest, takes up to `limit` that were last sent before `stale`,
-    /// and marks them as sent `now`.
+    /// Deletes the matches whose games exist. Of the rest, takes up to `limit` that were last sent before `stale`, and
+    /// marks them as sent `now`.
     pub async fn claim(&self, stale: Timestamp, now: Timestamp, limit: u32) -> Result<Vec<Match>> {
         const PURGE: &str = "DELETE FROM matches WHERE (SELECT 1 FROM games WHERE id = game_id) IS NOT NULL";
         const CLAIM: &str = "UPDATE matches SET sent_ms = $2
@@ -69,7 +69,7 @@ impl Matches {
             self.0.write(PURGE, &[]).execute().await?;
             self.0.write(CLAIM, &[&stale.0, &now.0, &i64::from(limit)]).all().await?
         };
-        // One that cannot be decoded goes on empty, for the referee to refuse and report, and holds up no other.
+        // An undecodable charter is sent empty, so that the rules service reports it and it blocks no other match.
         let decode = |(game, bytes): (Uuid, Vec<u8>)| {
             let charter = pb::Charter::decode(&*bytes).unwrap_or_default();
             let players = charter.player_ids.iter().filter_map(|id| id.parse().ok()).collect();
@@ -84,7 +84,7 @@ impl Matches {
         Ok(self.0.read(SQL, &[]).optional().await?.map(time_of).map(Timestamp))
     }
 
-    /// The newest restarts that have not been arranged yet, so that one that cannot be holds up no other.
+    /// The restarts that are not matches yet. Newest first, so that one that keeps failing blocks no other.
     pub async fn restarts(&self, limit: u32) -> Result<Vec<Restart>> {
         const SQL: &str = "SELECT game_id, next_game_id FROM restarts ORDER BY next_game_id DESC LIMIT $1";
         let rows: Vec<(Uuid, Uuid)> = self.0.read(SQL, &[&i64::from(limit)]).all().await?;

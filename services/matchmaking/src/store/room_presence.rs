@@ -9,7 +9,7 @@ use uuid::Uuid;
 use super::{RoomId, Rooms};
 
 impl Rooms {
-    /// Each stream has a mark of its own, and a player's other calls share the one without.
+    /// Each stream has its own row. A player's other calls share one, with no `stream`.
     pub async fn mark_present(
         &self,
         room: RoomId,

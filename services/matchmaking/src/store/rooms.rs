@@ -68,10 +68,10 @@ pub struct Room {
     pub seats: Vec<Option<PlayerId>>,
     pub state: RoomState,
     pub created_at: Timestamp,
-    /// It expires this long after it was last touched.
+    /// It expires this long after its last keep-alive.
     pub ttl: Millis,
     pub kept_alive_at: Timestamp,
-    /// 0 until it is stored. A touch leaves it as it is.
+    /// 0 until it is stored. A keep-alive does not change it.
     pub version: i32,
 }
 
@@ -108,7 +108,7 @@ pub struct RoomLimits {
     pub open_per_host: i64,
     /// Open challenges to one player.
     pub received: i64,
-    /// Challenges from one host to one player that are open, or came to nothing within `window`.
+    /// Challenges from one host to one player that are open, or ended without a game within the last `window`.
     pub unaccepted: i64,
     pub window: Millis,
 }
@@ -192,7 +192,7 @@ impl Rooms {
         let mut challenge_players: Vec<_> = room.challenge_players().collect();
         challenge_players.sort_unstable();
         let mut transaction = self.0.begin().await?;
-        // The host's lock keeps calls at the same instant from passing the count together.
+        // Locks the players, so that concurrent calls cannot together exceed a limit.
         for player in if challenge_players.is_empty() { std::slice::from_ref(&room.host) } else { &challenge_players } {
             transaction.lock(player.0).await?;
         }
@@ -317,7 +317,7 @@ impl Rooms {
         Ok(ids.into_iter().map(RoomId).collect())
     }
 
-    /// Starts the lives of those that are open anew.
+    /// Restarts the TTL of those that are open.
     pub async fn keep_alive(&self, ids: &[RoomId], now: Timestamp) -> Result<()> {
         let sql = "UPDATE rooms SET touched_ms = $2
             WHERE id IN (SELECT id FROM rooms WHERE state = 'open' AND id {IN $1} {SKIP LOCKED})";
@@ -326,7 +326,7 @@ impl Rooms {
         Ok(())
     }
 
-    /// Closes up to `limit` rooms whose lives have run out, and returns them.
+    /// Closes up to `limit` rooms whose TTL has run out, and returns them.
     pub async fn expire(&self, now: Timestamp, limit: u32) -> Result<Vec<RoomId>> {
         let sql = "UPDATE rooms SET state = 'closed', touched_ms = $1, version = version + 1
             WHERE id IN (SELECT id FROM rooms WHERE state = 'open' AND life_ms > 0
@@ -336,7 +336,7 @@ impl Rooms {
         Ok(ids.into_iter().map(RoomId).collect())
     }
 
-    /// Forgets up to `limit` rooms that ended before `cutoff`, and returns how many.
+    /// Deletes up to `limit` rooms that ended before `cutoff`, and returns how many.
     pub async fn purge(&self, cutoff: Timestamp, limit: u32) -> Result<u64> {
         let sql = "DELETE FROM rooms WHERE id IN (SELECT id FROM rooms WHERE state <> 'open' AND touched_ms < $1 LIMIT $2 {SKIP LOCKED})";
         let limit = i64::from(limit);

@@ -55,7 +55,7 @@ impl Rounds {
         row.map(|(digest, games)| Ok((digest, unpacked(&games)?.map(GameId).collect()))).transpose()
     }
 
-    /// Forgets the rounds made before `cutoff`.
+    /// Deletes the rounds made before `cutoff`.
     pub async fn purge(&self, cutoff: Timestamp) -> Result<()> {
         const SQL: &str = "DELETE FROM rounds WHERE created_ms < $1";
         self.0.write(SQL, &[&cutoff.0]).execute().await?;

@@ -49,11 +49,11 @@ pub struct Ticket {
     pub id: TicketId,
     pub player: PlayerId,
     pub queue: Queue,
-    /// The player's, on joining.
+    /// The player's rating when they joined.
     pub rating: f64,
     pub state: TicketState,
     pub created_at: Timestamp,
-    /// It expires this long after it was last touched.
+    /// It expires this long after its last keep-alive.
     pub ttl: Millis,
     pub kept_alive_at: Timestamp,
 }
@@ -65,7 +65,7 @@ pub struct Candidate {
     pub player: PlayerId,
     pub rating: f64,
     pub since: Timestamp,
-    /// The last eight that queues for this game gave the player, latest first.
+    /// The player's seats in their last eight queued games of this kind, latest first.
     pub recent_seats: Vec<Seat>,
 }
 
@@ -228,7 +228,7 @@ impl Tickets {
         Ok(ids.into_iter().map(TicketId).collect())
     }
 
-    /// Starts the lives of those that are waiting anew.
+    /// Restarts the TTL of those that are waiting.
     pub async fn keep_alive(&self, ids: &[TicketId], now: Timestamp) -> Result<()> {
         let sql = "UPDATE tickets SET touched_ms = $2
             WHERE id IN (SELECT id FROM tickets WHERE state = 'waiting' AND id {IN $1} {SKIP LOCKED})";
@@ -237,7 +237,7 @@ impl Tickets {
         Ok(())
     }
 
-    /// Ends up to `limit` tickets whose lives have run out or whose game is suspended, and returns them.
+    /// Ends up to `limit` tickets whose TTL has run out or whose game is suspended, and returns them.
     pub async fn expire(&self, now: Timestamp, limit: u32) -> Result<Vec<TicketId>> {
         let sql = "UPDATE tickets
             SET state = CASE WHEN touched_ms + life_ms < $1 THEN 'expired' ELSE 'suspended' END, touched_ms = $1
@@ -248,7 +248,7 @@ impl Tickets {
         Ok(ids.into_iter().map(TicketId).collect())
     }
 
-    /// Forgets up to `limit` tickets that ended before `cutoff`, and returns how many.
+    /// Deletes up to `limit` tickets that ended before `cutoff`, and returns how many.
     pub async fn purge(&self, cutoff: Timestamp, limit: u32) -> Result<u64> {
         let sql = "DELETE FROM tickets
             WHERE id IN (SELECT id FROM tickets WHERE state <> 'waiting' AND touched_ms < $1 LIMIT $2 {SKIP LOCKED})";

@@ -119,7 +119,7 @@ fn encode_entry(entry: RatingEntry) -> pb::RatingEntry {
     }
 }
 
-/// The line of a leaderboard that a page follows.
+/// The last row of the previous page of a leaderboard.
 struct LeaderboardCursor {
     place: u32,
     rating: f64,

@@ -18,7 +18,7 @@ use crate::Context;
 use crate::store::{FeedFilter, Results};
 
 const RESULTS_PER_MESSAGE: u32 = 200;
-/// How long a lost hint can delay a stream.
+/// The longest that a lost notification can delay a stream.
 const POLL: Duration = Duration::from_secs(2);
 
 pub(crate) struct ResultApi {
@@ -124,7 +124,7 @@ impl Reader {
         }
     }
 
-    /// Moves the mark on, past the results that the filter leaves out too.
+    /// Reads the next results, and advances the position past them and past any that the filter rejects.
     async fn read(&mut self) -> Result<Vec<pb::GameResult>, ApiError> {
         let head = self.results.head().await?;
         if head == self.position {

@@ -78,7 +78,7 @@ impl Ratings {
         Ok(ratings)
     }
 
-    /// The ratings that are established `now`, from the best that comes after `below`.
+    /// The ratings that are not provisional `now`, best first, starting after `below`.
     pub async fn leaders(&self, game: &str, now: Timestamp, below: (f64, PlayerId), limit: u32) -> Result<Vec<Rating>> {
         const SQL: &str = select_ratings!(
             "WHERE game = $1 AND established_until_ms > $2 AND (rating, player_id) < ($3, $4)

@@ -51,8 +51,8 @@ impl Rebuild {
         Ok(Results(self.0.clone()).head().await?.number)
     }
 
-    /// Writes every line of `rating_history` again, and returns how many of the `ratings` were wrong. `apply` is that
-    /// of settling. `progress` is told the number of results so far.
+    /// Rewrites all of `rating_history`, and returns how many rows of `ratings` were wrong. `apply` is the function
+    /// that settles one ending. `progress` is given the number of results so far.
     pub async fn rebuild_ratings(&self, apply: Apply, mut progress: impl FnMut(u64)) -> Result<usize> {
         let (mut records, mut after) = (PlayerRecords::default(), 0);
         while after < self.last_number().await? {

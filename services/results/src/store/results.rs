@@ -20,7 +20,7 @@ pub(crate) async fn lock_feed(transaction: &mut Transaction) -> Result<FeedPosit
     Ok(position(transaction.query(SQL, &[]).one().await?))
 }
 
-/// Takes the lock, and returns the place of the next result.
+/// Takes the feed's lock, and returns the position of the next result.
 pub(crate) async fn next_position(transaction: &mut Transaction, now: Timestamp) -> Result<FeedPosition> {
     let last = lock_feed(transaction).await?;
     // Later than the last, even if this replica's clock is behind.
@@ -65,7 +65,7 @@ fn position((number, at): (i64, i64)) -> FeedPosition {
 
 fn decode(bytes: &[u8]) -> Result<pb::GameResult> {
     let result = pb::GameResult::decode(bytes).map_err(|_| CorruptLog("its result cannot be decoded"))?;
-    // One that was stored without a revision is of the first.
+    // A result that was stored without a revision is of revision 1.
     Ok(pb::GameResult { revision: result.revision.max(1), ..result })
 }
 
@@ -81,7 +81,7 @@ impl Results {
         filter: FeedFilter,
         limit: u32,
     ) -> Result<Vec<(FeedPosition, pb::GameResult)>> {
-        // A text for each filter, so that each has a plan on its own index.
+        // The SQL differs for each filter, so that each gets a query plan that uses its own index.
         let mut query = self.0.read("SELECT number, settled_ms, result FROM results", &[]);
         query.push(" WHERE number > ? AND number <= ?", &[&after.number, &through.number]);
         if let Some(organiser) = filter.organiser {

@@ -30,10 +30,10 @@ pub struct PendingEnding {
 /// An ending that is being settled.
 #[derive(Clone, Debug)]
 pub struct Settlement {
-    /// Its place in the feed.
+    /// Its position in the feed.
     pub position: FeedPosition,
     pub ending: Ending,
-    /// What its game has done to the players so far.
+    /// What earlier results of this game did to ratings and coins.
     pub effects: Effects,
 }
 
@@ -72,7 +72,7 @@ pub struct PlayerRecords {
 type EndingRow = (i64, i32, Uuid, Vec<u8>);
 type EffectsRow = (Uuid, i32, Vec<u8>);
 
-/// Numbers the endings on from `first`. One that a later ruling has overtaken is dropped unread.
+/// Numbers the endings from `first`. Drops any that is older than a result that its game already has.
 fn settlements(
     first: FeedPosition,
     mut endings: Vec<EndingRow>,
@@ -166,8 +166,8 @@ impl Endings {
         Ok(())
     }
 
-    /// Settles, all or none, those of a batch that no other replica has. `apply` is given each in turn, to bring
-    /// the books, the case's effects and its result's changes up to date.
+    /// In one transaction, settles those of a batch that no other replica has taken. For each, `apply` updates the
+    /// players' records, and the settlement's effects and result.
     pub async fn settle(
         &self,
         batch: &[PendingEnding],

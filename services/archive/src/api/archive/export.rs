@@ -16,14 +16,14 @@ use crate::cursor::{self, Cursor};
 use crate::filter;
 use crate::store::{ArchiveStore, GameFilter, IndexedGame, StoredGame};
 
-/// The games in a message, and how many times as long as it took to make the export then rests.
+/// An export sends this many `games` in a message, then pauses for `pause_factor` times as long as that took.
 struct Throttle {
     games: u32,
     pause_factor: u32,
 }
 
 const UNTHROTTLED: Throttle = Throttle { games: 200, pause_factor: 0 };
-/// The database and the gateway serve play too, so an export takes them briefly and seldom.
+/// While games are being played, an export leaves most of the database's and the gateway's time to them.
 const DURING_PLAY: Throttle = Throttle { games: 25, pause_factor: 4 };
 const MAX_PAUSE: Duration = Duration::from_secs(1);
 /// A message ends with the game that takes it past this.
@@ -71,7 +71,7 @@ impl ArchiveApi {
 impl Export {
     async fn message_after(&mut self, cursor: Cursor) -> Result<pb::ExportGamesResponse, ApiError> {
         let worker = self.workers.acquire(self.limit_key).await?;
-        // The outbox holds the commits of about the last quarter of a second.
+        // The outbox holds the last quarter second's commits, so it is empty unless games are being played.
         let throttle = if self.store.log.outbox.oldest().await?.is_some() { DURING_PLAY } else { UNTHROTTLED };
         let started = Instant::now();
         let (results, finished) = (&self.store.results, &self.store.games);
@@ -88,10 +88,11 @@ impl Export {
         let is_full = truncate_to_size(&mut found) || found.len() == throttle.games as usize;
         let number = found.last().filter(|_| is_full).map_or(through, |last| last.position.number);
         let cursor = Cursor { sent: FeedPosition { number, at: head.at }, began, database, ..cursor };
-        // Their month was detached before this series came to them.
+        // Games that have a result but are not in the index, since their month has been detached.
         let missed =
             finished.unindexed(results.games_between(self.filter.game, after.max(began), number).await?).await?;
-        // A correction that came since the head was read has moved a game beyond it, perhaps before it was sent.
+        // A correction moves its game to the end of the feed, so one made since `head` was read may hide an unsent
+        // game.
         let is_caught_up = number == head.number && !finished.is_any_corrected_after(head.number).await?;
         self.cursor = (!is_caught_up).then_some(cursor);
 

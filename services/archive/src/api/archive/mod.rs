@@ -53,7 +53,7 @@ pub(crate) struct ArchiveApi {
 }
 
 impl ArchiveApi {
-    /// Until then an answer could leave games out, and a cursor would pass them for good.
+    /// Until the backfill is done a filter could miss games, and an export's cursor would skip them for good.
     async fn require_backfill_done(&self) -> Result<(), ApiError> {
         if self.read_store.imports.awaiting_backfill(1).await?.is_empty() {
             return Ok(());
@@ -127,7 +127,8 @@ async fn page(
 ) -> Result<Option<(pb::StreamLogResponse, Seq)>, ApiError> {
     let encoded = logs.encoded(game, after, ENTRIES_PER_MESSAGE).await?;
     let entries = encoded.iter().map(|bytes| log::parse(bytes)).collect::<Result<Vec<_>, _>>()?;
-    // Sending an entry on would drop whatever of it this release does not know.
+    // Fails on an entry from a newer release, since encoding it again would drop the fields that this one does not
+    // know.
     entries.iter().try_for_each(|entry| log::decode(entry.clone()).map(drop))?;
     Ok(entries.last().map(|last| Seq(last.seq)).map(|last| (pb::StreamLogResponse { entries }, last)))
 }
