@@ -11,10 +11,10 @@ use tonic::{Request, Response};
 /// A client that took longer to return a probe was holding it, so its round trip earns no lag ticket.
 const MAX_ROUND_TRIP: Millis = Millis::seconds(10);
 
-pub(crate) struct Clocks(pub(crate) Platform);
+pub(crate) struct ClockApi(pub(crate) Platform);
 
 #[tonic::async_trait]
-impl ClockService for Clocks {
+impl ClockService for ClockApi {
     async fn get_clocks(&self, request: Request<pb::GetClocksRequest>) -> Reply<pb::GetClocksResponse> {
         let player = self.0.caller(&request)?.player;
         let (game, games) = (field::id("game_id", &request.get_ref().game_id)?, &self.0.log.games);

@@ -15,5 +15,5 @@ use tonic::service::Routes;
 
 pub async fn start(platform: Platform, presence: Arc<dyn PresenceReader>) -> Routes {
     scheduler::start(&platform, presence).await;
-    Routes::new(ClockServiceServer::new(api::Clocks(platform))).prepare()
+    Routes::new(ClockServiceServer::new(api::ClockApi(platform))).prepare()
 }

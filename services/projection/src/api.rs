@@ -15,10 +15,10 @@ use crate::hub::Hub;
 use crate::my_games;
 use crate::watch::{self, Cursor};
 
-pub(crate) struct Views(pub(crate) Arc<Hub>);
+pub(crate) struct ViewApi(pub(crate) Arc<Hub>);
 
 #[tonic::async_trait]
-impl ViewService for Views {
+impl ViewService for ViewApi {
     type WatchGameStream = ReplyStream<pb::WatchGameResponse>;
     type WatchMyGamesStream = ReplyStream<pb::WatchMyGamesResponse>;
 

@@ -25,5 +25,5 @@ pub async fn start(platform: Platform, presence: Arc<dyn PresenceWriter>) -> Rou
     let hub = hub::Hub::start(&platform, presence).await;
     platform.lifecycle.spawn("reconciler", reconciler::run(Arc::clone(&hub)));
     platform.start_heartbeat(Component::Projection);
-    Routes::new(ViewServiceServer::new(api::Views(hub))).prepare()
+    Routes::new(ViewServiceServer::new(api::ViewApi(hub))).prepare()
 }
