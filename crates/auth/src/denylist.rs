@@ -4,13 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
-use crate::{Cause, Revocation};
 use parking_lot::RwLock;
 use qipan_table::Timestamp;
 use qipan_wire::{ApiError, Reason};
 use uuid::Uuid;
 
-use crate::{Caller, Credential};
+use crate::{Caller, Cause, Credential, Revocation};
 
 #[derive(Clone, Default)]
 pub struct Denylist {
@@ -65,11 +64,10 @@ pub fn banned(ends: Option<Timestamp>, reason: Option<&str>) -> ApiError {
 
 #[cfg(test)]
 mod tests {
-    use crate::ApiTokenId;
     use qipan_table::PlayerId;
 
     use super::*;
-    use crate::Role;
+    use crate::{ApiTokenId, Role};
 
     const ADA: PlayerId = PlayerId(Uuid::from_u128(1));
     const TOKEN: ApiTokenId = ApiTokenId(Uuid::from_u128(2));

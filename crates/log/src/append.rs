@@ -2,9 +2,7 @@
 
 use async_trait::async_trait;
 use prost::Message;
-use qipan_db::Db;
-use qipan_db::{Dialect, PinnedConnection, Transaction, Value};
-use qipan_db::{in_time, packed};
+use qipan_db::{Db, Dialect, PinnedConnection, Transaction, Value, in_time, packed};
 use qipan_table::{CorruptLog, Event, GameId, Head, Step, Timestamp};
 use qipan_wire::bus::Listing;
 use qipan_wire::table::encode_seat_status;
@@ -36,7 +34,7 @@ pub struct Append {
 
 impl Append {
     /// `previous` is the default head for a game's first entry.
-    pub fn new(id: GameId, previous: Head, step: &Step) -> std::result::Result<Self, CorruptLog> {
+    pub fn new(id: GameId, previous: Head, step: &Step) -> Result<Self, CorruptLog> {
         let Step { entry, table } = step;
         let (charter, event) = (table.charter(), entry.main_event());
         let game = charter.terms.game.id.to_owned();

@@ -2,8 +2,7 @@
 
 use async_trait::async_trait;
 use prost::Message;
-use qipan_db::Db;
-use qipan_db::{packed, unpacked};
+use qipan_db::{Db, packed, unpacked};
 use qipan_games::SeatSet;
 use qipan_table::{CorruptLog, GameId, Head, PlayerId, Seq, Summary, Timestamp};
 use qipan_wire::bus::Listing;
@@ -83,8 +82,9 @@ pub trait Games: Send + Sync {
 #[async_trait]
 impl Games for Db {
     async fn get(&self, ids: &[GameId]) -> Result<Vec<Listing>> {
-        let (sql, ids) = (select!("WHERE id {IN $1}"), packed(ids.iter().map(|id| id.0)));
-        listings(self.read(sql, &[&ids]).all().await?)
+        const SQL: &str = select!("WHERE id {IN $1}");
+        let ids = packed(ids.iter().map(|id| id.0));
+        listings(self.read(SQL, &[&ids]).all().await?)
     }
 
     async fn live(&self, before: Uuid, limit: u32) -> Result<Vec<Listing>> {
@@ -96,8 +96,7 @@ impl Games for Db {
         const SQL: &str = select!(
             "WHERE ended_ms IS NULL AND spectators AND id < $1 AND game = coalesce($2, game) ORDER BY id DESC LIMIT $3"
         );
-        let limit = i64::from(limit);
-        listings(self.read(SQL, &[&before, &game, &limit]).all().await?)
+        listings(self.read(SQL, &[&before, &game, &i64::from(limit)]).all().await?)
     }
 
     async fn live_of(&self, player: PlayerId, limit: u32) -> Result<Vec<Listing>> {

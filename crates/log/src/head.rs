@@ -1,8 +1,7 @@
 //! A whole row of `games`, for imports and rebuilds, which write it without appending to a log.
 
 use prost::Message;
-use qipan_db::Transaction;
-use qipan_db::packed;
+use qipan_db::{Transaction, packed};
 use qipan_table::{GameId, Table};
 use qipan_wire::internal::SeatStatuses;
 use qipan_wire::table::encode_seat_status;

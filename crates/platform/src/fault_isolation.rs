@@ -3,10 +3,9 @@
 use std::panic::AssertUnwindSafe;
 
 use futures::FutureExt;
+use qipan_server::metrics;
 use qipan_table::{CorruptLog, GameId};
 use qipan_wire::{ApiError, Reason};
-
-use qipan_server::metrics;
 
 /// Runs work on one game, and turns a panic into a `CorruptLog` error. Every such error is logged and counted.
 pub async fn isolate_faults<T, E: Into<ApiError>>(

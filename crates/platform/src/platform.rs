@@ -4,18 +4,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::{Stream, StreamExt};
+use qipan_auth::{Caller, Denylist, Tokens};
 use qipan_bus::{Bus, Subscription, Topic, topics};
 use qipan_interfaces::{PendingMatches, RevocationFeed};
 use qipan_log::{Component, GameLocation, Log, StoreError};
+use qipan_server::{Health, HeartbeatRate, Lifecycle, PollOnWake, Reply, ReplyStream, metrics};
 use qipan_table::{GameId, Timestamp};
 use qipan_wire::{ApiError, Reason, internal};
 
 use crate::revocations::RevocationReader;
 use crate::streams::{StreamPermit, Streams};
 use crate::{Clock, Replays};
-use qipan_auth::Denylist;
-use qipan_auth::{Caller, Tokens};
-use qipan_server::{Health, HeartbeatRate, Lifecycle, PollOnWake, Reply, ReplyStream, metrics};
 
 const HEALTH_CHECK: Duration = Duration::from_secs(1);
 /// The longest that a revocation is delayed if its notification is lost.

@@ -7,12 +7,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use qipan_log::{Entries, SHORT_LOG, Since};
+use qipan_server::{LimitKey, Worker, Workers};
 use qipan_table::{CorruptLog, Entry, GameId, Head, PlayerId, Seq, Table};
 use qipan_wire::{ApiError, Reason, log};
 use tokio::sync::{Semaphore, SemaphorePermit};
 use uuid::Uuid;
-
-use qipan_server::{LimitKey, Worker, Workers};
 
 /// A first entry this large copies the moves of a long earlier game, so it is slow to replay even in a short log.
 pub const SHORT_ENTRY_BYTES: usize = 16 << 10;

@@ -149,11 +149,11 @@ fn repeat_costs(recent: &[Seat]) -> [u32; Seat::LIMIT] {
 mod tests {
     use std::collections::HashSet;
 
-    use crate::store::TicketId;
     use qipan_table::PlayerId;
     use uuid::Uuid;
 
     use super::*;
+    use crate::store::TicketId;
 
     const NOW: Timestamp = Timestamp(1_000_000);
     const TWO: &[u8] = &[0, 1];

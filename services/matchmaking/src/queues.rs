@@ -14,10 +14,9 @@ use qipan_wire::internal::Ids;
 use tokio::sync::Notify;
 use uuid::Uuid;
 
-use crate::Context;
 use crate::store::{Candidate, Claim, Match, MatchmakingStore, Queue, Ticket, TicketId, TicketState};
 use crate::watchlist::{self, BATCH, Watchable};
-use crate::{matches, pairing};
+use crate::{Context, matches, pairing};
 
 /// Pairing runs after a join on this replica, but no more often than this.
 const MIN_INTERVAL: Duration = Duration::from_millis(100);

@@ -24,7 +24,7 @@ use crate::api::{CoinApi, RatingApi, ResultApi};
 pub async fn start(context: &Context, routes: Routes) -> Routes {
     settler::start(context).await;
     routes
-        .add_service(CoinServiceServer::new(CoinApi(context.clone())))
-        .add_service(RatingServiceServer::new(RatingApi(context.clone())))
+        .add_service(CoinServiceServer::new(CoinApi { context: context.clone() }))
+        .add_service(RatingServiceServer::new(RatingApi { context: context.clone() }))
         .add_service(ResultServiceServer::new(ResultApi::start(context).await))
 }

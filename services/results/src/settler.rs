@@ -14,9 +14,8 @@ use qipan_table::CorruptLog;
 use qipan_wire::bus::encode_ids;
 use tokio::sync::Notify;
 
-use crate::Context;
 use crate::store::{PendingEnding, PlayerRecords, Settlement};
-use crate::{coins, cooldowns, ratings};
+use crate::{Context, coins, cooldowns, ratings};
 
 /// The least time between two runs, so that a busy platform settles many games in each commit.
 const MIN_INTERVAL: Duration = Duration::from_millis(200);

@@ -1,7 +1,6 @@
 //! Tokens for bots and scripts.
 
-use qipan_auth::ApiTokenId;
-use qipan_auth::{Caller, Credential, MAX_TOKEN_TTL, Role, console, whole_seconds};
+use qipan_auth::{ApiTokenId, Caller, Credential, MAX_TOKEN_TTL, Role, console, whole_seconds};
 use qipan_games::Millis;
 use qipan_table::{Bot, PlayerId, Timestamp};
 use qipan_wire::field::{self, Page};

@@ -13,7 +13,6 @@ use qipan_server::Reply;
 use qipan_table::PlayerId;
 use qipan_wire::pb::player_service_server::PlayerService;
 use qipan_wire::{ApiError, Reason, field, pb};
-
 use tonic::{Request, Response};
 
 use crate::{Context, SignInPolicy, names};

@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use qipan_auth::Revocation;
-use qipan_auth::{Caller, Credential, MAX_TOKEN_TTL, Role, console};
+use qipan_auth::{Caller, Credential, MAX_TOKEN_TTL, Revocation, Role, console};
 use qipan_games::Millis;
 use qipan_interfaces::PlayerDirectory;
 use qipan_table::{Bot, PlayerId, Timestamp};

@@ -1,8 +1,7 @@
 //! What is kept of API tokens: enough to list and revoke them, and not to call with them.
 
-use qipan_auth::ApiTokenId;
-use qipan_auth::{Cause, Revocation};
-use qipan_db::Db;
+use qipan_auth::{ApiTokenId, Cause, Revocation};
+use qipan_db::{Db, Value};
 use qipan_log::Result;
 use qipan_table::{PlayerId, RequestId, Timestamp};
 use qipan_wire::pb;
@@ -58,7 +57,9 @@ fn api_token((id, player, label, role, role_is_bounded, created_at, expires): Ro
 }
 
 #[derive(Clone, Debug)]
-pub struct ApiTokens(pub(crate) Db);
+pub struct ApiTokens {
+    pub(crate) db: Db,
+}
 
 impl ApiTokens {
     pub async fn add(
@@ -74,7 +75,7 @@ impl ApiTokens {
             (id, player_id, request_id, label, role, created_ms, expires_ms, role_is_bounded)
             VALUES ($1, $2, $3, $4, $5, $6, $7, true)";
         let (player, now, request) = (token.player, token.created_at, request.map(RequestId::as_str));
-        let mut transaction = self.0.begin().await?;
+        let mut transaction = self.db.begin().await?;
         if !lock_player(&mut transaction, player, now).await? {
             return Ok(ApiTokenAdded::NoPlayer);
         }
@@ -85,13 +86,9 @@ impl ApiTokens {
         if active >= limits.active || with_revoked >= limits.with_revoked {
             return Ok(ApiTokenAdded::TooMany);
         }
-        transaction
-            .query(
-                INSERT,
-                &[&token.id.0, &player.0, &request, &token.label, &i32::from(token.role), &now.0, &token.expires.0],
-            )
-            .execute()
-            .await?;
+        let values: &[&dyn Value] =
+            &[&token.id.0, &player.0, &request, &token.label, &i32::from(token.role), &now.0, &token.expires.0];
+        transaction.query(INSERT, values).execute().await?;
         transaction.commit().await?;
         Ok(ApiTokenAdded::New)
     }
@@ -99,21 +96,21 @@ impl ApiTokens {
     /// It may have been revoked, or have expired.
     pub async fn get(&self, id: ApiTokenId) -> Result<Option<ApiToken>> {
         const SQL: &str = select!("WHERE id = $1");
-        Ok(self.0.read(SQL, &[&id.0]).optional().await?.map(api_token))
+        Ok(self.db.read(SQL, &[&id.0]).optional().await?.map(api_token))
     }
 
     /// A player's unrevoked, unexpired tokens with ids below `before`, newest first.
     pub async fn active(&self, player: PlayerId, now: Timestamp, before: Uuid, limit: u32) -> Result<Vec<ApiToken>> {
         const SQL: &str =
             select!("WHERE player_id = $1 AND NOT revoked AND expires_ms > $2 AND id < $3 ORDER BY id DESC LIMIT $4");
-        let rows = self.0.read(SQL, &[&player.0, &now.0, &before, &i64::from(limit)]).all().await?;
+        let rows = self.db.read(SQL, &[&player.0, &now.0, &before, &i64::from(limit)]).all().await?;
         Ok(rows.into_iter().map(api_token).collect())
     }
 
     pub async fn revoke(&self, token: &ApiToken, now: Timestamp) -> Result<()> {
         const SQL: &str = "UPDATE api_tokens SET revoked = true WHERE id = $1 AND NOT revoked";
         let revocation = Revocation { player: token.player, cause: Cause::Revoked(token.id), until: token.expires };
-        let mut transaction = self.0.begin().await?;
+        let mut transaction = self.db.begin().await?;
         if transaction.query(SQL, &[&token.id.0]).execute().await? == 1 {
             revoke(&mut transaction, revocation, now).await?;
         }
@@ -124,7 +121,7 @@ impl ApiTokens {
     /// Deletes those that expired before `cutoff`.
     pub async fn purge(&self, cutoff: Timestamp) -> Result<()> {
         const SQL: &str = "DELETE FROM api_tokens WHERE expires_ms < $1";
-        self.0.write(SQL, &[&cutoff.0]).execute().await?;
+        self.db.write(SQL, &[&cutoff.0]).execute().await?;
         Ok(())
     }
 }

@@ -34,7 +34,9 @@ fn ban((player, reason, operator, created_at, ends): (Uuid, String, Uuid, i64, O
 }
 
 #[derive(Clone, Debug)]
-pub struct Bans(pub(crate) Db);
+pub struct Bans {
+    pub(crate) db: Db,
+}
 
 impl Bans {
     /// Replaces any earlier ban. `false` if there is no such player, or they have been erased.
@@ -43,13 +45,11 @@ impl Bans {
             VALUES ($1, $2, $3, $4, $5)
             ON CONFLICT (player_id) DO UPDATE SET reason = $2, operator_id = $3, created_ms = $4, ends_ms = $5";
         let (player, now, until) = (ban.player, ban.created_at, ban.ends.unwrap_or(Revocation::FOR_EVER));
-        let mut transaction = self.0.begin().await?;
+        let mut transaction = self.db.begin().await?;
         let exists = lock_player(&mut transaction, player, now).await?;
         if exists {
-            transaction
-                .query(SQL, &[&player.0, &ban.reason, &ban.operator.0, &now.0, &ban.ends.map(|at| at.0)])
-                .execute()
-                .await?;
+            let ends = ban.ends.map(|at| at.0);
+            transaction.query(SQL, &[&player.0, &ban.reason, &ban.operator.0, &now.0, &ends]).execute().await?;
             revoke(&mut transaction, Revocation { player, cause: Cause::Banned, until }, now).await?;
         }
         transaction.commit().await?;
@@ -59,7 +59,7 @@ impl Bans {
     /// `false` if there is no such player, or they have been erased.
     pub async fn remove(&self, player: PlayerId, now: Timestamp) -> Result<bool> {
         const SQL: &str = "DELETE FROM bans WHERE player_id = $1";
-        let mut transaction = self.0.begin().await?;
+        let mut transaction = self.db.begin().await?;
         let exists = lock_player(&mut transaction, player, now).await?;
         if exists {
             transaction.query(SQL, &[&player.0]).execute().await?;
@@ -72,14 +72,13 @@ impl Bans {
     /// The player's ban, if one is in force.
     pub async fn of(&self, player: PlayerId, now: Timestamp) -> Result<Option<Ban>> {
         const SQL: &str = select_in_force!("player_id = $2");
-        Ok(self.0.read(SQL, &[&now.0, &player.0]).optional().await?.map(ban))
+        Ok(self.db.read(SQL, &[&now.0, &player.0]).optional().await?.map(ban))
     }
 
     /// Those in force on players with ids below `before`, highest first.
     pub async fn list(&self, now: Timestamp, before: Uuid, limit: u32) -> Result<Vec<Ban>> {
         const SQL: &str = select_in_force!("player_id < $2 ORDER BY player_id DESC LIMIT $3");
-        let limit = i64::from(limit);
-        let rows = self.0.read(SQL, &[&now.0, &before, &limit]).all().await?;
+        let rows = self.db.read(SQL, &[&now.0, &before, &i64::from(limit)]).all().await?;
         Ok(rows.into_iter().map(ban).collect())
     }
 }

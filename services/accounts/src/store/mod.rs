@@ -23,10 +23,10 @@ pub struct AccountsStore {
 impl AccountsStore {
     pub fn new(db: &Db) -> Self {
         Self {
-            api_tokens: ApiTokens(db.clone()),
-            bans: Bans(db.clone()),
-            players: Players(db.clone()),
-            revocations: Revocations(db.clone()),
+            api_tokens: ApiTokens { db: db.clone() },
+            bans: Bans { db: db.clone() },
+            players: Players { db: db.clone() },
+            revocations: Revocations { db: db.clone() },
         }
     }
 }

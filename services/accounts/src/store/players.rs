@@ -3,13 +3,9 @@
 use std::collections::HashSet;
 
 use async_trait::async_trait;
-use qipan_auth::console;
-use qipan_auth::{Cause, Revocation};
-use qipan_db::Db;
-use qipan_db::Transaction;
-use qipan_db::packed;
-use qipan_interfaces::PlayerDirectory;
-use qipan_interfaces::{ImportedNames, Player};
+use qipan_auth::{Cause, Revocation, console};
+use qipan_db::{Db, Transaction, Value, packed};
+use qipan_interfaces::{ImportedNames, Player, PlayerDirectory};
 use qipan_log::Result;
 use qipan_table::{Bot, PlayerId, Timestamp};
 use qipan_wire::pb;
@@ -56,11 +52,13 @@ pub(crate) async fn lock_player(transaction: &mut Transaction, id: PlayerId, now
 }
 
 #[derive(Clone, Debug)]
-pub struct Players(pub(crate) Db);
+pub struct Players {
+    pub(crate) db: Db,
+}
 
 impl Players {
     pub async fn add(&self, player: &Player, now: Timestamp) -> Result<()> {
-        self.0.write(INSERT_PLAYER, &[&player.id.0, &player.display_name, &now.0]).execute().await?;
+        self.db.write(INSERT_PLAYER, &[&player.id.0, &player.display_name, &now.0]).execute().await?;
         Ok(())
     }
 
@@ -70,21 +68,16 @@ impl Players {
             VALUES ($1, $2, $3, $4, $5, $6)
             ON CONFLICT (issuer, subject) WHERE subject IS NOT NULL DO UPDATE SET role = excluded.role
             RETURNING id, display_name";
-        let mut transaction = self.0.begin().await?;
-        let (id, display_name) = transaction
-            .query(
-                SQL,
-                &[
-                    &new_player.id.0,
-                    &new_player.display_name,
-                    &now.0,
-                    &account.issuer,
-                    &account.subject,
-                    &i32::from(account.role),
-                ],
-            )
-            .one()
-            .await?;
+        let mut transaction = self.db.begin().await?;
+        let values: &[&dyn Value] = &[
+            &new_player.id.0,
+            &new_player.display_name,
+            &now.0,
+            &account.issuer,
+            &account.subject,
+            &i32::from(account.role),
+        ];
+        let (id, display_name) = transaction.query(SQL, values).one().await?;
         transaction.commit().await?;
         Ok(Player { id: PlayerId(id), display_name })
     }
@@ -92,13 +85,13 @@ impl Players {
     /// The role that the provider gave at an account's last sign-in. `None` for any other player.
     pub async fn account_role(&self, id: PlayerId) -> Result<Option<pb::Role>> {
         const SQL: &str = "SELECT role FROM players WHERE id = $1 AND role IS NOT NULL";
-        Ok(self.0.read(SQL, &[&id.0]).optional().await?.map(role))
+        Ok(self.db.read(SQL, &[&id.0]).optional().await?.map(role))
     }
 
     /// `false` if there is no such player, or they have been erased.
     pub async fn rename(&self, player: &Player, now: Timestamp) -> Result<bool> {
         const SQL: &str = "UPDATE players SET display_name = $2 WHERE id = $1";
-        let mut transaction = self.0.begin().await?;
+        let mut transaction = self.db.begin().await?;
         let exists = lock_player(&mut transaction, player.id, now).await?;
         if exists {
             transaction.query(SQL, &[&player.id.0, &player.display_name]).execute().await?;
@@ -120,15 +113,15 @@ impl Players {
         const DELETE: [&str; 2] =
             ["DELETE FROM bans WHERE player_id = $1", "DELETE FROM api_tokens WHERE player_id = $1"];
         let pseudonym = erased_player(id);
-        let mut transaction = self.0.begin().await?;
+        let mut transaction = self.db.begin().await?;
         if lock_player(&mut transaction, id, now).await? {
             transaction.query(ERASE, &[&id.0, &pseudonym.display_name, &now.0]).execute().await?;
             imported_names.replace(&mut transaction, &pseudonym).await?;
             for sql in DELETE {
                 transaction.query(sql, &[&id.0]).execute().await?;
             }
-            revoke(&mut transaction, Revocation { player: id, cause: Cause::Erased, until: tokens_expire }, now)
-                .await?;
+            let revocation = Revocation { player: id, cause: Cause::Erased, until: tokens_expire };
+            revoke(&mut transaction, revocation, now).await?;
         }
         transaction.commit().await?;
         Ok(())
@@ -143,9 +136,8 @@ pub(crate) fn role(number: i32) -> pb::Role {
 #[async_trait]
 impl PlayerDirectory for Players {
     async fn get(&self, ids: &[PlayerId]) -> Result<Vec<Player>> {
-        let sql = "SELECT id, display_name FROM players WHERE id {IN $1}";
-        let bytes = packed(ids.iter().map(|id| id.0));
-        let rows: Vec<(Uuid, String)> = self.0.read(sql, &[&bytes]).all().await?;
+        const SQL: &str = "SELECT id, display_name FROM players WHERE id {IN $1}";
+        let rows: Vec<(Uuid, String)> = self.db.read(SQL, &[&packed(ids.iter().map(|id| id.0))]).all().await?;
         let stored = rows.into_iter().map(|(id, display_name)| Player { id: PlayerId(id), display_name });
         let mut seen = HashSet::new();
         let players = stored.chain(ids.iter().copied().filter_map(unstored_player));
@@ -154,17 +146,16 @@ impl PlayerDirectory for Players {
 
     async fn available(&self, ids: &[PlayerId], now: Timestamp) -> Result<HashSet<PlayerId>> {
         // Any version 8 UUID looks like a console player's id, so only stored players count.
-        let sql = "SELECT id FROM players LEFT JOIN bans ON player_id = id
+        const SQL: &str = "SELECT id FROM players LEFT JOIN bans ON player_id = id
             WHERE erased_ms IS NULL AND (player_id IS NULL OR ends_ms <= $2) AND id {IN $1}";
-        let bytes = packed(ids.iter().map(|id| id.0));
-        let rows = self.0.read(sql, &[&bytes, &now.0]).all().await?;
+        let rows = self.db.read(SQL, &[&packed(ids.iter().map(|id| id.0)), &now.0]).all().await?;
         Ok(rows.into_iter().map(PlayerId).chain(ids.iter().copied().filter(|id| Bot::of(*id).is_some())).collect())
     }
 
     async fn banned_or_erased(&self, ids: &[PlayerId], now: Timestamp) -> Result<HashSet<PlayerId>> {
         const SQL: &str = "SELECT id FROM players LEFT JOIN bans ON player_id = id WHERE id {IN $1}
             AND (erased_ms IS NOT NULL OR player_id IS NOT NULL AND (ends_ms IS NULL OR ends_ms > $2))";
-        let rows = self.0.read(SQL, &[&packed(ids.iter().map(|id| id.0)), &now.0]).all().await?;
+        let rows = self.db.read(SQL, &[&packed(ids.iter().map(|id| id.0)), &now.0]).all().await?;
         Ok(rows.into_iter().map(PlayerId).collect())
     }
 

@@ -2,13 +2,10 @@
 
 use async_trait::async_trait;
 use qipan_auth::{ApiTokenId, Cause, Revocation};
-use qipan_db::Db;
-use qipan_db::Transaction;
-use qipan_interfaces::RevocationCursor;
-use qipan_interfaces::RevocationFeed;
+use qipan_db::{Db, Transaction};
+use qipan_interfaces::{RevocationCursor, RevocationFeed};
 use qipan_log::Result;
-use qipan_table::GameId;
-use qipan_table::{PlayerId, Timestamp};
+use qipan_table::{GameId, PlayerId, Timestamp};
 use uuid::Uuid;
 
 /// Adds to the feed. Call it last in a transaction, since it takes a global lock. Versions are never below the current
@@ -31,12 +28,14 @@ pub(crate) async fn revoke(transaction: &mut Transaction, revocation: Revocation
 }
 
 #[derive(Clone, Debug)]
-pub struct Revocations(pub(crate) Db);
+pub struct Revocations {
+    pub(crate) db: Db,
+}
 
 impl Revocations {
     /// Revokes the console tokens that a player has been given so far, the last of which expires by `until`.
     pub async fn revoke_console_tokens(&self, player: PlayerId, now: Timestamp, until: Timestamp) -> Result<()> {
-        let mut transaction = self.0.begin().await?;
+        let mut transaction = self.db.begin().await?;
         revoke(&mut transaction, Revocation { player, cause: Cause::IssuedThrough(now), until }, now).await?;
         transaction.commit().await?;
         Ok(())
@@ -45,7 +44,7 @@ impl Revocations {
     /// Deletes those whose tokens expired before `cutoff`. A lifted ban stays, for a reader that has yet to see it.
     pub async fn purge(&self, cutoff: Timestamp) -> Result<()> {
         const SQL: &str = "DELETE FROM revocations WHERE until_ms < $1 AND cause <> 'banned'";
-        self.0.write(SQL, &[&cutoff.0]).execute().await?;
+        self.db.write(SQL, &[&cutoff.0]).execute().await?;
         Ok(())
     }
 }
@@ -55,8 +54,7 @@ impl RevocationFeed for Revocations {
     async fn since(&self, cursor: RevocationCursor, limit: u32) -> Result<Vec<(Revocation, RevocationCursor)>> {
         const SQL: &str = "SELECT id, player_id, cause, until_ms, issued_through_ms, version FROM revocations
             WHERE version > $1 ORDER BY version LIMIT $2";
-        let limit = i64::from(limit);
-        let rows = self.0.read(SQL, &[&cursor.0, &limit]).all().await?;
+        let rows = self.db.read(SQL, &[&cursor.0, &i64::from(limit)]).all().await?;
         let decode = |(id, player, cause, until, last, version): (Uuid, Uuid, String, i64, Option<i64>, i64)| {
             let cause = match cause.as_str() {
                 "revoked" => last.map_or(Cause::Revoked(ApiTokenId(id)), |last| Cause::IssuedThrough(Timestamp(last))),
@@ -71,7 +69,7 @@ impl RevocationFeed for Revocations {
     async fn live_games_of_banned_or_erased(&self, now: Timestamp) -> Result<Vec<(GameId, PlayerId)>> {
         const SQL: &str = "SELECT game_id, player_id FROM live_players JOIN revocations USING (player_id)
             WHERE cause IN ('banned', 'erased') AND until_ms > $1";
-        let rows: Vec<(Uuid, Uuid)> = self.0.read(SQL, &[&now.0]).all().await?;
+        let rows: Vec<(Uuid, Uuid)> = self.db.read(SQL, &[&now.0]).all().await?;
         Ok(rows.into_iter().map(|(game, player)| (GameId(game), PlayerId(player))).collect())
     }
 }

@@ -5,12 +5,9 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use prost::Message;
-use qipan_db::Db;
-use qipan_db::Transaction;
-use qipan_db::packed;
+use qipan_db::{Db, Transaction, packed};
 use qipan_games::Millis;
-use qipan_interfaces::ImportedNames;
-use qipan_interfaces::{Player, PlayerDirectory, ResultFeed, SettledResult};
+use qipan_interfaces::{ImportedNames, Player, PlayerDirectory, ResultFeed, SettledResult};
 use qipan_log::{HeadRow, LogRow, Result, insert_heads, write_logs};
 use qipan_table::{CorruptLog, Entry, GameId, PlayerId, RequestId, Table, Timestamp};
 use qipan_wire::internal::Effects;
@@ -45,7 +42,7 @@ impl Import {
         notes: &pb::Notes,
         fingerprint: Uuid,
         earlier_fingerprints: Vec<Uuid>,
-    ) -> std::result::Result<Self, CorruptLog> {
+    ) -> Result<Self, CorruptLog> {
         let (id, notes) = (GameId(Uuid::now_v7()), notes.encode_to_vec());
         let result = ending::last_seq(entries).and_then(|seq| ending::result(id, seq, table));
         let result = result.filter(|result| result.imported).ok_or(CorruptLog("it is not a finished import"))?;
@@ -162,7 +159,7 @@ impl Imports {
     pub async fn add(&self, importer: &Importer, games: &[Import], now: Timestamp) -> Result<Vec<ImportOutcome>> {
         const USED: &str = "SELECT count(*), CAST(coalesce(sum(bytes), 0) AS bigint) FROM imports
             WHERE importer_id = $1 AND imported_ms > $2";
-        let seen =
+        const EARLIER: &str =
             "SELECT fingerprint, game_id, request_id FROM imports WHERE fingerprint {IN $1} AND importer_id = $2";
         let (player, request) = (importer.player.0, importer.request.as_ref().map(RequestId::as_str));
         let fingerprints = packed(games.iter().flat_map(Import::fingerprints));
@@ -170,7 +167,7 @@ impl Imports {
             games.iter().flat_map(|game| &game.summary.seats).filter_map(claimed_id).map(PlayerId).collect();
         let mut transaction = self.db.begin_brief().await?;
         transaction.lock(player).await?;
-        let earlier = transaction.query(seen, &[&fingerprints, &player]).all().await?;
+        let earlier = transaction.query(EARLIER, &[&fingerprints, &player]).all().await?;
         let mut used = (0, 0);
         if importer.quota.is_some() {
             used = transaction.query(USED, &[&player, &(now - QUOTA_SPAN).0]).one().await?;

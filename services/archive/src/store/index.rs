@@ -3,8 +3,7 @@
 use async_trait::async_trait;
 use prost::Message;
 use qipan_db::{Transaction, packed};
-use qipan_interfaces::GameIndex;
-use qipan_interfaces::SettledResult;
+use qipan_interfaces::{GameIndex, SettledResult};
 use qipan_log::Result;
 use qipan_wire::internal::Skill;
 use qipan_wire::{archive, pb};

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use qipan_db::Db;
 use qipan_interfaces::ResultFeed;
-use qipan_log::Result;
-use qipan_log::{HeadRow, read_logs, replace_head};
+use qipan_log::{HeadRow, Result, read_logs, replace_head};
 use qipan_table::{GameId, PlayerId};
 use uuid::Uuid;
 

@@ -1,12 +1,10 @@
 //! Finding finished games, and reading them whole. Only a game whose result has been settled is here.
 
-use std::collections::HashMap;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use prost::Message;
-use qipan_db::Db;
-use qipan_db::packed;
+use qipan_db::{Db, packed};
 use qipan_interfaces::{FeedPosition, PlayerDirectory};
 use qipan_log::{Result, read_logs};
 use qipan_table::{CorruptLog, GameId, PlayerId, Timestamp};
@@ -65,11 +63,11 @@ pub struct StoredGame {
 
 impl StoredGame {
     /// The log stops before any ruling that has not been settled, so that it agrees with the summary.
-    pub fn decode(self) -> std::result::Result<pb::ArchivedGame, Unreadable> {
+    pub fn decode(self) -> Result<pb::ArchivedGame, Unreadable> {
         let holds = |entry: &pb::LogEntry, is_it: fn(&Kind) -> bool| {
             entry.events.iter().filter_map(|event| event.kind.as_ref()).any(is_it)
         };
-        let mut entries = self.log.iter().map(|bytes| log::parse(bytes)).collect::<std::result::Result<Vec<_>, _>>()?;
+        let mut entries = self.log.iter().map(|bytes| log::parse(bytes)).collect::<Result<Vec<_>, _>>()?;
         let is_unsettled =
             |entry: &_| holds(entry, |kind| matches!(kind, Kind::Ruled(_))) && entry.seq > self.summary.seq;
         entries.truncate(entries.iter().position(is_unsettled).unwrap_or(entries.len()));
@@ -174,6 +172,8 @@ impl FinishedGames {
     /// Fills in the players' current names and which are bots. An imported game gets its importer and the file's
     /// details.
     pub async fn add_names(&self, games: &mut [IndexedGame]) -> Result<()> {
+        const SQL: &str = "SELECT game_id, importer_id, undated, seat, name, claimed_player_id, rating, bot
+            FROM import_seats JOIN imports USING (game_id) WHERE game_id {IN $1}";
         let seats = games.iter().flat_map(|game| &game.summary.seats);
         let ids: Vec<PlayerId> = seats.filter_map(|seat| seat.player_id.parse().ok()).collect();
         let players = if ids.is_empty() { Vec::new() } else { self.players.get(&ids).await? };
@@ -188,10 +188,9 @@ impl FinishedGames {
         if imported.is_empty() {
             return Ok(());
         }
-        let sql = "SELECT game_id, importer_id, undated, seat, name, claimed_player_id, rating, bot
-            FROM import_seats JOIN imports USING (game_id) WHERE game_id {IN $1}";
+
         let ids = packed(imported.keys().copied());
-        let rows: Vec<ImportedSeat> = self.db.read(sql, &[&ids]).all().await?;
+        let rows: Vec<ImportedSeat> = self.db.read(SQL, &[&ids]).all().await?;
         for (game, importer, undated, seat, name, claimed, rating, bot) in rows {
             let Some(summary) = imported.get_mut(&game) else { continue };
             (summary.importer_id, summary.undated) = (importer.to_string(), undated == Some(true));
@@ -205,15 +204,16 @@ impl FinishedGames {
 
     /// Loads the games' logs, notes and names, keeping their order.
     pub async fn load(&self, mut games: Vec<IndexedGame>) -> Result<Vec<StoredGame>> {
+        const SQL: &str = "SELECT game_id, notes FROM imports WHERE game_id {IN $1}";
         if games.is_empty() {
             return Ok(Vec::new());
         }
         self.add_names(&mut games).await?;
         let ids: Vec<_> = games.iter().map(|game| game.id.0).collect();
         let imported = packed(games.iter().filter(|game| game.summary.imported).map(|game| game.id.0));
-        let sql = "SELECT game_id, notes FROM imports WHERE game_id {IN $1}";
+
         let mut transaction = self.db.begin_snapshot().await?;
-        let notes: Vec<(Uuid, Vec<u8>)> = transaction.query(sql, &[&imported]).all().await?;
+        let notes: Vec<(Uuid, Vec<u8>)> = transaction.query(SQL, &[&imported]).all().await?;
         let mut logs = read_logs(&mut transaction, &ids).await?;
         transaction.commit().await?;
         let mut notes: HashMap<_, _> = notes.into_iter().collect();

@@ -12,15 +12,16 @@ use qipan_wire::{ApiError, field, pb, terms};
 use sha2::{Digest, Sha256};
 use tonic::{Request, Response};
 
-use crate::Context;
-use crate::matches;
 use crate::store::{MAX_LIVE_GAMES_PAIRED, Match, Round, Suspension};
+use crate::{Context, matches};
 
 const MAX_PAIRINGS: usize = 500;
 const ROUND_RETENTION: Millis = Millis::days(30);
 const PURGE_INTERVAL: Duration = Duration::from_secs(3600);
 
-pub(crate) struct PairingApi(Context);
+pub(crate) struct PairingApi {
+    context: Context,
+}
 
 impl PairingApi {
     pub(crate) fn start(context: &Context) -> Self {
@@ -29,11 +30,11 @@ impl PairingApi {
             let (rounds, cutoff) = (this.store.rounds.clone(), this.clock.now() - ROUND_RETENTION);
             async move { rounds.purge(cutoff).await }
         });
-        Self(context.clone())
+        Self { context: context.clone() }
     }
 
     async fn pair(&self, organiser: PlayerId, request: &pb::PairPlayersRequest) -> Result<Vec<GameId>, ApiError> {
-        let (store, clock) = (&self.0.store, &self.0.clock);
+        let (store, clock) = (&self.context.store, &self.context.clock);
         let id = field::request_id(&request.request_id)?.ok_or_else(|| ApiError::field("request_id", "is required"))?;
         let terms = terms::decode(request.terms.as_ref().ok_or_else(|| ApiError::field("terms", "is required"))?)?;
         let (seats, game) = (terms.check()?, terms.game.id);
@@ -59,7 +60,7 @@ impl PairingApi {
         if store.rounds.add(&round, game, &new_matches, clock.now()).await? {
             let games = new_matches.iter().map(|new_match| new_match.game).collect();
             for new_match in new_matches {
-                matches::send(&self.0, new_match).await;
+                matches::send(&self.context, new_match).await;
             }
             return Ok(games);
         }
@@ -72,8 +73,8 @@ impl PairingApi {
 
     async fn check_players(&self, new_matches: &[Match]) -> Result<(), ApiError> {
         let everyone: Vec<_> = new_matches.iter().flat_map(|new_match| new_match.players.iter().copied()).collect();
-        let available = self.0.players.available(&everyone, self.0.clock.now()).await?;
-        let mut live = self.0.store.admission.live_games(&everyone).await?;
+        let available = self.context.players.available(&everyone, self.context.clock.now()).await?;
+        let mut live = self.context.store.admission.live_games(&everyone).await?;
         for (index, Match { game, players, .. }) in new_matches.iter().enumerate() {
             matches::require_players(&format!("pairings[{index}]"), players, &available)?;
             live.add(game.0, players, MAX_LIVE_GAMES_PAIRED).map_err(|limit| in_pairing(index, limit))?;
@@ -82,7 +83,7 @@ impl PairingApi {
     }
 
     async fn first_attempt(&self, round: &Round) -> Result<Option<Vec<GameId>>, ApiError> {
-        match self.0.store.rounds.get(round.organiser, &round.request).await? {
+        match self.context.store.rounds.get(round.organiser, &round.request).await? {
             Some((digest, _)) if digest != round.digest => Err(Refusal::RequestIdReused.into()),
             first => Ok(first.map(|(_, games)| games)),
         }
@@ -92,29 +93,31 @@ impl PairingApi {
 #[tonic::async_trait]
 impl PairingService for PairingApi {
     async fn pair_players(&self, request: Request<pb::PairPlayersRequest>) -> Reply<pb::PairPlayersResponse> {
-        let games = self.pair(self.0.caller(&request)?.require(Role::Operator)?.player, request.get_ref()).await?;
+        let games =
+            self.pair(self.context.caller(&request)?.require(Role::Operator)?.player, request.get_ref()).await?;
         Ok(Response::new(pb::PairPlayersResponse { game_ids: games.iter().map(ToString::to_string).collect() }))
     }
 
     async fn suspend_game(&self, request: Request<pb::SuspendGameRequest>) -> Reply<pb::SuspendGameResponse> {
-        let (operator, request) = (self.0.caller(&request)?.require(Role::Operator)?.player, request.into_inner());
+        let (operator, request) =
+            (self.context.caller(&request)?.require(Role::Operator)?.player, request.into_inner());
         let (game, reason) = (game_id(&request.game)?, reason(&request.reason)?);
-        let since = self.0.store.suspensions.suspend(game, reason, operator, self.0.clock.now()).await?;
+        let since = self.context.store.suspensions.suspend(game, reason, operator, self.context.clock.now()).await?;
         tracing::info!(game, %operator, "new games are stopped");
         let suspension = Suspension { game: game.to_owned(), reason: reason.to_owned(), since };
         Ok(Response::new(pb::SuspendGameResponse { suspension: Some(encode(suspension)) }))
     }
 
     async fn resume_game(&self, request: Request<pb::ResumeGameRequest>) -> Reply<pb::ResumeGameResponse> {
-        let operator = self.0.caller(&request)?.require(Role::Operator)?.player;
+        let operator = self.context.caller(&request)?.require(Role::Operator)?.player;
         let game = game_id(&request.get_ref().game)?;
-        self.0.store.suspensions.resume(game).await?;
+        self.context.store.suspensions.resume(game).await?;
         tracing::info!(game, %operator, "new games are allowed");
         Ok(Response::new(pb::ResumeGameResponse {}))
     }
 
     async fn list_suspensions(&self, _: Request<pb::ListSuspensionsRequest>) -> Reply<pb::ListSuspensionsResponse> {
-        let suspensions = self.0.store.suspensions.all().await?.into_iter().map(encode).collect();
+        let suspensions = self.context.store.suspensions.all().await?.into_iter().map(encode).collect();
         Ok(Response::new(pb::ListSuspensionsResponse { suspensions }))
     }
 }

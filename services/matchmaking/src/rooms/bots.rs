@@ -32,7 +32,7 @@ impl RoomManager {
             if self.save(&room).await? {
                 return Ok(room);
             }
-            self.0.store.suspensions.check(room.terms.game.id).await?;
+            self.context.store.suspensions.check(room.terms.game.id).await?;
         }
         Err(kept_changing())
     }

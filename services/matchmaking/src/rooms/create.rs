@@ -15,13 +15,13 @@ impl RoomManager {
         let (room, request) = (self.new_room(host, request).await?, field::request_id(&request.request_id)?);
         let challenged = room.access.challenged();
         if !challenged.is_empty() {
-            let available = self.0.players.available(challenged, room.created_at).await?;
+            let available = self.context.players.available(challenged, room.created_at).await?;
             matches::require_players("challenged_player_ids", challenged, &available)?;
         }
         if let Err(refusal) = self.check_cooldowns(&room, host).await {
             return self.first_attempt(&room, request.as_ref()).await?.ok_or(refusal);
         }
-        let limit = match self.0.store.rooms.open(&room, request.as_ref(), LIMITS).await? {
+        let limit = match self.context.store.rooms.open(&room, request.as_ref(), LIMITS).await? {
             OpenOutcome::Opened => {
                 self.notify_change(&room).await;
                 return Ok(room);
@@ -40,7 +40,7 @@ impl RoomManager {
         if let Some(first) = self.first_attempt(&room, request.as_ref()).await? {
             return Ok(first);
         }
-        self.0.store.suspensions.check(room.terms.game.id).await?;
+        self.context.store.suspensions.check(room.terms.game.id).await?;
         Err(ApiError::new(Reason::LimitReached, limit))
     }
 
@@ -51,10 +51,10 @@ impl RoomManager {
             Some(origin) => self.terms_from(host, origin, request.terms.as_ref()).await?,
             None => terms::decode(request.terms.as_ref().ok_or_else(|| ApiError::field("terms", "is required"))?)?,
         };
-        let (seats, now) = (terms.check()?, self.0.clock.now());
+        let (seats, now) = (terms.check()?, self.context.clock.now());
         let access = access(host, seats, request)?;
         let mut room = Room {
-            id: RoomId(self.0.clock.new_id()),
+            id: RoomId(self.context.clock.new_id()),
             host,
             ttl: ttl(request.life_ms, &terms, &access)?,
             terms,
@@ -84,7 +84,7 @@ impl RoomManager {
     /// The room that an earlier call with this request id opened.
     async fn first_attempt(&self, again: &Room, request: Option<&RequestId>) -> Result<Option<Room>, ApiError> {
         let Some(request) = request else { return Ok(None) };
-        let Some(first) = self.0.store.rooms.by_request(again.host, request).await? else { return Ok(None) };
+        let Some(first) = self.context.store.rooms.by_request(again.host, request).await? else { return Ok(None) };
         let are_private = first.access.invite_code().is_some() && again.access.invite_code().is_some();
         // Bots may have been seated since, but none that were asked for can be missing.
         let has_bots =

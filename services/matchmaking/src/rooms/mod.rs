@@ -20,10 +20,9 @@ use qipan_wire::internal::Ids;
 use qipan_wire::{ApiError, Reason, field};
 use uuid::Uuid;
 
-use crate::Context;
-use crate::matches;
 use crate::store::{Access, MatchmakingStore, Room, RoomId, RoomState};
 use crate::watchlist::{self, BATCH, Watchable};
+use crate::{Context, matches};
 
 const EXPIRY_CHECK: Duration = Duration::from_secs(1);
 /// Each lost race means that someone else took or left a seat.
@@ -54,20 +53,22 @@ impl RoomKey {
 }
 
 #[derive(Clone)]
-pub(crate) struct RoomManager(Context);
+pub(crate) struct RoomManager {
+    context: Context,
+}
 
 impl RoomManager {
     pub(crate) fn start(context: &Context) -> Self {
-        let this = Self(context.clone());
+        let this = Self { context: context.clone() };
         context.lifecycle.every("room expiry", EXPIRY_CHECK, move || this.clone().expire());
-        Self(context.clone())
+        Self { context: context.clone() }
     }
 
     /// Finds a room in any state. One that the player may not see gives the same error as one that does not exist.
     async fn find(&self, key: &RoomKey, player: PlayerId) -> Result<Room, ApiError> {
         let room = match key {
-            RoomKey::Id(id) => self.0.store.rooms.get(*id).await?,
-            RoomKey::Invite(code, _) => self.0.store.rooms.by_invite_code(code).await?,
+            RoomKey::Id(id) => self.context.store.rooms.get(*id).await?,
+            RoomKey::Invite(code, _) => self.context.store.rooms.by_invite_code(code).await?,
         };
         room.filter(|room| key.grants_access(room, player)).ok_or_else(not_found)
     }
@@ -80,7 +81,7 @@ impl RoomManager {
 
     pub(crate) async fn keep_alive(&self, room: &Room, player: PlayerId) -> Result<(), StoreError> {
         if room.is_waiting() && room.is_kept_alive_by(player) {
-            self.0.store.rooms.keep_alive(&[room.id], self.0.clock.now()).await?;
+            self.context.store.rooms.keep_alive(&[room.id], self.context.clock.now()).await?;
         }
         self.mark_present(room, player, None).await.map(drop)
     }
@@ -98,7 +99,7 @@ impl RoomManager {
             if self.save(&room).await? {
                 return Ok(room);
             }
-            self.0.store.suspensions.check(room.terms.game.id).await?;
+            self.context.store.suspensions.check(room.terms.game.id).await?;
         }
         Err(kept_changing())
     }
@@ -156,18 +157,18 @@ impl RoomManager {
             return Ok(());
         }
         let players = room.to_match().map_or(vec![caller], |new_match| new_match.players);
-        self.0.cooldowns.check(caller, &players, self.0.clock.now()).await
+        self.context.cooldowns.check(caller, &players, self.context.clock.now()).await
     }
 
     fn start_if_full(&self, room: &mut Room) {
         if room.seats.iter().all(Option::is_some) {
-            room.state = RoomState::Started(GameId(self.0.clock.new_id()));
+            room.state = RoomState::Started(GameId(self.context.clock.new_id()));
         }
     }
 
     /// `false` if it lost a race, or its game may not start.
     async fn save(&self, room: &Room) -> Result<bool, ApiError> {
-        let is_saved = self.0.store.rooms.save(room, self.0.clock.now()).await??;
+        let is_saved = self.context.store.rooms.save(room, self.context.clock.now()).await??;
         if is_saved {
             self.notify_change(room).await;
         }
@@ -176,15 +177,15 @@ impl RoomManager {
 
     async fn notify_change(&self, room: &Room) {
         if let Some(new_match) = room.to_match() {
-            matches::send(&self.0, new_match).await;
+            matches::send(&self.context, new_match).await;
         }
-        watchlist::notify_watchers::<Room>(&self.0, [room.id.0]).await;
+        watchlist::notify_watchers::<Room>(&self.context, [room.id.0]).await;
     }
 
     async fn expire(self) -> Result<(), StoreError> {
         loop {
-            let expired = self.0.store.rooms.expire(self.0.clock.now(), BATCH).await?;
-            watchlist::notify_watchers::<Room>(&self.0, expired.iter().map(|id| id.0)).await;
+            let expired = self.context.store.rooms.expire(self.context.clock.now(), BATCH).await?;
+            watchlist::notify_watchers::<Room>(&self.context, expired.iter().map(|id| id.0)).await;
             if expired.len() < BATCH as usize {
                 return Ok(());
             }
@@ -234,8 +235,9 @@ impl Watchable for Room {
 
 /// Gives up every seat that a player has in an open room.
 pub(crate) async fn evict(context: &Context, player: PlayerId) -> Result<(), ApiError> {
+    let rooms = RoomManager { context: context.clone() };
     for id in context.store.rooms.open_with_player(player).await? {
-        match RoomManager(context.clone()).leave(id, player).await {
+        match rooms.leave(id, player).await {
             // It has started or ended since.
             Err(error) if matches!(error.reason, Reason::RoomStarted | Reason::RoomNotFound | Reason::NotSeated) => {}
             Err(error) if error.reason == Reason::ChallengeDeclined => {}

@@ -24,8 +24,8 @@ impl RoomManager {
             table.check_origin(origin.ply)?;
             Ok(Some(table.charter().terms.clone()))
         };
-        let Some(old) = self.0.replays.with_log(origin.game, Some(host), check).await? else {
-            return Err(self.0.missing_game(origin.game).await);
+        let Some(old) = self.context.replays.with_log(origin.game, Some(host), check).await? else {
+            return Err(self.context.missing_game(origin.game).await);
         };
         let Some(asked) = asked else { return Ok(Terms { rated: false, ..old }) };
         if asked.rated {

@@ -26,7 +26,11 @@ impl RoomManager {
     ) -> Result<bool, StoreError> {
         let matters = room.state == RoomState::Open && room.terms.is_real_time() && room.seats_player(player);
         if matters {
-            self.0.store.rooms.mark_present(room.id, player, stream, self.0.clock.now() + PRESENT_FOR).await?;
+            self.context
+                .store
+                .rooms
+                .mark_present(room.id, player, stream, self.context.clock.now() + PRESENT_FOR)
+                .await?;
         }
         Ok(matters)
     }
@@ -36,7 +40,7 @@ impl RoomManager {
         if !room.terms.is_real_time() {
             return Ok(());
         }
-        let (present, now) = (self.0.store.rooms.present_until(room.id).await?, self.0.clock.now());
+        let (present, now) = (self.context.store.rooms.present_until(room.id).await?, self.context.clock.now());
         let opened = room.created_at + PRESENT_FOR;
         let is_away = |player: PlayerId| {
             player != caller && Bot::of(player).is_none() && *present.get(&player).unwrap_or(&opened) < now
@@ -68,7 +72,8 @@ impl PresenceGuard {
     }
 
     pub(crate) async fn renew(&mut self, room: &Room) -> Result<(), StoreError> {
-        let is_marked = RoomManager(self.context.clone()).mark_present(room, self.player, Some(self.stream)).await?;
+        let is_marked =
+            RoomManager { context: self.context.clone() }.mark_present(room, self.player, Some(self.stream)).await?;
         self.marked = is_marked.then_some(room.id);
         Ok(())
     }

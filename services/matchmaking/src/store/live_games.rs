@@ -4,9 +4,7 @@
 use std::collections::HashMap;
 
 use async_trait::async_trait;
-use qipan_db::Db;
-use qipan_db::Transaction;
-use qipan_db::{packed, unpacked};
+use qipan_db::{Db, Transaction, packed, unpacked};
 use qipan_interfaces::GameAdmission;
 use qipan_log::Result;
 use qipan_table::{Bot, PlayerId};
@@ -114,18 +112,20 @@ pub(crate) async fn exceeded_limit(
 }
 
 #[derive(Clone, Debug)]
-pub struct Admission(pub(crate) Db);
+pub struct Admission {
+    pub(crate) db: Db,
+}
 
 impl Admission {
     pub async fn live_games(&self, players: &[PlayerId]) -> Result<LiveGames> {
-        LiveGames::new(self.0.read(SQL, &[&packed_humans(players)]).all().await?)
+        LiveGames::new(self.db.read(SQL, &[&packed_humans(players)]).all().await?)
     }
 }
 
 #[async_trait]
 impl GameAdmission for Admission {
     async fn check_suspension(&self, game: &str) -> Result<(), ApiError> {
-        Suspensions(self.0.clone()).check(game).await
+        Suspensions { db: self.db.clone() }.check(game).await
     }
 
     async fn check_game_limit(&self, players: &[PlayerId]) -> Result<(), ApiError> {

@@ -2,8 +2,7 @@
 
 use async_trait::async_trait;
 use prost::Message;
-use qipan_db::Db;
-use qipan_db::{Transaction, packed, time_of};
+use qipan_db::{Db, Transaction, packed, time_of};
 use qipan_interfaces::PendingMatches;
 use qipan_log::Result;
 use qipan_table::{Charter, CorruptLog, GameId, PlayerId, Terms, Timestamp};
@@ -55,7 +54,9 @@ pub struct Restart {
 }
 
 #[derive(Clone, Debug)]
-pub struct Matches(pub(crate) Db);
+pub struct Matches {
+    pub(crate) db: Db,
+}
 
 impl Matches {
     /// Deletes the matches whose games exist. Of the rest, takes up to `limit` that were last sent before `stale`, and
@@ -65,10 +66,8 @@ impl Matches {
         const CLAIM: &str = "UPDATE matches SET sent_ms = $2
             WHERE game_id IN (SELECT game_id FROM matches WHERE sent_ms < $1 ORDER BY sent_ms LIMIT $3) AND sent_ms < $1
             RETURNING game_id, charter";
-        let rows: Vec<(Uuid, Vec<u8>)> = {
-            self.0.write(PURGE, &[]).execute().await?;
-            self.0.write(CLAIM, &[&stale.0, &now.0, &i64::from(limit)]).all().await?
-        };
+        self.db.write(PURGE, &[]).execute().await?;
+        let rows: Vec<(Uuid, Vec<u8>)> = self.db.write(CLAIM, &[&stale.0, &now.0, &i64::from(limit)]).all().await?;
         // An undecodable charter is sent empty, so that the rules service reports it and it blocks no other match.
         let decode = |(game, bytes): (Uuid, Vec<u8>)| {
             let charter = pb::Charter::decode(&*bytes).unwrap_or_default();
@@ -81,19 +80,19 @@ impl Matches {
     /// When the oldest match was made.
     pub async fn oldest(&self) -> Result<Option<Timestamp>> {
         const SQL: &str = "SELECT game_id FROM matches ORDER BY game_id LIMIT 1";
-        Ok(self.0.read(SQL, &[]).optional().await?.map(time_of).map(Timestamp))
+        Ok(self.db.read(SQL, &[]).optional().await?.map(time_of).map(Timestamp))
     }
 
     /// The restarts that are not matches yet. Newest first, so that one that keeps failing blocks no other.
     pub async fn restarts(&self, limit: u32) -> Result<Vec<Restart>> {
         const SQL: &str = "SELECT game_id, next_game_id FROM restarts ORDER BY next_game_id DESC LIMIT $1";
-        let rows: Vec<(Uuid, Uuid)> = self.0.read(SQL, &[&i64::from(limit)]).all().await?;
+        let rows: Vec<(Uuid, Uuid)> = self.db.read(SQL, &[&i64::from(limit)]).all().await?;
         Ok(rows.into_iter().map(|(game, next)| Restart { game: GameId(game), next: GameId(next) }).collect())
     }
 
     /// Turns the restart that leads to `new_match` into that match. `false` if another replica has done so.
     pub async fn arrange_restart(&self, new_match: &Match, now: Timestamp) -> Result<bool> {
-        let mut transaction = self.0.begin().await?;
+        let mut transaction = self.db.begin().await?;
         let is_ours =
             transaction.query("DELETE FROM restarts WHERE next_game_id = $1", &[&new_match.game.0]).execute().await?
                 == 1;
@@ -108,6 +107,6 @@ impl Matches {
 #[async_trait]
 impl PendingMatches for Matches {
     async fn contains(&self, game: GameId) -> Result<bool> {
-        Ok(self.0.read("SELECT EXISTS (SELECT 1 FROM matches WHERE game_id = $1)", &[&game.0]).one().await?)
+        Ok(self.db.read("SELECT EXISTS (SELECT 1 FROM matches WHERE game_id = $1)", &[&game.0]).one().await?)
     }
 }

@@ -31,12 +31,12 @@ pub struct MatchmakingStore {
 impl MatchmakingStore {
     pub fn new(db: &Db) -> Self {
         Self {
-            admission: Admission(db.clone()),
-            matches: Matches(db.clone()),
-            rooms: Rooms(db.clone()),
-            rounds: Rounds(db.clone()),
-            suspensions: Suspensions(db.clone()),
-            tickets: Tickets(db.clone()),
+            admission: Admission { db: db.clone() },
+            matches: Matches { db: db.clone() },
+            rooms: Rooms { db: db.clone() },
+            rounds: Rounds { db: db.clone() },
+            suspensions: Suspensions { db: db.clone() },
+            tickets: Tickets { db: db.clone() },
         }
     }
 }

@@ -1,9 +1,7 @@
 //! Rooms. Each change names the version that it was made from, so replicas need no lock.
 
 use prost::Message;
-use qipan_db::Db;
-use qipan_db::{Dialect, Value};
-use qipan_db::{packed, unpacked};
+use qipan_db::{Db, Dialect, Value, packed, unpacked};
 use qipan_games::Millis;
 use qipan_log::Result;
 use qipan_table::{Charter, CorruptLog, GameId, Origin, PlayerId, RequestId, Terms, Timestamp};
@@ -173,7 +171,9 @@ fn listed(rows: Vec<Row>) -> Vec<ListedRoom> {
 }
 
 #[derive(Clone, Debug)]
-pub struct Rooms(pub(crate) Db);
+pub struct Rooms {
+    pub(crate) db: Db,
+}
 
 impl Rooms {
     /// Stores a new room and, in the same commit, any match that it has made.
@@ -188,10 +188,11 @@ impl Rooms {
                 count(*) FILTER (WHERE host_id = $2 AND (state = 'open' OR touched_ms > $3))
             FROM challenge_players JOIN rooms ON id = room_id
             WHERE player_id = $1 AND host_id <> $1 AND state <> 'started'";
+        const ADD_PLAYER: &str = "INSERT INTO challenge_players VALUES ($1, $2)";
         let (new_match, challenged) = (room.to_match(), room.access.challenged());
         let mut challenge_players: Vec<_> = room.challenge_players().collect();
         challenge_players.sort_unstable();
-        let mut transaction = self.0.begin().await?;
+        let mut transaction = self.db.begin().await?;
         // Locks the players, so that concurrent calls cannot together exceed a limit.
         for player in if challenge_players.is_empty() { std::slice::from_ref(&room.host) } else { &challenge_players } {
             transaction.lock(player.0).await?;
@@ -201,10 +202,8 @@ impl Rooms {
             return Ok(OpenOutcome::TooManyGames(limit));
         }
         for player in challenged {
-            let (received, unaccepted): (i64, i64) = transaction
-                .query(CHALLENGES, &[&player.0, &room.host.0, &(room.created_at - limits.window).0])
-                .one()
-                .await?;
+            let values: &[&dyn Value] = &[&player.0, &room.host.0, &(room.created_at - limits.window).0];
+            let (received, unaccepted): (i64, i64) = transaction.query(CHALLENGES, values).one().await?;
             if unaccepted >= limits.unaccepted {
                 return Ok(OpenOutcome::TooManyUnaccepted);
             } else if received >= limits.received {
@@ -232,10 +231,7 @@ impl Rooms {
             return Ok(OpenOutcome::Refused);
         }
         for player in &challenge_players {
-            transaction
-                .query("INSERT INTO challenge_players VALUES ($1, $2)", &[&room.id.0, &player.0])
-                .execute()
-                .await?;
+            transaction.query(ADD_PLAYER, &[&room.id.0, &player.0]).execute().await?;
         }
         insert_matches(&mut transaction, new_match.as_slice(), room.created_at).await?;
         transaction.commit().await?;
@@ -250,8 +246,8 @@ impl Rooms {
                 AND ($5 IS NULL OR NOT EXISTS (SELECT 1 FROM suspensions WHERE suspensions.game = rooms.game))";
         let (seats, game) = (room.packed_seats(), room.state.game().map(|game| game.0));
         let values: &[&dyn Value] = &[&room.id.0, &room.version, &seats, &room.state.name(), &game, &now.0];
-        let Some(new_match) = room.to_match() else { return Ok(Ok(self.0.write(SQL, values).execute().await? == 1)) };
-        let mut transaction = self.0.begin().await?;
+        let Some(new_match) = room.to_match() else { return Ok(Ok(self.db.write(SQL, values).execute().await? == 1)) };
+        let mut transaction = self.db.begin().await?;
         if transaction.query(SQL, values).execute().await? == 0 {
             return Ok(Ok(false));
         }
@@ -265,23 +261,24 @@ impl Rooms {
 
     pub async fn get(&self, id: RoomId) -> Result<Option<Room>> {
         const SQL: &str = select!("WHERE id = $1");
-        self.0.read(SQL, &[&id.0]).optional().await?.map(room).transpose()
+        self.db.read(SQL, &[&id.0]).optional().await?.map(room).transpose()
     }
 
     pub async fn by_invite_code(&self, code: &str) -> Result<Option<Room>> {
         const SQL: &str = select!("WHERE invite_code = $1");
-        self.0.read(SQL, &[&code]).optional().await?.map(room).transpose()
+        self.db.read(SQL, &[&code]).optional().await?.map(room).transpose()
     }
 
     pub async fn by_request(&self, host: PlayerId, request: &RequestId) -> Result<Option<Room>> {
         const SQL: &str = select!("WHERE host_id = $1 AND request_id = $2");
-        self.0.read(SQL, &[&host.0, &request.as_str()]).optional().await?.map(room).transpose()
+        self.db.read(SQL, &[&host.0, &request.as_str()]).optional().await?.map(room).transpose()
     }
 
     /// Those of `ids` that exist, in no particular order.
     pub async fn get_many(&self, ids: &[RoomId]) -> Result<Vec<ListedRoom>> {
-        let (sql, ids) = (select!("WHERE id {IN $1}"), packed(ids.iter().map(|id| id.0)));
-        Ok(listed(self.0.read(sql, &[&ids]).all().await?))
+        const SQL: &str = select!("WHERE id {IN $1}");
+        let ids = packed(ids.iter().map(|id| id.0));
+        Ok(listed(self.db.read(SQL, &[&ids]).all().await?))
     }
 
     /// Open public rooms with ids below `before`, newest first.
@@ -290,56 +287,53 @@ impl Rooms {
             "WHERE state = 'open' AND invite_code IS NULL AND challenged IS NULL
             AND id < $1 AND game = coalesce($2, game) ORDER BY id DESC LIMIT $3"
         );
-        let limit = i64::from(limit);
-        Ok(listed(self.0.read(SQL, &[&before, &game, &limit]).all().await?))
+        Ok(listed(self.db.read(SQL, &[&before, &game, &i64::from(limit)]).all().await?))
     }
 
     /// The open challenges that any of `players` has made or received, newest first.
     pub async fn challenges(&self, players: &[PlayerId]) -> Result<Vec<ListedRoom>> {
-        let sql = select!(
+        const SQL: &str = select!(
             "WHERE state = 'open' AND id IN (SELECT room_id FROM challenge_players WHERE player_id {IN $1})
             ORDER BY id DESC"
         );
         let players = packed(players.iter().map(|id| id.0));
-        Ok(listed(self.0.read(sql, &[&players]).all().await?))
+        Ok(listed(self.db.read(SQL, &[&players]).all().await?))
     }
 
     /// The open rooms in which a player has a seat. It reads every open room, so it is for rare use.
     pub async fn open_with_player(&self, player: PlayerId) -> Result<Vec<RoomId>> {
-        let sql = match self.0.dialect() {
+        let sql = match self.db.dialect() {
             Dialect::Postgres => {
                 "SELECT id FROM rooms WHERE state = 'open' AND life_ms > 0 AND position($1 IN seats) > 0"
             }
             Dialect::Sqlite => "SELECT id FROM rooms WHERE state = 'open' AND instr(seats, $1) > 0",
         };
-        let bytes = packed([player.0]);
-        let ids: Vec<Uuid> = self.0.read(sql, &[&bytes]).all().await?;
+        let ids: Vec<Uuid> = self.db.read(sql, &[&packed([player.0])]).all().await?;
         Ok(ids.into_iter().map(RoomId).collect())
     }
 
     /// Restarts the TTL of those that are open.
     pub async fn keep_alive(&self, ids: &[RoomId], now: Timestamp) -> Result<()> {
-        let sql = "UPDATE rooms SET touched_ms = $2
+        const SQL: &str = "UPDATE rooms SET touched_ms = $2
             WHERE id IN (SELECT id FROM rooms WHERE state = 'open' AND id {IN $1} {SKIP LOCKED})";
         let ids = packed(ids.iter().map(|id| id.0));
-        self.0.write(sql, &[&ids, &now.0]).execute().await?;
+        self.db.write(SQL, &[&ids, &now.0]).execute().await?;
         Ok(())
     }
 
     /// Closes up to `limit` rooms whose TTL has run out, and returns them.
     pub async fn expire(&self, now: Timestamp, limit: u32) -> Result<Vec<RoomId>> {
-        let sql = "UPDATE rooms SET state = 'closed', touched_ms = $1, version = version + 1
+        const SQL: &str = "UPDATE rooms SET state = 'closed', touched_ms = $1, version = version + 1
             WHERE id IN (SELECT id FROM rooms WHERE state = 'open' AND life_ms > 0
                 AND touched_ms + life_ms < $1 LIMIT $2 {SKIP LOCKED})
             RETURNING id";
-        let ids: Vec<Uuid> = self.0.write(sql, &[&now.0, &i64::from(limit)]).all().await?;
+        let ids: Vec<Uuid> = self.db.write(SQL, &[&now.0, &i64::from(limit)]).all().await?;
         Ok(ids.into_iter().map(RoomId).collect())
     }
 
     /// Deletes up to `limit` rooms that ended before `cutoff`, and returns how many.
     pub async fn purge(&self, cutoff: Timestamp, limit: u32) -> Result<u64> {
-        let sql = "DELETE FROM rooms WHERE id IN (SELECT id FROM rooms WHERE state <> 'open' AND touched_ms < $1 LIMIT $2 {SKIP LOCKED})";
-        let limit = i64::from(limit);
-        Ok(self.0.write(sql, &[&cutoff.0, &limit]).execute().await?)
+        const SQL: &str = "DELETE FROM rooms WHERE id IN (SELECT id FROM rooms WHERE state <> 'open' AND touched_ms < $1 LIMIT $2 {SKIP LOCKED})";
+        Ok(self.db.write(SQL, &[&cutoff.0, &i64::from(limit)]).execute().await?)
     }
 }

@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 
 use prost::Message;
-use qipan_db::Db;
-use qipan_db::packed;
+use qipan_db::{Db, Value, packed};
 use qipan_games::{Millis, Seat};
 use qipan_log::Result;
 use qipan_table::{CorruptLog, GameId, PlayerId, RequestId, Terms, Timestamp};
@@ -113,7 +112,9 @@ fn recent_seats(nibbles: i64) -> Vec<Seat> {
 }
 
 #[derive(Clone, Debug)]
-pub struct Tickets(pub(crate) Db);
+pub struct Tickets {
+    pub(crate) db: Db,
+}
 
 impl Tickets {
     /// `false` if the player has used the request id or has `limit` tickets waiting, or `game` is suspended.
@@ -130,41 +131,36 @@ impl Tickets {
             WHERE NOT EXISTS (SELECT 1 FROM suspensions WHERE game = $4)
                 AND (SELECT count(*) FROM tickets WHERE player_id = $2 AND state = 'waiting') < $9
             ON CONFLICT DO NOTHING";
-        let mut transaction = self.0.begin().await?;
+        let mut transaction = self.db.begin().await?;
         if let Some(limit) = exceeded_limit(&mut transaction, ticket.id.0, &[ticket.player]).await? {
             return Ok(Err(limit));
         }
-        let is_added = transaction
-            .query(
-                SQL,
-                &[
-                    &ticket.id.0,
-                    &ticket.player.0,
-                    &request.map(RequestId::as_str),
-                    &game,
-                    &ticket.queue.0,
-                    &ticket.rating,
-                    &ticket.created_at.0,
-                    &(ticket.ttl.0 as i64),
-                    &limit,
-                ],
-            )
-            .execute()
-            .await?
-            == 1;
+        let values: &[&dyn Value] = &[
+            &ticket.id.0,
+            &ticket.player.0,
+            &request.map(RequestId::as_str),
+            &game,
+            &ticket.queue.0,
+            &ticket.rating,
+            &ticket.created_at.0,
+            &(ticket.ttl.0 as i64),
+            &limit,
+        ];
+        let is_added = transaction.query(SQL, values).execute().await? == 1;
         transaction.commit().await?;
         Ok(Ok(is_added))
     }
 
     /// Those of `ids` that exist, in no particular order.
     pub async fn get_many(&self, ids: &[TicketId]) -> Result<Vec<Ticket>> {
-        let (sql, ids) = (select!("WHERE id {IN $1}"), packed(ids.iter().map(|id| id.0)));
-        self.0.read(sql, &[&ids]).all().await?.into_iter().map(ticket).collect()
+        const SQL: &str = select!("WHERE id {IN $1}");
+        let ids = packed(ids.iter().map(|id| id.0));
+        self.db.read(SQL, &[&ids]).all().await?.into_iter().map(ticket).collect()
     }
 
     pub async fn by_request(&self, player: PlayerId, request: &RequestId) -> Result<Option<Ticket>> {
         const SQL: &str = select!("WHERE player_id = $1 AND request_id = $2");
-        self.0.read(SQL, &[&player.0, &request.as_str()]).optional().await?.map(ticket).transpose()
+        self.db.read(SQL, &[&player.0, &request.as_str()]).optional().await?.map(ticket).transpose()
     }
 
     /// The oldest `limit` tickets that are waiting.
@@ -172,7 +168,7 @@ impl Tickets {
         const SQL: &str = "SELECT terms, id, player_id, rating, created_ms, coalesce(seats, 0)
             FROM tickets LEFT JOIN recent_seats USING (player_id, game)
             WHERE state = 'waiting' AND life_ms > 0 ORDER BY id LIMIT $1";
-        let rows: Vec<(Vec<u8>, Uuid, Uuid, f64, i64, i64)> = self.0.read(SQL, &[&i64::from(limit)]).all().await?;
+        let rows: Vec<(Vec<u8>, Uuid, Uuid, f64, i64, i64)> = self.db.read(SQL, &[&i64::from(limit)]).all().await?;
         let candidates = rows.into_iter().map(|(terms, id, player, rating, since, seats)| {
             let (ticket, player, since) = (TicketId(id), PlayerId(player), Timestamp(since));
             (Queue(terms), Candidate { ticket, player, rating, since, recent_seats: recent_seats(seats) })
@@ -184,11 +180,12 @@ impl Tickets {
     pub async fn claim<'a>(&self, game: &str, claims: &'a [Claim], now: Timestamp) -> Result<Vec<&'a Claim>> {
         const NOTE_SEAT: &str = "INSERT INTO recent_seats VALUES ($1, $2, $3) ON CONFLICT (player_id, game)
             DO UPDATE SET seats = ((recent_seats.seats << 4) | excluded.seats) & 4294967295";
-        let ids = |claims: &[Claim]| packed(claims.iter().flat_map(|claim| &claim.seats).map(|(ticket, _)| ticket.0));
+
         const LOCK: &str = "SELECT id FROM tickets WHERE id {IN $1} AND state = 'waiting'
             AND NOT EXISTS (SELECT 1 FROM suspensions WHERE game = $2) ORDER BY id {FOR UPDATE}";
-        let mark = "UPDATE tickets SET state = 'matched', game_id = $2, touched_ms = $3 WHERE id {IN $1}";
-        let mut transaction = self.0.begin().await?;
+        const MARK: &str = "UPDATE tickets SET state = 'matched', game_id = $2, touched_ms = $3 WHERE id {IN $1}";
+        let ids = |claims: &[Claim]| packed(claims.iter().flat_map(|claim| &claim.seats).map(|(ticket, _)| ticket.0));
+        let mut transaction = self.db.begin().await?;
         let held: Vec<Uuid> = transaction.query(LOCK, &[&ids(claims), &game]).all().await?;
         let held: HashSet<_> = held.into_iter().map(TicketId).collect();
         let (mut won, mut seats) = (Vec::<&Claim>::new(), Vec::new());
@@ -197,7 +194,7 @@ impl Tickets {
                 continue;
             }
             let (tickets, new_match) = (ids(std::slice::from_ref(claim)), &claim.new_match);
-            transaction.query(mark, &[&tickets, &new_match.game.0, &now.0]).execute().await?;
+            transaction.query(MARK, &[&tickets, &new_match.game.0, &now.0]).execute().await?;
             seats.extend(claim.seats.iter().map(|(_, player)| *player).zip(1_i64..));
             won.push(claim);
         }
@@ -216,7 +213,7 @@ impl Tickets {
     pub async fn cancel(&self, id: TicketId, player: PlayerId, now: Timestamp) -> Result<()> {
         const SQL: &str = "UPDATE tickets SET state = 'cancelled', touched_ms = $3
             WHERE id = $1 AND player_id = $2 AND state = 'waiting'";
-        self.0.write(SQL, &[&id.0, &player.0, &now.0]).execute().await?;
+        self.db.write(SQL, &[&id.0, &player.0, &now.0]).execute().await?;
         Ok(())
     }
 
@@ -224,35 +221,34 @@ impl Tickets {
     pub async fn cancel_all(&self, player: PlayerId, now: Timestamp) -> Result<Vec<TicketId>> {
         const SQL: &str = "UPDATE tickets SET state = 'cancelled', touched_ms = $2
             WHERE player_id = $1 AND state = 'waiting' RETURNING id";
-        let ids = self.0.write(SQL, &[&player.0, &now.0]).all().await?;
+        let ids = self.db.write(SQL, &[&player.0, &now.0]).all().await?;
         Ok(ids.into_iter().map(TicketId).collect())
     }
 
     /// Restarts the TTL of those that are waiting.
     pub async fn keep_alive(&self, ids: &[TicketId], now: Timestamp) -> Result<()> {
-        let sql = "UPDATE tickets SET touched_ms = $2
+        const SQL: &str = "UPDATE tickets SET touched_ms = $2
             WHERE id IN (SELECT id FROM tickets WHERE state = 'waiting' AND id {IN $1} {SKIP LOCKED})";
         let ids = packed(ids.iter().map(|id| id.0));
-        self.0.write(sql, &[&ids, &now.0]).execute().await?;
+        self.db.write(SQL, &[&ids, &now.0]).execute().await?;
         Ok(())
     }
 
     /// Ends up to `limit` tickets whose TTL has run out or whose game is suspended, and returns them.
     pub async fn expire(&self, now: Timestamp, limit: u32) -> Result<Vec<TicketId>> {
-        let sql = "UPDATE tickets
+        const SQL: &str = "UPDATE tickets
             SET state = CASE WHEN touched_ms + life_ms < $1 THEN 'expired' ELSE 'suspended' END, touched_ms = $1
             WHERE id IN (SELECT id FROM tickets WHERE state = 'waiting' AND life_ms > 0
                 AND (touched_ms + life_ms < $1 OR game IN (SELECT game FROM suspensions)) LIMIT $2 {SKIP LOCKED})
             RETURNING id";
-        let ids: Vec<Uuid> = self.0.write(sql, &[&now.0, &i64::from(limit)]).all().await?;
+        let ids: Vec<Uuid> = self.db.write(SQL, &[&now.0, &i64::from(limit)]).all().await?;
         Ok(ids.into_iter().map(TicketId).collect())
     }
 
     /// Deletes up to `limit` tickets that ended before `cutoff`, and returns how many.
     pub async fn purge(&self, cutoff: Timestamp, limit: u32) -> Result<u64> {
-        let sql = "DELETE FROM tickets
+        const SQL: &str = "DELETE FROM tickets
             WHERE id IN (SELECT id FROM tickets WHERE state <> 'waiting' AND touched_ms < $1 LIMIT $2 {SKIP LOCKED})";
-        let limit = i64::from(limit);
-        Ok(self.0.write(sql, &[&cutoff.0, &limit]).execute().await?)
+        Ok(self.db.write(SQL, &[&cutoff.0, &i64::from(limit)]).execute().await?)
     }
 }

@@ -12,7 +12,9 @@ use super::paging::{number_before, page_key};
 use crate::Context;
 use crate::store::CoinEntry;
 
-pub(crate) struct CoinApi(pub(crate) Context);
+pub(crate) struct CoinApi {
+    pub(crate) context: Context,
+}
 
 impl CoinApi {
     /// Whose wallet a call is about, and its balance. The wallet exists once this returns.
@@ -20,18 +22,18 @@ impl CoinApi {
         let player = field::optional_id("player_id", player_id)?.unwrap_or(caller.player);
         if player != caller.player {
             caller.require(Role::Operator)?;
-            if self.0.players.get(&[player]).await?.is_empty() {
+            if self.context.players.get(&[player]).await?.is_empty() {
                 return Err(ApiError::new(Reason::PlayerNotFound, "no player has that id"));
             }
         }
-        Ok((player, self.0.store.coins.balance(player, self.0.clock.now()).await?))
+        Ok((player, self.context.store.coins.balance(player, self.context.clock.now()).await?))
     }
 }
 
 #[tonic::async_trait]
 impl CoinService for CoinApi {
     async fn get_balance(&self, request: Request<pb::GetBalanceRequest>) -> Reply<pb::GetBalanceResponse> {
-        let (caller, request) = (self.0.caller(&request)?, request.into_inner());
+        let (caller, request) = (self.context.caller(&request)?, request.into_inner());
         let (_, balance) = self.wallet(caller, &request.player_id).await?;
         Ok(Response::new(pb::GetBalanceResponse { balance }))
     }
@@ -40,10 +42,10 @@ impl CoinService for CoinApi {
         &self,
         request: Request<pb::ListCoinEntriesRequest>,
     ) -> Reply<pb::ListCoinEntriesResponse> {
-        let (caller, request) = (self.0.caller(&request)?, request.into_inner());
+        let (caller, request) = (self.context.caller(&request)?, request.into_inner());
         let page = Page::parse(request.page_size, &request.page_token)?;
         let (player, _) = self.wallet(caller, &request.player_id).await?;
-        let mut entries = self.0.store.coins.ledger(player, number_before(page), page.limit()).await?;
+        let mut entries = self.context.store.coins.ledger(player, number_before(page), page.limit()).await?;
         let next_page_token = page.cut(&mut entries, |entry| page_key(entry.number));
         let entries = entries.into_iter().map(encode).collect();
         Ok(Response::new(pb::ListCoinEntriesResponse { entries, next_page_token }))

@@ -18,7 +18,9 @@ use crate::{Context, skill};
 
 const EXTRA_ROWS: u32 = 50;
 
-pub(crate) struct RatingApi(pub(crate) Context);
+pub(crate) struct RatingApi {
+    pub(crate) context: Context,
+}
 
 impl RatingApi {
     /// The established ratings that come after `below`, best first, without those of banned or erased players.
@@ -33,12 +35,15 @@ impl RatingApi {
         // More than the page needs, so that a run of banned players costs few queries.
         let batch = limit + EXTRA_ROWS;
         while leaders.len() < limit as usize {
-            let found = self.0.store.ratings.leaders(game, now, below, batch).await?;
+            let found = self.context.store.ratings.leaders(game, now, below, batch).await?;
             let Some(last) = found.last() else { break };
             below = (last.skill.rating, last.player);
             let is_last_batch = found.len() < batch as usize;
-            let banned_or_erased =
-                self.0.players.banned_or_erased(&Vec::from_iter(found.iter().map(|rating| rating.player)), now).await?;
+            let banned_or_erased = self
+                .context
+                .players
+                .banned_or_erased(&Vec::from_iter(found.iter().map(|rating| rating.player)), now)
+                .await?;
             leaders.extend(found.into_iter().filter(|rating| !banned_or_erased.contains(&rating.player)));
             if is_last_batch {
                 break;
@@ -52,9 +57,9 @@ impl RatingApi {
 #[tonic::async_trait]
 impl RatingService for RatingApi {
     async fn get_ratings(&self, request: Request<pb::GetRatingsRequest>) -> Reply<pb::GetRatingsResponse> {
-        let (caller, request) = (self.0.caller(&request)?, request.into_inner());
+        let (caller, request) = (self.context.caller(&request)?, request.into_inner());
         let player = field::optional_id("player_id", &request.player_id)?.unwrap_or(caller.player);
-        let (ratings, now) = (self.0.store.ratings.of(player).await?, self.0.clock.now());
+        let (ratings, now) = (self.context.store.ratings.of(player).await?, self.context.clock.now());
         Ok(Response::new(pb::GetRatingsResponse { ratings: ratings.into_iter().map(|row| encode(row, now)).collect() }))
     }
 
@@ -62,23 +67,23 @@ impl RatingService for RatingApi {
         &self,
         request: Request<pb::ListRatingHistoryRequest>,
     ) -> Reply<pb::ListRatingHistoryResponse> {
-        let (caller, request) = (self.0.caller(&request)?, request.into_inner());
+        let (caller, request) = (self.context.caller(&request)?, request.into_inner());
         let player = field::optional_id("player_id", &request.player_id)?.unwrap_or(caller.player);
         let (game, page) = (game(&request.game)?, Page::parse(request.page_size, &request.page_token)?);
-        let mut entries = self.0.store.ratings.history(player, game, number_before(page), page.limit()).await?;
+        let mut entries = self.context.store.ratings.history(player, game, number_before(page), page.limit()).await?;
         let next_page_token = page.cut(&mut entries, |entry| page_key(entry.result_number));
         let entries = entries.into_iter().map(encode_entry).collect();
         Ok(Response::new(pb::ListRatingHistoryResponse { entries, next_page_token }))
     }
 
     async fn list_leaders(&self, request: Request<pb::ListLeadersRequest>) -> Reply<pb::ListLeadersResponse> {
-        self.0.caller(&request)?;
-        let (now, request) = (self.0.clock.now(), request.into_inner());
+        self.context.caller(&request)?;
+        let (now, request) = (self.context.clock.now(), request.into_inner());
         let (game, page) = (game(&request.game)?, Page::parse(request.page_size, "")?);
         let mut last = LeaderboardCursor::parse(&request.page_token)?;
         let mut ratings = self.leaders(game, now, (last.rating, last.player), page.limit()).await?;
         let has_more = !page.cut(&mut ratings, |rating| rating.player.0).is_empty();
-        let known = self.0.players.get(&ratings.iter().map(|rating| rating.player).collect::<Vec<_>>()).await?;
+        let known = self.context.players.get(&ratings.iter().map(|rating| rating.player).collect::<Vec<_>>()).await?;
         let mut known: HashMap<_, _> = known.into_iter().map(|player| (player.id, pb::Player::from(player))).collect();
         let mut leaders = Vec::with_capacity(ratings.len());
         for rating in ratings {

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use qipan_db::Db;
-use qipan_db::Transaction;
+use qipan_db::{Db, Transaction};
 use qipan_log::Result;
 use qipan_table::{GameId, PlayerId, Timestamp};
 use qipan_wire::pb::CoinEntryKind;
@@ -53,17 +52,19 @@ pub(crate) async fn open_wallets(transaction: &mut Transaction, players: &[Playe
 }
 
 #[derive(Clone, Debug)]
-pub struct Coins(pub(crate) Db);
+pub struct Coins {
+    pub(crate) db: Db,
+}
 
 impl Coins {
     /// Opens the wallet if this is its first use.
     pub async fn balance(&self, player: PlayerId, now: Timestamp) -> Result<i64> {
         const SQL: &str = "SELECT balance FROM wallets WHERE player_id = $1";
-        let known: Option<i64> = self.0.read(SQL, &[&player.0]).optional().await?;
+        let known: Option<i64> = self.db.read(SQL, &[&player.0]).optional().await?;
         if let Some(balance) = known {
             return Ok(balance);
         }
-        let mut transaction = self.0.begin().await?;
+        let mut transaction = self.db.begin().await?;
         open_wallets(&mut transaction, &[player], now).await?;
         let balance = transaction.query(SQL, &[&player.0]).one().await?;
         transaction.commit().await?;
@@ -75,7 +76,7 @@ impl Coins {
         const SQL: &str = "SELECT number, at_ms, amount, balance, game_id, kind FROM coin_ledger
             WHERE player_id = $1 AND number < $2 ORDER BY number DESC LIMIT $3";
         type Row = (i64, i64, i64, i64, Option<Uuid>, String);
-        let rows: Vec<Row> = self.0.read(SQL, &[&player.0, &before, &i64::from(limit)]).all().await?;
+        let rows: Vec<Row> = self.db.read(SQL, &[&player.0, &before, &i64::from(limit)]).all().await?;
         let entry = |(number, at, amount, balance, game, name): Row| {
             let kind = KINDS.iter().find(|kind| kind.1 == name).map_or(CoinEntryKind::Unspecified, |kind| kind.0);
             CoinEntry { player, number, at: Timestamp(at), amount, balance, game: game.map(GameId), kind }

@@ -1,12 +1,9 @@
 //! The wait before a rated game that repeated aborts and no-shows earn. Settling writes it.
 
-use std::collections::BTreeMap;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use async_trait::async_trait;
-use qipan_db::Db;
-use qipan_db::Transaction;
-use qipan_db::packed;
+use qipan_db::{Db, Transaction, packed};
 use qipan_interfaces::CooldownReader;
 use qipan_log::Result;
 use qipan_table::{PlayerId, Timestamp};
@@ -20,14 +17,16 @@ pub struct Cooldown {
 }
 
 #[derive(Clone, Debug)]
-pub struct Cooldowns(pub(crate) Db);
+pub struct Cooldowns {
+    pub(crate) db: Db,
+}
 
 #[async_trait]
 impl CooldownReader for Cooldowns {
     async fn in_force(&self, players: &[PlayerId], now: Timestamp) -> Result<HashMap<PlayerId, Timestamp>> {
-        let sql = "SELECT player_id, until_ms FROM cooldowns WHERE until_ms > $2 AND player_id {IN $1}";
+        const SQL: &str = "SELECT player_id, until_ms FROM cooldowns WHERE until_ms > $2 AND player_id {IN $1}";
         let ids = packed(players.iter().map(|player| player.0));
-        let rows: Vec<(Uuid, i64)> = self.0.read(sql, &[&ids, &now.0]).all().await?;
+        let rows: Vec<(Uuid, i64)> = self.db.read(SQL, &[&ids, &now.0]).all().await?;
         Ok(rows.into_iter().map(|(player, until)| (PlayerId(player), Timestamp(until))).collect())
     }
 }

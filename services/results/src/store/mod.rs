@@ -29,12 +29,12 @@ pub struct ResultsStore {
 impl ResultsStore {
     pub fn new(db: &Db) -> Self {
         Self {
-            coins: Coins(db.clone()),
-            cooldowns: Cooldowns(db.clone()),
-            ratings: Ratings(db.clone()),
-            rebuild: Rebuild(db.clone()),
-            results: Results(db.clone()),
-            endings: Endings(db.clone()),
+            coins: Coins { db: db.clone() },
+            cooldowns: Cooldowns { db: db.clone() },
+            ratings: Ratings { db: db.clone() },
+            rebuild: Rebuild { db: db.clone() },
+            results: Results { db: db.clone() },
+            endings: Endings { db: db.clone() },
         }
     }
 }

@@ -3,9 +3,7 @@
 use std::collections::HashMap;
 
 use async_trait::async_trait;
-use qipan_db::Db;
-use qipan_db::Transaction;
-use qipan_db::packed;
+use qipan_db::{Db, Transaction, packed};
 use qipan_interfaces::RatingReader;
 use qipan_log::Result;
 use qipan_table::{GameId, PlayerId, Timestamp};
@@ -65,13 +63,15 @@ pub(crate) fn rating((player, game, rating, deviation, volatility, games, as_of,
 }
 
 #[derive(Clone, Debug)]
-pub struct Ratings(pub(crate) Db);
+pub struct Ratings {
+    pub(crate) db: Db,
+}
 
 impl Ratings {
     /// One player's ratings, by game.
     pub async fn of(&self, player: PlayerId) -> Result<Vec<Rating>> {
         const SQL: &str = select_ratings!("WHERE player_id = $1");
-        let rows: Vec<Row> = self.0.read(SQL, &[&player.0]).all().await?;
+        let rows: Vec<Row> = self.db.read(SQL, &[&player.0]).all().await?;
         let mut ratings: Vec<_> = rows.into_iter().map(rating).collect();
         // Not in SQL, where the order of hyphens depends on the database's locale.
         ratings.sort_by(|a, b| a.game.cmp(&b.game));
@@ -85,7 +85,7 @@ impl Ratings {
             ORDER BY rating DESC, player_id DESC LIMIT $5"
         );
         let (best, PlayerId(player)) = below;
-        let rows: Vec<Row> = self.0.read(SQL, &[&game, &now.0, &best, &player, &i64::from(limit)]).all().await?;
+        let rows: Vec<Row> = self.db.read(SQL, &[&game, &now.0, &best, &player, &i64::from(limit)]).all().await?;
         Ok(rows.into_iter().map(rating).collect())
     }
 
@@ -96,7 +96,7 @@ impl Ratings {
             FROM rating_history WHERE player_id = $1 AND game = $2 AND result_number < $3
             ORDER BY result_number DESC LIMIT $4";
         type Row = (i64, Uuid, i64, bool, f64, f64, f64, f64);
-        let rows: Vec<Row> = self.0.read(SQL, &[&player.0, &game, &before, &i64::from(limit)]).all().await?;
+        let rows: Vec<Row> = self.db.read(SQL, &[&player.0, &game, &before, &i64::from(limit)]).all().await?;
         let entry = |row: Row| {
             let (number, id, at, is_correction, rating_before, rating_after, deviation_before, deviation_after) = row;
             RatingEntry {
@@ -116,9 +116,9 @@ impl Ratings {
 #[async_trait]
 impl RatingReader for Ratings {
     async fn ratings(&self, game: &str, players: &[PlayerId]) -> Result<HashMap<PlayerId, f64>> {
-        let sql = "SELECT player_id, rating FROM ratings WHERE game = $2 AND player_id {IN $1}";
+        const SQL: &str = "SELECT player_id, rating FROM ratings WHERE game = $2 AND player_id {IN $1}";
         let ids = packed(players.iter().map(|id| id.0));
-        let rows: Vec<(Uuid, f64)> = self.0.read(sql, &[&ids, &game]).all().await?;
+        let rows: Vec<(Uuid, f64)> = self.db.read(SQL, &[&ids, &game]).all().await?;
         let unrated = players.iter().map(|&player| (player, INITIAL_SKILL.rating));
         Ok(unrated.chain(rows.into_iter().map(|(player, rating)| (PlayerId(player), rating))).collect())
     }

@@ -44,11 +44,13 @@ fn rate(rows: Vec<ResultRow>, records: &mut PlayerRecords, apply: Apply) -> Resu
 }
 
 #[derive(Clone, Debug)]
-pub struct Rebuild(pub(crate) Db);
+pub struct Rebuild {
+    pub(crate) db: Db,
+}
 
 impl Rebuild {
     async fn last_number(&self) -> Result<i64> {
-        Ok(Results(self.0.clone()).head().await?.number)
+        Ok(Results { db: self.db.clone() }.head().await?.number)
     }
 
     /// Rewrites all of `rating_history`, and returns how many rows of `ratings` were wrong. `apply` is the function
@@ -57,9 +59,9 @@ impl Rebuild {
         let (mut records, mut after) = (PlayerRecords::default(), 0);
         while after < self.last_number().await? {
             let through = (after + BATCH).min(self.last_number().await?);
-            let rows = self.0.read(RESULTS, &[&after, &through]).all().await?;
+            let rows = self.db.read(RESULTS, &[&after, &through]).all().await?;
             rate(rows, &mut records, apply)?;
-            let mut transaction = self.0.begin().await?;
+            let mut transaction = self.db.begin().await?;
             write_history(&mut transaction, &std::mem::take(&mut records.history), REPLACE_ROW).await?;
             transaction.commit().await?;
             let is_caught_up = through < after + BATCH;
@@ -83,7 +85,7 @@ impl Rebuild {
         let mut differing: BTreeSet<_> = records.ratings.keys().cloned().collect();
         let mut after = (PlayerId(Uuid::nil()), String::new());
         loop {
-            let rows: Vec<ratings::Row> = self.0.read(SQL, &[&after.0.0, &after.1]).all().await?;
+            let rows: Vec<ratings::Row> = self.db.read(SQL, &[&after.0.0, &after.1]).all().await?;
             if rows.is_empty() {
                 return Ok(differing);
             }
@@ -107,7 +109,7 @@ impl Rebuild {
     ) -> Result<usize> {
         const TAKE: &str = "DELETE FROM ratings WHERE player_id = $1 AND game = $2
             RETURNING player_id, game, rating, deviation, volatility, games, as_of_ms, established_until_ms";
-        let mut transaction = self.0.begin_brief().await?;
+        let mut transaction = self.db.begin_brief().await?;
         let head = lock_feed(&mut transaction).await?.number;
         rate(transaction.query(RESULTS, &[after, &head]).all().await?, records, apply)?;
         *after = head;
@@ -133,9 +135,9 @@ impl Rebuild {
             WHERE wallets.entries <> excluded.entries OR wallets.balance <> excluded.balance";
         let (mut after, mut wrong) = (Uuid::nil(), 0);
         loop {
-            let players: Vec<Uuid> = self.0.read(NEXT, &[&after, &BATCH]).all().await?;
+            let players: Vec<Uuid> = self.db.read(NEXT, &[&after, &BATCH]).all().await?;
             let Some(&last) = players.last() else { return Ok(wrong) };
-            let mut transaction = self.0.begin_brief().await?;
+            let mut transaction = self.db.begin_brief().await?;
             lock_feed(&mut transaction).await?;
             wrong += transaction.query(REPAIR, &[&after, &last]).execute().await?;
             transaction.commit().await?;

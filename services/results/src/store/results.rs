@@ -4,10 +4,8 @@ use std::collections::HashMap;
 
 use async_trait::async_trait;
 use prost::Message;
-use qipan_db::Db;
-use qipan_db::{Transaction, packed};
-use qipan_interfaces::ResultFeed;
-use qipan_interfaces::{FeedPosition, SettledResult, StoredResult};
+use qipan_db::{Db, Transaction, packed};
+use qipan_interfaces::{FeedPosition, ResultFeed, SettledResult, StoredResult};
 use qipan_log::Result;
 use qipan_table::{CorruptLog, GameId, PlayerId, Timestamp};
 use qipan_wire::internal::Effects;
@@ -70,7 +68,9 @@ fn decode(bytes: &[u8]) -> Result<pb::GameResult> {
 }
 
 #[derive(Clone, Debug)]
-pub struct Results(pub(crate) Db);
+pub struct Results {
+    pub(crate) db: Db,
+}
 
 impl Results {
     /// Up to `limit` results that follow `after` and do not follow `through`.
@@ -82,7 +82,7 @@ impl Results {
         limit: u32,
     ) -> Result<Vec<(FeedPosition, pb::GameResult)>> {
         // The SQL differs for each filter, so that each gets a query plan that uses its own index.
-        let mut query = self.0.read("SELECT number, settled_ms, result FROM results", &[]);
+        let mut query = self.db.read("SELECT number, settled_ms, result FROM results", &[]);
         query.push(" WHERE number > ? AND number <= ?", &[&after.number, &through.number]);
         if let Some(organiser) = filter.organiser {
             query.push(" AND organiser_id = ?", &[&organiser.0]);
@@ -103,7 +103,7 @@ impl Results {
         const SQL: &str = "SELECT result FROM results WHERE game_id = $1
             AND NOT EXISTS (SELECT 1 FROM endings WHERE endings.game_id = $1 AND endings.seq > results.seq)
             ORDER BY seq DESC LIMIT 1";
-        let bytes: Option<Vec<u8>> = self.0.read(SQL, &[&game.0]).optional().await?;
+        let bytes: Option<Vec<u8>> = self.db.read(SQL, &[&game.0]).optional().await?;
         bytes.as_deref().map(decode).transpose()
     }
 }
@@ -112,25 +112,25 @@ impl Results {
 impl ResultFeed for Results {
     async fn head(&self) -> Result<FeedPosition> {
         const SQL: &str = "SELECT number, settled_ms FROM results_head";
-        Ok(position(self.0.read(SQL, &[]).one().await?))
+        Ok(position(self.db.read(SQL, &[]).one().await?))
     }
 
     async fn began_at(&self) -> Result<Option<Timestamp>> {
         const SQL: &str = "SELECT settled_ms FROM results WHERE number = 1";
-        Ok(self.0.read(SQL, &[]).optional().await?.map(Timestamp))
+        Ok(self.db.read(SQL, &[]).optional().await?.map(Timestamp))
     }
 
     async fn resume_point(&self, known: FeedPosition) -> Result<FeedPosition> {
         const SQL: &str = "SELECT number, settled_ms FROM results
             WHERE number <= $1 AND settled_ms <= $2 ORDER BY number DESC LIMIT 1";
-        let row: Option<(i64, i64)> = self.0.read(SQL, &[&known.number, &known.at.0]).optional().await?;
+        let row: Option<(i64, i64)> = self.db.read(SQL, &[&known.number, &known.at.0]).optional().await?;
         Ok(row.map(position).unwrap_or_default())
     }
 
     async fn games_between(&self, game: Option<&str>, after: i64, through: i64) -> Result<Vec<GameId>> {
         const SQL: &str =
             "SELECT DISTINCT game_id FROM results WHERE number > $1 AND number <= $2 AND game = coalesce($3, game)";
-        Ok(self.0.read(SQL, &[&after, &through, &game]).uncached().all().await?.into_iter().map(GameId).collect())
+        Ok(self.db.read(SQL, &[&after, &through, &game]).uncached().all().await?.into_iter().map(GameId).collect())
     }
 
     async fn lock(&self, transaction: &mut Transaction) -> Result<()> {

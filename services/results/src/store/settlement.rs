@@ -3,11 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use prost::Message;
-use qipan_db::Db;
-use qipan_db::Transaction;
-use qipan_db::packed;
-use qipan_interfaces::FeedPosition;
-use qipan_interfaces::{GameIndex, SettledResult};
+use qipan_db::{Db, Transaction, packed};
+use qipan_interfaces::{FeedPosition, GameIndex, SettledResult};
 use qipan_log::Result;
 use qipan_table::{CorruptLog, GameId, PlayerId, Timestamp};
 use qipan_wire::ending::{self, Ending};
@@ -142,7 +139,9 @@ async fn write_records(transaction: &mut Transaction, records: &PlayerRecords) -
 }
 
 #[derive(Clone, Debug)]
-pub struct Endings(pub(crate) Db);
+pub struct Endings {
+    pub(crate) db: Db,
+}
 
 impl Endings {
     /// With six seats a game, a statement still binds far fewer values than the 32,766 that SQLite allows.
@@ -152,7 +151,7 @@ impl Endings {
     /// whether those are all.
     pub async fn pending(&self, now: Timestamp) -> Result<(Vec<PendingEnding>, bool)> {
         const SQL: &str = "SELECT id, game_id FROM endings WHERE retry_ms <= $1 ORDER BY at_ms, seq LIMIT $2";
-        let rows: Vec<(Uuid, Uuid)> = self.0.read(SQL, &[&now.0, &Self::MAX_BATCH]).all().await?;
+        let rows: Vec<(Uuid, Uuid)> = self.db.read(SQL, &[&now.0, &Self::MAX_BATCH]).all().await?;
         let mut seen = HashSet::new();
         let firsts = rows.iter().filter(|(_, game)| seen.insert(*game));
         let batch: Vec<_> = firsts.map(|&(id, game)| PendingEnding { id, game: GameId(game) }).collect();
@@ -162,7 +161,7 @@ impl Endings {
 
     pub async fn postpone(&self, ending: PendingEnding, until: Timestamp) -> Result<()> {
         const SQL: &str = "UPDATE endings SET retry_ms = $2 WHERE id = $1";
-        self.0.write(SQL, &[&ending.id, &until.0]).execute().await?;
+        self.db.write(SQL, &[&ending.id, &until.0]).execute().await?;
         Ok(())
     }
 
@@ -179,7 +178,7 @@ impl Endings {
         const EARLIER: &str = "SELECT game_id, seq, effects FROM results WHERE game_id {IN $1}";
         let (ids, games) =
             (packed(batch.iter().map(|ending| ending.id)), packed(batch.iter().map(|ending| ending.game.0)));
-        let mut transaction = self.0.begin_brief().await?;
+        let mut transaction = self.db.begin_brief().await?;
         let first = next_position(&mut transaction, now).await?;
         let endings = transaction.query(TAKE, &[&ids]).all().await?;
         let mut settlements = settlements(first, endings, transaction.query(EARLIER, &[&games]).all().await?)?;
@@ -195,6 +194,6 @@ impl Endings {
 
     /// When the oldest ending that waits to be settled was logged.
     pub async fn oldest(&self) -> Result<Option<Timestamp>> {
-        Ok(self.0.read("SELECT at_ms FROM endings ORDER BY at_ms LIMIT 1", &[]).optional().await?.map(Timestamp))
+        Ok(self.db.read("SELECT at_ms FROM endings ORDER BY at_ms LIMIT 1", &[]).optional().await?.map(Timestamp))
     }
 }
