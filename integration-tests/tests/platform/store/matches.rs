@@ -1,7 +1,7 @@
 //! Games that have been agreed, in a room or at a table, until they exist.
 
 use qipan_games::Millis;
-use qipan_matchmaking::store::{Access, Match, OpenOutcome, Restart, Room, RoomId, RoomLimits, RoomState};
+use qipan_matchmaking::store::{Access, Match, OpenOutcome, Restart, Room, RoomId, RoomLimits, RoomState, SaveOutcome};
 use qipan_table::{Charter, GameId, Intent, OfferKind, RequestId};
 use uuid::Uuid;
 
@@ -37,9 +37,12 @@ async fn a_full_room_is_a_match_until_its_game_exists(mode: Mode) {
     let started = || RoomState::Started(GameId(Uuid::now_v7()));
     let filled = || Room { seats: vec![Some(host), Some(new_player())], state: started(), ..open.clone() };
     let (winner, loser) = (filled(), filled());
-    assert!(rooms.save(&winner, at(5)).await.unwrap().unwrap());
-    assert!(!rooms.save(&loser, at(5)).await.unwrap().unwrap());
-    assert!(!rooms.save(&Room { state: RoomState::Closed, ..open.clone() }, at(5)).await.unwrap().unwrap());
+    assert_eq!(rooms.save(&winner, at(5)).await.unwrap(), SaveOutcome::Saved);
+    assert_eq!(rooms.save(&loser, at(5)).await.unwrap(), SaveOutcome::Refused);
+    assert_eq!(
+        rooms.save(&Room { state: RoomState::Closed, ..open.clone() }, at(5)).await.unwrap(),
+        SaveOutcome::Refused
+    );
     let made = winner.to_match().unwrap();
     assert!(fixture.is_starting(made.game).await);
     assert!(!fixture.is_starting(loser.state.game().unwrap()).await);

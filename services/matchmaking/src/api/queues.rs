@@ -11,7 +11,7 @@ use qipan_wire::{ApiError, Reason, field, pb, terms};
 use tokio::sync::Notify;
 use tonic::{Request, Response};
 
-use crate::store::{Queue, Ticket, TicketId, TicketState};
+use crate::store::{AddOutcome, Queue, Ticket, TicketId, TicketState};
 use crate::watchlist::{self, Watchlist};
 use crate::{Context, queues};
 
@@ -55,15 +55,15 @@ impl QueueApi {
             cooldown
         } else {
             match store.tickets.add(&ticket, game, request.as_ref(), MAX_TICKETS).await? {
-                Ok(true) => {
+                AddOutcome::Added => {
                     self.pair_now.notify_one();
                     return Ok(ticket);
                 }
-                Ok(false) => {
+                AddOutcome::Refused => {
                     let limit = format_args!("a player may have at most {MAX_TICKETS} tickets waiting");
                     ApiError::new(Reason::LimitReached, limit)
                 }
-                Err(limit) => limit.into(),
+                AddOutcome::TooManyGames(limit) => limit.into(),
             }
         };
         if let Some(request) = &request

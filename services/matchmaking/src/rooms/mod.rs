@@ -20,7 +20,7 @@ use qipan_wire::internal::Ids;
 use qipan_wire::{ApiError, Reason, field};
 use uuid::Uuid;
 
-use crate::store::{Access, MatchmakingStore, Room, RoomId, RoomState};
+use crate::store::{Access, MatchmakingStore, Room, RoomId, RoomState, SaveOutcome};
 use crate::watchlist::{self, BATCH, Watchable};
 use crate::{Context, matches};
 
@@ -168,11 +168,14 @@ impl RoomManager {
 
     /// `false` if it lost a race, or its game may not start.
     async fn save(&self, room: &Room) -> Result<bool, ApiError> {
-        let is_saved = self.context.store.rooms.save(room, self.context.clock.now()).await??;
-        if is_saved {
-            self.notify_change(room).await;
+        match self.context.store.rooms.save(room, self.context.clock.now()).await? {
+            SaveOutcome::Saved => {
+                self.notify_change(room).await;
+                Ok(true)
+            }
+            SaveOutcome::Refused => Ok(false),
+            SaveOutcome::TooManyGames(limit) => Err(limit.into()),
         }
-        Ok(is_saved)
     }
 
     async fn notify_change(&self, room: &Room) {

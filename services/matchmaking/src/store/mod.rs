@@ -12,10 +12,10 @@ pub use live_games::{Admission, LiveGames, MAX_GAMES_WITH_BOTS, MAX_LIVE_GAMES, 
 pub use matches::{Match, Matches, Restart};
 use qipan_db::Db;
 use qipan_log::GameColumn;
-pub use rooms::{Access, ListedRoom, OpenOutcome, Room, RoomId, RoomLimits, RoomState, Rooms};
+pub use rooms::{Access, ListedRoom, OpenOutcome, Room, RoomId, RoomLimits, RoomState, Rooms, SaveOutcome};
 pub use rounds::{Round, Rounds};
 pub use suspensions::{Suspension, Suspensions};
-pub use tickets::{Candidate, Claim, Queue, Ticket, TicketId, TicketState, Tickets};
+pub use tickets::{AddOutcome, Candidate, Claim, Queue, Ticket, TicketId, TicketState, Tickets};
 
 /// The matchmaking service's tables.
 #[derive(Clone)]

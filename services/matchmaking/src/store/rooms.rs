@@ -121,6 +121,14 @@ pub enum OpenOutcome {
     TooManyGames(TooManyGames),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SaveOutcome {
+    Saved,
+    /// The room has changed since it was read, or would start a game that is suspended.
+    Refused,
+    TooManyGames(TooManyGames),
+}
+
 macro_rules! select {
     ($rest:literal) => {
         concat!(
@@ -238,25 +246,27 @@ impl Rooms {
         Ok(OpenOutcome::Opened)
     }
 
-    /// Stores a change and, in the same commit, any match that it has made. `false` if the room has changed since it
-    /// was read, or would start a game that is suspended.
-    pub async fn save(&self, room: &Room, now: Timestamp) -> Result<std::result::Result<bool, TooManyGames>> {
+    /// Stores a change and, in the same commit, any match that it has made.
+    pub async fn save(&self, room: &Room, now: Timestamp) -> Result<SaveOutcome> {
         const SQL: &str = "UPDATE rooms SET seats = $3, state = $4, game_id = $5, touched_ms = $6, version = $2 + 1
             WHERE id = $1 AND version = $2
                 AND ($5 IS NULL OR NOT EXISTS (SELECT 1 FROM suspensions WHERE suspensions.game = rooms.game))";
         let (seats, game) = (room.packed_seats(), room.state.game().map(|game| game.0));
         let values: &[&dyn Value] = &[&room.id.0, &room.version, &seats, &room.state.name(), &game, &now.0];
-        let Some(new_match) = room.to_match() else { return Ok(Ok(self.db.write(SQL, values).execute().await? == 1)) };
+        let Some(new_match) = room.to_match() else {
+            let is_saved = self.db.write(SQL, values).execute().await? == 1;
+            return Ok(if is_saved { SaveOutcome::Saved } else { SaveOutcome::Refused });
+        };
         let mut transaction = self.db.begin().await?;
         if transaction.query(SQL, values).execute().await? == 0 {
-            return Ok(Ok(false));
+            return Ok(SaveOutcome::Refused);
         }
         if let Some(limit) = exceeded_limit(&mut transaction, new_match.game.0, &new_match.players).await? {
-            return Ok(Err(limit));
+            return Ok(SaveOutcome::TooManyGames(limit));
         }
         insert_matches(&mut transaction, std::slice::from_ref(&new_match), now).await?;
         transaction.commit().await?;
-        Ok(Ok(true))
+        Ok(SaveOutcome::Saved)
     }
 
     pub async fn get(&self, id: RoomId) -> Result<Option<Room>> {

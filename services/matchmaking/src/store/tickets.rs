@@ -76,6 +76,14 @@ pub struct Claim {
     pub seats: Vec<(TicketId, PlayerId)>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AddOutcome {
+    Added,
+    /// The player has used the request id or has too many tickets waiting, or the game is suspended.
+    Refused,
+    TooManyGames(TooManyGames),
+}
+
 macro_rules! select {
     ($rest:literal) => {
         concat!(
@@ -117,14 +125,14 @@ pub struct Tickets {
 }
 
 impl Tickets {
-    /// `false` if the player has used the request id or has `limit` tickets waiting, or `game` is suspended.
+    /// Adds a waiting ticket. A player may have `limit` of them.
     pub async fn add(
         &self,
         ticket: &Ticket,
         game: &str,
         request: Option<&RequestId>,
         limit: i64,
-    ) -> Result<std::result::Result<bool, TooManyGames>> {
+    ) -> Result<AddOutcome> {
         const SQL: &str =
             "INSERT INTO tickets (id, player_id, request_id, game, terms, rating, state, created_ms, touched_ms, life_ms)
             SELECT $1, $2, $3, $4, $5, $6, 'waiting', $7, $7, $8
@@ -133,7 +141,7 @@ impl Tickets {
             ON CONFLICT DO NOTHING";
         let mut transaction = self.db.begin().await?;
         if let Some(limit) = exceeded_limit(&mut transaction, ticket.id.0, &[ticket.player]).await? {
-            return Ok(Err(limit));
+            return Ok(AddOutcome::TooManyGames(limit));
         }
         let values: &[&dyn Value] = &[
             &ticket.id.0,
@@ -148,7 +156,7 @@ impl Tickets {
         ];
         let is_added = transaction.query(SQL, values).execute().await? == 1;
         transaction.commit().await?;
-        Ok(Ok(is_added))
+        Ok(if is_added { AddOutcome::Added } else { AddOutcome::Refused })
     }
 
     /// Those of `ids` that exist, in no particular order.
