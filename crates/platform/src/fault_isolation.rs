@@ -1,11 +1,18 @@
 //! Keeps one game's fault to that game.
 
-use std::panic::AssertUnwindSafe;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use futures::FutureExt;
 use qipan_server::metrics;
 use qipan_table::{CorruptLog, GameId};
 use qipan_wire::{ApiError, Reason};
+
+const PANICKED: CorruptLog = CorruptLog("the rules panicked");
+
+/// For work on another thread, whose panic [`isolate_faults`] would not see.
+pub(crate) fn catch_panic<T>(work: impl FnOnce() -> Result<T, ApiError>) -> Result<T, ApiError> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(PANICKED.into()))
+}
 
 /// Runs work on one game, and turns a panic into a `CorruptLog` error. Every such error is logged and counted.
 pub async fn isolate_faults<T, E: Into<ApiError>>(
@@ -14,7 +21,7 @@ pub async fn isolate_faults<T, E: Into<ApiError>>(
 ) -> Result<T, ApiError> {
     let result = match AssertUnwindSafe(work).catch_unwind().await {
         Ok(result) => result.map_err(Into::into),
-        Err(_) => Err(CorruptLog("the rules panicked").into()),
+        Err(_) => Err(PANICKED.into()),
     };
     result.inspect_err(|error| {
         if error.reason == Reason::CorruptLog {

@@ -2,16 +2,17 @@
 //! game and one player cannot occupy every worker. A `caller` of `None` is the platform itself, which queues as one
 //! more player.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
 use qipan_log::{Entries, SHORT_LOG, Since};
 use qipan_server::{LimitKey, Worker, Workers};
-use qipan_table::{CorruptLog, Entry, GameId, Head, PlayerId, Seq, Table};
+use qipan_table::{Entry, GameId, Head, PlayerId, Seq, Table};
 use qipan_wire::{ApiError, Reason, log};
 use tokio::sync::{Semaphore, SemaphorePermit};
 use uuid::Uuid;
+
+use crate::fault_isolation::catch_panic;
 
 /// A first entry this large copies the moves of a long earlier game, so it is slow to replay even in a short log.
 pub const SHORT_ENTRY_BYTES: usize = 16 << 10;
@@ -40,19 +41,19 @@ impl Replays {
 
     /// `None` if there is no such game.
     pub async fn table(&self, game: GameId, caller: Option<PlayerId>) -> Result<Option<Table>, ApiError> {
-        self.with_log(game, caller, |entries| Ok((!entries.is_empty()).then(|| Table::replay(&entries)).transpose()?))
-            .await
+        self.with_log(game, caller, |entries| Ok(Table::replay(&entries)?)).await
     }
 
-    /// Gives `replay` a game's whole log, which is empty if there is no such game.
+    /// Gives `replay` a game's whole log. `None` if there is no such game.
     pub async fn with_log<T: Send + 'static>(
         &self,
         game: GameId,
         caller: Option<PlayerId>,
         replay: impl FnOnce(Vec<Entry>) -> Result<T, ApiError> + Send + 'static,
-    ) -> Result<T, ApiError> {
+    ) -> Result<Option<T>, ApiError> {
         let run = |encoded: Vec<Vec<u8>>| {
-            replay(encoded.iter().map(|bytes| log::from_bytes(bytes)).collect::<Result<_, _>>()?)
+            let entries = encoded.iter().map(|bytes| log::from_bytes(bytes)).collect::<Result<Vec<_>, _>>()?;
+            (!entries.is_empty()).then(|| replay(entries)).transpose()
         };
         let permit = self.read_permit().await?;
         let start = self.logs.encoded(game, Seq::NONE, SHORT_LOG).await?;
@@ -91,9 +92,7 @@ async fn run_on_worker<T: Send + 'static>(
     worker: Worker,
     work: impl FnOnce() -> Result<T, ApiError> + Send + 'static,
 ) -> Result<T, ApiError> {
-    let guarded =
-        || catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(CorruptLog("the rules panicked").into()));
-    Ok(worker.run(guarded).await?.0)
+    Ok(worker.run(|| catch_panic(work)).await?.0)
 }
 
 #[cfg(test)]

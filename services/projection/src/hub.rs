@@ -138,7 +138,7 @@ impl Hub {
     async fn read_log(&self, slot: &Slot, caller: Option<PlayerId>) -> Result<(), ApiError> {
         let replay = |entries: Vec<_>| {
             let entries: Vec<_> = entries.into_iter().map(without_receipt).collect();
-            Ok((!entries.is_empty()).then(|| Table::replay(&entries)).transpose()?)
+            Ok(Table::replay(&entries)?)
         };
         loop {
             let head = slot.game.lock().head();

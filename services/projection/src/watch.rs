@@ -117,17 +117,19 @@ impl Watch {
         if cursor.seq == Seq::NONE || !(1..SHORT_LOG).contains(&joined.seq.0.saturating_sub(cursor.seq.0)) {
             return Ok(None);
         }
+        let log_changed = || ApiError::try_again("a game's log changed while a watch opened");
         let replay = move |mut entries: Vec<Entry>| {
             entries.truncate(joined.seq.0 as usize);
             if entries.last().map(|entry| entry.head) != Some(joined) {
-                return Err(ApiError::try_again("a game's log changed while a watch opened"));
+                return Err(log_changed());
             }
             // Only the missed entries stay in memory, since the client may be slow to read them.
             let missed = entries.split_off(cursor.seq.0 as usize);
             Ok((Table::replay(&entries)?, missed))
         };
         let replays = &self.handle.hub.platform.replays;
-        let (mut table, missed) = replays.with_log(self.handle.id(), Some(self.player), replay).await?;
+        let replayed = replays.with_log(self.handle.id(), Some(self.player), replay).await?;
+        let (mut table, missed) = replayed.ok_or_else(log_changed)?;
         if !cursor.is_at(&table) {
             return Ok(None);
         }

@@ -14,15 +14,12 @@ impl RoomManager {
         asked: Option<&pb::Terms>,
     ) -> Result<Terms, ApiError> {
         let check = move |entries: Vec<Entry>| {
-            if entries.is_empty() {
-                return Ok(None);
-            }
             let table = Table::replay(&entries)?;
             if table.outcome().is_none() {
                 return Err(ApiError::new(Reason::GameLive, "a room can carry on only from a game that is over"));
             }
             table.check_origin(origin.ply)?;
-            Ok(Some(table.charter().terms.clone()))
+            Ok(table.charter().terms.clone())
         };
         let Some(old) = self.context.replays.with_log(origin.game, Some(host), check).await? else {
             return Err(self.context.missing_game(origin.game).await);
