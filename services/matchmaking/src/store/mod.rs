@@ -2,7 +2,6 @@
 
 mod live_games;
 mod matches;
-mod room_presence;
 mod rooms;
 mod rounds;
 mod suspensions;

@@ -2,6 +2,7 @@
 
 mod coins;
 mod cooldowns;
+mod endings;
 mod ratings;
 mod rebuild;
 mod results;
@@ -9,11 +10,12 @@ mod settlement;
 
 pub use coins::{CoinEntry, Coins, STARTING_GRANT, Wallet};
 pub use cooldowns::{Cooldown, Cooldowns};
+pub use endings::{Endings, PendingEnding};
 use qipan_db::Db;
 pub use ratings::{INITIAL_SKILL, Rating, RatingEntry, Ratings};
 pub use rebuild::Rebuild;
 pub use results::{FeedFilter, Results};
-pub use settlement::{Endings, PendingEnding, PlayerRecords, Settlement};
+pub use settlement::{PlayerRecords, Settlement};
 
 /// The results service's tables.
 #[derive(Clone)]

@@ -1,102 +1,20 @@
 //! Rooms. Each change names the version that it was made from, so replicas need no lock.
 
+mod model;
+mod presence;
+
+pub use model::{Access, Room, RoomId, RoomState};
 use prost::Message;
 use qipan_db::{Db, Dialect, Value, packed, unpacked};
 use qipan_games::Millis;
 use qipan_log::Result;
-use qipan_table::{Charter, CorruptLog, GameId, Origin, PlayerId, RequestId, Terms, Timestamp};
+use qipan_table::{CorruptLog, GameId, Origin, PlayerId, RequestId, Timestamp};
 use qipan_wire::terms;
 use uuid::Uuid;
 
+use super::TooManyGames;
 use super::live_games::exceeded_limit;
 use super::matches::{insert_matches, stored_terms};
-use super::{Match, TooManyGames};
-
-qipan_table::uuid_id!(RoomId);
-
-/// Who may see and join a room.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Access {
-    Public,
-    Private { invite_code: String },
-    Challenge(Vec<PlayerId>),
-}
-
-impl Access {
-    pub fn invite_code(&self) -> Option<&str> {
-        if let Self::Private { invite_code } = self { Some(invite_code) } else { None }
-    }
-
-    pub fn challenged(&self) -> &[PlayerId] {
-        if let Self::Challenge(players) = self { players } else { &[] }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RoomState {
-    Open,
-    Started(GameId),
-    /// Left empty, withdrawn or expired.
-    Closed,
-    Declined,
-}
-
-impl RoomState {
-    pub fn game(self) -> Option<GameId> {
-        if let Self::Started(game) = self { Some(game) } else { None }
-    }
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Open => "open",
-            Self::Started(_) => "started",
-            Self::Closed => "closed",
-            Self::Declined => "declined",
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Room {
-    pub id: RoomId,
-    pub host: PlayerId,
-    pub terms: Terms,
-    pub origin: Option<Origin>,
-    pub access: Access,
-    pub seats: Vec<Option<PlayerId>>,
-    pub state: RoomState,
-    pub created_at: Timestamp,
-    /// It expires this long after its last keep-alive.
-    pub ttl: Millis,
-    pub kept_alive_at: Timestamp,
-    /// 0 until it is stored. A keep-alive does not change it.
-    pub version: i32,
-}
-
-impl Room {
-    /// The match that a full room has made.
-    pub fn to_match(&self) -> Option<Match> {
-        let players = self.seats.iter().copied().collect::<Option<_>>()?;
-        Some(Match::new(
-            self.state.game()?,
-            &Charter { origin: self.origin, ..Charter::new(self.terms.clone(), players) },
-        ))
-    }
-
-    pub fn seats_player(&self, player: PlayerId) -> bool {
-        self.seats.contains(&Some(player))
-    }
-
-    /// The host of a challenge and the players it names; nobody, in another kind of room.
-    pub fn challenge_players(&self) -> impl Iterator<Item = PlayerId> + '_ {
-        let challenged = self.access.challenged();
-        challenged.iter().copied().chain(challenged.first().map(|_| self.host))
-    }
-
-    fn packed_seats(&self) -> Vec<u8> {
-        packed(self.seats.iter().map(|seat| seat.map_or(Uuid::nil(), |player| player.0)))
-    }
-}
 
 /// One row of a list. A room that a newer release wrote is an error, and the others can still be read.
 pub type ListedRoom = (RoomId, Result<Room>);
