@@ -49,20 +49,20 @@ impl Streams {
         if counts.total >= MAX_STREAMS {
             return Err(ApiError::new(Reason::Overloaded, "this replica holds as many streams as it can"));
         }
-        let streams = counts.by_player.entry(player).or_default();
-        if streams.count >= MAX_STREAMS_PER_PLAYER {
+        let open = counts.by_player.entry(player).or_default();
+        if open.count >= MAX_STREAMS_PER_PLAYER {
             let limit = format_args!("a player may hold at most {MAX_STREAMS_PER_PLAYER} streams");
             return Err(ApiError::new(Reason::LimitReached, limit));
         }
-        streams.count += 1;
-        let recheck_now = streams.recheck_now.subscribe();
+        open.count += 1;
+        let recheck_now = open.recheck_now.subscribe();
         counts.total += 1;
         Ok(StreamPermit { streams: self.clone(), player, recheck_now })
     }
 
     pub(crate) fn notify(&self, player: PlayerId) {
-        if let Some(streams) = self.0.lock().by_player.get(&player) {
-            streams.recheck_now.send_replace(());
+        if let Some(open) = self.0.lock().by_player.get(&player) {
+            open.recheck_now.send_replace(());
         }
     }
 }
@@ -72,7 +72,7 @@ impl Drop for StreamPermit {
         let mut counts = self.streams.0.lock();
         counts.total -= 1;
         match counts.by_player.get_mut(&self.player) {
-            Some(streams) if streams.count > 1 => streams.count -= 1,
+            Some(open) if open.count > 1 => open.count -= 1,
             _ => drop(counts.by_player.remove(&self.player)),
         }
     }

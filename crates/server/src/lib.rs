@@ -1,4 +1,5 @@
-//! What every process needs: an HTTP server, health checks, telemetry and an orderly shutdown. It knows no database or bus.
+//! What every process needs: an HTTP server, health checks, telemetry and an orderly shutdown. It knows no database or
+//! bus.
 
 mod health;
 mod health_gate;

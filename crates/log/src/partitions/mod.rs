@@ -199,8 +199,8 @@ impl Partitions {
         if partition.bytes.is_none() {
             load(&mut transaction, month, export.ok_or(PartitionError::Dropped)?).await?;
         }
-        let forget = sqlx::query_scalar("DELETE FROM detached_months WHERE month = $1 RETURNING entries");
-        let expected = forget.bind(month.to_string()).fetch_one(&mut *transaction).await?;
+        let delete = sqlx::query_scalar("DELETE FROM detached_months WHERE month = $1 RETURNING entries");
+        let expected = delete.bind(month.to_string()).fetch_one(&mut *transaction).await?;
         let found = count(&mut transaction, month).await?;
         if found != expected {
             return Err(PartitionError::Incomplete { expected, found });

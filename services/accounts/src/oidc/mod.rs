@@ -38,7 +38,10 @@ pub struct ProviderConfig {
 }
 
 #[derive(Clone)]
-pub struct Provider(Arc<(ProviderConfig, KeyCache)>);
+pub struct Provider {
+    config: Arc<ProviderConfig>,
+    keys: Arc<KeyCache>,
+}
 
 impl Provider {
     /// Asks the provider nothing yet, so that the platform starts while it is down.
@@ -49,15 +52,15 @@ impl Provider {
             async move { source.fetch().await }.boxed()
         };
         let keys = KeyCache::new(config.key_ttl, fetch);
-        Ok(Self(Arc::new((config, keys))))
+        Ok(Self { config: Arc::new(config), keys: Arc::new(keys) })
     }
 
     pub(super) fn config(&self) -> &ProviderConfig {
-        &self.0.0
+        &self.config
     }
 
     pub(super) async fn identify(&self, id_token: &str, clock: &Clock) -> Result<Identity, ApiError> {
-        let (config, keys) = &*self.0;
+        let Self { config, keys } = self;
         let id_token = id_token.trim();
         if id_token.is_empty() || id_token.len() > MAX_ID_TOKEN_BYTES {
             return Err(ApiError::field("id_token", format_args!("must be from 1 to {MAX_ID_TOKEN_BYTES} bytes")));

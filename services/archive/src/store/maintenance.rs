@@ -50,7 +50,7 @@ impl Maintenance {
         const HEADS: &str = "SELECT * FROM games WHERE id BETWEEN $1 AND $2";
         const PLAYERS: &str = "SELECT game_id, player_id FROM live_players WHERE game_id BETWEEN $1 AND $2";
         const ENDINGS: &str = "SELECT game_id FROM endings WHERE game_id BETWEEN $1 AND $2";
-        const LISTED: &str = "SELECT * FROM finished_games WHERE id BETWEEN $1 AND $2";
+        const INDEXED: &str = "SELECT * FROM finished_games WHERE id BETWEEN $1 AND $2";
         const SEATS: &str = "SELECT * FROM finished_seats WHERE game_id BETWEEN $1 AND $2 ORDER BY game_id, seat";
         let ids: Vec<_> = games.iter().map(|id| id.0).collect();
         let (Some(first), Some(last)) = (ids.first(), ids.last()) else { return Ok(Vec::new()) };
@@ -69,7 +69,7 @@ impl Maintenance {
         for (id, result) in self.results.latest(&mut transaction, games).await? {
             snapshots.entry(id.0).and_modify(|snapshot| snapshot.result = Some(result));
         }
-        for row in transaction.query(LISTED, &[first, last]).all::<GameRow>().await? {
+        for row in transaction.query(INDEXED, &[first, last]).all::<GameRow>().await? {
             snapshots.entry(row.id).and_modify(|snapshot| snapshot.indexed = Some(row));
         }
         for row in transaction.query(SEATS, &[first, last]).all::<SeatRow>().await? {

@@ -188,7 +188,6 @@ impl FinishedGames {
         if imported.is_empty() {
             return Ok(());
         }
-
         let ids = packed(imported.keys().copied());
         let rows: Vec<ImportedSeat> = self.db.read(SQL, &[&ids]).all().await?;
         for (game, importer, undated, seat, name, claimed, rating, bot) in rows {
@@ -211,7 +210,6 @@ impl FinishedGames {
         self.add_names(&mut games).await?;
         let ids: Vec<_> = games.iter().map(|game| game.id.0).collect();
         let imported = packed(games.iter().filter(|game| game.summary.imported).map(|game| game.id.0));
-
         let mut transaction = self.db.begin_snapshot().await?;
         let notes: Vec<(Uuid, Vec<u8>)> = transaction.query(SQL, &[&imported]).all().await?;
         let mut logs = read_logs(&mut transaction, &ids).await?;

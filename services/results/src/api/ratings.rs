@@ -39,11 +39,8 @@ impl RatingApi {
             let Some(last) = found.last() else { break };
             below = (last.skill.rating, last.player);
             let is_last_batch = found.len() < batch as usize;
-            let banned_or_erased = self
-                .context
-                .players
-                .banned_or_erased(&Vec::from_iter(found.iter().map(|rating| rating.player)), now)
-                .await?;
+            let players = Vec::from_iter(found.iter().map(|rating| rating.player));
+            let banned_or_erased = self.context.players.banned_or_erased(&players, now).await?;
             leaders.extend(found.into_iter().filter(|rating| !banned_or_erased.contains(&rating.player)));
             if is_last_batch {
                 break;

@@ -261,7 +261,8 @@ impl Rooms {
 
     /// Deletes up to `limit` rooms that ended before `cutoff`, and returns how many.
     pub async fn purge(&self, cutoff: Timestamp, limit: u32) -> Result<u64> {
-        const SQL: &str = "DELETE FROM rooms WHERE id IN (SELECT id FROM rooms WHERE state <> 'open' AND touched_ms < $1 LIMIT $2 {SKIP LOCKED})";
+        const SQL: &str = "DELETE FROM rooms
+            WHERE id IN (SELECT id FROM rooms WHERE state <> 'open' AND touched_ms < $1 LIMIT $2 {SKIP LOCKED})";
         Ok(self.db.write(SQL, &[&cutoff.0, &i64::from(limit)]).execute().await?)
     }
 }
