@@ -3,7 +3,6 @@
 mod caller;
 pub mod console;
 mod denylist;
-pub mod jwt;
 mod revocation;
 mod tokens;
 

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use hmac::{Hmac, KeyInit, Mac};
-use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Validation};
+use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
 use lru::LruCache;
 use parking_lot::Mutex;
 use qipan_games::Millis;
@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use sha2::Sha256;
 use tonic::metadata::MetadataMap;
 
-use crate::{Caller, Credential, Role, jwt};
+use crate::{Caller, Credential, Role};
 
 const ISSUER: &str = "qipan";
 const MIN_SECRET_BYTES: usize = 32;
@@ -150,7 +150,7 @@ impl Tokens {
             Credential::Api(id) => Kind::Api { jti: id.to_string(), role_is_bounded: true },
         };
         let claims = Claims { iss: ISSUER.to_owned(), sub, role: caller.role, exp, kind };
-        jwt::encode(&claims, &self.0.encoding).map_err(ApiError::internal)
+        jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &self.0.encoding).map_err(ApiError::internal)
     }
 
     /// Checks the signature and the expiry. Revocation is checked by the [`Denylist`](crate::Denylist).
@@ -180,8 +180,8 @@ impl Tokens {
         if let Some(caller) = self.0.verified.lock().get(token) {
             return Ok(*caller);
         }
-        let decode = |key: &VerifyingKey| jwt::decode(token, &key.decoding, &self.0.validation).ok();
-        let claims: Claims = self.verifying_keys().find_map(decode).ok_or_else(invalid)?;
+        let decode = |key: &VerifyingKey| jsonwebtoken::decode(token, &key.decoding, &self.0.validation).ok();
+        let claims: Claims = self.verifying_keys().find_map(decode).ok_or_else(invalid)?.claims;
         let player = claims.sub.parse().map_err(|_| invalid())?;
         let role =
             if matches!(claims.kind, Kind::Api { role_is_bounded: false, .. }) { Role::Player } else { claims.role };

@@ -1,16 +1,12 @@
 //! An OpenID Connect provider on loopback: a discovery document, keys, and ID tokens signed with them.
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use base64::Engine;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use jsonwebtoken::Algorithm;
+use jsonwebtoken::jwk::Jwk;
+use jsonwebtoken::{Algorithm, EncodingKey, Header};
 use parking_lot::Mutex;
-use ring::hmac;
-use ring::rand::SystemRandom;
-use ring::signature::{ECDSA_P256_SHA256_FIXED_SIGNING, EcdsaKeyPair, Ed25519KeyPair, KeyPair};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
@@ -21,53 +17,34 @@ use crate::harness::{Mode, Platform, Setup};
 pub const DISCOVERY: &str = "/.well-known/openid-configuration";
 pub const KEYS: &str = "/keys";
 
-/// A signing key. The same id always gives the same key.
+/// A signing key, worked out from its id.
 pub struct Key(pub &'static str, pub Algorithm);
 
 pub const FIRST_KEY: Key = Key("first", Algorithm::ES256);
 
-fn base64(bytes: impl AsRef<[u8]>) -> String {
-    URL_SAFE_NO_PAD.encode(bytes)
-}
-
 impl Key {
-    fn ed25519(&self) -> Ed25519KeyPair {
-        Ed25519KeyPair::from_seed_unchecked(&Sha256::digest(self.0)).unwrap()
+    fn private(&self) -> EncodingKey {
+        let seed = Sha256::digest(self.0);
+        let pkcs8 = |head: &str| [hex::decode(head).unwrap(), seed.to_vec()].concat();
+        match self.1 {
+            Algorithm::EdDSA => EncodingKey::from_ed_der(&pkcs8("302e020100300506032b657004220420")),
+            Algorithm::ES256 => EncodingKey::from_ec_der(&pkcs8(
+                "3041020100301306072a8648ce3d020106082a8648ce3d030107042730250201010420",
+            )),
+            _ => EncodingKey::from_secret(&seed).unwrap(),
+        }
     }
 
-    /// `ring` cannot derive these from a seed, so each is generated once and kept.
-    fn p256(&self) -> EcdsaKeyPair {
-        static KEYS: LazyLock<Mutex<HashMap<&str, ring::pkcs8::Document>>> = LazyLock::new(Mutex::default);
-        let (algorithm, random, mut keys) = (&ECDSA_P256_SHA256_FIXED_SIGNING, SystemRandom::new(), KEYS.lock());
-        let key = keys.entry(self.0).or_insert_with(|| EcdsaKeyPair::generate_pkcs8(algorithm, &random).unwrap());
-        EcdsaKeyPair::from_pkcs8(algorithm, key.as_ref(), &random).unwrap()
-    }
-
-    /// As a JSON Web Key.
-    pub fn public(&self) -> Value {
-        let mut jwk = match self.1 {
-            Algorithm::EdDSA => json!({"kty": "OKP", "crv": "Ed25519", "x": base64(self.ed25519().public_key())}),
-            Algorithm::ES256 => {
-                let key = self.p256();
-                let (x, y) = key.public_key().as_ref()[1..].split_at(32);
-                json!({"kty": "EC", "crv": "P-256", "x": base64(x), "y": base64(y)})
-            }
-            _ => json!({"kty": "oct", "k": base64(self.0)}),
-        };
-        (jwk["kid"], jwk["alg"]) = (json!(self.0), json!(self.1));
+    pub fn public(&self) -> Jwk {
+        let mut jwk = Jwk::from_encoding_key(&self.private(), self.1).unwrap();
+        jwk.common.key_id = Some(self.0.to_owned());
         jwk
     }
 
     /// Signs under the id `named`, which need not be its own.
     pub fn sign_as(&self, named: &str, claims: &Value) -> String {
-        let header = json!({"typ": "JWT", "alg": self.1, "kid": named});
-        let message = format!("{}.{}", base64(header.to_string()), base64(claims.to_string()));
-        let signature = match self.1 {
-            Algorithm::EdDSA => base64(self.ed25519().sign(message.as_bytes())),
-            Algorithm::ES256 => base64(self.p256().sign(&SystemRandom::new(), message.as_bytes()).unwrap()),
-            _ => base64(hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, self.0.as_bytes()), message.as_bytes())),
-        };
-        format!("{message}.{signature}")
+        let header = Header { kid: Some(named.to_owned()), ..Header::new(self.1) };
+        jsonwebtoken::encode(&header, claims, &self.private()).unwrap()
     }
 
     pub fn sign(&self, claims: &Value) -> String {

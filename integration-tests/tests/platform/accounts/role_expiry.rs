@@ -1,6 +1,6 @@
 //! A role above the player's does not outlive the session that granted it.
 
-use jsonwebtoken::EncodingKey;
+use jsonwebtoken::{EncodingKey, Header};
 use serde_json::json;
 use sqlx::{AssertSqlSafe, Connection, SqliteConnection};
 
@@ -69,7 +69,7 @@ async fn an_api_token_of_release_1_calls_as_a_player(mode: Mode) {
     let claims =
         json!({"iss": "qipan", "sub": sub, "role": "operator", "exp": expires / 1000, "kind": "api", "jti": jti});
     let key = EncodingKey::from_secret(SECRET.as_bytes()).unwrap();
-    let old = ada.client.with_token(&qipan_auth::jwt::encode(&claims, &key).unwrap()).unwrap();
+    let old = ada.client.with_token(&jsonwebtoken::encode(&Header::default(), &claims, &key).unwrap()).unwrap();
 
     let (player, session) = old.me().await.unwrap();
     assert_eq!((&player, session.role()), (&ada.player, pb::Role::Player));

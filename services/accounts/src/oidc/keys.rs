@@ -22,6 +22,7 @@ impl Key {
         let decoding = DecodingKey::from_jwk(&jwk).ok()?;
         let is_usable = match (decoding.family(), decoding.kind()) {
             (AlgorithmFamily::Rsa, DecodingKeyKind::RsaModulusExponent { n, .. }) => n.len() >= MIN_RSA_BYTES,
+            // The library panics on a shorter one.
             (AlgorithmFamily::Ed, DecodingKeyKind::SecretOrDer(point)) => point.len() == ED25519_BYTES,
             (family, _) => family == AlgorithmFamily::Ec,
         };
@@ -42,7 +43,7 @@ pub(super) fn signed_claims(token: &str, header: &Header, key: &DecodingKey) -> 
     let mut validation = Validation::new(header.alg);
     (validation.validate_exp, validation.validate_aud) = (false, false);
     validation.required_spec_claims.clear();
-    qipan_auth::jwt::decode(token, key, &validation).ok()
+    jsonwebtoken::decode(token, key, &validation).ok().map(|token| token.claims)
 }
 
 #[cfg(test)]
