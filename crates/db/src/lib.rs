@@ -27,7 +27,7 @@ pub use ids::{packed, time_of, unpacked};
 pub use liveness::{PinnedConnection, in_time};
 pub use pool::{Db, Dialect};
 pub use query::{Insert, Query};
-pub use roles::{Grants, RolePrefix};
+pub use roles::{Grants, Role, RolePrefix};
 pub use row::{FromRow, Row};
 pub use schema::CHECK_SCHEMA;
 pub use transaction::Transaction;

@@ -1,5 +1,7 @@
 //! Making Postgres roles, and granting them their rights.
 
+use std::fmt;
+
 use sqlx::{AssertSqlSafe, Connection};
 
 use crate::{Db, Result};
@@ -20,27 +22,31 @@ impl RolePrefix {
             .ok_or("must be a small letter, then up to 49 more, digits or underscores")
     }
 
-    pub fn role(&self, name: &'static str) -> String {
-        format!("{}_{name}", self.0)
+    pub fn role(&self, name: &'static str) -> Role {
+        Role(format!("{}_{name}", self.0))
+    }
+}
+
+/// A role's name, which needs no quotes in SQL.
+#[derive(Clone, Debug)]
+pub struct Role(String);
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
     }
 }
 
 impl Db {
     /// Grants each role its rights, and first makes any that is missing, unable to log in. Only `PUBLIC` loses any,
     /// those in `not_public`, since the release before or after this one may be running too.
-    pub async fn grant(
-        &self,
-        prefix: &RolePrefix,
-        roles: &[(&'static str, &[Grants])],
-        not_public: Grants,
-    ) -> Result<()> {
+    pub async fn grant(&self, roles: &[(Role, Vec<&'static str>)], not_public: Grants) -> Result<()> {
         let mut connection = self.lock_schema().await?;
         let mut transaction = connection.begin().await?;
         let schema: String =
             sqlx::query_scalar("SELECT quote_ident(current_schema)").fetch_one(&mut *transaction).await?;
         let mut sql: String = not_public.iter().map(|right| format!("REVOKE {right} FROM PUBLIC;")).collect();
-        for (name, grants) in roles {
-            let role = prefix.role(name);
+        for (role, grants) in roles {
             sql += &format!(
                 "DO $$ BEGIN
                     IF to_regrole('{role}') IS NULL THEN CREATE ROLE {role}; END IF;
@@ -49,7 +55,7 @@ impl Db {
                 END $$;
                 GRANT USAGE ON SCHEMA {schema} TO {role};"
             );
-            sql.extend(grants.concat().into_iter().map(|grant| format!("GRANT {grant} TO {role};")));
+            sql.extend(grants.iter().map(|grant| format!("GRANT {grant} TO {role};")));
         }
         sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut *transaction).await?;
         transaction.commit().await?;

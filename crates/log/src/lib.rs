@@ -5,6 +5,7 @@ mod bulk;
 mod entries;
 mod error;
 mod games;
+pub mod grants;
 mod head;
 mod log;
 mod outbox;

@@ -2,6 +2,7 @@
 
 mod api;
 mod context;
+pub mod grants;
 mod names;
 mod oidc;
 mod sign_in_policy;

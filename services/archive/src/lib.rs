@@ -4,6 +4,7 @@ mod api;
 mod backfill;
 mod cursor;
 mod filter;
+pub mod grants;
 pub mod store;
 
 use std::sync::Arc;

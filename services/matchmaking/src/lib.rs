@@ -2,6 +2,7 @@
 
 mod api;
 mod context;
+pub mod grants;
 mod matches;
 pub mod pairing;
 mod queues;

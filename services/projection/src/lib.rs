@@ -3,6 +3,7 @@
 mod api;
 mod fanout;
 mod game;
+pub mod grants;
 mod hub;
 mod my_games;
 mod presence;

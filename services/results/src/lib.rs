@@ -4,6 +4,7 @@ mod api;
 mod coins;
 mod context;
 mod cooldowns;
+pub mod grants;
 mod ratings;
 mod settler;
 mod skill;

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use qipan_db::RolePrefix;
 
 use super::process;
-use super::roles::{ROLE_NAMES, grant};
+use super::roles::grant;
 use super::settings::{DatabaseSettings, ProcessSettings, span_up_to};
 
 const PAUSE: Duration = Duration::from_secs(1);
@@ -31,8 +31,9 @@ pub fn run(args: &Args) -> Result<()> {
         let deadline = Instant::now() + args.wait.unwrap_or_default();
         persist("--database-url (QIPAN_DATABASE_URL)", deadline, async || db.migrate().await).await?;
         if let Some(prefix) = &args.role_prefix {
-            persist("--role-prefix (QIPAN_ROLE_PREFIX)", deadline, async || grant(&db, prefix).await).await?;
-            process::say(&format!("granted: {}", ROLE_NAMES.map(|name| prefix.role(name)).join(", ")));
+            let roles =
+                persist("--role-prefix (QIPAN_ROLE_PREFIX)", deadline, async || grant(&db, prefix).await).await?;
+            process::say(&format!("granted: {}", roles.join(", ")));
         }
         db.close().await;
         process::say("the schema is up to date");
@@ -40,8 +41,12 @@ pub fn run(args: &Args) -> Result<()> {
     })
 }
 
-async fn persist(setting: &str, deadline: Instant, change: impl AsyncFn() -> qipan_db::Result<()>) -> Result<()> {
-    while let Err(error) = change().await {
+async fn persist<T>(setting: &str, deadline: Instant, change: impl AsyncFn() -> qipan_db::Result<T>) -> Result<T> {
+    loop {
+        let error = match change().await {
+            Ok(done) => return Ok(done),
+            Err(error) => error,
+        };
         if error.is_transient() && Instant::now() < deadline {
             tracing::warn!(cause = %error, "waiting for the database");
             tokio::time::sleep(PAUSE).await;
@@ -51,5 +56,4 @@ async fn persist(setting: &str, deadline: Instant, change: impl AsyncFn() -> qip
             bail!("{setting}: {error}");
         }
     }
-    Ok(())
 }

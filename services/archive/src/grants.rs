@@ -1,0 +1,22 @@
+//! The rights in Postgres that this service needs, and those that its interfaces need in other services' roles.
+
+use qipan_db::Grants;
+
+/// To run this service, apart from its dependencies.
+pub const SERVICE: Grants = &[
+    "SELECT, INSERT, DELETE ON finished_games, finished_seats",
+    "SELECT, INSERT, UPDATE ON import_seats, imports",
+    // An imported game arrives finished.
+    "INSERT ON game_log, games",
+    // To tell whether games are being played, which slows an export.
+    "SELECT (id) ON outbox",
+];
+
+/// For `GameIndex`.
+pub const GAME_INDEX: Grants = &["SELECT, INSERT, DELETE ON finished_games, finished_seats"];
+
+/// For `ImportedNames`.
+pub const IMPORTED_NAMES: Grants = &["SELECT (claimed_player_id), UPDATE (name) ON import_seats"];
+
+/// For analysts, who see finished games through views.
+pub const ANALYST: Grants = &["USAGE ON SCHEMA archive", "SELECT ON ALL TABLES IN SCHEMA archive"];

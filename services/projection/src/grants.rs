@@ -1,0 +1,9 @@
+//! The rights in Postgres that this service needs, and those that its interfaces need in other services' roles.
+
+use qipan_db::Grants;
+
+/// To run this service, apart from its dependencies.
+pub const SERVICE: Grants = &["SELECT, INSERT, UPDATE, DELETE ON leases, presence"];
+
+/// For `PresenceReader`.
+pub const PRESENCE_READER: Grants = &["SELECT ON leases, presence"];
