@@ -10,6 +10,7 @@ pub mod topics;
 
 use std::sync::Arc;
 
+use async_trait::async_trait;
 use bytes::Bytes;
 use futures::future::BoxFuture;
 use futures::stream::BoxStream;
@@ -17,14 +18,14 @@ use futures::{FutureExt, StreamExt};
 pub use nats::NatsConfig;
 use prost::Message;
 use sequence::GapDetector;
-pub use topics::Topic;
+pub use topics::{Recipients, Route, Topic};
 
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct BusError(String);
 
 impl BusError {
-    fn new(cause: impl std::fmt::Display) -> Self {
+    pub fn new(cause: impl std::fmt::Display) -> Self {
         Self(cause.to_string())
     }
 }
@@ -47,35 +48,40 @@ impl<M> Delivery<M> {
     }
 }
 
-#[derive(Clone)]
-pub struct Bus(Backend);
+/// What one subscriber receives, still encoded.
+pub type Deliveries = BoxStream<'static, Delivery<Bytes>>;
 
-#[derive(Clone)]
-enum Backend {
-    Local(Arc<local::Local>),
-    Nats(Arc<nats::Nats>),
+/// Carries encoded messages: NATS, channels within one process, or a simulation. Each method must keep the promise of
+/// the method of [`Bus`] that has its name.
+#[async_trait]
+pub trait Backend: Send + Sync {
+    async fn publish(&self, route: Route, payload: Bytes) -> Result<Ack, BusError>;
+
+    async fn subscribe(&self, route: Route) -> Result<Deliveries, BusError>;
+
+    async fn ping(&self) -> Result<(), BusError>;
 }
 
+#[derive(Clone)]
+pub struct Bus(Arc<dyn Backend>);
+
 impl Bus {
+    pub fn new(backend: impl Backend + 'static) -> Self {
+        Self(Arc::new(backend))
+    }
+
     pub fn in_process() -> Self {
-        Self(Backend::Local(Arc::default()))
+        Self::new(local::Local::default())
     }
 
     /// Returns without waiting for the server, and reconnects for ever.
     pub async fn nats(config: NatsConfig) -> Result<Self, BusError> {
-        Ok(Self(Backend::Nats(nats::Nats::connect(config).await?)))
+        Ok(Self(nats::Nats::connect(config).await?))
     }
 
     /// Messages from one caller arrive in order, whether or not it waits for each [`Ack`].
     pub async fn publish<M: Message>(&self, topic: Topic<M>, message: &M) -> Result<Ack, BusError> {
-        let payload = Bytes::from(message.encode_to_vec());
-        match &self.0 {
-            Backend::Local(local) => {
-                local.publish(topic.route, payload);
-                Ok(acknowledged())
-            }
-            Backend::Nats(nats) => nats.publish(topic.route, payload).await,
-        }
+        self.0.publish(topic.route, message.encode_to_vec().into()).await
     }
 
     /// Publishes on a best-effort basis: a failure is only logged. For changes that the receiver also polls for.
@@ -87,27 +93,19 @@ impl Bus {
 
     /// Whatever is published after this returns is delivered, or else a [`Delivery::Gap`] is.
     pub async fn subscribe<M>(&self, topic: Topic<M>) -> Result<Subscription<M>, BusError> {
-        let deliveries = match &self.0 {
-            Backend::Local(local) => local.subscribe(topic.route),
-            Backend::Nats(nats) => nats.subscribe(topic.route).await?,
-        };
+        let deliveries = self.0.subscribe(topic.route).await?;
         Ok(Subscription { topic, deliveries, gap_detector: GapDetector::default(), is_gap_pending: false })
     }
 
     /// Succeeds if a message can go to the server and back.
     pub async fn ping(&self) -> Result<(), BusError> {
-        match &self.0 {
-            Backend::Local(_) => Ok(()),
-            Backend::Nats(nats) => nats.ping().await,
-        }
+        self.0.ping().await
     }
 }
 
 fn acknowledged() -> Ack {
     futures::future::ok(()).boxed()
 }
-
-type Deliveries = BoxStream<'static, Delivery<Bytes>>;
 
 pub struct Subscription<M> {
     topic: Topic<M>,

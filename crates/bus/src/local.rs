@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use async_trait::async_trait;
 use bytes::Bytes;
 use futures::StreamExt;
 use parking_lot::Mutex;
@@ -9,7 +10,7 @@ use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::broadcast::{self, Sender};
 
 use crate::topics::{Recipients, Route};
-use crate::{Deliveries, Delivery};
+use crate::{Ack, Backend, BusError, Deliveries, Delivery, acknowledged};
 
 /// A subscriber further behind than this misses messages, and is told so.
 const BACKLOG: usize = 4096;
@@ -19,8 +20,9 @@ pub(crate) struct Local {
     subscribers: Mutex<HashMap<&'static str, VecDeque<Sender<Bytes>>>>,
 }
 
-impl Local {
-    pub(crate) fn publish(&self, route: Route, payload: Bytes) {
+#[async_trait]
+impl Backend for Local {
+    async fn publish(&self, route: Route, payload: Bytes) -> Result<Ack, BusError> {
         let mut topics = self.subscribers.lock();
         let subscribers = topics.entry(route.name).or_default();
         match route.recipients {
@@ -28,14 +30,16 @@ impl Local {
             Recipients::One => {
                 while let Some(subscriber) = subscribers.pop_front() {
                     if subscriber.send(payload.clone()).is_ok() {
-                        return subscribers.push_back(subscriber);
+                        subscribers.push_back(subscriber);
+                        break;
                     }
                 }
             }
         }
+        Ok(acknowledged())
     }
 
-    pub(crate) fn subscribe(&self, route: Route) -> Deliveries {
+    async fn subscribe(&self, route: Route) -> Result<Deliveries, BusError> {
         let (sender, receiver) = broadcast::channel(BACKLOG);
         self.subscribers.lock().entry(route.name).or_default().push_back(sender);
         let deliveries = futures::stream::unfold(receiver, |mut receiver| async move {
@@ -45,6 +49,10 @@ impl Local {
                 Err(RecvError::Closed) => None,
             }
         });
-        deliveries.fuse().boxed()
+        Ok(deliveries.fuse().boxed())
+    }
+
+    async fn ping(&self) -> Result<(), BusError> {
+        Ok(())
     }
 }

@@ -7,13 +7,14 @@ use std::time::Duration;
 use async_nats::connection::State;
 use async_nats::jetstream::{self, stream};
 use async_nats::{Client, ConnectOptions, Event, RequestErrorKind, ServerAddr};
+use async_trait::async_trait;
 use bytes::Bytes;
 use futures::{FutureExt, StreamExt};
 use parking_lot::Mutex;
 use tokio::sync::{mpsc, watch};
 
 use crate::topics::{COMMITS, Recipients, Route};
-use crate::{Ack, BusError, Deliveries, Delivery, acknowledged};
+use crate::{Ack, Backend, BusError, Deliveries, Delivery, acknowledged};
 
 const REPLY_TIMEOUT: Duration = Duration::from_secs(2);
 const RETRY: Duration = Duration::from_millis(200);
@@ -119,7 +120,23 @@ impl Nats {
         }
     }
 
-    pub(crate) async fn publish(&self, route: Route, payload: Bytes) -> Result<Ack, BusError> {
+    async fn ensure_stream(&self) -> Result<(), BusError> {
+        let config = stream::Config {
+            name: format!("{}-{}", self.config.prefix, COMMITS.route.name),
+            subjects: vec![self.subject(COMMITS.route.name)],
+            max_age: STREAM_AGE,
+            max_bytes: STREAM_BYTES,
+            num_replicas: self.config.stream_replicas,
+            ..Default::default()
+        };
+        let made = self.jetstream.get_or_create_stream(config).await;
+        made.map(drop).map_err(|error| BusError::new(format_args!("JetStream cannot make the stream: {error}")))
+    }
+}
+
+#[async_trait]
+impl Backend for Nats {
+    async fn publish(&self, route: Route, payload: Bytes) -> Result<Ack, BusError> {
         self.require_connection()?;
         let subject = self.subject(route.name);
         if !route.is_stored {
@@ -139,20 +156,7 @@ impl Nats {
         .boxed())
     }
 
-    async fn ensure_stream(&self) -> Result<(), BusError> {
-        let config = stream::Config {
-            name: format!("{}-{}", self.config.prefix, COMMITS.route.name),
-            subjects: vec![self.subject(COMMITS.route.name)],
-            max_age: STREAM_AGE,
-            max_bytes: STREAM_BYTES,
-            num_replicas: self.config.stream_replicas,
-            ..Default::default()
-        };
-        let made = self.jetstream.get_or_create_stream(config).await;
-        made.map(drop).map_err(|error| BusError::new(format_args!("JetStream cannot make the stream: {error}")))
-    }
-
-    pub(crate) async fn subscribe(&self, route: Route) -> Result<Deliveries, BusError> {
+    async fn subscribe(&self, route: Route) -> Result<Deliveries, BusError> {
         let gaps = futures::stream::unfold(self.gaps.subscribe(), |mut gaps| async move {
             gaps.changed().await.ok().map(|()| (Delivery::Gap, gaps))
         });
@@ -167,7 +171,7 @@ impl Nats {
     }
 
     /// Asks a subject that nobody serves. The server's "no responders" shows that it has handled all sent before.
-    pub(crate) async fn ping(&self) -> Result<(), BusError> {
+    async fn ping(&self) -> Result<(), BusError> {
         self.require_connection()?;
         let reply = self.client.request(self.subject("ping"), Bytes::new());
         match tokio::time::timeout(REPLY_TIMEOUT, reply).await.map_err(|_| BusError::new("NATS does not answer"))? {

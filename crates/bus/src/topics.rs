@@ -37,16 +37,17 @@ pub struct Topic<M> {
     pub(crate) sequence_number: fn(&M) -> Option<SequenceNumber>,
 }
 
+/// A topic, without the type of its messages.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Route {
-    pub(crate) name: &'static str,
-    pub(crate) recipients: Recipients,
+pub struct Route {
+    pub name: &'static str,
+    pub recipients: Recipients,
     /// Kept by JetStream, whose acknowledgement clears the outbox.
-    pub(crate) is_stored: bool,
+    pub is_stored: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Recipients {
+pub enum Recipients {
     /// Every subscriber gets each message.
     All,
     /// The subscribers form a queue group, and one of them gets each message.
