@@ -3,6 +3,7 @@
 mod clock;
 mod fault_isolation;
 mod platform;
+mod random;
 mod replays;
 mod revocations;
 mod streams;
@@ -10,4 +11,5 @@ mod streams;
 pub use clock::Clock;
 pub use fault_isolation::isolate_faults;
 pub use platform::{Backends, Platform};
+pub use random::{OsRandom, Random};
 pub use replays::{Replays, SHORT_ENTRY_BYTES};

@@ -14,7 +14,7 @@ use qipan_wire::{ApiError, Reason, internal};
 
 use crate::revocations::RevocationReader;
 use crate::streams::{StreamPermit, Streams};
-use crate::{Clock, Replays};
+use crate::{Clock, Random, Replays};
 
 const HEALTH_CHECK: Duration = Duration::from_secs(1);
 /// The longest that a revocation is delayed if its notification is lost.
@@ -29,6 +29,7 @@ pub struct Backends {
     pub bus: Bus,
     pub revocations: Arc<dyn RevocationFeed>,
     pub matches: Arc<dyn PendingMatches>,
+    pub random: Arc<dyn Random>,
 }
 
 #[derive(Clone)]
@@ -36,6 +37,7 @@ pub struct Platform {
     pub log: Log,
     pub bus: Bus,
     pub clock: Clock,
+    pub random: Arc<dyn Random>,
     pub tokens: Tokens,
     pub health: Health,
     pub lifecycle: Lifecycle,
@@ -49,12 +51,13 @@ pub struct Platform {
 impl Platform {
     /// Waits, unready and saying why, until the database and the bus answer; then keeps checking them.
     pub async fn connect(backends: Backends, tokens: Tokens, health: Health, lifecycle: Lifecycle) -> Self {
-        let Backends { log, bus, revocations, matches } = backends;
+        let Backends { log, bus, revocations, matches, random } = backends;
         let platform = Self {
             replays: Replays::new(Arc::clone(&log.entries)),
             log,
             bus,
-            clock: Clock::new(),
+            clock: Clock::new(Arc::clone(&random)),
+            random,
             tokens,
             health,
             lifecycle,
@@ -201,6 +204,7 @@ impl Platform {
                 }
             };
             tokio::select! {
+                biased;
                 () = draining => ApiError::draining(),
                 () = session_end => qipan_auth::expired(),
                 refusal = refusal => refusal,

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use qipan_bus::{Subscription, topics};
@@ -17,12 +17,13 @@ use qipan_wire::ApiError;
 use qipan_wire::bus::{commit_summary, decode_ids, encode_ids};
 use qipan_wire::internal::{Commits, Ids};
 use tokio::sync::Notify;
+use tokio::time::Instant;
 use uuid::Uuid;
 
 use crate::timers::Timers;
 
 const TICK: Duration = Duration::from_millis(100);
-/// How far ahead a deadline is announced, so that heartbeats speed up. The gateways update of it with their next one.
+/// How far ahead a deadline is announced, so that heartbeats speed up. The gateways learn of it with their next one.
 const ANNOUNCE_AHEAD: Millis = Millis(500);
 const SWEEP_INTERVAL: Duration = Duration::from_secs(5);
 /// Routine sweeps are at least this far apart for each live game, which bounds their cost.
@@ -78,8 +79,10 @@ impl Scheduler {
     async fn listen(self: Arc<Self>, mut commits: Subscription<Commits>, mut presence: Subscription<Ids>) {
         loop {
             let is_complete = tokio::select! {
-                batch = commits.next() => batch.read(|batch| self.on_commits(&batch)),
+                // A projection replica sends at most ten presence messages a second, so they cannot starve commits.
+                biased;
                 games = presence.next() => games.read(|games| self.on_presence(&games)),
+                batch = commits.next() => batch.read(|batch| self.on_commits(&batch)),
             };
             if !is_complete {
                 self.sweep_now.notify_one();
@@ -115,8 +118,9 @@ impl Scheduler {
                 SWEEP_INTERVAL / 5
             });
             tokio::select! {
-                () = tokio::time::sleep(pause) => {}
+                biased;
                 () = self.sweep_now.notified() => next = None,
+                () = tokio::time::sleep(pause) => {}
             }
         }
     }

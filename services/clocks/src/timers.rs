@@ -73,8 +73,11 @@ impl Timers {
             self.deadlines.remove(game);
         }
         let watched = self.games.iter().filter(|(_, tracked)| !tracked.summary.expected.is_empty());
-        for (number, (game, _)) in (0..).zip(watched) {
-            self.presence_checks.set_if_sooner(*game, now + RECONNECT_GRACE + Millis(number / CHECKS_PER_MS));
+        let mut watched: Vec<_> = watched.map(|(game, _)| *game).collect();
+        // A hash map's order differs from run to run, and a simulation must repeat exactly.
+        watched.sort_unstable();
+        for (number, game) in (0..).zip(watched) {
+            self.presence_checks.set_if_sooner(game, now + RECONNECT_GRACE + Millis(number / CHECKS_PER_MS));
         }
     }
 

@@ -189,6 +189,7 @@ impl GameHandle {
                 return Err(absence);
             }
             tokio::select! {
+                biased;
                 () = created => {}
                 () = tokio::time::sleep(START_POLL_INTERVAL) => {}
             }

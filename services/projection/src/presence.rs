@@ -59,7 +59,9 @@ impl State {
     }
 
     fn take_dirty(&mut self) -> Vec<(GameId, SeatSet)> {
-        let games: Vec<_> = self.dirty.extract_if(|_| true).take(GAMES_AT_ONCE).collect();
+        let mut games: Vec<_> = self.dirty.extract_if(|_| true).take(GAMES_AT_ONCE).collect();
+        // A hash set's order differs from run to run, and a simulation must repeat exactly.
+        games.sort_unstable();
         games.into_iter().map(|game| (game, self.present(game))).collect()
     }
 }

@@ -27,9 +27,10 @@ pub(crate) async fn run(hub: Arc<Hub>) {
     let mut next_shard = 0;
     loop {
         let is_urgent = tokio::select! {
-            () = tokio::time::sleep(PASS_INTERVAL) => false,
+            biased;
             () = hub.reconcile_now.notified() => true,
             () = until_bus_fails(&hub) => true,
+            () = tokio::time::sleep(PASS_INTERVAL) => false,
         };
         let (shards, games) = if is_urgent { (Slots::SHARDS, usize::MAX) } else { (SHARDS_PER_PASS, GAMES_PER_PASS) };
         let (mut slots, end) = (Vec::new(), next_shard + shards);

@@ -1,6 +1,6 @@
 //! The games in memory on this replica, each kept for as long as a call or a stream uses it.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
@@ -24,10 +24,10 @@ pub(crate) struct Slot {
 }
 
 /// Each game with its reference count.
-type Shard = Mutex<HashMap<GameId, (Arc<Slot>, usize)>>;
+type Shard = Mutex<BTreeMap<GameId, (Arc<Slot>, usize)>>;
 
 /// Sharded by the last byte of the id, which is random. Background scans lock one shard at a time, so that they do not
-/// acquire up moves.
+/// delay moves.
 pub(crate) struct Slots([Shard; Self::SHARDS]);
 
 impl Slots {

@@ -75,6 +75,12 @@ impl PublishTask {
         let sender = self.platform.clock.new_id().as_u64_pair().1;
         loop {
             tokio::select! {
+                // Only the queue adds acknowledgements to wait for, so they cannot starve it.
+                biased;
+                Some(acked) = acks.next() => match acked {
+                    Ok(outbox) => self.acknowledged.lock().push(outbox),
+                    Err(error) => tracing::debug!(%error, "leaving a commit to the outbox"),
+                },
                 Some((outbox, committed)) = queue.recv() => {
                     self.send_notifications(&committed).await;
                     let numbered = messages(committed.into_iter().map(commit).collect()).map(|message| {
@@ -86,10 +92,6 @@ impl PublishTask {
                         acks.push(async move { futures::future::try_join_all(sent?).await.map(|_| outbox) });
                     }
                 }
-                Some(acked) = acks.next() => match acked {
-                    Ok(outbox) => self.acknowledged.lock().push(outbox),
-                    Err(error) => tracing::debug!(%error, "leaving a commit to the outbox"),
-                },
                 else => return,
             }
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::StreamExt;
-use qipan_games::{SeatSet, Seed};
+use qipan_games::SeatSet;
 use qipan_interfaces::PresenceReader;
 use qipan_log::Append;
 use qipan_platform::{Platform, isolate_faults};
@@ -59,8 +59,7 @@ impl Referee {
 
     /// Creates a game, unless it exists.
     pub(crate) async fn create(&self, game: GameId, charter: Charter) -> Result<(), ApiError> {
-        let mut seed = Seed([0; 32]);
-        getrandom::fill(&mut seed.0).map_err(ApiError::internal)?;
+        let seed = self.platform.random.game_seed()?;
         // A rematch copies its starting position from the previous game, since the origin's month may be detached.
         let step = match charter.origin.map(|origin| charter.previous.unwrap_or(origin.game)) {
             Some(source) => {

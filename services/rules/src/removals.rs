@@ -27,6 +27,7 @@ pub(crate) async fn start(platform: &Platform, referee: &Arc<Referee>, revocatio
         async move {
             let mut notifications = notifications.lock().await;
             tokio::select! {
+                biased;
                 _ = notifications.next() => while notifications.next().now_or_never().is_some() {},
                 () = tokio::time::sleep(POLL) => {}
             }

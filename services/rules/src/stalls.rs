@@ -3,12 +3,13 @@
 
 use std::convert::Infallible;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use qipan_log::StoreError;
 use qipan_platform::Platform;
 use qipan_server::HEARTBEAT;
+use tokio::time::Instant;
 
 const SLOW: Duration = Duration::from_millis(500);
 /// How long a failed commit counts as a stall: as long as a client waits before it retries.

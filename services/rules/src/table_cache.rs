@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use lru::LruCache;
 use parking_lot::Mutex;
@@ -14,6 +14,7 @@ use qipan_server::metrics;
 use qipan_table::{GameId, PlayerId, Table};
 use qipan_wire::ApiError;
 use qipan_wire::bus::decode_ids;
+use tokio::time::Instant;
 
 const CAPACITY: NonZeroUsize = NonZeroUsize::new(250_000).unwrap();
 const RECENT: Duration = Duration::from_secs(1);

@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::Instant;
 
 use futures::StreamExt;
 use futures::stream::FuturesUnordered;
@@ -12,6 +11,7 @@ use qipan_server::{metrics, trace};
 use qipan_table::Seq;
 use qipan_wire::{ApiError, Reason};
 use tokio::sync::{mpsc, oneshot};
+use tokio::time::Instant;
 
 use crate::batching;
 use crate::publisher::Publisher;
@@ -70,6 +70,7 @@ impl Committer {
         loop {
             let (capacity, mut arrived) = (2 * max_batch - waiting.len(), Vec::new());
             tokio::select! {
+                biased;
                 Some(appender) = commits.next() => idle.push(appender),
                 1.. = jobs.recv_many(&mut arrived, capacity), if capacity > 0 => {}
                 else => return,
@@ -83,7 +84,7 @@ impl Committer {
                 commits.push(async move {
                     this.commit(&mut *appender, batch).await;
                     if let Some(next) = next.filter(|next| *next > Instant::now()) {
-                        tokio::time::sleep_until(next.into()).await;
+                        tokio::time::sleep_until(next).await;
                     }
                     appender
                 });

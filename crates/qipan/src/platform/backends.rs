@@ -9,7 +9,7 @@ use qipan_bus::Bus;
 use qipan_db::Db;
 use qipan_log::Log;
 use qipan_matchmaking::store::MatchmakingStore;
-use qipan_platform::{Backends, Platform};
+use qipan_platform::{Backends, OsRandom, Platform};
 use qipan_projection::store::Presence;
 use qipan_results::store::ResultsStore;
 use tonic::service::Routes;
@@ -36,6 +36,7 @@ pub fn backends(db: &Db, bus: Bus) -> Backends {
         bus,
         revocations: Arc::new(AccountsStore::new(db).revocations),
         matches: Arc::new(MatchmakingStore::new(db).matches),
+        random: Arc::new(OsRandom),
     }
 }
 
