@@ -5,45 +5,50 @@ use std::fmt::Debug;
 
 use qipan_table::{Charter, Entry, Event, GameId};
 
-use super::checker::{Breach, Violations};
-use super::evidence::{Books, Logs};
+use super::checker::{Violation, Violations};
+use super::history::{Logs, Settlements};
 
 /// `told` holds the game of each match, as its players were told.
 pub fn check_matches(told: &[GameId], logs: &Logs) -> Violations {
-    compare(Breach::Match, told.iter(), logs.keys())
+    compare(Violation::Match, told.iter(), logs.keys())
 }
 
-pub fn check_books(books: &Books, logs: &Logs) -> Violations {
+pub fn check_settlements(settlements: &Settlements, logs: &Logs) -> Violations {
     let endings = || logs.iter().filter_map(|(id, log)| ending(log).map(|(charter, outcome)| (id.0, charter, outcome)));
-    let settled = || books.results.iter().map(|result| (result.game_id.parse::<uuid::Uuid>().unwrap(), result));
-    let mut found = compare(Breach::Result, endings().map(|(id, ..)| id), settled().map(|(id, _)| id));
-    found.extend(books.backlogs.iter().map(|name| (Breach::Stuck, format!("{name} is not worked off"))));
+    let settled = || settlements.results.iter().map(|result| (result.game_id.parse::<uuid::Uuid>().unwrap(), result));
+    let mut found = compare(Violation::Result, endings().map(|(id, ..)| id), settled().map(|(id, _)| id));
+    found.extend(settlements.backlogs.iter().map(|name| (Violation::Stuck, format!("{name} is not empty"))));
 
     let rated = endings().filter(|(_, charter, outcome)| charter.terms.rated && !outcome.unrated);
     let rated = rated.flat_map(|(id, charter, _)| charter.players.iter().map(move |player| (player.0, id)));
-    found.extend(compare(Breach::Rating, rated, books.rating_history.iter().map(|line| (line.0, line.2))));
+    found.extend(compare(Violation::Rating, rated, settlements.rating_history.iter().map(|line| (line.0, line.2))));
     let mut ratings = BTreeMap::new();
-    for (player, kind, game, before, after) in &books.rating_history {
+    for (player, kind, game, before, after) in &settlements.rating_history {
         let (rating, games) = ratings.entry((player, kind)).or_insert((before.to_bits(), 0));
         if *rating != before.to_bits() {
-            found.push((Breach::Rating, format!("{player}'s rating moved unaccountably before {game}")));
+            found.push((Violation::Rating, format!("{player}'s rating changed without a result before {game}")));
         }
         (*rating, *games) = (after.to_bits(), *games + 1);
     }
-    let stored = books.ratings.iter().map(|(player, kind, rating, games)| ((player, kind), (rating.to_bits(), *games)));
-    found.extend(compare(Breach::Rating, ratings.into_iter(), stored));
+    let stored =
+        settlements.ratings.iter().map(|(player, kind, rating, games)| ((player, kind), (rating.to_bits(), *games)));
+    found.extend(compare(Violation::Rating, ratings.into_iter(), stored));
 
     let staked = endings().filter(|(.., outcome)| outcome.stakes.is_some()).map(|(id, ..)| id);
     let paid = settled().filter(|(_, result)| !result.coin_changes.is_empty()).map(|(id, _)| id);
-    found.extend(compare(Breach::Coins, staked, paid));
+    found.extend(compare(Violation::Coins, staked, paid));
     let changes = settled().flat_map(|(id, result)| {
         let changes = result.player_ids.iter().zip(&result.coin_changes).filter(|(_, amount)| **amount != 0);
         changes.map(move |(player, amount)| (player.parse().unwrap(), Some(id), *amount))
     });
-    found.extend(compare(Breach::Coins, changes, books.ledger.iter().copied().filter(|line| line.1.is_some())));
+    found.extend(compare(
+        Violation::Coins,
+        changes,
+        settlements.ledger.iter().copied().filter(|line| line.1.is_some()),
+    ));
     let mut balances = BTreeMap::new();
-    books.ledger.iter().for_each(|(player, _, amount)| *balances.entry(*player).or_default() += amount);
-    found.extend(compare(Breach::Coins, balances.into_iter(), books.wallets.iter().copied()));
+    settlements.ledger.iter().for_each(|(player, _, amount)| *balances.entry(*player).or_default() += amount);
+    found.extend(compare(Violation::Coins, balances.into_iter(), settlements.wallets.iter().copied()));
     found
 }
 
@@ -56,15 +61,23 @@ fn ending(log: &[Entry]) -> Option<(&Charter, &qipan_games::Outcome)> {
 }
 
 /// Each item must be on both sides exactly once.
-fn compare<T: Ord + Debug>(breach: Breach, due: impl Iterator<Item = T>, found: impl Iterator<Item = T>) -> Violations {
+fn compare<T: Ord + Debug>(
+    violation: Violation,
+    expected: impl Iterator<Item = T>,
+    found: impl Iterator<Item = T>,
+) -> Violations {
     let mut counts = BTreeMap::<T, [usize; 2]>::new();
-    for (side, item) in due.map(|item| (0, item)).chain(found.map(|item| (1, item))) {
+    for (side, item) in expected.map(|item| (0, item)).chain(found.map(|item| (1, item))) {
         counts.entry(item).or_default()[side] += 1;
     }
     let wrong = counts.into_iter().filter(|(_, counts)| *counts != [1, 1]);
-    wrong.map(|(item, [due, found])| (breach, format!("{item:?} is due {due} times and found {found}"))).collect()
+    wrong
+        .map(|(item, [expected, found])| {
+            (violation, format!("{item:?} is expected {expected} times and found {found}"))
+        })
+        .collect()
 }
 
-pub fn kinds(violations: &Violations) -> BTreeSet<Breach> {
-    violations.iter().map(|(breach, _)| *breach).collect()
+pub fn kinds(violations: &Violations) -> BTreeSet<Violation> {
+    violations.iter().map(|(violation, _)| *violation).collect()
 }

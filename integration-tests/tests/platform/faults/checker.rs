@@ -7,16 +7,16 @@ use qipan_table::{Entry, Event, OUTAGE_GAP, Table};
 use qipan_wire::update::Follower;
 use qipan_wire::view;
 
-use super::evidence::{Ack, Content, Shown, Testimony, Witnessed};
-use super::schedule::Blackout;
+use super::history::{Ack, ClientHistory, Content, GameHistory, Shown};
+use super::schedule::Downtime;
 
 /// A process's idea of the time may lag by as long as a query can take.
 const CLOCK_TOLERANCE_MS: i64 = 10_000;
-/// A heartbeat that was under way may be recorded just after a blackout begins.
-const LAST_BEAT_MS: i64 = 500;
+/// A heartbeat that was under way may be recorded just after a downtime begins.
+const LAST_HEARTBEAT_MS: i64 = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Breach {
+pub enum Violation {
     /// An acknowledged action is not in the log where it was said to be.
     Lost,
     /// The log holds an action twice, or one that was not acknowledged.
@@ -38,28 +38,28 @@ pub enum Breach {
     Coins,
 }
 
-pub type Violations = Vec<(Breach, String)>;
+pub type Violations = Vec<(Violation, String)>;
 
-pub fn check_game(game: &Witnessed, log: &[Entry], blackouts: &[Blackout]) -> Violations {
+pub fn check_game(game: &GameHistory, log: &[Entry], downtimes: &[Downtime]) -> Violations {
     let mut found = Violations::new();
     check_actions(game, log, &mut found);
-    for testimony in &game.testimonies {
-        check_order(&testimony.shown, &mut found);
-        found.extend(testimony.gave_up.iter().map(|cause| (Breach::Stuck, cause.clone())));
-        found.extend(testimony.refusals.iter().map(|cause| (Breach::Refused, cause.clone())));
+    for history in &game.clients {
+        check_order(&history.shown, &mut found);
+        found.extend(history.gave_up.iter().map(|cause| (Violation::Stuck, cause.clone())));
+        found.extend(history.refusals.iter().map(|cause| (Violation::Refused, cause.clone())));
     }
     let table = check_shown(game, log, &mut found);
     if table.outcome().is_none() {
-        found.push((Breach::Stuck, "it has not ended".to_owned()));
+        found.push((Violation::Stuck, "it has not ended".to_owned()));
     }
     if BTreeSet::from_iter(&table.charter().players) != BTreeSet::from_iter(&game.players) {
-        found.push((Breach::Match, "its players are not those who were matched".to_owned()));
+        found.push((Violation::Match, "its players are not those who were matched".to_owned()));
     }
     for (index, seat, cause) in forfeits(log) {
-        let (charged, limit) = charged(&log[..=index], seat, cause, blackouts);
+        let (charged, limit) = charged(&log[..=index], seat, cause, downtimes);
         if game.is_prompt || charged < limit {
             let detail = format!("seat {seat} lost by {cause:?} at {} after {charged} of its {limit} ms", index + 1);
-            found.push((Breach::LossByOutage, detail));
+            found.push((Violation::LossByOutage, detail));
         }
     }
     let no_show = |entry: &Entry| entry.receipt.is_none() && matches!(entry.main_event(), Some(Event::NoShow { .. }));
@@ -71,12 +71,12 @@ pub fn check_game(game: &Witnessed, log: &[Entry], blackouts: &[Blackout]) -> Vi
                 status.grace_deadline.map(|_| (seat, Forfeit::Left)),
             ]
         });
-        let mut charges = causes.flatten().map(|(seat, cause)| charged(&log[..=index], seat, cause, blackouts));
+        let mut charges = causes.flatten().map(|(seat, cause)| charged(&log[..=index], seat, cause, downtimes));
         if game.is_prompt || charges.all(|(charged, limit)| charged < limit) {
-            found.push((Breach::LossByOutage, format!("a no-show at {} is not a seat's own doing", index + 1)));
+            found.push((Violation::LossByOutage, format!("a no-show at {} was not a seat's fault", index + 1)));
         }
     }
-    found.into_iter().map(|(breach, detail)| (breach, format!("game {}: {detail}", game.id))).collect()
+    found.into_iter().map(|(violation, detail)| (violation, format!("game {}: {detail}", game.id))).collect()
 }
 
 fn action_of(entry: &Entry) -> Option<(&str, &str)> {
@@ -87,24 +87,24 @@ fn action_of(entry: &Entry) -> Option<(&str, &str)> {
     Some((entry.receipt.as_ref().map_or("", |receipt| receipt.request.as_str()), action))
 }
 
-fn check_actions(game: &Witnessed, log: &[Entry], found: &mut Violations) {
-    let acks = || game.testimonies.iter().flat_map(|testimony| &testimony.acks);
+fn check_actions(game: &GameHistory, log: &[Entry], found: &mut Violations) {
+    let acks = || game.clients.iter().flat_map(|history| &history.acks);
     for ack @ Ack { seq, request, action, sent_ms, acked_ms } in acks() {
         // The log has an action's canonical text, which may differ in case and in the order of its cells.
         let letters = |text: &str| BTreeSet::from_iter(text.to_lowercase().chars());
-        let is_it =
+        let is_same =
             |logged: (&str, &str)| logged.0 == request && (logged.1 == action || letters(logged.1) == letters(action));
-        match log.get(*seq as usize - 1).filter(|entry| action_of(entry).is_some_and(is_it)) {
-            None => found.push((Breach::Lost, format!("{ack:?}"))),
+        match log.get(*seq as usize - 1).filter(|entry| action_of(entry).is_some_and(is_same)) {
+            None => found.push((Violation::Lost, format!("{ack:?}"))),
             Some(entry) if (sent_ms - CLOCK_TOLERANCE_MS..acked_ms + CLOCK_TOLERANCE_MS).contains(&entry.head.at.0) => {
             }
-            Some(entry) => found.push((Breach::Mistimed, format!("{ack:?} is logged at {}", entry.head.at.0))),
+            Some(entry) => found.push((Violation::Mistimed, format!("{ack:?} is logged at {}", entry.head.at.0))),
         }
     }
     let acknowledged: HashMap<_, _> = acks().map(|ack| (ack.request.as_str(), ack.seq)).collect();
     for entry in log {
         if action_of(entry).is_some_and(|(request, _)| acknowledged.get(request) != Some(&entry.head.seq.0)) {
-            found.push((Breach::Doubled, format!("the action at {} was not acknowledged there", entry.head.seq)));
+            found.push((Violation::Doubled, format!("the action at {} was not acknowledged there", entry.head.seq)));
         }
     }
 }
@@ -113,21 +113,21 @@ fn check_order(shown: &[Shown], found: &mut Violations) {
     let mut held = 0;
     for Shown { seq, content, .. } in shown {
         if !if matches!(content, Content::Snapshot(_)) { *seq >= held } else { held > 0 && *seq == held + 1 } {
-            found.push((Breach::Gap, format!("{seq} came after {held}")));
+            found.push((Violation::Gap, format!("{seq} came after {held}")));
         }
         held = *seq;
     }
 }
 
 /// Replays the log, and returns the table at its end.
-fn check_shown(game: &Witnessed, log: &[Entry], found: &mut Violations) -> Table {
+fn check_shown(game: &GameHistory, log: &[Entry], found: &mut Violations) -> Table {
     let mut table = Table::from_first_entry(&log[0]).unwrap();
-    let reader = |Testimony { viewer, shown, .. }: &'_ Testimony| {
+    let reader = |ClientHistory { viewer, shown, .. }: &'_ ClientHistory| {
         let mut shown = shown.clone();
         shown.sort_by_key(|shown| shown.seq);
         (Follower::new(&table, table.audience(*viewer, None).unwrap()), shown.into_iter().peekable())
     };
-    let mut readers: Vec<_> = game.testimonies.iter().map(reader).collect();
+    let mut readers: Vec<_> = game.clients.iter().map(reader).collect();
     for entry in log {
         let is_first = entry.head.seq.0 == 1;
         if !is_first {
@@ -136,24 +136,25 @@ fn check_shown(game: &Witnessed, log: &[Entry], found: &mut Violations) -> Table
         for (follower, shown) in &mut readers {
             let update = (!is_first).then(|| Content::of(&follower.follow(&table, entry).unwrap()));
             while let Some(Shown { seq, time_ms, content }) = shown.next_if(|shown| shown.seq == entry.head.seq.0) {
-                let is_due = match &content {
+                let is_expected = match &content {
                     Content::Snapshot(view) => **view == view::snapshot(game.id, &table, follower.audience()).unwrap(),
                     Content::Update(_) => Some(&content) == update.as_ref(),
                 };
                 if time_ms != entry.head.at.0 {
-                    found.push((Breach::Uncommitted, format!("another entry {seq} was shown than the log's")));
-                } else if !is_due {
+                    found.push((Violation::Uncommitted, format!("another entry {seq} was shown than the log's")));
+                } else if !is_expected {
                     found.push((
-                        Breach::Leak,
-                        format!("{:?} was shown other than its due at {seq}", follower.audience()),
+                        Violation::Leak,
+                        format!("{:?} was shown the wrong view at {seq}", follower.audience()),
                     ));
                 }
             }
         }
     }
     let beyond = readers.into_iter().flat_map(|(_, shown)| shown);
-    found
-        .extend(beyond.map(|shown| (Breach::Uncommitted, format!("entry {} was shown, and is not logged", shown.seq))));
+    found.extend(
+        beyond.map(|shown| (Violation::Uncommitted, format!("entry {} was shown, and is not logged", shown.seq))),
+    );
     table
 }
 
@@ -169,7 +170,7 @@ pub fn forfeits(log: &[Entry]) -> impl Iterator<Item = (usize, Seat, Forfeit)> {
 
 /// For a log that ends in the seat's forfeit: how long it had while the platform may have been up, and how long its
 /// terms allow. The platform's own record of outages plays no part.
-pub fn charged(log: &[Entry], seat: Seat, cause: Forfeit, blackouts: &[Blackout]) -> (i64, i64) {
+pub fn charged(log: &[Entry], seat: Seat, cause: Forfeit, downtimes: &[Downtime]) -> (i64, i64) {
     let (verdict, before) = log.split_last().unwrap();
     let table = Table::replay(before).unwrap();
     let terms = &table.charter().terms;
@@ -181,7 +182,7 @@ pub fn charged(log: &[Entry], seat: Seat, cause: Forfeit, blackouts: &[Blackout]
         (log.iter().rfind(|entry| entry.events.contains(&left)).unwrap(), terms.grace)
     };
     let (from, to) = (start.head.at.0, verdict.head.at.0);
-    let outages = blackouts.iter().map(|blackout| blackout.start + LAST_BEAT_MS..blackout.end);
+    let outages = downtimes.iter().map(|downtime| downtime.start + LAST_HEARTBEAT_MS..downtime.end);
     let outages = outages.filter(|outage| outage.end - outage.start > OUTAGE_GAP.0 as i64);
     let down: i64 = outages.map(|outage| (outage.end.min(to) - outage.start.max(from)).max(0)).sum();
     (to - from - down, limit.0 as i64)

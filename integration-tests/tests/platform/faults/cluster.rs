@@ -1,4 +1,4 @@
-//! The whole stack on servers of its own, with every part open to harm.
+//! The whole stack on servers of its own, any part of which a test may kill or freeze.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;

@@ -7,7 +7,7 @@ use qipan_client::{Change, GameWatch};
 use sqlx::{Connection, PgConnection};
 
 use super::cluster::{Cluster, Shape};
-use super::schedule::{Blackout, Fault, Harm, Kind};
+use super::schedule::{Downtime, Fault, FaultLog, Kind};
 use crate::harness::*;
 
 on_the_stack!(
@@ -22,14 +22,14 @@ when_embedded!(restarting_the_one_process_is_credited, nothing_that_a_player_sen
 const LIMIT_MS: u32 = 3000;
 const OUTAGE: Duration = Duration::from_millis(LIMIT_MS as u64 + 500);
 /// A heartbeat that was under way may be recorded just after an outage begins.
-const LAST_BEAT_MS: i64 = 1000;
+const LAST_HEARTBEAT_MS: i64 = 1000;
 
 fn credited_ms(log: &[pb::LogEntry]) -> i64 {
     credits(log).iter().map(|credit| credit.to_time_ms - credit.from_time_ms).sum()
 }
 
 /// Reads to the game's end, and returns its time and the outages that the viewer was told of.
-async fn sit_out(watch: &mut GameWatch) -> (i64, u64) {
+async fn watch_to_end(watch: &mut GameWatch) -> (i64, u64) {
     let mut told_ms = 0;
     while watch.outcome().is_none() {
         if let Some(Change::Update(notices)) = watch.next().await.unwrap() {
@@ -40,26 +40,26 @@ async fn sit_out(watch: &mut GameWatch) -> (i64, u64) {
 }
 
 /// A clock and a grace period are both running when an outage begins that is longer than either.
-async fn assert_credited(client: &Client, mut outage: impl AsyncFnMut() -> Blackout) {
+async fn assert_credited(client: &Client, mut outage: impl AsyncFnMut() -> Downtime) {
     let guests = join_all(["Ada", "Bo"].map(async |name| client.sign_in_guest(name).await.unwrap())).await;
     loop {
-        let mut deserted = Game::between(&guests, pb::Terms { grace_ms: LIMIT_MS, ..terms("xiangqi") }).await;
-        deserted.seats.pop();
-        deserted.until(|table| table.seats[1].grace_deadline_ms.is_some() || table.outcome.is_some()).await;
-        let mut hurried = Game::between(&guests, per_move("xiangqi", LIMIT_MS)).await;
-        let deadlines = [deserted.table().seats[1].grace_deadline_ms, hurried.table().seats[0].deadline_ms];
-        let blackout = outage().await;
+        let mut abandoned = Game::between(&guests, pb::Terms { grace_ms: LIMIT_MS, ..terms("xiangqi") }).await;
+        abandoned.seats.pop();
+        abandoned.until(|table| table.seats[1].grace_deadline_ms.is_some() || table.outcome.is_some()).await;
+        let mut timed = Game::between(&guests, per_move("xiangqi", LIMIT_MS)).await;
+        let deadlines = [abandoned.table().seats[1].grace_deadline_ms, timed.table().seats[0].deadline_ms];
+        let downtime = outage().await;
         // On a busy machine, one may have run out first.
-        if deadlines.iter().all(|deadline| *deadline > Some(blackout.start + LAST_BEAT_MS)) {
-            let ends = join_all([&mut deserted, &mut hurried].map(|game| sit_out(&mut game.seats[0].watch))).await;
-            let owed_ms = blackout.end - blackout.start - LAST_BEAT_MS;
+        if deadlines.iter().all(|deadline| *deadline > Some(downtime.start + LAST_HEARTBEAT_MS)) {
+            let ends = join_all([&mut abandoned, &mut timed].map(|game| watch_to_end(&mut game.seats[0].watch))).await;
+            let owed_ms = downtime.end - downtime.start - LAST_HEARTBEAT_MS;
             for (deadline, (ended_ms, told_ms)) in deadlines.into_iter().flatten().zip(ends) {
                 assert!(
                     ended_ms >= deadline + owed_ms && told_ms as i64 >= owed_ms,
-                    "{blackout:?} {deadline} {ended_ms}"
+                    "{downtime:?} {deadline} {ended_ms}"
                 );
             }
-            return assert_eq!(hurried.outcome().await.reason, "no-show");
+            return assert_eq!(timed.outcome().await.reason, "no-show");
         }
     }
 }
@@ -69,9 +69,9 @@ async fn losing_postgres_nats_or_everything_is_credited() {
     let client = cluster.clients().await.remove(0);
     for kind in [Kind::CrashPostgres, Kind::RestartNats, Kind::KillEverything] {
         assert_credited(&client, async || {
-            let mut harm = Harm::default();
-            harm.inflict(&mut cluster, Fault { kind, service: Service::Rules, choice: 0, lasts: OUTAGE }).await;
-            harm.blackouts.remove(0)
+            let mut fault_log = FaultLog::default();
+            fault_log.inject(&mut cluster, Fault { kind, service: Service::Rules, choice: 0, lasts: OUTAGE }).await;
+            fault_log.downtimes.remove(0)
         })
         .await;
     }
@@ -80,11 +80,11 @@ async fn losing_postgres_nats_or_everything_is_credited() {
 async fn restarting_the_one_process_is_credited() {
     let mut platform = Platform::start(Mode::Embedded).await;
     assert_credited(&platform.client().clone(), async || {
-        let (mut harm, process) = (Harm::default(), platform.process_mut(Service::Gateway, 0));
+        let (mut fault_log, process) = (FaultLog::default(), platform.process_mut(Service::Gateway, 0));
         assert_eq!(process.terminate().await.code(), Some(0));
-        harm.black_out(OUTAGE).await;
+        fault_log.record_downtime(OUTAGE).await;
         process.restart().await;
-        harm.blackouts.remove(0)
+        fault_log.downtimes.remove(0)
     })
     .await;
 }

@@ -3,15 +3,15 @@
 
 mod audit;
 mod bad_games;
-mod bites;
 mod checker;
 mod cluster;
-mod evidence;
 mod fair_clocks;
+mod history;
 mod idle_readers;
 mod load;
 mod overload;
-mod parties;
+mod planted;
+mod players;
 mod proxy;
 mod run;
 mod schedule;
@@ -19,14 +19,14 @@ mod servers;
 mod viewer;
 
 use cluster::{Cluster, Shape};
-use parties::Taste;
+use players::Workload;
 
 /// The number in a variable that `scripts/faults` sets.
 fn setting(name: &str) -> Option<u64> {
     std::env::var(name).ok().map(|text| text.parse().unwrap_or_else(|_| panic!("{name} must be a number")))
 }
 
-/// With `QIPAN_FAULTS` this is the long run. That has more parties and longer games, and a limit on moves that a
+/// With `QIPAN_FAULTS` this is the long run. That has more players and longer games, and a limit on moves that a
 /// player could not keep to on a machine that is busy with other things.
 #[test]
 #[ignore = "needs Postgres, NATS and libfaketime: run scripts/test"]
@@ -34,21 +34,21 @@ fn the_promises_hold_under_faults() {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     runtime.block_on(async {
         let (seed, count) = (setting("QIPAN_FAULT_SEED").unwrap_or(1), setting("QIPAN_FAULTS"));
-        let tastes = match count {
-            Some(_) => vec![Taste::all(5000, &(60..300)); setting("QIPAN_PARTIES").unwrap_or(12) as usize].concat(),
-            None => Taste::all(60_000, &(20..50)),
+        let workloads = match count {
+            Some(_) => vec![Workload::all(5000, &(60..300)); setting("QIPAN_PARTIES").unwrap_or(12) as usize].concat(),
+            None => Workload::all(60_000, &(20..50)),
         };
         let faults = schedule::draw(seed, count.map_or(schedule::KINDS, |count| count as usize));
         let mut cluster = Cluster::start(Shape::REDUNDANT).await;
         let actions = setting("QIPAN_ACTIONS").unwrap_or(1000);
-        let record = run::under_faults(&mut cluster, &tastes, seed, &faults, actions).await;
+        let record = run::under_faults(&mut cluster, &workloads, seed, &faults, actions).await;
         let report = record.report();
         println!("seed {seed}, {} faults\n{report}", faults.len());
         assert!(report.violations.is_empty(), "seed {seed} broke a promise");
         if count.is_none() {
-            bites::on_doctored_games(&record);
-            bites::on_doctored_books(&record);
-            bites::on_an_early_acknowledgement(&mut cluster).await;
+            planted::in_game_histories(&record);
+            planted::in_settlements(&record);
+            planted::by_an_early_acknowledgement(&mut cluster).await;
         }
     });
 }

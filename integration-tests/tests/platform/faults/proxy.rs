@@ -18,22 +18,22 @@ const BEGIN: &[u8] = b"Q\0\0\0\x0aBEGIN\0";
 const BEGUN: &[u8] = b"C\0\0\0\x0aBEGIN\0Z\0\0\0\x05T";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trap {
+pub enum ProxyFault {
     /// Cuts the connection in place of the reply to an append.
     AfterAppend,
     /// The same for a transaction, such as a settlement or a match.
     AfterTransaction,
     /// Slips a `BEGIN` in before an append and never commits, so that the platform acknowledges too early.
-    HastyAppend,
+    UncommittedAppend,
 }
 
 pub struct Proxy(Arc<Shared>);
 
 struct Shared {
     port: u16,
-    trap: Mutex<Option<Trap>>,
-    /// Only connections made in the present era carry anything.
-    era: AtomicUsize,
+    fault: Mutex<Option<ProxyFault>>,
+    /// Only connections of the current generation carry anything.
+    generation: AtomicUsize,
     is_closed: AtomicBool,
 }
 
@@ -41,21 +41,21 @@ struct Link {
     shared: Arc<Shared>,
     client: TcpStream,
     server: TcpStream,
-    era: usize,
-    is_hasty: AtomicBool,
+    generation: usize,
+    is_uncommitted: AtomicBool,
 }
 
 impl Proxy {
     pub fn start(server_port: u16) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let port = listener.local_addr().unwrap().port();
-        let shared = Arc::new(Shared { port, trap: Mutex::new(None), era: 0.into(), is_closed: false.into() });
+        let shared = Arc::new(Shared { port, fault: Mutex::new(None), generation: 0.into(), is_closed: false.into() });
         let proxy = Self(Arc::clone(&shared));
         thread::spawn(move || {
             for client in listener.incoming().flatten().take_while(|_| !shared.is_closed.load(SeqCst)) {
                 let Ok(server) = TcpStream::connect(("127.0.0.1", server_port)) else { continue };
-                let (shared, era) = (Arc::clone(&shared), shared.era.load(SeqCst));
-                let link = Arc::new(Link { shared, client, server, era, is_hasty: false.into() });
+                let (shared, generation) = (Arc::clone(&shared), shared.generation.load(SeqCst));
+                let link = Arc::new(Link { shared, client, server, generation, is_uncommitted: false.into() });
                 for direction in [Link::pass_requests, Link::pass_replies] {
                     let link = Arc::clone(&link);
                     thread::spawn(move || link.run(direction));
@@ -69,15 +69,15 @@ impl Proxy {
         self.0.port
     }
 
-    /// Returns once a connection has fallen into it.
-    pub async fn spring(&self, trap: Trap) {
-        *self.0.trap.lock() = Some(trap);
-        eventually(&format!("{trap:?}"), async || self.0.trap.lock().is_none().then_some(())).await;
+    /// Returns once a connection has met the fault.
+    pub async fn inject(&self, fault: ProxyFault) {
+        *self.0.fault.lock() = Some(fault);
+        eventually(&format!("{fault:?}"), async || self.0.fault.lock().is_none().then_some(())).await;
     }
 
     /// The connections that are open go silent for good, as when the server's machine is replaced. New ones work.
     pub fn silence(&self) {
-        self.0.era.fetch_add(1, SeqCst);
+        self.0.generation.fetch_add(1, SeqCst);
     }
 }
 
@@ -100,17 +100,17 @@ impl Link {
     }
 
     fn is_silent(&self) -> bool {
-        self.era != self.shared.era.load(SeqCst)
+        self.generation != self.shared.generation.load(SeqCst)
     }
 
-    fn springs(&self, trap: Trap, bytes: &[u8], sign: &[u8]) -> bool {
-        self.shared.trap.lock().take_if(|set| *set == trap && holds(bytes, sign)).is_some()
+    fn triggers(&self, fault: ProxyFault, bytes: &[u8], pattern: &[u8]) -> bool {
+        self.shared.fault.lock().take_if(|set| *set == fault && contains(bytes, pattern)).is_some()
     }
 
     fn pass_requests(&self) -> io::Result<()> {
         self.pass(&self.client, |bytes| {
-            if bytes[0] == b'B' && self.springs(Trap::HastyAppend, bytes, UUID_ARRAY) {
-                self.is_hasty.store(true, SeqCst);
+            if bytes[0] == b'B' && self.triggers(ProxyFault::UncommittedAppend, bytes, UUID_ARRAY) {
+                self.is_uncommitted.store(true, SeqCst);
                 (&self.server).write_all(BEGIN)?;
             }
             (&self.server).write_all(bytes)
@@ -120,11 +120,11 @@ impl Link {
     fn pass_replies(&self) -> io::Result<()> {
         let cut = || Err(io::ErrorKind::ConnectionAborted.into());
         self.pass(&self.server, |bytes| {
-            if self.is_hasty.load(SeqCst) {
+            if self.is_uncommitted.load(SeqCst) {
                 (&self.client).write_all(bytes.strip_prefix(BEGUN).unwrap_or(bytes))?;
-                if holds(bytes, UUID_ARRAY) { cut() } else { Ok(()) }
-            } else if self.springs(Trap::AfterAppend, bytes, UUID_ARRAY)
-                || self.springs(Trap::AfterTransaction, bytes, COMMITTED)
+                if contains(bytes, UUID_ARRAY) { cut() } else { Ok(()) }
+            } else if self.triggers(ProxyFault::AfterAppend, bytes, UUID_ARRAY)
+                || self.triggers(ProxyFault::AfterTransaction, bytes, COMMITTED)
             {
                 cut()
             } else {
@@ -145,6 +145,6 @@ impl Link {
     }
 }
 
-fn holds(bytes: &[u8], sign: &[u8]) -> bool {
-    bytes.windows(sign.len()).any(|window| window == sign)
+fn contains(bytes: &[u8], pattern: &[u8]) -> bool {
+    bytes.windows(pattern.len()).any(|window| window == pattern)
 }

@@ -8,11 +8,11 @@ use futures::future::join_all;
 use tokio::time::sleep;
 
 use super::cluster::{Cluster, SERVICES};
-use super::proxy::Trap;
+use super::proxy::ProxyFault;
 use crate::harness::{Process, Service, now_ms};
 
 /// A time, in milliseconds since the epoch, during which the platform was certainly down.
-pub type Blackout = Range<i64>;
+pub type Downtime = Range<i64>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
@@ -65,8 +65,8 @@ pub fn draw(seed: u64, count: usize) -> Vec<Fault> {
     let mut rng = Rng::with_seed(seed);
     let mut kinds = MIX.map(|(kind, _)| kind).to_vec();
     rng.shuffle(&mut kinds);
-    let urn: Vec<_> = MIX.iter().flat_map(|(kind, share)| std::iter::repeat_n(*kind, *share)).collect();
-    kinds.resize_with(count, || urn[rng.usize(..urn.len())]);
+    let weighted: Vec<_> = MIX.iter().flat_map(|(kind, share)| std::iter::repeat_n(*kind, *share)).collect();
+    kinds.resize_with(count, || weighted[rng.usize(..weighted.len())]);
     let fault = |kind| {
         let lasts_ms = match kind {
             Kind::KillReplica => 0..500,
@@ -83,8 +83,8 @@ pub fn draw(seed: u64, count: usize) -> Vec<Fault> {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Harm {
-    pub blackouts: Vec<Blackout>,
+pub struct FaultLog {
+    pub downtimes: Vec<Downtime>,
     /// When a rules replica died that stayed dead while play resumed.
     pub rules_deaths_ms: Vec<i64>,
 }
@@ -93,9 +93,9 @@ async fn launch_all<'a>(processes: impl IntoIterator<Item = &'a mut Process>) {
     join_all(processes.into_iter().map(Process::launch)).await;
 }
 
-impl Harm {
+impl FaultLog {
     /// Returns once the fault is undone and every process is ready.
-    pub async fn inflict(&mut self, cluster: &mut Cluster, Fault { kind, service, choice, lasts }: Fault) {
+    pub async fn inject(&mut self, cluster: &mut Cluster, Fault { kind, service, choice, lasts }: Fault) {
         let (replica, node) = (choice % cluster.replicas(service).len(), choice % cluster.nats.nodes.len());
         match kind {
             Kind::KillReplica | Kind::KillRulesReplica => {
@@ -107,7 +107,7 @@ impl Harm {
             Kind::KillService => {
                 cluster.replicas(service).iter_mut().for_each(Process::kill);
                 match service {
-                    Service::Gateway | Service::Projection | Service::Rules => self.black_out(lasts).await,
+                    Service::Gateway | Service::Projection | Service::Rules => self.record_downtime(lasts).await,
                     _ => sleep(lasts).await,
                 }
                 launch_all(cluster.replicas(service)).await;
@@ -115,25 +115,25 @@ impl Harm {
             Kind::KillEverything => {
                 cluster.services.values_mut().flatten().chain(&mut cluster.nats.nodes).for_each(Process::kill);
                 cluster.postgres.crash();
-                self.black_out(lasts).await;
+                self.record_downtime(lasts).await;
                 let processes = cluster.services.values_mut().flatten().chain(&mut cluster.nats.nodes);
                 tokio::join!(cluster.postgres.launch(), launch_all(processes));
             }
             Kind::FreezeReplica => freeze(&cluster.replicas(service)[replica], lasts).await,
             Kind::CrashPostgres => {
                 cluster.postgres.crash();
-                self.black_out(lasts).await;
+                self.record_downtime(lasts).await;
                 cluster.postgres.launch().await;
             }
-            Kind::CutAfterAppend => cluster.proxy.spring(Trap::AfterAppend).await,
-            Kind::CutAfterTransaction => cluster.proxy.spring(Trap::AfterTransaction).await,
+            Kind::CutAfterAppend => cluster.proxy.inject(ProxyFault::AfterAppend).await,
+            Kind::CutAfterTransaction => cluster.proxy.inject(ProxyFault::AfterTransaction).await,
             Kind::SilenceConnections => cluster.proxy.silence(),
             Kind::RestartNats | Kind::WipeNats => {
                 cluster.nats.nodes.iter_mut().for_each(Process::kill);
                 if kind == Kind::WipeNats {
                     cluster.nats.wipe();
                 }
-                self.black_out(lasts).await;
+                self.record_downtime(lasts).await;
                 launch_all(&mut cluster.nats.nodes).await;
             }
             Kind::KillNatsNode => {
@@ -150,10 +150,10 @@ impl Harm {
         cluster.ready().await;
     }
 
-    pub async fn black_out(&mut self, lasts: Duration) {
+    pub async fn record_downtime(&mut self, lasts: Duration) {
         let began = now_ms();
         sleep(lasts).await;
-        self.blackouts.push(began..now_ms());
+        self.downtimes.push(began..now_ms());
     }
 }
 

@@ -10,7 +10,7 @@ use qipan_table::PlayerId;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tonic::{Response, Status};
 
-use super::evidence::{Ack, Content, Shown, Testimony};
+use super::history::{Ack, ClientHistory, Content, Shown};
 use crate::harness::{Client, Reason, now_ms, pb};
 
 /// A game that does not move for this long is stuck.
@@ -44,33 +44,34 @@ pub struct Player {
 }
 
 #[derive(Clone, Copy)]
-pub struct Sitting<'a> {
+pub struct GamePlan<'a> {
     pub game_id: &'a str,
     pub board: &'a pb::Board,
-    /// Seats make their exit from this entry on.
+    /// From this entry on, a seat that is to act ends the game.
     pub length: u32,
     pub exit: Exit,
     pub traffic: &'a Traffic,
 }
 
 struct Viewer<'a> {
-    sitting: Sitting<'a>,
+    plan: GamePlan<'a>,
     player: &'a Player,
     gateway: usize,
     rng: Rng,
     /// The token of the last turn that it played.
     played: Option<u32>,
-    patience: Instant,
-    testimony: Testimony,
+    /// When it gives up, unless the game moves.
+    give_up_at: Instant,
+    history: ClientHistory,
 }
 
 /// Watches a game to its end, and plays it if the player has a seat.
-pub async fn attend(sitting: Sitting<'_>, player: &Player, mut rng: Rng) -> Testimony {
-    let testimony = Testimony { viewer: player.id, shown: vec![], acks: vec![], gave_up: None, refusals: vec![] };
-    let (gateway, patience) = (rng.usize(..player.clients.len()), Instant::now() + STUCK);
-    let mut viewer = Viewer { sitting, player, gateway, rng, played: None, patience, testimony };
+pub async fn watch_and_play(plan: GamePlan<'_>, player: &Player, mut rng: Rng) -> ClientHistory {
+    let history = ClientHistory { viewer: player.id, shown: vec![], acks: vec![], gave_up: None, refusals: vec![] };
+    let (gateway, give_up_at) = (rng.usize(..player.clients.len()), Instant::now() + STUCK);
+    let mut viewer = Viewer { plan, player, gateway, rng, played: None, give_up_at, history };
     let gave_up = viewer.follow().await.err().map(|error| error.to_string());
-    Testimony { gave_up, ..viewer.testimony }
+    ClientHistory { gave_up, ..viewer.history }
 }
 
 impl Viewer<'_> {
@@ -94,7 +95,7 @@ impl Viewer<'_> {
     }
 
     async fn change_gateway(&mut self, error: Error, pause: Duration) -> Result<(), Error> {
-        if !error.is_transient() || Instant::now() > self.patience {
+        if !error.is_transient() || Instant::now() > self.give_up_at {
             return Err(error);
         }
         self.gateway = (self.gateway + 1) % self.player.clients.len();
@@ -104,9 +105,9 @@ impl Viewer<'_> {
 
     async fn follow(&mut self) -> Result<(), Error> {
         loop {
-            let last = self.testimony.shown.last();
+            let last = self.history.shown.last();
             let request = &pb::WatchGameRequest {
-                game_id: self.sitting.game_id.to_owned(),
+                game_id: self.plan.game_id.to_owned(),
                 viewpoint: None,
                 after_seq: last.map_or(0, |last| last.seq),
                 after_time_ms: last.map(|last| last.time_ms),
@@ -114,7 +115,7 @@ impl Viewer<'_> {
             let mut stream =
                 self.call(|client| async move { client.view_stub().watch_game(request.clone()).await }).await?;
             let error = loop {
-                match timeout_at(self.patience, stream.message()).await.map_err(|_| Error::Silent(STUCK))? {
+                match timeout_at(self.give_up_at, stream.message()).await.map_err(|_| Error::Silent(STUCK))? {
                     Ok(Some(message)) => {
                         if let Some(table) = self.note(message)
                             && !self.respond(&table).await?
@@ -136,12 +137,12 @@ impl Viewer<'_> {
             Kind::Update(update) => (Content::of(&update), update.table?),
             Kind::Snapshot(view) => (Content::Snapshot(Box::new(view.clone())), view.table?),
         };
-        if self.testimony.shown.last().is_some_and(|last| table.seq <= last.seq && table.time_ms != last.time_ms) {
+        if self.history.shown.last().is_some_and(|last| table.seq <= last.seq && table.time_ms != last.time_ms) {
             // What it was shown has been taken away, so its turn may come again.
             self.played = None;
         }
-        self.testimony.shown.push(Shown { seq: table.seq, time_ms: table.time_ms, content });
-        self.patience = Instant::now() + STUCK;
+        self.history.shown.push(Shown { seq: table.seq, time_ms: table.time_ms, content });
+        self.give_up_at = Instant::now() + STUCK;
         Some(table)
     }
 
@@ -151,7 +152,7 @@ impl Viewer<'_> {
             return Ok(table.outcome.is_none());
         };
         self.played = Some(turn.token);
-        let Sitting { length, exit, traffic, .. } = self.sitting;
+        let GamePlan { length, exit, traffic, .. } = self.plan;
         let answered = match (table.seq >= length || traffic.is_stopping.get()).then_some(exit) {
             Some(Exit::Idle) => return Ok(true),
             Some(Exit::Leave) => return Ok(false),
@@ -165,20 +166,20 @@ impl Viewer<'_> {
             Err(error) if error.is_transient() => return Err(error),
             // A flag has fallen, which the checker judges.
             Err(error) if matches!(error.reason(), Some(Reason::GameOver | Reason::SeatOut)) => {}
-            Err(error) => self.testimony.refusals.push(format!("in turn {}: {error}", turn.token)),
+            Err(error) => self.history.refusals.push(format!("in turn {}: {error}", turn.token)),
             Ok(()) => {}
         }
         Ok(true)
     }
 
     async fn resign(&mut self) -> Result<(), Error> {
-        let (game_id, request_id) = (self.sitting.game_id.to_owned(), self.player.clients[0].new_request_id());
+        let (game_id, request_id) = (self.plan.game_id.to_owned(), self.player.clients[0].new_request_id());
         let request = &pb::ResignRequest { game_id, request_id, seat: None };
         self.call(|client| async move { client.play_stub().resign(request.clone()).await }).await.map(drop)
     }
 
     async fn act(&mut self, turn: &pb::Turn) -> Result<(), Error> {
-        let Sitting { game_id, board, traffic, .. } = self.sitting;
+        let GamePlan { game_id, board, traffic, .. } = self.plan;
         let request = &pb::SubmitActionRequest {
             game_id: game_id.to_owned(),
             action: inputs::random_action(&turn.inputs, board, &mut self.rng).ok_or(Error::Missing("input"))?,
@@ -191,7 +192,7 @@ impl Viewer<'_> {
             let reply =
                 self.call(|client| async move { client.play_stub().submit_action(request.clone()).await }).await?;
             let (request, action) = (request.request_id.clone(), request.action.clone());
-            self.testimony.acks.push(Ack { seq: reply.seq, request, action, sent_ms, acked_ms: now_ms() });
+            self.history.acks.push(Ack { seq: reply.seq, request, action, sent_ms, acked_ms: now_ms() });
         }
         traffic.actions.set(traffic.actions.get() + 1);
         Ok(())

@@ -1,4 +1,4 @@
-//! Players who keep to one kind of game, and start another whenever one ends.
+//! Groups of players who keep to one kind of game, and start another whenever one ends.
 
 use std::ops::Range;
 
@@ -6,42 +6,42 @@ use futures::future::{join_all, try_join_all};
 use qipan_client::inputs::Rng;
 use qipan_client::{Error, GameWatch, Reason, RetryPolicy};
 
-use super::evidence::Witnessed;
-use super::viewer::{Exit, Player, STUCK, Sitting, Traffic, attend};
+use super::history::GameHistory;
+use super::viewer::{Exit, GamePlan, Player, STUCK, Traffic, watch_and_play};
 use crate::harness::{Client, pb, per_move, unclocked};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Way {
+pub enum Pairing {
     Room,
     Queue,
     Rematch,
 }
 
 #[derive(Clone)]
-pub struct Taste {
+pub struct Workload {
     pub terms: pb::Terms,
-    pub way: Way,
+    pub pairing: Pairing,
     pub exit: Exit,
     /// In entries of the log.
     pub lengths: Range<u32>,
     pub has_spectator: bool,
 }
 
-impl Taste {
+impl Workload {
     pub fn plain(terms: pb::Terms, lengths: Range<u32>) -> Self {
-        Self { terms, way: Way::Room, exit: Exit::Resign, lengths, has_spectator: false }
+        Self { terms, pairing: Pairing::Room, exit: Exit::Resign, lengths, has_spectator: false }
     }
 
-    /// Hidden, dice and many-seat games. Those who mean to keep to their clocks have `limit_ms` a move.
+    /// Hidden-information, dice and many-seat games. Those who mean to keep to their clocks have `limit_ms` a move.
     pub fn all(limit_ms: u32, lengths: &Range<u32>) -> Vec<Self> {
         let rated = |terms| pb::Terms { rated: true, ..terms };
         let plain = |terms| Self::plain(terms, lengths.clone());
         let clocked = |game| pb::Terms { grace_ms: limit_ms.max(10_000), ..per_move(game, limit_ms) };
         vec![
             Self { has_spectator: true, ..plain(rated(clocked("fog-xiangqi"))) },
-            Self { way: Way::Queue, ..plain(clocked("jieqi")) },
-            Self { way: Way::Rematch, ..plain(rated(clocked("fog-chess"))) },
-            Self { way: Way::Queue, ..plain(clocked("aeroplane")) },
+            Self { pairing: Pairing::Queue, ..plain(clocked("jieqi")) },
+            Self { pairing: Pairing::Rematch, ..plain(rated(clocked("fog-chess"))) },
+            Self { pairing: Pairing::Queue, ..plain(clocked("aeroplane")) },
             plain(rated(clocked("snakes-and-ladders"))),
             plain(rated(clocked("fanfan"))),
             plain(unclocked("four-junqi")),
@@ -52,8 +52,8 @@ impl Taste {
     }
 }
 
-pub struct Party {
-    taste: Taste,
+pub struct Group {
+    workload: Workload,
     board: pb::Board,
     /// The spectator, if there is one, is last.
     viewers: Vec<Player>,
@@ -61,13 +61,13 @@ pub struct Party {
     rng: Rng,
 }
 
-impl Party {
-    pub async fn gather(gateways: &[Client], mut taste: Taste, number: u32, seed: u64) -> Self {
-        if taste.way == Way::Queue {
+impl Group {
+    pub async fn sign_in(gateways: &[Client], mut workload: Workload, number: u32, seed: u64) -> Self {
+        if workload.pairing == Pairing::Queue {
             // Terms of its own make a queue of its own.
-            taste.terms.grace_ms += number;
+            workload.terms.grace_ms += number;
         }
-        let described = gateways[0].describe(&taste.terms).await.unwrap();
+        let described = gateways[0].describe(&workload.terms).await.unwrap();
         let sign_in = async |_| {
             let guest = gateways[0].sign_in_guest("Player").await.unwrap();
             let policy = RetryPolicy { patience: STUCK, ..RetryPolicy::default() };
@@ -75,33 +75,28 @@ impl Party {
             Player { id: guest.player.id.parse().unwrap(), clients: gateways.iter().map(client).collect() }
         };
         let seats = described.teams.len();
-        let viewers = join_all((0..seats + usize::from(taste.has_spectator)).map(sign_in)).await;
+        let viewers = join_all((0..seats + usize::from(workload.has_spectator)).map(sign_in)).await;
         let rng = Rng::with_seed(seed.rotate_left(32) ^ u64::from(number));
-        Self { taste, board: described.board.unwrap(), viewers, seats, rng }
+        Self { workload, board: described.board.unwrap(), viewers, seats, rng }
     }
 
     /// Plays at least one game, and goes on until the traffic stops. Also returns why no game could be started.
-    pub async fn play(mut self, traffic: &Traffic) -> (Vec<Witnessed>, Option<String>) {
-        let mut games = Vec::<Witnessed>::new();
+    pub async fn play(mut self, traffic: &Traffic) -> (Vec<GameHistory>, Option<String>) {
+        let mut games = Vec::<GameHistory>::new();
         while games.is_empty() || !traffic.is_stopping.get() {
             let agreed = tokio::time::timeout(STUCK, self.agree(games.last().map(|game| game.id.to_string()))).await;
             let mut ids = match agreed.unwrap_or(Err(Error::Silent(STUCK))) {
                 Ok(ids) => ids,
-                Err(error) => return (games, Some(format!("no {} game started: {error}", self.taste.terms.game))),
+                Err(error) => return (games, Some(format!("no {} game started: {error}", self.workload.terms.game))),
             };
             ids.dedup();
             let [game_id] = &ids[..] else { return (games, Some(format!("one match became the games {ids:?}"))) };
-            let (length, exit) = (self.rng.u32(self.taste.lengths.clone()), self.taste.exit);
-            let sitting = Sitting { game_id, board: &self.board, length, exit, traffic };
-            let testimonies =
-                join_all(self.viewers.iter().map(|viewer| attend(sitting, viewer, self.rng.fork()))).await;
+            let (length, exit) = (self.rng.u32(self.workload.lengths.clone()), self.workload.exit);
+            let plan = GamePlan { game_id, board: &self.board, length, exit, traffic };
+            let clients =
+                join_all(self.viewers.iter().map(|viewer| watch_and_play(plan, viewer, self.rng.fork()))).await;
             let players = self.viewers[..self.seats].iter().map(|player| player.id).collect();
-            games.push(Witnessed {
-                id: game_id.parse().unwrap(),
-                players,
-                is_prompt: exit == Exit::Resign,
-                testimonies,
-            });
+            games.push(GameHistory { id: game_id.parse().unwrap(), players, is_prompt: exit == Exit::Resign, clients });
         }
         (games, None)
     }
@@ -110,9 +105,9 @@ impl Party {
     async fn agree(&mut self, last_game: Option<String>) -> Result<Vec<String>, Error> {
         let gateway = self.rng.usize(..self.viewers[0].clients.len());
         let clients: Vec<_> = self.viewers[..self.seats].iter().map(|player| &player.clients[gateway]).collect();
-        let terms = &self.taste.terms;
-        match (self.taste.way, last_game) {
-            (Way::Queue, _) => {
+        let terms = &self.workload.terms;
+        match (self.workload.pairing, last_game) {
+            (Pairing::Queue, _) => {
                 let queue = async |client: &&Client| {
                     let request =
                         pb::JoinQueueRequest { terms: Some(terms.clone()), life_ms: 600_000, ..Default::default() };
@@ -120,7 +115,7 @@ impl Party {
                 };
                 try_join_all(clients.iter().map(queue)).await
             }
-            (Way::Rematch, Some(last)) => {
+            (Pairing::Rematch, Some(last)) => {
                 // An offer lasts while its owner watches.
                 let mut watches = try_join_all(clients.iter().map(|client| client.watch_game(&last))).await?;
                 for client in clients.iter().cycle() {

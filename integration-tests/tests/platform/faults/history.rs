@@ -12,18 +12,18 @@ use uuid::Uuid;
 
 use crate::harness::pb;
 
-/// One game, as its clients knew it.
+/// One game, as its clients saw it.
 #[derive(Clone)]
-pub struct Witnessed {
+pub struct GameHistory {
     pub id: GameId,
     pub players: Vec<PlayerId>,
     /// Every seat acted as soon as it could.
     pub is_prompt: bool,
-    pub testimonies: Vec<Testimony>,
+    pub clients: Vec<ClientHistory>,
 }
 
 #[derive(Clone)]
-pub struct Testimony {
+pub struct ClientHistory {
     pub viewer: PlayerId,
     /// In the order of arrival, through every resumption of the stream.
     pub shown: Vec<Shown>,
@@ -76,7 +76,7 @@ pub async fn read_logs(database: &mut PgConnection) -> Logs {
 }
 
 #[derive(Clone)]
-pub struct Books {
+pub struct Settlements {
     pub results: Vec<pb::GameResult>,
     /// The player, the kind of game, the game, and the rating before and after; in the order of settlement.
     pub rating_history: Vec<(Uuid, String, Uuid, f64, f64)>,
@@ -89,7 +89,7 @@ pub struct Books {
     pub backlogs: Vec<String>,
 }
 
-impl Books {
+impl Settlements {
     pub async fn read(database: &mut PgConnection) -> Self {
         macro_rules! rows {
             ($sql:literal) => {
