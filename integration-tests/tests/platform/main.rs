@@ -11,6 +11,7 @@ mod archive;
 mod bad_input;
 mod bots;
 mod bus;
+mod checker;
 mod clocks;
 mod commands;
 mod discovery;

@@ -1,17 +1,12 @@
-//! Checks that each match started once, and that each ending was settled once.
+//! Checks that each ending was settled once.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Debug;
+use std::collections::BTreeMap;
 
-use qipan_table::{Charter, Entry, Event, GameId};
+use qipan_table::{Charter, Entry, Event};
 
-use super::checker::{Violation, Violations};
-use super::history::{Logs, Settlements};
-
-/// `told` holds the game of each match, as its players were told.
-pub fn check_matches(told: &[GameId], logs: &Logs) -> Violations {
-    compare(Violation::Match, told.iter(), logs.keys())
-}
+use super::stored::Settlements;
+use crate::checker::history::Logs;
+use crate::checker::{Violation, Violations, compare};
 
 pub fn check_settlements(settlements: &Settlements, logs: &Logs) -> Violations {
     let endings = || logs.iter().filter_map(|(id, log)| ending(log).map(|(charter, outcome)| (id.0, charter, outcome)));
@@ -58,26 +53,4 @@ fn ending(log: &[Entry]) -> Option<(&Charter, &qipan_games::Outcome)> {
         Event::Ended(outcome) => Some((&**charter, outcome)),
         _ => None,
     })
-}
-
-/// Each item must be on both sides exactly once.
-fn compare<T: Ord + Debug>(
-    violation: Violation,
-    expected: impl Iterator<Item = T>,
-    found: impl Iterator<Item = T>,
-) -> Violations {
-    let mut counts = BTreeMap::<T, [usize; 2]>::new();
-    for (side, item) in expected.map(|item| (0, item)).chain(found.map(|item| (1, item))) {
-        counts.entry(item).or_default()[side] += 1;
-    }
-    let wrong = counts.into_iter().filter(|(_, counts)| *counts != [1, 1]);
-    wrong
-        .map(|(item, [expected, found])| {
-            (violation, format!("{item:?} is expected {expected} times and found {found}"))
-        })
-        .collect()
-}
-
-pub fn kinds(violations: &Violations) -> BTreeSet<Violation> {
-    violations.iter().map(|(violation, _)| *violation).collect()
 }

@@ -7,7 +7,8 @@ use qipan_client::{Change, GameWatch};
 use sqlx::{Connection, PgConnection};
 
 use super::cluster::{Cluster, Shape};
-use super::schedule::{Downtime, Fault, FaultLog, Kind};
+use super::schedule::{Fault, FaultLog, Kind};
+use crate::checker::Downtime;
 use crate::harness::*;
 
 on_the_stack!(

@@ -3,10 +3,8 @@
 
 mod audit;
 mod bad_games;
-mod checker;
 mod cluster;
 mod fair_clocks;
-mod history;
 mod idle_readers;
 mod load;
 mod overload;
@@ -16,7 +14,7 @@ mod proxy;
 mod run;
 mod schedule;
 mod servers;
-mod viewer;
+mod stored;
 
 use cluster::{Cluster, Shape};
 use players::Workload;

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use qipan_table::{Entry, GameId};
 
-use super::audit::{check_matches, check_settlements, kinds};
-use super::checker::{Violation, check_game, forfeits};
+use super::audit::check_settlements;
 use super::cluster::Cluster;
-use super::history::{Content, GameHistory, Settlements};
 use super::players::Workload;
 use super::proxy::ProxyFault;
 use super::run::{Record, play_through, plays_until};
+use super::stored::Settlements;
+use crate::checker::history::{Content, GameHistory};
+use crate::checker::{Violation, check_game, check_matches, forfeits, kinds};
 use crate::harness::{pb, terms_with};
 
 /// The real services acknowledge and show an action whose transaction is never committed.

@@ -6,8 +6,8 @@ use futures::future::{join_all, try_join_all};
 use qipan_client::inputs::Rng;
 use qipan_client::{Error, GameWatch, Reason, RetryPolicy};
 
-use super::history::GameHistory;
-use super::viewer::{Exit, GamePlan, Player, STUCK, Traffic, watch_and_play};
+use crate::checker::history::GameHistory;
+use crate::checker::viewer::{Exit, GamePlan, Player, STUCK, Traffic, watch_and_play};
 use crate::harness::{Client, pb, per_move, unclocked};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

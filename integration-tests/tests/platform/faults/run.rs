@@ -10,13 +10,14 @@ use futures::stream::FuturesUnordered;
 use qipan_table::Event;
 use tokio::time::{Instant, sleep};
 
-use super::audit::{check_matches, check_settlements};
-use super::checker::{Violation, Violations, check_game, forfeits};
+use super::audit::check_settlements;
 use super::cluster::Cluster;
-use super::history::{self, GameHistory, Logs, Settlements};
 use super::players::{Group, Workload};
 use super::schedule::{Fault, FaultLog};
-use super::viewer::{STUCK, Traffic};
+use super::stored::{self, Settlements};
+use crate::checker::history::{GameHistory, Logs};
+use crate::checker::viewer::{STUCK, Traffic};
+use crate::checker::{Violation, Violations, check_game, check_matches, forfeits};
 
 const POLL: Duration = Duration::from_millis(20);
 const VIOLATIONS_SHOWN: usize = 40;
@@ -67,11 +68,11 @@ pub async fn play_through(
     failures_to_play.extend((!kept_playing).then(|| (Violation::Stuck, "all play stopped".to_owned())));
 
     let (mut database, give_up_at) = (cluster.postgres.connect().await, Instant::now() + STUCK);
-    while !history::backlogs(&mut database).await.is_empty() && Instant::now() < give_up_at {
+    while !stored::backlogs(&mut database).await.is_empty() && Instant::now() < give_up_at {
         sleep(POLL).await;
     }
     let (lasted, games) = (began.elapsed(), games.into_iter().flatten().collect());
-    let (logs, settlements) = (history::read_logs(&mut database).await, Settlements::read(&mut database).await);
+    let (logs, settlements) = (stored::read_logs(&mut database).await, Settlements::read(&mut database).await);
     Record { games, logs, settlements, fault_log, failures_to_play, lasted }
 }
 

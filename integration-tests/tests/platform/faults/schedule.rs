@@ -1,6 +1,5 @@
 //! The faults: which come in what order, and how each is done and undone.
 
-use std::ops::Range;
 use std::time::Duration;
 
 use fastrand::Rng;
@@ -9,10 +8,8 @@ use tokio::time::sleep;
 
 use super::cluster::{Cluster, SERVICES};
 use super::proxy::ProxyFault;
+use crate::checker::Downtime;
 use crate::harness::{Process, Service, now_ms};
-
-/// A time, in milliseconds since the epoch, during which the platform was certainly down.
-pub type Downtime = Range<i64>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {

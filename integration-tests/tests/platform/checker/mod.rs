@@ -1,14 +1,18 @@
-//! Compares what the clients of one game were told with its log.
+//! Compares what the clients of one game were told with its log. The fault harness and the simulation share it.
 
-use std::collections::{BTreeSet, HashMap};
+pub mod history;
+pub mod viewer;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fmt::Debug;
+use std::ops::Range;
 
 use qipan_games::{Forfeit, Seat};
-use qipan_table::{Entry, Event, OUTAGE_GAP, Table};
+use qipan_table::{Entry, Event, GameId, OUTAGE_GAP, Table};
 use qipan_wire::update::Follower;
 use qipan_wire::view;
 
-use super::history::{Ack, ClientHistory, Content, GameHistory, Shown};
-use super::schedule::Downtime;
+use self::history::{Ack, ClientHistory, Content, GameHistory, Logs, Shown};
 
 /// A process's idea of the time may lag by as long as a query can take.
 const CLOCK_TOLERANCE_MS: i64 = 10_000;
@@ -37,6 +41,9 @@ pub enum Violation {
     Rating,
     Coins,
 }
+
+/// A time, in milliseconds since the epoch, during which the platform was certainly down.
+pub type Downtime = Range<i64>;
 
 pub type Violations = Vec<(Violation, String)>;
 
@@ -186,4 +193,31 @@ pub fn charged(log: &[Entry], seat: Seat, cause: Forfeit, downtimes: &[Downtime]
     let outages = outages.filter(|outage| outage.end - outage.start > OUTAGE_GAP.0 as i64);
     let down: i64 = outages.map(|outage| (outage.end.min(to) - outage.start.max(from)).max(0)).sum();
     (to - from - down, limit.0 as i64)
+}
+
+/// `told` holds the game of each match, as its players were told.
+pub fn check_matches(told: &[GameId], logs: &Logs) -> Violations {
+    compare(Violation::Match, told.iter(), logs.keys())
+}
+
+/// Each item must be on both sides exactly once.
+pub fn compare<T: Ord + Debug>(
+    violation: Violation,
+    expected: impl Iterator<Item = T>,
+    found: impl Iterator<Item = T>,
+) -> Violations {
+    let mut counts = BTreeMap::<T, [usize; 2]>::new();
+    for (side, item) in expected.map(|item| (0, item)).chain(found.map(|item| (1, item))) {
+        counts.entry(item).or_default()[side] += 1;
+    }
+    let wrong = counts.into_iter().filter(|(_, counts)| *counts != [1, 1]);
+    wrong
+        .map(|(item, [expected, found])| {
+            (violation, format!("{item:?} is expected {expected} times and found {found}"))
+        })
+        .collect()
+}
+
+pub fn kinds(violations: &Violations) -> BTreeSet<Violation> {
+    violations.iter().map(|(violation, _)| *violation).collect()
 }
