@@ -134,8 +134,9 @@ async fn a_replica_hands_on_a_game_of_newer_rules_and_harms_nothing() {
     platform.process_mut(Service::Clocks, 0).kill();
     platform.process_mut(Service::Clocks, 0).restart().await;
     let old = platform.process(Service::Rules, OLD);
-    let is_passed_over = |line: &str| line.contains("not reviewed") && line.contains(&game.id);
-    eventually("a review", async || old.log().lines().any(is_passed_over).then_some(())).await;
+    let is_passed_over = |line: &str| line.contains("not enforced") && line.contains(&game.id);
+    eventually("an attempt to enforce the deadline", async || old.log().lines().any(is_passed_over).then_some(()))
+        .await;
     old.ready().await;
     Game::between(&guests, terms("go")).await.play("Q16").await;
 
