@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use futures::FutureExt;
+use futures::future::BoxFuture;
 use tokio::time::{Instant, MissedTickBehavior};
 use tokio_util::sync::{CancellationToken, WaitForCancellationFutureOwned};
 use tokio_util::task::TaskTracker;
@@ -48,6 +49,11 @@ impl Lifecycle {
 
     /// Runs work that the service cannot do without: if it panics, the process ends and can be restarted.
     pub fn spawn(&self, name: &'static str, work: impl Future<Output = ()> + Send + 'static) {
+        self.spawn_boxed(name, work.boxed());
+    }
+
+    /// Not generic, so that tokio's task code is compiled once and not for every task.
+    fn spawn_boxed(&self, name: &'static str, work: BoxFuture<'static, ()>) {
         let this = self.clone();
         self.tasks.spawn(async move {
             if let Some(Err(_)) = this.stopping.run_until_cancelled(AssertUnwindSafe(work).catch_unwind()).await {
