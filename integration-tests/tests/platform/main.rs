@@ -33,6 +33,7 @@ mod rooms;
 mod secrets;
 mod secure_bus;
 mod settling;
+mod simulation;
 mod spectators;
 mod store;
 mod table;

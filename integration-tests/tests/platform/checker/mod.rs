@@ -1,5 +1,6 @@
 //! Compares what the clients of one game were told with its log. The fault harness and the simulation share it.
 
+pub mod connection;
 pub mod history;
 pub mod viewer;
 

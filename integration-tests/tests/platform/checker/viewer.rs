@@ -3,15 +3,17 @@
 use std::cell::Cell;
 use std::time::Duration;
 
+use futures::TryStreamExt;
 use pb::watch_game_response::Kind;
 use qipan_client::Error;
 use qipan_client::inputs::{self, Rng};
 use qipan_table::PlayerId;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
-use tonic::{Response, Status};
+use tonic::Status;
 
+use super::connection::Connection;
 use super::history::{Ack, ClientHistory, Content, Shown};
-use crate::harness::{Client, Reason, now_ms, pb};
+use crate::harness::{Reason, pb};
 
 /// A game that does not move for this long is stuck.
 pub const STUCK: Duration = Duration::from_secs(90);
@@ -37,10 +39,10 @@ pub struct Traffic {
     pub is_stopping: Cell<bool>,
 }
 
-pub struct Player {
+pub struct Player<C> {
     pub id: PlayerId,
     /// One for each gateway.
-    pub clients: Vec<Client>,
+    pub clients: Vec<C>,
 }
 
 #[derive(Clone, Copy)]
@@ -53,9 +55,9 @@ pub struct GamePlan<'a> {
     pub traffic: &'a Traffic,
 }
 
-struct Viewer<'a> {
+struct Viewer<'a, C> {
     plan: GamePlan<'a>,
-    player: &'a Player,
+    player: &'a Player<C>,
     gateway: usize,
     rng: Rng,
     /// The token of the last turn that it played.
@@ -66,7 +68,7 @@ struct Viewer<'a> {
 }
 
 /// Watches a game to its end, and plays it if the player has a seat.
-pub async fn watch_and_play(plan: GamePlan<'_>, player: &Player, mut rng: Rng) -> ClientHistory {
+pub async fn watch_and_play(plan: GamePlan<'_>, player: &Player<impl Connection>, mut rng: Rng) -> ClientHistory {
     let history = ClientHistory { viewer: player.id, shown: vec![], acks: vec![], gave_up: None, refusals: vec![] };
     let (gateway, give_up_at) = (rng.usize(..player.clients.len()), Instant::now() + STUCK);
     let mut viewer = Viewer { plan, player, gateway, rng, played: None, give_up_at, history };
@@ -74,15 +76,12 @@ pub async fn watch_and_play(plan: GamePlan<'_>, player: &Player, mut rng: Rng) -
     ClientHistory { gave_up, ..viewer.history }
 }
 
-impl Viewer<'_> {
-    async fn call<T, F>(&mut self, call: impl Fn(Client) -> F) -> Result<T, Error>
-    where
-        F: Future<Output = Result<Response<T>, Status>>,
-    {
+impl<C: Connection> Viewer<'_, C> {
+    async fn call<T>(&mut self, call: impl AsyncFn(&C) -> Result<T, Status>) -> Result<T, Error> {
         let (mut limit, mut pause) = (FIRST_ATTEMPT, FIRST_PAUSE);
         loop {
-            let error = match timeout(limit, call(self.player.clients[self.gateway].clone())).await {
-                Ok(Ok(reply)) => return Ok(reply.into_inner()),
+            let error = match timeout(limit, call(&self.player.clients[self.gateway])).await {
+                Ok(Ok(reply)) => return Ok(reply),
                 Ok(Err(status)) => Error::from(status),
                 Err(_) => {
                     limit += FIRST_ATTEMPT;
@@ -112,10 +111,9 @@ impl Viewer<'_> {
                 after_seq: last.map_or(0, |last| last.seq),
                 after_time_ms: last.map(|last| last.time_ms),
             };
-            let mut stream =
-                self.call(|client| async move { client.view_stub().watch_game(request.clone()).await }).await?;
+            let mut stream = self.call(async |client| client.watch(request.clone()).await).await?;
             let error = loop {
-                match timeout_at(self.give_up_at, stream.message()).await.map_err(|_| Error::Silent(STUCK))? {
+                match timeout_at(self.give_up_at, stream.try_next()).await.map_err(|_| Error::Silent(STUCK))? {
                     Ok(Some(message)) => {
                         if let Some(table) = self.note(message)
                             && !self.respond(&table).await?
@@ -175,7 +173,7 @@ impl Viewer<'_> {
     async fn resign(&mut self) -> Result<(), Error> {
         let (game_id, request_id) = (self.plan.game_id.to_owned(), self.player.clients[0].new_request_id());
         let request = &pb::ResignRequest { game_id, request_id, seat: None };
-        self.call(|client| async move { client.play_stub().resign(request.clone()).await }).await.map(drop)
+        self.call(async |client| client.resign(request.clone()).await).await
     }
 
     async fn act(&mut self, turn: &pb::Turn) -> Result<(), Error> {
@@ -187,12 +185,11 @@ impl Viewer<'_> {
             request_id: self.player.clients[0].new_request_id(),
             ..Default::default()
         };
-        let sent_ms = now_ms();
+        let sent_ms = self.player.clients[0].now_ms();
         for _ in 0..1 + u32::from(self.rng.u32(..REPEAT_ONE_IN) == 0) {
-            let reply =
-                self.call(|client| async move { client.play_stub().submit_action(request.clone()).await }).await?;
+            let seq = self.call(async |client| client.submit(request.clone()).await).await?;
             let (request, action) = (request.request_id.clone(), request.action.clone());
-            self.history.acks.push(Ack { seq: reply.seq, request, action, sent_ms, acked_ms: now_ms() });
+            self.history.acks.push(Ack { seq, request, action, sent_ms, acked_ms: self.player.clients[0].now_ms() });
         }
         traffic.actions.set(traffic.actions.get() + 1);
         Ok(())

@@ -56,7 +56,7 @@ pub struct Group {
     workload: Workload,
     board: pb::Board,
     /// The spectator, if there is one, is last.
-    viewers: Vec<Player>,
+    viewers: Vec<Player<Client>>,
     seats: usize,
     rng: Rng,
 }

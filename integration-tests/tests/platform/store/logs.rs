@@ -10,14 +10,14 @@ use uuid::Uuid;
 use super::{Draft, Fixture, at};
 use crate::harness::Mode;
 
-in_both_modes!(
+in_every_store!(
     an_entry_needs_its_predecessor,
     a_conflict_fails_no_neighbour,
     of_racing_batches_each_game_takes_one_entry,
     a_commit_stays_in_the_outbox_until_it_is_cleared,
     a_reader_catches_up_or_learns_that_it_has_diverged,
-    the_games_table_follows_the_log,
 );
+in_both_modes!(the_games_table_follows_the_log);
 when_embedded!(sqlite_refuses_to_change_the_log);
 on_the_stack!(postgres_refuses_to_change_the_log_or_a_partition);
 
@@ -28,8 +28,8 @@ impl Fixture {
     }
 }
 
-async fn an_entry_needs_its_predecessor(mode: Mode) {
-    let (fixture, first) = (Fixture::open(mode).await, Draft::first());
+async fn an_entry_needs_its_predecessor(fixture: Fixture) {
+    let first = Draft::first();
     let (second, rival) = (first.act("b2", at(1)), first.act("a1", at(2)));
     let (third, after_rival) = (second.act("c3", at(3)), rival.act("c3", at(3)));
     assert_eq!(fixture.append(&[&second]).await.games, []);
@@ -44,8 +44,7 @@ async fn an_entry_needs_its_predecessor(mode: Mode) {
     fixture.assert_log(&[&first, &second, &third]).await;
 }
 
-async fn a_conflict_fails_no_neighbour(mode: Mode) {
-    let fixture = Fixture::open(mode).await;
+async fn a_conflict_fails_no_neighbour(fixture: Fixture) {
     let [moving, beaten, existing, new] = [(); 4].map(|()| Draft::first());
     let (moved, winner) = (moving.act("b2", at(1)), beaten.act("b2", at(1)));
     fixture.commit(&[&moving, &beaten, &winner, &existing]).await;
@@ -58,8 +57,7 @@ async fn a_conflict_fails_no_neighbour(mode: Mode) {
     assert_eq!(fixture.log.games.live_of(beaten.player(0), 10).await.unwrap().len(), 1);
 }
 
-async fn of_racing_batches_each_game_takes_one_entry(mode: Mode) {
-    let fixture = Fixture::open(mode).await;
+async fn of_racing_batches_each_game_takes_one_entry(fixture: Fixture) {
     let firsts: Vec<_> = (0..20).map(|_| Draft::first()).collect();
     let batch: Vec<_> = firsts.iter().collect();
     let created = join_all((0..4).map(|_| fixture.append(&batch))).await;
@@ -77,8 +75,7 @@ async fn of_racing_batches_each_game_takes_one_entry(mode: Mode) {
     }
 }
 
-async fn a_commit_stays_in_the_outbox_until_it_is_cleared(mode: Mode) {
-    let fixture = Fixture::open(mode).await;
+async fn a_commit_stays_in_the_outbox_until_it_is_cleared(fixture: Fixture) {
     let (outbox, [one, two, three]) = (&fixture.log.outbox, [(); 3].map(|()| Draft::first()));
     let older = fixture.append(&[&one]).await.outbox;
     let newer = fixture.append(&[&one, &two, &three]).await.outbox;
@@ -93,8 +90,8 @@ async fn a_commit_stays_in_the_outbox_until_it_is_cleared(mode: Mode) {
     assert_eq!(outbox.claim(at(11), at(20), 10).await.unwrap(), [(older, vec![one.id])]);
 }
 
-async fn a_reader_catches_up_or_learns_that_it_has_diverged(mode: Mode) {
-    let (fixture, first) = (Fixture::open(mode).await, Draft::first());
+async fn a_reader_catches_up_or_learns_that_it_has_diverged(fixture: Fixture) {
+    let first = Draft::first();
     let second = first.act("b2", at(1));
     let third = second.act("c3", at(2));
     fixture.commit(&[&first, &second, &third]).await;

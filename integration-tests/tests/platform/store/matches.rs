@@ -1,11 +1,11 @@
 //! Games that have been agreed, in a room or at a table, until they exist.
 
 use qipan_games::Millis;
-use qipan_matchmaking::store::{Access, Match, OpenOutcome, Restart, Room, RoomId, RoomLimits, RoomState, SaveOutcome};
+use qipan_matchmaking::store::{Match, OpenOutcome, Restart, Room, RoomId, RoomLimits, RoomState, SaveOutcome};
 use qipan_table::{Charter, GameId, Intent, OfferKind, RequestId};
 use uuid::Uuid;
 
-use super::{Draft, Fixture, at, new_player, tic_tac_toe};
+use super::{Draft, Fixture, at, new_player, open_room, tic_tac_toe};
 use crate::harness::Mode;
 
 in_both_modes!(a_full_room_is_a_match_until_its_game_exists, a_restart_is_arranged_once);
@@ -13,25 +13,12 @@ in_both_modes!(a_full_room_is_a_match_until_its_game_exists, a_restart_is_arrang
 async fn a_full_room_is_a_match_until_its_game_exists(mode: Mode) {
     let fixture = Fixture::open(mode).await;
     let (rooms, matches, host) = (&fixture.matchmaking.rooms, &fixture.matchmaking.matches, new_player());
-    let (id, request) = (RoomId(Uuid::now_v7()), RequestId::parse("once").unwrap());
-    let new = Room {
-        origin: None,
-        id,
-        host,
-        terms: tic_tac_toe(),
-        seats: vec![Some(host), None],
-        access: Access::Public,
-        state: RoomState::Open,
-        created_at: at(0),
-        ttl: Millis(50),
-        kept_alive_at: at(0),
-        version: 0,
-    };
+    let (new, request) = (open_room(host), RequestId::parse("once").unwrap());
     let limits = RoomLimits { open_per_host: 9, received: 9, unaccepted: 9, window: Millis(1) };
     let another = || Room { id: RoomId(Uuid::now_v7()), ..new.clone() };
     assert_eq!(rooms.open(&new, request.as_ref(), limits).await.unwrap(), OpenOutcome::Opened);
     assert_ne!(rooms.open(&another(), request.as_ref(), limits).await.unwrap(), OpenOutcome::Opened);
-    let open = rooms.get(id).await.unwrap().unwrap();
+    let open = rooms.get(new.id).await.unwrap().unwrap();
     assert_eq!(open, Room { version: 1, ..new.clone() });
 
     let started = || RoomState::Started(GameId(Uuid::now_v7()));

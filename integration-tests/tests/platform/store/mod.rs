@@ -1,21 +1,43 @@
-//! The contract that both stores keep: SQLite when embedded, and Postgres on the stack.
+//! The contract that the stores keep: SQLite when embedded, Postgres on the stack, and the simulation's.
+
+/// Declares each test for every store. It takes a [`Fixture`].
+macro_rules! in_every_store {
+    ($($name:ident),+ $(,)?) => {$(
+        mod $name {
+            use $crate::harness::Mode;
+            use $crate::store::Fixture;
+
+            declare_test!(embedded, async { super::$name(Fixture::open(Mode::Embedded).await).await });
+            declare_test!(stack, async { super::$name(Fixture::open(Mode::Stack).await).await });
+
+            #[test]
+            fn simulated() {
+                $crate::harness::run(async { super::$name(Fixture::simulated().await).await });
+            }
+        }
+    )+};
+}
 
 mod logs;
 mod matches;
 mod plans;
 mod uptime;
 
+use std::sync::Arc;
+
 use qipan_db::Db;
 use qipan_games::{Millis, Seed};
-use qipan_interfaces::PendingMatches;
+use qipan_interfaces::{PendingMatches, PresenceReader};
 use qipan_log::{Append, Appended, Log};
-use qipan_matchmaking::store::MatchmakingStore;
-use qipan_projection::store::Presence;
+use qipan_matchmaking::store::{Access, MatchmakingStore, Room, RoomId, RoomState};
+use qipan_projection::store::{Presence, PresenceWriter};
 use qipan_table::{Charter, Command, Decision, GameId, Head, Intent, PlayerId, Step, Table, Terms, Timestamp, Uptime};
 use tempfile::TempDir;
 use uuid::Uuid;
 
 use crate::harness::{Database, Mode, unclocked};
+use crate::simulation::store::Store;
+use crate::simulation::world::World;
 
 const START: Timestamp = Timestamp(1_800_000_000_000);
 
@@ -26,7 +48,8 @@ fn at(ms: u64) -> Timestamp {
 struct Fixture {
     log: Log,
     matchmaking: MatchmakingStore,
-    presence: Presence,
+    presence_writer: Arc<dyn PresenceWriter>,
+    presence: Arc<dyn PresenceReader>,
     database: Option<Database>,
     folder: TempDir,
 }
@@ -48,11 +71,18 @@ impl Fixture {
         }
         Self {
             matchmaking: MatchmakingStore::new(&store),
-            presence: Presence::new(&store),
+            presence_writer: Arc::new(Presence::new(&store)),
+            presence: Arc::new(Presence::new(&store)),
             log: Log::new(store),
             database,
             folder,
         }
+    }
+
+    async fn simulated() -> Self {
+        let store = Store { world: World::without_noise(), server: Arc::default(), killed: Default::default() };
+        let (presence_writer, presence) = (Arc::new(store.clone()), Arc::new(store.clone()));
+        Self { log: Log::new(store), presence_writer, presence, ..Self::open(Mode::Embedded).await }
     }
 
     async fn is_starting(&self, game: GameId) -> bool {
@@ -79,6 +109,22 @@ fn tic_tac_toe() -> Terms {
 
 fn new_player() -> PlayerId {
     PlayerId(Uuid::new_v4())
+}
+
+fn open_room(host: PlayerId) -> Room {
+    Room {
+        origin: None,
+        id: RoomId(Uuid::now_v7()),
+        host,
+        terms: tic_tac_toe(),
+        seats: vec![Some(host), None],
+        access: Access::Public,
+        state: RoomState::Open,
+        created_at: at(0),
+        ttl: Millis(50),
+        kept_alive_at: at(0),
+        version: 0,
+    }
 }
 
 /// An entry of a game of tic-tac-toe, which may or may not be stored.

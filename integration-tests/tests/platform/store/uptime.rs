@@ -4,20 +4,22 @@ use std::collections::HashMap;
 
 use futures::future::join_all;
 use qipan_games::SeatSet;
-use qipan_interfaces::PresenceReader;
 use qipan_log::Component;
-use qipan_projection::store::{LEASE, PresenceWriter};
+use qipan_projection::store::LEASE;
 use qipan_table::{GameId, OUTAGE_GAP, Outage};
 use uuid::Uuid;
 
 use super::{Fixture, at};
 use crate::harness::{Mode, now_ms};
 
-in_both_modes!(a_gap_in_heartbeats_is_one_outage, presence_is_the_union_of_fresh_leases);
+in_every_store!(a_gap_in_heartbeats_is_one_outage, presence_is_the_union_of_fresh_leases);
+in_both_modes!(the_database_tells_the_time);
 
-async fn a_gap_in_heartbeats_is_one_outage(mode: Mode) {
-    let fixture = Fixture::open(mode).await;
-    assert!(fixture.log.database.now().await.unwrap().0.abs_diff(now_ms()) < 60_000);
+async fn the_database_tells_the_time(mode: Mode) {
+    assert!(Fixture::open(mode).await.log.database.now().await.unwrap().0.abs_diff(now_ms()) < 60_000);
+}
+
+async fn a_gap_in_heartbeats_is_one_outage(fixture: Fixture) {
     let (heartbeats, gap) = (&fixture.log.heartbeats, OUTAGE_GAP.0);
     for (service, ms) in [(Component::Gateway, 0), (Component::Projection, 20), (Component::Rules, 30)] {
         heartbeats.record(service, at(ms)).await.unwrap();
@@ -40,14 +42,13 @@ async fn a_gap_in_heartbeats_is_one_outage(mode: Mode) {
     assert_eq!(heartbeats.outages().await.unwrap(), expected);
 }
 
-async fn presence_is_the_union_of_fresh_leases(mode: Mode) {
-    let fixture = Fixture::open(mode).await;
-    let (presence, games) = (&fixture.presence, [(); 3].map(|()| GameId(Uuid::now_v7())));
+async fn presence_is_the_union_of_fresh_leases(fixture: Fixture) {
+    let (presence, games) = (&fixture.presence_writer, [(); 3].map(|()| GameId(Uuid::now_v7())));
     let seats = |held: &[(usize, u8)]| -> Vec<_> {
         held.iter().map(|(game, bits)| (games[*game], SeatSet::from_bits(*bits))).collect()
     };
     let assert_present = async |ms, held: &[(usize, u8)]| {
-        assert_eq!(presence.present(&games[..2], at(ms)).await.unwrap(), HashMap::from_iter(seats(held)));
+        assert_eq!(fixture.presence.present(&games[..2], at(ms)).await.unwrap(), HashMap::from_iter(seats(held)));
     };
     let (kept, lapsing) = (presence.lease(at(0)).await.unwrap(), presence.lease(at(0)).await.unwrap());
     presence.set(kept, &seats(&[(0, 0b01), (1, 0b11), (2, 0b01)])).await.unwrap();

@@ -1,0 +1,48 @@
+//! The tables of the services that do not run here. Nobody is banned or limited.
+
+use std::collections::HashMap;
+
+use async_trait::async_trait;
+use qipan_auth::Revocation;
+use qipan_interfaces::{CooldownReader, GameAdmission, PendingMatches, RevocationCursor, RevocationFeed};
+use qipan_log::Result;
+use qipan_table::{GameId, PlayerId, Timestamp};
+use qipan_wire::ApiError;
+
+use super::Store;
+
+#[async_trait]
+impl PendingMatches for Store {
+    async fn contains(&self, game: GameId) -> Result<bool> {
+        self.query(move |tables| tables.matches.contains(&game)).await
+    }
+}
+
+#[async_trait]
+impl RevocationFeed for Store {
+    async fn since(&self, _: RevocationCursor, _: u32) -> Result<Vec<(Revocation, RevocationCursor)>> {
+        self.query(|_| Vec::new()).await
+    }
+
+    async fn live_games_of_banned_or_erased(&self, _: Timestamp) -> Result<Vec<(GameId, PlayerId)>> {
+        self.query(|_| Vec::new()).await
+    }
+}
+
+#[async_trait]
+impl GameAdmission for Store {
+    async fn check_suspension(&self, _: &str) -> Result<(), ApiError> {
+        Ok(())
+    }
+
+    async fn check_game_limit(&self, _: &[PlayerId]) -> Result<(), ApiError> {
+        Ok(())
+    }
+}
+
+#[async_trait]
+impl CooldownReader for Store {
+    async fn in_force(&self, _: &[PlayerId], _: Timestamp) -> Result<HashMap<PlayerId, Timestamp>> {
+        Ok(HashMap::new())
+    }
+}
