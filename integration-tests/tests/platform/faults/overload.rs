@@ -1,5 +1,4 @@
-//! Play under too much load, and beside an export. `scripts/faults` makes measurements of these; without its
-//! variables they are too small for that, and show only that games go on.
+//! Play under too much load, and beside an export. `scripts/faults` runs the same checks for longer, with more tables.
 
 use std::cell::Cell;
 use std::convert::Infallible;
@@ -18,11 +17,13 @@ on_the_stack!(games_go_on_at_twice_the_load_that_can_be_carried, games_go_on_bes
 const SAMPLES: u32 = 18;
 /// How much more memory the last third of the overload may take than the middle one.
 const FLAT: f64 = 1.1;
+/// However slow the machine, a third of the overload has enough actions to show a leak of a few dozen KiB in each.
+const ACTIONS_PER_SAMPLE: u64 = 150;
 
 /// The stack, the number of tables, and how long to measure.
 async fn start() -> (Cluster, u64, Duration) {
     let seconds = setting("QIPAN_LOAD_SECONDS");
-    let tables = setting("QIPAN_PARTIES").unwrap_or(if seconds.is_some() { 2000 } else { 8 });
+    let tables = setting("QIPAN_PARTIES").unwrap_or(if seconds.is_some() { 2000 } else { 32 });
     let cluster = Cluster::start(Shape { is_proxied: false, ..Shape::SINGLE }).await;
     (cluster, tables, Duration::from_secs(seconds.unwrap_or(1)))
 }
@@ -48,24 +49,20 @@ async fn games_go_on_at_twice_the_load_that_can_be_carried() {
             );
             let mut samples = Vec::new();
             for _ in 0..SAMPLES {
-                let rates = load.rates(span / SAMPLES).await;
+                let (rates, ()) = tokio::join!(load.rates(span / SAMPLES), load.until_played(ACTIONS_PER_SAMPLE));
                 let memory = SERVICES.map(|service| resident_mib(&cluster, service));
                 println!("{}", rates.iter().chain(&memory).map(|figure| format!("{figure:7.0} ")).collect::<String>());
-                samples.push((rates[1], memory.iter().sum::<f64>()));
+                samples.push(memory.iter().sum::<f64>());
             }
-            load.until_played(tables).await;
             samples
         };
         load.at_rate(2.0 * carried(load, span).await, sample).await
     })
     .await;
-    let peak = |third: &[(f64, f64)]| third.iter().map(|(_, memory)| *memory).fold(0.0, f64::max);
+    let peak = |third: &[f64]| third.iter().copied().fold(0.0, f64::max);
     let peaks: Vec<_> = samples.chunks(samples.len() / 3).map(peak).collect();
     println!("the most memory in each third: {peaks:.0?} MiB");
-    if setting("QIPAN_LOAD_SECONDS").is_some() {
-        assert!(samples.iter().all(|(played, _)| *played > 0.0), "play stopped");
-        assert!(peaks[2] <= peaks[1] * FLAT, "memory is not flat");
-    }
+    assert!(peaks[2] <= peaks[1] * FLAT, "memory is not flat: {peaks:.0?} MiB");
 }
 
 async fn analyst(cluster: &Cluster) -> Client {
