@@ -11,18 +11,25 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 DATABASE_AND_BUS = {"sqlx", "async-nats"}
+NO_DATABASE_OR_BUS = "auth bots cli client engines export gateway load records review server terminal"
 IMPURE = {"tokio", "prost"} | DATABASE_AND_BUS
 # What each crate must not link, directly or through another.
 FORBIDDEN = {
     "qipan-games": IMPURE,
     "qipan-table": IMPURE,
+    "qipan-search": {"tokio"} | DATABASE_AND_BUS,
     "qipan-db": {"qipan-games", "qipan-table", "qipan-wire"},
-    **{f"qipan-{name}": DATABASE_AND_BUS for name in ["auth", "bots", "cli", "gateway", "load", "server", "terminal"]},
+    **{f"qipan-{name}": DATABASE_AND_BUS for name in NO_DATABASE_OR_BUS.split()},
 }
-# The binary and its commands stand above the services. No other crate may import a service.
-MAY_IMPORT_SERVICES = {"crates/qipan", "crates/cli", "integration-tests"}
-# The tables of crates/log, which any service may name. Every other table has one owner among the services.
+# The binary stands above the services. No other crate may import a service.
+MAY_IMPORT_SERVICES = {"crates/qipan", "integration-tests"}
+# `qipan bot` runs the bots, which are only clients of the gateway.
+ALLOWED_IMPORTS = {("crates/cli", "services/bots")}
+# The tables of crates/log, which any service may read. Every other table has one owner among the services.
 SHARED_TABLES = {"detached_months", "endings", "game_log", "games", "heartbeats", "live_players", "outages", "outbox", "restarts"}
+# Services write those through crates/log, except that these two each work off a queue.
+QUEUE_CONSUMERS = {("services/results", "endings"), ("services/matchmaking", "restarts")}
+WRITTEN_TABLE = re.compile(r"\b(?:INSERT INTO|UPDATE|DELETE FROM)\s+(\w+)")
 # A table follows one of these words, perhaps in a list, as in a grant.
 TABLE_LIST = re.compile(r"\b(?:FROM|JOIN|INTO|UPDATE|TABLE|ON)[\s\\]+(\w+(?:\s*,\s*\w+)*)")
 TABLE_AND_COLUMN = re.compile(r'\("(\w+)", "(?:game_)?id"\)')
@@ -42,7 +49,8 @@ def wrong_imports() -> Iterator[str]:
     for package in json.loads(cargo("metadata", "--no-deps", "--format-version", "1"))["packages"]:
         importer = folder(package["manifest_path"])
         for path in (dependency.get("path") for dependency in package["dependencies"]):
-            if path and folder(path).startswith("services/") and importer not in MAY_IMPORT_SERVICES:
+            is_service = path and folder(path).startswith("services/")
+            if is_service and importer not in MAY_IMPORT_SERVICES and (importer, folder(path)) not in ALLOWED_IMPORTS:
                 yield f"{importer} imports {folder(path)}: ask through a trait in crates/interfaces"
     for name, forbidden in FORBIDDEN.items():
         tree = cargo("tree", "--package", name, "--edges", "normal", "--prefix", "none")
@@ -59,6 +67,9 @@ def wrong_tables() -> Iterator[str]:
         for names in TABLE_LIST.findall(code) + TABLE_AND_COLUMN.findall(code):
             for table in tables.intersection(re.findall(r"\w+", names)):
                 users[table][folder(path)] = path.relative_to(ROOT)
+        for table in SHARED_TABLES.intersection(WRITTEN_TABLE.findall(code)):
+            if folder(path) != "crates/log" and (folder(path), table) not in QUEUE_CONSUMERS:
+                yield f"{path.relative_to(ROOT)} writes the shared table {table}: do that in crates/log"
     for table in sorted(tables):
         services = [crate for crate in users[table] if crate.startswith("services/")]
         others = set(users[table]) - set(services)

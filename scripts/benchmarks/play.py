@@ -76,7 +76,7 @@ def open_loop(seconds: int, rounds: int) -> None:
         costs(f"{game} at that rate", run)
 
 
-def crowded(games: int, seconds: int, rate: int) -> Run:
+def many_games(games: int, seconds: int, rate: int) -> Run:
     with started() as stack:
         idle = stack.memory()
         run = stack.load("fog-xiangqi", games, seconds, "--rate", str(rate), "--clock", "6h", "--without-guests")
@@ -92,11 +92,11 @@ def crowded(games: int, seconds: int, rate: int) -> Run:
 
 def long_games(seconds: int) -> None:
     """A game's memory grows with its history."""
-    crowded(10_000, seconds * 36, 3500)
+    many_games(10_000, seconds * 36, 3500)
 
 
 def live_games(seconds: int) -> None:
-    runs = [crowded(games, seconds * 6, 2000) for games in [10_000, 100_000]]
+    runs = [many_games(games, seconds * 6, 2000) for games in [10_000, 100_000]]
     spent = [run.cpu()["all"] - run.cpu()["client"] for run in runs]
     ratio = spent[1] / spent[0]
     row("ten times the live games", f"an action costs the servers {ratio:.2f}x", "1.5x", ratio <= 1.5)
@@ -113,8 +113,8 @@ def deadlines(rounds: int) -> None:
 
 def spectators(seconds: int, rounds: int) -> None:
     for connections in [50, 5000]:
-        crowd = ["--spectators", "5000", "--connections", str(connections)]
-        run, tails = middle_tail(rounds, "p99_ms", "gomoku", 1, seconds, "--rate", "2", *crowd)
+        spectators_arguments = ["--spectators", "5000", "--connections", str(connections)]
+        run, tails = middle_tail(rounds, "p99_ms", "gomoku", 1, seconds, "--rate", "2", *spectators_arguments)
         measure, figures = f"5,000 spectators on {connections:,} connections", run.figures["spectators"]
         row(measure, f"{latency(figures)} {tails}", "p99 100 ms", figures["p99_ms"] < 100)
 

@@ -12,6 +12,7 @@ pub const COMMITS: Topic<Commits> = Topic {
 /// From matchmaking to rules: create this game.
 pub const MATCHES: Topic<Match> = Topic::new("matches", Recipients::One, false);
 /// From clocks to rules: in these games a deadline has passed, or a seat has come or gone.
+/// Replicas of the previous release listen on this subject too during an upgrade, so it cannot be renamed.
 pub const ENFORCE: Topic<Ids> = Topic::new("reviews", Recipients::One, false);
 /// From clocks to rules and projection: a deadline is near, so record heartbeats more often. It carries no ids.
 pub const DEADLINES: Topic<Ids> = Topic::new("deadlines", Recipients::All, false);

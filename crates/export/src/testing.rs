@@ -2,8 +2,8 @@
 
 use qipan_games::{Chance, FastChance, Game, Millis, Seat, Seed, TimeControl, registry};
 use qipan_table::{
-    Answer, Charter, Command, Correction, Decision, Enforcement, Entry, GameId, Grounds, Intent, OfferKind, Outage,
-    PlayerId, Receipt, RequestId, Step, Table, Terms, Timestamp, Uptime, Uuid,
+    Answer, Charter, Command, Decision, Enforcement, Entry, GameId, Grounds, Intent, OfferKind, Outage, PlayerId,
+    Receipt, RequestId, RulingRequest, Step, Table, Terms, Timestamp, Uptime, Uuid,
 };
 use qipan_wire::pb;
 
@@ -18,9 +18,9 @@ pub fn player(number: usize) -> PlayerId {
     PlayerId(Uuid::from_u128(0x5eed_0000_0000_4000_8000_0000_0000_0000 + number as u128))
 }
 
-/// Random play for up to `turns` commands, with offers, takebacks, outages, lag, absences, flags and rulings. Seat
+/// Random play for up to `commands` commands, with offers, takebacks, outages, lag, absences, flags and rulings. Seat
 /// `n` is [`player`] `n`.
-pub fn random_steps(game: &'static Game, seed: u64, turns: u32) -> Result<Vec<Step>, Failure> {
+pub fn random_steps(game: &'static Game, seed: u64, commands: u32) -> Result<Vec<Step>, Failure> {
     let chance: &mut dyn Chance = &mut FastChance::new(seed);
     let mut terms = Terms::new(game, game.default_options());
     if terms.clock == TimeControl::NONE || chance.below(2) == 0 {
@@ -29,12 +29,12 @@ pub fn random_steps(game: &'static Game, seed: u64, turns: u32) -> Result<Vec<St
     let players = (0..game.layout(&terms.options)?.seats()).map(player).collect();
     let mut steps = vec![Table::create(Charter::new(terms, players), Seed::from_number(seed), START)?];
     let (mut now, mut outages) = (START, Vec::new());
-    for turn in 0.. {
+    for number in 0.. {
         let table = &steps.last().ok_or("no step")?.table;
         if table.outcome().is_some() {
             break;
         }
-        let (from, is_late) = (now, turn >= turns);
+        let (from, is_late) = (now, number >= commands);
         now = now + Millis(if is_late { 40_000 } else { chance.below(3000).into() });
         if chance.below(12) == 0 && from < now {
             outages.push(Outage { from, to: now });
@@ -44,7 +44,9 @@ pub fn random_steps(game: &'static Game, seed: u64, turns: u32) -> Result<Vec<St
         let step = match table.enforce(now, &uptime, table.playing().minus(away))? {
             Enforcement::Append(step) if table.summary().deadline <= Some(now) || chance.below(2) == 0 => Some(*step),
             _ if is_late && chance.below(3) > 0 => None,
-            _ => appended(table.decide(&command(table, chance, turn, is_late)?, now, &uptime, || GameId(Uuid::max()))?),
+            _ => {
+                appended(table.decide(&command(table, chance, number, is_late)?, now, &uptime, || GameId(Uuid::max()))?)
+            }
         };
         steps.extend(step);
     }
@@ -52,7 +54,7 @@ pub fn random_steps(game: &'static Game, seed: u64, turns: u32) -> Result<Vec<St
         let table = &steps.last().ok_or("no step")?.table;
         let ranks = table.teams()?.iter().map(|team| 1 + u32::from(*team == 0)).collect();
         let (grounds, ranks) = (Grounds::parse("outside help")?, Some(ranks).filter(|_| chance.below(2) == 0));
-        let correction = Correction { operator: player(99), request: None, grounds, ranks };
+        let correction = RulingRequest { operator: player(99), request: None, grounds, ranks };
         now = now + Millis(1000);
         steps.extend(appended(table.correct(&correction, now, &Uptime::new(Vec::new(), now))?));
     }
@@ -60,8 +62,8 @@ pub fn random_steps(game: &'static Game, seed: u64, turns: u32) -> Result<Vec<St
 }
 
 /// The game of [`random_steps`], with names.
-pub fn random_game(game: &'static Game, seed: u64, turns: u32) -> Result<pb::ArchivedGame, Failure> {
-    let steps = random_steps(game, seed, turns)?;
+pub fn random_game(game: &'static Game, seed: u64, commands: u32) -> Result<pb::ArchivedGame, Failure> {
+    let steps = random_steps(game, seed, commands)?;
     let log: Vec<Entry> = steps.iter().map(|step| step.entry.clone()).collect();
     let mut game = assemble(GameId(Uuid::from_u128(seed.into())), &log, &steps.last().ok_or("no step")?.table)?;
     for (number, seat) in game.summary.iter_mut().flat_map(|summary| &mut summary.seats).enumerate() {
@@ -109,7 +111,7 @@ fn appended(decision: Decision) -> Option<Step> {
     if let Decision::Append(step) = decision { Some(*step) } else { None }
 }
 
-fn command(table: &Table, chance: &mut dyn Chance, turn: u32, is_late: bool) -> Result<Command, Failure> {
+fn command(table: &Table, chance: &mut dyn Chance, number: u32, is_late: bool) -> Result<Command, Failure> {
     let open = table.offers().next().filter(|_| chance.below(4) > 0);
     let roll = chance.below(30);
     let seats = match open {
@@ -134,5 +136,5 @@ fn command(table: &Table, chance: &mut dyn Chance, turn: u32, is_late: bool) -> 
             lag: Millis(chance.below(200).into()),
         },
     };
-    Ok(Command { player, seat: None, request: RequestId::parse(&format!("request-{turn}"))?, intent })
+    Ok(Command { player, seat: None, request: RequestId::parse(&format!("request-{number}"))?, intent })
 }

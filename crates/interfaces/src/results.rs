@@ -77,6 +77,9 @@ pub trait ResultFeed: Send + Sync {
     /// The games, of one kind or of any, that have a result numbered in `(after, through]`.
     async fn games_between(&self, game: Option<&str>, after: i64, through: i64) -> Result<Vec<GameId>>;
 
+    /// How many games [`ResultFeed::games_between`] would return.
+    async fn count_between(&self, game: Option<&str>, after: i64, through: i64) -> Result<i64>;
+
     /// Locks the feed against other writers until the transaction ends.
     async fn lock(&self, transaction: &mut Transaction) -> Result<()>;
 

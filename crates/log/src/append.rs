@@ -10,6 +10,7 @@ use qipan_wire::{ending, internal, log};
 use sqlx::PgConnection;
 use uuid::Uuid;
 
+use crate::repair::queue_ending;
 use crate::{OutboxId, Result};
 
 /// One entry, and all that is derived from it, ready to write.
@@ -195,7 +196,6 @@ async fn append_one_to_sqlite(transaction: &mut Transaction, row: &Append) -> Re
     const LOG: &str =
         "INSERT INTO game_log VALUES ($1, $2, datetime($3 / 1000.0, 'unixepoch', 'subsec'), $4, $5, $6, $7)";
     const SEAT: &str = "INSERT INTO live_players VALUES ($1, $2) ON CONFLICT DO NOTHING";
-    const END: &str = "INSERT INTO endings (game_id, at_ms, seq, ending) VALUES ($1, $2, $3, $4)";
     let (id, summary) = (row.listing.id.0, &row.listing.summary);
     let (seq, at) = (row.seq(), summary.head.at.0);
     if row.is_first() {
@@ -226,7 +226,7 @@ async fn append_one_to_sqlite(transaction: &mut Transaction, row: &Append) -> Re
         transaction.query("DELETE FROM live_players WHERE game_id = $1", &[&id]).execute().await?;
     }
     if let Some(ending) = &row.ending {
-        transaction.query(END, &[&id, &at, &seq, ending]).execute().await?;
+        queue_ending(transaction, row.listing.id, seq, summary.head.at, ending).await?;
     }
     if let Some(next) = row.next_game {
         transaction.query("INSERT INTO restarts VALUES ($1, $2)", &[&next.0, &id]).execute().await?;

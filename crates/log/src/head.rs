@@ -85,7 +85,7 @@ pub async fn insert_heads(transaction: &mut Transaction, rows: &[&HeadRow]) -> R
     write(transaction, rows, "").await
 }
 
-pub async fn replace_head(transaction: &mut Transaction, row: &HeadRow) -> Result<()> {
+pub(crate) async fn replace_head(transaction: &mut Transaction, row: &HeadRow) -> Result<()> {
     const REPLACE: &str =
         "ON CONFLICT (id) DO UPDATE SET head_ms = excluded.head_ms, deadline_ms = excluded.deadline_ms,
         ended_ms = excluded.ended_ms, head = excluded.head, plies = excluded.plies, to_act = excluded.to_act,

@@ -10,6 +10,7 @@ mod head;
 mod log;
 mod outbox;
 mod partitions;
+pub mod repair;
 mod uptime;
 
 pub use append::{Append, Appended, Appender};
@@ -17,7 +18,7 @@ pub use bulk::{LogRow, read_logs, write_logs};
 pub use entries::{Entries, SHORT_LOG, Since};
 pub use error::{Result, StoreError};
 pub use games::{Clocks, GameLocation, Games};
-pub use head::{HeadRow, insert_heads, replace_head};
+pub use head::{HeadRow, insert_heads};
 pub use log::{Database, Log};
 pub use outbox::{Outbox, OutboxId};
 pub use partitions::{CheckedExport, Dependents, GameColumn, Month, Partition, PartitionError, Partitions};

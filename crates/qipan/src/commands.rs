@@ -4,7 +4,7 @@ use qipan_cli::{admin, analyze, archive, bot, bot_benchmark, convert, games, per
 use qipan_terminal::{args, play};
 
 use crate::database::{maintenance, partitions};
-use crate::platform::{migrate, serve, service, token};
+use crate::run::{migrate, serve, service, token};
 
 #[derive(clap::Subcommand)]
 #[allow(clippy::large_enum_variant, reason = "one value is made, once")]

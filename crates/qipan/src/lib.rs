@@ -2,7 +2,7 @@
 
 mod commands;
 mod database;
-mod platform;
+mod run;
 
 use std::io;
 use std::process::ExitCode;

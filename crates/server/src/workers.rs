@@ -53,7 +53,7 @@ impl Workers {
             }
             Ok(Worker { _permits: permits })
         };
-        let busy = |_| ApiError::new(Reason::Overloaded, "this call waited too long for its turn: try again");
+        let busy = |_| ApiError::new(Reason::Overloaded, "this call waited too long for a worker: try again");
         tokio::time::timeout(WAIT_TIMEOUT, acquire_all).await.map_err(busy)?
     }
 

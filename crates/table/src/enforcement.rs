@@ -59,7 +59,7 @@ impl Table {
         })
     }
 
-    /// An offer closes when a seat that consents to it leaves. A new game also needs them all to be there.
+    /// An offer closes when a seat that consents to it leaves. An offer of a new game also closes if one is away.
     fn offers_to_close(&self, left: SeatSet, away: SeatSet) -> Vec<Event> {
         let offers_to_close = self.offers().filter_map(|offer| {
             let gone = offer.consenting.intersection(if offer.kind == OfferKind::Restart { away } else { left });

@@ -1,4 +1,4 @@
-//! One match as a pure state machine: commands in, events out.
+//! One game as a pure state machine: commands in, events out.
 //!
 //! [`Table::decide`], [`Table::enforce`] and [`Table::correct`] propose the next [`Entry`] of the log, and
 //! [`Table::apply`] folds entries. Play, recovery, projection and replay all go through that one fold. Time and chance
@@ -44,7 +44,7 @@ pub use fold::CorruptLog;
 pub use ids::{GameId, IdError, PlayerId, RequestId, Seq};
 pub use offer::{Offer, OfferKind};
 pub use origin::Origin;
-pub use ruling::{BadGrounds, Correction, Grounds, MAX_RULINGS, Ruling};
+pub use ruling::{BadGrounds, Grounds, MAX_RULINGS, Ruling, RulingRequest};
 pub use table::{IDLE_LIMIT, MAX_ENTRIES, REMATCH_WINDOW, SeatStatus, Summary, Table};
 pub use text::is_unsafe_char;
 pub use time::Timestamp;

@@ -32,7 +32,7 @@ impl Grounds {
 
 /// What an operator asks for.
 #[derive(Clone, Debug)]
-pub struct Correction {
+pub struct RulingRequest {
     pub operator: PlayerId,
     pub request: Option<RequestId>,
     pub grounds: Grounds,
@@ -40,7 +40,7 @@ pub struct Correction {
     pub ranks: Option<Vec<u32>>,
 }
 
-/// A correction as it is logged.
+/// A ruling as it is logged.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ruling {
     pub operator: PlayerId,
@@ -57,8 +57,8 @@ impl Table {
     }
 
     /// Never returns [`Decision::Overdue`]: a ruling applies even if a clock has run out.
-    pub fn correct(&self, correction: &Correction, now: Timestamp, uptime: &Uptime) -> Result<Decision, CorruptLog> {
-        let Correction { operator, request, grounds: Grounds(reason), ranks } = correction.clone();
+    pub fn correct(&self, correction: &RulingRequest, now: Timestamp, uptime: &Uptime) -> Result<Decision, CorruptLog> {
+        let RulingRequest { operator, request, grounds: Grounds(reason), ranks } = correction.clone();
         let outcome = match ranks {
             None => Outcome { unrated: true, ..Outcome::ranked(&[], VOIDED) },
             Some(ranks) => match self.places_of(&ranks, &self.teams()?) {

@@ -1,4 +1,4 @@
-//! The state of one match, and what can be read off it without showing the board.
+//! The state of one game, and what can be read off it without showing the board.
 
 use std::sync::Arc;
 

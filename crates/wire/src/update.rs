@@ -11,12 +11,12 @@ use crate::view::{encode_placement, encode_ply, surroundings, table_state};
 
 /// Builds the updates for one audience. They depend only on the log, so every replica builds the same ones.
 #[derive(Debug)]
-pub struct Follower {
+pub struct UpdateBuilder {
     audience: Audience,
     shown: View,
 }
 
-impl Follower {
+impl UpdateBuilder {
     pub fn new(table: &Table, audience: Audience) -> Self {
         Self { audience, shown: table.view(audience) }
     }

@@ -9,6 +9,7 @@ use crate::harness::*;
 
 in_both_modes!(
     rated_games_make_ratings_a_history_and_a_leaderboard,
+    the_leaderboard_skips_any_number_of_erased_players,
     games_that_end_at_once_never_overdraw_a_player,
     the_feed_is_filtered_resumed_and_told_of_corrections,
     a_ruling_ends_a_live_game_before_its_watchers,
@@ -101,6 +102,24 @@ async fn rated_games_make_ratings_a_history_and_a_leaderboard(mode: Mode) {
     assert_eq!(top().await, lines[0]);
     operator.erase_player(&ada.player.id).await.unwrap();
     assert_eq!(top().await, (1, bo.player.clone(), 11));
+}
+
+async fn the_leaderboard_skips_any_number_of_erased_players(mode: Mode) {
+    const PLAYER: &str = "INSERT INTO players (id, display_name, created_ms, erased_ms) VALUES ($1, 'P', 0, $2)";
+    const RATING: &str = "INSERT INTO ratings VALUES ($1, 'chess', $2, 50, 0.06, 20, $3, $3 + 3600000)";
+    let platform = start(mode).await;
+    let (db, mut shown) = (platform.db(), Vec::new());
+    let mut transaction = db.begin().await.unwrap();
+    for place in 0..400 {
+        let (id, erased) = (uuid::Uuid::new_v4(), (place % 300 != 299 && place != 60).then_some(1_i64));
+        transaction.query(PLAYER, &[&id, &erased]).execute().await.unwrap();
+        transaction.query(RATING, &[&id, &f64::from(2500 - place), &now_ms()]).execute().await.unwrap();
+        shown.extend(erased.is_none().then(|| id.to_string()));
+    }
+    transaction.commit().await.unwrap();
+    let request = pb::ListLeadersRequest { game: "chess".to_owned(), page_size: 3, ..Default::default() };
+    let board = platform.guest("Reader").await.client.leaders(request).await.unwrap();
+    assert_eq!(Vec::from_iter(board.leaders.into_iter().map(|leader| leader.player.unwrap().id)), shown);
 }
 
 async fn games_that_end_at_once_never_overdraw_a_player(mode: Mode) {

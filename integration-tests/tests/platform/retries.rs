@@ -28,7 +28,7 @@ async fn submit(client: &Client, request: &pb::SubmitActionRequest) -> Result<u3
     Ok(client.retry(|| async { client.play_stub().submit_action(request.clone()).await }).await?.seq)
 }
 
-/// Each seat has two devices, which send by turns different moves at once, and the same request at once.
+/// Each seat has two devices, which alternately send different moves at once, and the same request at once.
 async fn race(mut game: Game, devices: [[Client; 2]; 2]) {
     let (mut rng, mut landed) = (Rng::with_seed(1), Vec::new());
     for round in 0..30 {

@@ -20,11 +20,11 @@ async fn a_clocked_game_of_fog_xiangqi_is_played_and_replayed(mode: Mode) {
     let log = game.log().await;
     assert!(acted(&log).iter().map(|acted| &acted.action).eq(actions.split(' ')));
 
-    for (eyes, shown) in [("truth", actions), ("0", "h2e2 e2e6 e6e9"), ("1", "a6a5 f9e8"), ("spectator", "")] {
-        let replay = finish(platform.command(&["replay", &game.id, "--as", eyes]), "").await.success();
+    for (viewpoint, shown) in [("truth", actions), ("0", "h2e2 e2e6 e6e9"), ("1", "a6a5 f9e8"), ("spectator", "")] {
+        let replay = finish(platform.command(&["replay", &game.id, "--as", viewpoint]), "").await.success();
         let printed: Vec<_> = actions.split(' ').filter(|action| replay.contains(&format!(": {action}"))).collect();
         assert_eq!(printed.join(" "), shown, "{replay}");
-        assert_eq!(replay.contains('░'), eyes != "truth", "{replay}");
+        assert_eq!(replay.contains('░'), viewpoint != "truth", "{replay}");
         assert!(replay.contains("Player 0") && replay.contains(&hex::encode(&game.table().seed)), "{replay}");
     }
 }

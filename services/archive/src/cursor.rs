@@ -1,5 +1,5 @@
-//! The position that a series of exports has reached. It has moved past the games that its filter rejected, so it is
-//! valid only with that filter.
+//! The position that a series of exports has reached. It is valid only with its own filter, since with another it would
+//! skip the earlier games that only the new filter selects.
 
 use std::fmt;
 

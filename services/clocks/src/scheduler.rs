@@ -23,7 +23,7 @@ use uuid::Uuid;
 use crate::timers::Timers;
 
 const TICK: Duration = Duration::from_millis(100);
-/// How far ahead a deadline is announced, so that heartbeats speed up. The gateways learn of it with their next one.
+/// How far ahead a deadline is announced, so that heartbeats speed up. The gateways learn of it in the reply to a heartbeat.
 const ANNOUNCE_AHEAD: Millis = Millis(500);
 const SWEEP_INTERVAL: Duration = Duration::from_secs(5);
 /// Routine sweeps are at least this far apart for each live game, which bounds their cost.

@@ -1,4 +1,6 @@
 //! Batches the `PlayService` calls that arrive together into one gRPC call to a replica. No call waits for more.
+//!
+//! Batching libraries such as tower-batch answer a batch as a whole, and here each call is answered as soon as it is done.
 
 use std::future::ready;
 

@@ -12,7 +12,7 @@ const TABLES: [(&str, &[u8]); 3] =
     [("two seats", &[0, 1]), ("two teams", &[0, 1, 0, 1]), ("six seats", &[0, 1, 2, 3, 4, 5])];
 
 /// Ratings in a bell around 1500, waits of up to a minute, full seat histories, and some players with several tickets.
-fn crowd(size: u64, seats: usize) -> Vec<Candidate> {
+fn waiting(size: u64, seats: usize) -> Vec<Candidate> {
     let mut rng = fastrand::Rng::with_seed(size);
     let candidate = |number: u64| Candidate {
         ticket: TicketId(Uuid::from_u128(number.into())),
@@ -29,7 +29,7 @@ fn pairing(criterion: &mut Criterion) {
     group.sample_size(10);
     for (name, teams) in TABLES {
         for size in [10_000, 100_000] {
-            let candidates = crowd(size, teams.len());
+            let candidates = waiting(size, teams.len());
             group.throughput(Throughput::Elements(size));
             group
                 .bench_function(BenchmarkId::new(name, size), |bencher| bencher.iter(|| pair(&candidates, teams, NOW)));

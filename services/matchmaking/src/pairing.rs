@@ -219,7 +219,7 @@ mod tests {
     }
 
     #[test]
-    fn a_crowd_is_paired_within_windows_once_each_and_fully() {
+    fn a_long_queue_is_paired_within_windows_once_each_and_fully() {
         for seats in 2..=Seat::LIMIT {
             let mut rng = fastrand::Rng::with_seed(seats as u64);
             let candidates: Vec<_> =

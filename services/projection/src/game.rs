@@ -6,7 +6,7 @@ use std::sync::Arc;
 use qipan_table::{Audience, CorruptLog, Entry, Head, Seq, Table, Timestamp};
 use qipan_wire::pb;
 use qipan_wire::pb::watch_game_response::Kind;
-use qipan_wire::update::Follower;
+use qipan_wire::update::UpdateBuilder;
 use tokio::sync::mpsc;
 
 use crate::fanout::{Fanout, Item};
@@ -18,7 +18,7 @@ pub(crate) struct Game {
 }
 
 struct Feed {
-    follower: Follower,
+    follower: UpdateBuilder,
     fanout: Fanout,
 }
 
@@ -35,7 +35,7 @@ impl Game {
     pub(crate) fn attach(&mut self, audience: Audience) -> Option<(Table, mpsc::Receiver<Item>)> {
         let table = self.table.clone()?;
         if !self.feeds.iter().any(|feed| feed.follower.audience() == audience) {
-            self.feeds.push(Feed { follower: Follower::new(&table, audience), fanout: Fanout::default() });
+            self.feeds.push(Feed { follower: UpdateBuilder::new(&table, audience), fanout: Fanout::default() });
         }
         let feed = self.feeds.iter_mut().find(|feed| feed.follower.audience() == audience)?;
         Some((table, feed.fanout.subscribe()))

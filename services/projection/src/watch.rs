@@ -9,7 +9,7 @@ use qipan_platform::isolate_faults;
 use qipan_server::metrics;
 use qipan_table::{Audience, Entry, PlayerId, Seq, Table, Timestamp};
 use qipan_wire::pb::watch_game_response::Kind;
-use qipan_wire::update::Follower;
+use qipan_wire::update::UpdateBuilder;
 use qipan_wire::{ApiError, pb};
 use tokio::sync::mpsc;
 
@@ -133,7 +133,7 @@ impl Watch {
         if !cursor.is_at(&table) {
             return Ok(None);
         }
-        let mut follower = Follower::new(&table, audience);
+        let mut follower = UpdateBuilder::new(&table, audience);
         Ok(Some(Box::new(missed.into_iter().map(move |entry| {
             table.apply(&entry)?;
             Ok(Kind::Update(follower.follow(&table, &entry)?))

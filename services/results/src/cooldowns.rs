@@ -7,9 +7,10 @@ use crate::store::{Cooldown, PlayerRecords, Settlement};
 
 /// One abort or no-show is forgiven in each period of this length.
 const FORGIVEN_AFTER: Millis = Millis::minutes(8 * 60);
+/// This many unforgiven ones cause no wait.
 const FREE: u64 = 2;
 const FIRST_WAIT: Millis = Millis::minutes(1);
-/// The wait doubles with each abort or no-show, up to about four hours at this many.
+/// The wait doubles with each further abort or no-show. Counting stops here, when it is about four hours.
 const MOST_COUNTED: u64 = 11;
 
 pub(crate) fn settle(Settlement { position, ending, .. }: &Settlement, records: &mut PlayerRecords) {

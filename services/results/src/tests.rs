@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use qipan_games::{FastChance, Millis, Seed, Viewer, registry};
 use qipan_interfaces::FeedPosition;
 use qipan_table::{
-    Charter, Command, Correction, Decision, GameId, Grounds, Intent, PlayerId, Table, Terms, Timestamp, Uptime,
+    Charter, Command, Decision, GameId, Grounds, Intent, PlayerId, RulingRequest, Table, Terms, Timestamp, Uptime,
 };
 use qipan_wire::internal::{Effects, Skill};
 use qipan_wire::{ending, pb};
@@ -84,7 +84,7 @@ impl Fixture {
 
     fn rule(&mut self, id: GameId, ranks: Option<&[u32]>) -> pb::GameResult {
         let (grounds, ranks) = (Grounds::parse("a test").unwrap(), ranks.map(<[_]>::to_vec));
-        let correction = Correction { operator: player(9), request: None, grounds, ranks };
+        let correction = RulingRequest { operator: player(9), request: None, grounds, ranks };
         let decision = self.games[&id].0.correct(&correction, self.now, &Uptime::new(Vec::new(), self.now));
         self.settle(id, decision.unwrap())
     }

@@ -11,7 +11,7 @@ use qipan_log::Append;
 use qipan_platform::{Platform, isolate_faults};
 use qipan_server::metrics;
 use qipan_table::{
-    Bot, Charter, Command, Correction, CorruptLog, Decision, Enforcement, Event, GameId, Head, PlayerId, Seq, Step,
+    Bot, Charter, Command, CorruptLog, Decision, Enforcement, Event, GameId, Head, PlayerId, RulingRequest, Seq, Step,
     Table, Timestamp, Uptime,
 };
 use qipan_wire::{ApiError, Reason};
@@ -86,7 +86,7 @@ impl Referee {
     }
 
     /// Returns the entry that holds the ruling.
-    pub(crate) async fn correct(&self, game: GameId, correction: &Correction) -> Result<Seq, ApiError> {
+    pub(crate) async fn correct(&self, game: GameId, correction: &RulingRequest) -> Result<Seq, ApiError> {
         let _permit = self.acquire_permit()?;
         let decide = |table: &Table, now, uptime: &Uptime| table.correct(correction, now, uptime);
         isolate_faults(game, self.execute(game, correction.operator, decide)).await
@@ -117,8 +117,8 @@ impl Referee {
             let (table, is_fresh) = self.table(game, attempt, Some(caller)).await?;
             let (now, uptime) = self.uptime.last();
             let decision = match decide(&table, now, &uptime)? {
-                // Retries peak under load, so a recent cached table may answer them. Only a restore could make it
-                // wrong.
+                // Retries peak under load, so a recent cached table may answer them. A logged receipt never changes,
+                // unless the database is restored from a backup.
                 Decision::Repeat(seq) if is_fresh || self.tables.is_recent(game) => return Ok(seq),
                 _ if uptime.is_down(now) => {
                     let (now, uptime) = self.uptime.refresh().await?;

@@ -31,7 +31,7 @@ export class Scene {
     this.marks = new Map(view.surroundings?.marks?.map(({ name = "", cells }) => [name, cellSet(cells)]));
     this.facts = new Map(view.surroundings?.facts?.map(({ name = "", value = "" }) => [name, value]));
     this.trays = view.surroundings?.trays ?? [];
-    /** The side of each seat; empty while colours are not settled. */
+    /** The side of each seat; empty while colours are undecided. */
     this.sides = view.surroundings?.sides ?? [];
     this.seq = view.table?.seq ?? NaN;
     this.plies = view.history?.length ?? 0;

@@ -259,7 +259,7 @@ export default {
   "review.at": "Move {position} of {count}",
   "review.keys": "Step with ← and →.",
   "review.hint": "Step with ← and →, or play on the board to try a side line.",
-  "review.eyes": "Whose view",
+  "review.viewpoint": "Whose view",
   "review.truth": "Truth",
   "review.spectator": "Spectator",
   "review.line": "Side line from move {position}",

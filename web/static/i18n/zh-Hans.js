@@ -260,7 +260,7 @@ export default {
   "review.at": "第 {position} 手，共 {count} 手",
   "review.keys": "用 ← 和 → 逐手查看。",
   "review.hint": "用 ← 和 → 逐手查看，或直接在棋盘上试下。",
-  "review.eyes": "视角",
+  "review.viewpoint": "视角",
   "review.truth": "全局",
   "review.spectator": "观众",
   "review.line": "从第 {position} 手起试下",

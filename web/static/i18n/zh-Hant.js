@@ -260,7 +260,7 @@ export default {
   "review.at": "第 {position} 手，共 {count} 手",
   "review.keys": "用 ← 和 → 逐手查看。",
   "review.hint": "用 ← 和 → 逐手查看，或直接在棋盤上試下。",
-  "review.eyes": "視角",
+  "review.viewpoint": "視角",
   "review.truth": "全局",
   "review.spectator": "觀眾",
   "review.line": "從第 {position} 手起試下",

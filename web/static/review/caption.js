@@ -5,10 +5,10 @@ import { h } from "../ui/dom.js";
 import { noticeText, plyText, span, verdict, verdictDetail } from "../ui/words.js";
 
 /** @import {GameViewJson, OutcomeJson, PlyJson} from "#api" */
-/** @import {Lens} from "./lens.js" */
+/** @import {Playback} from "./playback.js" */
 
 /**
- * @param {Lens} lens
+ * @param {Playback} playback
  * @param {number} position
  * @param {PlyJson[]} line The side line from there.
  * @param {GameViewJson | undefined} view

@@ -17,12 +17,12 @@ import { caption } from "./caption.js";
 import { openCarryOn } from "./carry-on.js";
 import { createChart } from "./chart.js";
 import { exportButton } from "./export.js";
-import { openLens } from "./lens.js";
+import { openPlayback } from "./playback.js";
 import { createStepper } from "./stepper.js";
 
 /** @import {GameViewJson, SideActionJson} from "#api" */
 /** @import {Visit} from "../router.js" */
-/** @import {Lens} from "./lens.js" */
+/** @import {Playback} from "./playback.js" */
 
 /** Browsers limit how often the address may change. */
 const ADDRESS_DELAY_MS = 300;
@@ -30,18 +30,18 @@ const ADDRESS_DELAY_MS = 300;
 /** @param {Visit} visit */
 export async function reviewScreen({ id: gameId, query, signal, show }) {
   let onPosition = (/** @type {number} */ position) => void position;
-  /** @type {Map<string, Lens>} */
-  const lenses = new Map();
-  /** @param {string} eyes */
-  async function lensFor(eyes) {
+  /** @type {Map<string, Playback>} */
+  const playbacks = new Map();
+  /** @param {string} viewpointKey */
+  async function playbackFor(viewpointKey) {
     const listener = { signal, onPosition: (/** @type {number} */ at) => onPosition(at), onError: complain };
-    const lens = lenses.get(eyes) ?? (await openLens(gameId, eyes, listener));
-    lenses.set(eyes, lens);
-    return lens;
+    const playback = playbacks.get(viewpointKey) ?? (await openPlayback(gameId, viewpointKey, listener));
+    playbacks.set(viewpointKey, playback);
+    return playback;
   }
 
-  let lens = await lensFor(query.get("as") ?? "");
-  const { info: { terms = {}, playerIds = [] } = {}, plies = [], playerNames = [], imported } = lens.review;
+  let playback = await playbackFor(query.get("as") ?? "");
+  const { info: { terms = {}, playerIds = [] } = {}, plies = [], playerNames = [], imported } = playback.review;
   const [description, { view: final }] = await Promise.all([
     describe(terms),
     call("ReviewService/GetPosition", { gameId }, { signal }),
@@ -60,11 +60,11 @@ export async function reviewScreen({ id: gameId, query, signal, show }) {
   const within = (wanted) => Math.max(0, Math.min(Math.trunc(wanted) || 0, plies.length));
 
   let position = within(Number(query.get("ply")));
-  let bottom = lens.viewpoint?.seat ?? (named ? Math.max(0, playerIds.indexOf(me()?.id ?? "")) : 0);
+  let bottom = playback.viewpoint?.seat ?? (named ? Math.max(0, playerIds.indexOf(me()?.id ?? "")) : 0);
   /** @type {{step: SideActionJson, view: GameViewJson}[]} The side line from `position`. */
   let line = [];
-  /** Counts the reader's wishes, so that the answer to an old one is dropped. */
-  let wishes = 0;
+  /** Counts the reader's requests, so that the answer to an old one is dropped. */
+  let requestCount = 0;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let addressTimer;
 
@@ -78,15 +78,15 @@ export async function reviewScreen({ id: gameId, query, signal, show }) {
   );
   const stepper = createStepper({ last: plies.length, goTo, step, signal });
   const status = h("div", { class: "status caption", role: "status" });
-  const eyes = h("div", { class: "segments", role: "group", "aria-label": t("review.eyes") });
+  const viewpointButtons = h("div", { class: "segments", role: "group", "aria-label": t("review.viewpoint") });
   const leaveLine = button(t("review.leaveLine"), () => goTo(position), { icon: "undo" });
-  const askCarryOn = () => openCarryOn({ gameId, ply: position }, lens.positions[position], description, signal);
+  const askCarryOn = () => openCarryOn({ gameId, ply: position }, playback.positions[position], description, signal);
   const carryOn = button(t("review.carryOn"), askCarryOn, { icon: "play" });
 
   /** @param {number} wanted */
   function goTo(wanted) {
     [position, line] = [within(wanted), []];
-    wishes++;
+    requestCount++;
     draw();
   }
 
@@ -95,7 +95,7 @@ export async function reviewScreen({ id: gameId, query, signal, show }) {
     if (!line.length) return goTo(position + by);
     if (by > 0) return;
     line.pop();
-    wishes++;
+    requestCount++;
     draw();
   }
 
@@ -104,12 +104,12 @@ export async function reviewScreen({ id: gameId, query, signal, show }) {
    * @param {{seat: number}} turn
    */
   async function tryAction(action, { seat }) {
-    const wish = ++wishes;
+    const request = ++requestCount;
     stepper.pause();
     const sideLine = [...line.map((tried) => tried.step), { seat, action }];
     try {
       const { view = {} } = await call("ReviewService/GetPosition", { gameId, ply: position, sideLine }, { signal });
-      if (wish === wishes) line.push({ step: { seat, action }, view });
+      if (request === requestCount) line.push({ step: { seat, action }, view });
     } catch (error) {
       complain(error);
     }
@@ -117,35 +117,35 @@ export async function reviewScreen({ id: gameId, query, signal, show }) {
   }
 
   /** @param {string} wanted */
-  async function lookThrough(wanted) {
-    const wish = ++wishes;
-    const next = await lensFor(wanted);
-    if (wish !== wishes) return;
-    lens = next;
-    bottom = lens.viewpoint?.seat ?? bottom;
+  async function showViewpoint(wanted) {
+    const request = ++requestCount;
+    const next = await playbackFor(wanted);
+    if (request !== requestCount) return;
+    playback = next;
+    bottom = playback.viewpoint?.seat ?? bottom;
     listPlies();
     goTo(position);
   }
 
   function listPlies() {
-    const known = (lens.review.plies ?? []).map(({ ply = {} }) => ply);
+    const known = (playback.review.plies ?? []).map(({ ply = {} }) => ply);
     moves.show(known, colour, (index) => Boolean(plies[index].comment));
-    for (const choice of eyes.querySelectorAll("button")) choice.ariaPressed = String(choice.value === lens.eyes);
+    for (const choice of viewpointButtons.querySelectorAll("button")) choice.ariaPressed = String(choice.value === playback.viewpointKey);
   }
 
   function draw() {
-    const view = line.at(-1)?.view ?? lens.positions[position];
+    const view = line.at(-1)?.view ?? playback.positions[position];
     for (const part of [moves, chart, stepper]) part?.mark(position);
     const tried = line.map((tried) => tried.view.history?.at(-1) ?? {});
-    refill(status, ...caption(lens, position, tried, view, nameOf));
+    refill(status, ...caption(playback, position, tried, view, nameOf));
     leaveLine.hidden = !line.length;
     clearTimeout(addressTimer);
-    const address = `#/review/${gameId}?ply=${position}${lens.eyes && `&as=${lens.eyes}`}`;
+    const address = `#/review/${gameId}?ply=${position}${playback.viewpointKey && `&as=${playback.viewpointKey}`}`;
     addressTimer = setTimeout(() => history.replaceState(null, "", address), ADDRESS_DELAY_MS);
     if (!view) return;
     const over = Boolean(view.table?.outcome);
     carryOn.disabled = over || line.length > 0;
-    board.update({ view, seat: bottom, interactive: !lens.viewpoint && !over, over });
+    board.update({ view, seat: bottom, interactive: !playback.viewpoint && !over, over });
     board.reset();
     seats.show(view, bottom);
   }
@@ -156,7 +156,7 @@ export async function reviewScreen({ id: gameId, query, signal, show }) {
       ...seatNumbers.map((seat) => [String(seat), seatLabel(description, final, seat)]),
       ["spectator", t("review.spectator")],
     ];
-    eyes.append(...choices.map(([value, label]) => button(label, () => lookThrough(value), { value })));
+    viewpointButtons.append(...choices.map(([value, label]) => button(label, () => showViewpoint(value), { value })));
   }
   onPosition = (arrived) => void (arrived === position && !line.length && draw());
   signal.addEventListener("abort", () => {
@@ -177,7 +177,7 @@ export async function reviewScreen({ id: gameId, query, signal, show }) {
     },
     panel: [
       stepper.element,
-      eyes,
+      viewpointButtons,
       status,
       leaveLine,
       moves.element,

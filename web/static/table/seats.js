@@ -12,7 +12,7 @@ const LOW_MS = 10_000;
 const DAY_MS = 86_400_000;
 
 /**
- * The name of the colour that a seat plays, once that is settled.
+ * The name of the colour that a seat plays, once that is decided.
  * @param {DescribeGameResponseJson} description
  * @param {GameViewJson | undefined} view
  * @param {number} seat

@@ -117,7 +117,7 @@ export function createTable(description, view, signal) {
   }
 
   /** Finds what the result did to the reader's rating and coins. */
-  async function settle() {
+  async function showSettlement() {
     if (own === undefined || !(terms.rated || view.table?.outcome?.stakes)) return;
     const { result = {} } = await call("ResultService/GetResult", { gameId }, { signal, persist: true });
     const [change, coins] = [result.ratingChanges?.[own], result.coinChanges?.[own]];
@@ -136,7 +136,7 @@ export function createTable(description, view, signal) {
     board.destroy();
   });
   draw();
-  if (view.table?.outcome) settle().catch(complain);
+  if (view.table?.outcome) showSettlement().catch(complain);
 
   return {
     element,
@@ -160,7 +160,7 @@ export function createTable(description, view, signal) {
         const byReader = notice.kind !== "NOTICE_KIND_FORFEITED" && yourSeats.includes(notice.seat ?? -1);
         if (text) (ended || byReader || SELF_EVIDENT.test(notice.kind ?? "") ? announce : tell)(text);
       }
-      if (JSON.stringify(view.table?.outcome) !== JSON.stringify(before.table?.outcome)) settle().catch(complain);
+      if (JSON.stringify(view.table?.outcome) !== JSON.stringify(before.table?.outcome)) showSettlement().catch(complain);
     },
     /** The stream has ended: nothing more can happen here. */
     close() {

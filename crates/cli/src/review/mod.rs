@@ -13,7 +13,7 @@ mod text;
 #[derive(clap::Subcommand)]
 #[allow(clippy::large_enum_variant, reason = "one value is made, once")]
 pub enum Command {
-    /// Show a finished game at any ply, through any eyes, as text, JSON, SVG or HTML; have an engine mark its mistakes
+    /// Show a finished game at any ply, from any viewpoint, as text, JSON, SVG or HTML; have an engine mark its mistakes
     Review(show::Args),
     /// Print a finished game's whole log, with the board after each action
     Replay(replay::Args),

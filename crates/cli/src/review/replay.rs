@@ -9,7 +9,7 @@ use qipan_table::{Audience, Entry, Event, Imported, Ply, Table, check_draws};
 use qipan_terminal::print;
 use qipan_terminal::render::{Page, Renderer};
 use qipan_wire::table::{encode_outcome, encode_seat_status};
-use qipan_wire::update::Follower;
+use qipan_wire::update::UpdateBuilder;
 use qipan_wire::view::{encode_board, encode_ply};
 use qipan_wire::{catalogue, pb, terms};
 
@@ -19,7 +19,7 @@ use super::source::Source;
 pub struct Args {
     #[command(flatten)]
     source: Source,
-    /// Whose eyes to look through: truth, spectator or a seat's number
+    /// Whose view to show: truth, spectator or a seat's number
     #[arg(long = "as", value_name = "VIEWER", default_value = "truth")]
     viewpoint: Viewpoint,
 }
@@ -52,7 +52,7 @@ fn print(
     page.write_to(out)?;
 
     // Notices are the same for every audience.
-    let mut follower = Follower::new(&table, Audience::SPECTATORS);
+    let mut follower = UpdateBuilder::new(&table, Audience::SPECTATORS);
     for entry in entries.iter().skip(1) {
         let actor = entry.events.iter().find(|event| matches!(event, Event::Acted { .. })).and_then(Event::seat);
         let thought = actor.zip(think_time(&table, entry));
@@ -107,7 +107,7 @@ fn seen(table: &Table, viewpoint: Viewpoint) -> pb::GameView {
 #[cfg(test)]
 mod tests {
     use qipan_games::Seat;
-    use qipan_table::{Answer, Correction, Decision, FairnessError, Grounds, Intent, OfferKind, Seq, Uptime};
+    use qipan_table::{Answer, Decision, FairnessError, Grounds, Intent, OfferKind, RulingRequest, Seq, Uptime};
 
     use super::*;
     use qipan_terminal::testing::{Match, assert_snapshot};
@@ -133,7 +133,7 @@ mod tests {
         let mut game = Match::new("tic-tac-toe", &[]);
         for (reason, ranks) in [("a test game", None), ("it was real", Some(vec![1, 1]))] {
             let (operator, now) = (game.table.charter().players[0], game.table.head().at);
-            let correction = Correction { operator, request: None, grounds: Grounds::parse(reason).unwrap(), ranks };
+            let correction = RulingRequest { operator, request: None, grounds: Grounds::parse(reason).unwrap(), ranks };
             let decision = game.table.correct(&correction, now, &Uptime::new(Vec::new(), now)).unwrap();
             let Decision::Append(step) = decision else { panic!("{decision:?}") };
             game.append(step.entry.events);

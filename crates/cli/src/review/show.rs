@@ -21,7 +21,7 @@ use crate::engine::EngineArgs;
 pub struct Args {
     #[command(flatten)]
     source: Source,
-    /// Whose eyes to look through: truth, spectator or a seat's number
+    /// Whose view to show: truth, spectator or a seat's number
     #[arg(long = "as", value_name = "VIEWER", default_value = "truth")]
     viewpoint: Viewpoint,
     /// The position after this many actions [default: the last; in HTML, the start]

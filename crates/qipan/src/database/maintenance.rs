@@ -13,7 +13,7 @@ use qipan_terminal::args;
 use qipan_terminal::print::{note, say};
 use qipan_terminal::progress::{self, games};
 
-use crate::platform::backends::ARCHIVE_DEPENDENCIES;
+use crate::run::backends::ARCHIVE_DEPENDENCIES;
 
 /// Each has a connection, so this also bounds the load on the database.
 const MAX_THREADS: usize = 8;

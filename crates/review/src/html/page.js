@@ -1,6 +1,6 @@
 "use strict";
 const slider = document.getElementById("ply");
-const eyes = document.getElementById("eyes");
+const selector = document.getElementById("selector");
 const viewpoints = Array.from(document.querySelectorAll("section"), (section) => {
   const marks = [];
   for (const mark of section.querySelectorAll("[data-mark]")) {
@@ -15,7 +15,7 @@ const viewpoints = Array.from(document.querySelectorAll("section"), (section) =>
 function show(wanted) {
   slider.value = wanted;
   const ply = Number(slider.value);
-  const shown = viewpoints[eyes.selectedIndex];
+  const shown = viewpoints[selector.selectedIndex];
   for (const viewpoint of viewpoints) viewpoint.section.hidden = viewpoint !== shown;
   shown.rows[shown.ply]?.removeAttribute("aria-current");
   // A step is its own undoing.
@@ -31,11 +31,11 @@ const move = (plies) => show(Number(slider.value) + plies);
 document.getElementById("back").addEventListener("click", () => move(-1));
 document.getElementById("on").addEventListener("click", () => move(1));
 slider.addEventListener("input", () => move(0));
-eyes.addEventListener("change", () => move(0));
+selector.addEventListener("change", () => move(0));
 document.addEventListener("keydown", (event) => {
   const plies = { ArrowLeft: -1, ArrowRight: 1, Home: -slider.max, End: Number(slider.max) }[event.key];
   if (event.altKey || event.ctrlKey || event.metaKey) return;
-  if (event.key === "v") eyes.selectedIndex = (eyes.selectedIndex + 1) % viewpoints.length;
+  if (event.key === "v") selector.selectedIndex = (selector.selectedIndex + 1) % viewpoints.length;
   else if (plies === undefined) return;
   event.preventDefault();
   move(plies ?? 0);

@@ -2,9 +2,8 @@
 
 use qipan_games::{FastChance, Millis, Seat, SeatSet, Seed, TimeControl, Viewer, registry};
 use qipan_table::{
-    Answer, Audience, Charter, ClockReading, Command, Correction, Decision, Enforcement, Entry, GameId, Grounds,
-    Intent, OfferKind, Outage, PlayerId, Refusal, RequestId, SeatStatus, Seq, Step, Table, Terms, Timestamp, Uptime,
-    Uuid,
+    Answer, Audience, Charter, ClockReading, Command, Decision, Enforcement, Entry, GameId, Grounds, Intent, OfferKind,
+    Outage, PlayerId, Refusal, RequestId, RulingRequest, SeatStatus, Seq, Step, Table, Terms, Timestamp, Uptime, Uuid,
 };
 
 pub const SECOND: i64 = 1000;
@@ -47,9 +46,9 @@ pub fn act(action: &str, turn: Seq) -> Intent {
     Intent::Act { action: action.to_owned(), turn, lag: Millis::ZERO }
 }
 
-pub fn correction(request: &str, ranks: Option<&[u32]>) -> Correction {
+pub fn correction(request: &str, ranks: Option<&[u32]>) -> RulingRequest {
     let (request, grounds) = (RequestId::parse(request).unwrap(), Grounds::parse("a test").unwrap());
-    Correction { operator: player(99), request, grounds, ranks: ranks.map(<[_]>::to_vec) }
+    RulingRequest { operator: player(99), request, grounds, ranks: ranks.map(<[_]>::to_vec) }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,7 +145,7 @@ impl Driver {
     }
 
     #[track_caller]
-    pub fn correct(&mut self, correction: &Correction) -> Result<Seq, Refusal> {
+    pub fn correct(&mut self, correction: &RulingRequest) -> Result<Seq, Refusal> {
         self.carry_out(self.table.correct(correction, Timestamp(self.now), &self.uptime()).unwrap())
     }
 

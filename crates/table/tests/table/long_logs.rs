@@ -75,7 +75,7 @@ fn takebacks_leave_the_cost_of_a_log_linear_in_its_length() {
     let mut charter = Driver::clocked("counting", TimeControl::NONE).table.charter().clone();
     charter.players.fill(player(0));
     let (mut game, mut standing) = (Driver::of(charter), Vec::new());
-    // Moves and takebacks by turns, and then runs of each.
+    // Moves and takebacks alternately, and then runs of each.
     for (moves, takebacks) in [(2000, 0)].into_iter().chain([(1, 1); 500]).chain([(25, 20); 25]) {
         for _ in 0..moves {
             standing.push(game.log.len() as u32);

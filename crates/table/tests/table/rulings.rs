@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use qipan_games::{Outcome, Stakes};
 use qipan_table::{
-    Answer, Audience, Correction, CorruptLog, Event, Grounds, Intent, MAX_RULINGS, OfferKind, Refusal, Ruling, Table,
-    Timestamp,
+    Answer, Audience, CorruptLog, Event, Grounds, Intent, MAX_RULINGS, OfferKind, Refusal, Ruling, RulingRequest,
+    Table, Timestamp,
 };
 
 use crate::driver::{DAY, Driver, SECOND, correction, per_move, player, seats};
@@ -78,9 +78,9 @@ fn a_retry_gets_the_first_answer_even_after_another_ruling() {
     assert_eq!(game.correct(&first), Ok(seq));
     game.expect_ending("voided", &[]);
     assert_eq!(game.correct(&correction("a", Some(&[2, 1]))), Err(Refusal::RequestIdReused));
-    let reworded = Correction { grounds: Grounds::parse("other").unwrap(), ..first.clone() };
+    let reworded = RulingRequest { grounds: Grounds::parse("other").unwrap(), ..first.clone() };
     assert_eq!(game.correct(&reworded), Err(Refusal::RequestIdReused));
-    assert_eq!(game.correct(&Correction { operator: player(50), ..first }), Ok(seq.next().next()));
+    assert_eq!(game.correct(&RulingRequest { operator: player(50), ..first }), Ok(seq.next().next()));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use prost::Message;
 use qipan_games::testing::Case;
 use qipan_games::{Chance, FastChance, Seat, View, registry};
 use qipan_table::{Audience, Command, Decision, Event, Intent, OfferKind, Step, Table};
-use qipan_wire::update::Follower;
+use qipan_wire::update::UpdateBuilder;
 use qipan_wire::{ApiError, view};
 use tonic::Status;
 
@@ -57,7 +57,7 @@ fn find_leak(case: &Case, played: &Played, project: Projection) -> Option<String
                     ("board", view::encode_board(&project(table, audience)).encode_to_vec()),
                     ("snapshot", snapshot(table, audience).encode_to_vec()),
                     ("last ply", table.last_ply(audience).map(view::encode_ply).unwrap_or_default().encode_to_vec()),
-                    ("update", Follower::new(before, audience).follow(table, entry).unwrap().encode_to_vec()),
+                    ("update", UpdateBuilder::new(before, audience).follow(table, entry).unwrap().encode_to_vec()),
                     ("replies", attempts.iter().flat_map(|command| reply(table, command)).collect()),
                 ]
             };

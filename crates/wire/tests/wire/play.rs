@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use qipan_games::testing::{self, Case};
 use qipan_games::{Chance, FastChance, Millis, Seat, SeatSet, Seed, registry};
 use qipan_table::{
-    Answer, Audience, Charter, Command, Correction, Decision, Enforcement, Entry, GameId, Grounds, Intent, OfferKind,
-    Outage, PlayerId, RequestId, Seq, Step, Table, Terms, Timestamp, Uptime, Uuid,
+    Answer, Audience, Charter, Command, Decision, Enforcement, Entry, GameId, Grounds, Intent, OfferKind, Outage,
+    PlayerId, RequestId, RulingRequest, Seq, Step, Table, Terms, Timestamp, Uptime, Uuid,
 };
-use qipan_wire::update::Follower;
+use qipan_wire::update::UpdateBuilder;
 use qipan_wire::{pb, view};
 
 pub const GAME_ID: GameId = GameId(Uuid::from_u128(1 << 100));
@@ -96,7 +96,7 @@ impl Played {
 
     /// Each entry after the first, and the update that it makes.
     pub fn updates(&self, audience: Audience) -> impl Iterator<Item = (&Step, pb::GameUpdate)> {
-        let mut follower = Follower::new(&self.steps[0].table, audience);
+        let mut follower = UpdateBuilder::new(&self.steps[0].table, audience);
         self.steps[1..].iter().map(move |step| (step, follower.follow(&step.table, &step.entry).unwrap()))
     }
 
@@ -150,7 +150,7 @@ impl Played {
     /// An operator places the teams in their order, or voids the game.
     fn rule(&mut self, has_result: bool) {
         let ranks = self.table().teams().unwrap().into_iter().map(|team| u32::from(team) + 1).collect();
-        let correction = Correction {
+        let correction = RulingRequest {
             operator: PlayerId(Uuid::max()),
             request: RequestId::parse(&self.steps.len().to_string()).unwrap().filter(|_| has_result),
             grounds: Grounds::parse("裁定").unwrap(),

@@ -3,7 +3,7 @@
 use prost::Message;
 use qipan_games::{Piece, Seat};
 use qipan_table::{Audience, Event};
-use qipan_wire::update::{self, Follower, OutOfOrder};
+use qipan_wire::update::{self, OutOfOrder, UpdateBuilder};
 use qipan_wire::{pb, view};
 
 use crate::play::{Played, audience, games, is_sampled, snapshot};
@@ -29,7 +29,11 @@ fn a_resumed_stream_goes_on_with_the_same_updates() {
     for (case, played) in games().filter(|(case, _)| case.is_default()) {
         let audience = audience(played.table(), Seat::FIRST);
         for (before, (step, update)) in played.steps.iter().zip(played.updates(audience)).take(60) {
-            assert_eq!(Follower::new(&before.table, audience).follow(&step.table, &step.entry), Ok(update), "{case}");
+            assert_eq!(
+                UpdateBuilder::new(&before.table, audience).follow(&step.table, &step.entry),
+                Ok(update),
+                "{case}"
+            );
         }
     }
 }

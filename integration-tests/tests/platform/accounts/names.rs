@@ -1,4 +1,4 @@
-//! The lasting players of `qipan token`.
+//! `qipan token --name` gives the same player each time.
 
 use qipan_accounts::store::AccountsStore;
 use qipan_auth::Revocation;

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use qipan_games::{Forfeit, Seat};
 use qipan_table::{Entry, Event, GameId, OUTAGE_GAP, Table};
-use qipan_wire::update::Follower;
+use qipan_wire::update::UpdateBuilder;
 use qipan_wire::view;
 
 use self::history::{Ack, ClientHistory, Content, GameHistory, Logs, Shown};
@@ -133,7 +133,7 @@ fn check_shown(game: &GameHistory, log: &[Entry], found: &mut Violations) -> Tab
     let reader = |ClientHistory { viewer, shown, .. }: &'_ ClientHistory| {
         let mut shown = shown.clone();
         shown.sort_by_key(|shown| shown.seq);
-        (Follower::new(&table, table.audience(*viewer, None).unwrap()), shown.into_iter().peekable())
+        (UpdateBuilder::new(&table, table.audience(*viewer, None).unwrap()), shown.into_iter().peekable())
     };
     let mut readers: Vec<_> = game.clients.iter().map(reader).collect();
     for entry in log {

@@ -83,6 +83,7 @@ async fn export_for_ever(analyst: &Client, games: &Cell<usize>) -> Infallible {
     }
 }
 
+/// It fails if play or the export stops. The latencies are only printed, since they depend on the machine.
 async fn games_go_on_beside_an_export() {
     let (cluster, tables, span) = start().await;
     let (analyst, exported) = (analyst(&cluster).await, Cell::new(0));

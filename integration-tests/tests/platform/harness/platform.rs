@@ -6,6 +6,7 @@ use std::process::Command;
 
 use futures::future::join_all;
 use qipan_auth::{Caller, Credential, Role, Secret, Tokens};
+use qipan_db::Db;
 use qipan_table::Timestamp;
 use tempfile::TempDir;
 
@@ -50,7 +51,7 @@ pub struct Setup {
     mode: Mode,
     settings: Settings,
     replicas: BTreeMap<Service, usize>,
-    /// Each service's database role, so that a missing grant fails a test. Grants are in `qipan_store`'s `roles.rs`.
+    /// Each service's database role, so that a missing grant fails a test.
     roles: BTreeMap<String, String>,
 }
 
@@ -203,6 +204,14 @@ impl Platform {
 
     pub fn database(&self) -> &Database {
         &self.servers.as_ref().expect("only the stack has Postgres").0
+    }
+
+    /// The platform's database, in either mode.
+    pub fn db(&self) -> Db {
+        match &self.servers {
+            Some((database, _)) => Db::postgres(&database.url(), 2).unwrap(),
+            None => Db::sqlite(&self.path("data/qipan.sqlite")),
+        }
     }
 
     pub fn nats(&mut self) -> &mut Nats {

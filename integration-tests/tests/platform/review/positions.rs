@@ -61,7 +61,8 @@ async fn a_live_game_is_refused_to_every_role(mode: Mode) {
     for role in [Role::Player, Role::Analyst, Role::Operator] {
         callers.push(platform.guest_as(role).await.client);
     }
-    for (client, viewpoint) in callers.iter().flat_map(|client| [TRUTH, SPECTATOR, seat(0)].map(|eyes| (client, eyes)))
+    for (client, viewpoint) in
+        callers.iter().flat_map(|client| [TRUTH, SPECTATOR, seat(0)].map(|viewpoint| (client, viewpoint)))
     {
         assert_refused(client.review(&game.id, viewpoint).await, Code::FailedPrecondition, Reason::GameLive);
         assert_refused(client.positions(&game.id, viewpoint).await, Code::FailedPrecondition, Reason::GameLive);

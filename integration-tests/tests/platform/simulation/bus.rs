@@ -8,7 +8,7 @@ use futures::channel::mpsc::{UnboundedSender, unbounded};
 use futures::{FutureExt, StreamExt};
 use qipan_bus::{Ack, Backend, BusError, Deliveries, Delivery, Recipients, Route};
 
-use super::link::{Link, UnknownFate};
+use super::link::{Link, OutcomeUnknown};
 use super::world::World;
 
 type Subscriber = UnboundedSender<Delivery<Bytes>>;
@@ -42,7 +42,7 @@ impl Broker {
     }
 }
 
-fn no_answer(_: UnknownFate) -> BusError {
+fn no_answer(_: OutcomeUnknown) -> BusError {
     BusError::new("the bus did not answer")
 }
 

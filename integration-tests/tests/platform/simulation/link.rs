@@ -24,7 +24,7 @@ pub struct Link<State> {
 
 /// The caller cannot tell whether its call took effect, or still will.
 #[derive(Debug)]
-pub struct UnknownFate;
+pub struct OutcomeUnknown;
 
 impl<State> Clone for Link<State> {
     fn clone(&self) -> Self {
@@ -34,7 +34,7 @@ impl<State> Clone for Link<State> {
 
 impl<State: Send + 'static> Link<State> {
     /// Runs `call` on the server, as one transaction.
-    pub async fn call<T>(&self, call: impl FnOnce(&mut State) -> T + Send + 'static) -> Result<T, UnknownFate> {
+    pub async fn call<T>(&self, call: impl FnOnce(&mut State) -> T + Send + 'static) -> Result<T, OutcomeUnknown> {
         let world = &self.world;
         self.unless_killed().await;
         world.travel().await;
@@ -59,7 +59,7 @@ impl<State: Send + 'static> Link<State> {
             sleep(world.millis(1..50)).await;
         }
         self.unless_killed().await;
-        reply.ok_or(UnknownFate)
+        reply.ok_or(OutcomeUnknown)
     }
 
     async fn unless_killed(&self) {

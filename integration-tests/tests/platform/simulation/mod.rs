@@ -30,7 +30,7 @@ fn seeds() -> Range<u64> {
 
 #[test]
 fn the_promises_hold_for_every_seed() {
-    let (mut failed, mut events) = (Vec::new(), Vec::new());
+    let (mut failed, mut events) = (Vec::new(), BTreeSet::new());
     for seed in seeds() {
         match catch_unwind(|| simulate(seed, None)) {
             Ok(Outcome { logs, violations, .. }) if violations.is_empty() => {
@@ -43,9 +43,9 @@ fn the_promises_hold_for_every_seed() {
         }
     }
     assert!(failed.is_empty(), "seeds {failed:?} failed. Repeat one with QIPAN_SEEDS={}..{}", failed[0], failed[0] + 1);
-    assert!(!events.is_empty(), "nothing was played");
-    for kind in BTreeSet::from_iter(&events) {
-        println!("{kind}: {}", events.iter().filter(|event| *event == kind).count());
+    if seeds() == SEEDS {
+        let expected = ["acted", "disconnection", "no-show", "reconnected", "resignation", "time-credited", "timeout"];
+        assert!(events.is_superset(&expected.into()), "the runs have only {events:?}");
     }
 }
 
@@ -62,6 +62,7 @@ fn planted_bugs_are_found() {
     for (bug, violation) in [
         (Bug::EarlyAcknowledgement, Violation::Lost),
         (Bug::ForgottenOutage, Violation::LossByOutage),
+        (Bug::LastWriterWins, Violation::Uncommitted),
         (Bug::NoSweep, Violation::Stuck),
     ] {
         let finds = |seed| kinds(&simulate(seed, Some(bug)).violations).contains(&violation);

@@ -29,6 +29,8 @@ pub enum Bug {
     EarlyAcknowledgement,
     /// Heartbeats resume after a gap, and no outage is recorded.
     ForgottenOutage,
+    /// When two writers race to append the same entry of a log, the second overwrites the first.
+    LastWriterWins,
     /// The clocks service cannot list the live games, so it knows only of the deadlines that the bus brings.
     NoSweep,
 }

@@ -1,4 +1,4 @@
-//! Postgres's plans in a rush that its statistics know nothing of.
+//! Postgres's plans when many players arrive at once, so that its statistics are out of date.
 
 use qipan_db::Db;
 use qipan_games::Millis;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use qipan_db::Db;
 use qipan_interfaces::ResultFeed;
-use qipan_log::{HeadRow, Result, read_logs, replace_head};
+use qipan_log::{HeadRow, Result, read_logs, repair};
 use qipan_table::{GameId, PlayerId};
 use uuid::Uuid;
 
@@ -114,21 +114,12 @@ impl Maintenance {
     }
 
     async fn repair_game(&self, game: &Diagnosis) -> Result<bool> {
-        // An append takes this lock too, so the log cannot grow between the check and the commit.
-        const LOCK: &str = "UPDATE games SET head = head WHERE id = $1";
-        const HAS_MOVED: &str = "SELECT EXISTS (SELECT 1 FROM game_log WHERE game_id = $1 AND seq > $2)";
-        const REQUEUE: &str = "INSERT INTO endings (game_id, at_ms, seq, ending) VALUES ($1, $2, $3, $4)";
-        let (id, mut transaction) = (game.id.0, self.db.begin_brief().await?);
-        transaction.query(LOCK, &[&id]).execute().await?;
-        if transaction.query(HAS_MOVED, &[&id, &(game.entries as i32)]).one().await? {
+        let mut transaction = self.db.begin_brief().await?;
+        if !repair::lock_at(&mut transaction, game.id, game.entries as i32).await? {
             return Ok(false);
         }
         if let Some((head, players)) = &game.head {
-            replace_head(&mut transaction, head).await?;
-            transaction.query("DELETE FROM live_players WHERE game_id = $1", &[&id]).execute().await?;
-            let mut insert = transaction.insert("INSERT INTO live_players (game_id, player_id)");
-            players.iter().for_each(|player| insert.row(&[&id, player]));
-            insert.execute().await?;
+            repair::replace_head(&mut transaction, head, players).await?;
         }
         let mut is_whole = true;
         if let Some(LostEnding { seq, at, bytes, player_to_check }) = &game.ending {
@@ -136,7 +127,7 @@ impl Maintenance {
                 is_whole = !self.results.has_affected(&mut transaction, game.id, PlayerId(*player)).await?;
             }
             if is_whole {
-                transaction.query(REQUEUE, &[&id, &at.0, seq, bytes]).execute().await?;
+                repair::queue_ending(&mut transaction, game.id, *seq, *at, bytes).await?;
             }
         }
         transaction.commit().await?;

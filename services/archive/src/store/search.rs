@@ -153,6 +153,13 @@ impl FinishedGames {
         indexed(query.all().await?)
     }
 
+    /// How many indexed games, of one kind or of any, have their latest result numbered in `(after, through]`.
+    pub async fn count_between(&self, game: Option<&str>, after: i64, through: i64) -> Result<i64> {
+        const SQL: &str =
+            "SELECT count(*) FROM finished_games WHERE number > $1 AND number <= $2 AND game = coalesce($3, game)";
+        Ok(self.db.read(SQL, &[&after, &through, &game]).uncached().one().await?)
+    }
+
     /// Those of `games` that are not in the index.
     pub async fn unindexed(&self, mut games: Vec<GameId>) -> Result<Vec<GameId>> {
         const SQL: &str = "SELECT id FROM finished_games WHERE id {IN $1}";

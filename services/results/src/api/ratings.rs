@@ -17,6 +17,7 @@ use crate::store::{Rating, RatingEntry};
 use crate::{Context, skill};
 
 const EXTRA_ROWS: u32 = 50;
+const MAX_BATCH: u32 = 20_000;
 
 pub(crate) struct RatingApi {
     pub(crate) context: Context,
@@ -32,8 +33,8 @@ impl RatingApi {
         limit: u32,
     ) -> Result<Vec<Rating>, StoreError> {
         let mut leaders = Vec::new();
-        // More than the page needs, so that a run of banned players costs few queries.
-        let batch = limit + EXTRA_ROWS;
+        // More than the page needs, and growing, so that a long run of banned players costs few queries.
+        let mut batch = limit + EXTRA_ROWS;
         while leaders.len() < limit as usize {
             let found = self.context.store.ratings.leaders(game, now, below, batch).await?;
             let Some(last) = found.last() else { break };
@@ -45,6 +46,7 @@ impl RatingApi {
             if is_last_batch {
                 break;
             }
+            batch = MAX_BATCH.min(batch * 4);
         }
         leaders.truncate(limit as usize);
         Ok(leaders)

@@ -133,6 +133,12 @@ impl ResultFeed for Results {
         Ok(self.db.read(SQL, &[&after, &through, &game]).uncached().all().await?.into_iter().map(GameId).collect())
     }
 
+    async fn count_between(&self, game: Option<&str>, after: i64, through: i64) -> Result<i64> {
+        const SQL: &str = "SELECT count(DISTINCT game_id) FROM results
+            WHERE number > $1 AND number <= $2 AND game = coalesce($3, game)";
+        Ok(self.db.read(SQL, &[&after, &through, &game]).uncached().one().await?)
+    }
+
     async fn lock(&self, transaction: &mut Transaction) -> Result<()> {
         lock_feed(transaction).await.map(drop)
     }

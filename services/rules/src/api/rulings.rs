@@ -5,7 +5,7 @@ use std::sync::Arc;
 use qipan_auth::{Caller, Role};
 use qipan_platform::Platform;
 use qipan_server::Reply;
-use qipan_table::{Correction, Grounds};
+use qipan_table::{Grounds, RulingRequest};
 use qipan_wire::pb::ruling_service_server::RulingService;
 use qipan_wire::{ApiError, field, pb};
 use tonic::{Request, Response};
@@ -29,7 +29,7 @@ impl RulingApi {
         let operator = caller.require(Role::Operator)?.player;
         let (game, request) = (field::id("game_id", game_id)?, field::request_id(request_id)?);
         let grounds = Grounds::parse(reason).map_err(|cause| ApiError::field("reason", cause))?;
-        let seq = self.referee.correct(game, &Correction { operator, request, grounds, ranks }).await?;
+        let seq = self.referee.correct(game, &RulingRequest { operator, request, grounds, ranks }).await?;
         tracing::info!(%game, %operator, %seq, "an operator ruled on a game");
         Ok(seq.0)
     }

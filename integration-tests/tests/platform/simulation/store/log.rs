@@ -12,13 +12,15 @@ use super::{Store, Tables};
 use crate::simulation::world::Bug;
 
 impl Tables {
-    fn append(&mut self, batch: Vec<Append>, mut outbox: OutboxId) -> Appended {
+    fn append(&mut self, batch: Vec<Append>, mut outbox: OutboxId, bug: Option<Bug>) -> Appended {
         let (at, mut games) = (batch.iter().map(|row| row.listing.summary.head.at).max(), Vec::new());
         for Append { listing, previous_at, entry, .. } in batch {
             let (id, previous) = (listing.id, Head { seq: Seq(listing.summary.head.seq.0 - 1), at: previous_at });
-            if self.games.get(&id).map_or(Head::default(), |(stored, _)| stored.summary.head) == previous {
+            let head = self.games.get(&id).map_or(Head::default(), |(stored, _)| stored.summary.head);
+            if head == previous || bug == Some(Bug::LastWriterWins) && head.seq == previous.seq.next() {
                 let (stored, entries) = self.games.entry(id).or_insert_with(|| (listing.clone(), Vec::new()));
                 *stored = listing;
+                entries.truncate(previous.seq.0 as usize);
                 entries.push(entry);
                 games.push(id);
             }
@@ -57,8 +59,9 @@ impl Database for Store {
 impl Appender for Store {
     async fn append(&mut self, batch: &[&Append]) -> Result<Appended> {
         let (rows, outbox) = (batch.iter().copied().cloned().collect(), OutboxId(self.world.new_id()));
-        match self.query(move |tables| tables.append(rows, outbox)).await {
-            Err(_) if self.world.bug == Some(Bug::EarlyAcknowledgement) => {
+        let bug = self.world.bug;
+        match self.query(move |tables| tables.append(rows, outbox, bug)).await {
+            Err(_) if bug == Some(Bug::EarlyAcknowledgement) => {
                 Ok(Appended { games: batch.iter().map(|row| row.listing.id).collect(), outbox })
             }
             appended => appended,

@@ -88,9 +88,7 @@ impl Export {
         let is_full = truncate_to_size(&mut found) || found.len() == throttle.games as usize;
         let number = found.last().filter(|_| is_full).map_or(through, |last| last.position.number);
         let cursor = Cursor { sent: FeedPosition { number, at: head.at }, began, database, ..cursor };
-        // Games that have a result but are not in the index, since their month has been detached.
-        let missed =
-            finished.unindexed(results.games_between(self.filter.game, after.max(began), number).await?).await?;
+        let missed = self.detached_games(after.max(began), number).await?;
         // A correction moves its game to the end of the feed, so one made since `head` was read may hide an unsent
         // game.
         let is_caught_up = number == head.number && !finished.is_any_corrected_after(head.number).await?;
@@ -102,6 +100,16 @@ impl Export {
             tokio::time::sleep((started.elapsed() * throttle.pause_factor).min(MAX_PAUSE)).await;
         }
         Ok(message)
+    }
+
+    /// The games with a result in `(after, through]` that are not in the index, since their month has been detached.
+    async fn detached_games(&self, after: i64, through: i64) -> Result<Vec<GameId>, ApiError> {
+        let (results, finished, game) = (&self.store.results, &self.store.games, self.filter.game);
+        // There is seldom one, and counting costs far less than listing.
+        if results.count_between(game, after, through).await? == finished.count_between(game, after, through).await? {
+            return Ok(Vec::new());
+        }
+        Ok(finished.unindexed(results.games_between(game, after, through).await?).await?)
     }
 }
 

@@ -20,7 +20,7 @@ use super::sign_in::SignInSettings;
 pub enum Service {
     /// The one public port (7700)
     Gateway(Box<GatewayArgs>),
-    /// Players and rooms (7701)
+    /// Accounts, rooms, queues and results (7701)
     Matchmaking(Box<MatchmakingArgs>),
     /// The referee (7702)
     Rules(BackendArgs),

@@ -1,29 +1,29 @@
-// A finished game through one pair of eyes.
+// A finished game from one viewpoint.
 
 import { call, follow } from "../api/client.js";
 
 /** @import {GameViewJson, ViewpointJson} from "#api" */
 
 /**
- * @param {string} eyes A seat's number, "spectator", or "" for the truth.
+ * @param {string} viewpointKey A seat's number, "spectator", or "" for the truth.
  * @returns {ViewpointJson | undefined}
  */
-function viewpointOf(eyes) {
-  if (eyes === "spectator") return { spectator: true };
-  return /^\d$/.test(eyes) ? { seat: Number(eyes) } : undefined;
+function viewpointOf(viewpointKey) {
+  if (viewpointKey === "spectator") return { spectator: true };
+  return /^\d$/.test(viewpointKey) ? { seat: Number(viewpointKey) } : undefined;
 }
 
 /**
  * Gives the plies at once, and the positions as they arrive.
  * @param {string} gameId
- * @param {string} eyes
+ * @param {string} viewpointKey
  * @param {object} listener
  * @param {AbortSignal} listener.signal
  * @param {(position: number) => void} listener.onPosition
  * @param {(error: unknown) => void} listener.onError
  */
-export async function openLens(gameId, eyes, { signal, onPosition, onError }) {
-  const viewpoint = viewpointOf(eyes);
+export async function openPlayback(gameId, viewpointKey, { signal, onPosition, onError }) {
+  const viewpoint = viewpointOf(viewpointKey);
   const review = await call("ReviewService/GetReview", { gameId, viewpoint }, { signal });
   const last = review.plies?.length ?? 0;
   /** @type {GameViewJson[]} */
@@ -37,7 +37,7 @@ export async function openLens(gameId, eyes, { signal, onPosition, onError }) {
       onPosition(ply);
     },
   }).catch(onError);
-  return { eyes: viewpoint ? eyes : "", viewpoint, review, positions };
+  return { viewpointKey: viewpoint ? viewpointKey : "", viewpoint, review, positions };
 }
 
-/** @typedef {Awaited<ReturnType<typeof openLens>>} Lens */
+/** @typedef {Awaited<ReturnType<typeof openPlayback>>} Playback */

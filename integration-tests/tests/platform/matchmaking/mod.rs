@@ -1,4 +1,4 @@
-//! Finding a game: rooms, the lobby, queues, and an operator's say.
+//! Finding a game: rooms, the lobby, queues, and suspensions.
 
 mod commands;
 mod live_games;
