@@ -8,13 +8,32 @@ use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
-use crate::error::quoted;
+use crate::error::{abridged, quoted};
+use crate::reply::remark;
 use crate::{EngineError, Program};
 
 const MAX_LINE_BYTES: u64 = 64 << 10;
 const KEPT_STDERR_BYTES: usize = 1024;
-/// How long to wait for the standard error of a process that has closed its output.
-const STDERR_WAIT: Duration = Duration::from_secs(2);
+const KEPT_ERROR_LINES: usize = 5;
+/// How long to wait for the rest of each output of a process that has closed a pipe.
+const LAST_WORDS_WAIT: Duration = Duration::from_secs(2);
+
+/// What the standard output has said to people since the last command. Many engines say there why they exit.
+#[derive(Default)]
+struct Remarks {
+    /// The first few, since the last may say only that the engine will exit.
+    errors: Vec<String>,
+    last: Option<String>,
+}
+
+impl Remarks {
+    fn note(&mut self, text: &str) {
+        if self.errors.len() < KEPT_ERROR_LINES && text.to_ascii_lowercase().contains("error") {
+            self.errors.push(abridged(text));
+        }
+        self.last = Some(abridged(text));
+    }
+}
 
 /// Kills and waits when it is dropped. Tokio's own child would be reaped only while its runtime lasts.
 struct KillOnDrop(process::Child);
@@ -31,6 +50,7 @@ pub(crate) struct Child {
     output: BufReader<ChildStdout>,
     /// Ends with the last line of the standard error.
     last_error_line: Option<JoinHandle<String>>,
+    remarks: Remarks,
     /// The name of the last command, for errors.
     asked: String,
     _process: KillOnDrop,
@@ -58,6 +78,7 @@ impl Child {
             input: ChildStdin::from_std(input)?,
             output: BufReader::new(ChildStdout::from_std(output)?),
             last_error_line: Some(tokio::spawn(last_line(ChildStderr::from_std(errors)?))),
+            remarks: Remarks::default(),
             asked: String::new(),
             _process: process,
         })
@@ -65,6 +86,7 @@ impl Child {
 
     pub async fn send(&mut self, command: &str) -> Result<(), EngineError> {
         self.asked = quoted(command.split(' ').next().unwrap_or_default());
+        self.remarks = Remarks::default();
         match self.input.write_all(format!("{command}\n").as_bytes()).await {
             Ok(()) => Ok(()),
             Err(_) => Err(self.stopped().await),
@@ -73,11 +95,25 @@ impl Child {
 
     /// The next line, trimmed. Names come in any encoding, so bytes that are not UTF-8 are no fault.
     pub async fn line(&mut self) -> Result<String, EngineError> {
+        match self.read().await? {
+            Some(line) => Ok(line),
+            None => Err(self.stopped().await),
+        }
+    }
+
+    /// `None` once the output is closed.
+    async fn read(&mut self) -> Result<Option<String>, EngineError> {
         let mut bytes = Vec::new();
         match (&mut self.output).take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut bytes).await {
-            Ok(0) | Err(_) => Err(self.stopped().await),
+            Ok(0) | Err(_) => Ok(None),
             Ok(length) if length as u64 > MAX_LINE_BYTES => Err(EngineError::TooMuch("64 KiB on one line")),
-            Ok(_) => Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned()),
+            Ok(_) => {
+                let line = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned();
+                if let Some(text) = remark(&line) {
+                    self.remarks.note(text);
+                }
+                Ok(Some(line))
+            }
         }
     }
 
@@ -86,12 +122,17 @@ impl Child {
     }
 
     async fn stopped(&mut self) -> EngineError {
-        let said = match &mut self.last_error_line {
-            Some(reading) => timeout(STDERR_WAIT, reading).await.ok().and_then(Result::ok),
+        // After a failed write the reason is still unread. The stop is reported whether or not the output ends.
+        timeout(LAST_WORDS_WAIT, async { while let Ok(Some(_)) = self.read().await {} }).await.ok();
+        let error_line = match &mut self.last_error_line {
+            Some(reading) => timeout(LAST_WORDS_WAIT, reading).await.ok().and_then(Result::ok),
             None => None,
         };
         self.last_error_line.take().inspect(JoinHandle::abort);
-        let said = said.filter(|said| !said.is_empty()).map(|said| format!(", saying: {said}"));
+        let Remarks { errors: mut said, last } = std::mem::take(&mut self.remarks);
+        said.extend(error_line.filter(|line| !line.is_empty()));
+        let said = if said.is_empty() { last } else { Some(said.join(" | ")) };
+        let said = said.map(|said| format!(", saying: {said}"));
         EngineError::Stopped(format!(" at `{}`{}", self.asked, said.unwrap_or_default()))
     }
 }
@@ -108,5 +149,5 @@ async fn last_line(mut errors: ChildStderr) -> String {
     while errors.read_buf(&mut kept).await.is_ok_and(|length| length > 0) {
         kept.drain(..kept.len().saturating_sub(KEPT_STDERR_BYTES));
     }
-    quoted(String::from_utf8_lossy(&kept).trim().lines().next_back().unwrap_or_default())
+    abridged(String::from_utf8_lossy(&kept).trim().lines().next_back().unwrap_or_default())
 }

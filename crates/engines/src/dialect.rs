@@ -21,6 +21,8 @@ pub struct Dialect {
     pub(crate) has_rank_zero: bool,
     /// The game options that give the rules that engines know, with no automatic endings.
     pub(crate) known_rules: &'static [(&'static str, &'static str)],
+    /// The game options without which FEN's count of quiet plies draws no game, though engines think that it does.
+    pub(crate) counting_rules: &'static [(&'static str, &'static str)],
     /// The lead, in the engine's units, at which a side wins about three games of four.
     pub(crate) clear_lead: f64,
 }
@@ -31,6 +33,7 @@ const CHESS: Dialect = Dialect {
     variant: "chess",
     has_rank_zero: false,
     known_rules: &[],
+    counting_rules: &[],
     clear_lead: 300.0,
 };
 
@@ -41,6 +44,7 @@ static DIALECTS: [Dialect; 4] = [
         variant: "xiangqi",
         has_rank_zero: true,
         known_rules: &[("rules", "standard"), ("auto-end", "false")],
+        counting_rules: &[("rules", "standard"), ("auto-end", "true")],
         ..CHESS
     },
     Dialect { game: "shogi", protocol: Protocol::Usi, variant: "shogi", clear_lead: 600.0, ..CHESS },

@@ -34,3 +34,12 @@ pub enum EngineError {
 pub(crate) fn quoted(text: &str) -> String {
     text.trim().chars().take(120).map(|c| if c.is_control() { ' ' } else { c }).collect()
 }
+
+/// As [`quoted`], but it keeps both ends, since a reason may follow a whole command.
+pub(crate) fn abridged(text: &str) -> String {
+    let text = text.trim();
+    let head = text.char_indices().nth(60).map_or(text.len(), |(at, _)| at);
+    let tail = text.char_indices().nth_back(119).map_or(0, |(at, _)| at);
+    let kept = if head < tail { format!("{}...{}", &text[..head], &text[tail..]) } else { text.to_owned() };
+    kept.replace(char::is_control, " ")
+}

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use qipan_games::{Seat, Side};
+use qipan_games::{Seat, Side, State};
 
 use crate::child::Child;
 use crate::error::quoted;
@@ -15,11 +15,15 @@ const MAX_REPLY_BYTES: usize = 64 << 10;
 pub(crate) const MARKS: &str = "dead:";
 /// Does not pass while dead stones are left on the board.
 const CLEAN_UP: &str = "kgs-genmove_cleanup";
+/// KataGo's. The protocol itself has no way to state rules.
+const SET_RULES: &str = "kata-set-rules";
 
 pub(crate) struct Gtp {
     commands: Vec<String>,
     /// The commands that made the engine's board what it is.
     board: Vec<String>,
+    /// The rules that the engine was last told.
+    rules: String,
 }
 
 impl Gtp {
@@ -27,10 +31,17 @@ impl Gtp {
     pub async fn open(child: &mut Child, settings: &[Setting]) -> Result<(Self, String), EngineError> {
         let name = format!("{} {}", ask(child, "name").await?, ask(child, "version").await?);
         let commands = ask(child, "list_commands").await?.split_whitespace().map(str::to_owned).collect();
+        let gtp = Self { commands, board: Vec::new(), rules: String::new() };
+        // KataGo would hold this back from each move for a network.
+        if gtp.knows("kata-list-params")
+            && ask(child, "kata-list-params").await?.split_whitespace().any(|name| name == "lagBuffer")
+        {
+            ask(child, "kata-set-param lagBuffer 0").await?;
+        }
         for Setting { name, value } in settings {
             ask(child, format!("{name} {value}").trim_end()).await?;
         }
-        Ok((Self { commands, board: Vec::new() }, quoted(&name)))
+        Ok((gtp, quoted(&name)))
     }
 
     fn knows(&self, command: &str) -> bool {
@@ -46,14 +57,12 @@ impl Gtp {
         think: Duration,
     ) -> Result<Evaluation, EngineError> {
         self.set_up(child, line, known).await?;
-        let is_disputed = line.state.true_view().facts.contains(&("phase", "disputed".to_owned()));
-        let must_clean_up = line.options.text("dead-stones") == "stay" || is_disputed;
         let action = if is_marking(line, seat) {
             let dead = ask(child, "final_status_list dead").await?;
             Some(MARKS.to_owned() + &dead.split_whitespace().collect::<Vec<_>>().join(","))
         } else {
-            self.generate(child, if must_clean_up && self.knows(CLEAN_UP) { CLEAN_UP } else { "genmove" }, seat, think)
-                .await?
+            let command = if must_clean_up(line) && self.knows(CLEAN_UP) { CLEAN_UP } else { "genmove" };
+            self.generate(child, command, seat, think).await?
         };
         Ok(Evaluation { action, ..Evaluation::default() })
     }
@@ -66,7 +75,7 @@ impl Gtp {
         think: Duration,
     ) -> Result<Evaluation, EngineError> {
         self.set_up(child, line, known).await?;
-        let score = self.count(child).await?;
+        let score = self.count(child, line).await?;
         let Some(seat) = seat.filter(|seat| !is_marking(line, *seat)) else {
             return Ok(Evaluation { score, ..Evaluation::default() });
         };
@@ -75,7 +84,7 @@ impl Gtp {
         };
         // A score estimate may ignore whose turn it is, so the played action is compared with the estimate after the
         // engine's own move.
-        let attainable = self.count(child).await?;
+        let attainable = self.count(child, line).await?;
         if self.knows("undo") {
             ask(child, "undo").await?;
             self.board.pop();
@@ -83,9 +92,16 @@ impl Gtp {
         Ok(Evaluation { action: Some(action), score, attainable })
     }
 
-    async fn count(&self, child: &mut Child) -> Result<Option<Score>, EngineError> {
+    async fn count(&self, child: &mut Child, line: &Line) -> Result<Option<Score>, EngineError> {
         let count = ask(child, if self.knows("estimate_score") { "estimate_score" } else { "final_score" }).await?;
-        Ok(gtp_lead(&count).map(Score::Points))
+        let (ours, told) = self.komi(line)?;
+        Ok(gtp_lead(&count).map(|lead| Score::Points(lead + (told - ours))))
+    }
+
+    /// The game's komi, and the engine's. KataGo refuses quarters, and the half between them gives the same winner.
+    fn komi(&self, line: &Line) -> Result<(f64, f64), EngineError> {
+        let komi: f64 = line.options.number("komi").map_err(|error| EngineError::Game(error.to_string()))?;
+        Ok((komi, if self.knows(SET_RULES) && komi.fract() != 0.0 { komi.floor() + 0.5 } else { komi }))
     }
 
     /// `None` if the engine resigns.
@@ -96,8 +112,13 @@ impl Gtp {
         seat: Seat,
         think: Duration,
     ) -> Result<Option<String>, EngineError> {
-        // The protocol's times are whole seconds.
-        let (colour, seconds) = (colour(seat.into()), think.as_secs().max(1));
+        // The protocol's times are whole seconds, but KataGo takes fractions.
+        let ms = if self.knows("kata-time_settings") {
+            think.as_millis().max(1)
+        } else {
+            think.as_millis().max(1000) / 1000 * 1000
+        };
+        let (colour, seconds) = (colour(seat.into()), ms as f64 / 1000.0);
         if self.knows("time_settings") && self.knows("time_left") {
             ask(child, &format!("time_settings 0 {seconds} 1")).await?;
             ask(child, &format!("time_left {colour} {seconds} 1")).await?;
@@ -111,11 +132,14 @@ impl Gtp {
     }
 
     async fn set_up(&mut self, child: &mut Child, line: &Line, known: &EngineGame) -> Result<(), EngineError> {
-        let (size, komi) = (line.options.text("size"), line.options.text("komi"));
+        let rules = kata_rules(line);
+        if self.knows(SET_RULES) && rules != self.rules {
+            ask(child, &format!("{SET_RULES} {rules}")).await?;
+            self.rules = rules;
+        }
+        let (size, (_, komi)) = (line.options.text("size"), self.komi(line)?);
         let mut wanted = vec![format!("boardsize {size}"), "clear_board".to_owned(), format!("komi {komi}")];
-        // Handicap stones are played like any others, since some engines would add to the komi for them.
-        let (start, board) = (known.start.true_view(), line.board()?);
-        wanted.extend(start.pieces().iter().filter_map(|(cell, stone)| Some(play(stone.side?, board.name(*cell)))));
+        wanted.extend(plays_to_reach(line, &known.start)?);
         let moves = known.played.iter().filter(|(_, action)| !action.starts_with(MARKS));
         wanted.extend(moves.map(|(seat, action)| play((*seat).into(), action)));
         let kept = if wanted.starts_with(&self.board) { self.board.len() } else { 0 };
@@ -125,6 +149,50 @@ impl Gtp {
         self.board = wanted;
         Ok(())
     }
+}
+
+/// Whether the stones on the board would all count if both sides passed now.
+fn must_clean_up(line: &Line) -> bool {
+    line.options.text("dead-stones") == "stay" || line.state.position().ends_with(" disputed")
+}
+
+/// Every field is given, so that none is left to the engine's configuration.
+fn kata_rules(line: &Line) -> String {
+    let (ko, may_leave_dead) = (line.options.text("ko").to_ascii_uppercase(), !must_clean_up(line));
+    let fixed = r#""scoring":"AREA","tax":"NONE","suicide":false,"hasButton":false,"whiteHandicapBonus":"0""#;
+    format!(r#"{{"ko":"{ko}",{fixed},"friendlyPassOk":{may_leave_dead}}}"#)
+}
+
+/// An engine learns the turn, a ko and passes only from the last plays, so these end as the game would have.
+/// Handicap stones are played like any others, since some engines would add to the komi for them.
+fn plays_to_reach(line: &Line, start: &State) -> Result<Vec<String>, EngineError> {
+    let board = line.board()?;
+    let stones_of = |state: &State| -> Vec<_> {
+        let view = state.true_view();
+        view.pieces().iter().filter_map(|(cell, stone)| Some((stone.side?, board.name(*cell).to_owned()))).collect()
+    };
+    let (position, mut plays) = (start.position(), stones_of(start));
+    let [ranks, turn, ko, passes, ..] = position.split(' ').collect::<Vec<_>>()[..] else {
+        return Err(EngineError::Game(format!("`{}` is not a go position", quoted(&position))));
+    };
+    let mover = if turn == "b" { Seat::FIRST } else { Seat::SECOND };
+    let (own, other) = (Side::from(mover), Side::from(mover.opponent()));
+    plays.sort_by_key(|(side, _)| *side != own);
+    // The stone that took the ko is the one that a retake would capture.
+    if let Some(retaken) = line.after(&format!("{ranks} {turn}"), mover, ko) {
+        let left = stones_of(&retaken);
+        let (kept, taken): (Vec<_>, Vec<_>) = plays.iter().cloned().partition(|stone| left.contains(stone));
+        if taken.len() == 1 {
+            plays = [kept, vec![(own, ko.to_owned())], taken].concat();
+        }
+    }
+    let passers: &[Side] = match passes {
+        "0" => &[],
+        "1" => &[other],
+        _ => &[own, other],
+    };
+    plays.extend(passers.iter().map(|side| (*side, "pass".to_owned())));
+    Ok(plays.iter().map(|(side, point)| play(*side, point)).collect())
 }
 
 fn is_marking(line: &Line, seat: Seat) -> bool {

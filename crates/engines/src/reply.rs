@@ -9,15 +9,24 @@ pub enum Message<'a> {
         name: String,
         choices: Vec<&'a str>,
     },
-    /// Of the best line, for the side to move.
+    /// Of the best line. A search that was cut short may know only a bound.
+    Score {
+        lead: Lead,
+        is_bound: bool,
+    },
+    Best(&'a str),
+    Other,
+}
+
+/// For the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lead {
     Centipawns(i32),
-    /// The side to move mates, or is mated, within this many of the protocol's moves, if the engine says.
+    /// It mates, or is mated, within this many of the protocol's moves, if the engine says.
     Mate {
         wins: bool,
         within: Option<u32>,
     },
-    Best(&'a str),
-    Other,
 }
 
 pub fn parse_uci(line: &str) -> Message<'_> {
@@ -43,15 +52,29 @@ fn score(words: &[&str]) -> Option<Message<'static>> {
     if after("multipv").is_some_and(|rest| rest.first() != Some(&"1")) {
         return None;
     }
-    match *after("score")? {
-        // A search that was cut short says only that the score is beyond this.
-        [_, _, "lowerbound" | "upperbound", ..] => None,
-        ["cp", number, ..] => number.parse().ok().map(Message::Centipawns),
-        ["mate", sign @ ("+" | "-"), ..] => Some(Message::Mate { wins: sign == "+", within: None }),
+    let lead = match *after("score")? {
+        ["cp", number, ..] => Lead::Centipawns(number.parse().ok()?),
+        ["mate", sign @ ("+" | "-"), ..] => Lead::Mate { wins: sign == "+", within: None },
         ["mate", number, ..] => {
-            number.parse().ok().map(|moves: i32| Message::Mate { wins: moves > 0, within: Some(moves.unsigned_abs()) })
+            let moves: i32 = number.parse().ok()?;
+            Lead::Mate { wins: moves > 0, within: Some(moves.unsigned_abs()) }
         }
-        _ => None,
+        _ => return None,
+    };
+    let (is_lower, is_upper) = (words.contains(&"lowerbound"), words.contains(&"upperbound"));
+    match lead {
+        // "At best it mates" and "at worst it is mated" say nothing.
+        Lead::Mate { wins, .. } if (wins && is_upper) || (!wins && is_lower) => None,
+        _ => Some(Message::Score { lead, is_bound: is_lower || is_upper }),
+    }
+}
+
+/// The part of a line that is meant for people.
+pub fn remark(line: &str) -> Option<&str> {
+    match line.split_whitespace().next()? {
+        "info" => line.split_once(" string ").map(|(_, text)| text.trim()),
+        "id" | "option" | "=" => None,
+        _ => Some(line),
     }
 }
 
@@ -89,13 +112,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_the_best_lines_exact_score_counts() {
-        assert_eq!(parse_uci("info depth 9  multipv 1 score cp -31 nodes 5 pv e2e4"), Message::Centipawns(-31));
-        assert_eq!(parse_uci("info score mate -3"), Message::Mate { wins: false, within: Some(3) });
-        assert_eq!(parse_uci("info depth 0 score mate 0"), Message::Mate { wins: false, within: Some(0) });
-        assert_eq!(parse_uci("info score mate + pv G*5b"), Message::Mate { wins: true, within: None });
-        for ignored in ["multipv 2 score cp 9", "score cp 9 lowerbound", "string score cp 9", "score cp", "score cp x"]
-        {
+    fn only_the_best_lines_score_counts() {
+        let mate = |wins, within| Lead::Mate { wins, within };
+        for (line, lead, is_bound) in [
+            ("depth 9  multipv 1 score cp -31 nodes 5 pv e2e4", Lead::Centipawns(-31), false),
+            ("score mate -3", mate(false, Some(3)), false),
+            ("depth 0 score mate 0", mate(false, Some(0)), false),
+            ("score mate + pv G*5b", mate(true, None), false),
+            ("score cp 9 upperbound nodes 5", Lead::Centipawns(9), true),
+            ("score mate 3 lowerbound", mate(true, Some(3)), true),
+        ] {
+            assert_eq!(parse_uci(&format!("info {line}")), Message::Score { lead, is_bound });
+        }
+        let no_mates = ["score mate 3 upperbound", "score mate -3 lowerbound"];
+        for ignored in ["multipv 2 score cp 9", "string score cp 9", "score cp", "score cp x"].iter().chain(&no_mates) {
             assert_eq!(parse_uci(&format!("info {ignored}")), Message::Other);
         }
     }

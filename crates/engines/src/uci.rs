@@ -2,18 +2,25 @@
 
 use std::time::Duration;
 
-use qipan_games::Seat;
+use qipan_games::{Seat, State};
 
 use crate::child::Child;
 use crate::dialect::Protocol;
 use crate::error::quoted;
 use crate::line::EngineGame;
-use crate::reply::{Message, parse_uci, shift_ranks};
+use crate::reply::{Lead, Message, parse_uci, shift_ranks};
 use crate::{Dialect, EngineError, Evaluation, Line, Score, Setting};
 
 const VARIANT: &str = "UCI_Variant";
 const MAX_OPTIONS: usize = 10_000;
 const NO_MOVE: [&str; 5] = ["resign", "(none)", "none", "0000", ""];
+/// Time that shogi engines hold back from `byoyomi` for a network. Ours is on a pipe, and its time is already cut to
+/// fit the clock.
+const MARGINS: [&str; 4] = ["NetworkDelay", "NetworkDelay2", "Byoyomi_Margin", "ByoyomiMargin"];
+/// Pikafish exits on more. To a chess engine, every count from 100 is the same draw.
+const MAX_QUIET_PLIES: u64 = 119;
+/// Stockfish and Pikafish exit above 100,000, which is also where YaneuraOu takes a game to end.
+const MAX_MOVE_NUMBER: u64 = 10_000;
 
 pub(crate) struct Uci {
     /// Added to our ranks to give the engine's.
@@ -49,6 +56,9 @@ impl Uci {
             Some(true) => child.send(&format!("setoption name {VARIANT} value {}", dialect.variant)).await?,
             None => {}
         }
+        for margin in options.iter().filter(|name| MARGINS.contains(&name.as_str())) {
+            child.send(&format!("setoption name {margin} value 0")).await?;
+        }
         for Setting { name, value } in settings {
             // USI engines take these two without listing them.
             let known = options.iter().map(String::as_str).chain(["USI_Hash", "USI_Ponder"]);
@@ -74,8 +84,8 @@ impl Uci {
         let (is_usi, ms) = (line.dialect.protocol == Protocol::Usi, think.as_millis().max(1));
         let mut position = match (line.is_usual(&known.start), is_usi) {
             (true, _) => "position startpos".to_owned(),
-            (false, true) => format!("position sfen {}", known.start.position()),
-            (false, false) => format!("position fen {}", known.start.position()),
+            (false, true) => format!("position sfen {}", capped(&known.start, &[MAX_MOVE_NUMBER])),
+            (false, false) => format!("position fen {}", capped(&known.start, &[MAX_QUIET_PLIES, MAX_MOVE_NUMBER])),
         };
         position.extend((!known.played.is_empty()).then_some(" moves"));
         for action in known.played.iter().filter_map(|(_, action)| shift_ranks(action, self.rank_step)) {
@@ -85,15 +95,12 @@ impl Uci {
         child
             .send(&if is_usi { format!("go btime 0 wtime 0 byoyomi {ms}") } else { format!("go movetime {ms}") })
             .await?;
-        let mut score = None;
+        let (mut exact, mut bound) = (None, None);
         loop {
+            let score = exact.or(bound).map(|lead| score(lead, seat));
             match parse_uci(&child.line().await?) {
-                Message::Centipawns(lead) => {
-                    score = Some(Score::Centipawns(if seat == Seat::FIRST { lead } else { lead.saturating_neg() }));
-                }
-                Message::Mate { wins, within } => {
-                    score = Some(Score::Mate { winner: if wins { seat } else { seat.opponent() }, within });
-                }
+                Message::Score { lead, is_bound: false } => exact = Some(lead),
+                Message::Score { lead, is_bound: true } => bound = Some(lead),
                 Message::Best(best) if NO_MOVE.contains(&best) => return Ok(Evaluation::searched(None, score)),
                 Message::Best(best) => {
                     let off_board =
@@ -107,4 +114,22 @@ impl Uci {
             }
         }
     }
+}
+
+fn score(lead: Lead, mover: Seat) -> Score {
+    match lead {
+        Lead::Centipawns(lead) => Score::Centipawns(if mover == Seat::FIRST { lead } else { lead.saturating_neg() }),
+        Lead::Mate { wins, within } => Score::Mate { winner: if wins { mover } else { mover.opponent() }, within },
+    }
+}
+
+/// A position with the counters that end its text held to these limits.
+fn capped(state: &State, limits: &[u64]) -> String {
+    let mut fields: Vec<_> = state.position().split(' ').map(str::to_owned).collect();
+    for (field, limit) in fields.iter_mut().rev().zip(limits.iter().rev()) {
+        if field.parse().is_ok_and(|count: u64| count > *limit) {
+            *field = limit.to_string();
+        }
+    }
+    fields.join(" ")
 }

@@ -25,6 +25,37 @@ async fn a_crash_is_reported_with_its_last_words() {
 }
 
 #[tokio::test]
+async fn a_reason_on_standard_output_is_reported() {
+    let cases = [
+        (
+            "echo info string 1 thread; echo info string ERROR: no net; echo info string ERROR: bye; echo oops >&2",
+            ", saying: ERROR: no net | ERROR: bye | oops",
+        ),
+        ("echo cannot open the book; echo info depth 1; echo", ", saying: cannot open the book"),
+        // Its banner belongs to an earlier command.
+        ("echo info depth 1", ""),
+    ];
+    for (on_go, said) in cases {
+        assert_eq!(
+            fault(Mock::uci("", &format!("{on_go}; exit 1"))).await,
+            format!("the engine stopped at `go`{said}")
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_reason_outlives_a_long_command_and_a_closed_input() {
+    let reason = r#"printf 'info string CRITICAL ERROR: Command %s failed. Reason: no king\n\n' \
+        "$(yes 棋 | head -500 | tr -d '\n')""#;
+    let mock = Mock::uci("", &format!("exec <&-; echo bestmove e2e4; {reason}; exit 1"));
+    let (mut engine, start) = (mock.start("chess").await.unwrap(), line("chess", &[], None, ""));
+    engine.choose(&start, Seat::FIRST, THINK).await.unwrap();
+    let error = engine.choose(&start, Seat::FIRST, THINK).await.unwrap_err().to_string();
+    assert!(error.contains("saying: CRITICAL ERROR: Command 棋") && error.ends_with("Reason: no king"), "{error}");
+    assert!(error.chars().count() < 250, "{error}");
+}
+
+#[tokio::test]
 async fn illegal_and_garbled_moves_are_refused() {
     for action in ["e2e5", "e7e5", "999999", "棋"] {
         let error = fault(Mock::uci("", &format!("echo bestmove {action}"))).await;

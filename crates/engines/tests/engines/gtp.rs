@@ -60,3 +60,85 @@ async fn a_stone_is_compared_with_the_engines_own_and_not_with_none() {
         judge(Dialect::of(registry::find("go").unwrap()).unwrap(), Seat::FIRST, "A1", &before, &after).unwrap();
     assert_eq!((judged.score, judged.mistake), (Score::Points(1.0), Some(Mistake::Mistake)));
 }
+
+const KATAGO: &str = r"list_commands)
+    printf '= kata-set-rules kata-list-params kata-time_settings time_settings time_left\n\n';;
+    kata-list-params) printf '= maxTime lagBuffer\n\n';;";
+const KEEPS_TIME: &str = r"list_commands) printf '= time_settings time_left\n\n';;";
+const PASSES: &str = r"genmove*) printf '= pass\n\n';;";
+
+fn rules(ko: &str, may_leave_dead: bool) -> String {
+    let fixed = r#""scoring":"AREA","tax":"NONE","suicide":false,"hasButton":false,"whiteHandicapBonus":"0""#;
+    format!(r#"kata-set-rules {{"ko":"{ko}",{fixed},"friendlyPassOk":{may_leave_dead}}}"#)
+}
+
+#[tokio::test]
+async fn katago_is_told_the_rules_first_and_again_in_a_dispute() {
+    let mock = Mock::gtp(&format!("{KATAGO} {PASSES}"));
+    let mut engine = mock.start("go").await.unwrap();
+    engine.choose(&line("go", &[NINE], None, ""), Seat::FIRST, THINK).await.unwrap();
+    assert_eq!(mock.heard(&["kata-set-rules", "boardsize"]), [&rules("SIMPLE", false), "boardsize 9"]);
+
+    let mock = Mock::gtp(&format!("{KATAGO} {PASSES}"));
+    let mut engine = mock.start("go").await.unwrap();
+    let options = [NINE, ("ko", "positional"), ("dead-stones", "agreed")];
+    let disputed = "A1 pass pass dead: dead:A1";
+    for actions in ["A1", "A1 E5 C1", disputed, &format!("{disputed} E5 C1")] {
+        engine.choose(&line("go", &options, None, actions), Seat::SECOND, THINK).await.unwrap();
+    }
+    assert_eq!(mock.heard(&["kata-set-rules"]), [true, false, true].map(|may| rules("POSITIONAL", may)));
+}
+
+#[tokio::test]
+async fn an_engine_that_refuses_the_rules_does_not_play() {
+    let mock = Mock::gtp(&format!(r"{KATAGO} {PASSES} kata-set-rules*) printf '? old network\n\n';;"));
+    let chosen = mock.start("go").await.unwrap().choose(&line("go", &[NINE], None, ""), Seat::FIRST, THINK).await;
+    assert!(matches!(&chosen, Err(EngineError::Refused { cause, .. }) if cause == "old network"), "{chosen:?}");
+}
+
+#[tokio::test]
+async fn only_katago_gets_its_own_commands_and_fractions_of_a_second() {
+    let katago = ["kata-set-param lagBuffer 0", "time_settings 0 0.02 1", "time_settings 0 2.5 1"];
+    for (arms, sent) in [(KATAGO, &katago[..]), (KEEPS_TIME, &["time_settings 0 1 1", "time_settings 0 2 1"])] {
+        let mock = Mock::gtp(&format!("{arms} {PASSES}"));
+        let mut engine = mock.start("go").await.unwrap();
+        for think in [THINK, Duration::from_millis(2500)] {
+            engine.choose(&line("go", &[NINE], None, ""), Seat::FIRST, think).await.unwrap();
+        }
+        assert_eq!(mock.heard(&["kata-set-param", "time_settings"]), sent);
+        assert_eq!(mock.heard(&["kata"]).is_empty(), arms == KEEPS_TIME);
+    }
+}
+
+#[tokio::test]
+async fn katago_gets_a_komi_in_halves_and_its_count_is_corrected() {
+    let cases = [
+        (KATAGO, "7.25", "7.5", 2.75),
+        (KATAGO, "-0.25", "-0.5", 2.25),
+        (KATAGO, "7", "7", 2.5),
+        ("", "7.25", "7.25", 2.5),
+    ];
+    for (arms, komi, sent, lead) in cases {
+        let mock = Mock::gtp(&format!(r"{arms} {PASSES} final_score) printf '= B+2.5\n\n';;"));
+        let start = line("go", &[NINE, ("komi", komi)], None, "");
+        let evaluation = mock.start("go").await.unwrap().evaluate(&start, THINK).await.unwrap();
+        assert_eq!(
+            (mock.heard(&["komi"]), evaluation.score),
+            (vec![format!("komi {sent}")], Some(Score::Points(lead)))
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_set_up_position_keeps_its_turn_its_ko_and_its_pass() {
+    let cases: [(&str, &[&str]); 3] = [
+        ("5/5/5/5/XO3 w - 0", &["w b1", "b a1"]),
+        ("5/5/5/5/XO3 w - 1", &["w b1", "b a1", "b pass"]),
+        ("5/5/5/XO3/1XO2 w A1 0", &["w c1", "w b2", "b a2", "w a1", "b b1"]),
+    ];
+    for (position, plays) in cases {
+        let (mock, start) = (Mock::gtp(PASSES), line("go", &[("size", "5")], Some(position), ""));
+        mock.start("go").await.unwrap().choose(&start, Seat::SECOND, THINK).await.unwrap();
+        assert_eq!(mock.heard(&["play"]), plays.iter().map(|play| format!("play {play}")).collect::<Vec<_>>());
+    }
+}

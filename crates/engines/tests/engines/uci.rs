@@ -80,3 +80,50 @@ fn a_mistake_is_a_fall_in_the_movers_own_chance() {
     // Neither the engine's own choice, nor a rook given back in a game that is still won.
     assert_eq!((mark(Seat::FIRST, "best", 0, -300), mark(Seat::FIRST, "other", 2000, 1500)), (None, None));
 }
+
+#[tokio::test]
+async fn no_time_is_held_back_for_a_network_unless_the_user_says_so() {
+    let listed = r"option name NetworkDelay type spin default 120\noption name NetworkDelay2 type spin default 1120";
+    let mut mock = Mock::uci(listed, "");
+    mock.settings.options = vec!["NetworkDelay2=50".parse().unwrap()];
+    mock.start("shogi").await.unwrap();
+    let sent = ["NetworkDelay value 0", "NetworkDelay2 value 0", "NetworkDelay2 value 50"];
+    assert_eq!(mock.heard(&["setoption"]), sent.map(|set| format!("setoption name {set}")));
+}
+
+#[tokio::test]
+async fn a_bound_is_the_score_only_if_none_is_exact() {
+    let bounds = "echo info score cp 10 upperbound; echo info score cp 70 lowerbound; echo bestmove 3c3d";
+    for (first, lead) in [(":", -70), ("echo info score cp 40", -40)] {
+        let mut engine = Mock::uci("", &format!("{first}; {bounds}")).start("shogi").await.unwrap();
+        let evaluation = engine.evaluate(&line("shogi", &[], None, "7g7f"), THINK).await.unwrap();
+        assert_eq!(evaluation.score, Some(Score::Centipawns(lead)));
+    }
+}
+
+async fn sent(game: &str, options: &[(&str, &str)], position: &str, actions: &str) -> String {
+    let mock = Mock::uci("", "echo bestmove resign");
+    mock.start(game).await.unwrap().evaluate(&line(game, options, Some(position), actions), THINK).await.unwrap();
+    mock.heard(&["position"]).concat()
+}
+
+#[tokio::test]
+async fn quiet_plies_are_forgotten_where_they_draw_no_game() {
+    let fen = |counters: &str| format!("3k5/8r/9/9/9/9/9/9/R8/4K4 w - - {counters}");
+    let (standard, round) = (("rules", "standard"), "a1a2 i8i7 a2a1 i7i8 ");
+    for options in [&[][..], &[standard, ("auto-end", "false")]] {
+        assert_eq!(sent("xiangqi", options, &fen("120 70"), "").await, format!("position fen {}", fen("0 70")));
+        let long = sent("xiangqi", options, &fen("0 1"), &(round.repeat(30) + "a1a2")).await;
+        assert_eq!(long, format!("position fen {} moves a1a2", fen("0 61")));
+    }
+    let counted = sent("xiangqi", &[standard], &fen("118 70"), "a1a2").await;
+    assert_eq!(counted, format!("position fen {} moves a1a2", fen("118 70")));
+}
+
+#[tokio::test]
+async fn counters_stay_within_what_engines_read() {
+    let (chess, shogi) = ("4k3/8/8/8/8/8/8/4K2R w - -", "4k4/9/9/9/9/9/9/9/4K4 b G");
+    let endless = sent("chess", &[("auto-end", "false")], &format!("{chess} 40000 200000"), "").await;
+    assert_eq!(endless, format!("position fen {chess} 119 10000"));
+    assert_eq!(sent("shogi", &[], &format!("{shogi} 60000"), "").await, format!("position sfen {shogi} 10000"));
+}
