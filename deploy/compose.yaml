@@ -42,6 +42,11 @@ services:
   matchmaking:
     <<: *backend
     command: [service, matchmaking]
+    environment:
+      <<: [*token, *database]
+      QIPAN_NATS_URL: nats://nats:4222
+      QIPAN_SIGNING_KEY: ${QIPAN_SIGNING_KEY:-}
+      QIPAN_OLD_SIGNING_KEY: ${QIPAN_OLD_SIGNING_KEY:-}
     # To reach an OpenID Connect provider.
     networks: [public, private]
   rules:

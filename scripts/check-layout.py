@@ -26,7 +26,10 @@ MAY_IMPORT_SERVICES = {"crates/qipan", "integration-tests"}
 # `qipan bot` runs the bots, which are only clients of the gateway.
 ALLOWED_IMPORTS = {("crates/cli", "services/bots")}
 # The tables of crates/log, which any service may read. Every other table has one owner among the services.
-SHARED_TABLES = {"detached_months", "endings", "game_log", "games", "heartbeats", "live_players", "outages", "outbox", "restarts"}
+SHARED_TABLES = {
+    "detached_months", "endings", "game_log", "games", "gateways", "heartbeats", "live_players", "outages", "outbox",
+    "restarts",
+}
 # Services write those through crates/log, except that these two each work off a queue.
 QUEUE_CONSUMERS = {("services/results", "endings"), ("services/matchmaking", "restarts")}
 WRITTEN_TABLE = re.compile(r"\b(?:INSERT INTO|UPDATE|DELETE FROM)\s+(\w+)")

@@ -33,14 +33,7 @@ fn migrator(folder: &'static Dir) -> Migrator {
 fn migration(file: &'static File) -> Option<Migration> {
     let (version, description) = file.path().to_str()?.strip_suffix(".sql")?.split_once('_')?;
     let (description, sql) = (description.replace('_', " ").into(), file.contents_utf8()?);
-    let is_outside_transaction = sql.starts_with("-- no-transaction");
-    Some(Migration::new(
-        version.parse().ok()?,
-        description,
-        MigrationType::Simple,
-        SqlStr::from_static(sql),
-        is_outside_transaction,
-    ))
+    Some(Migration::new(version.parse().ok()?, description, MigrationType::Simple, SqlStr::from_static(sql), false))
 }
 
 #[cfg(test)]

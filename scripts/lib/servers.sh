@@ -102,6 +102,53 @@ need_peers() {
         [[ -d /usr/lib64/faketime ]] || apt_unpack libfaketime || fail "the tests need libfaketime"
 }
 
+# Prints the command that runs PgBouncer 1.21 or later, the first to keep prepared statements.
+find_pgbouncer() {
+    local folder=$tools/pgbouncer loader version
+    version=$(PATH=$PATH:/usr/sbin pgbouncer --version 2>/dev/null | sed -n 's/^PgBouncer 1\.\([0-9]*\).*/\1/p')
+    if ((${version:-0} >= 21)); then
+        PATH=$PATH:/usr/sbin command -v pgbouncer
+    else
+        loader=$(first_program "$folder"/usr/lib/*/ld-linux-*.so.*) || return 1
+        echo "$loader --library-path ${loader%/*} $folder/usr/sbin/pgbouncer"
+    fi
+}
+
+# Debian 12's PgBouncer is too old, so this unpacks Debian 13's with its libraries, from the machine's own mirror.
+unpack_pgbouncer() (
+    local mirror package options
+    has apt-get && mkdir -p "$tools/pgbouncer/lists/partial" && cd "$tools/pgbouncer" || return 1
+    echo "unpacking pgbouncer into $tools" >&2
+    # shellcheck disable=SC2016
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sort -u | head -n 1)
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg target=Packages] $mirror trixie main" >sources.list
+    options=(-qq -o "Dir::Etc::SourceList=$PWD/sources.list" -o Dir::Etc::SourceParts=- -o "Dir::State::Lists=$PWD/lists"
+        -o "Dir::Cache=$PWD/lists" -o "APT::Sandbox::User=$(id -un)")
+    apt-get "${options[@]}" update >&2 || return 1
+    apt-get "${options[@]}" download pgbouncer libc6 libcap2 libcares2 libevent-2.1-7t64 libssl3t64 libsystemd0 libzstd1 \
+        zlib1g >&2 || return 1
+    for package in *.deb; do dpkg -x "$package" . || return 1; done
+    rm -r ./*.deb lists
+)
+
+# Root's own Python may be in a home folder that the database's user cannot read.
+patroni_python() {
+    if ((EUID == 0)); then echo /usr/bin/python3; else command -v python3; fi
+}
+
+# Installs what the tests put around Postgres: a pooler, and Patroni with its etcd.
+need_failover() {
+    find_pgbouncer >/dev/null || unpack_pgbouncer || true
+    find_pgbouncer >/dev/null || fail "the tests need PgBouncer 1.21 or later"
+    PATH=$PATH:$tools/debian/usr/bin
+    has etcd || apt_unpack etcd-server || fail "the tests need etcd"
+    if [[ ! -d $tools/patroni/patroni ]]; then
+        need_python pip
+        "$python" -m pip --python "$(patroni_python)" install --quiet --disable-pip-version-check \
+            --root-user-action ignore --target "$tools/patroni" 'patroni[etcd3]>=4,<5' 'psycopg[binary]'
+    fi
+}
+
 # Postgres refuses to run as root.
 as_database_user() {
     if ((EUID == 0)); then (cd / && runuser -u "$database_user" -- "$@"); else "$@"; fi

@@ -3,10 +3,14 @@
 mod caller;
 pub mod console;
 mod denylist;
+mod keys;
 mod revocation;
+mod secret;
 mod tokens;
 
 pub use caller::{ApiTokenId, Caller, Credential, MAX_TOKEN_TTL, Role};
 pub use denylist::{Denylist, banned};
+pub use keys::{SHARED_KEY, SigningKey, key_id};
 pub use revocation::{Cause, Revocation};
-pub use tokens::{Secret, SecretError, Tokens, expired, whole_seconds};
+pub use secret::{Secret, SecretError};
+pub use tokens::{Tokens, bearer_token, expired, whole_seconds};

@@ -6,53 +6,21 @@ use std::sync::Arc;
 use hmac::{Hmac, KeyInit, Mac};
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
 use lru::LruCache;
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 use qipan_games::Millis;
-use qipan_table::{PlayerId, Timestamp};
+use qipan_table::{Bot, PlayerId, Timestamp};
 use qipan_wire::{ApiError, Reason};
 use serde::{Deserialize, Serialize};
 use sha2::Sha256;
 use tonic::metadata::MetadataMap;
 
-use crate::{Caller, Credential, Role};
+use crate::keys::AcceptedKeys;
+use crate::{Caller, Credential, Role, Secret, SecretError, SigningKey, console, key_id};
 
 const ISSUER: &str = "qipan";
-const MIN_SECRET_BYTES: usize = 32;
 const MAX_TOKEN_BYTES: usize = 2048;
 const CACHED_TOKENS: NonZeroUsize = NonZeroUsize::new(250_000).unwrap();
 const MAC_BYTES: usize = 16;
-
-#[derive(Debug, thiserror::Error)]
-pub enum SecretError {
-    #[error("it must be at least {MIN_SECRET_BYTES} bytes, such as the output of `openssl rand -hex 32`")]
-    TooShort,
-    #[error("the system gave no randomness: {0}")]
-    NoRandomness(getrandom::Error),
-    #[error("it cannot be used as a key: {0}")]
-    Key(#[from] jsonwebtoken::errors::Error),
-}
-
-/// The key that every service signs and checks with.
-#[derive(Clone)]
-pub struct Secret(String);
-
-impl Secret {
-    /// Space around the text, such as a file's last line break, is not part of it.
-    pub fn new(text: &str) -> Result<Self, SecretError> {
-        let text = text.trim();
-        if text.len() < MIN_SECRET_BYTES { Err(SecretError::TooShort) } else { Ok(Self(text.to_owned())) }
-    }
-
-    pub fn generate() -> Result<Self, SecretError> {
-        let mut bytes = [0; MIN_SECRET_BYTES];
-        getrandom::fill(&mut bytes).map_err(SecretError::NoRandomness)?;
-        Ok(Self(hex::encode(bytes)))
-    }
-
-    pub fn expose(&self) -> &str {
-        &self.0
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 struct Claims {
@@ -86,14 +54,17 @@ enum Kind {
 }
 
 #[derive(Clone)]
-pub struct Tokens(Arc<Keys>);
+pub struct Tokens {
+    keys: Arc<Keys>,
+    signing_key: Option<Arc<SigningKey>>,
+}
 
 struct Keys {
     encoding: EncodingKey,
     current: VerifyingKey,
     /// Another secret that is accepted while one is being changed.
     other: Option<VerifyingKey>,
-    validation: Validation,
+    accepted: RwLock<AcceptedKeys>,
     /// Tokens whose signatures have been checked.
     verified: Mutex<LruCache<Box<str>, Caller>>,
 }
@@ -106,8 +77,8 @@ struct VerifyingKey {
 impl VerifyingKey {
     fn new(secret: &Secret) -> Result<Self, SecretError> {
         // Texts are signed with a derived key, so that their signatures can never be used as a token's.
-        let text_key = <sha2::Sha512 as sha2::Digest>::digest(format!("qipan seals {}", secret.0));
-        Ok(Self { decoding: DecodingKey::from_secret(secret.0.as_bytes())?, text_mac: Hmac::new(&text_key) })
+        let text_key = <sha2::Sha512 as sha2::Digest>::digest(format!("qipan seals {}", secret.expose()));
+        Ok(Self { decoding: DecodingKey::from_secret(secret.expose().as_bytes())?, text_mac: Hmac::new(&text_key) })
     }
 
     fn mac(&self, purpose: &str, text: &str) -> Hmac<Sha256> {
@@ -122,21 +93,38 @@ impl Tokens {
 
     /// Signs with `secret`, and also accepts what `other` has signed.
     pub fn accepting(secret: &Secret, other: Option<&Secret>) -> Result<Self, SecretError> {
-        let mut validation = Validation::new(Algorithm::HS256);
-        validation.set_issuer(&[ISSUER]);
-        // Expiry is checked at every call instead, against the platform's clock.
-        validation.validate_exp = false;
-        Ok(Self(Arc::new(Keys {
-            encoding: EncodingKey::from_secret(secret.0.as_bytes())?,
+        let keys = Keys {
+            encoding: EncodingKey::from_secret(secret.expose().as_bytes())?,
             current: VerifyingKey::new(secret)?,
             other: other.map(VerifyingKey::new).transpose()?,
-            validation,
+            accepted: RwLock::default(),
             verified: Mutex::new(LruCache::sparse(CACHED_TOKENS)),
-        })))
+        };
+        Ok(Self { keys: Arc::new(keys), signing_key: None })
+    }
+
+    /// Signs callers' tokens with `key`, and not with the secret.
+    #[must_use]
+    pub fn signing_with(self, key: SigningKey) -> Self {
+        Self { signing_key: Some(Arc::new(key)), ..self }
+    }
+
+    /// Sets the keys whose tokens are accepted. Without [`SHARED_KEY`](crate::SHARED_KEY) among them, the secret is good
+    /// only for the built-in bots and the players of `qipan load`.
+    pub fn accept_only(&self, keys: &[String]) {
+        if self.keys.accepted.read().list != keys {
+            let mut accepted = self.keys.accepted.write();
+            *accepted = AcceptedKeys::new(keys);
+            self.keys.verified.lock().clear();
+        }
+    }
+
+    pub fn public_keys(&self) -> Vec<String> {
+        self.keys.accepted.read().public.iter().map(|(key, _)| key.clone()).collect()
     }
 
     fn verifying_keys(&self) -> impl Iterator<Item = &VerifyingKey> {
-        std::iter::once(&self.0.current).chain(&self.0.other)
+        std::iter::once(&self.keys.current).chain(&self.keys.other)
     }
 
     /// A JWT. Its expiry is `caller.expires`, rounded down to the second.
@@ -150,7 +138,13 @@ impl Tokens {
             Credential::Api(id) => Kind::Api { jti: id.to_string(), role_is_bounded: true },
         };
         let claims = Claims { iss: ISSUER.to_owned(), sub, role: caller.role, exp, kind };
-        jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &self.0.encoding).map_err(ApiError::internal)
+        let (header, key) = match &self.signing_key {
+            Some(key) => {
+                (Header { kid: Some(key_id(key.public()).to_owned()), ..Header::new(Algorithm::EdDSA) }, &key.encoding)
+            }
+            None => (Header::new(Algorithm::HS256), &self.keys.encoding),
+        };
+        jsonwebtoken::encode(&header, &claims, key).map_err(ApiError::internal)
     }
 
     /// Checks the signature and the expiry. Revocation is checked by the [`Denylist`](crate::Denylist).
@@ -164,25 +158,35 @@ impl Tokens {
 
     /// The player and role in a call's token. Do not authorize with this: the token may be expired or revoked.
     pub fn bearer(&self, headers: &http::HeaderMap) -> Result<Caller, ApiError> {
-        let missing = || ApiError::new(Reason::TokenMissing, "send a token as `authorization: Bearer TOKEN`");
-        let header = headers.get(http::header::AUTHORIZATION).ok_or_else(missing)?.to_str().map_err(|_| invalid())?;
-        let (scheme, token) = header.trim().split_once(' ').ok_or_else(missing)?;
-        if !scheme.eq_ignore_ascii_case("bearer") {
-            return Err(missing());
-        }
-        self.verify(token.trim_start())
+        self.verify(bearer_token(headers)?)
     }
 
     fn verify(&self, token: &str) -> Result<Caller, ApiError> {
         if token.len() > MAX_TOKEN_BYTES {
             return Err(invalid());
         }
-        if let Some(caller) = self.0.verified.lock().get(token) {
+        if let Some(caller) = self.keys.verified.lock().get(token) {
             return Ok(*caller);
         }
-        let decode = |key: &VerifyingKey| jsonwebtoken::decode(token, &key.decoding, &self.0.validation).ok();
-        let claims: Claims = self.verifying_keys().find_map(decode).ok_or_else(invalid)?.claims;
+        // Held until the token is cached, so that one whose key is being withdrawn does not stay there.
+        let accepted = self.keys.accepted.read();
+        let header = jsonwebtoken::decode_header(token).map_err(|_| invalid())?;
+        let is_shared = header.alg == Algorithm::HS256;
+        let claims = if is_shared {
+            self.verifying_keys().find_map(|key| decode(token, &key.decoding, Algorithm::HS256))
+        } else {
+            let mut named = accepted.public.iter().filter(|(key, _)| header.kid.as_deref() == Some(key_id(key)));
+            named.find_map(|(_, key)| decode(token, key, Algorithm::EdDSA))
+        };
+        let claims = claims.ok_or_else(invalid)?;
         let player = claims.sub.parse().map_err(|_| invalid())?;
+        let is_program = claims.role == Role::Player && (Bot::of(player).is_some() || console::is_load_player(player));
+        if is_shared && !is_program && !accepted.trusts_shared() {
+            return Err(ApiError::new(
+                Reason::TokenInvalid,
+                "the token is not signed with this platform's signing key",
+            ));
+        }
         let role =
             if matches!(claims.kind, Kind::Api { role_is_bounded: false, .. }) { Role::Player } else { claims.role };
         let credential = match claims.kind {
@@ -193,13 +197,13 @@ impl Tokens {
             Kind::Api { jti, .. } => Credential::Api(jti.parse().map_err(|_| invalid())?),
         };
         let caller = Caller { player, role, expires: Timestamp(claims.exp.saturating_mul(1000)), credential };
-        self.0.verified.lock().put(token.into(), caller);
+        self.keys.verified.lock().put(token.into(), caller);
         Ok(caller)
     }
 
     /// Appends a signature that is valid only for `purpose`. The text is not encrypted.
     pub fn sign_text(&self, purpose: &str, text: &str) -> String {
-        format!("{text}.{}", hex::encode(&self.0.current.mac(purpose, text).finalize().into_bytes()[..MAC_BYTES]))
+        format!("{text}.{}", hex::encode(&self.keys.current.mac(purpose, text).finalize().into_bytes()[..MAC_BYTES]))
     }
 
     /// The original text, if it was signed for `purpose`.
@@ -239,6 +243,14 @@ impl Tokens {
     }
 }
 
+fn decode(token: &str, key: &DecodingKey, algorithm: Algorithm) -> Option<Claims> {
+    let mut validation = Validation::new(algorithm);
+    validation.set_issuer(&[ISSUER]);
+    // Expiry is checked at every call instead, against the platform's clock.
+    validation.validate_exp = false;
+    jsonwebtoken::decode(token, key, &validation).ok().map(|token| token.claims)
+}
+
 /// Tokens count in whole seconds.
 pub fn whole_seconds(at: Timestamp) -> Timestamp {
     Timestamp(at.0 - at.0.rem_euclid(1000))
@@ -250,6 +262,16 @@ pub fn expired() -> ApiError {
 
 fn invalid() -> ApiError {
     ApiError::new(Reason::TokenInvalid, "the token was not issued by this platform")
+}
+
+/// The token that a call carries, unchecked.
+pub fn bearer_token(headers: &http::HeaderMap) -> Result<&str, ApiError> {
+    let missing = || ApiError::new(Reason::TokenMissing, "send a token as `authorization: Bearer TOKEN`");
+    let header = headers.get(http::header::AUTHORIZATION).ok_or_else(missing)?.to_str().map_err(|_| invalid())?;
+    match header.trim().split_once(' ') {
+        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(token.trim_start()),
+        _ => Err(missing()),
+    }
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@
 
 mod local;
 mod nats;
+mod ping;
 mod sequence;
 pub mod topics;
 

@@ -6,13 +6,15 @@ use std::time::Duration;
 
 use async_nats::connection::State;
 use async_nats::jetstream::{self, stream};
-use async_nats::{Client, ConnectOptions, Event, RequestErrorKind, ServerAddr};
+use async_nats::{Client, ConnectOptions, Event, ServerAddr};
 use async_trait::async_trait;
 use bytes::Bytes;
 use futures::{FutureExt, StreamExt};
 use parking_lot::Mutex;
+use percent_encoding::percent_decode_str;
 use tokio::sync::{mpsc, watch};
 
+use crate::ping::Pinger;
 use crate::topics::{COMMITS, Recipients, Route};
 use crate::{Ack, Backend, BusError, Deliveries, Delivery, acknowledged};
 
@@ -29,7 +31,9 @@ pub struct NatsConfig {
     pub urls: String,
     /// Starts every subject, so that platforms can share a server.
     pub prefix: String,
-    pub stream_replicas: usize,
+    /// How many copies to keep of the stream of commits. `None` in a process that publishes none, and so needs no right
+    /// to make the stream.
+    pub stream_replicas: Option<usize>,
     /// The text of a `.creds` file: a user's JWT and seed.
     pub credentials: Option<String>,
     /// A PEM file of authorities to trust. With it, TLS is required.
@@ -38,7 +42,7 @@ pub struct NatsConfig {
 
 impl NatsConfig {
     pub fn new(urls: String, prefix: &str) -> Self {
-        Self { urls, prefix: prefix.to_owned(), stream_replicas: 1, credentials: None, authorities: None }
+        Self { urls, prefix: prefix.to_owned(), stream_replicas: Some(1), credentials: None, authorities: None }
     }
 }
 
@@ -46,6 +50,7 @@ pub(crate) struct Nats {
     config: NatsConfig,
     client: Client,
     jetstream: jetstream::Context,
+    pinger: Pinger,
     /// Wakes [`recover`] after a reconnect, an overflow of a subscription, or a failed acknowledgement.
     recover_now: mpsc::Sender<()>,
     /// Why the last attempt to connect failed.
@@ -59,9 +64,12 @@ impl Nats {
         let servers = servers.collect::<Result<Vec<_>, _>>().map_err(BusError::new)?;
         let (recover_now, requests) = mpsc::channel(1);
         let on_event = recover_now.clone();
-        let mut options = match servers.first().map(|server| (server.username(), server.password())) {
-            Some((Some(user), Some(password))) => ConnectOptions::with_user_and_password(user.into(), password.into()),
-            Some((Some(token), None)) => ConnectOptions::with_token(token.into()),
+        let login = servers.first().map(|server| [server.username(), server.password()]).unwrap_or_default();
+        let [user, password] = login.map(|part| part.map(|part| percent_decode_str(part).decode_utf8()).transpose());
+        let not_text = |_| BusError::new("the user and the password must be UTF-8");
+        let mut options = match (user.map_err(not_text)?, password.map_err(not_text)?) {
+            (Some(user), Some(password)) => ConnectOptions::with_user_and_password(user.into(), password.into()),
+            (Some(token), None) => ConnectOptions::with_token(token.into()),
             _ => ConnectOptions::new(),
         };
         if let Some(credentials) = &config.credentials {
@@ -84,6 +92,9 @@ impl Nats {
                 if matches!(event, Event::Connected | Event::SlowConsumer(_)) {
                     request_recovery(&on_event);
                 }
+                if let Event::ServerError(error) = &event {
+                    tracing::warn!(%error, "NATS has refused something");
+                }
                 match event {
                     Event::Connected => *event_error.lock() = None,
                     Event::ClientError(_) | Event::ServerError(_) => *event_error.lock() = Some(event.to_string()),
@@ -96,7 +107,9 @@ impl Nats {
             .map_err(BusError::new)?;
         let jetstream =
             jetstream::ContextBuilder::new().timeout(REPLY_TIMEOUT).ack_timeout(REPLY_TIMEOUT).build(client.clone());
-        let nats = Arc::new(Self { config, client, jetstream, recover_now, last_error, gaps: watch::Sender::new(()) });
+        let pinger = Pinger::start(client.clone(), &config.prefix).await?;
+        let nats =
+            Arc::new(Self { config, client, jetstream, pinger, recover_now, last_error, gaps: watch::Sender::new(()) });
         tokio::spawn(recover(Arc::downgrade(&nats), requests));
         Ok(nats)
     }
@@ -121,12 +134,13 @@ impl Nats {
     }
 
     async fn ensure_stream(&self) -> Result<(), BusError> {
+        let Some(num_replicas) = self.config.stream_replicas else { return Ok(()) };
         let config = stream::Config {
             name: format!("{}-{}", self.config.prefix, COMMITS.route.name),
             subjects: vec![self.subject(COMMITS.route.name)],
             max_age: STREAM_AGE,
             max_bytes: STREAM_BYTES,
-            num_replicas: self.config.stream_replicas,
+            num_replicas,
             ..Default::default()
         };
         let made = self.jetstream.get_or_create_stream(config).await;
@@ -170,14 +184,11 @@ impl Backend for Nats {
         Ok(futures::stream::select(messages, gaps).fuse().boxed())
     }
 
-    /// Asks a subject that nobody serves. The server's "no responders" shows that it has handled all sent before.
     async fn ping(&self) -> Result<(), BusError> {
         self.require_connection()?;
-        let reply = self.client.request(self.subject("ping"), Bytes::new());
-        match tokio::time::timeout(REPLY_TIMEOUT, reply).await.map_err(|_| BusError::new("NATS does not answer"))? {
-            Err(error) if error.kind() != RequestErrorKind::NoResponders => Err(BusError::new(error)),
-            _ => Ok(()),
-        }
+        tokio::time::timeout(REPLY_TIMEOUT, self.pinger.ping())
+            .await
+            .map_err(|_| BusError::new("NATS does not answer"))?
     }
 }
 

@@ -1,14 +1,17 @@
 //! Every topic: who sends it, who receives it, and what it carries.
 
-use qipan_wire::internal::{Commits, Ids, Match};
+use qipan_wire::internal::{Commits, Ids, Match, Timeline};
 
 use crate::sequence::SequenceNumber;
 
-/// From rules to every projection and clocks replica: entries that have been committed. These hold secrets.
+/// From rules to every projection replica: entries that have been committed. These hold secrets.
 pub const COMMITS: Topic<Commits> = Topic {
     sequence_number: |batch| Some(SequenceNumber { sender: batch.sender, number: batch.number }),
     ..Topic::new("commits", Recipients::All, true)
 };
+/// From rules to every clocks replica: the same messages without their entries, and so without secrets.
+pub const HEADS: Topic<Commits> =
+    Topic { route: Topic::<Commits>::new("heads", Recipients::All, false).route, ..COMMITS };
 /// From matchmaking to rules: create this game.
 pub const MATCHES: Topic<Match> = Topic::new("matches", Recipients::One, false);
 /// From clocks to rules: in these games a deadline has passed, or a seat has come or gone.
@@ -30,6 +33,8 @@ pub const RESULTS: Topic<Ids> = Topic::new("results", Recipients::All, false);
 pub const ROOMS: Topic<Ids> = Topic::new("rooms", Recipients::All, false);
 /// From matchmaking to every process: the store has new revocations. It carries no ids.
 pub const REVOCATIONS: Topic<Ids> = Topic::new("revocations", Recipients::All, false);
+/// Among all processes: the newest primary of the database.
+pub const TIMELINES: Topic<Timeline> = Topic::new("timelines", Recipients::All, false);
 /// Among the matchmaking replicas: these tickets have stopped waiting.
 pub const TICKETS: Topic<Ids> = Topic::new("tickets", Recipients::All, false);
 

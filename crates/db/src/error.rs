@@ -2,15 +2,30 @@
 
 use sqlx::error::ErrorKind;
 use sqlx::migrate::MigrateError;
+use sqlx::postgres::{PgDatabaseError, PgSeverity};
 
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+const READ_ONLY: &str = "25006";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("{}", describe(.0))]
+    #[error("{0}")]
     Driver(#[from] sqlx::Error),
     #[error("the database did not answer in time")]
     TimedOut,
+    #[error("no connection to the database came in time: it is down, or too busy")]
+    PoolBusy,
+    /// Each host, with why it could not be used.
+    #[error("no connection to the database: {}", describe(.0))]
+    NoServer(Vec<(String, Error)>),
+    #[error("the server is on an older timeline than one that has been seen, so it is an old primary")]
+    OldPrimary,
+    /// Why a server that answers cannot be used.
+    #[error("{0}")]
+    Unsuitable(&'static str),
+    #[error("{0}")]
+    Setting(String),
     #[error("{0}")]
     Migration(#[from] MigrateError),
     #[error("the database's schema is older than this release: run `qipan migrate`")]
@@ -20,22 +35,23 @@ pub enum Error {
     Malformed(&'static str),
 }
 
-/// When the server refuses connections, sqlx only says that its pool timed out.
-fn describe(error: &sqlx::Error) -> String {
-    match error {
-        sqlx::Error::PoolTimedOut => "no connection to the database came in time: it is down, or too busy".to_owned(),
-        error => error.to_string(),
-    }
+fn describe(hosts: &[(String, Error)]) -> String {
+    Vec::from_iter(hosts.iter().map(|(host, error)| format!("{host}: {error}"))).join("; ")
 }
 
 impl Error {
     pub(crate) fn needs_postgres() -> Self {
-        sqlx::Error::Configuration("this needs Postgres".into()).into()
+        Self::setting("this needs Postgres")
     }
 
-    /// Whether the database answered, and refused the statement.
+    pub(crate) fn setting(problem: impl Into<String>) -> Self {
+        Self::Setting(problem.into())
+    }
+
+    /// Whether the database refused this statement, and might take another.
     pub fn is_refusal(&self) -> bool {
-        matches!(self, Self::Driver(sqlx::Error::Database(_)))
+        // The SQLSTATE classes of connections, read-only servers, resources, shutdowns and I/O.
+        matches!(self, Self::Driver(sqlx::Error::Database(_))) && !self.is_of_class(&["08", "25", "53", "57", "58"])
     }
 
     /// Whether the statement's values broke a constraint or did not fit their columns.
@@ -53,17 +69,39 @@ impl Error {
 
     /// Whether a later try may succeed: the server, the database or the login is not there yet, or a lock was taken.
     pub fn is_transient(&self) -> bool {
-        // The SQLSTATE classes of connections, logins, unknown databases, resources and shutdowns.
-        let is_listed = |code: String| ["08", "28", "3D", "53", "57"].iter().any(|class| code.starts_with(class));
-        matches!(self.cause(), Some(sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut))
-            || self.code().is_some_and(is_listed)
-            || self.is_lock_timeout()
+        match self {
+            Self::NoServer(hosts) => hosts.iter().any(|(_, error)| error.is_transient()),
+            // The SQLSTATE classes of logins and unknown databases.
+            _ => self.is_server_missing() || self.is_of_class(&["28", "3D"]) || self.is_lock_timeout(),
+        }
+    }
+
+    /// Whether the server is down, starting, full or not the primary, all of which can change within moments.
+    pub(crate) fn is_server_missing(&self) -> bool {
+        matches!(self, Self::TimedOut | Self::PoolBusy | Self::OldPrimary | Self::Unsuitable(_))
+            // Invalid data is how a certificate is refused.
+            || matches!(self.cause(), Some(sqlx::Error::Io(error)) if error.kind() != std::io::ErrorKind::InvalidData)
+            || self.is_of_class(&["08", READ_ONLY, "53", "57"])
+    }
+
+    /// Whether the connection that met this error must not be used again.
+    pub(crate) fn ends_connection(&self) -> bool {
+        self.postgres_refusal()
+            .is_none_or(|refusal| refusal.severity() != PgSeverity::Error || refusal.code() == READ_ONLY)
+    }
+
+    fn is_of_class(&self, classes: &[&str]) -> bool {
+        self.postgres_refusal().is_some_and(|refusal| classes.iter().any(|class| refusal.code().starts_with(class)))
     }
 
     pub(crate) fn is_missing_table(&self) -> bool {
         const UNDEFINED_TABLE: &str = "42P01";
         matches!(self, Self::Driver(sqlx::Error::Database(error))
             if error.code().as_deref() == Some(UNDEFINED_TABLE) || error.message().starts_with("no such table"))
+    }
+
+    fn postgres_refusal(&self) -> Option<&PgDatabaseError> {
+        self.cause()?.as_database_error()?.try_downcast_ref()
     }
 
     fn code(&self) -> Option<String> {

@@ -11,24 +11,29 @@
 //! A statement is written once for both dialects; [`Query`] lists the few clauses that differ. Every statement and
 //! transaction has a time limit. After any error, a write may or may not have been committed.
 
+mod db;
+mod dialect;
 mod error;
 mod ids;
-mod liveness;
-mod pool;
+mod postgres;
 mod query;
 mod roles;
 mod row;
 mod schema;
+mod time_limit;
+mod timeline;
 mod transaction;
 mod value;
 
+pub use db::Db;
+pub use dialect::Dialect;
 pub use error::{Error, Result};
 pub use ids::{packed, time_of, unpacked};
-pub use liveness::{PinnedConnection, in_time};
-pub use pool::{Db, Dialect};
+pub use postgres::Access;
 pub use query::{Insert, Query};
 pub use roles::{Grants, Role, RolePrefix};
 pub use row::{FromRow, Row};
-pub use schema::CHECK_SCHEMA;
+pub use schema::{CHECK_SCHEMA, begin_change};
+pub use timeline::{LatestTimeline, Timeline};
 pub use transaction::Transaction;
 pub use value::{Array, Value};

@@ -1,36 +1,22 @@
 //! One statement. No type here is generic, so sqlx's large futures are compiled once and not at every call.
 
-use std::borrow::Cow;
-
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use sqlx::error::BoxDynError;
 use sqlx::postgres::PgArguments;
 use sqlx::sqlite::SqliteArguments;
-use sqlx::{Arguments as _, AssertSqlSafe, PgConnection, PgPool, SqliteConnection, SqlitePool};
+use sqlx::{Arguments as _, AssertSqlSafe, PgConnection, SqliteConnection, SqlitePool};
 use tokio::time::Instant;
 
-use crate::liveness::{CALL_LIMIT, until};
+use crate::postgres::{BEGIN, Connection, Route, TIME_LIMITED};
+use crate::time_limit::{CALL_LIMIT, until};
 use crate::{Dialect, Error, FromRow, Result, Row, Value};
-
-/// Each marker, with its text for Postgres and for SQLite. SQLite has one writer at a time, and needs no row locks.
-const CLAUSES: [(&str, &str, &str); 3] = [
-    (
-        "{IN $1}",
-        "= ANY (ARRAY(SELECT encode(substring($1::bytea FROM start FOR 16), 'hex')::uuid \
-            FROM generate_series(1, length($1::bytea), 16) AS start))",
-        "IN (WITH RECURSIVE starts (start) AS (SELECT 1 UNION ALL SELECT start + 16 FROM starts \
-            WHERE start + 16 < length($1)) SELECT substr($1, start, 16) FROM starts)",
-    ),
-    ("{FOR UPDATE}", "FOR UPDATE", ""),
-    ("{SKIP LOCKED}", "FOR UPDATE SKIP LOCKED", ""),
-];
 
 /// Where a statement runs. A connection is in a transaction, and comes with that transaction's deadline.
 pub(crate) enum Target<'a> {
-    PostgresPool(&'a PgPool),
+    PostgresPool { route: &'a Route, may_write: bool },
     SqlitePool(&'a SqlitePool),
-    PostgresConnection(&'a mut PgConnection, Instant),
+    PostgresConnection(&'a mut Connection, Instant),
     SqliteConnection(&'a mut SqliteConnection, Instant),
 }
 
@@ -44,7 +30,7 @@ pub(crate) enum Target<'a> {
 #[must_use]
 pub struct Query<'a> {
     target: Target<'a>,
-    sql: Cow<'static, str>,
+    sql: String,
     /// Only the one for the target's dialect is filled.
     postgres: PgArguments,
     sqlite: SqliteArguments,
@@ -53,36 +39,39 @@ pub struct Query<'a> {
     is_cached: bool,
 }
 
-/// Evaluates `$finish`, with `$query` and `$executor` bound to the types of the target's dialect.
-macro_rules! run {
-    ($this:ident, |$query:ident, $executor:ident, $row:pat_param| $finish:expr) => {{
-        let (deadline, sql) = ($this.deadline(), AssertSqlSafe($this.expanded()));
-        let statement = async move {
-            if let Some(fault) = $this.fault {
-                return Err(sqlx::Error::Encode(fault).into());
-            }
-            macro_rules! on {
-                ($target:expr, $dialect:ident, $arguments:ident) => {{
-                    let $query = sqlx::query_with(sql, $this.$arguments).persistent($this.is_cached);
-                    let ($executor, $row) = ($target, Row::$dialect);
-                    $finish
-                }};
-            }
-            Ok(match $this.target {
-                Target::PostgresPool(pool) => on!(pool, Postgres, postgres),
-                Target::SqlitePool(pool) => on!(pool, Sqlite, sqlite),
-                Target::PostgresConnection(connection, _) => on!(connection, Postgres, postgres),
-                Target::SqliteConnection(connection, _) => on!(connection, Sqlite, sqlite),
+#[derive(Clone, Copy)]
+enum Wanted {
+    Count,
+    Rows,
+}
+
+struct Reply {
+    changed: u64,
+    rows: Vec<Row>,
+}
+
+/// Runs sqlx's query for a [`Reply`]. It is a macro since the two dialects share no type.
+macro_rules! reply {
+    ($dialect:ident, $query:expr, $connection:expr, $wanted:expr) => {
+        async move {
+            Ok(match $wanted {
+                Wanted::Count => {
+                    Reply { changed: $query.execute($connection).await?.rows_affected(), rows: Vec::new() }
+                }
+                Wanted::Rows => Reply {
+                    changed: 0,
+                    rows: $query.fetch_all($connection).await?.into_iter().map(Row::$dialect).collect(),
+                },
             })
-        };
-        until(deadline, statement).boxed()
-    }};
+        }
+    };
 }
 
 impl<'a> Query<'a> {
     pub(crate) fn new(target: Target<'a>, sql: &'static str, values: &[&dyn Value]) -> Self {
         let (postgres, sqlite) = Default::default();
-        let mut query = Self { target, sql: sql.into(), postgres, sqlite, fault: None, is_cached: true };
+        let mut query =
+            Self { target, sql: [TIME_LIMITED, sql].concat(), postgres, sqlite, fault: None, is_cached: true };
         values.iter().for_each(|value| query.bind(*value));
         query
     }
@@ -90,11 +79,11 @@ impl<'a> Query<'a> {
     /// Adds text, in which each `?` stands for the next of `values`. Do not mix this with `$1` in one statement.
     pub fn push(&mut self, sql: &'static str, values: &[&dyn Value]) -> &mut Self {
         let mut parts = sql.split('?');
-        self.sql.to_mut().extend(parts.next());
+        self.sql.extend(parts.next());
         for (part, value) in parts.zip(values) {
             self.bind(*value);
             match self.dialect() {
-                Dialect::Postgres => self.sql += Cow::Owned(format!("${}", self.postgres.len())),
+                Dialect::Postgres => self.sql += &format!("${}", self.postgres.len()),
                 Dialect::Sqlite => self.sql += "?",
             }
             self.sql += part;
@@ -109,12 +98,12 @@ impl<'a> Query<'a> {
 
     /// Returns the number of rows that were changed.
     pub fn execute(self) -> BoxFuture<'a, Result<u64>> {
-        run!(self, |query, executor, _| query.execute(executor).await?.rows_affected())
+        async { Ok(self.run(Wanted::Count).await?.changed) }.boxed()
     }
 
     /// Reads to the end of the reply, since only that shows that a statement was committed.
     pub fn rows(self) -> BoxFuture<'a, Result<Vec<Row>>> {
-        run!(self, |query, executor, row| query.fetch_all(executor).await?.into_iter().map(row).collect())
+        async { Ok(self.run(Wanted::Rows).await?.rows) }.boxed()
     }
 
     pub async fn all<T: FromRow>(self) -> Result<Vec<T>> {
@@ -141,26 +130,42 @@ impl<'a> Query<'a> {
 
     fn dialect(&self) -> Dialect {
         match self.target {
-            Target::PostgresPool(_) | Target::PostgresConnection(..) => Dialect::Postgres,
+            Target::PostgresPool { .. } | Target::PostgresConnection(..) => Dialect::Postgres,
             Target::SqlitePool(_) | Target::SqliteConnection(..) => Dialect::Sqlite,
         }
     }
 
-    fn deadline(&self) -> Instant {
-        match self.target {
-            Target::PostgresPool(_) | Target::SqlitePool(_) => Instant::now() + CALL_LIMIT,
-            Target::PostgresConnection(_, deadline) | Target::SqliteConnection(_, deadline) => deadline,
+    async fn run(self, wanted: Wanted) -> Result<Reply> {
+        let dialect = self.dialect();
+        let Self { target, sql, postgres, sqlite, fault, is_cached } = self;
+        let sql = AssertSqlSafe(dialect.expand(sql));
+        if let Some(fault) = fault {
+            return Err(sqlx::Error::Encode(fault).into());
         }
-    }
-
-    fn expanded(&self) -> Cow<'static, str> {
-        let mut sql = self.sql.clone();
-        if sql.contains('{') {
-            for (marker, postgres, sqlite) in CLAUSES {
-                sql = sql.replace(marker, if self.dialect() == Dialect::Postgres { postgres } else { sqlite }).into();
+        let on_postgres = async |connection: &mut Connection, sql, deadline| {
+            let query = sqlx::query_with(sql, postgres).persistent(is_cached);
+            connection.call(deadline, |raw: &mut PgConnection| reply!(Postgres, query, raw, wanted).boxed()).await
+        };
+        let on_sqlite = async |connection: &mut SqliteConnection, sql, deadline| {
+            let query = sqlx::query_with(sql, sqlite).persistent(is_cached);
+            until(deadline, reply!(Sqlite, query, connection, wanted)).await
+        };
+        let deadline = Instant::now() + CALL_LIMIT;
+        match target {
+            Target::PostgresConnection(connection, deadline) => on_postgres(connection, sql, deadline).await,
+            Target::SqliteConnection(connection, deadline) => on_sqlite(connection, sql, deadline).await,
+            Target::SqlitePool(pool) => on_sqlite(&mut *pool.acquire().await?, sql, deadline).await,
+            Target::PostgresPool { route, may_write } => {
+                let mut connection = route.acquire(may_write).await?;
+                if is_cached {
+                    return on_postgres(&mut connection, sql, deadline).await;
+                }
+                // An uncached statement takes two round trips. Outside a transaction, a pooler may split them up.
+                connection.begin(BEGIN, deadline).await?;
+                let reply = on_postgres(&mut connection, sql, deadline).await?;
+                connection.commit(deadline).await.map(|()| reply)
             }
         }
-        sql
     }
 }
 

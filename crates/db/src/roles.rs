@@ -4,6 +4,7 @@ use std::fmt;
 
 use sqlx::{AssertSqlSafe, Connection};
 
+use crate::schema::lock_schema;
 use crate::{Db, Result};
 
 /// Each is what stands between `GRANT` and `TO`, such as `SELECT ON t`.
@@ -41,8 +42,8 @@ impl Db {
     /// Grants each role its rights, and first makes any that is missing, unable to log in. Only `PUBLIC` loses any,
     /// those in `not_public`, since the release before or after this one may be running too.
     pub async fn grant(&self, roles: &[(Role, Vec<&'static str>)], not_public: Grants) -> Result<()> {
-        let mut connection = self.lock_schema().await?;
-        let mut transaction = connection.begin().await?;
+        let mut connection = self.connect_for_changes().await?;
+        let mut transaction = lock_schema(&mut connection).await?;
         let schema: String =
             sqlx::query_scalar("SELECT quote_ident(current_schema)").fetch_one(&mut *transaction).await?;
         let mut sql: String = not_public.iter().map(|right| format!("REVOKE {right} FROM PUBLIC;")).collect();

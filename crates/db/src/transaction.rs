@@ -1,29 +1,29 @@
 //! Transactions. One time limit covers the whole of each, and dropping one rolls it back.
 
-use sqlx::{Postgres, Sqlite};
+use futures::FutureExt;
+use sqlx::Sqlite;
 use tokio::time::Instant;
 use uuid::Uuid;
 
-use crate::liveness::{CALL_LIMIT, SlowCallGuard, until};
-use crate::pool::Pools;
+use crate::db::Pools;
+use crate::postgres::{self, BEGIN};
 use crate::query::Target;
+use crate::time_limit::{CALL_LIMIT, until};
 use crate::{Db, Dialect, Insert, Query, Result, Value};
 
 pub struct Transaction {
-    /// First, so that it is dropped before the connection goes back to the pool.
-    guard: SlowCallGuard,
     deadline: Instant,
     connection: Connection,
 }
 
 enum Connection {
-    Postgres(sqlx::Transaction<'static, Postgres>),
+    Postgres(Box<postgres::Connection>),
     Sqlite(sqlx::Transaction<'static, Sqlite>),
 }
 
 impl Db {
     pub async fn begin(&self) -> Result<Transaction> {
-        self.begin_with("BEGIN", "BEGIN", true).await
+        self.begin_with(BEGIN, "BEGIN", true).await
     }
 
     /// For locks that others wait on: Postgres releases them soon if this process hangs or is cut off.
@@ -34,20 +34,25 @@ impl Db {
     /// For reads that must all be of one instant.
     pub async fn begin_snapshot(&self) -> Result<Transaction> {
         // Over many partitions, compiling a query would take longer than running it.
-        self.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL jit = off", "BEGIN", false).await
+        const POSTGRES: &str = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL jit = off;
+            SET LOCAL idle_in_transaction_session_timeout = '5s'";
+        self.begin_with(POSTGRES, "BEGIN", false).await
     }
 
     async fn begin_with(&self, postgres: &'static str, sqlite: &'static str, may_write: bool) -> Result<Transaction> {
-        let (guard, deadline) = (SlowCallGuard::start(), Instant::now() + CALL_LIMIT);
-        let begin = async {
-            Ok(match &self.0 {
-                Pools::Postgres(pool) => Connection::Postgres(pool.begin_with(postgres).await?),
-                Pools::Sqlite { readers, writer } => {
-                    Connection::Sqlite(if may_write { writer } else { readers }.begin_with(sqlite).await?)
-                }
-            })
+        let deadline = Instant::now() + CALL_LIMIT;
+        let connection = match &self.0 {
+            Pools::Postgres(route) => {
+                let mut connection = route.acquire(may_write).boxed().await?;
+                connection.begin(postgres, deadline).boxed().await?;
+                Connection::Postgres(Box::new(connection))
+            }
+            Pools::Sqlite { readers, writer } => {
+                let pool = if may_write { writer } else { readers };
+                Connection::Sqlite(until(deadline, pool.begin_with(sqlite)).boxed().await?)
+            }
         };
-        Ok(Transaction { guard, deadline, connection: until(deadline, begin).await? })
+        Ok(Transaction { deadline, connection })
     }
 }
 
@@ -79,15 +84,9 @@ impl Transaction {
     }
 
     pub async fn commit(self) -> Result<()> {
-        let Self { guard, deadline, connection } = self;
-        // The commit releases the connection.
-        drop(guard);
-        let commit = async {
-            match connection {
-                Connection::Postgres(transaction) => Ok(transaction.commit().await?),
-                Connection::Sqlite(transaction) => Ok(transaction.commit().await?),
-            }
-        };
-        until(deadline, commit).await
+        match self.connection {
+            Connection::Postgres(mut connection) => connection.commit(self.deadline).boxed().await,
+            Connection::Sqlite(transaction) => until(self.deadline, transaction.commit()).boxed().await,
+        }
     }
 }

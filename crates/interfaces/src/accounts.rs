@@ -46,6 +46,9 @@ pub trait RevocationFeed: Send + Sync {
     /// What has changed since `cursor`, oldest first, each with the cursor that follows it.
     async fn since(&self, cursor: RevocationCursor, limit: u32) -> Result<Vec<(Revocation, RevocationCursor)>>;
 
+    /// The keys whose tokens are accepted, in order, for [`Tokens::accept_only`](qipan_auth::Tokens::accept_only).
+    async fn token_keys(&self) -> Result<Vec<String>>;
+
     /// The games in progress of players who are banned or erased, each with that player.
     async fn live_games_of_banned_or_erased(&self, now: Timestamp) -> Result<Vec<(GameId, PlayerId)>>;
 }

@@ -13,5 +13,5 @@ mod results;
 pub use accounts::{Player, PlayerDirectory, RevocationCursor, RevocationFeed};
 pub use archive::{GameIndex, ImportedNames};
 pub use matchmaking::{GameAdmission, PendingMatches, Withdrawal};
-pub use projection::{LeaseId, PresenceReader};
+pub use projection::{Cutoff, LeaseId, PresenceReader};
 pub use results::{CooldownReader, FeedPosition, RatingReader, ResultFeed, SettledResult, StoredResult};

@@ -2,12 +2,11 @@
 
 use async_trait::async_trait;
 use prost::Message;
-use qipan_db::{Db, Dialect, PinnedConnection, Transaction, Value, in_time, packed};
+use qipan_db::{Array, Db, Dialect, Transaction, Value, packed};
 use qipan_table::{CorruptLog, Event, GameId, Head, Step, Timestamp};
 use qipan_wire::bus::Listing;
 use qipan_wire::table::encode_seat_status;
 use qipan_wire::{ending, internal, log};
-use sqlx::PgConnection;
 use uuid::Uuid;
 
 use crate::repair::queue_ending;
@@ -78,44 +77,24 @@ pub struct Appended {
 }
 
 #[async_trait]
-pub trait Appender: Send {
+pub trait Appender: Send + Sync {
     /// Commits at once each entry that follows its game's head. `batch` must be sorted by game, one entry a game.
-    async fn append(&mut self, batch: &[&Append]) -> Result<Appended>;
+    async fn append(&self, batch: &[&Append]) -> Result<Appended>;
 
     /// The most entries for one commit.
     fn max_batch(&self) -> usize;
 
-    /// How many commits are worth running at once. Each needs its own appender.
+    /// How many commits are worth running at once.
     fn max_concurrent_commits(&self) -> usize;
 }
 
-/// It keeps its connection to Postgres from one commit to the next.
-pub(crate) struct DbAppender {
-    db: Db,
-    pinned: Option<PinnedConnection>,
-}
-
-impl DbAppender {
-    pub(crate) fn new(db: Db) -> Self {
-        Self { db, pinned: None }
-    }
-}
-
 #[async_trait]
-impl Appender for DbAppender {
-    async fn append(&mut self, batch: &[&Append]) -> Result<Appended> {
+impl Appender for Db {
+    async fn append(&self, batch: &[&Append]) -> Result<Appended> {
         let outbox = OutboxId(Uuid::now_v7());
-        let mut games = match self.db.postgres_pool() {
-            Some(pool) => {
-                let append = async {
-                    let mut connection = PinnedConnection::or_acquire(self.pinned.take(), pool).await?;
-                    let games = append_to_postgres(&mut connection, outbox, batch).await?;
-                    self.pinned = Some(PinnedConnection::new(connection));
-                    Ok(games)
-                };
-                in_time(append).await?
-            }
-            None => append_to_sqlite(&self.db, outbox, batch).await?,
+        let mut games = match self.dialect() {
+            Dialect::Postgres => append_to_postgres(self, outbox, batch).await?,
+            Dialect::Sqlite => append_to_sqlite(self, outbox, batch).await?,
         };
         games.sort_unstable();
         Ok(Appended { games: games.into_iter().map(GameId).collect(), outbox })
@@ -123,50 +102,49 @@ impl Appender for DbAppender {
 
     fn max_batch(&self) -> usize {
         // SQLite takes several statements for each entry, and every other writer waits meanwhile.
-        if self.db.dialect() == Dialect::Postgres { 500 } else { 100 }
+        if self.dialect() == Dialect::Postgres { 500 } else { 100 }
     }
 
     fn max_concurrent_commits(&self) -> usize {
-        if self.db.postgres_pool().is_some_and(|pool| pool.options().get_max_connections() >= 4) { 2 } else { 1 }
+        // One connection is left for heartbeats and reads.
+        if self.writers() > 2 { 2 } else { 1 }
     }
 }
 
-async fn append_to_postgres(
-    connection: &mut PgConnection,
-    outbox: OutboxId,
-    batch: &[&Append],
-) -> sqlx::Result<Vec<Uuid>> {
-    fn column<'a, T>(batch: &[&'a Append], value: impl Fn(&'a Append) -> T) -> Vec<T> {
-        batch.iter().copied().map(value).collect()
+async fn append_to_postgres(db: &Db, outbox: OutboxId, batch: &[&Append]) -> Result<Vec<Uuid>> {
+    const SQL: &str = "SELECT append_entries($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16,
+        $17, $18, $19, $20, $21, $22)";
+    fn column<'a, T>(batch: &[&'a Append], value: impl Fn(&'a Append) -> T) -> Array<T> {
+        Array::of(batch.iter().copied(), value)
     }
-    let query = sqlx::query_scalar(
-        "SELECT append_entries($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19,
-            $20, $21, $22)",
-    )
-    .bind(outbox.0)
-    .bind(column(batch, |row| row.listing.id.0))
-    .bind(column(batch, Append::seq))
-    .bind(column(batch, |row| row.listing.summary.head.at.0))
-    .bind(column(batch, |row| row.previous_at.0))
-    .bind(column(batch, |row| row.seat))
-    .bind(column(batch, |row| row.kind))
-    .bind(column(batch, |row| row.action.as_deref()))
-    .bind(column(batch, |row| row.entry.as_slice()))
-    .bind(column(batch, |row| row.listing.summary.plies as i32))
-    .bind(column(batch, |row| i16::from(row.listing.summary.to_act.bits())))
-    .bind(column(batch, |row| row.listing.summary.deadline.map(|at| at.0)))
-    .bind(column(batch, |row| i16::from(row.listing.summary.expected.bits())))
-    .bind(column(batch, |row| i16::from(row.listing.summary.absent.bits())))
-    .bind(column(batch, |row| row.seats.as_slice()))
-    .bind(column(batch, |row| row.winners))
-    .bind(column(batch, |row| row.reason.as_deref()))
-    .bind(column(batch, |row| row.is_first().then_some(row.listing.game.as_str())))
-    .bind(column(batch, |row| row.is_first().then(|| row.players())))
-    .bind(column(batch, |row| row.spectators))
-    .bind(column(batch, |row| row.next_game.map(|id| id.0)))
-    .bind(column(batch, |row| row.ending.as_deref()));
-    // Not `fetch_one`: only the end of the reply, after the row, says that the commit succeeded.
-    Ok(query.fetch_all(connection).await?.pop().unwrap_or_default())
+    let query = db.write(
+        SQL,
+        &[
+            &outbox.0,
+            &column(batch, |row| row.listing.id.0),
+            &column(batch, Append::seq),
+            &column(batch, |row| row.listing.summary.head.at.0),
+            &column(batch, |row| row.previous_at.0),
+            &column(batch, |row| row.seat),
+            &column(batch, |row| row.kind),
+            &column(batch, |row| row.action.as_deref()),
+            &column(batch, |row| row.entry.as_slice()),
+            &column(batch, |row| row.listing.summary.plies as i32),
+            &column(batch, |row| i16::from(row.listing.summary.to_act.bits())),
+            &column(batch, |row| row.listing.summary.deadline.map(|at| at.0)),
+            &column(batch, |row| i16::from(row.listing.summary.expected.bits())),
+            &column(batch, |row| i16::from(row.listing.summary.absent.bits())),
+            &column(batch, |row| row.seats.as_slice()),
+            &column(batch, |row| row.winners),
+            &column(batch, |row| row.reason.as_deref()),
+            &column(batch, |row| row.is_first().then_some(row.listing.game.as_str())),
+            &column(batch, |row| row.is_first().then(|| row.players())),
+            &column(batch, |row| row.spectators),
+            &column(batch, |row| row.next_game.map(|id| id.0)),
+            &column(batch, |row| row.ending.as_deref()),
+        ],
+    );
+    Ok(query.rows().await?.first().map(|row| row.array(0)).transpose()?.unwrap_or_default())
 }
 
 async fn append_to_sqlite(db: &Db, outbox: OutboxId, batch: &[&Append]) -> Result<Vec<Uuid>> {

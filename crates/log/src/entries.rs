@@ -5,8 +5,7 @@ use qipan_db::{Db, Dialect};
 use qipan_table::{Charter, CorruptLog, Entry, Event, GameId, Head, Seq};
 use qipan_wire::log;
 
-use crate::append::DbAppender;
-use crate::{Appender, Result};
+use crate::Result;
 
 /// A log of fewer entries than this replays in about a millisecond. Nearly every game's is.
 pub const SHORT_LOG: u32 = 1000;
@@ -24,8 +23,6 @@ pub enum Since {
 pub trait Entries: Send + Sync {
     /// Up to `limit` encoded entries that follow `after`.
     async fn encoded(&self, game: GameId, after: Seq, limit: u32) -> Result<Vec<Vec<u8>>>;
-
-    fn appender(&self) -> Box<dyn Appender>;
 
     /// Makes sure that the log has room for the games of the coming months.
     async fn add_partitions(&self) -> Result<()>;
@@ -64,10 +61,6 @@ impl Entries for Db {
         const SQL: &str = "SELECT entry FROM game_log WHERE game_id = $1 AND seq > $2 ORDER BY seq LIMIT $3";
         let after = i32::try_from(after.0).unwrap_or(i32::MAX);
         Ok(self.read(SQL, &[&game.0, &after, &i64::from(limit)]).all().await?)
-    }
-
-    fn appender(&self) -> Box<dyn Appender> {
-        Box::new(DbAppender::new(self.clone()))
     }
 
     async fn add_partitions(&self) -> Result<()> {

@@ -24,7 +24,7 @@ impl StoreError {
         if let Self::Database(error) = self { error.is_bad_data() } else { true }
     }
 
-    /// Whether the error may be caused by one game's data: the database was reached, and refused the statement.
+    /// Whether the error may be caused by one game's data: the database works, and refused the statement.
     pub fn may_be_game_specific(&self) -> bool {
         if let Self::Database(error) = self { error.is_refusal() } else { true }
     }

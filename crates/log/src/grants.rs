@@ -22,10 +22,14 @@ pub const APPEND: Grants = &[
 ];
 
 /// To read heartbeats and outages.
-pub const READ_HEARTBEATS: Grants = &["SELECT ON heartbeats, outages"];
+pub const READ_HEARTBEATS: Grants = &["SELECT ON heartbeats, outages, gateways"];
 
 /// To record heartbeats, and the outages that they end.
-pub const WRITE_HEARTBEATS: Grants = &["SELECT, UPDATE ON heartbeats", "SELECT, INSERT ON outages"];
+pub const WRITE_HEARTBEATS: Grants =
+    &["SELECT, UPDATE ON heartbeats", "SELECT, INSERT ON outages", "SELECT ON gateways"];
+
+/// To record each gateway's heartbeats for it.
+pub const WRITE_GATEWAYS: Grants = &["INSERT, UPDATE, DELETE ON gateways"];
 
 /// Postgres gives these to everyone unless they are revoked. The function runs with its owner's rights.
 pub const NOT_PUBLIC: Grants = &["EXECUTE ON FUNCTION add_log_partitions"];

@@ -22,4 +22,4 @@ pub use head::{HeadRow, insert_heads};
 pub use log::{Database, Log};
 pub use outbox::{Outbox, OutboxId};
 pub use partitions::{CheckedExport, Dependents, GameColumn, Month, Partition, PartitionError, Partitions};
-pub use uptime::{Component, HeartbeatSummary, Heartbeats};
+pub use uptime::{Component, GatewayId, HeartbeatSummary, Heartbeats};

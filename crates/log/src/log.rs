@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use qipan_db::Db;
+use qipan_db::{Db, LatestTimeline};
 use qipan_table::Timestamp;
 
-use crate::{Entries, Games, Heartbeats, Outbox, Result};
+use crate::{Appender, Entries, Games, Heartbeats, Outbox, Result};
 
 #[derive(Clone)]
 pub struct Log {
     pub database: Arc<dyn Database>,
+    pub appender: Arc<dyn Appender>,
     pub entries: Arc<dyn Entries>,
     pub games: Arc<dyn Games>,
     pub outbox: Arc<dyn Outbox>,
@@ -19,10 +20,11 @@ pub struct Log {
 
 impl Log {
     /// `store` is a [`Db`], except in a simulation.
-    pub fn new(store: impl Database + Entries + Games + Outbox + Heartbeats + 'static) -> Self {
+    pub fn new(store: impl Database + Appender + Entries + Games + Outbox + Heartbeats + 'static) -> Self {
         let store = Arc::new(store);
         Self {
             database: store.clone(),
+            appender: store.clone(),
             entries: store.clone(),
             games: store.clone(),
             outbox: store.clone(),
@@ -36,8 +38,10 @@ pub trait Database: Send + Sync {
     /// Fails unless every migration of this release has been applied.
     async fn check_schema(&self) -> Result<()>;
 
-    /// The database's clock, by which every log is timed.
+    /// The database's clock, by which every log is timed. It fails unless the database can be written to.
     async fn now(&self) -> Result<Timestamp>;
+
+    fn latest_timeline(&self) -> LatestTimeline;
 }
 
 #[async_trait]
@@ -48,5 +52,9 @@ impl Database for Db {
 
     async fn now(&self) -> Result<Timestamp> {
         Ok(Timestamp(self.now_ms().await?))
+    }
+
+    fn latest_timeline(&self) -> LatestTimeline {
+        Db::latest_timeline(self)
     }
 }

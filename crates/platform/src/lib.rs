@@ -1,6 +1,7 @@
 //! What a service behind the gateway is given when it starts: the log, the bus, the time, and who is calling.
 
 mod clock;
+mod failover;
 mod fault_isolation;
 mod platform;
 mod random;

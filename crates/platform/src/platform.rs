@@ -14,7 +14,7 @@ use qipan_wire::{ApiError, Reason, internal};
 
 use crate::revocations::RevocationReader;
 use crate::streams::{StreamPermit, Streams};
-use crate::{Clock, Random, Replays};
+use crate::{Clock, Random, Replays, failover};
 
 const HEALTH_CHECK: Duration = Duration::from_secs(1);
 /// The longest that a revocation is delayed if its notification is lost.
@@ -66,6 +66,7 @@ impl Platform {
             denylist: Denylist::default(),
             revocations: RevocationReader::new(revocations),
         };
+        platform.share_timelines();
         until_ok(&platform.health, "database", || async {
             platform.log.database.check_schema().await?;
             platform.clock.sync(&*platform.log.database).await?;
@@ -130,13 +131,21 @@ impl Platform {
     }
 
     async fn read_revocations(&self) -> Result<(), StoreError> {
-        self.revocations.sync(&self.denylist, &self.streams).await
+        self.revocations.sync(&self.tokens, &self.denylist, &self.streams).await
     }
 
     async fn try_read_revocations(&self) {
         if let Err(error) = self.read_revocations().await {
             tracing::debug!(%error, "revocations are left for the next poll");
         }
+    }
+
+    fn share_timelines(&self) {
+        let (this, latest) = (self.clone(), self.log.database.latest_timeline());
+        self.lifecycle.spawn("announce timelines", failover::announce(latest.clone(), self.bus.clone()));
+        let follow =
+            async move { failover::follow(latest, this.bus.clone(), this.subscribe(topics::TIMELINES).await).await };
+        self.lifecycle.spawn("follow timelines", follow);
     }
 
     fn follow_revocations(&self) {

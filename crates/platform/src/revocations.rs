@@ -1,8 +1,8 @@
-//! Keeps this process's deny list up to date with the stored revocations.
+//! Keeps this process's deny list and token keys up to date with the stored ones.
 
 use std::sync::Arc;
 
-use qipan_auth::Denylist;
+use qipan_auth::{Denylist, Tokens};
 use qipan_interfaces::{RevocationCursor, RevocationFeed};
 use qipan_log::StoreError;
 
@@ -23,8 +23,9 @@ impl RevocationReader {
     }
 
     /// Applies new revocations, and has the affected players' open streams check them.
-    pub(crate) async fn sync(&self, denylist: &Denylist, streams: &Streams) -> Result<(), StoreError> {
+    pub(crate) async fn sync(&self, tokens: &Tokens, denylist: &Denylist, streams: &Streams) -> Result<(), StoreError> {
         let mut cursor = self.cursor.lock().await;
+        tokens.accept_only(&self.feed.token_keys().await?);
         loop {
             let changes = self.feed.since(*cursor, ROWS_PER_READ).await?;
             for (revocation, next) in &changes {

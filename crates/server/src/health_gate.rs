@@ -12,6 +12,7 @@ use http::{HeaderMap, HeaderValue, Request, Response, StatusCode};
 use qipan_wire::{ApiError, Reason};
 use tonic::Status;
 use tonic::body::Body;
+use tonic::codec::CompressionEncoding;
 use tonic::service::Routes;
 use tonic_health::ServingStatus;
 use tower::util::BoxCloneSyncService;
@@ -53,7 +54,12 @@ impl HealthGate {
                 }
             }
         });
-        Self(Arc::new(Inner { health, lifecycle, health_routes: Routes::new(service), handler: OnceLock::new() }))
+        Self(Arc::new(Inner {
+            health,
+            lifecycle,
+            health_routes: Routes::new(service.accept_compressed(CompressionEncoding::Gzip)),
+            handler: OnceLock::new(),
+        }))
     }
 
     /// Only the first handler is used.

@@ -5,9 +5,11 @@ mod health;
 mod health_gate;
 mod heartbeat_rate;
 mod lifecycle;
+mod log_limit;
 mod logs;
 mod methods;
 mod metrics;
+mod otlp;
 mod poll_on_wake;
 mod server;
 mod shares;
@@ -28,7 +30,7 @@ pub use metrics::{Metrics, metrics};
 pub use poll_on_wake::PollOnWake;
 pub use server::{Exposure, Peer, Port, serve};
 pub use shares::{CLIENT_ADDRESS, Exhausted, LimitKey, Share, Shares};
-pub use tls::{Tls, TlsError};
+pub use tls::{PlainText, ServiceTls, Tls, TlsError, https_connector};
 pub use unbundler::{MAX_BUNDLED_CALLS, Unbundler};
 pub use workers::{Worker, Workers};
 
@@ -39,3 +41,6 @@ pub const STREAM_HEARTBEAT: Duration = Duration::from_secs(10);
 pub type Reply<T> = Result<tonic::Response<T>, tonic::Status>;
 /// What a server-streaming RPC returns.
 pub type ReplyStream<T> = futures::stream::BoxStream<'static, Result<T, tonic::Status>>;
+
+/// A request header in which a gateway tells projection its id.
+pub const GATEWAY_ID: &str = "qipan-gateway-id";

@@ -14,6 +14,8 @@ use tokio_util::task::TaskTracker;
 
 use crate::{FAST_HEARTBEAT, HeartbeatRate};
 
+const LAST_WORK_LIMIT: Duration = Duration::from_secs(1);
+
 /// First the process *drains*: it takes no new call, and its streams end. Once the calls in flight have been
 /// answered, it *stops* the background work that they needed.
 #[derive(Clone, Debug, Default)]
@@ -60,6 +62,17 @@ impl Lifecycle {
                 tracing::error!(name, "background work panicked");
                 this.has_failed.store(true, Ordering::Relaxed);
                 this.drain();
+            }
+        });
+    }
+
+    /// Runs `work` once the process drains. Stopping waits for it, but only briefly.
+    pub fn on_drain(&self, work: impl Future<Output = ()> + Send + 'static) {
+        let draining = self.draining();
+        self.tasks.spawn(async move {
+            draining.await;
+            if tokio::time::timeout(LAST_WORK_LIMIT, work).await.is_err() {
+                tracing::warn!("the last work before shutdown did not finish in time");
             }
         });
     }

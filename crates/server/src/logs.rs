@@ -4,12 +4,13 @@ use std::io::IsTerminal;
 
 use opentelemetry::trace::TraceContextExt;
 use tracing::{Event, Level, Metadata, Subscriber};
-use tracing_subscriber::filter::{LevelFilter, Targets, filter_fn};
+use tracing_subscriber::filter::{FilterExt, LevelFilter, Targets, filter_fn};
 use tracing_subscriber::fmt::format::{Format, Json, Writer};
 use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
 use tracing_subscriber::registry::LookupSpan;
 use tracing_subscriber::{Layer, Registry, fmt};
 
+use crate::log_limit::LogLimit;
 use crate::trace;
 
 /// A global filter that passes whatever any layer wants. Per-layer filters alone are not enough: when a library asks
@@ -25,6 +26,7 @@ pub(crate) fn filter<S: Subscriber>(levels: Targets, is_traced: bool) -> impl La
     filter_fn(is_wanted).with_max_level_hint(most)
 }
 
+/// Call inside the runtime.
 pub(crate) fn layer(as_json: bool) -> Box<dyn Layer<Registry> + Send + Sync> {
     let logs = fmt::layer().with_writer(std::io::stderr);
     let logs = if as_json {
@@ -32,7 +34,9 @@ pub(crate) fn layer(as_json: bool) -> Box<dyn Layer<Registry> + Send + Sync> {
     } else {
         logs.with_ansi(std::io::stderr().is_terminal()).boxed()
     };
-    logs.with_filter(filter_fn(|meta| meta.target() != trace::TARGET)).boxed()
+    let limit = LogLimit::default();
+    tokio::spawn(limit.clone().run());
+    logs.with_filter(filter_fn(|meta| meta.target() != trace::TARGET).and(limit)).boxed()
 }
 
 struct Traced(Format<Json>);

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use futures::TryFutureExt;
-use http::{Request, Response};
+use http::{Request, Response, StatusCode};
 use hyper::body::Incoming;
 use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
 use hyper_util::server::conn::auto::Builder;
@@ -19,7 +19,7 @@ use tonic::Code;
 use tonic::body::Body;
 use tower::{BoxError, ServiceExt};
 
-use crate::{Handler, Lifecycle, Method, Tls, metrics};
+use crate::{Handler, Lifecycle, Method, PlainText, Tls, metrics, plain_response};
 
 /// How long calls in flight get to finish: well inside a pod's usual grace period of 30 s.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
@@ -117,10 +117,14 @@ impl ConnectionHandler {
         let served = async {
             set_socket_options(&socket)?;
             match &self.tls {
-                Some(tls) => {
-                    Box::pin(self.serve_http(timeout(HANDSHAKE_TIMEOUT, tls.accept(socket)).await??, peer)).await
+                Some(tls) if timeout(HANDSHAKE_TIMEOUT, tls.applies_to(&socket)).await?? => {
+                    let socket = timeout(HANDSHAKE_TIMEOUT, tls.accept(socket)).await??;
+                    Box::pin(self.serve_http(socket, peer, &self.handler)).await
                 }
-                None => self.serve_http(socket, peer).await,
+                Some(tls) if tls.plain_text == PlainText::HealthOnly => {
+                    self.serve_http(socket, peer, &health_only(self.handler.clone())).await
+                }
+                _ => self.serve_http(socket, peer, &self.handler).await,
             }
         };
         if let Err(error) = served.await {
@@ -132,13 +136,14 @@ impl ConnectionHandler {
         &self,
         socket: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
         peer: Peer,
+        handler: &Handler,
     ) -> Result<(), BoxError> {
         let has_request = AtomicBool::new(false);
         let service = hyper::service::service_fn(|mut request: Request<Incoming>| {
             has_request.store(true, Ordering::Relaxed);
             request.extensions_mut().insert(peer);
             let measure = measure(&request);
-            self.handler.clone().oneshot(request.map(Body::new)).inspect_ok(measure)
+            handler.clone().oneshot(request.map(Body::new)).inspect_ok(measure)
         });
         let first_request_timeout = async {
             sleep(HANDSHAKE_TIMEOUT).await;
@@ -155,6 +160,18 @@ impl ConnectionHandler {
         connection.as_mut().graceful_shutdown();
         timeout(DRAIN_TIMEOUT, connection).await?
     }
+}
+
+fn health_only(handler: Handler) -> Handler {
+    Handler::new(tower::service_fn(move |request: Request<Body>| {
+        let handler = handler.clone();
+        async move {
+            if ["/livez", "/readyz"].contains(&request.uri().path()) {
+                return handler.oneshot(request).await;
+            }
+            Ok(plain_response(StatusCode::FORBIDDEN, "this service takes calls only over mutual TLS\n".to_owned()))
+        }
+    }))
 }
 
 fn set_socket_options(socket: &TcpStream) -> io::Result<()> {

@@ -6,10 +6,10 @@ use http::header::CONTENT_TYPE;
 use http::{HeaderValue, Request, StatusCode};
 use opentelemetry::KeyValue;
 use opentelemetry::trace::TracerProvider;
-use opentelemetry_otlp::{MetricExporter, SpanExporter, WithExportConfig};
 use opentelemetry_sdk::Resource;
 use opentelemetry_sdk::error::{OTelSdkError, OTelSdkResult};
 use opentelemetry_sdk::metrics::SdkMeterProvider;
+use opentelemetry_sdk::resource::{EnvResourceDetector, TelemetryResourceDetector};
 use opentelemetry_sdk::trace::SdkTracerProvider;
 use prometheus::{Registry, TextEncoder};
 use tonic::body::Body;
@@ -18,12 +18,13 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
 
+use crate::otlp::{Destination, OtlpError, variable};
 use crate::{Handler, Health, Lifecycle, logs, metrics, plain_response, trace};
 
 #[derive(Debug, thiserror::Error)]
 pub enum TelemetryError {
     #[error("the OTLP endpoint cannot be used: {0}")]
-    Endpoint(#[from] opentelemetry_otlp::ExporterBuildError),
+    Endpoint(#[from] OtlpError),
     #[error("metrics cannot be set up: {0}")]
     Metrics(#[from] OTelSdkError),
     #[error(transparent)]
@@ -49,16 +50,12 @@ pub struct Telemetry {
 impl Telemetry {
     /// Call once, inside the runtime.
     pub fn start(config: Config) -> Result<Self, TelemetryError> {
-        let resource = Resource::builder()
-            .with_service_name(config.service.clone())
-            .with_attribute(KeyValue::new("service.version", env!("CARGO_PKG_VERSION")))
-            // Without it, a collector takes the replicas' counters for one.
-            .with_attribute(KeyValue::new("service.instance.id", uuid::Uuid::new_v4().to_string()))
-            .build();
-        let scraped = Registry::new();
-        let traces = config.otlp_endpoint.as_deref().map(|endpoint| tracers(&resource, endpoint)).transpose()?;
-        let is_measured = config.is_scraped || config.otlp_endpoint.is_some();
-        let meters = is_measured.then(|| meters(&config, resource, &scraped)).transpose()?;
+        let (resource, scraped, mut warnings) = (resource(&config.service), Registry::new(), Vec::new());
+        let [spans_to, metrics_to] =
+            ["TRACES", "METRICS"].map(|signal| Destination::of(signal, config.otlp_endpoint.as_deref(), &mut warnings));
+        let traces = spans_to.map(|destination| tracers(&resource, &destination)).transpose()?;
+        let is_measured = config.is_scraped || metrics_to.is_some();
+        let meters = is_measured.then(|| meters(&config, resource, &scraped, metrics_to)).transpose()?;
         meters.iter().cloned().for_each(opentelemetry::global::set_meter_provider);
 
         let spans = traces.as_ref().map(|provider| {
@@ -67,6 +64,7 @@ impl Telemetry {
         });
         let layers: Vec<_> = std::iter::once(logs::layer(config.json)).chain(spans).collect();
         tracing_subscriber::registry().with(layers).with(logs::filter(config.levels, traces.is_some())).try_init()?;
+        warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
         Ok(Self { traces, meters, scraped })
     }
 
@@ -113,20 +111,36 @@ pub fn follow_readiness(health: &Health, lifecycle: &Lifecycle) {
     });
 }
 
-fn tracers(resource: &Resource, endpoint: &str) -> Result<SdkTracerProvider, TelemetryError> {
-    let exporter = SpanExporter::builder().with_tonic().with_endpoint(endpoint).build()?;
+/// Each later source overrides the earlier ones.
+fn resource(service: &str) -> Resource {
+    Resource::builder_empty()
+        .with_service_name(service.to_owned())
+        .with_attribute(KeyValue::new("service.version", env!("CARGO_PKG_VERSION")))
+        // Without it, a collector takes the replicas' counters for one.
+        .with_attribute(KeyValue::new("service.instance.id", uuid::Uuid::new_v4().to_string()))
+        .with_detectors(&[Box::new(TelemetryResourceDetector), Box::new(EnvResourceDetector::new())])
+        .with_attributes(variable("OTEL_SERVICE_NAME").map(|name| KeyValue::new("service.name", name)))
+        .build()
+}
+
+fn tracers(resource: &Resource, destination: &Destination) -> Result<SdkTracerProvider, TelemetryError> {
+    let exporter = destination.span_exporter()?;
     Ok(SdkTracerProvider::builder().with_resource(resource.clone()).with_batch_exporter(exporter).build())
 }
 
-fn meters(config: &Config, resource: Resource, scraped: &Registry) -> Result<SdkMeterProvider, TelemetryError> {
+fn meters(
+    config: &Config,
+    resource: Resource,
+    scraped: &Registry,
+    destination: Option<Destination>,
+) -> Result<SdkMeterProvider, TelemetryError> {
     let mut provider = SdkMeterProvider::builder().with_resource(resource);
     if config.is_scraped {
         let reader = opentelemetry_prometheus::exporter().with_registry(scraped.clone()).scope_info_enabled(false);
         provider = provider.with_reader(reader.build()?);
     }
-    if let Some(endpoint) = &config.otlp_endpoint {
-        provider =
-            provider.with_periodic_exporter(MetricExporter::builder().with_tonic().with_endpoint(endpoint).build()?);
+    if let Some(destination) = destination {
+        provider = provider.with_periodic_exporter(destination.metric_exporter()?);
     }
     Ok(provider.build())
 }

@@ -34,7 +34,7 @@ impl Table {
             }
         }
         let due = builder.table.deadline().filter(|deadline| *deadline <= now);
-        if let Some(deadline) = due.filter(|deadline| *deadline <= uptime.confirmed()) {
+        if let Some(deadline) = due.filter(|deadline| *deadline <= uptime.enforceable()) {
             for event in builder.table.timeout_events(deadline) {
                 if event.seat().is_none_or(|seat| builder.table.playing().contains(seat)) {
                     builder.add(event)?;

@@ -27,6 +27,8 @@ pub struct Uptime {
     /// Sorted, and not overlapping.
     outages: Vec<Outage>,
     confirmed: Timestamp,
+    /// No later deadline is enforced yet, since one gateway may have gone silent unnoticed.
+    enforceable: Option<Timestamp>,
 }
 
 impl Uptime {
@@ -41,11 +43,23 @@ impl Uptime {
             }
             overlaps
         });
-        Self { outages, confirmed }
+        Self { outages, confirmed, enforceable: None }
     }
 
-    pub fn confirmed(&self) -> Timestamp {
-        self.confirmed
+    /// The latest deadline that may be enforced.
+    pub fn enforceable(&self) -> Timestamp {
+        self.enforceable.map_or(self.confirmed, |through| through.min(self.confirmed))
+    }
+
+    pub fn enforce_only_through(&mut self, through: Timestamp) {
+        self.enforceable = Some(through);
+    }
+
+    /// The record for one game that has had further outages of its own. Those that end after `now` are still going on.
+    pub fn with(&self, own: impl IntoIterator<Item = Outage>, now: Timestamp) -> Self {
+        let (ended, ongoing): (Vec<_>, Vec<_>) = own.into_iter().partition(|outage| outage.to <= now);
+        let confirmed = ongoing.iter().map(|outage| outage.from).fold(self.confirmed, Timestamp::min);
+        Self { enforceable: self.enforceable, ..Self::new([&self.outages[..], &ended].concat(), confirmed) }
     }
 
     /// Records later heartbeats that showed no new outage.

@@ -2,16 +2,19 @@
 
 use std::collections::HashMap;
 use std::fmt::Display;
+use std::time::Duration;
 
 use qipan_games::{ActionError, SetupError};
 use qipan_table::{CharterError, CorruptLog, Refusal};
 use tonic::{Code, Status};
-use tonic_types::{ErrorDetails, StatusExt};
+use tonic_types::{ErrorInfo, RetryInfo, StatusExt};
 
 pub use crate::pb::ErrorReason as Reason;
 
 const DOMAIN: &str = "qipan";
 const PREFIX: &str = "ERROR_REASON_";
+/// Nobody can tell when a queue will have room, so this is short enough for a move.
+const USUAL_RETRY_DELAY: Duration = Duration::from_millis(250);
 
 /// An error that is fit for the caller to see.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,11 +22,14 @@ const PREFIX: &str = "ERROR_REASON_";
 pub struct ApiError {
     pub reason: Reason,
     pub message: String,
+    /// How long the caller should wait, after a refusal for rate or overload.
+    pub retry_delay: Option<Duration>,
 }
 
 impl ApiError {
     pub fn new(reason: Reason, message: impl Display) -> Self {
-        Self { reason, message: message.to_string() }
+        let retry_delay = matches!(reason, Reason::Overloaded | Reason::RateLimited).then_some(USUAL_RETRY_DELAY);
+        Self { reason, message: message.to_string(), retry_delay }
     }
 
     pub fn field(name: &str, cause: impl Display) -> Self {
@@ -72,11 +78,10 @@ impl ApiError {
 impl From<ApiError> for Status {
     fn from(error: ApiError) -> Self {
         let reason = error.reason.as_str_name().trim_start_matches(PREFIX);
-        Self::with_error_details(
-            error.code(),
-            error.message,
-            ErrorDetails::with_error_info(reason, DOMAIN, HashMap::new()),
-        )
+        // The reason comes first, since clients without protobuf read it from `details[0]`.
+        let mut details = vec![ErrorInfo::new(reason, DOMAIN, HashMap::new()).into()];
+        details.extend(error.retry_delay.map(|delay| RetryInfo::new(Some(delay)).into()));
+        Self::with_error_details_vec(error.code(), error.message, details)
     }
 }
 

@@ -10,7 +10,12 @@ in_both_modes!(
     one_subscriber_hears_each_piece_of_work,
     a_subscriber_that_falls_behind_is_told_of_the_gap,
 );
-on_the_stack!(a_lost_server_is_an_error_and_then_a_gap, platforms_can_share_a_server);
+on_the_stack!(
+    a_subscriber_to_everything_disturbs_nothing,
+    clocks_is_sent_no_entry,
+    a_lost_server_is_an_error_and_then_a_gap,
+    platforms_can_share_a_server
+);
 
 async fn connect(nats: &Nats, prefix: &str) -> Bus {
     let bus = Bus::nats(NatsConfig::new(nats.url(), prefix)).await.unwrap();
@@ -140,4 +145,32 @@ async fn platforms_can_share_a_server() {
     theirs.ping().await.unwrap();
     ours.notify(topics::ROOMS, &ids(2)).await;
     assert_eq!(message(&mut subscription).await, ids(2));
+}
+
+async fn a_subscriber_to_everything_disturbs_nothing() {
+    let nats = Nats::start().await;
+    let (bus, heard) = (connect(&nats, "qipan").await, std::cell::Cell::new(0));
+    let listen = subscribe_to_everything(nats.process.address(), |_| {
+        heard.update(|count| count + 1);
+        heard.get() < 20
+    });
+    let ping = async {
+        loop {
+            bus.ping().await.unwrap();
+        }
+    };
+    tokio::select! {
+        () = listen => assert_eq!(heard.get(), 20),
+        never = ping => never,
+    }
+}
+
+async fn clocks_is_sent_no_entry() {
+    let mut platform = Platform::start(Mode::Stack).await;
+    let config = NatsConfig { stream_replicas: None, ..NatsConfig::new(platform.nats().url_of("clocks"), "qipan") };
+    let bus = Bus::nats(config).await.unwrap();
+    let mut heads = eventually("NATS", async || bus.subscribe(topics::HEADS).await.ok()).await;
+    Game::start(&platform, terms("jieqi")).await;
+    let head = message(&mut heads).await.commits.remove(0);
+    assert!(head.entry.is_empty() && head.summary.unwrap().deadline_ms.is_some());
 }

@@ -7,7 +7,7 @@ use qipan_auth::Role;
 use qipan_bus::{Bus, NatsConfig, topics};
 use qipan_db::Db;
 use qipan_games::{Millis, Seed, registry};
-use qipan_log::{Append, Database as _, Entries};
+use qipan_log::{Append, Appender, Database as _};
 use qipan_table::{Charter, Command, Decision, GameId, Head, Intent, PlayerId, Seq, Table, Terms, Uptime};
 use qipan_wire::bus::encode_ids;
 use sqlx::{Connection, PgConnection};
@@ -54,7 +54,7 @@ async fn end_games(platform: &Platform, count: usize) -> Vec<GameId> {
         }
     }
     for chunk in batches.iter().flat_map(|batch| batch.chunks(100)) {
-        let appended = store.appender().append(&chunk.iter().collect::<Vec<_>>()).await.unwrap();
+        let appended = store.append(&chunk.iter().collect::<Vec<_>>()).await.unwrap();
         assert_eq!(appended.games.len(), chunk.len());
     }
     ids

@@ -3,7 +3,7 @@
 use pb::watch_game_response::Kind;
 use qipan_client::inputs::Rng;
 use qipan_db::Db;
-use qipan_log::{Append, Entries};
+use qipan_log::{Append, Appender, Entries};
 use qipan_table::{Command, Decision, Intent, Table, Uptime};
 use qipan_wire::update;
 use tonic::transport::Endpoint;
@@ -98,7 +98,7 @@ async fn an_entry_that_was_never_announced_is_shown() {
         .execute(&mut database)
         .await
         .unwrap();
-    let appended = store.appender().append(&[&Append::new(id, table.head(), &step).unwrap()]).await.unwrap();
+    let appended = store.append(&[&Append::new(id, table.head(), &step).unwrap()]).await.unwrap();
     assert_eq!(appended.games, [id]);
     assert_eq!(game.outcome().await.winners, [1]);
 }

@@ -4,7 +4,7 @@ use qipan_db::Grants;
 
 /// To run this service, apart from its dependencies.
 pub const SERVICE: Grants = &[
-    "SELECT, INSERT, UPDATE ON players",
+    "SELECT, INSERT, UPDATE ON players, token_keys",
     "SELECT, UPDATE ON revocation_version",
     "SELECT, INSERT, UPDATE, DELETE ON api_tokens, bans, revocations",
 ];
@@ -13,4 +13,4 @@ pub const SERVICE: Grants = &[
 pub const PLAYER_NAMES: Grants = &["SELECT (id, display_name, erased_ms) ON players"];
 
 /// For `RevocationFeed`.
-pub const REVOCATION_FEED: Grants = &["SELECT ON revocations"];
+pub const REVOCATION_FEED: Grants = &["SELECT ON revocations, token_keys"];

@@ -9,13 +9,16 @@ use crate::Provider;
 pub struct SignInPolicy {
     pub allows_guests: bool,
     pub provider: Option<Provider>,
+    /// The keys whose tokens every process is to accept.
+    pub token_keys: Vec<String>,
 }
 
 impl SignInPolicy {
     pub(crate) fn options(&self) -> pb::GetSignInOptionsResponse {
         let config = self.provider.as_ref().map(Provider::config);
-        let (oidc_issuer, oidc_audience) =
-            config.map(|config| (config.issuer.clone(), config.audience.clone())).unwrap_or_default();
+        let (oidc_issuer, oidc_audience) = config
+            .map(|config| (config.issuer.clone(), config.audiences.first().cloned().unwrap_or_default()))
+            .unwrap_or_default();
         pb::GetSignInOptionsResponse { guests: self.allows_guests, oidc_issuer, oidc_audience }
     }
 

@@ -16,8 +16,8 @@ use tonic::service::Routes;
 
 use crate::store::ArchiveStore;
 
-/// What this service asks of the others' tables. These are constructors, since long reads use separate connection
-/// pools.
+/// What this service asks of the others' tables. These are constructors, since long reads use
+/// [`Db::for_long_reads`].
 #[derive(Clone, Copy)]
 pub struct Dependencies {
     pub players: fn(&Db) -> Arc<dyn PlayerDirectory>,

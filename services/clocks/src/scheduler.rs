@@ -54,7 +54,7 @@ struct SweepTriggers {
 
 pub(crate) async fn start(platform: &Platform, presence: Arc<dyn PresenceReader>) {
     let (commits, presence_changes) =
-        (platform.subscribe(topics::COMMITS).await, platform.subscribe(topics::PRESENCE).await);
+        (platform.subscribe(topics::HEADS).await, platform.subscribe(topics::PRESENCE).await);
     let scheduler = Scheduler {
         platform: platform.clone(),
         presence,
@@ -172,7 +172,7 @@ impl Scheduler {
     async fn report_deadlines(self: Arc<Self>) -> Result<(), StoreError> {
         let now = self.platform.clock.now();
         if self.timers.lock().has_deadline_due(now) {
-            let confirmed = self.platform.log.heartbeats.summary().await?.confirmed;
+            let confirmed = self.platform.log.heartbeats.summary().await?.enforceable;
             let overdue = self.timers.lock().take_overdue(confirmed, now);
             self.request_enforcement(&overdue).await;
         }

@@ -19,9 +19,12 @@ use crate::upstreams::{Pick, Upstreams};
 const SERVICES: [Pick; 5] =
     [|all| &all.archive, |all| &all.clocks, |all| &all.matchmaking, |all| &all.projection, |all| &all.rules];
 
-pub(crate) fn start(upstreams: &Arc<Upstreams>, tokens: &Tokens, health: &Health, lifecycle: &Lifecycle) {
-    let (proof, heartbeat_rate) = (tokens.gateway_proof(), HeartbeatRate::default());
-    let heartbeat = Heartbeat { upstreams: Arc::clone(upstreams), proof, heartbeat_rate, lifecycle: lifecycle.clone() };
+pub(crate) fn start(upstreams: &Arc<Upstreams>, id: &str, tokens: &Tokens, health: &Health, lifecycle: &Lifecycle) {
+    let request = RecordGatewayRequest { proof: tokens.gateway_proof(), gateway_id: id.to_owned(), leaving: false };
+    let heartbeat_rate = HeartbeatRate::default();
+    let heartbeat =
+        Heartbeat { upstreams: Arc::clone(upstreams), request, heartbeat_rate, lifecycle: lifecycle.clone() };
+    lifecycle.on_drain(heartbeat.clone().leave());
     let probed = Arc::clone(upstreams);
     lifecycle.every("probes", HEARTBEAT, move || {
         SERVICES.iter().for_each(|pick| pick(&probed).probe());
@@ -64,7 +67,7 @@ pub(crate) fn start(upstreams: &Arc<Upstreams>, tokens: &Tokens, health: &Health
 #[derive(Clone)]
 struct Heartbeat {
     upstreams: Arc<Upstreams>,
-    proof: String,
+    request: RecordGatewayRequest,
     heartbeat_rate: HeartbeatRate,
     lifecycle: Lifecycle,
 }
@@ -95,8 +98,17 @@ impl Heartbeat {
         }
     }
 
+    async fn leave(mut self) {
+        // A heartbeat that is under way must not come after this.
+        tokio::time::sleep(FAST_HEARTBEAT).await;
+        self.request.leaving = true;
+        if let Err(status) = self.record().await {
+            tracing::debug!(cause = status.message(), "rules was not told that this gateway is leaving");
+        }
+    }
+
     async fn record(&self) -> Result<(), Status> {
-        let request = RecordGatewayRequest { proof: self.proof.clone() };
+        let request = self.request.clone();
         let reply =
             HeartbeatServiceClient::new(self.upstreams.channel(|all| &all.rules)).record_gateway(request).await?;
         if reply.get_ref().deadline_near {

@@ -5,7 +5,10 @@ mod bundler;
 mod concurrency_limit;
 mod connect;
 mod discovery;
+mod frames;
+mod gzip;
 mod heartbeat;
+mod keys;
 mod operators;
 mod page;
 mod pool;
@@ -14,6 +17,7 @@ mod rate_limit;
 mod relay;
 mod replica;
 mod replica_state;
+mod replies;
 mod route;
 mod transport;
 mod upload;
@@ -22,12 +26,14 @@ mod upstreams;
 use std::sync::Arc;
 
 pub use page::Page;
+use pool::OwnId;
 pub use pool::Pool;
 pub use protocols::Origin;
 use qipan_auth::Tokens;
 use qipan_server::{Handler, Health, Lifecycle};
 use qipan_wire::pb;
 pub use rate_limit::Limits;
+use tonic::codec::CompressionEncoding::Gzip;
 use tonic::service::Routes;
 pub use upstreams::Upstreams;
 
@@ -45,17 +51,21 @@ pub fn start(
     tokens: &Tokens,
     health: &Health,
     lifecycle: &Lifecycle,
-) -> Result<Handler, tonic_reflection::server::Error> {
+) -> Result<Handler, tower::BoxError> {
     let upstreams = Arc::new(upstreams);
-    heartbeat::start(&upstreams, tokens, health, lifecycle);
+    let id = uuid::Uuid::new_v4().to_string();
+    keys::follow(upstreams.channel(|all| &all.matchmaking), tokens, health, lifecycle);
+    heartbeat::start(&upstreams, &id, tokens, health, lifecycle);
     let reflection = || {
         tonic_reflection::server::Builder::configure()
             .register_encoded_file_descriptor_set(pb::DESCRIPTORS)
             .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
     };
-    let reflection = Routes::new(reflection().build_v1()?).add_service(reflection().build_v1alpha()?).prepare();
+    let reflection = Routes::new(reflection().build_v1()?.accept_compressed(Gzip))
+        .add_service(reflection().build_v1alpha()?.accept_compressed(Gzip))
+        .prepare();
     let operators = operators::OperatorTokens::new(upstreams.channel(|all| &all.matchmaking));
     let rate_limiter = rate_limit::RateLimiter::start(config.limits, tokens, operators, lifecycle);
-    let router = route::Router::new(upstreams, reflection, rate_limiter, lifecycle.clone());
+    let router = route::Router::new(OwnId(id.try_into()?), upstreams, reflection, rate_limiter, lifecycle.clone());
     Ok(protocols::handler(Arc::new(router), config.page, &config.origins))
 }

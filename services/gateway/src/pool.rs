@@ -12,20 +12,20 @@ use http::request::Parts;
 use http::{HeaderMap, HeaderValue, Request, Response, Uri};
 use parking_lot::RwLock;
 use prost::Message;
-use qipan_server::{CLIENT_ADDRESS, HealthGate, Lifecycle, LimitKey, NOT_HANDLED, Share, trace};
+use qipan_server::{
+    CLIENT_ADDRESS, GATEWAY_ID, HealthGate, Lifecycle, LimitKey, NOT_HANDLED, ServiceTls, Share, trace,
+};
 use qipan_wire::{ApiError, Reason, reason_of};
 use tonic::Status;
 use tonic::body::Body;
 
 use crate::concurrency_limit::ConcurrencyLimit;
 use crate::discovery;
+use crate::frames::FRAME_HEADER;
 use crate::rate_limit::CallClass;
 use crate::replica::Replica;
 use crate::replica_state::ReplicaState;
 use crate::transport::never_connected;
-use crate::upload::FRAME_HEADER;
-
-const PASSED_HEADERS: [HeaderName; 2] = [AUTHORIZATION, HeaderName::from_static("grpc-encoding")];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Affinity {
@@ -37,6 +37,10 @@ pub(crate) enum Affinity {
 /// An extension of a request, for a service that keeps shares by address. A client's own header is never passed on.
 #[derive(Clone, Copy)]
 pub(crate) struct ClientAddress(pub(crate) IpAddr);
+
+/// An extension of a request, for projection, which notes the gateway that each stream runs through.
+#[derive(Clone)]
+pub(crate) struct OwnId(pub(crate) HeaderValue);
 
 pub struct Pool {
     name: &'static str,
@@ -58,12 +62,12 @@ impl Pool {
     }
 
     /// A service at every address that `names` resolve to, now or later.
-    pub fn remote(name: &'static str, names: &[Uri], lifecycle: &Lifecycle) -> Self {
+    pub fn remote(name: &'static str, names: &[Uri], tls: Option<ServiceTls>, lifecycle: &Lifecycle) -> Self {
         let pool = Self::new(name, Vec::new());
         let replicas = Arc::clone(&pool.replicas);
         discovery::follow(names, lifecycle, move |addresses| {
             tracing::info!(service = name, ?addresses, "found replicas");
-            set_replicas(&mut replicas.write(), addresses);
+            set_replicas(&mut replicas.write(), addresses, tls.as_ref());
         });
         pool
     }
@@ -174,9 +178,9 @@ impl Pool {
 }
 
 /// A replica that stays keeps its connection. Streams from one that goes run on until it ends them.
-fn set_replicas(replicas: &mut Vec<Arc<Replica>>, addresses: BTreeSet<SocketAddr>) {
+fn set_replicas(replicas: &mut Vec<Arc<Replica>>, addresses: BTreeSet<SocketAddr>, tls: Option<&ServiceTls>) {
     let replica = |address: String| {
-        replicas.iter().find(|replica| replica.address == address).cloned().or_else(|| Replica::remote(address))
+        replicas.iter().find(|replica| replica.address == address).cloned().or_else(|| Replica::remote(address, tls))
     };
     *replicas = addresses.iter().filter_map(|address| replica(format!("http://{address}"))).collect();
 }
@@ -188,12 +192,11 @@ fn path_of(uri: &Uri) -> Uri {
 
 /// The client's deadline stays behind: the client enforces it, and a short one must not count against a replica.
 fn passed_headers(head: &Parts) -> HeaderMap {
-    let mut headers = HeaderMap::with_capacity(PASSED_HEADERS.len() + 4);
+    let mut headers = HeaderMap::with_capacity(6);
     headers.insert(CONTENT_TYPE, tonic::metadata::GRPC_CONTENT_TYPE);
     headers.insert(TE, HeaderValue::from_static("trailers"));
-    for name in PASSED_HEADERS {
-        headers.extend(head.headers.get(&name).map(|value| (name, value.clone())));
-    }
+    headers.extend(head.headers.get(AUTHORIZATION).map(|value| (AUTHORIZATION, value.clone())));
+    headers.extend(head.extensions.get().map(|OwnId(id)| (HeaderName::from_static(GATEWAY_ID), id.clone())));
     let address = head.extensions.get().and_then(|ClientAddress(address)| address.to_string().try_into().ok());
     headers.extend(address.map(|value: HeaderValue| (HeaderName::from_static(CLIENT_ADDRESS), value)));
     let traceparent = trace::traceparent(&tracing::Span::current());
@@ -212,7 +215,11 @@ mod tests {
     use super::*;
 
     fn owners(pool: &Pool, ports: &[u16]) -> Vec<String> {
-        set_replicas(&mut pool.replicas.write(), ports.iter().map(|port| ([127, 0, 0, 1], *port).into()).collect());
+        set_replicas(
+            &mut pool.replicas.write(),
+            ports.iter().map(|port| ([127, 0, 0, 1], *port).into()).collect(),
+            None,
+        );
         let owner = |game: u32| {
             let request = FirstField { game_id: game.to_string().into() }.encode_to_vec();
             pool.ranked(&[&[0; FRAME_HEADER][..], &request].concat().into(), Affinity::Game)[0].address.clone()

@@ -13,9 +13,9 @@ use tonic_web::GrpcWebLayer;
 use tower::{Layer, ServiceExt, service_fn};
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
-use crate::connect;
 use crate::page::Page;
 use crate::route::Router;
+use crate::{connect, keys};
 
 const GRPC_WEB: [&str; 4] = [
     "application/grpc-web",
@@ -23,7 +23,14 @@ const GRPC_WEB: [&str; 4] = [
     "application/grpc-web-text",
     "application/grpc-web-text+proto",
 ];
-const STATUS_HEADERS: [&str; 3] = ["grpc-status", "grpc-message", "grpc-status-details-bin"];
+const EXPOSED_HEADERS: [&str; 6] = [
+    "connect-content-encoding",
+    "grpc-encoding",
+    "grpc-message",
+    "grpc-status",
+    "grpc-status-details-bin",
+    "retry-after",
+];
 /// The longest that Chromium keeps a preflight's answer.
 const PREFLIGHT_MAX_AGE: Duration = Duration::from_secs(7200);
 
@@ -82,6 +89,8 @@ async fn serve_web(router: Arc<Router>, page: &Page, request: Request<Body>) -> 
         response
     } else if request.uri().path().starts_with("/qipan.v") {
         connect::call(&router, request).await
+    } else if request.uri().path() == keys::PATH {
+        keys::publish(router.tokens())
     } else {
         page.answer(&request.into_parts().0).await
     }
@@ -97,7 +106,7 @@ fn cors(origins: &[Origin]) -> CorsLayer {
         .allow_origin(listed.collect::<Option<Vec<_>>>().map_or_else(AllowOrigin::any, AllowOrigin::list))
         .allow_methods([Method::GET, Method::POST])
         .allow_headers(AllowHeaders::mirror_request())
-        .expose_headers(STATUS_HEADERS.map(HeaderName::from_static))
+        .expose_headers(EXPOSED_HEADERS.map(HeaderName::from_static))
         .max_age(PREFLIGHT_MAX_AGE)
 }
 

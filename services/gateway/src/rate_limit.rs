@@ -7,6 +7,7 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::Duration;
 
+use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota};
 use http::HeaderMap;
 use http::request::Parts;
@@ -58,8 +59,10 @@ impl<K: Hash + Eq + Clone> Rate<K> {
 
     fn check(&self, key: &K, who: &str, what: &str) -> Result<(), ApiError> {
         let Some((calls, limiter)) = &self.0 else { return Ok(()) };
-        let refusal = |_| ApiError::new(Reason::RateLimited, format_args!("{who} may make {calls} {what} a minute"));
-        limiter.check_key(key).map_err(refusal)
+        limiter.check_key(key).map_err(|not_until| ApiError {
+            retry_delay: Some(not_until.wait_time_from(limiter.clock().now())),
+            ..ApiError::new(Reason::RateLimited, format_args!("{who} may make {calls} {what} a minute"))
+        })
     }
 
     fn evict_idle(&self) {

@@ -8,7 +8,7 @@ use bytes::Bytes;
 use http::{Request, Response};
 use http_body_util::Full;
 use parking_lot::Mutex;
-use qipan_server::{HealthGate, TAKES_CALLS};
+use qipan_server::{HealthGate, ServiceTls, TAKES_CALLS};
 use tokio_util::sync::CancellationToken;
 use tonic::body::Body;
 use tonic::transport::{Channel, Endpoint};
@@ -23,6 +23,7 @@ use crate::transport::CALL_TIMEOUT;
 
 /// A replica that has failed is tried last for this long.
 const PENALTY: Duration = Duration::from_secs(2);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(1);
 const KEEPALIVE: Duration = Duration::from_secs(3);
 /// Generous, since dropping a busy replica's connection would restart all its streams. Probes find a dead one sooner.
 const KEEPALIVE_TIMEOUT: Duration = Duration::from_secs(15);
@@ -60,17 +61,19 @@ impl Replica {
     }
 
     /// Connects when it is first needed.
-    pub(crate) fn remote(address: String) -> Option<Arc<Self>> {
+    pub(crate) fn remote(address: String, tls: Option<&ServiceTls>) -> Option<Arc<Self>> {
         let endpoint = Endpoint::from_shared(address.clone())
             .inspect_err(|error| tracing::warn!(address, %error, "a replica's address cannot be used"))
             .ok()?
-            .connect_timeout(Duration::from_secs(1))
             .http2_keep_alive_interval(KEEPALIVE)
             .keep_alive_timeout(KEEPALIVE_TIMEOUT)
             .keep_alive_while_idle(true)
             .initial_stream_window_size(STREAM_WINDOW)
             .initial_connection_window_size(CONNECTION_WINDOW);
-        let channel = endpoint.connect_lazy();
+        let channel = match tls {
+            Some(tls) => endpoint.connect_with_connector_lazy(tls.connector(CONNECT_TIMEOUT)),
+            None => endpoint.connect_timeout(CONNECT_TIMEOUT).connect_lazy(),
+        };
         Some(Self::new(address, Connection::Remote(channel.clone(), Bundler::start(channel))))
     }
 

@@ -3,17 +3,22 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
+use http::header::RETRY_AFTER;
 use http::request::Parts;
-use http::{Request, Response};
+use http::{HeaderName, HeaderValue, Request, Response};
 use http_body_util::Limited;
+use qipan_auth::Tokens;
 use qipan_server::{Lifecycle, LimitKey, Method, Share, Shares};
 use qipan_wire::{ApiError, Reason};
 use tonic::Status;
 use tonic::body::Body;
 use tonic::service::Routes;
+use tonic_types::StatusExt;
 use tower::ServiceExt;
 
-use crate::pool::{Affinity, ClientAddress, Pool};
+use crate::frames::{COMPRESSED, FRAME_HEADER, frame, only_message};
+use crate::gzip::{self, GRPC_ACCEPT_ENCODING, GRPC_ENCODING, GZIP};
+use crate::pool::{Affinity, ClientAddress, OwnId, Pool};
 use crate::rate_limit::{CallClass, RateLimiter};
 use crate::relay::Relay;
 use crate::upload::{MAX_REQUEST_BYTES, Upload};
@@ -25,6 +30,7 @@ const MAX_STREAMS: usize = 250_000;
 const NEW_GAME_CALLS: [&str; 5] = ["CreateRoom", "JoinQueue", "JoinRoom", "PairPlayers", "SeatBot"];
 
 pub(crate) struct Router {
+    id: OwnId,
     upstreams: Arc<Upstreams>,
     reflection: Routes,
     rate_limiter: Arc<RateLimiter>,
@@ -49,13 +55,14 @@ pub(crate) struct AdmittedCall<'a> {
 
 impl Router {
     pub(crate) fn new(
+        id: OwnId,
         upstreams: Arc<Upstreams>,
         reflection: Routes,
         rate_limiter: Arc<RateLimiter>,
         lifecycle: Lifecycle,
     ) -> Self {
         let (imports, other_requests, streams) = Default::default();
-        Self { upstreams, reflection, rate_limiter, imports, other_requests, streams, lifecycle }
+        Self { id, upstreams, reflection, rate_limiter, imports, other_requests, streams, lifecycle }
     }
 
     /// Answers a gRPC call.
@@ -69,10 +76,29 @@ impl Router {
                 return Ok(response.map(|body| Body::new(Relay::new(body, self.lifecycle.clone(), None, Some(stream)))));
             }
             let mut route = self.admit(&mut head)?;
-            let message = route.upload.read(body, route.max_bytes).await?;
-            Ok(route.send(&head, message).await)
+            let is_gzip =
+                gzip::is_named(head.headers.get(GRPC_ENCODING).and_then(|name| name.to_str().ok()).unwrap_or(""))?;
+            let mut message = route.upload.read(body, route.max_bytes).await?;
+            if let Some((COMPRESSED, compressed)) = only_message(&message).filter(|_| is_gzip) {
+                message =
+                    frame(0, &Box::pin(route.upload.decompress(&compressed, route.max_bytes - FRAME_HEADER)).await?);
+            }
+            let response = route.send(&head, message).await;
+            Ok(if gzip::is_accepted(&head.headers, GRPC_ACCEPT_ENCODING) {
+                gzip::compress_grpc(response)
+            } else {
+                response
+            })
         };
-        answer.await.unwrap_or_else(|status: Status| status.into_http())
+        let mut response = answer.await.unwrap_or_else(|status: Status| status.into_http());
+        let headers = response.headers_mut();
+        headers.extend(Status::from_header_map(headers).as_ref().and_then(retry_after));
+        headers.insert(GRPC_ACCEPT_ENCODING, GZIP);
+        response
+    }
+
+    pub(crate) fn tokens(&self) -> &Tokens {
+        self.rate_limiter.tokens()
     }
 
     pub(crate) fn admit(&self, head: &mut Parts) -> Result<AdmittedCall<'_>, Status> {
@@ -113,6 +139,9 @@ impl Router {
         if let Some(address) = limit_key.address.filter(|_| std::ptr::eq(pool, archive)) {
             head.extensions.insert(ClientAddress(address));
         }
+        if std::ptr::eq(pool, projection) {
+            head.extensions.insert(self.id.clone());
+        }
         let upload = Upload::new(requests, limit_key);
         Ok(AdmittedCall { max_bytes, upload, limit_key, pool, affinity, class, lifecycle: &self.lifecycle, stream })
     }
@@ -120,6 +149,12 @@ impl Router {
     fn admit_stream(&self, limit_key: LimitKey) -> Result<Share, ApiError> {
         self.streams.take(limit_key, 1, MAX_STREAMS).map_err(|bound| bound.refusal("streams"))
     }
+}
+
+/// The header for a refusal that says when to try again, for proxies and clients that do not read its details.
+pub(crate) fn retry_after(status: &Status) -> Option<(HeaderName, HeaderValue)> {
+    let delay = status.get_details_retry_info()?.retry_delay?;
+    Some((RETRY_AFTER, (delay.as_millis().div_ceil(1000) as u64).max(1).into()))
 }
 
 impl AdmittedCall<'_> {

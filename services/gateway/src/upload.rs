@@ -2,9 +2,11 @@
 //!
 //! `http_body_util`'s `Limited` and `collect` cannot enforce a minimum speed, or count bytes against a caller's share.
 
+use std::io::Write;
 use std::time::Duration;
 
 use bytes::Bytes;
+use flate2::write::MultiGzDecoder;
 use http_body::Body as _;
 use http_body_util::BodyExt;
 use qipan_server::{LimitKey, Share, Shares};
@@ -13,8 +15,6 @@ use tokio::time::{Instant, timeout_at};
 use tonic::body::Body;
 
 pub(crate) const MAX_REQUEST_BYTES: usize = 64 << 10;
-/// A byte of flags and four of length, before each message.
-pub(crate) const FRAME_HEADER: usize = 5;
 /// The request bytes that a gateway may buffer. Imports have a separate budget of the same size, and one player's share
 /// of it fits the largest import.
 pub(crate) const MAX_BUFFERED_BYTES: usize = 72 << 20;
@@ -25,6 +25,9 @@ const STALL_LIMIT: Duration = Duration::from_secs(15);
 const MIN_BYTES_PER_SECOND: u32 = 8 << 10;
 /// Sets a request's overall deadline: `STALL_LIMIT`, plus the time that its maximum size takes at this speed.
 const OVERALL_BYTES_PER_SECOND: usize = 64 << 10;
+
+/// How much gzip is read before other calls may run. It expands to at most a thousand times as much.
+const CHUNK_BYTES: usize = 1 << 10;
 
 /// Reserves memory for one request as its bytes arrive, so an upload that sends nothing reserves nothing.
 pub(crate) struct Upload<'a> {
@@ -60,6 +63,24 @@ impl<'a> Upload<'a> {
             deadline = (deadline + extension).min(Instant::now() + STALL_LIMIT).min(last_deadline);
         }
         Ok(bytes.into())
+    }
+
+    /// The limit and the reservation apply to what a request expands to, so a small one cannot fill the memory.
+    pub(crate) async fn decompress(&mut self, compressed: &[u8], max_bytes: usize) -> Result<Bytes, ApiError> {
+        let not_gzip = |error| ApiError::field("the request", format_args!("is not gzip: {error}"));
+        let (mut decoder, mut reserved) = (MultiGzDecoder::new(Vec::new()), 0);
+        for chunk in compressed.chunks(CHUNK_BYTES) {
+            decoder.write_all(chunk).and_then(|()| decoder.flush()).map_err(not_gzip)?;
+            let length = decoder.get_ref().len();
+            if length > max_bytes {
+                return Err(too_large(max_bytes));
+            }
+            self.reserve(reserved, length - reserved)?;
+            reserved = length;
+            tokio::task::yield_now().await;
+        }
+        // Connect sends an empty message as it is.
+        if compressed.is_empty() { Ok(Bytes::new()) } else { decoder.finish().map(Bytes::from).map_err(not_gzip) }
     }
 
     fn reserve(&mut self, buffered: usize, more: usize) -> Result<(), ApiError> {

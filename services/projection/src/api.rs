@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use qipan_log::GatewayId;
 use qipan_platform::isolate_faults;
-use qipan_server::{Reply, ReplyStream};
+use qipan_server::{GATEWAY_ID, Reply, ReplyStream};
 use qipan_table::{Seq, Timestamp};
 use qipan_wire::bus::Listing;
 use qipan_wire::field::{self, Page};
@@ -17,26 +18,33 @@ use crate::watch::{self, Cursor};
 
 pub(crate) struct ViewApi(pub(crate) Arc<Hub>);
 
+fn gateway_of<T>(request: &Request<T>) -> Option<GatewayId> {
+    request.metadata().get(GATEWAY_ID)?.to_str().ok()?.parse().ok()
+}
+
 #[tonic::async_trait]
 impl ViewService for ViewApi {
     type WatchGameStream = ReplyStream<pb::WatchGameResponse>;
     type WatchMyGamesStream = ReplyStream<pb::WatchMyGamesResponse>;
 
     async fn get_game(&self, request: Request<pb::GetGameRequest>) -> Reply<pb::GetGameResponse> {
+        let gateway = gateway_of(&request);
         let (caller, request) = (self.0.platform.caller(&request)?, request.into_inner());
         let (id, viewer) = (field::id("game_id", &request.game_id)?, view::decode_viewer(request.viewpoint)?);
         let handle = self.0.acquire(id);
         let table = handle.current(caller.player).await?;
         let audience = table.audience(caller.player, viewer).map_err(ApiError::from)?;
+        self.0.cutoffs.seen(id, table.charter().seats_of(caller.player), gateway);
         let view = isolate_faults(id, handle.snapshot(table, audience, caller.player)).await?;
         Ok(Response::new(pb::GetGameResponse { view: Some(view) }))
     }
 
     async fn watch_game(&self, request: Request<pb::WatchGameRequest>) -> Reply<Self::WatchGameStream> {
+        let gateway = gateway_of(&request);
         let (caller, request) = (self.0.platform.caller(&request)?, request.into_inner());
         let (id, viewer) = (field::id("game_id", &request.game_id)?, view::decode_viewer(request.viewpoint)?);
         let cursor = Cursor { seq: Seq(request.after_seq), at: request.after_time_ms.map(Timestamp) };
-        self.0.platform.stream(caller, watch::open(self.0.acquire(id), caller.player, viewer, cursor).await?)
+        self.0.platform.stream(caller, watch::open(self.0.acquire(id), caller.player, viewer, cursor, gateway).await?)
     }
 
     async fn list_live_games(&self, request: Request<pb::ListLiveGamesRequest>) -> Reply<pb::ListLiveGamesResponse> {

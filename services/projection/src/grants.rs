@@ -3,7 +3,7 @@
 use qipan_db::Grants;
 
 /// To run this service, apart from its dependencies.
-pub const SERVICE: Grants = &["SELECT, INSERT, UPDATE, DELETE ON leases, presence"];
+pub const SERVICE: Grants = &["SELECT, INSERT, UPDATE, DELETE ON cutoffs, leases, presence"];
 
 /// For `PresenceReader`.
-pub const PRESENCE_READER: Grants = &["SELECT ON leases, presence"];
+pub const PRESENCE_READER: Grants = &["SELECT ON cutoffs, leases, presence"];

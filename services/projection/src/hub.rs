@@ -7,15 +7,17 @@ use std::time::Duration;
 
 use parking_lot::MutexGuard;
 use qipan_bus::{Subscription, topics};
+use qipan_games::Seat;
 use qipan_log::{Since, StoreError};
 use qipan_platform::{Platform, SHORT_ENTRY_BYTES, isolate_faults};
 use qipan_server::{STREAM_HEARTBEAT, metrics, trace};
-use qipan_table::{Audience, GameId, Head, PlayerId, Seq, Table, Timestamp};
+use qipan_table::{Audience, Entry, Event, GameId, Head, PlayerId, Seq, Table, Timestamp};
 use qipan_wire::bus::commit_summary;
 use qipan_wire::internal::{Commit, Commits};
 use qipan_wire::{ApiError, Reason, log, pb, view};
 use tokio::sync::Notify;
 
+use crate::cutoffs::Cutoffs;
 use crate::game::{Game, without_receipt};
 use crate::presence::PresenceTracker;
 use crate::slots::{Slot, Slots};
@@ -30,6 +32,7 @@ const SYNC_WAIT_LIMIT: Duration = Duration::from_secs(5);
 pub(crate) struct Hub {
     pub(crate) platform: Platform,
     pub(crate) presence: Arc<PresenceTracker>,
+    pub(crate) cutoffs: Arc<Cutoffs>,
     pub(crate) subscribers: Subscribers,
     pub(crate) slots: Slots,
     /// Wakes the reconciler after a bus message may have been lost.
@@ -48,6 +51,7 @@ impl Hub {
         let commits = platform.subscribe(topics::COMMITS).await;
         let hub = Arc::new(Self {
             platform: platform.clone(),
+            cutoffs: Cutoffs::start(platform, Arc::clone(&presence)),
             presence: PresenceTracker::start(platform, presence),
             subscribers: Subscribers::default(),
             slots: Slots::new(),
@@ -99,6 +103,9 @@ impl Hub {
         let follows = committed.seq == cached.seq.next() && Timestamp(commit.previous_time_ms) == cached.at;
         let is_short = (1..SHORT_ENTRY_BYTES).contains(&commit.entry.len());
         let entry = (follows && is_short).then(|| log::from_bytes(&commit.entry).ok()).flatten();
+        if let Some(seat) = entry.as_ref().and_then(actor) {
+            self.cutoffs.acted(id, seat, committed.at);
+        }
         // An error can be ignored here: reading the log runs into it again, and reports it.
         if entry.is_none_or(|entry| game.apply_all([entry]).is_err()) {
             if !slot.is_catch_up_pending.swap(true, Ordering::SeqCst) {
@@ -164,6 +171,10 @@ impl Hub {
             self.slots.in_shard(shard).iter().for_each(|slot| slot.game.lock().send_heartbeat(now));
         }
     }
+}
+
+fn actor(entry: &Entry) -> Option<Seat> {
+    entry.main_event().filter(|event| matches!(event, Event::Acted { .. }))?.seat()
 }
 
 impl GameHandle {

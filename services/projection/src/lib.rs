@@ -1,6 +1,7 @@
 //! What each viewer may see: the only way that a live game's state leaves the platform.
 
 mod api;
+mod cutoffs;
 mod fanout;
 mod game;
 pub mod grants;

@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use qipan_bus::topics;
-use qipan_games::{BySeat, Millis, Seat, SeatSet};
+use qipan_games::Millis;
 use qipan_interfaces::LeaseId;
 use qipan_log::StoreError;
 use qipan_platform::Platform;
 use qipan_table::{GameId, Timestamp};
 use qipan_wire::bus::encode_ids;
 
-use crate::store::PresenceWriter;
+use crate::store::{PresenceWriter, Route};
 
 const FLUSH_INTERVAL: Duration = Duration::from_millis(100);
 const RENEWAL_INTERVAL: Millis = Millis::seconds(1);
@@ -24,8 +24,8 @@ pub(crate) struct PresenceTracker(Mutex<State>);
 
 #[derive(Default)]
 struct State {
-    /// How many streams each seat has open.
-    streams: HashMap<GameId, BySeat<u32>>,
+    /// The route of each open stream.
+    streams: HashMap<GameId, Vec<Route>>,
     /// The games whose presence has changed since it was stored.
     dirty: HashSet<GameId>,
     /// With the time of its last renewal.
@@ -36,33 +36,42 @@ struct State {
 pub(crate) struct PresenceGuard {
     tracker: Arc<PresenceTracker>,
     game: GameId,
-    seats: SeatSet,
+    route: Route,
 }
 
 impl State {
-    fn present(&self, game: GameId) -> SeatSet {
-        let Some(streams) = self.streams.get(&game) else { return SeatSet::EMPTY };
-        SeatSet::all(Seat::LIMIT).iter().filter(|seat| streams[*seat] > 0).collect()
+    /// Without repeats.
+    fn routes(&self, game: GameId) -> Vec<Route> {
+        let mut routes = self.streams.get(&game).cloned().unwrap_or_default();
+        routes.sort_unstable_by_key(|route| (route.gateway, route.seats.bits()));
+        routes.dedup();
+        routes
     }
 
-    fn count(&mut self, game: GameId, seats: SeatSet, change: i32) {
-        let before = self.present(game);
+    fn add(&mut self, game: GameId, route: Route) {
         let streams = self.streams.entry(game).or_default();
-        seats.iter().for_each(|seat| streams[seat] = streams[seat].saturating_add_signed(change));
-        let after = self.present(game);
-        if after != before {
+        if !streams.contains(&route) {
             self.dirty.insert(game);
         }
-        if after.is_empty() {
+        streams.push(route);
+    }
+
+    fn remove(&mut self, game: GameId, route: Route) {
+        let Some(streams) = self.streams.get_mut(&game) else { return };
+        streams.extract_if(.., |other| *other == route).next();
+        if !streams.contains(&route) {
+            self.dirty.insert(game);
+        }
+        if streams.is_empty() {
             self.streams.remove(&game);
         }
     }
 
-    fn take_dirty(&mut self) -> Vec<(GameId, SeatSet)> {
+    fn take_dirty(&mut self) -> Vec<(GameId, Vec<Route>)> {
         let mut games: Vec<_> = self.dirty.extract_if(|_| true).take(GAMES_AT_ONCE).collect();
         // A hash set's order differs from run to run, and a simulation must repeat exactly.
         games.sort_unstable();
-        games.into_iter().map(|game| (game, self.present(game))).collect()
+        games.into_iter().map(|game| (game, self.routes(game))).collect()
     }
 }
 
@@ -76,9 +85,9 @@ impl PresenceTracker {
         tracker
     }
 
-    pub(crate) fn mark_present(self: &Arc<Self>, game: GameId, seats: SeatSet) -> PresenceGuard {
-        self.0.lock().count(game, seats, 1);
-        PresenceGuard { tracker: Arc::clone(self), game, seats }
+    pub(crate) fn mark_present(self: &Arc<Self>, game: GameId, route: Route) -> PresenceGuard {
+        self.0.lock().add(game, route);
+        PresenceGuard { tracker: Arc::clone(self), game, route }
     }
 
     async fn flush(self: Arc<Self>, platform: Platform, store: Arc<dyn PresenceWriter>) -> Result<(), StoreError> {
@@ -119,6 +128,6 @@ impl PresenceTracker {
 
 impl Drop for PresenceGuard {
     fn drop(&mut self) {
-        self.tracker.0.lock().count(self.game, self.seats, -1);
+        self.tracker.0.lock().remove(self.game, self.route);
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use futures::Stream;
 use qipan_games::Viewer;
-use qipan_log::SHORT_LOG;
+use qipan_log::{GatewayId, SHORT_LOG};
 use qipan_platform::isolate_faults;
 use qipan_server::metrics;
 use qipan_table::{Audience, Entry, PlayerId, Seq, Table, Timestamp};
@@ -16,6 +16,7 @@ use tokio::sync::mpsc;
 use crate::fanout::Item;
 use crate::hub::GameHandle;
 use crate::presence::PresenceGuard;
+use crate::store::Route;
 
 /// The last entry that a client holds.
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,13 +49,15 @@ pub(crate) async fn open(
     player: PlayerId,
     viewer: Option<Viewer>,
     cursor: Cursor,
+    gateway: Option<GatewayId>,
 ) -> Result<impl Stream<Item = Result<pb::WatchGameResponse, ApiError>>, ApiError> {
     let table = handle.current(player).await?;
     let audience = table.audience(player, viewer)?;
     // Untimed games are tracked too, since a rematch offer lasts only while its owner is connected.
     let is_tracked = !table.charter().is_one_device() && !table.is_closed(handle.hub.platform.clock.now());
     let seats = Some(audience.seats()).filter(|seats| is_tracked && !seats.is_empty());
-    let presence = seats.map(|seats| handle.hub.presence.mark_present(handle.id(), seats));
+    let presence = seats.map(|seats| handle.hub.presence.mark_present(handle.id(), Route { gateway, seats }));
+    handle.hub.cutoffs.seen(handle.id(), table.charter().seats_of(player), gateway);
     metrics().add_watchers(1);
     let mut watch = Watch { handle, player, audience, backfill: None, live: None, _presence: presence };
     isolate_faults(watch.handle.id(), watch.attach(cursor)).await?;

@@ -2,6 +2,7 @@
 
 mod api;
 mod batching;
+mod committer;
 mod consumers;
 mod keyed_lock;
 mod publisher;

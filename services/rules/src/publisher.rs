@@ -116,8 +116,13 @@ impl PublishTask {
 
     async fn publish(&self, messages: Vec<Commits>) -> Result<Vec<Ack>, BusError> {
         let mut acks = Vec::new();
-        for message in &messages {
-            acks.push(self.platform.bus.publish(topics::COMMITS, message).await?);
+        for mut message in messages {
+            acks.push(self.platform.bus.publish(topics::COMMITS, &message).await?);
+            for commit in &mut message.commits {
+                let Commit { game_id, summary, traceparent, .. } = std::mem::take(commit);
+                *commit = Commit { game_id, summary, traceparent, ..Commit::default() };
+            }
+            self.platform.bus.notify(topics::HEADS, &message).await;
         }
         Ok(acks)
     }

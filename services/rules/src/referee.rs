@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use qipan_games::SeatSet;
-use qipan_interfaces::PresenceReader;
+use qipan_interfaces::{Cutoff, PresenceReader};
 use qipan_log::Append;
 use qipan_platform::{Platform, isolate_faults};
 use qipan_server::metrics;
@@ -20,8 +20,9 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 use crate::Dependencies;
 use crate::keyed_lock::KeyedLock;
 use crate::restarts::{self, Restarts};
+use crate::stalls::Stalls;
 use crate::table_cache::TableCache;
-use crate::uptime::UptimeCache;
+use crate::uptime::{UptimeCache, with_cutoffs};
 use crate::writer::Writer;
 
 const MAX_COMMANDS: usize = 10_000;
@@ -35,6 +36,7 @@ pub(crate) struct Referee {
     tables: TableCache,
     uptime: Arc<UptimeCache>,
     writer: Writer,
+    stalls: Arc<Stalls>,
     commands: Semaphore,
     /// Runs one player's commands in one game in order, so that a retry waits for the first attempt and is then
     /// recognised as a repeat. The key includes the player, so that nobody can block another's move.
@@ -45,11 +47,13 @@ pub(crate) struct Referee {
 
 impl Referee {
     pub(crate) async fn start(platform: &Platform, dependencies: &Dependencies) -> Self {
+        let stalls = Stalls::start(platform);
         Self {
             platform: platform.clone(),
             tables: TableCache::start(platform).await,
-            uptime: UptimeCache::start(platform),
-            writer: Writer::start(platform),
+            uptime: UptimeCache::start(platform, Arc::clone(&dependencies.presence)),
+            writer: Writer::start(platform, &stalls),
+            stalls,
             commands: Semaphore::new(MAX_COMMANDS),
             requests: KeyedLock::new("unanswered requests in one game"),
             restarts: Restarts::new(platform, dependencies),
@@ -103,7 +107,7 @@ impl Referee {
     }
 
     fn acquire_permit(&self) -> Result<SemaphorePermit<'_>, ApiError> {
-        self.commands.try_acquire().map_err(|_| ApiError::new(Reason::Overloaded, "too many commands are waiting"))
+        self.commands.try_acquire().map_err(|_| self.stalls.refuse("too many commands are waiting"))
     }
 
     async fn execute(
@@ -115,14 +119,17 @@ impl Referee {
         let mut is_enforced = false;
         for attempt in 0..MAX_ATTEMPTS {
             let (table, is_fresh) = self.table(game, attempt, Some(caller)).await?;
+            let cutoffs = self.uptime.cutoffs(game, &table).await?;
+            let decide = |now, uptime| decide(&table, now, &with_cutoffs(uptime, &cutoffs, &table, now));
             let (now, uptime) = self.uptime.last();
-            let decision = match decide(&table, now, &uptime)? {
+            let is_down = uptime.is_down(now);
+            let decision = match decide(now, uptime)? {
                 // Retries peak under load, so a recent cached table may answer them. A logged receipt never changes,
                 // unless the database is restored from a backup.
                 Decision::Repeat(seq) if is_fresh || self.tables.is_recent(game) => return Ok(seq),
-                _ if uptime.is_down(now) => {
+                _ if is_down => {
                     let (now, uptime) = self.uptime.refresh().await?;
-                    decide(&table, now, &uptime)?
+                    decide(now, uptime)?
                 }
                 decision => decision,
             };
@@ -159,15 +166,22 @@ impl Referee {
 
     /// Credits outages and enforces deadlines and absences in each game. Returns how many games must be tried again.
     pub(crate) async fn enforce(&self, games: &[GameId]) -> Result<usize, ApiError> {
-        let (now, _) = self.uptime.refresh().await?;
+        let (now, uptime) = self.uptime.refresh().await?;
+        let enforceable = uptime.enforceable();
         let present = self.presence.present(games, now).await?;
+        let all_cutoffs = self.presence.cutoffs(games).await?;
         let enforcements = futures::stream::iter(games.iter().copied()).map(|game| {
-            let present = present.get(&game).copied().unwrap_or_default();
+            let cutoffs: Vec<_> = all_cutoffs.iter().filter(|cutoff| cutoff.game == game).copied().collect();
+            // A seat that is cut off has not left.
+            let cut_off = cutoffs.iter().filter(|cutoff| cutoff.outage.to > now).map(|cutoff| cutoff.seat);
+            let present = present.get(&game).copied().unwrap_or_default().iter().chain(cut_off).collect();
             async move {
-                isolate_faults(game, self.enforce_one(game, present)).await.unwrap_or_else(|error| {
-                    tracing::warn!(%game, %error, "a game's deadlines were not enforced");
-                    false
-                })
+                isolate_faults(game, self.enforce_one(game, present, &cutoffs, enforceable)).await.unwrap_or_else(
+                    |error| {
+                        tracing::warn!(%game, %error, "a game's deadlines were not enforced");
+                        false
+                    },
+                )
             }
         });
         Ok(enforcements
@@ -177,10 +191,21 @@ impl Referee {
             .await)
     }
 
-    async fn enforce_one(&self, game: GameId, present: SeatSet) -> Result<bool, ApiError> {
+    async fn enforce_one(
+        &self,
+        game: GameId,
+        present: SeatSet,
+        cutoffs: &[Cutoff],
+        enforceable: Timestamp,
+    ) -> Result<bool, ApiError> {
         for attempt in 0..2 {
             let (table, is_fresh) = self.table(game, attempt, None).await?;
             let (now, uptime) = self.uptime.now().await?;
+            let mut uptime = with_cutoffs(uptime, cutoffs, &table, now);
+            // Later heartbeats may cover a cutoff that was stored after these were read.
+            if uptime.enforceable() > enforceable {
+                Arc::make_mut(&mut uptime).enforce_only_through(enforceable);
+            }
             match table.enforce(now, &uptime, present)? {
                 Enforcement::Append(step) => {
                     let deadline = table.summary().deadline.filter(|_| is_uncredited_timeout(&step));

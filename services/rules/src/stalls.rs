@@ -1,4 +1,4 @@
-//! Tells the gateways when this replica's commits are slow or failing, so that they stop their heartbeats. Otherwise no
+//! Tells the gateways when this replica's commits are slow, failing or refused, so that they stop their heartbeats. Otherwise no
 //! outage would be recorded, and clocks would run in games where nobody can move.
 
 use std::convert::Infallible;
@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use qipan_log::StoreError;
 use qipan_platform::Platform;
 use qipan_server::HEARTBEAT;
+use qipan_wire::{ApiError, Reason};
 use tokio::time::Instant;
 
 const SLOW: Duration = Duration::from_millis(500);
@@ -50,9 +51,30 @@ impl Stalls {
         }
     }
 
+    /// Refuses a call at a bound that all players share, which counts as a stall. One player cannot reach such a bound,
+    /// since the gateway gives each only a share.
+    pub(crate) fn refuse(&self, cause: &str) -> ApiError {
+        *self.failed_at.lock() = Some(Instant::now());
+        ApiError::new(Reason::Overloaded, cause)
+    }
+
     fn check(&self) -> Result<(), &'static str> {
         let is_slow = self.commits_began.lock().iter().any(|at| at.elapsed() > SLOW);
         let has_failed = self.failed_at.lock().is_some_and(|at| at.elapsed() < STALL_AFTER_FAILURE);
         if is_slow || has_failed { Err("the database is slow to take moves, or refuses them") } else { Ok(()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_refusal_for_overload_is_a_stall_until_the_client_has_retried() {
+        let stalls = Stalls::default();
+        assert_eq!(stalls.refuse("full").reason, Reason::Overloaded);
+        assert!(stalls.check().is_err());
+        tokio::time::advance(STALL_AFTER_FAILURE).await;
+        assert!(stalls.check().is_ok());
     }
 }

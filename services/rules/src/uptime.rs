@@ -1,22 +1,29 @@
 //! Caches the record of heartbeats and outages, so that a move needs no query to have outages credited.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use qipan_interfaces::{Cutoff, PresenceReader};
 use qipan_log::{Heartbeats, StoreError};
 use qipan_platform::{Clock, Platform};
 use qipan_server::HEARTBEAT;
-use qipan_table::{Timestamp, Uptime};
+use qipan_table::{GameId, Table, Timestamp, Uptime};
 
 const WAIT_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub(crate) struct UptimeCache {
     heartbeats: Arc<dyn Heartbeats>,
+    presence: Arc<dyn PresenceReader>,
     clock: Clock,
+    cutoff_ends: Mutex<CutoffEnds>,
     uptime: Mutex<Arc<Uptime>>,
     last_read: tokio::sync::Mutex<Read>,
 }
+
+/// A version of the stored cutoffs, and for each game the latest time at which its own can end.
+type CutoffEnds = ((i64, i64), HashMap<GameId, Timestamp>);
 
 #[derive(Default)]
 struct Read {
@@ -25,9 +32,11 @@ struct Read {
 }
 
 impl UptimeCache {
-    pub(crate) fn start(platform: &Platform) -> Arc<Self> {
+    pub(crate) fn start(platform: &Platform, presence: Arc<dyn PresenceReader>) -> Arc<Self> {
         let cache = Arc::new(Self {
             heartbeats: Arc::clone(&platform.log.heartbeats),
+            presence,
+            cutoff_ends: Mutex::default(),
             clock: platform.clock.clone(),
             uptime: Mutex::default(),
             last_read: Default::default(),
@@ -35,7 +44,15 @@ impl UptimeCache {
         let this = Arc::clone(&cache);
         platform.lifecycle.every("uptime", HEARTBEAT, move || {
             let this = Arc::clone(&this);
-            async move { this.refresh().await.map(drop) }
+            async move {
+                this.refresh().await?;
+                let version = this.presence.cutoffs_version().await?;
+                if this.cutoff_ends.lock().0 != version {
+                    let ends = this.presence.cutoff_ends().await?;
+                    *this.cutoff_ends.lock() = (version, ends);
+                }
+                Ok::<_, StoreError>(())
+            }
         });
         cache
     }
@@ -43,6 +60,23 @@ impl UptimeCache {
     /// The time and the cached record. If the record is stale, it may wrongly show the platform as down.
     pub(crate) fn last(&self) -> (Timestamp, Arc<Uptime>) {
         (self.clock.now(), Arc::clone(&self.uptime.lock()))
+    }
+
+    /// The game's cutoffs, if any may be uncredited. There is seldom one, and then it makes no query.
+    pub(crate) async fn cutoffs(&self, game: GameId, table: &Table) -> Result<Vec<Cutoff>, StoreError> {
+        let (version, end) = {
+            let (version, ends) = &*self.cutoff_ends.lock();
+            (*version, ends.get(&game).copied())
+        };
+        if end.is_none_or(|end| end <= table.head().at) {
+            return Ok(Vec::new());
+        }
+        let cutoffs = self.presence.cutoffs(&[game]).await?;
+        let (current, ends) = &mut *self.cutoff_ends.lock();
+        if *current == version {
+            ends.insert(game, cutoffs.iter().map(|cutoff| cutoff.outage.to).max().unwrap_or_default());
+        }
+        Ok(cutoffs)
     }
 
     /// As [`UptimeCache::last`], but reads the database again before it shows the platform as down.
@@ -59,14 +93,25 @@ impl UptimeCache {
         if last_read.began <= asked {
             let began = self.clock.now();
             let summary = self.heartbeats.summary().await?;
-            if last_read.outages == Some(summary.outages) {
-                Arc::make_mut(&mut self.uptime.lock()).confirm(summary.confirmed);
-            } else {
-                let uptime = Uptime::new(self.heartbeats.outages().await?, summary.confirmed);
-                *self.uptime.lock() = Arc::new(uptime);
+            let outages =
+                if last_read.outages == Some(summary.outages) { None } else { Some(self.heartbeats.outages().await?) };
+            let mut cached = self.uptime.lock();
+            let uptime = Arc::make_mut(&mut cached);
+            match outages {
+                Some(outages) => *uptime = Uptime::new(outages, summary.confirmed),
+                None => uptime.confirm(summary.confirmed),
             }
+            uptime.enforce_only_through(summary.enforceable);
             *last_read = Read { began, outages: Some(summary.outages) };
         }
         Ok((asked, Arc::clone(&self.uptime.lock())))
     }
+}
+
+/// The platform's record, with the cutoffs of the seats whose clocks are running. A waiting seat's cutoff earns no
+/// credit, since that would go to its opponent.
+pub(crate) fn with_cutoffs(uptime: Arc<Uptime>, cutoffs: &[Cutoff], table: &Table, now: Timestamp) -> Arc<Uptime> {
+    let counts = |cutoff: &&Cutoff| cutoff.outage.to > table.head().at && table.summary().to_act.contains(cutoff.seat);
+    let outages: Vec<_> = cutoffs.iter().filter(counts).map(|cutoff| cutoff.outage).collect();
+    if outages.is_empty() { uptime } else { Arc::new(uptime.with(outages, now)) }
 }

@@ -6,8 +6,8 @@ use std::io::{self, BufRead, Write};
 use std::time::Duration;
 
 use futures::TryStreamExt;
-use qipan_db::Db;
-use sqlx::{AssertSqlSafe, Connection, PgConnection};
+use qipan_db::{Db, begin_change};
+use sqlx::{AssertSqlSafe, PgConnection};
 
 pub use self::month::Month;
 
@@ -88,10 +88,7 @@ pub struct Dependents {
 impl Partitions {
     pub async fn open(db: &Db, dependents: Dependents) -> qipan_db::Result<Self> {
         db.check_schema().await?;
-        let mut connection = db.connect_for_changes().await?;
-        // So that the same rows always make the same file.
-        run(&mut connection, "SET timezone = UTC; SET datestyle = ISO; SET bytea_output = hex".to_owned()).await?;
-        Ok(Self { connection, dependents })
+        Ok(Self { connection: db.connect_for_changes().await?, dependents })
     }
 
     pub async fn list(&mut self) -> Result<Vec<Partition>> {
@@ -154,17 +151,23 @@ impl Partitions {
     async fn read_rows(&mut self, month: Month, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<i64> {
         let table = month.table();
         let sql = format!("COPY (SELECT {COLUMNS} FROM {table} ORDER BY game_id, seq) TO STDOUT (FORMAT csv, HEADER)");
-        let (mut rows, mut entries) = (self.connection.copy_out_raw(&sql).await?, -1);
+        let mut transaction = begin_change(&mut self.connection).await?;
+        // So that the same rows always make the same file.
+        const FORMATS: &str = "SET LOCAL timezone = UTC; SET LOCAL datestyle = ISO; SET LOCAL bytea_output = hex";
+        run(&mut transaction, FORMATS.to_owned()).await?;
+        let (mut rows, mut entries) = (transaction.copy_out_raw(&sql).await?, -1);
         while let Some(row) = rows.try_next().await? {
             take(&row)?;
             entries += 1;
         }
+        drop(rows);
+        transaction.commit().await?;
         Ok(entries)
     }
 
     /// Takes the month out of the log and its games out of every list, all at once. Results and ratings stay.
     pub async fn detach(&mut self, CheckedExport { month, entries }: CheckedExport) -> Result<()> {
-        let (mut transaction, table) = (self.connection.begin().await?, month.table());
+        let (mut transaction, table) = (begin_change(&mut self.connection).await?, month.table());
         // An operator's ruling can still add to a finished game.
         run_with_lock_retries(&mut transaction, format!("LOCK TABLE {table} IN SHARE MODE")).await?;
         check_finished(&mut transaction, month, self.dependents.pending).await?;
@@ -189,13 +192,15 @@ impl Partitions {
     /// Frees the space of a month that has been detached.
     pub async fn drop_table(&mut self, month: Month) -> Result<()> {
         self.find(month).await?.filter(|partition| !partition.is_attached).ok_or(PartitionError::NotDetached)?;
-        Ok(run(&mut self.connection, format!("DROP TABLE IF EXISTS {}", month.table())).await?)
+        let mut transaction = begin_change(&mut self.connection).await?;
+        run(&mut transaction, format!("DROP TABLE IF EXISTS {}", month.table())).await?;
+        Ok(transaction.commit().await?)
     }
 
     /// Puts a month back into the log, from its table if that is still there. Returns the number of entries.
     pub async fn attach(&mut self, month: Month, export: Option<impl BufRead>) -> Result<i64> {
         let partition = self.find(month).await?.filter(|it| !it.is_attached).ok_or(PartitionError::NotDetached)?;
-        let (mut transaction, table) = (self.connection.begin().await?, month.table());
+        let (mut transaction, table) = (begin_change(&mut self.connection).await?, month.table());
         if partition.bytes.is_none() {
             load(&mut transaction, month, export.ok_or(PartitionError::Dropped)?).await?;
         }

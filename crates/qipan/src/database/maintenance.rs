@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use futures::{StreamExt, TryStreamExt, stream};
 use indicatif::ProgressBar;
 use qipan_archive::store::{Diagnosis, GameSnapshot, Maintenance};
-use qipan_db::Db;
+use qipan_db::{Access, Db};
 use qipan_results::store::ResultsStore;
 use qipan_terminal::args;
 use qipan_terminal::print::{note, say};
@@ -29,9 +29,11 @@ pub struct Database {
 }
 
 impl Database {
-    async fn open(&self) -> Result<Db> {
+    async fn open(&self, access: Access) -> Result<Db> {
         let db = match &self.database_url {
-            Some(url) => Db::postgres(url, threads() as u32 + 2).context("--database-url (QIPAN_DATABASE_URL)")?,
+            Some(url) => {
+                Db::postgres_for(access, url, threads() as u32 + 3).context("--database-url (QIPAN_DATABASE_URL)")?
+            }
             None => {
                 let file = self.data.join("qipan.sqlite");
                 ensure!(file.is_file(), "there is no {}: give --data or --database-url", file.display());
@@ -106,7 +108,8 @@ async fn replay_all(
 
 pub fn verify(database: &Database) -> Result<()> {
     args::runtime(2)?.block_on(async {
-        let (maintenance, began) = (ARCHIVE_DEPENDENCIES.store(&database.open().await?).maintenance, Instant::now());
+        let (maintenance, began) =
+            (ARCHIVE_DEPENDENCIES.store(&database.open(Access::ReadOnly).await?).maintenance, Instant::now());
         let report = async |stale: &[Diagnosis], bar: &ProgressBar| {
             for game in stale {
                 let tables = game.stale_tables().join(", ");
@@ -128,7 +131,7 @@ pub fn verify(database: &Database) -> Result<()> {
 
 pub fn rebuild(database: &Database) -> Result<()> {
     args::runtime(2)?.block_on(async {
-        let db = database.open().await?;
+        let db = database.open(Access::ReadWrite).await?;
         let (maintenance, results, mut left) =
             (ARCHIVE_DEPENDENCIES.store(&db).maintenance, ResultsStore::new(&db).rebuild, 0);
         let repair = async |stale: &[Diagnosis], bar: &ProgressBar| {

@@ -89,7 +89,7 @@ async fn start_matchmaking(platform: Platform, db: &Db, sign_in: SignInPolicy) -
         withdrawal: Arc::new(matchmaking),
     };
     let routes =
-        qipan_accounts::start(qipan_accounts::Context::new(platform.clone(), db, dependencies), sign_in, routes);
+        qipan_accounts::start(qipan_accounts::Context::new(platform.clone(), db, dependencies), sign_in, routes).await;
 
     let dependencies = qipan_results::Dependencies { players, index: Arc::new(FinishedGameIndex) };
     qipan_results::start(&qipan_results::Context::new(platform, db, dependencies), routes).await.prepare()

@@ -9,6 +9,8 @@ mod process;
 mod roles;
 pub mod serve;
 pub mod service;
+mod service_tls;
 mod settings;
 mod sign_in;
+mod signing;
 pub mod token;

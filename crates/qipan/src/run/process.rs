@@ -24,7 +24,7 @@ pub fn run(service: &str, settings: &ProcessSettings, work: impl Future<Output =
             service: service.to_owned(),
             levels: settings.log.clone(),
             json: settings.log_format == LogFormat::Json,
-            otlp_endpoint: settings.otlp_endpoint.as_ref().map(ToString::to_string),
+            otlp_endpoint: settings.otlp_endpoint.clone().filter(|url| !url.is_empty()),
             is_scraped: settings.metrics_listen.is_some(),
         })?;
         if let Some(address) = settings.metrics_listen {
@@ -75,6 +75,11 @@ impl Server {
         say(&format!("listening on https://{}", listener.local_addr()?));
         self.listeners.push((listener, Some(tls)));
         Ok(())
+    }
+
+    /// Has the main port take mutual TLS too.
+    pub fn share_port_with(&mut self, tls: Tls) {
+        self.listeners.iter_mut().for_each(|(_, port_tls)| *port_tls = Some(tls.clone()));
     }
 
     /// Serves until a signal comes. `start` must set the health gate's handler; if it fails, the process ends.

@@ -31,6 +31,7 @@ const PROCESSES: [(&str, &[Grants]); 5] = [
         "rules",
         &[
             log::APPEND,
+            log::WRITE_GATEWAYS,
             log::WRITE_HEARTBEATS,
             matchmaking::GAME_ADMISSION,
             projection::PRESENCE_READER,

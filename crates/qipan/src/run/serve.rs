@@ -16,7 +16,7 @@ use super::bots::{self, BotSettings};
 use super::data_dir::DataDir;
 use super::gateway::GatewaySettings;
 use super::process::{self, Server};
-use super::settings::{BusSettings, DatabaseSettings, ProcessSettings, TokenSettings};
+use super::settings::{BusSettings, DatabaseSettings, ProcessSettings, StandbySettings, TokenSettings};
 use super::sign_in::SignInSettings;
 
 #[derive(clap::Args)]
@@ -29,6 +29,8 @@ pub struct Args {
     data: PathBuf,
     #[command(flatten)]
     database: DatabaseSettings,
+    #[command(flatten)]
+    standby: StandbySettings,
     #[command(flatten)]
     bus: BusSettings,
     #[command(flatten)]
@@ -51,19 +53,21 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 async fn serve(args: &Args) -> Result<()> {
-    let (sign_in, gateway) = (args.sign_in.policy()?, args.gateway.config()?);
+    let (sign_in, gateway) = (args.sign_in.policy(&args.token)?, args.gateway.config()?);
     let in_data = || format!("--data (QIPAN_DATA) {}", args.data.display());
     let needs_data = args.database.database_url.is_none() || args.token.token_secret.is_none();
     let data = needs_data.then(|| DataDir::open(&args.data)).transpose().with_context(in_data)?;
     let tokens = match (&args.token.token_secret, &data) {
-        (None, Some(data)) => args.token.signing_with(&data.secret().with_context(in_data)?)?,
+        (None, Some(data)) => args.token.with_secret(&data.secret().with_context(in_data)?)?,
         _ => args.token.tokens()?,
     };
+    let tokens = args.sign_in.signing.current().add_to(tokens, &args.token)?;
     let (db, setting) = match (&args.database.database_url, &data) {
         (None, Some(data)) => (Db::sqlite(&data.database().with_context(in_data)?), in_data()),
         _ => (args.database.postgres()?, "--database-url (QIPAN_DATABASE_URL)".to_owned()),
     };
-    let bus = if args.bus.nats_url.is_some() { args.bus.nats().await? } else { Bus::in_process() };
+    let db = args.standby.add_to(db, &args.database)?;
+    let bus = if args.bus.nats_url.is_some() { args.bus.nats(true).await? } else { Bus::in_process() };
 
     let mut server = Server::bind(args.listen, &args.process).await?;
     args.gateway.add_tls(&mut server).await?;
@@ -81,7 +85,10 @@ async fn serve(args: &Args) -> Result<()> {
             projection: local(Backend::Projection, &platform, &db, &sign_in).await,
             rules: local(Backend::Rules, &platform, &db, &sign_in).await,
         };
-        health_gate.set_handler(qipan_gateway::start(upstreams, gateway, &tokens, &health, &lifecycle)?);
+        health_gate.set_handler(
+            qipan_gateway::start(upstreams, gateway, &tokens, &health, &lifecycle)
+                .map_err(anyhow::Error::from_boxed)?,
+        );
         if !args.no_bots {
             bots::start(bots::own_address(address), &args.bots, tokens.clone(), Health::default(), &lifecycle);
         }

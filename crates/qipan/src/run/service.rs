@@ -4,6 +4,8 @@ use std::net::{Ipv4Addr, SocketAddr};
 
 use anyhow::Result;
 use qipan_accounts::SignInPolicy;
+use qipan_auth::{SHARED_KEY, Tokens};
+use qipan_db::Db;
 use qipan_gateway::{Pool, Upstreams};
 use qipan_platform::Platform;
 use qipan_server::Exposure;
@@ -13,7 +15,8 @@ use super::backends::{Backend, backends};
 use super::bots::{self, BotSettings};
 use super::gateway::GatewaySettings;
 use super::process::{self, Server};
-use super::settings::{BusSettings, DatabaseSettings, ProcessSettings, TokenSettings, address};
+use super::service_tls::ServiceTlsSettings;
+use super::settings::{BusSettings, DatabaseSettings, ProcessSettings, StandbySettings, TokenSettings, address};
 use super::sign_in::SignInSettings;
 
 #[derive(clap::Subcommand)]
@@ -29,7 +32,7 @@ pub enum Service {
     /// What each viewer may see (7704)
     Projection(BackendArgs),
     /// Finished games (7705)
-    Archive(BackendArgs),
+    Archive(ArchiveArgs),
     /// The built-in bots, which are clients of the gateway (7706, for health checks)
     Bots(BotsArgs),
 }
@@ -52,6 +55,8 @@ pub struct BackendArgs {
     #[command(flatten)]
     bus: BusSettings,
     #[command(flatten)]
+    tls: ServiceTlsSettings,
+    #[command(flatten)]
     common: CommonArgs,
 }
 
@@ -61,6 +66,14 @@ pub struct MatchmakingArgs {
     backend: BackendArgs,
     #[command(flatten)]
     sign_in: SignInSettings,
+}
+
+#[derive(clap::Args)]
+pub struct ArchiveArgs {
+    #[command(flatten)]
+    backend: BackendArgs,
+    #[command(flatten)]
+    standby: StandbySettings,
 }
 
 #[derive(clap::Args)]
@@ -98,6 +111,8 @@ pub struct GatewayArgs {
     #[command(flatten)]
     gateway: GatewaySettings,
     #[command(flatten)]
+    tls: ServiceTlsSettings,
+    #[command(flatten)]
     common: CommonArgs,
 }
 
@@ -109,14 +124,23 @@ pub fn run(service: &Service) -> Result<()> {
         Service::Rules(args) => (Backend::Rules, 7702, args),
         Service::Clocks(args) => (Backend::Clocks, 7703, args),
         Service::Projection(args) => (Backend::Projection, 7704, args),
-        Service::Archive(args) => (Backend::Archive, 7705, args),
+        Service::Archive(args) => (Backend::Archive, 7705, &args.backend),
     };
     process::run(&format!("qipan-{}", backend.name()), &args.common.process, async {
-        let sign_in = match service {
-            Service::Matchmaking(args) => args.sign_in.policy()?,
-            _ => SignInPolicy::default(),
-        };
-        serve(backend, port, args, &sign_in).await
+        let (shared, mut sign_in) = (&args.common.token, SignInPolicy::default());
+        let mut tokens = shared.tokens()?;
+        if let Service::Matchmaking(matchmaking) = service {
+            sign_in = matchmaking.sign_in.policy(shared)?;
+            tokens = matchmaking.sign_in.signing.current().add_to(tokens, shared)?;
+            if sign_in.token_keys.iter().any(|key| key == SHARED_KEY) {
+                tracing::warn!("any process that has the token secret can make any token: see QIPAN_SIGNING_KEY");
+            }
+        }
+        let mut db = args.database.postgres()?;
+        if let Service::Archive(archive) = service {
+            db = archive.standby.add_to(db, &args.database)?;
+        }
+        serve(backend, port, args, db, tokens, &sign_in).await
     })
 }
 
@@ -126,9 +150,19 @@ impl CommonArgs {
     }
 }
 
-async fn serve(backend: Backend, port: u16, args: &BackendArgs, sign_in: &SignInPolicy) -> Result<()> {
-    let (tokens, db, bus) = (args.common.token.tokens()?, args.database.postgres()?, args.bus.nats().await?);
-    let server = args.common.bind(port).await?;
+async fn serve(
+    backend: Backend,
+    port: u16,
+    args: &BackendArgs,
+    db: Db,
+    tokens: Tokens,
+    sign_in: &SignInPolicy,
+) -> Result<()> {
+    let bus = args.bus.nats(backend == Backend::Rules).await?;
+    let mut server = args.common.bind(port).await?;
+    if let Some(tls) = args.tls.for_server(&server.lifecycle).await? {
+        server.share_port_with(tls);
+    }
     let (health_gate, health, lifecycle) =
         (server.health_gate.clone(), server.health.clone(), server.lifecycle.clone());
     let start = async {
@@ -151,7 +185,8 @@ async fn gateway(args: &GatewayArgs) -> Result<()> {
     let (tokens, config) = (args.common.token.tokens()?, args.gateway.config()?);
     let mut server = args.common.bind(7700).await?;
     args.gateway.add_tls(&mut server).await?;
-    let pool = |backend: Backend, names| Pool::remote(backend.name(), names, &server.lifecycle);
+    let tls = args.tls.for_gateway(&server.lifecycle).await?;
+    let pool = |backend: Backend, names| Pool::remote(backend.name(), names, tls.clone(), &server.lifecycle);
     let upstreams = Upstreams {
         archive: pool(Backend::Archive, &args.archive),
         clocks: pool(Backend::Clocks, &args.clocks),
@@ -159,12 +194,9 @@ async fn gateway(args: &GatewayArgs) -> Result<()> {
         projection: pool(Backend::Projection, &args.projection),
         rules: pool(Backend::Rules, &args.rules),
     };
-    server.health_gate.set_handler(qipan_gateway::start(
-        upstreams,
-        config,
-        &tokens,
-        &server.health,
-        &server.lifecycle,
-    )?);
+    server.health_gate.set_handler(
+        qipan_gateway::start(upstreams, config, &tokens, &server.health, &server.lifecycle)
+            .map_err(anyhow::Error::from_boxed)?,
+    );
     server.run(Exposure::Public, async { Ok(()) }).await
 }

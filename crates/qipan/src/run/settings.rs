@@ -16,7 +16,7 @@ use tracing_subscriber::filter::{LevelFilter, Targets};
 
 #[derive(clap::Args)]
 pub struct DatabaseSettings {
-    /// Postgres, as postgres://USER:PASSWORD@HOST/DATABASE
+    /// Postgres, as postgres://USER:PASSWORD@HOST/DATABASE; several hosts are split by commas
     #[arg(long, env = "QIPAN_DATABASE_URL", value_name = "URL", hide_env_values = true)]
     pub database_url: Option<String>,
     /// The most connections to Postgres that this process opens
@@ -31,6 +31,21 @@ impl DatabaseSettings {
         const NAME: &str = "--database-url (QIPAN_DATABASE_URL)";
         let url = self.database_url.as_deref().with_context(|| format!("{NAME} is required"))?;
         Db::postgres(url, self.database_connections).map_err(|error| anyhow::anyhow!("{NAME}: {error}"))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct StandbySettings {
+    /// A standby of Postgres for the archive's searches, exports and reviews
+    #[arg(long, env = "QIPAN_STANDBY_URL", value_name = "URL", hide_env_values = true)]
+    standby_url: Option<String>,
+}
+
+impl StandbySettings {
+    pub fn add_to(&self, db: Db, database: &DatabaseSettings) -> Result<Db> {
+        let Some(url) = self.standby_url.as_deref().filter(|url| !url.is_empty()) else { return Ok(db) };
+        let db = db.with_standby(url, database.database_connections);
+        db.map_err(|error| anyhow::anyhow!("--standby-url (QIPAN_STANDBY_URL): {error}"))
     }
 }
 
@@ -55,7 +70,8 @@ pub struct BusSettings {
 }
 
 impl BusSettings {
-    pub async fn nats(&self) -> Result<Bus> {
+    /// `commits` is whether this process runs the rules service.
+    pub async fn nats(&self, commits: bool) -> Result<Bus> {
         const NAME: &str = "--nats-url (QIPAN_NATS_URL)";
         let urls = self.nats_url.clone().with_context(|| format!("{NAME} is required"))?;
         let read = |name: &str, file: Option<&Path>| {
@@ -65,7 +81,7 @@ impl BusSettings {
         // Read now to report a bad path at start-up. The client reads it at each connection, and would only retry.
         read("--nats-ca (QIPAN_NATS_CA)", self.nats_ca.as_deref())?;
         let config = NatsConfig {
-            stream_replicas: self.nats_replicas.into(),
+            stream_replicas: commits.then_some(self.nats_replicas.into()),
             credentials: read("--nats-creds (QIPAN_NATS_CREDS)", self.nats_creds.as_deref())?,
             authorities: self.nats_ca.clone(),
             ..NatsConfig::new(urls, &self.nats_prefix)
@@ -76,7 +92,7 @@ impl BusSettings {
 
 #[derive(clap::Args)]
 pub struct TokenSettings {
-    /// The key that signs tokens: at least 32 bytes, and the same for every service
+    /// The secret that all services share: at least 32 bytes. Without a signing key, it signs tokens too
     #[arg(long, env = "QIPAN_TOKEN_SECRET", value_name = "TEXT", hide_env_values = true)]
     pub token_secret: Option<String>,
     /// A second key, whose tokens are accepted too while the secret is being changed
@@ -88,10 +104,14 @@ impl TokenSettings {
     pub fn tokens(&self) -> Result<Tokens> {
         const NAME: &str = "--token-secret (QIPAN_TOKEN_SECRET)";
         let text = self.token_secret.as_deref().with_context(|| format!("{NAME} is required"))?;
-        self.signing_with(&Secret::new(text).context(NAME)?)
+        self.with_secret(&Secret::new(text).context(NAME)?)
     }
 
-    pub fn signing_with(&self, secret: &Secret) -> Result<Tokens> {
+    pub fn has_secret(&self, text: &str) -> bool {
+        [&self.token_secret, &self.old_token_secret].into_iter().flatten().any(|secret| secret.trim() == text)
+    }
+
+    pub fn with_secret(&self, secret: &Secret) -> Result<Tokens> {
         let old = self.old_token_secret.as_deref().filter(|text| !text.is_empty()).map(Secret::new).transpose();
         Ok(Tokens::accepting(secret, old.context("--old-token-secret (QIPAN_OLD_TOKEN_SECRET)")?.as_ref())?)
     }
@@ -108,9 +128,9 @@ pub struct ProcessSettings {
     /// How to write logs to standard error
     #[arg(long, env = "QIPAN_LOG_FORMAT", value_enum, default_value_t = LogFormat::Text)]
     pub log_format: LogFormat,
-    /// Where to send traces and metrics by OTLP over gRPC, as http://HOST:4317
-    #[arg(long, env = "OTEL_EXPORTER_OTLP_ENDPOINT", value_name = "URL", value_parser = address)]
-    pub otlp_endpoint: Option<Uri>,
+    /// Where to send traces and metrics by OTLP, such as http://HOST:4317; the other OTEL_ variables apply too
+    #[arg(long, env = "OTEL_EXPORTER_OTLP_ENDPOINT", value_name = "URL", value_parser = otlp_endpoint)]
+    pub otlp_endpoint: Option<String>,
     /// An address to serve /metrics on, for Prometheus
     #[arg(long, env = "QIPAN_METRICS_LISTEN", value_name = "ADDR")]
     pub metrics_listen: Option<SocketAddr>,
@@ -157,6 +177,16 @@ fn subject_word(text: &str) -> Result<String, &'static str> {
     let is_word =
         (1..=64).contains(&text.len()) && text.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_".contains(&b));
     is_word.then(|| text.to_owned()).ok_or("must be 1 to 64 letters, digits, hyphens and underscores")
+}
+
+/// It may be empty, which OpenTelemetry reads as unset.
+fn otlp_endpoint(text: &str) -> Result<String, &'static str> {
+    let text = text.trim();
+    let is_url = text.parse::<Uri>().is_ok_and(|url| matches!(url.scheme_str(), Some("http" | "https")));
+    if text.is_empty() || is_url {
+        return Ok(text.to_owned());
+    }
+    address(text).map(|url| url.to_string()).map_err(|_| "must be an http:// or https:// URL, or HOST:PORT")
 }
 
 /// A plain HTTP/2 address, with or without its scheme.

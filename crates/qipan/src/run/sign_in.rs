@@ -1,5 +1,6 @@
 //! The settings that say who may sign in.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -7,7 +8,8 @@ use clap::builder::NonEmptyStringValueParser;
 use qipan_accounts::{Provider, ProviderConfig, ProviderError, SignInPolicy, provider_url};
 use tonic::transport::Uri;
 
-use super::settings::span_up_to;
+use super::settings::{TokenSettings, span_up_to};
+use super::signing::SigningSettings;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Signing in")]
@@ -18,10 +20,16 @@ pub struct SignInSettings {
     /// The OpenID Connect provider whose accounts may sign in, exactly as its ID tokens name it
     #[arg(long, env = "QIPAN_OIDC_ISSUER", value_name = "URL", value_parser = issuer, requires = "oidc_audience")]
     oidc_issuer: Option<String>,
-    /// The client id for which ID tokens must be issued
-    #[arg(long, env = "QIPAN_OIDC_AUDIENCE", value_name = "TEXT", requires = "oidc_issuer")]
-    #[arg(value_parser = NonEmptyStringValueParser::new())]
-    oidc_audience: Option<String>,
+    /// The client ids for which ID tokens may be issued, split by commas; clients are told the first
+    #[arg(long, env = "QIPAN_OIDC_AUDIENCE", value_name = "IDS", requires = "oidc_issuer")]
+    #[arg(value_delimiter = ',', value_parser = NonEmptyStringValueParser::new())]
+    oidc_audience: Vec<String>,
+    /// The authorities to trust for the provider, as PEM [default: the system's]
+    #[arg(long, env = "QIPAN_OIDC_CA", value_name = "FILE", requires = "oidc_issuer")]
+    oidc_ca: Option<PathBuf>,
+    /// The claim that a new account's public name is taken from; empty for none
+    #[arg(long, env = "QIPAN_OIDC_NAME_CLAIM", value_name = "PATH", default_value = "preferred_username")]
+    oidc_name_claim: String,
     /// Where the provider's keys are [default: where its discovery document says]
     #[arg(long, env = "QIPAN_OIDC_JWKS_URL", value_name = "URL", value_parser = provider_url, requires = "oidc_issuer")]
     oidc_jwks_url: Option<Uri>,
@@ -42,17 +50,21 @@ pub struct SignInSettings {
     #[arg(long, env = "QIPAN_OIDC_SESSION_LIFE", value_name = "SPAN", default_value = "12h")]
     #[arg(value_parser = span_up_to(30))]
     oidc_session_life: Duration,
+    #[command(flatten)]
+    pub signing: SigningSettings,
 }
 
 impl SignInSettings {
-    pub fn policy(&self) -> Result<SignInPolicy> {
+    pub fn policy(&self, token: &TokenSettings) -> Result<SignInPolicy> {
         // An empty value would match an empty claim.
         let values = |given: &[String]| {
             given.iter().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty()).collect()
         };
-        let config = |(issuer, audience)| ProviderConfig {
+        let config = |issuer| ProviderConfig {
             issuer,
-            audience,
+            audiences: values(&self.oidc_audience),
+            authorities: self.oidc_ca.clone(),
+            name_claim: self.oidc_name_claim.clone(),
             jwks_url: self.oidc_jwks_url.clone(),
             key_ttl: self.oidc_key_life,
             roles_claim: self.oidc_roles_claim.clone(),
@@ -60,9 +72,9 @@ impl SignInSettings {
             operator_values: values(&self.oidc_operators),
             session_ttl: self.oidc_session_life.into(),
         };
-        let provider = self.oidc_issuer.clone().zip(self.oidc_audience.clone()).map(config).map(Provider::new);
+        let provider = self.oidc_issuer.clone().map(config).map(Provider::new);
         let provider = provider.transpose().context("--oidc-issuer (QIPAN_OIDC_ISSUER)")?;
-        Ok(SignInPolicy { allows_guests: !self.no_guests, provider })
+        Ok(SignInPolicy { allows_guests: !self.no_guests, provider, token_keys: self.signing.accepted_keys(token)? })
     }
 }
 

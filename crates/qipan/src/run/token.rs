@@ -1,17 +1,18 @@
-//! `qipan token`: a token made from the secret alone, which is how the first operator gets in.
+//! `qipan token`: a token made from a key alone, which is how the first operator gets in.
 
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use qipan_auth::{Caller, Credential, MAX_TOKEN_TTL, Role, Tokens, console};
+use qipan_auth::{Caller, Credential, MAX_TOKEN_TTL, Role, Secret, Tokens, console};
 use qipan_games::Millis;
 use qipan_table::Timestamp;
 use qipan_terminal::print;
 
 use super::data_dir;
 use super::settings::{TokenSettings, span_up_to};
+use super::signing::SigningKeySetting;
 
 const MAX_NAME_CHARS: usize = 64;
 
@@ -30,6 +31,8 @@ pub struct Args {
     life: Duration,
     #[command(flatten)]
     secret: SecretSource,
+    #[command(flatten)]
+    signing: SigningKeySetting,
 }
 
 /// Where a command that signs tokens finds the secret.
@@ -50,7 +53,12 @@ enum RoleName {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let tokens = args.secret.tokens()?;
+    let tokens = if args.signing.is_given() {
+        // The secret plays no part then.
+        args.signing.add_to(Tokens::new(&Secret::generate()?)?, &args.secret.token)?
+    } else {
+        args.secret.tokens()?
+    };
     let role = match args.role {
         RoleName::Player => Role::Player,
         RoleName::Analyst => Role::Analyst,

@@ -12,7 +12,7 @@ mod upkeep;
 use qipan_db::Db;
 use qipan_export::testing::random_steps;
 use qipan_games::registry;
-use qipan_log::{Append, Entries};
+use qipan_log::{Append, Appender};
 use qipan_table::{Entry, GameId, Head};
 use sqlx::{AssertSqlSafe, Connection, SqliteConnection};
 use uuid::Uuid;
@@ -52,7 +52,7 @@ async fn fill(platform: &mut Platform, each: usize) -> Vec<(GameId, Vec<Entry>)>
             Some(Append::new(*id, previous, step).unwrap())
         };
         let batch: Vec<_> = games.iter().filter_map(append).collect();
-        assert_eq!(store.appender().append(&batch.iter().collect::<Vec<_>>()).await.unwrap().games.len(), batch.len());
+        assert_eq!(store.append(&batch.iter().collect::<Vec<_>>()).await.unwrap().games.len(), batch.len());
     }
     store.close().await;
     platform.process_mut(Service::Clocks, 0).restart().await;

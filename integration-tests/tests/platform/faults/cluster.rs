@@ -7,9 +7,10 @@ use std::rc::Rc;
 
 use futures::future::join_all;
 
+use super::database::Database;
+use super::nats::NatsCluster;
 use super::proxy::Proxy;
-use super::servers::{NatsCluster, Postgres, shell, url_at};
-use crate::harness::{Client, Process, SECRET, Service, UNLIMITED, finish, now_ms, qipan};
+use crate::harness::{Client, Process, SECRET, SIGNING_KEY, Service, UNLIMITED, finish, now_ms, qipan, shell, url_at};
 
 pub const SERVICES: [Service; 6] =
     [Service::Archive, Service::Clocks, Service::Matchmaking, Service::Projection, Service::Rules, Service::Gateway];
@@ -20,11 +21,14 @@ pub struct Shape {
     pub nats_nodes: usize,
     /// Rules and matchmaking reach Postgres through the proxy.
     pub is_proxied: bool,
+    /// Postgres runs under Patroni and behind PgBouncer, and tokens are signed with a private key.
+    pub is_production: bool,
 }
 
 impl Shape {
-    pub const REDUNDANT: Self = Self { replicas: 2, nats_nodes: 3, is_proxied: true };
-    pub const SINGLE: Self = Self { replicas: 1, nats_nodes: 1, is_proxied: true };
+    pub const REDUNDANT: Self = Self { replicas: 2, nats_nodes: 3, is_proxied: true, is_production: false };
+    pub const PRODUCTION: Self = Self { is_production: true, ..Self::REDUNDANT };
+    pub const SINGLE: Self = Self { replicas: 1, nats_nodes: 1, is_proxied: true, is_production: false };
 }
 
 /// The fields are dropped in order: the processes before what they use.
@@ -32,7 +36,7 @@ pub struct Cluster {
     pub services: BTreeMap<Service, Vec<Process>>,
     pub proxy: Proxy,
     pub nats: NatsCluster,
-    pub postgres: Postgres,
+    pub postgres: Database,
     /// The seconds by which the wall clock of the next process to start is off.
     skew: Rc<Cell<i64>>,
 }
@@ -55,9 +59,9 @@ fn skew(command: &mut Command, seconds: i64) {
 
 impl Cluster {
     pub async fn start(shape: Shape) -> Self {
-        let (postgres, nats) = tokio::join!(Postgres::start(), NatsCluster::start(shape.nats_nodes));
-        finish(program(&["migrate", "--database-url", &url_at(postgres.port())]), "").await.success();
-        let proxy = Proxy::start(postgres.port());
+        let (postgres, nats) = tokio::join!(Database::start(shape.is_production), NatsCluster::start(shape.nats_nodes));
+        finish(program(&["migrate", "--database-url", &url_at(&postgres.ports())]), "").await.success();
+        let proxy = Proxy::start(&postgres.ports());
         let mut cluster = Self { services: BTreeMap::new(), proxy, nats, postgres, skew: Rc::default() };
         for service in SERVICES {
             let replicas = join_all((0..shape.replicas).map(|_| cluster.launch(service, shape))).await;
@@ -74,11 +78,15 @@ impl Cluster {
             (UNLIMITED.to_owned(), "127.0.0.1".to_owned()),
             (
                 "QIPAN_DATABASE_URL".to_owned(),
-                url_at(if is_proxied { self.proxy.port() } else { self.postgres.port() }),
+                if is_proxied { url_at(self.proxy.ports()) } else { url_at(&self.postgres.ports()) },
             ),
             ("QIPAN_NATS_URL".to_owned(), self.nats.urls()),
             ("QIPAN_NATS_REPLICAS".to_owned(), shape.nats_nodes.to_string()),
         ];
+        settings.push(("QIPAN_DATABASE_CONNECTIONS".to_owned(), service.chart_connections().to_owned()));
+        if shape.is_production && service == Service::Matchmaking {
+            settings.push(("QIPAN_SIGNING_KEY".to_owned(), SIGNING_KEY.to_owned()));
+        }
         for (upstream, replicas) in self.services.iter().filter(|_| service == Service::Gateway) {
             let urls: Vec<_> = replicas.iter().map(Process::url).collect();
             settings.push((format!("QIPAN_{}", upstream.name().to_uppercase()), urls.join(",")));

@@ -4,16 +4,19 @@
 mod audit;
 mod bad_games;
 mod cluster;
+mod database;
 mod fair_clocks;
+mod frozen_gateway;
 mod idle_readers;
 mod load;
+mod nats;
 mod overload;
+mod patroni;
 mod planted;
 mod players;
 mod proxy;
 mod run;
 mod schedule;
-mod servers;
 mod stored;
 
 use cluster::{Cluster, Shape};
@@ -27,7 +30,7 @@ fn setting(name: &str) -> Option<u64> {
 /// With `QIPAN_FAULTS` this is the long run. That has more players and longer games, and a limit on moves that a
 /// player could not keep to on a machine that is busy with other things.
 #[test]
-#[ignore = "needs Postgres, NATS and libfaketime: run scripts/test"]
+#[ignore = "needs Postgres, Patroni, PgBouncer, NATS and libfaketime: run scripts/test"]
 fn the_promises_hold_under_faults() {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     runtime.block_on(async {
@@ -37,7 +40,7 @@ fn the_promises_hold_under_faults() {
             None => Workload::all(60_000, &(20..50)),
         };
         let faults = schedule::draw(seed, count.map_or(schedule::KINDS, |count| count as usize));
-        let mut cluster = Cluster::start(Shape::REDUNDANT).await;
+        let mut cluster = Cluster::start(Shape::PRODUCTION).await;
         let actions = setting("QIPAN_ACTIONS").unwrap_or(1000);
         let record = run::under_faults(&mut cluster, &workloads, seed, &faults, actions).await;
         let report = record.report();

@@ -30,7 +30,7 @@ pub enum ProxyFault {
 pub struct Proxy(Arc<Shared>);
 
 struct Shared {
-    port: u16,
+    ports: Vec<u16>,
     fault: Mutex<Option<ProxyFault>>,
     /// Only connections of the current generation carry anything.
     generation: AtomicUsize,
@@ -46,27 +46,20 @@ struct Link {
 }
 
 impl Proxy {
-    pub fn start(server_port: u16) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let port = listener.local_addr().unwrap().port();
-        let shared = Arc::new(Shared { port, fault: Mutex::new(None), generation: 0.into(), is_closed: false.into() });
-        let proxy = Self(Arc::clone(&shared));
-        thread::spawn(move || {
-            for client in listener.incoming().flatten().take_while(|_| !shared.is_closed.load(SeqCst)) {
-                let Ok(server) = TcpStream::connect(("127.0.0.1", server_port)) else { continue };
-                let (shared, generation) = (Arc::clone(&shared), shared.generation.load(SeqCst));
-                let link = Arc::new(Link { shared, client, server, generation, is_uncommitted: false.into() });
-                for direction in [Link::pass_requests, Link::pass_replies] {
-                    let link = Arc::clone(&link);
-                    thread::spawn(move || link.run(direction));
-                }
-            }
-        });
-        proxy
+    /// It has a port of its own for each server.
+    pub fn start(server_ports: &[u16]) -> Self {
+        let listeners: Vec<_> = server_ports.iter().map(|_| TcpListener::bind("127.0.0.1:0").unwrap()).collect();
+        let ports = listeners.iter().map(|listener| listener.local_addr().unwrap().port()).collect();
+        let shared = Arc::new(Shared { ports, fault: Mutex::new(None), generation: 0.into(), is_closed: false.into() });
+        for (listener, &server_port) in listeners.into_iter().zip(server_ports) {
+            let shared = Arc::clone(&shared);
+            thread::spawn(move || accept(&listener, server_port, &shared));
+        }
+        Self(shared)
     }
 
-    pub fn port(&self) -> u16 {
-        self.0.port
+    pub fn ports(&self) -> &[u16] {
+        &self.0.ports
     }
 
     /// Returns once a connection has met the fault.
@@ -81,11 +74,25 @@ impl Proxy {
     }
 }
 
+fn accept(listener: &TcpListener, server_port: u16, shared: &Arc<Shared>) {
+    for client in listener.incoming().flatten().take_while(|_| !shared.is_closed.load(SeqCst)) {
+        let Ok(server) = TcpStream::connect(("127.0.0.1", server_port)) else { continue };
+        let (shared, generation) = (Arc::clone(shared), shared.generation.load(SeqCst));
+        let link = Arc::new(Link { shared, client, server, generation, is_uncommitted: false.into() });
+        for direction in [Link::pass_requests, Link::pass_replies] {
+            let link = Arc::clone(&link);
+            thread::spawn(move || link.run(direction));
+        }
+    }
+}
+
 impl Drop for Proxy {
     fn drop(&mut self) {
         self.0.is_closed.store(true, SeqCst);
-        // Wakes the listener.
-        TcpStream::connect(("127.0.0.1", self.port())).ok();
+        for port in self.ports() {
+            // Wakes the listener.
+            TcpStream::connect(("127.0.0.1", *port)).ok();
+        }
     }
 }
 

@@ -71,6 +71,7 @@ pub async fn play_through(
     while !stored::backlogs(&mut database).await.is_empty() && Instant::now() < give_up_at {
         sleep(POLL).await;
     }
+    fault_log.promotions_ms = cluster.postgres.promotions_ms();
     let (lasted, games) = (began.elapsed(), games.into_iter().flatten().collect());
     let (logs, settlements) = (stored::read_logs(&mut database).await, Settlements::read(&mut database).await);
     Record { games, logs, settlements, fault_log, failures_to_play, lasted }
@@ -123,6 +124,13 @@ impl Record {
         Report { record: self, violations: parts.concat() }
     }
 
+    /// From each promotion until the next acknowledgement of an action.
+    fn resumptions_after_promotions_ms(&self) -> Vec<i64> {
+        let acks = || self.games.iter().flat_map(|game| &game.clients).flat_map(|history| &history.acks);
+        let resumption = |at: &i64| acks().map(|ack| ack.acked_ms - at).filter(|delay| *delay >= 0).min();
+        self.fault_log.promotions_ms.iter().filter_map(resumption).collect()
+    }
+
     /// For each death of a rules replica and each game that was being played then: the time until an action that was
     /// sent after the death had been acknowledged. Sorted.
     fn resumptions_ms(&self) -> Vec<i64> {
@@ -173,6 +181,13 @@ impl Display for Report<'_> {
             let (deaths, samples) = (fault_log.rules_deaths_ms.len(), resumptions.len());
             writeln!(f, "play resumed after {deaths} deaths of a rules replica, in {samples} games:")?;
             writeln!(f, "  p50 {p50} ms, p99 {p99} ms, longest {longest} ms")?;
+        }
+        if !fault_log.promotions_ms.is_empty() {
+            writeln!(
+                f,
+                "play resumed after each new primary's first commit in {:?} ms",
+                self.record.resumptions_after_promotions_ms()
+            )?;
         }
         let mut kinds = BTreeMap::<_, usize>::new();
         self.violations.iter().for_each(|(violation, _)| *kinds.entry(violation).or_default() += 1);

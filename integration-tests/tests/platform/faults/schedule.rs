@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use futures::future::join_all;
-use tokio::time::sleep;
+use tokio::time::{Instant, sleep};
 
 use super::cluster::{Cluster, SERVICES};
+use super::database::Database;
 use super::proxy::ProxyFault;
 use crate::checker::Downtime;
-use crate::harness::{Process, Service, now_ms};
+use crate::harness::{Process, Service, now_ms, subscribe_to_everything};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
@@ -19,6 +20,11 @@ pub enum Kind {
     KillEverything,
     FreezeReplica,
     CrashPostgres,
+    SwitchOver,
+    LeaveOldPrimaryUp,
+    HoldLock,
+    FreezeGateway,
+    SubscribeToEverything,
     CutAfterAppend,
     CutAfterTransaction,
     SilenceConnections,
@@ -30,21 +36,26 @@ pub enum Kind {
 }
 
 /// Each kind, and how many of a hundred faults are of it.
-const MIX: [(Kind, usize); 14] = [
-    (Kind::KillReplica, 22),
+const MIX: [(Kind, usize); 19] = [
+    (Kind::KillReplica, 18),
     (Kind::KillRulesReplica, 12),
     (Kind::KillService, 5),
     (Kind::KillEverything, 1),
-    (Kind::FreezeReplica, 14),
-    (Kind::CrashPostgres, 4),
-    (Kind::CutAfterAppend, 12),
-    (Kind::CutAfterTransaction, 10),
+    (Kind::FreezeReplica, 12),
+    (Kind::CrashPostgres, 3),
+    (Kind::SwitchOver, 3),
+    (Kind::LeaveOldPrimaryUp, 2),
+    (Kind::HoldLock, 2),
+    (Kind::FreezeGateway, 3),
+    (Kind::SubscribeToEverything, 2),
+    (Kind::CutAfterAppend, 10),
+    (Kind::CutAfterTransaction, 8),
     (Kind::SilenceConnections, 1),
     (Kind::RestartNats, 2),
     (Kind::WipeNats, 2),
     (Kind::KillNatsNode, 5),
     (Kind::FreezeNatsNode, 2),
-    (Kind::SkewClock, 8),
+    (Kind::SkewClock, 7),
 ];
 pub const KINDS: usize = MIX.len();
 
@@ -69,6 +80,8 @@ pub fn draw(seed: u64, count: usize) -> Vec<Fault> {
             Kind::KillReplica => 0..500,
             // Play must resume without it.
             Kind::KillRulesReplica => 2000..2001,
+            // Longer than a call to the database may take, and than a player has for a move.
+            Kind::HoldLock | Kind::FreezeGateway => 6000..8000,
             _ => 500..3000,
         };
         let service =
@@ -84,6 +97,8 @@ pub struct FaultLog {
     pub downtimes: Vec<Downtime>,
     /// When a rules replica died that stayed dead while play resumed.
     pub rules_deaths_ms: Vec<i64>,
+    /// When each new primary had shown that it could commit.
+    pub promotions_ms: Vec<i64>,
 }
 
 async fn launch_all<'a>(processes: impl IntoIterator<Item = &'a mut Process>) {
@@ -111,16 +126,31 @@ impl FaultLog {
             }
             Kind::KillEverything => {
                 cluster.services.values_mut().flatten().chain(&mut cluster.nats.nodes).for_each(Process::kill);
-                cluster.postgres.crash();
+                cluster.postgres.crash().await;
                 self.record_downtime(lasts).await;
                 let processes = cluster.services.values_mut().flatten().chain(&mut cluster.nats.nodes);
-                tokio::join!(cluster.postgres.launch(), launch_all(processes));
+                tokio::join!(cluster.postgres.recover(), launch_all(processes));
             }
             Kind::FreezeReplica => freeze(&cluster.replicas(service)[replica], lasts).await,
             Kind::CrashPostgres => {
-                cluster.postgres.crash();
-                self.record_downtime(lasts).await;
-                cluster.postgres.launch().await;
+                cluster.postgres.crash().await;
+                if matches!(cluster.postgres, Database::Single(_)) {
+                    self.record_downtime(lasts).await;
+                }
+                cluster.postgres.recover().await;
+            }
+            Kind::SwitchOver => cluster.postgres.patroni().switch_over().await,
+            Kind::LeaveOldPrimaryUp => cluster.postgres.patroni().leave_old_primary_up(sleep(lasts * 2)).await,
+            Kind::HoldLock => {
+                let mut holder = cluster.postgres.connect().await;
+                sqlx::raw_sql("BEGIN; LOCK TABLE games").execute(&mut holder).await.unwrap();
+                sleep(lasts).await;
+                sqlx::raw_sql("ROLLBACK").execute(&mut holder).await.unwrap();
+            }
+            Kind::FreezeGateway => freeze(&cluster.replicas(Service::Gateway)[replica], lasts).await,
+            Kind::SubscribeToEverything => {
+                let end = Instant::now() + lasts;
+                subscribe_to_everything(cluster.nats.nodes[node].address(), |_| Instant::now() < end).await;
             }
             Kind::CutAfterAppend => cluster.proxy.inject(ProxyFault::AfterAppend).await,
             Kind::CutAfterTransaction => cluster.proxy.inject(ProxyFault::AfterTransaction).await,

@@ -104,7 +104,7 @@ async fn bad_requests_get_the_protocols_own_errors() {
         ("POST", &describe, &[("content-type", "text/plain")], 415),
         ("POST", &describe, &[STREAM], 415),
         ("POST", &watch, &[JSON], 415),
-        ("POST", &describe, &[JSON, ("content-encoding", "gzip")], 501),
+        ("POST", &describe, &[JSON, ("content-encoding", "br")], 501),
         ("POST", &describe, &[JSON, ("connect-timeout-ms", "soon")], 400),
     ] {
         let answer = http(method, url, headers, "").await;

@@ -3,6 +3,7 @@
 mod browsers;
 mod bundles;
 mod connect;
+mod gzip;
 mod overload;
 mod rates;
 mod shares;

@@ -19,6 +19,8 @@ async fn until_refused(call: impl AsyncFn() -> Answer) -> usize {
         let answer = call().await;
         if answer.status != 200 {
             assert_eq!((answer.status, refusal(&answer.json())), (429, ("resource_exhausted", "RATE_LIMITED")));
+            assert!((1..=60).contains(&answer.header("retry-after").unwrap().parse::<u32>().unwrap()));
+            assert_eq!(answer.json()["details"][1]["type"], "google.rpc.RetryInfo");
             return allowed;
         }
     }
@@ -32,6 +34,10 @@ async fn a_player_who_floods_is_refused_and_can_still_move() {
     let (operator, me) = (platform.guest_as(Role::Operator).await, url(&platform, "PlayerService/GetMe"));
     let ask = async |guest: &Guest| http("POST", &me, &[JSON, ("authorization", &bearer(guest))], "").await;
     assert!(until_refused(async || ask(&game.seats[0].guest).await).await >= 8);
+    let over_grpc = async || game.client(0).player_stub().get_me(pb::GetMeRequest {}).await.err();
+    let refusal = eventually("a refusal over gRPC", over_grpc).await;
+    let delay = tonic_types::StatusExt::get_details_retry_info(&refusal).unwrap().retry_delay.unwrap();
+    assert!(delay.as_secs() <= 6 && refusal.metadata().contains_key("retry-after"));
     assert_eq!(ask(&game.seats[1].guest).await.status, 200);
     game.play("h2e2 h9g7").await;
 

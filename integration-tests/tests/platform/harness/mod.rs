@@ -25,8 +25,11 @@
 //! Never assume a `seq` or a duration: on a loaded machine a log may gain time credits and changes of presence at any
 //! moment, unless the game is [`unclocked`]. Wait on a watch or with [`eventually`]; a test that waits too long fails.
 
+mod certificates;
 mod game;
 mod platform;
+mod pooler;
+mod postgres;
 mod process;
 mod servers;
 mod streams;
@@ -36,11 +39,14 @@ mod web;
 use std::fmt::Debug;
 use std::time::Duration;
 
+pub use certificates::Authority;
 pub use game::{Game, Seat, acted, events, replayed, terms, terms_with};
-pub use platform::{Mode, Platform, SECRET, Service, Setup, UNLIMITED};
+pub use platform::{Mode, Platform, SECRET, SIGNING_KEY, Service, Setup, UNLIMITED};
+pub use pooler::PgBouncer;
+pub use postgres::{Port, Postgres, database_folder, postgres_programs, shell, url_at};
 pub use process::{Finished, Process, finish, http_get, qipan};
 pub use qipan_client::{Client, Guest, Reason, pb};
-pub use servers::{Database, Nats, ROLES};
+pub use servers::{Database, Nats, ROLES, subscribe_to_everything};
 pub use streams::{RawWatch, known_pieces};
 pub use time::{archived, credits, ending, now_ms, past, per_move, unclocked};
 use tokio::sync::Semaphore;

@@ -14,6 +14,7 @@ use super::{Client, Database, Guest, Nats, Process, qipan};
 
 /// What every platform signs its tokens with.
 pub const SECRET: &str = "a secret that only the integration tests use";
+pub const SIGNING_KEY: &str = "a key that only accounts has in the tests";
 /// Tests call faster than a player may, so this frees their address of the rates, unless a test leaves it out.
 pub const UNLIMITED: &str = "QIPAN_UNLIMITED_ADDRESSES";
 
@@ -39,6 +40,10 @@ impl Service {
     pub const BEHIND_THE_GATEWAY: [Self; 5] =
         [Self::Archive, Self::Clocks, Self::Matchmaking, Self::Projection, Self::Rules];
 
+    pub fn chart_connections(self) -> &'static str {
+        if self == Self::Archive { "7" } else { "4" }
+    }
+
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
     }
@@ -51,14 +56,21 @@ pub struct Setup {
     mode: Mode,
     settings: Settings,
     replicas: BTreeMap<Service, usize>,
-    /// Each service's database role, so that a missing grant fails a test.
-    roles: BTreeMap<String, String>,
+    /// Each service's own settings: its database role and NATS user, so that a missing right fails a test, and as few
+    /// connections as the chart gives it.
+    own_settings: BTreeMap<String, Settings>,
 }
 
 impl Setup {
     /// Sets a variable for every process.
     pub fn env(mut self, name: &str, value: &str) -> Self {
         self.settings.insert(name.to_owned(), value.to_owned());
+        self
+    }
+
+    /// Sets a variable for one service of the stack.
+    pub fn env_of(mut self, service: Service, name: &str, value: &str) -> Self {
+        self.own_settings.entry(service.name()).or_default().insert(name.to_owned(), value.to_owned());
         self
     }
 
@@ -84,10 +96,11 @@ impl Setup {
         } else {
             let (database, nats) = tokio::join!(Database::migrated(), Nats::start());
             self = self.env("QIPAN_DATABASE_URL", &database.url()).env("QIPAN_NATS_URL", &nats.url());
-            self.roles = Service::BEHIND_THE_GATEWAY
-                .map(|service| service.name())
-                .map(|name| (name.clone(), database.role(&name)))
-                .into();
+            for service in Service::BEHIND_THE_GATEWAY {
+                self = self.env_of(service, "PGOPTIONS", &format!("-c role={}", database.role(&service.name())));
+                self = self.env_of(service, "QIPAN_NATS_URL", &nats.url_of(&service.name()));
+                self = self.env_of(service, "QIPAN_DATABASE_CONNECTIONS", service.chart_connections());
+            }
             let backends = join_all(Service::BEHIND_THE_GATEWAY.map(|service| self.launch_replicas(service))).await;
             for (service, replicas) in Service::BEHIND_THE_GATEWAY.into_iter().zip(backends) {
                 let urls: Vec<_> = replicas.iter().map(Process::url).collect();
@@ -110,10 +123,10 @@ impl Setup {
     async fn launch(&self, args: &[&str]) -> Process {
         let (name, settings) = (args.join(" "), self.settings.clone());
         let words = name.clone();
-        let role = args.get(1).and_then(|service| self.roles.get(*service)).map(|role| format!("-c role={role}"));
+        let own = args.get(1).and_then(|service| self.own_settings.get(*service)).cloned().unwrap_or_default();
         Process::start(&name, move || {
             let mut command = qipan(&words.split(' ').collect::<Vec<_>>());
-            command.envs(&settings).envs(role.iter().map(|options| ("PGOPTIONS", options)));
+            command.envs(&settings).envs(&own);
             command
         })
         .await
@@ -135,7 +148,7 @@ impl Platform {
     }
 
     pub fn setup(mode: Mode) -> Setup {
-        Setup { mode, settings: Settings::new(), replicas: [(Service::Rules, 2)].into(), roles: BTreeMap::new() }
+        Setup { mode, settings: Settings::new(), replicas: [(Service::Rules, 2)].into(), own_settings: BTreeMap::new() }
             .env("QIPAN_TOKEN_SECRET", SECRET)
             .env(UNLIMITED, "127.0.0.1")
     }
@@ -186,6 +199,15 @@ impl Platform {
 
     pub fn process_mut(&mut self, service: Service, replica: usize) -> &mut Process {
         &mut self.replicas_mut(service)[replica]
+    }
+
+    /// Replaces a service's replicas with ones that have these variables too.
+    pub async fn reconfigure(&mut self, service: Service, variables: &[(&str, &str)]) {
+        for replica in self.replicas_mut(service) {
+            replica.kill();
+            replica.set_env(variables);
+            replica.restart().await;
+        }
     }
 
     pub fn replicas_mut(&mut self, service: Service) -> &mut [Process] {

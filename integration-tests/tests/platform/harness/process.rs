@@ -60,6 +60,8 @@ pub async fn http_get(address: SocketAddr, path: &str) -> Option<(u16, String)> 
 pub struct Process {
     name: String,
     command: Box<dyn Fn(SocketAddr) -> Command>,
+    /// Added to those of `command`.
+    variables: Vec<(String, String)>,
     /// What it prints just before its address.
     announcement: &'static str,
     address: SocketAddr,
@@ -91,6 +93,7 @@ impl Process {
         let mut process = Self {
             name: name.to_owned(),
             command: Box::new(command),
+            variables: Vec::new(),
             announcement,
             address: ([127, 0, 0, 1], 0).into(),
             child: None,
@@ -122,6 +125,11 @@ impl Process {
     pub async fn ready(&self) {
         let is_ready = async || http_get(self.address, "/readyz").await.filter(|(status, _)| *status == 200);
         eventually(&format!("{} to be ready", self.name), is_ready).await;
+    }
+
+    /// From its next launch on.
+    pub fn set_env(&mut self, variables: &[(&str, &str)]) {
+        self.variables.extend(variables.iter().map(|(name, value)| ((*name).to_owned(), (*value).to_owned())));
     }
 
     /// `kill -9`.
@@ -159,7 +167,12 @@ impl Process {
         assert!(self.child.is_none(), "{} is still running", self.name);
         self.log_start = self.log().len();
         let log = || File::options().append(true).open(&self.log).unwrap();
-        let child = (self.command)(self.address).stdin(Stdio::null()).stdout(log()).stderr(log()).spawn();
+        let child = (self.command)(self.address)
+            .envs(self.variables.clone())
+            .stdin(Stdio::null())
+            .stdout(log())
+            .stderr(log())
+            .spawn();
         self.child = Some(child.unwrap_or_else(|error| panic!("{} cannot be run: {error}", self.name)));
         self.address = eventually(&format!("{} to listen", self.name), async || {
             assert_eq!(self.child.as_mut()?.try_wait().unwrap(), None, "{} ended at once", self.name);

@@ -1,11 +1,14 @@
 //! A database and a NATS server of one test's own.
 
+use std::net::SocketAddr;
 use std::process::Command;
 
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection, PgConnection};
 use tempfile::TempDir;
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::net::TcpStream;
 
-use super::{Process, finish, qipan, runtime};
+use super::{Process, Service, finish, qipan, runtime};
 
 fn setting(name: &str) -> String {
     std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set: run scripts/test"))
@@ -84,6 +87,11 @@ async fn administer(statement: String) -> sqlx::Result<()> {
     connection.close().await
 }
 
+const PERMISSIONS: &str = include_str!("../../../../deploy/nats-permissions.conf");
+/// As `openssl rand -base64` makes them. Only the slash must be escaped in a URL.
+const PASSWORD: &str = "p+a/ss==";
+const ENCODED_PASSWORD: &str = "p+a%2Fss==";
+
 /// A `nats-server` with JetStream. After [`Process::kill`], start it again with [`Process::launch`].
 pub struct Nats {
     pub process: Process,
@@ -93,17 +101,34 @@ pub struct Nats {
 impl Nats {
     pub async fn start() -> Self {
         let (program, storage) = (setting("QIPAN_TEST_NATS_SERVER"), TempDir::new().unwrap());
-        let folder = storage.path().join("nats");
+        let (folder, config) = (storage.path().join("nats"), storage.path().join("nats.conf"));
+        let user = |name: String| {
+            format!("{{user: {name}, password: \"{PASSWORD}\", permissions: $QIPAN_{}}}", name.to_uppercase())
+        };
+        let users = Service::BEHIND_THE_GATEWAY.map(|service| user(service.name())).join(", ");
+        let users = format!("authorization {{users: [{users}, {{user: test, password: test}}]}}\nno_auth_user: test");
+        std::fs::write(storage.path().join("permissions.conf"), PERMISSIONS).unwrap();
+        std::fs::write(&config, format!("include \"permissions.conf\"\n{users}\n")).unwrap();
         let process = Process::start_any("nats", "Listening for client connections on ", move |address| {
             // To nats-server, 0 means its usual port.
             let port = if address.port() == 0 { -1 } else { address.port().into() };
             let mut command = Command::new(&program);
-            command.args(["-a", "127.0.0.1", "-p", &port.to_string(), "-js", "-sd"]).arg(&folder);
+            command
+                .args(["-a", "127.0.0.1", "-p", &port.to_string(), "-js", "-sd"])
+                .arg(&folder)
+                .arg("-c")
+                .arg(&config);
             command
         });
         Self { process: process.await, storage }
     }
 
+    /// Signs in with only that service's permissions.
+    pub fn url_of(&self, service: &str) -> String {
+        format!("nats://{service}:{ENCODED_PASSWORD}@{}", self.process.address())
+    }
+
+    /// With every permission.
     pub fn url(&self) -> String {
         format!("nats://{}", self.process.address())
     }
@@ -112,4 +137,26 @@ impl Nats {
     pub fn wipe(&self) {
         std::fs::remove_dir_all(self.storage.path().join("nats")).unwrap();
     }
+}
+
+impl Drop for Nats {
+    fn drop(&mut self) {
+        let log = self.process.log();
+        let violation = log.lines().find(|line| line.contains("Violation"));
+        assert!(violation.is_none() || std::thread::panicking(), "a service lacks a permission: {violation:?}");
+    }
+}
+
+/// As somebody who is debugging does. It gives `hear` the subject of each message, until that returns `false`.
+pub async fn subscribe_to_everything(server: SocketAddr, mut hear: impl FnMut(&str) -> bool) {
+    let mut stream = BufReader::new(TcpStream::connect(server).await.unwrap());
+    stream.write_all(b"CONNECT {\"verbose\": false}\r\nSUB > 1\r\n").await.unwrap();
+    let mut lines = stream.split(b'\n');
+    while let Some(line) = lines.next_segment().await.unwrap() {
+        let subject = line.strip_prefix(b"MSG ").and_then(|rest| rest.split(|byte| *byte == b' ').next());
+        if subject.is_some_and(|subject| !hear(&String::from_utf8_lossy(subject))) {
+            return;
+        }
+    }
+    panic!("NATS closed the subscriber's connection");
 }

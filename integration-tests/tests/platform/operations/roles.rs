@@ -5,7 +5,11 @@ use sqlx::{Connection, PgConnection};
 use super::execute;
 use crate::harness::*;
 
-on_the_stack!(each_role_is_refused_the_work_of_the_others, a_plain_owner_grants_to_the_roles_that_were_made_for_it);
+on_the_stack!(
+    the_documented_set_up_needs_no_superuser,
+    each_role_is_refused_the_work_of_the_others,
+    a_plain_owner_grants_to_the_roles_that_were_made_for_it
+);
 
 /// Each statement, with all the roles that may run it.
 const RIGHTS: &[(&str, &str)] = &[
@@ -64,6 +68,27 @@ async fn each_role_is_refused_the_work_of_the_others() {
             }
         }
     }
+}
+
+async fn the_documented_set_up_needs_no_superuser() {
+    let docs = include_str!("../../../../docs/database.md");
+    let set_up = docs.split_once("```sql\n").unwrap().1.split_once("```").unwrap().0;
+    let postgres = Postgres::start().await;
+    // Here the superuser has the name that the docs give the owner.
+    postgres.execute("CREATE ROLE admin LOGIN CREATEROLE CREATEDB").await;
+    let as_user = |user: &str, database: &str| format!("postgres://{user}@127.0.0.1:{}/{database}", postgres.port());
+    let mut admin = PgConnection::connect(&as_user("admin", "postgres")).await.unwrap();
+    for statement in set_up.replace("qipan", "club").lines() {
+        execute(&mut admin, statement).await.unwrap_or_else(|error| panic!("{statement}: {error}"));
+    }
+    finish(qipan(&["migrate", "--database-url", &as_user("club", "club"), "--role-prefix", "club"]), "")
+        .await
+        .success();
+    let mut rules = PgConnection::connect(&as_user("club_rules", "club")).await.unwrap();
+    execute(&mut rules, "SELECT add_log_partitions(), count(*) FROM game_log").await.unwrap();
+    let db = qipan_db::Db::postgres(&as_user("club_clocks", "club"), 2).unwrap();
+    db.check_schema().await.unwrap();
+    assert_eq!(db.latest_timeline().get().unwrap().number, 1);
 }
 
 /// As on a managed Postgres, where nobody is a superuser.

@@ -28,7 +28,7 @@ pub async fn send_heartbeats(cluster: Arc<Cluster>) {
     };
     loop {
         if let (Some(rules), Some(_)) = (healthy(Service::Rules), healthy(Service::Projection)) {
-            let request = RecordGatewayRequest { proof: cluster.tokens.gateway_proof() };
+            let request = RecordGatewayRequest { proof: cluster.tokens.gateway_proof(), ..Default::default() };
             tokio::spawn(async move { HeartbeatServiceClient::new(rules.routes).record_gateway(request).await });
         }
         sleep(HEARTBEAT).await;

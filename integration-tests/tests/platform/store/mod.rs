@@ -92,7 +92,7 @@ impl Fixture {
     async fn append(&self, drafts: &[&Draft]) -> Appended {
         let rows: Vec<_> =
             drafts.iter().map(|draft| Append::new(draft.id, draft.previous, &draft.step).unwrap()).collect();
-        self.log.entries.appender().append(&rows.iter().collect::<Vec<_>>()).await.unwrap()
+        self.log.appender.append(&rows.iter().collect::<Vec<_>>()).await.unwrap()
     }
 
     /// Appends entries of one game that must all land.

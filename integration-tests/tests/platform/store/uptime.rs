@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use futures::future::join_all;
 use qipan_games::SeatSet;
 use qipan_log::Component;
-use qipan_projection::store::LEASE;
+use qipan_projection::store::{LEASE, Route};
 use qipan_table::{GameId, OUTAGE_GAP, Outage};
 use uuid::Uuid;
 
@@ -47,14 +47,17 @@ async fn presence_is_the_union_of_fresh_leases(fixture: Fixture) {
     let seats = |held: &[(usize, u8)]| -> Vec<_> {
         held.iter().map(|(game, bits)| (games[*game], SeatSet::from_bits(*bits))).collect()
     };
+    let routes = |held: &[(usize, u8)]| -> Vec<_> {
+        seats(held).into_iter().map(|(game, seats)| (game, vec![Route { gateway: None, seats }])).collect()
+    };
     let assert_present = async |ms, held: &[(usize, u8)]| {
         assert_eq!(fixture.presence.present(&games[..2], at(ms)).await.unwrap(), HashMap::from_iter(seats(held)));
     };
     let (kept, lapsing) = (presence.lease(at(0)).await.unwrap(), presence.lease(at(0)).await.unwrap());
-    presence.set(kept, &seats(&[(0, 0b01), (1, 0b11), (2, 0b01)])).await.unwrap();
-    presence.set(lapsing, &seats(&[(0, 0b11)])).await.unwrap();
+    presence.set(kept, &routes(&[(0, 0b01), (1, 0b11), (2, 0b01)])).await.unwrap();
+    presence.set(lapsing, &routes(&[(0, 0b11)])).await.unwrap();
     assert_present(0, &[(0, 0b11), (1, 0b11)]).await;
-    presence.set(kept, &seats(&[(0, 0b100), (1, 0)])).await.unwrap();
+    presence.set(kept, &routes(&[(0, 0b100), (1, 0)])).await.unwrap();
     assert_present(LEASE.0, &[(0, 0b111)]).await;
 
     assert!(presence.renew(kept, at(LEASE.0)).await.unwrap());

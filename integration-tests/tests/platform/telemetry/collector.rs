@@ -1,8 +1,9 @@
-//! A receiver of OTLP over gRPC.
+//! A receiver of OTLP, over gRPC and HTTP on one port.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use http_body_util::BodyExt;
 use opentelemetry_proto::tonic::collector::metrics::v1::metrics_service_server::{
     MetricsService, MetricsServiceServer,
 };
@@ -12,28 +13,58 @@ use opentelemetry_proto::tonic::collector::trace::v1::{ExportTraceServiceRequest
 use opentelemetry_proto::tonic::common::v1::any_value::Value;
 use opentelemetry_proto::tonic::trace::v1::Span;
 use parking_lot::Mutex;
-use qipan_server::Reply;
-use tonic::transport::Server;
-use tonic::transport::server::TcpIncoming;
+use prost::Message;
+use qipan_server::{Exposure, Handler, Lifecycle, Port, Reply, Tls};
+use tokio::net::TcpListener;
+use tonic::body::Body;
+use tonic::service::Routes;
 use tonic::{Request, Response, Status};
+use tower::ServiceExt;
 
-use crate::harness::Setup;
+use crate::harness::{Authority, Setup};
 
 #[derive(Clone)]
 pub struct Collector {
-    endpoint: String,
+    pub endpoint: String,
     spans: Arc<Mutex<Vec<(String, Span)>>>,
     metric_names: Arc<Mutex<BTreeSet<String>>>,
 }
 
 impl Collector {
-    pub fn start() -> Self {
-        let incoming = TcpIncoming::bind(([127, 0, 0, 1], 0).into()).unwrap();
-        let endpoint = format!("http://{}", incoming.local_addr().unwrap());
+    pub async fn start() -> Self {
+        Self::listen(None).await
+    }
+
+    /// With TLS, if there is an authority.
+    pub async fn listen(authority: Option<&Authority>) -> Self {
+        let (listener, lifecycle, mut tls) =
+            (TcpListener::bind("127.0.0.1:0").await.unwrap(), Lifecycle::default(), None);
+        if let Some((certificate, key)) = authority.map(|authority| authority.issue("127.0.0.1")) {
+            tls = Some(Tls::start(certificate.as_ref(), key.as_ref(), &lifecycle).await.unwrap());
+        }
+        let endpoint = format!("{}://{}", if tls.is_some() { "https" } else { "http" }, listener.local_addr().unwrap());
         let this = Self { endpoint, spans: Arc::default(), metric_names: Arc::default() };
-        let server = Server::builder().add_service(TraceServiceServer::new(this.clone()));
-        tokio::spawn(server.add_service(MetricsServiceServer::new(this.clone())).serve_with_incoming(incoming));
+        let collector = this.clone();
+        let handler = Handler::new(tower::service_fn(move |request| collector.clone().receive(request)));
+        tokio::spawn(qipan_server::serve(Port { listener, tls, exposure: Exposure::Internal, handler }, lifecycle));
         this
+    }
+
+    async fn receive(self, request: http::Request<Body>) -> Result<http::Response<Body>, std::convert::Infallible> {
+        let path = request.uri().path().to_owned();
+        if qipan_server::is_grpc(request.headers()) {
+            return Routes::new(TraceServiceServer::new(self.clone()))
+                .add_service(MetricsServiceServer::new(self))
+                .oneshot(request)
+                .await;
+        }
+        let body = request.into_body().collect().await.unwrap().to_bytes();
+        match path.as_str() {
+            "/v1/traces" => drop(TraceService::export(&self, Request::new(Message::decode(body).unwrap())).await),
+            "/v1/metrics" => drop(MetricsService::export(&self, Request::new(Message::decode(body).unwrap())).await),
+            _ => return Ok(qipan_server::plain_response(http::StatusCode::NOT_FOUND, String::new())),
+        }
+        Ok(http::Response::default())
     }
 
     /// Has the platform export here, promptly.

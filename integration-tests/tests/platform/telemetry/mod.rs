@@ -1,6 +1,7 @@
 //! Traces, metrics and logs: what they hold, and what they must not.
 
 mod collector;
+mod variables;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -26,7 +27,7 @@ fn traced<T>(message: T) -> Request<T> {
 }
 
 async fn one_trace_follows_a_last_move_through_five_services() {
-    let collector = Collector::start();
+    let collector = Collector::start().await;
     let platform = collector.feed(Platform::setup(Mode::Stack)).start().await;
     let mut game = Game::start(&platform, terms("fog-chess")).await;
     game.play("e2e4 f7f6 d1h5 a7a6").await;
@@ -63,7 +64,7 @@ async fn every_metric_that_the_chart_uses_is_exported() {
     let used = metric_names(&files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap()).collect::<String>());
     assert!(used.len() >= 13, "{used:?}");
 
-    let collector = Collector::start();
+    let collector = Collector::start().await;
     let platform =
         collector.feed(Platform::setup(Mode::Stack)).env("QIPAN_METRICS_LISTEN", "127.0.0.1:0").start().await;
     let guests = platform.guests(2).await;
@@ -104,7 +105,7 @@ async fn every_metric_that_the_chart_uses_is_exported() {
 }
 
 async fn a_json_log_line_names_its_trace() {
-    let collector = Collector::start();
+    let collector = Collector::start().await;
     let platform = collector.feed(Platform::setup(Mode::Embedded)).env("QIPAN_LOG_FORMAT", "json").start().await;
     let game = Game::start(&platform, terms("go")).await;
     game.client(0).resign(&game.id).await.unwrap();

@@ -67,7 +67,8 @@ impl PlayerService for PlayerApi {
     }
 
     async fn refresh_token(&self, request: Request<pb::RefreshTokenRequest>) -> Reply<pb::RefreshTokenResponse> {
-        Ok(Response::new(self.refresh(self.context.caller(&request)?).await?))
+        let (caller, token) = (self.context.caller(&request)?, qipan_auth::bearer_token(request.metadata().as_ref())?);
+        Ok(Response::new(self.refresh(caller, token).await?))
     }
 
     async fn get_me(&self, request: Request<pb::GetMeRequest>) -> Reply<pb::GetMeResponse> {

@@ -50,7 +50,11 @@ impl PlayerApi {
         Ok(pb::SignInResponse { player: Some(player.into()), token, session })
     }
 
-    pub(super) async fn refresh(&self, caller: Caller) -> Result<pb::RefreshTokenResponse, ApiError> {
+    pub(super) async fn refresh(&self, caller: Caller, token: &str) -> Result<pb::RefreshTokenResponse, ApiError> {
+        if matches!(caller.credential, Credential::Console | Credential::Named { .. }) {
+            // Signing it again would let a token outlive the key that made it.
+            return Ok(pb::RefreshTokenResponse { token: token.into(), session: Some(caller.session()) });
+        }
         let (token, session) = self.issue(renewed(self.as_issuer(caller).await?, self.context.clock.now()))?;
         Ok(pb::RefreshTokenResponse { token, session })
     }

@@ -11,6 +11,8 @@ use crate::names;
 
 /// How far the provider's clock may be from the platform's.
 const LEEWAY: Millis = Millis::seconds(30);
+/// Its ID tokens name it with or without the scheme.
+const GOOGLE: &str = "https://accounts.google.com";
 /// The bound that OpenID Connect sets.
 const MAX_SUBJECT_BYTES: usize = 255;
 
@@ -23,12 +25,19 @@ pub(crate) struct Identity {
 }
 
 pub(super) fn identity(claims: &Value, config: &ProviderConfig, now: Timestamp) -> Result<Identity, ApiError> {
-    if claims["iss"] != config.issuer {
+    // A logout token has all that an ID token has, and this too.
+    if claims.get("events").is_some() {
+        return Err(invalid("is a logout token or another notice of an event (events)"));
+    }
+    let is_google = config.issuer == GOOGLE && claims["iss"].as_str() == GOOGLE.strip_prefix("https://");
+    if claims["iss"] != config.issuer && !is_google {
         return Err(invalid("is from another issuer (iss)"));
     }
     let audiences = texts(&claims["aud"]);
-    let is_for_another = audiences.len() > 1 && claims.get("azp").is_some_and(|party| *party != config.audience);
-    if !audiences.contains(&config.audience.as_str()) || is_for_another {
+    let is_ours = |id: &str| config.audiences.iter().any(|ours| ours == id);
+    let is_for_another =
+        audiences.len() > 1 && claims.get("azp").is_some_and(|party| !party.as_str().is_some_and(is_ours));
+    if !audiences.into_iter().any(is_ours) || is_for_another {
         return Err(invalid("is for another audience (aud, azp)"));
     }
     let is_subject = |text: &&str| (1..=MAX_SUBJECT_BYTES).contains(&text.len()) && !text.contains(char::is_control);
@@ -44,7 +53,12 @@ pub(super) fn identity(claims: &Value, config: &ProviderConfig, now: Timestamp) 
     if expires + LEEWAY <= now || session_end <= now {
         return Err(ApiError::new(Reason::TokenExpired, "the ID token is too old: get a new one from the provider"));
     }
-    Ok(Identity { subject: subject.to_owned(), role: role(claims, config), name: name(claims), session_end })
+    Ok(Identity {
+        subject: subject.to_owned(),
+        role: role(claims, config),
+        name: name(claims, &config.name_claim),
+        session_end,
+    })
 }
 
 fn time(claims: &Value, name: &str) -> Result<Timestamp, ApiError> {
@@ -73,10 +87,13 @@ fn texts(value: &Value) -> Vec<&str> {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter_map(Value::as_str).collect()
 }
 
-/// Everyone sees a display name, so neither the full name nor a mail address is taken.
-fn name(claims: &Value) -> Option<String> {
-    let offered = ["nickname", "preferred_username"].into_iter().filter_map(|claim| claims[claim].as_str());
-    offered.filter(|name| !name.contains('@')).find_map(|name| names::display_name(name).ok())
+/// Everyone sees a display name, so it is never a mail address or the first part of the player's own.
+fn name(claims: &Value, path: &str) -> Option<String> {
+    let offered = find(claims, path)?.as_str()?.trim();
+    let mailbox = claims["email"].as_str().and_then(|address| address.split('@').next());
+    let is_from_address =
+        offered.contains('@') || mailbox.is_some_and(|name| name.to_lowercase() == offered.to_lowercase());
+    names::display_name(offered).ok().filter(|_| !is_from_address)
 }
 
 #[cfg(test)]
@@ -90,8 +107,10 @@ mod tests {
     /// Checks, at second 10,000, a good token's claims with `changes` made. Null takes a claim out.
     fn check(roles_claim: &str, changes: &Value) -> Result<Identity, Reason> {
         let config = ProviderConfig {
-            issuer: "https://id.example".to_owned(),
-            audience: "qipan".to_owned(),
+            issuer: changes["configured"].as_str().unwrap_or("https://id.example").to_owned(),
+            audiences: vec!["qipan".to_owned(), "app".to_owned()],
+            authorities: None,
+            name_claim: "preferred_username".to_owned(),
             jwks_url: None,
             key_ttl: Duration::ZERO,
             roles_claim: roles_claim.to_owned(),
@@ -116,6 +135,13 @@ mod tests {
             (json!({"aud": ["other", "qipan"], "azp": "qipan"}), None),
             (json!({"aud": ["other", "qipan"], "azp": "other"}), invalid),
             (json!({"aud": "other"}), invalid),
+            (json!({"aud": "app"}), None),
+            (json!({"aud": ["other", "qipan"], "azp": "app"}), None),
+            (json!({"configured": GOOGLE}), None),
+            (json!({"configured": GOOGLE, "iss": "accounts.google.com"}), None),
+            (json!({"iss": "accounts.google.com"}), invalid),
+            (json!({"iss": "id.example"}), invalid),
+            (json!({"events": {"http://schemas.openid.net/event/backchannel-logout": {}}}), invalid),
             (json!({"aud": null}), invalid),
             (json!({"sub": ""}), invalid),
             (json!({"sub": "a\0"}), invalid),
@@ -154,7 +180,9 @@ mod tests {
     #[test]
     fn a_name_is_taken_only_if_it_is_fit_to_show() {
         let name = |changes| check("roles", &changes).unwrap().name;
-        assert_eq!(name(json!({"nickname": "\u{202e}", "preferred_username": "ada"})).as_deref(), Some("ada"));
+        assert_eq!(name(json!({"nickname": "byron", "preferred_username": "ada"})).as_deref(), Some("ada"));
+        assert_eq!(name(json!({"nickname": "ada.byron"})), None);
+        assert_eq!(name(json!({"preferred_username": "Ada.Byron", "email": "ada.byron@club.example"})), None);
         assert_eq!(name(json!({"name": "Ada Byron", "preferred_username": "ada@club.example"})), None);
     }
 }

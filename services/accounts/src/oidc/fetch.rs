@@ -4,18 +4,17 @@
 
 use std::error::Error;
 use std::net::IpAddr;
-use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
 use http::header::{ACCEPT, USER_AGENT};
 use http::{Request, StatusCode, Uri};
 use http_body_util::{BodyExt, Empty, Limited};
-use hyper_rustls::{HttpsConnector, HttpsConnectorBuilder};
+use hyper_rustls::HttpsConnector;
 use hyper_util::client::legacy::Client;
 use hyper_util::client::legacy::connect::HttpConnector;
 use hyper_util::rt::TokioExecutor;
-use rustls::{ClientConfig, RootCertStore};
+use qipan_server::{TlsError, https_connector};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -31,10 +30,8 @@ const MAX_KEYS: usize = 100;
 pub enum ProviderError {
     #[error("must be an https:// URL, or http:// on loopback")]
     BadUrl,
-    #[error("no root certificates were found: install them, or name a file of them in SSL_CERT_FILE")]
-    NoRoots,
-    #[error("TLS cannot be set up: {0}")]
-    Tls(#[from] rustls::Error),
+    #[error(transparent)]
+    Tls(#[from] TlsError),
     #[error("{url}: {cause}")]
     Fetch { url: String, cause: String },
     #[error("the provider did not answer within {FETCH_TIMEOUT:?}")]
@@ -78,20 +75,8 @@ impl KeySource {
     pub(super) fn new(config: &ProviderConfig) -> Result<Self, ProviderError> {
         let discovery_url =
             provider_url(&format!("{}/.well-known/openid-configuration", config.issuer.trim_end_matches('/')))?;
-        let (mut roots, found) = (RootCertStore::empty(), rustls_native_certs::load_native_certs());
-        for error in found.errors {
-            tracing::warn!(%error, "some root certificates cannot be read");
-        }
-        roots.add_parsable_certificates(found.certs);
-        if roots.is_empty() && !is_plain(config.jwks_url.as_ref().unwrap_or(&discovery_url)) {
-            return Err(ProviderError::NoRoots);
-        }
-        #[allow(deprecated, reason = "ring has no post-quantum key exchange, but is the one provider that is linked")]
-        let tls = ClientConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()))
-            .with_safe_default_protocol_versions()?
-            .with_root_certificates(roots)
-            .with_no_client_auth();
-        let connector = HttpsConnectorBuilder::new().with_tls_config(tls).https_or_http().enable_http1().build();
+        let needs_tls = !is_plain(config.jwks_url.as_ref().unwrap_or(&discovery_url));
+        let connector = https_connector(config.authorities.as_deref(), None, needs_tls)?;
         // No pooling: fetches are minutes apart, so an idle connection may have died.
         let client = Client::builder(TokioExecutor::new()).pool_max_idle_per_host(0).build(connector);
         Ok(Self { client, issuer: config.issuer.clone(), discovery_url, jwks_url: config.jwks_url.clone() })

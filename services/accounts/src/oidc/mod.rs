@@ -5,6 +5,7 @@ mod fetch;
 mod key_cache;
 mod keys;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -24,7 +25,12 @@ const MAX_ID_TOKEN_BYTES: usize = 16 << 10;
 pub struct ProviderConfig {
     /// Exactly as ID tokens give it.
     pub issuer: String,
-    pub audience: String,
+    /// The client ids. A site may have several, such as for its page and its app.
+    pub audiences: Vec<String>,
+    /// A PEM file of the authorities to trust, in place of the system's.
+    pub authorities: Option<PathBuf>,
+    /// A dotted path to the claim that a new account is named by.
+    pub name_claim: String,
     /// Without it, the issuer's discovery document says where the keys are.
     pub jwks_url: Option<Uri>,
     /// How long keys are trusted before the provider is asked again.

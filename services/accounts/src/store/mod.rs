@@ -4,12 +4,14 @@ mod api_tokens;
 mod bans;
 mod players;
 mod revocations;
+mod token_keys;
 
 pub use api_tokens::{ApiToken, ApiTokenAdded, ApiTokenLimits, ApiTokens};
 pub use bans::{Ban, Bans};
 pub use players::{Account, Players, unnamed_player};
 use qipan_db::Db;
 pub use revocations::Revocations;
+pub use token_keys::TokenKeys;
 
 /// The accounts service's tables.
 #[derive(Clone)]
@@ -18,6 +20,7 @@ pub struct AccountsStore {
     pub bans: Bans,
     pub players: Players,
     pub revocations: Revocations,
+    pub token_keys: TokenKeys,
 }
 
 impl AccountsStore {
@@ -27,6 +30,7 @@ impl AccountsStore {
             bans: Bans { db: db.clone() },
             players: Players { db: db.clone() },
             revocations: Revocations { db: db.clone() },
+            token_keys: TokenKeys { db: db.clone() },
         }
     }
 }

@@ -66,6 +66,10 @@ impl RevocationFeed for Revocations {
         Ok(rows.into_iter().map(decode).collect())
     }
 
+    async fn token_keys(&self) -> Result<Vec<String>> {
+        super::token_keys::TokenKeys { db: self.db.clone() }.accepted().await
+    }
+
     async fn live_games_of_banned_or_erased(&self, now: Timestamp) -> Result<Vec<(GameId, PlayerId)>> {
         const SQL: &str = "SELECT game_id, player_id FROM live_players JOIN revocations USING (player_id)
             WHERE cause IN ('banned', 'erased') AND until_ms > $1";

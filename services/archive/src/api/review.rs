@@ -14,14 +14,14 @@ use super::authenticate;
 use crate::Dependencies;
 use crate::store::ArchiveStore;
 
-const WORKERS: u32 = 2;
+const WORKERS: usize = 2;
 /// A stream holds its whole game in memory until it has been read.
 const MAX_HELD_POSITIONS: usize = 200_000;
 
 pub(crate) fn service(platform: Platform, db: &Db, dependencies: Dependencies) -> ReviewServiceServer<ReviewApi> {
     ReviewServiceServer::new(ReviewApi {
-        read_store: dependencies.store(&db.separate_pool(WORKERS)),
-        workers: Workers::new(WORKERS as usize),
+        read_store: dependencies.store(&db.for_long_reads()),
+        workers: Workers::new(WORKERS),
         held_positions: Shares::default(),
         platform,
     })

@@ -7,7 +7,6 @@ use qipan_wire::ApiError;
 use tonic::Status;
 
 use super::error::malformed;
-use crate::upload::FRAME_HEADER;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 /// The parser's error may quote the request.
@@ -50,13 +49,4 @@ impl Codec {
         let message = DynamicMessage::decode(method.output(), reply).map_err(ApiError::internal)?;
         Ok(serde_json::to_vec(&message).map_err(ApiError::internal)?.into())
     }
-}
-
-pub(super) fn envelope(flags: u8, message: &[u8]) -> Bytes {
-    [&[flags][..], &(message.len() as u32).to_be_bytes(), message].concat().into()
-}
-
-/// What the envelope at the start of `bytes` says that it holds.
-pub(super) fn message_length(bytes: &[u8]) -> Option<usize> {
-    Some(u32::from_be_bytes(bytes.get(1..FRAME_HEADER)?.try_into().ok()?) as usize)
 }

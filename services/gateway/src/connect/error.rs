@@ -10,6 +10,7 @@ use tonic::{Code, Status};
 use tonic_types::pb;
 
 const ERROR_INFO: &str = "google.rpc.ErrorInfo";
+const RETRY_INFO: &str = "google.rpc.RetryInfo";
 
 pub(super) fn describe(status: &Status) -> Value {
     let details = pb::Status::decode(status.details()).map(|status| status.details).unwrap_or_default();
@@ -22,6 +23,8 @@ fn detail(name: &str, value: &[u8]) -> Value {
     // So that a client without protobuf can read the reason.
     if let (ERROR_INFO, Ok(info)) = (name, pb::ErrorInfo::decode(value)) {
         detail["debug"] = json!({ "reason": info.reason, "domain": info.domain });
+    } else if let (RETRY_INFO, Ok(pb::RetryInfo { retry_delay: Some(delay) })) = (name, pb::RetryInfo::decode(value)) {
+        detail["debug"] = json!({ "retryDelay": delay.to_string() });
     }
     detail
 }

@@ -13,9 +13,10 @@ use prost_reflect::MethodDescriptor;
 use prost_reflect::prost_types::method_options::IdempotencyLevel;
 use tonic::Status;
 
-use super::codec::{Codec, message_length};
+use super::codec::Codec;
 use super::error::malformed;
-use crate::upload::FRAME_HEADER;
+use crate::frames::{COMPRESSED, only_message};
+use crate::gzip;
 
 const LINES: &str = "application/x-ndjson";
 
@@ -68,26 +69,33 @@ impl Format {
         }
     }
 
-    pub(super) fn message(self, head: &Parts, body: Bytes) -> Result<Bytes, Status> {
-        let compressed = || Status::unimplemented("requests cannot be compressed: only `identity` is supported");
-        let is_plain = |encoding: &str| matches!(encoding, "" | "identity");
-        if !is_plain(text(head, "content-encoding")) || !is_plain(&parameter(head, "compression").unwrap_or_default()) {
-            return Err(compressed());
+    /// The header that names a request's compression, and the one that lists those that a response may have.
+    pub(super) fn encoding_headers(self) -> (&'static str, &'static str) {
+        match self.framing {
+            Framing::Envelopes => ("connect-content-encoding", "connect-accept-encoding"),
+            Framing::Unary | Framing::Lines => ("content-encoding", "accept-encoding"),
         }
+    }
+
+    /// The message, and whether it is gzip.
+    pub(super) fn message(self, head: &Parts, body: Bytes) -> Result<(Bytes, bool), Status> {
         if head.method == Method::GET {
             let message = parameter(head, "message").unwrap_or_default();
-            return Ok(match parameter(head, "base64").as_deref() {
+            let message = match parameter(head, "base64").as_deref() {
                 Some("1") => URL_SAFE_NO_PAD
                     .decode(message.trim_end_matches('='))
                     .map_err(|_| malformed("is not base64"))?
                     .into(),
                 _ => message.into_owned().into(),
-            });
+            };
+            return Ok((message, gzip::is_named(&parameter(head, "compression").unwrap_or_default())?));
         }
-        match (self.framing, body.first(), message_length(&body)) {
-            (Framing::Unary | Framing::Lines, ..) => Ok(body),
-            (_, Some(0), Some(length)) if length == body.len() - FRAME_HEADER => Ok(body.slice(FRAME_HEADER..)),
-            (_, Some(1), _) => Err(compressed()),
+        let is_gzip = gzip::is_named(text(head, self.encoding_headers().0))?;
+        match (self.framing, only_message(&body)) {
+            (Framing::Unary | Framing::Lines, _) => Ok((body, is_gzip)),
+            (_, Some((0, message))) => Ok((message, false)),
+            (_, Some((COMPRESSED, message))) if is_gzip => Ok((message, true)),
+            (_, Some((COMPRESSED, _))) => Err(malformed("is compressed, but has no `connect-content-encoding: gzip`")),
             _ => {
                 Err(malformed("must be one envelope: a zero byte, the message's length in four bytes, and the message"))
             }

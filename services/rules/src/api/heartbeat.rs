@@ -5,7 +5,7 @@ use qipan_platform::Platform;
 use qipan_server::{HeartbeatRate, Reply};
 use qipan_wire::internal::heartbeat_service_server::HeartbeatService;
 use qipan_wire::internal::{RecordGatewayRequest, RecordGatewayResponse};
-use qipan_wire::{ApiError, Reason};
+use qipan_wire::{ApiError, Reason, field};
 use tonic::{Request, Response};
 
 pub(crate) struct HeartbeatApi {
@@ -21,7 +21,15 @@ impl HeartbeatService for HeartbeatApi {
                 ApiError::new(Reason::TokenInvalid, "the gateway and rules have different token secrets").into()
             );
         }
-        self.platform.log.heartbeats.record(Component::Gateway, self.platform.clock.now()).await?;
+        let (heartbeats, now) = (&self.platform.log.heartbeats, self.platform.clock.now());
+        if let Some(gateway) = field::optional_id("gateway_id", &request.get_ref().gateway_id)? {
+            if request.get_ref().leaving {
+                heartbeats.forget_gateway(gateway).await?;
+                return Ok(Response::new(RecordGatewayResponse::default()));
+            }
+            heartbeats.record_gateway(gateway, now).await?;
+        }
+        heartbeats.record(Component::Gateway, now).await?;
         Ok(Response::new(RecordGatewayResponse { deadline_near: self.heartbeat_rate.is_fast() }))
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use qipan_db::LatestTimeline;
 use qipan_log::{Append, Appended, Appender, Clocks, Database, Entries, GameLocation, Games, Outbox, OutboxId, Result};
 use qipan_table::{GameId, Head, PlayerId, Seq, Timestamp};
 use qipan_wire::bus::Listing;
@@ -53,11 +54,15 @@ impl Database for Store {
         let world = Arc::clone(&self.world);
         self.query(move |_| world.now()).await
     }
+
+    fn latest_timeline(&self) -> LatestTimeline {
+        LatestTimeline::default()
+    }
 }
 
 #[async_trait]
 impl Appender for Store {
-    async fn append(&mut self, batch: &[&Append]) -> Result<Appended> {
+    async fn append(&self, batch: &[&Append]) -> Result<Appended> {
         let (rows, outbox) = (batch.iter().copied().cloned().collect(), OutboxId(self.world.new_id()));
         let bug = self.world.bug;
         match self.query(move |tables| tables.append(rows, outbox, bug)).await {
@@ -85,10 +90,6 @@ impl Entries for Store {
             entries.iter().skip(after.0 as usize).take(limit as usize).cloned().collect()
         })
         .await
-    }
-
-    fn appender(&self) -> Box<dyn Appender> {
-        Box::new(self.clone())
     }
 
     async fn add_partitions(&self) -> Result<()> {

@@ -24,6 +24,10 @@ impl RevocationFeed for Store {
         self.query(|_| Vec::new()).await
     }
 
+    async fn token_keys(&self) -> Result<Vec<String>> {
+        self.query(|_| Vec::new()).await
+    }
+
     async fn live_games_of_banned_or_erased(&self, _: Timestamp) -> Result<Vec<(GameId, PlayerId)>> {
         self.query(|_| Vec::new()).await
     }

@@ -1,12 +1,12 @@
 //! Heartbeats and presence.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use async_trait::async_trait;
-use qipan_games::{Millis, SeatSet};
-use qipan_interfaces::{LeaseId, PresenceReader};
-use qipan_log::{Component, HeartbeatSummary, Heartbeats, Result};
-use qipan_projection::store::{LEASE, PresenceWriter};
+use qipan_games::{Millis, Seat, SeatSet};
+use qipan_interfaces::{Cutoff, LeaseId, PresenceReader};
+use qipan_log::{Component, GatewayId, HeartbeatSummary, Heartbeats, Result};
+use qipan_projection::store::{CutoffWriter, LEASE, PresenceWriter, Route};
 use qipan_table::{GameId, OUTAGE_GAP, Outage, Timestamp};
 
 use super::{Store, Tables};
@@ -26,10 +26,22 @@ impl Heartbeats for Store {
         .await
     }
 
+    async fn record_gateway(&self, _: GatewayId, _: Timestamp) -> Result<()> {
+        unreachable!("the simulated gateway has no id")
+    }
+
+    async fn forget_gateway(&self, _: GatewayId) -> Result<()> {
+        unreachable!("the simulated gateway has no id")
+    }
+
+    async fn silent_gateways(&self) -> Result<Vec<(GatewayId, Timestamp)>> {
+        self.query(|_| Vec::new()).await
+    }
+
     async fn summary(&self) -> Result<HeartbeatSummary> {
-        self.query(|tables| HeartbeatSummary {
-            confirmed: tables.heartbeats.into_iter().min().unwrap(),
-            outages: tables.outages.len() as i64,
+        self.query(|tables| {
+            let confirmed = tables.heartbeats.into_iter().min().unwrap();
+            HeartbeatSummary { confirmed, enforceable: confirmed, outages: tables.outages.len() as i64 }
         })
         .await
     }
@@ -63,13 +75,37 @@ impl PresenceWriter for Store {
         self.query(move |tables| tables.is_fresh(lease, now) && tables.leases.insert(lease, now).is_some()).await
     }
 
-    async fn set(&self, lease: LeaseId, games: &[(GameId, SeatSet)]) -> Result<()> {
-        let rows: Vec<_> = games.iter().map(|(game, seats)| ((*game, lease), *seats)).collect();
+    async fn set(&self, lease: LeaseId, games: &[(GameId, Vec<Route>)]) -> Result<()> {
+        let rows: Vec<_> = games.iter().map(|(game, routes)| ((*game, lease), Route::all_seats(routes))).collect();
         self.query(move |tables| {
             tables.presence.extend(rows);
             tables.presence.retain(|_, seats| !seats.is_empty());
         })
         .await
+    }
+}
+
+/// No simulated gateway goes silent.
+#[async_trait]
+impl CutoffWriter for Store {
+    async fn routes_of_games_on(&self, _: GatewayId) -> Result<BTreeMap<GameId, Vec<Route>>> {
+        unreachable!()
+    }
+
+    async fn open_cutoffs(&self, _: GatewayId, _: &[(GameId, Seat)], _: Outage) -> Result<()> {
+        unreachable!()
+    }
+
+    async fn end_cutoffs(&self, _: &[(GameId, Seat, Timestamp)]) -> Result<Vec<GameId>> {
+        unreachable!()
+    }
+
+    async fn end_cutoffs_of(&self, _: GatewayId, _: Timestamp) -> Result<Vec<GameId>> {
+        unreachable!()
+    }
+
+    async fn delete_old_cutoffs(&self, _: Timestamp) -> Result<()> {
+        self.query(|_| ()).await
     }
 }
 
@@ -93,5 +129,17 @@ impl PresenceReader for Store {
             present
         })
         .await
+    }
+
+    async fn cutoffs(&self, _: &[GameId]) -> Result<Vec<Cutoff>> {
+        self.query(|_| Vec::new()).await
+    }
+
+    async fn cutoffs_version(&self) -> Result<(i64, i64)> {
+        self.query(|_| (0, 0)).await
+    }
+
+    async fn cutoff_ends(&self) -> Result<HashMap<GameId, Timestamp>> {
+        self.query(|_| HashMap::new()).await
     }
 }

@@ -21,16 +21,15 @@ use crate::Dependencies;
 use crate::store::ArchiveStore;
 
 const ENTRIES_PER_MESSAGE: u32 = 100;
-/// Each holds at most one connection, which leaves the others to searches.
+/// Each holds at most one connection at a time.
 const EXPORT_WORKERS: usize = 2;
-const READ_CONNECTIONS: u32 = 4;
 const FILE_WORKERS: usize = 2;
 const QUERY_WORKERS: usize = 4;
 
 pub(crate) fn service(platform: Platform, db: &Db, dependencies: Dependencies) -> ArchiveServiceServer<ArchiveApi> {
     let archive = ArchiveApi {
         store: dependencies.store(db),
-        read_store: dependencies.store(&db.separate_pool(READ_CONNECTIONS)),
+        read_store: dependencies.store(&db.for_long_reads()),
         export_workers: Workers::new(EXPORT_WORKERS),
         file_workers: Workers::new(FILE_WORKERS),
         query_workers: Workers::new(QUERY_WORKERS),

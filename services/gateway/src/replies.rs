@@ -7,17 +7,20 @@ use qipan_wire::{ApiError, Reason};
 use tonic::body::Body;
 use tonic::{Code, Status};
 
-use super::codec::message_length;
-use crate::upload::FRAME_HEADER;
+use crate::frames::{FRAME_HEADER, message_length};
 
-pub(super) struct Replies {
+pub(crate) struct Replies {
     /// `None` once it has ended with OK.
     body: Option<Body>,
     buffer: BytesMut,
 }
 
 impl Replies {
-    pub(super) fn open(response: Response<Body>) -> Result<Self, Status> {
+    pub(crate) fn new(body: Body) -> Self {
+        Self { body: Some(body), buffer: BytesMut::new() }
+    }
+
+    pub(crate) fn open(response: Response<Body>) -> Result<Self, Status> {
         let body = match Status::from_header_map(response.headers()) {
             Some(status) if status.code() != Code::Ok => return Err(status),
             Some(_) => None,
@@ -26,7 +29,7 @@ impl Replies {
         Ok(Self { body, buffer: BytesMut::new() })
     }
 
-    pub(super) async fn next(&mut self) -> Result<Option<Bytes>, Status> {
+    pub(crate) async fn next(&mut self) -> Result<Option<Bytes>, Status> {
         loop {
             if let Some(length) =
                 message_length(&self.buffer).filter(|length| *length <= self.buffer.len() - FRAME_HEADER)
@@ -46,7 +49,7 @@ impl Replies {
     }
 
     /// The reply to a unary call.
-    pub(super) async fn into_unary(mut self) -> Result<Bytes, Status> {
+    pub(crate) async fn into_unary(mut self) -> Result<Bytes, Status> {
         let reply = self.next().await?.ok_or_else(cut_short)?;
         self.next().await.map(|_| reply)
     }

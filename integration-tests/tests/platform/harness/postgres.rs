@@ -1,17 +1,16 @@
-//! A Postgres and a NATS cluster that belong to one test, which may crash them.
+//! A Postgres server that belongs to one test, which may crash, copy or promote it.
 
 use std::fs::{self, File};
-use std::os::unix::fs::{MetadataExt, chown};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command};
 
-use futures::future::join_all;
-use sqlx::{Connection, PgConnection};
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use tempfile::TempDir;
 use tokio::net::TcpSocket;
 
-use crate::harness::{Process, eventually, finish};
+use super::{eventually, finish};
 
 /// What a line of shell prints, with the functions of `scripts/lib/servers.sh` at hand.
 pub fn shell(line: &str) -> Option<String> {
@@ -22,13 +21,13 @@ pub fn shell(line: &str) -> Option<String> {
 }
 
 /// A port for a server that cannot pick its own. Linux lets the server bind beside the reservation.
-struct Port {
-    number: u16,
+pub struct Port {
+    pub number: u16,
     _reservation: TcpSocket,
 }
 
 impl Port {
-    fn reserve() -> Self {
+    pub fn reserve() -> Self {
         let socket = TcpSocket::new_v4().unwrap();
         socket.set_reuseaddr(true).unwrap();
         socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
@@ -46,20 +45,64 @@ pub struct Postgres {
     folder: TempDir,
 }
 
+/// A temporary folder, and the user who owns it if this process is root.
+pub fn database_folder() -> (TempDir, Option<u32>) {
+    let folder = TempDir::new().unwrap();
+    let is_root = fs::metadata(&folder).unwrap().uid() == 0;
+    let user = is_root.then(|| shell("{ id -u postgres || id -u nobody; }").unwrap().parse().unwrap());
+    chown(&folder, user, None).unwrap();
+    (folder, user)
+}
+
+pub fn postgres_programs() -> PathBuf {
+    let initdb = fs::canonicalize(shell("find_initdb").expect("initdb is not installed: run scripts/test")).unwrap();
+    initdb.parent().unwrap().to_owned()
+}
+
 impl Postgres {
+    fn unmade() -> Self {
+        let (folder, user) = database_folder();
+        Self { programs: postgres_programs(), user, port: Port::reserve(), server: None, folder }
+    }
+
     pub async fn start() -> Self {
-        let initdb = PathBuf::from(shell("find_initdb").expect("initdb is not installed: run scripts/test"));
-        let folder = TempDir::new().unwrap();
-        let is_root = fs::metadata(&folder).unwrap().uid() == 0;
-        let user = is_root.then(|| shell("{ id -u postgres || id -u nobody; }").unwrap().parse().unwrap());
-        chown(&folder, user, None).unwrap();
-        let programs = initdb.parent().unwrap().to_owned();
-        let mut postgres = Self { programs, user, port: Port::reserve(), server: None, folder };
+        let mut postgres = Self::unmade();
         let mut initdb = postgres.command("initdb");
         initdb.args(["-U", "qipan", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]);
         finish(initdb, "").await.success();
         postgres.launch().await;
         postgres
+    }
+
+    /// An asynchronous standby of this server.
+    pub async fn start_standby(&self) -> Self {
+        let mut standby = Self::unmade();
+        let mut copy = standby.command("pg_basebackup");
+        copy.args(["-d", &self.url(), "--write-recovery-conf", "--checkpoint=fast", "--no-sync"]);
+        finish(copy, "").await.success();
+        standby.launch().await;
+        standby
+    }
+
+    /// Writes a file in the data folder that only the server can read. It takes effect at the next launch.
+    pub fn write(&self, name: &str, text: &str) {
+        let path = self.folder.path().join("data").join(name);
+        fs::write(&path, text).unwrap();
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).unwrap();
+        chown(&path, self.user, None).unwrap();
+    }
+
+    /// As the superuser.
+    pub async fn execute(&self, sql: &str) {
+        sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut self.connect().await).await.unwrap();
+    }
+
+    pub async fn number(&self, sql: &str) -> i64 {
+        sqlx::query_scalar(AssertSqlSafe(sql)).fetch_one(&mut self.connect().await).await.unwrap()
+    }
+
+    pub fn url(&self) -> String {
+        url_at(&[self.port()])
     }
 
     fn command(&self, program: &str) -> Command {
@@ -78,7 +121,7 @@ impl Postgres {
         command.args(["-h", "127.0.0.1", "-k", "", "-p", &self.port().to_string()]);
         // Frequent checkpoints keep recovery short.
         command.args(["-c", "max_connections=200", "-c", "checkpoint_timeout=30s"]);
-        let url = url_at(self.port());
+        let url = self.url();
         let server = self.server.insert(command.stdout(log()).stderr(log()).spawn().unwrap());
         eventually("Postgres to take connections", async || {
             assert_eq!(server.try_wait().unwrap(), None, "Postgres ended: {}", fs::read_to_string(&path).unwrap());
@@ -100,7 +143,7 @@ impl Postgres {
     }
 
     pub async fn connect(&self) -> PgConnection {
-        PgConnection::connect(&url_at(self.port())).await.unwrap()
+        PgConnection::connect(&self.url()).await.unwrap()
     }
 }
 
@@ -110,43 +153,7 @@ impl Drop for Postgres {
     }
 }
 
-pub fn url_at(port: u16) -> String {
-    format!("postgres://qipan@127.0.0.1:{port}/postgres?sslmode=disable")
-}
-
-pub struct NatsCluster {
-    pub nodes: Vec<Process>,
-    storage: TempDir,
-    _routes: Vec<Port>,
-}
-
-impl NatsCluster {
-    pub async fn start(size: usize) -> Self {
-        let program = std::env::var("QIPAN_TEST_NATS_SERVER").expect("QIPAN_TEST_NATS_SERVER: run scripts/test");
-        let (storage, ports) = (TempDir::new().unwrap(), (0..size).map(|_| Port::reserve()).collect::<Vec<_>>());
-        let routes: Vec<_> = ports.iter().map(|port| format!("nats://127.0.0.1:{}", port.number)).collect();
-        let nodes = (0..size).map(|node| {
-            let (program, routes, folder) = (program.clone(), routes.clone(), storage.path().join(node.to_string()));
-            Process::start_any("nats", "Listening for client connections on ", move |address| {
-                let port = if address.port() == 0 { -1 } else { address.port().into() };
-                let mut command = Command::new(&program);
-                command.args(["-a", "127.0.0.1", "-p", &port.to_string(), "-js", "-sd"]).arg(&folder);
-                if size > 1 {
-                    command.args(["-n", &format!("node{node}"), "--cluster_name", "faults"]);
-                    command.args(["--cluster", &routes[node], "--routes", &routes.join(",")]);
-                }
-                command
-            })
-        });
-        Self { nodes: join_all(nodes).await, storage, _routes: ports }
-    }
-
-    pub fn urls(&self) -> String {
-        self.nodes.iter().map(|node| format!("nats://{}", node.address())).collect::<Vec<_>>().join(",")
-    }
-
-    /// Kill every node first.
-    pub fn wipe(&self) {
-        fs::read_dir(&self.storage).unwrap().for_each(|node| fs::remove_dir_all(node.unwrap().path()).unwrap());
-    }
+pub fn url_at(ports: &[u16]) -> String {
+    let hosts: Vec<_> = ports.iter().map(|port| format!("127.0.0.1:{port}")).collect();
+    format!("postgres://qipan@{}/postgres?sslmode=disable", hosts.join(","))
 }

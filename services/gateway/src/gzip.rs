@@ -1,0 +1,98 @@
+//! Compression between clients and the gateway. The services behind it send and take plain messages.
+//!
+//! tower-http compresses whole bodies, but these protocols compress each message, and tonic only those that it decodes.
+
+use std::io::Write;
+
+use bytes::Bytes;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use futures::stream;
+use http::{HeaderMap, HeaderValue, Response};
+use http_body::Frame;
+use http_body_util::StreamBody;
+use qipan_wire::ApiError;
+use tonic::Status;
+use tonic::body::Body;
+
+use crate::frames::{COMPRESSED, frame};
+use crate::replies::Replies;
+
+pub(crate) const GZIP: HeaderValue = HeaderValue::from_static("gzip");
+pub(crate) const GRPC_ENCODING: &str = "grpc-encoding";
+pub(crate) const GRPC_ACCEPT_ENCODING: &str = "grpc-accept-encoding";
+/// A shorter message, such as a move's update, gains too little.
+pub(crate) const MIN_BYTES: usize = 1 << 10;
+/// A longer message is compressed on another thread, so that it delays no move.
+const MAX_INLINE_BYTES: usize = 32 << 10;
+
+/// Whether a request says that it is gzip. Any other compression is refused.
+pub(crate) fn is_named(encoding: &str) -> Result<bool, Status> {
+    match encoding.trim().to_ascii_lowercase().as_str() {
+        "" | "identity" => Ok(false),
+        "gzip" | "x-gzip" => Ok(true),
+        _ => Err(Status::unimplemented("a request's compression must be `gzip` or `identity`")),
+    }
+}
+
+/// Whether a header such as `accept-encoding` lists gzip.
+pub(crate) fn is_accepted(headers: &HeaderMap, name: &str) -> bool {
+    let items = headers.get_all(name).iter().filter_map(|line| line.to_str().ok()).flat_map(|line| line.split(','));
+    items.map(|item| item.split_once(';').unwrap_or((item, ""))).any(|(coding, weight)| {
+        let weight = weight.trim().strip_prefix("q=").and_then(|weight| weight.parse::<f32>().ok());
+        coding.trim().eq_ignore_ascii_case("gzip") && weight != Some(0.0)
+    })
+}
+
+pub(crate) async fn compress(message: Bytes) -> Result<Bytes, ApiError> {
+    let is_short = message.len() <= MAX_INLINE_BYTES;
+    let compress = move || {
+        let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+        encoder.write_all(&message).and_then(|()| encoder.finish()).map(Bytes::from).map_err(ApiError::internal)
+    };
+    if is_short { compress() } else { tokio::task::spawn_blocking(compress).await.map_err(ApiError::internal)? }
+}
+
+/// Frames a message, compressed if that is worth it.
+pub(crate) async fn framed(message: Bytes) -> Result<Bytes, ApiError> {
+    Ok(if message.len() < MIN_BYTES { frame(0, &message) } else { frame(COMPRESSED, &compress(message).await?) })
+}
+
+/// Compresses the messages of a gRPC response.
+pub(crate) fn compress_grpc(response: Response<Body>) -> Response<Body> {
+    if response.headers().contains_key("grpc-status") {
+        return response;
+    }
+    let mut response = response.map(|body| {
+        let frames = stream::unfold(Some(Replies::new(body)), async |replies| {
+            let mut replies = replies?;
+            let status = match replies.next().await {
+                Ok(Some(message)) => match framed(message).await {
+                    Ok(bytes) => return Some((Ok(Frame::data(bytes)), Some(replies))),
+                    Err(error) => error.into(),
+                },
+                Ok(None) => Status::ok(""),
+                Err(status) => status,
+            };
+            let mut trailers = HeaderMap::new();
+            Some((status.add_header(&mut trailers).map(|()| Frame::trailers(trailers)), None))
+        });
+        Body::new(StreamBody::new(frames))
+    });
+    response.headers_mut().insert(GRPC_ENCODING, GZIP);
+    response
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn gzip_is_accepted_unless_its_weight_is_zero() {
+        let accepts = |line| {
+            is_accepted(&HeaderMap::from_iter([(http::header::ACCEPT, HeaderValue::from_static(line))]), "accept")
+        };
+        assert!(accepts("br, GZIP;q=0.5") && accepts("identity,deflate,gzip"));
+        assert!(!accepts("gzip; q=0") && !accepts("br") && !accepts(""));
+    }
+}

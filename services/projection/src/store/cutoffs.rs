@@ -1,0 +1,78 @@
+//! Writing cutoffs. SQLite serves one process, and so one gateway, which can cut nobody off.
+
+use std::collections::BTreeMap;
+
+use async_trait::async_trait;
+use qipan_db::{Array, Dialect};
+use qipan_games::{Millis, Seat};
+use qipan_log::{GatewayId, Result};
+use qipan_table::{GameId, Outage, Timestamp};
+use uuid::Uuid;
+
+use super::{Presence, Route};
+
+/// A game that has no entry for this long after a cutoff is too slow to miss its credit.
+const KEPT: Millis = Millis::minutes(60);
+
+/// Every replica does this work, and doing it twice changes nothing. Ending a cutoff returns the games that had one.
+#[async_trait]
+pub trait CutoffWriter: Send + Sync {
+    /// All the routes of each game that has one through this gateway, even those of a replica that has gone silent too.
+    async fn routes_of_games_on(&self, gateway: GatewayId) -> Result<BTreeMap<GameId, Vec<Route>>>;
+
+    async fn open_cutoffs(&self, gateway: GatewayId, seats: &[(GameId, Seat)], outage: Outage) -> Result<()>;
+
+    /// Ends each seat's cutoff at its time.
+    async fn end_cutoffs(&self, seats: &[(GameId, Seat, Timestamp)]) -> Result<Vec<GameId>>;
+
+    async fn end_cutoffs_of(&self, gateway: GatewayId, now: Timestamp) -> Result<Vec<GameId>>;
+
+    async fn delete_old_cutoffs(&self, now: Timestamp) -> Result<()>;
+}
+
+#[async_trait]
+impl CutoffWriter for Presence {
+    async fn routes_of_games_on(&self, gateway: GatewayId) -> Result<BTreeMap<GameId, Vec<Route>>> {
+        const SQL: &str = "SELECT game_id, routes FROM presence
+            WHERE game_id IN (SELECT game_id FROM presence WHERE position(uuid_send($1) IN routes) > 0)";
+        let mut games = BTreeMap::<_, Vec<_>>::new();
+        if self.0.dialect() == Dialect::Postgres {
+            for (game, routes) in self.0.read(SQL, &[&gateway.0]).all::<(Uuid, Vec<u8>)>().await? {
+                games.entry(GameId(game)).or_default().extend(Route::unpack(&routes));
+            }
+        }
+        Ok(games)
+    }
+
+    async fn open_cutoffs(&self, gateway: GatewayId, seats: &[(GameId, Seat)], outage: Outage) -> Result<()> {
+        const SQL: &str = "INSERT INTO cutoffs SELECT id, seat, $3, $4, $5 FROM unnest($1, $2) AS b (id, seat)
+            ON CONFLICT DO NOTHING";
+        if !seats.is_empty() {
+            let (games, seats) =
+                (Array::of(seats, |(game, _)| game.0), Array::of(seats, |(_, seat)| seat.index() as i16));
+            self.0.write(SQL, &[&games, &seats, &outage.from.0, &outage.to.0, &gateway.0]).execute().await?;
+        }
+        Ok(())
+    }
+
+    async fn end_cutoffs(&self, seats: &[(GameId, Seat, Timestamp)]) -> Result<Vec<GameId>> {
+        const SQL: &str = "UPDATE cutoffs SET to_ms = b.at FROM unnest($1, $2, $3) AS b (id, seat, at)
+            WHERE game_id = b.id AND cutoffs.seat = b.seat AND from_ms < b.at AND to_ms > b.at RETURNING game_id";
+        if seats.is_empty() || self.0.dialect() == Dialect::Sqlite {
+            return Ok(Vec::new());
+        }
+        let (games, times) = (Array::of(seats, |(game, ..)| game.0), Array::of(seats, |(.., at)| at.0));
+        let seats = Array::of(seats, |(_, seat, _)| seat.index() as i16);
+        Ok(self.0.write(SQL, &[&games, &seats, &times]).all().await?.into_iter().map(GameId).collect())
+    }
+
+    async fn end_cutoffs_of(&self, gateway: GatewayId, now: Timestamp) -> Result<Vec<GameId>> {
+        const SQL: &str = "UPDATE cutoffs SET to_ms = $2 WHERE gateway_id = $1 AND to_ms > $2 RETURNING game_id";
+        Ok(self.0.write(SQL, &[&gateway.0, &now.0]).all().await?.into_iter().map(GameId).collect())
+    }
+
+    async fn delete_old_cutoffs(&self, now: Timestamp) -> Result<()> {
+        self.0.write("DELETE FROM cutoffs WHERE to_ms < $1", &[&(now - KEPT).0]).execute().await?;
+        Ok(())
+    }
+}
