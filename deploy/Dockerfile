@@ -16,8 +16,8 @@ FROM ${FILES} AS chosen
 
 FROM scratch
 LABEL org.opencontainers.image.title="qipan" org.opencontainers.image.licenses="MIT OR Apache-2.0"
-COPY --from=chosen /files /
-COPY --from=chosen --chown=65532:65532 /files/data /data
+COPY --from=chosen /files/root /
+COPY --from=chosen --chown=65532:65532 /files/writable /
 USER 65532:65532
 ENV PATH=/usr/local/bin QIPAN_LISTEN=0.0.0.0:7700 QIPAN_DATA=/data/qipan
 EXPOSE 7700

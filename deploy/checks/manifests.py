@@ -17,6 +17,8 @@ CALLERS = {
     "nats": BACKENDS,
 }
 METRICS_PORT = 9464
+# Postgres's default, less those that it keeps for superusers.
+POSTGRES_CONNECTIONS = 97
 
 
 def selects(selector: dict[str, str], pod: Manifest) -> bool:
@@ -41,6 +43,8 @@ def pod_faults(pod: Manifest) -> Iterator[str]:
             yield "lacks the database, or has it without need"
         if ("QIPAN_NATS_URL" in settings) != (component(pod) in CALLERS["nats"]):
             yield "lacks NATS, or has it without need"
+        if ("QIPAN_SIGNING_KEY" in settings) != (component(pod) == "matchmaking"):
+            yield "lacks the signing key, or has it without need"
         sources = [
             source for volume in spec.get("volumes", []) for source in volume.get("projected", {}).get("sources", [])
         ]
@@ -91,12 +95,38 @@ def faults(manifests: list[Manifest]) -> Iterator[str]:
             yield f"an upgrade would undo the scaling of {deployment['metadata']['name']}"
 
 
+def connections_in_a_rollout(manifests: list[Manifest]) -> int:
+    """Every old pod may still be draining when the last new one starts. The migration takes one more."""
+    return 1 + sum(
+        2 * manifest["spec"]["replicas"] * int(variable["value"])
+        for manifest in manifests
+        if manifest["kind"] == "Deployment"
+        for variable in manifest["spec"]["template"]["spec"]["containers"][0]["env"]
+        if variable["name"] == "QIPAN_DATABASE_CONNECTIONS"
+    )
+
+
+def route_faults(manifests: list[Manifest]) -> Iterator[str]:
+    policies = [manifest["spec"] for manifest in manifests if manifest["kind"] == "BackendTrafficPolicy"]
+    untimed = {policy["targetRefs"][0]["name"] for policy in policies if policy["timeout"]["http"]["requestTimeout"] == "0s"}
+    for manifest in manifests:
+        kind, metadata = manifest["kind"], manifest["metadata"]
+        if kind == "Ingress" and "nginx.ingress.kubernetes.io/proxy-body-size" not in metadata["annotations"]:
+            yield "ingress-nginx would refuse imports"
+        if kind == "GRPCRoute" and metadata["name"] not in untimed:
+            yield "Envoy Gateway would cut streams short"
+
+
+def file_faults(path: Path) -> Iterator[str]:
+    manifests = [manifest for manifest in yaml.safe_load_all(path.read_text()) if manifest]
+    yield from faults(manifests)
+    yield from route_faults(manifests)
+    if path.name == "default.yaml" and connections_in_a_rollout(manifests) > POSTGRES_CONNECTIONS:
+        yield f"a rollout needs {connections_in_a_rollout(manifests)} connections to Postgres"
+
+
 def main() -> None:
-    found = [
-        f"{path.name}: {fault}"
-        for path in map(Path, sys.argv[1:])
-        for fault in faults([manifest for manifest in yaml.safe_load_all(path.read_text()) if manifest])
-    ]
+    found = [f"{path.name}: {fault}" for path in map(Path, sys.argv[1:]) for fault in file_faults(path)]
     if found:
         sys.exit("\n".join(found))
 

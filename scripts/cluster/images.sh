@@ -54,6 +54,13 @@ nats_image() {
     build_from "$1" "$scratch/nats-image" 'ENTRYPOINT ["/nats-server"]'
 }
 
+# Takes the tag and the binary.
+qipan_image() {
+    QIPAN=$2 scripts/build-image "docker.io/library/qipan:$1" >"$scratch/build-image.log" 2>&1 ||
+        fail "the image was not built: $(cat "$scratch/build-image.log")"
+    load_image "docker.io/library/qipan:$1"
+}
+
 # Under the names that the chart has by default.
 make_images() {
     local values=deploy/helm/qipan/values.yaml
@@ -64,7 +71,6 @@ make_images() {
     pause_image
     postgres_image "$(grep -o 'docker.io/library/postgres:.*' "$values")"
     nats_image "$(grep -o 'docker.io/library/nats:.*' "$values")"
-    scripts/build-image "docker.io/library/qipan:$version" >"$scratch/build-image.log" 2>&1 ||
-        fail "the image was not built: $(cat "$scratch/build-image.log")"
-    load_image "docker.io/library/qipan:$version"
+    qipan_image "$version" "$QIPAN"
+    qipan_image previous "$scratch/previous/qipan"
 }

@@ -11,7 +11,7 @@ make_certificate() {
         cd "$scratch/tls" || exit
         openssl req -x509 "${new[@]}" -subj /CN=authority -keyout ca.key -out ca.crt
         openssl req -x509 "${new[@]}" -subj /CN=servers -keyout tls.key -out tls.crt -CA ca.crt -CAkey ca.key \
-            -addext "subjectAltName=DNS:$server_name" -addext basicConstraints=CA:FALSE
+            -addext "subjectAltName=DNS:$server_name,DNS:qipan.internal" -addext basicConstraints=CA:FALSE
     ) 2>/dev/null
     chown postgres "$scratch/tls/tls.key"
 }
@@ -42,7 +42,9 @@ make_secrets() {
     database=${database%/*}/own
     echo "migrate=postgres://own:word@$database" >"$scratch/urls"
     for login in "${logins[@]}"; do echo "$login=postgres://own_$login:word@$database"; done >>"$scratch/urls"
-    kubectl create secret generic qipan-token --from-literal=secret="$(openssl rand -hex 32)"
+    kubectl create secret generic qipan-token --from-literal=secret="$(openssl rand -hex 32)" \
+        --from-literal=signing-key="$(openssl rand -hex 32)"
+    kubectl create secret generic qipan-services --from-file="$tls/tls.crt" --from-file="$tls/tls.key" --from-file="$tls/ca.crt"
     kubectl create secret generic qipan-database --from-env-file="$scratch/urls"
     kubectl create secret generic qipan-nats --from-literal=url="tls://own:word@$server_name:4222" --from-file="$tls/ca.crt"
     kubectl create secret generic postgres-ca --from-file="$tls/ca.crt"

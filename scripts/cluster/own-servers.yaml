@@ -10,3 +10,4 @@ gateway:
   tls: {existingSecret: qipan-tls}
 publicService: {enabled: true, type: NodePort}
 signIn: {guests: false}
+serviceTls: {existingSecret: qipan-services}

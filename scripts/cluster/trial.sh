@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154
-# What is done on the cluster: an install, the chart's test, an upgrade, and a rolling restart under load.
+# What is done on the cluster: an install, the chart's test, and an upgrade and a rolling restart under load.
 
 chart=deploy/helm/qipan
 release=(qipan "$chart" --values scripts/cluster/values.yaml --wait --wait-for-jobs --timeout 15m)
@@ -8,11 +8,14 @@ sql() {
     kubectl exec qipan-postgres-0 -- psql --username qipan --no-align --tuples-only --command "$1"
 }
 
-install_chart() {
+make_namespace() {
     kubectl create namespace qipan
     # The API server refuses any pod that is less confined than this.
     kubectl label namespace qipan pod-security.kubernetes.io/enforce=restricted
     await "the namespace" kubectl get serviceaccount default
+}
+
+install_chart() {
     helm install "${release[@]}"
     kubectl get pods
 }
@@ -22,9 +25,18 @@ test_chart() {
     (($(sql 'SELECT count(*) FROM games WHERE ended_ms IS NOT NULL') > 0)) || fail "the chart's test ended no game"
 }
 
-# The generated passwords must outlast it, and its migration must find nothing to do.
+install_previous() {
+    helm install qipan "$scratch/previous/$chart" --values scripts/cluster/values.yaml --set image.tag=previous \
+        --wait --wait-for-jobs --timeout 15m >/dev/null
+}
+
+# The generated passwords must outlast it.
 upgrade_chart() {
     helm upgrade "${release[@]}" >/dev/null
+}
+
+restart_services() {
+    kubectl rollout restart deployment --selector qipan/service
 }
 
 service_pods() {
@@ -39,7 +51,8 @@ has_live_games() {
     (($(sql 'SELECT count(*) FROM games WHERE ended_ms IS NULL AND plies > 0') > 0))
 }
 
-restart_under_load() {
+# Takes a command that replaces every service's pods.
+under_load() {
     local gateway load old_pods
     gateway=$(kubectl get service qipan-gateway --output 'jsonpath={.spec.clusterIP}')
     first_game=$(sql 'SELECT first_game_id(now())')
@@ -51,7 +64,7 @@ restart_under_load() {
     set +m
     await "the load" has_live_games
     old_pods=$(service_pods)
-    kubectl rollout restart deployment --selector qipan/service
+    "$@"
     kubectl get deployments --selector qipan/service --output name | xargs -n 1 kubectl rollout status --timeout 15m |
         grep success
     await "the old pods to go" are_gone "$old_pods"

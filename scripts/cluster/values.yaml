@@ -10,5 +10,5 @@ defaults:
   resources:
     requests: {cpu: 20m}
 gateway:
-  # The load plays faster than any player may. Through a Service, it comes from the node's address among the pods.
-  unlimitedAddresses: [10.88.0.1]
+  # The load plays faster than any player may.
+  rates: {signInsPerAddress: 0, callsPerAddress: 0, callsPerPlayer: 0}

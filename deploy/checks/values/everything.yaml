@@ -4,7 +4,8 @@ image:
   pullSecrets: [registry]
 database:
   tls: {mode: verify-full, existingSecret: postgres-ca}
-nats: {credsKey: user.creds, caKey: ca.crt, streamReplicas: 3}
+nats: {credsKey: user.creds, caKey: ca.crt, streamReplicas: 3, urlKeys: {rules: rules}, credsKeys: {clocks: clocks.creds}}
+serviceTls: {existingSecret: qipan-services}
 defaults:
   autoscaling: {enabled: true}
   nodeSelector: {pool: games}
@@ -27,7 +28,7 @@ gateway:
   tls: {existingSecret: qipan-tls}
 signIn:
   guests: false
-  oidc: {issuer: https://id.example.com, audience: qipan, operators: [admin, staff]}
+  oidc: {issuer: https://id.example.com, audience: "page,app", caSecret: id-ca, operators: [admin, staff]}
 publicService: {enabled: true}
 ingress: {enabled: true, className: traefik, host: play.example.com, tlsSecret: play-tls}
 grpcRoute: {enabled: true, parentRefs: [{name: public}], hostnames: [grpc.example.com]}
@@ -35,7 +36,8 @@ httpRoute: {enabled: true, parentRefs: [{name: public}], hostnames: [play.exampl
 networkPolicy:
   gatewayFrom: [{ipBlock: {cidr: 192.0.2.0/24}}]
 telemetry:
-  otlpEndpoint: http://collector.monitoring:4317
+  otlpEndpoint: https://collector.example.com/otlp
+  otlpProtocol: http/protobuf
   serviceMonitor: {enabled: true, labels: {release: prometheus}}
   alerts: {enabled: true}
   dashboard: {enabled: true}

@@ -13,24 +13,36 @@ image:
   pullPolicy: IfNotPresent
   pullSecrets: []
 
-# The key that signs tokens, of at least 32 bytes.
+# Each key of this Secret holds at least 32 random bytes. The old ones are needed only during a rotation.
 token:
   existingSecret: qipan-token
+  # The secret that every pod has.
   key: secret
-  # Still accepted, during a rotation. The Secret need not have it.
   oldKey: old-secret
+  # The private key that signs tokens, which only matchmaking has. If the Secret lacks it, any pod can make any token.
+  signingKey: signing-key
+  oldSigningKey: old-signing-key
+
+# Mutual TLS between the gateway and the services behind it.
+serviceTls:
+  # Holds tls.crt, tls.key and ca.crt, as cert-manager writes them. The certificate must name qipan.internal.
+  existingSecret: ""
+  # To turn it on in a running release, upgrade with accept, then use, then require.
+  stage: require
 
 database:
   # Holds a postgres:// URL under each of `keys`. A pod is given its own URL and no other.
   existingSecret: qipan-database
   keys:
-    # The owner of the schema, on a direct connection and not through a pooler.
+    # The owner of the schema.
     migrate: migrate
     matchmaking: matchmaking
     rules: rules
     clocks: clocks
     projection: projection
     archive: archive
+  # The URL of a standby for the archive's long reads. The Secret need not have it.
+  standbyKey: archive-standby
   # The migration grants PREFIX_rules and the others what each needs. Empty grants nothing, for one shared login.
   rolePrefix: qipan
   tls:
@@ -47,6 +59,9 @@ nats:
   # The keys of a .creds file and of a CA's certificate, if there are any.
   credsKey: ""
   caKey: ""
+  # Keys for single services, in place of urlKey and credsKey, such as {rules: rules-url}.
+  urlKeys: {}
+  credsKeys: {}
   prefix: qipan
   streamReplicas: 1
 
@@ -73,7 +88,8 @@ defaults:
   replicas: 2
   # Worker threads. Replicas use cores better than threads do.
   threads: 1
-  databaseConnections: 6
+  # With these defaults, a rollout needs at most 93 of the 100 connections that Postgres allows by default.
+  databaseConnections: 4
   resources:
     requests: {cpu: 100m, memory: 128Mi}
     limits: {memory: 512Mi}
@@ -109,6 +125,7 @@ services:
   clocks: {}
   projection: {}
   archive:
+    databaseConnections: 7
     resources:
       limits: {memory: 1Gi}
   bots:
@@ -147,8 +164,13 @@ signIn:
   guests: true
   oidc:
     issuer: ""
+    # Client ids, split by commas.
     audience: ""
     jwksUrl: ""
+    # Holds the certificate of the provider's private CA.
+    caSecret: ""
+    caKey: ca.crt
+    nameClaim: preferred_username
     rolesClaim: roles
     analysts: []
     operators: []
@@ -171,6 +193,8 @@ ingress:
 # The Gateway API. A GRPCRoute carries gRPC alone; an HTTPRoute carries the page, JSON and gRPC-Web.
 grpcRoute:
   enabled: false
+  # If Envoy Gateway is installed, lift its 15 s limit on a call. This policy replaces any on the Gateway for this route.
+  envoyGatewayPolicy: true
   parentRefs: []
   hostnames: []
 httpRoute:
@@ -190,8 +214,10 @@ networkPolicy:
 telemetry:
   log: warn,qipan=info
   logFormat: json
-  # Where to send traces and metrics by OTLP over gRPC, as http://HOST:4317.
+  # Where to send traces and metrics by OTLP, such as http://HOST:4317.
   otlpEndpoint: ""
+  # grpc or http/protobuf.
+  otlpProtocol: grpc
   # The share of calls that are traced.
   traceRatio: 0.01
   # These two need the Prometheus Operator.

@@ -1,4 +1,5 @@
-{{/* The variables and files of each component. Each takes the root and the component's name. */}}
+{{/* The variables and files of each component. Each takes the root and the component's name.
+Values that 0.1.0 lacks have defaults here too, since `helm upgrade --reuse-values` does not add them. */}}
 
 {{/* Plain settings as a map, in which an empty one is unset. */}}
 {{- define "qipan.settings" -}}
@@ -11,6 +12,7 @@ QIPAN_LOG: {{ quote .log }}
 QIPAN_LOG_FORMAT: {{ .logFormat }}
 {{- if .otlpEndpoint }}
 OTEL_EXPORTER_OTLP_ENDPOINT: {{ quote .otlpEndpoint }}
+OTEL_EXPORTER_OTLP_PROTOCOL: {{ .otlpProtocol }}
 OTEL_TRACES_SAMPLER: parentbased_traceidratio
 OTEL_TRACES_SAMPLER_ARG: {{ quote .traceRatio }}
 {{- end }}
@@ -38,10 +40,17 @@ QIPAN_DATABASE_CONNECTIONS: {{ quote $service.databaseConnections }}
 {{- with $.Values.nats }}
 QIPAN_NATS_PREFIX: {{ quote .prefix }}
 QIPAN_NATS_REPLICAS: {{ quote .streamReplicas }}
-QIPAN_NATS_CREDS: {{ if .credsKey }}/etc/qipan/nats.creds{{ end }}
+QIPAN_NATS_CREDS: {{ if dig "credsKeys" $name .credsKey . }}/etc/qipan/nats.creds{{ end }}
 QIPAN_NATS_CA: {{ if .caKey }}/etc/qipan/nats-ca.crt{{ end }}
 {{- end }}
 {{- end }}
+{{- end }}
+
+{{- if include "qipan.serviceTlsSecret" . }}
+QIPAN_SERVICE_CERT: /etc/qipan/service.crt
+QIPAN_SERVICE_KEY: /etc/qipan/service.key
+QIPAN_SERVICE_CA: /etc/qipan/service-ca.crt
+QIPAN_SERVICE_TLS: {{ $.Values.serviceTls.stage }}
 {{- end }}
 
 {{- if eq $name "gateway" }}
@@ -72,6 +81,8 @@ QIPAN_NO_GUESTS: {{ not $.Values.signIn.guests | quote }}
 QIPAN_OIDC_ISSUER: {{ quote .issuer }}
 QIPAN_OIDC_AUDIENCE: {{ quote .audience }}
 QIPAN_OIDC_JWKS_URL: {{ quote .jwksUrl }}
+QIPAN_OIDC_CA: {{ if .caSecret }}/etc/qipan/oidc-ca.crt{{ end }}
+QIPAN_OIDC_NAME_CLAIM: {{ .nameClaim | default "" | quote }}
 QIPAN_OIDC_ROLES_CLAIM: {{ quote .rolesClaim }}
 QIPAN_OIDC_ANALYSTS: {{ join "," .analysts | quote }}
 QIPAN_OIDC_OPERATORS: {{ join "," .operators | quote }}
@@ -81,6 +92,14 @@ QIPAN_OIDC_OPERATORS: {{ join "," .operators | quote }}
 {{- else if eq $name "bots" }}
 QIPAN_SERVER: {{ include "qipan.gatewayUrl" $ }}
 {{- end }}
+{{- end -}}
+
+{{- define "qipan.serviceTlsSecret" -}}
+{{- if not (has (last .) (list "bots" "migrate")) }}{{ ((first .).Values.serviceTls).existingSecret }}{{ end -}}
+{{- end -}}
+
+{{- define "qipan.signingKey" -}}
+{{ .Values.token.signingKey | default "signing-key" }}
 {{- end -}}
 
 {{- define "qipan.env" -}}
@@ -97,11 +116,17 @@ env:
   {{- include "qipan.fromSecret" (list $ "QIPAN_TOKEN_SECRET" "token" $.Values.token.key false) | nindent 2 }}
   {{- include "qipan.fromSecret" (list $ "QIPAN_OLD_TOKEN_SECRET" "token" $.Values.token.oldKey true) | nindent 2 }}
 {{- end }}
+{{- if eq $name "matchmaking" }}
+  {{- include "qipan.fromSecret" (list $ "QIPAN_SIGNING_KEY" "token" (include "qipan.signingKey" $) true) | nindent 2 }}
+  {{- include "qipan.fromSecret" (list $ "QIPAN_OLD_SIGNING_KEY" "token" ($.Values.token.oldSigningKey | default "old-signing-key") true) | nindent 2 }}
+{{- else if eq $name "archive" }}
+  {{- include "qipan.fromSecret" (list $ "QIPAN_STANDBY_URL" "database" ($.Values.database.standbyKey | default "archive-standby") true) | nindent 2 }}
+{{- end }}
 {{- with get $.Values.database.keys $name }}
   {{- include "qipan.fromSecret" (list $ "QIPAN_DATABASE_URL" "database" . false) | nindent 2 }}
 {{- end }}
 {{- if $service.isBackend }}
-  {{- include "qipan.fromSecret" (list $ "QIPAN_NATS_URL" "nats" $.Values.nats.urlKey false) | nindent 2 }}
+  {{- include "qipan.fromSecret" (list $ "QIPAN_NATS_URL" "nats" (dig "urlKeys" $name $.Values.nats.urlKey $.Values.nats) false) | nindent 2 }}
 {{- end }}
 {{- end -}}
 
@@ -119,6 +144,16 @@ env:
 {{- define "qipan.files" -}}
 {{- $ := first . -}}
 {{- $name := last . -}}
+{{- with include "qipan.serviceTlsSecret" . }}
+- secret:
+    name: {{ quote . }}
+    items: [{key: tls.crt, path: service.crt}, {key: tls.key, path: service.key}, {key: ca.crt, path: service-ca.crt}]
+{{- end }}
+{{- with $.Values.signIn.oidc }}
+{{- if and .caSecret (eq $name "matchmaking") }}
+- secret: {name: {{ quote .caSecret }}, items: [{key: {{ .caKey | default "ca.crt" | quote }}, path: oidc-ca.crt}]}
+{{- end }}
+{{- end }}
 {{- if hasKey $.Values.database.keys $name }}
 {{- with $.Values.database.tls }}
 {{- if .existingSecret }}
@@ -126,7 +161,7 @@ env:
 {{- end }}
 {{- end }}
 {{- if ne $name "migrate" }}
-{{- range $path, $key := dict "nats.creds" $.Values.nats.credsKey "nats-ca.crt" $.Values.nats.caKey }}
+{{- range $path, $key := dict "nats.creds" (dig "credsKeys" $name $.Values.nats.credsKey $.Values.nats) "nats-ca.crt" $.Values.nats.caKey }}
 {{- if $key }}
 - secret: {name: {{ quote $.Values.nats.existingSecret }}, items: [{key: {{ quote $key }}, path: {{ $path }}}]}
 {{- end }}

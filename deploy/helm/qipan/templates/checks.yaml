@@ -11,7 +11,7 @@
 {{- end }}
 
 {{- if .Values.trial.enabled }}
-  {{- $foreign := dict "database.tls.existingSecret" .Values.database.tls.existingSecret "nats.credsKey" .Values.nats.credsKey "nats.caKey" .Values.nats.caKey }}
+  {{- $foreign := dict "database.tls.existingSecret" .Values.database.tls.existingSecret "nats.credsKey" .Values.nats.credsKey "nats.caKey" .Values.nats.caKey "nats.urlKeys" .Values.nats.urlKeys "nats.credsKeys" .Values.nats.credsKeys }}
   {{- range $key, $value := $foreign }}
     {{- if $value }}{{ fail (printf "%s cannot be set with trial.enabled, which brings its own servers" $key) }}{{ end }}
   {{- end }}
@@ -28,7 +28,7 @@
 
 {{- with .Values.signIn }}
   {{- if and .oidc.issuer (not .oidc.audience) }}{{ fail "signIn.oidc.audience is needed with an issuer" }}{{ end }}
-  {{- if and (not .oidc.issuer) (or .oidc.audience .oidc.jwksUrl .oidc.analysts .oidc.operators) }}
+  {{- if and (not .oidc.issuer) (or .oidc.audience .oidc.jwksUrl .oidc.caSecret .oidc.analysts .oidc.operators) }}
     {{- fail "signIn.oidc.issuer is needed with the other keys of signIn.oidc" }}
   {{- end }}
 {{- end }}

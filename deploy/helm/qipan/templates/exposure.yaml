@@ -27,7 +27,8 @@ apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
   {{- include "qipan.metadata" (list $ "gateway") | nindent 2 }}
-  annotations: {{ toJson .annotations }}
+  {{- /* ingress-nginx refuses a body of over 1 MiB by default. The gateway has limits of its own, which are below this. */}}
+  annotations: {{ merge (deepCopy .annotations) (dict "nginx.ingress.kubernetes.io/proxy-body-size" "16m") | toJson }}
 spec:
   {{- with .className }}
   ingressClassName: {{ quote . }}
@@ -64,4 +65,17 @@ spec:
       timeouts: {request: 0s}
       {{- end }}
 {{- end }}
+{{- end }}
+
+{{- /* A GRPCRoute has no field for a timeout, and Envoy Gateway ends its calls after 15 s by default. */}}
+{{- if and .Values.grpcRoute.enabled .Values.grpcRoute.envoyGatewayPolicy (.Capabilities.APIVersions.Has "gateway.envoyproxy.io/v1alpha1") }}
+---
+apiVersion: gateway.envoyproxy.io/v1alpha1
+kind: BackendTrafficPolicy
+metadata:
+  {{- include "qipan.metadata" (list . "gateway") | nindent 2 }}
+spec:
+  targetRefs: [{group: gateway.networking.k8s.io, kind: GRPCRoute, name: {{ $gateway }}}]
+  timeout:
+    http: {requestTimeout: 0s}
 {{- end }}

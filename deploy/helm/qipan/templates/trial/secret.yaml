@@ -4,6 +4,10 @@
 {{- $kept := (lookup "v1" "Secret" .Release.Namespace (printf "%s-trial" $name)).data | default dict }}
 {{- $data := dict }}
 {{- $generated := list .Values.token.key "nats-password" }}
+{{- /* A trial from 0.1.0 gets no signing key by itself, since that would sign its guests out. */}}
+{{- if or (not $kept) (hasKey $kept (include "qipan.signingKey" .)) }}
+  {{- $generated = append $generated (include "qipan.signingKey" .) }}
+{{- end }}
 {{- range $user, $_ := .Values.database.keys }}
   {{- $generated = append $generated (printf "%s-password" $user) }}
 {{- end }}
