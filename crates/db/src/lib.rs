@@ -1,12 +1,12 @@
 //! Postgres or SQLite behind one small API. It knows no table and no domain type.
 //!
-//! ```text
+//! ~~~text
 //! let name: Option<String> = db.read("SELECT name FROM t WHERE id = $1", &[&id]).optional().await?;
 //!
 //! let mut transaction = db.begin().await?;
 //! transaction.query("DELETE FROM t WHERE id {IN $1}", &[&packed(ids)]).execute().await?;
 //! transaction.commit().await?;
-//! ```
+//! ~~~
 //!
 //! A statement is written once for both dialects; [`Query`] lists the few clauses that differ. Every statement and
 //! transaction has a time limit. After any error, a write may or may not have been committed.
