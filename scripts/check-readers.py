@@ -167,6 +167,15 @@ def check_tables(binary: str, rng: random.Random) -> Findings:
             query = "SELECT action, think_ms, comment, dice::integer FROM $file WHERE NOT taken_back"
             rows = [(action, think, comment, None) for action, think in zip(actions, thinks, strict=True)]
             yield f"{name} by action", ask(name, "action", query), [*rows, ("roll", None, None, roll)]
+        query = """SELECT list_contains(legal, action), observation->>'$.cells.e1', json_array_length(witnessed)
+            FROM $file WHERE ply = 1 AND game = 'chess'"""
+        yield "by observation", ask("rows.parquet", "observation", query), [(True, "K", 0)]
+        query = "SELECT winners_list, dice_list FROM $file"
+        yield "lists", ask("rows.parquet", "game", query), [([1], []), (None, [roll])]
+        command = [binary, "export", "--input", "-", "--folder", f"{folder}/lake"]
+        subprocess.run(command, input=lines, capture_output=True, timeout=60, check=True)
+        found = database.execute(f"SELECT month, plies FROM '{folder}/lake/*/*/*.parquet' ORDER BY month").fetchall()
+        yield "a folder", found, [("1851-06", len(actions)), ("undated", 1)]
         query = """SELECT entry.events[1].acted.action, summary.seats[entry.events[1].acted.seat + 1].name
             FROM (SELECT summary, unnest(log) AS entry FROM $file)
             WHERE entry.events[1].acted IS NOT NULL AND summary.terms.game = 'chess' ORDER BY entry.seq"""

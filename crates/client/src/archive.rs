@@ -52,9 +52,35 @@ impl Client {
         self.retry(|| async { self.archive_stub().search_games(request.clone()).await }).await
     }
 
+    /// Makes as many calls as a count by position takes.
     pub async fn count_games(&self, filter: &pb::GameFilter) -> Result<pb::CountGamesResponse, Error> {
-        let request = pb::CountGamesRequest { filter: Some(filter.clone()) };
-        self.retry(|| async { self.archive_stub().count_games(request.clone()).await }).await
+        self.count_games_while(filter, |_| true).await
+    }
+
+    /// Shows `may_go_on` the sums so far whenever another call is needed. If it says no, `more` is set in the answer.
+    pub async fn count_games_while(
+        &self,
+        filter: &pb::GameFilter,
+        mut may_go_on: impl FnMut(&pb::CountGamesResponse) -> bool,
+    ) -> Result<pb::CountGamesResponse, Error> {
+        let mut sum = pb::CountGamesResponse::default();
+        loop {
+            let request = pb::CountGamesRequest { filter: Some(filter.clone()), page_token: sum.next_page_token };
+            let part = self.retry(|| async { self.archive_stub().count_games(request.clone()).await }).await?;
+            let (count, scanned) = (sum.count + part.count, sum.scanned.saturating_add(part.scanned));
+            sum = pb::CountGamesResponse { count, scanned, unreadable: sum.unreadable + part.unreadable, ..part };
+            if sum.next_page_token.is_empty() || !may_go_on(&sum) {
+                return Ok(sum);
+            }
+        }
+    }
+
+    /// The request names its own notations.
+    pub async fn explore_position(
+        &self,
+        request: pb::ExplorePositionRequest,
+    ) -> Result<pb::ExplorePositionResponse, Error> {
+        self.retry(|| async { self.archive_stub().explore_position(request.clone()).await }).await
     }
 
     /// Waits for the game to be settled, if it has only just ended.

@@ -112,6 +112,10 @@ impl ArchiveService for Script<pb::StreamLogRequest, Items<pb::StreamLogResponse
         unscripted()
     }
 
+    async fn explore_position(&self, _: Request<pb::ExplorePositionRequest>) -> Reply<pb::ExplorePositionResponse> {
+        unscripted()
+    }
+
     async fn download_game(&self, _: Request<pb::DownloadGameRequest>) -> Reply<pb::DownloadGameResponse> {
         unscripted()
     }

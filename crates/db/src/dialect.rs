@@ -7,7 +7,7 @@ pub enum Dialect {
 }
 
 /// Each marker, with its text for Postgres and for SQLite. SQLite has one writer at a time, and needs no row locks.
-const CLAUSES: [(&str, &str, &str); 4] = [
+const CLAUSES: [(&str, &str, &str); 6] = [
     (
         "{IN $1}",
         "= ANY (ARRAY(SELECT encode(substring($1::bytea FROM start FOR 16), 'hex')::uuid \
@@ -15,6 +15,8 @@ const CLAUSES: [(&str, &str, &str); 4] = [
         "IN (WITH RECURSIVE starts (start) AS (SELECT 1 UNION ALL SELECT start + 16 FROM starts \
             WHERE start + 16 < length($1)) SELECT substr($1, start, 16) FROM starts)",
     ),
+    ("{IN NUMBERS}", "= ANY (string_to_array(", "IN (SELECT value FROM json_each('[' || "),
+    ("{END}", ", ',')::bigint[])", " || ']'))"),
     ("{BYTEWISE}", r#"COLLATE "C""#, ""),
     ("{FOR UPDATE}", "FOR UPDATE", ""),
     ("{SKIP LOCKED}", "FOR UPDATE SKIP LOCKED", ""),

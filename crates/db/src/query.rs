@@ -25,6 +25,7 @@ pub(crate) enum Target<'a> {
 /// These markers stand for the clauses in which the dialects differ:
 ///
 /// - `id {IN $1}`: the id is one of those that are [`packed`](crate::packed) in `$1`.
+/// - `number {IN NUMBERS} ? {END}`: the number is one of those in the value, which is text split by commas.
 /// - `name {BYTEWISE}` compares text by its bytes, so that those with one prefix are a range.
 /// - `{FOR UPDATE}` locks the rows until the commit. Order them, so that two transactions cannot deadlock.
 /// - `{SKIP LOCKED}` locks the rows too, but leaves out those that are locked already. It is for periodic jobs.

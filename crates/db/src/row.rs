@@ -62,7 +62,7 @@ macro_rules! single_values {
     )+};
 }
 
-single_values!(bool, i32, i64, Option<i64>, String, Uuid, Vec<u8>);
+single_values!(bool, i32, i64, Option<i64>, String, Option<String>, Uuid, Vec<u8>);
 
 /// Implements [`FromRow`] for the tuple of these types, and for every shorter one down to pairs.
 macro_rules! tuples {

@@ -6,11 +6,11 @@ use std::ops::ControlFlow;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use qipan_records::limits::MAX_FILE_BYTES;
 use qipan_records::{Cause, Fault, FileError, Format, Hints, Record, Refusal, Remark, Source};
-use qipan_table::Timestamp;
+use qipan_table::{Timestamp, Uuid};
 use qipan_wire::pb;
 
 use crate::lines::{Lines, MAX_LINE_BYTES};
-use crate::{from_record, jsonl};
+use crate::{complete, from_record, jsonl, verify};
 
 const SNIFFED_BYTES: u64 = 4096;
 /// A line of an export begins with one of these, however its keys have been sorted.
@@ -47,9 +47,31 @@ pub struct ReadGame {
     pub game: pb::ArchivedGame,
     /// What the reader left out or found odd.
     pub remarks: Vec<Remark>,
+    /// It was a record.
+    is_checked: bool,
 }
 
 impl ReadGame {
+    pub fn unchecked(number: usize, line: Option<usize>, game: pb::ArchivedGame) -> Self {
+        Self { number, line, game, remarks: Vec::new(), is_checked: false }
+    }
+
+    /// Checks a line of an export, and fills in what an older release left out of its summary.
+    pub fn checked(mut self) -> Result<Self, Refusal> {
+        if !self.is_checked {
+            let log = verify(&self.game).map_err(|fault| self.refusal(fault))?;
+            self.game.summary.iter_mut().for_each(|summary| complete(summary, self.game.notes.as_ref(), &log.table));
+        }
+        Ok(Self { is_checked: true, ..self })
+    }
+
+    /// Gives a game that has no id one made of its place in the file, or else none at all.
+    pub fn fill_in_id(&mut self, is_wanted: bool) {
+        if let Some(summary) = self.game.summary.as_mut().filter(|summary| summary.game_id == Uuid::nil().to_string()) {
+            summary.game_id = if is_wanted { Uuid::from_u128(self.number as u128).to_string() } else { String::new() };
+        }
+    }
+
     /// Places a fault that was found in this game later.
     pub fn refusal(&self, fault: Fault) -> Refusal {
         Refusal { game: self.number, fault: Fault { line: fault.line.or(self.line), ..fault } }
@@ -104,7 +126,7 @@ impl<R: Read> GameFile<R> {
         self.input.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         let convert = |number, record: Record| {
             let game = from_record(&record, now).map_err(|fault| Refusal { game: number, fault })?;
-            Ok(ReadGame { number, line: None, game, remarks: record.remarks().to_vec() })
+            Ok(ReadGame { number, line: None, game, remarks: record.remarks().to_vec(), is_checked: true })
         };
         for (number, record) in (1..).zip(Source::new(&bytes, self.hints)?.games()) {
             if visit(record.and_then(|record| convert(number, record))).is_break() {
@@ -130,8 +152,7 @@ fn read_list(
     }
     let items: Vec<serde_json::Value> = serde_json::from_str(&text)?;
     for (number, item) in (1..).zip(items) {
-        let game =
-            jsonl::parse(&item.to_string()).map(|game| ReadGame { number, line: None, game, remarks: Vec::new() });
+        let game = jsonl::parse(&item.to_string()).map(|game| ReadGame::unchecked(number, None, game));
         if visit(game.map_err(|detail| Refusal { game: number, fault: Cause::NotAnExport { detail }.into() }))
             .is_break()
         {
@@ -163,7 +184,7 @@ fn read_export(
         number += 1;
         // Exports that are joined end to end may each bring a byte-order mark.
         let game = text.and_then(|text| jsonl::parse(text.trim_start_matches('\u{feff}').trim()));
-        let game = game.map(|game| ReadGame { number, line, game, remarks: Vec::new() });
+        let game = game.map(|game| ReadGame::unchecked(number, line, game));
         if visit(
             game.map_err(|detail| Refusal {
                 game: number,

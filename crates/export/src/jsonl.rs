@@ -29,6 +29,10 @@ pub fn write_summary(summary: &pb::GameSummary, out: &mut dyn Write) -> io::Resu
     write_message("qipan.v1.GameSummary", summary, out)
 }
 
+pub fn write_exploration(explored: &pb::ExplorePositionResponse, out: &mut dyn Write) -> io::Result<()> {
+    write_message("qipan.v1.ExplorePositionResponse", explored, out)
+}
+
 fn write_message(name: &str, message: &impl Message, out: &mut dyn Write) -> io::Result<()> {
     let message = DynamicMessage::decode(descriptor(name)?, message.encode_to_vec().as_slice())?;
     let mut line = Vec::new();

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::{
-    Board, Cell, Chance, Effect, Game, Notation, Outcome, Piece, Report, Seat, SeatSet, Seed, SeededChance, Setup,
-    SetupError, State, View, Viewer, Viewpoint, registry,
+    Board, CellSet, Chance, Game, Notation, Observation, Outcome, Seat, SeatSet, Seed, SeededChance, Setup, SetupError,
+    State, Viewer, Viewpoint, registry,
 };
 
 /// Unknown fields are ignored, so that a record with `players` is a valid request.
@@ -158,73 +158,11 @@ fn read_notation(id: &str, game: &Game) -> Result<&'static Notation, BadRequest>
 fn step(state: &State, board: &Board, viewer: Option<Viewer>, notation: &Notation) -> Step {
     let mut legal = state.to_act().first().map(|seat| state.listed(seat)).unwrap_or_default();
     legal.sort_unstable();
-    let truth = state.true_view();
-    let view = viewer.map(|viewer| {
-        let (viewpoint, mut view) = match state.outcome() {
-            Some(_) => (Viewpoint::Truth, view_json(&truth, state.true_report().as_ref(), board)),
-            None => (viewer.into(), view_json(&state.view(viewer), state.report(viewer).as_ref(), board)),
-        };
-        if let Some(last) = view["last"].as_object_mut() {
-            last.insert("text".to_owned(), state.written(viewpoint, notation).into());
-            let effects = state.effects(viewpoint).into_iter().map(|effect| effect_json(effect, board));
-            last.insert("effects".to_owned(), effects.collect());
-        }
-        view
-    });
-    Step { to_act: state.to_act(), legal, marks: marks_json(&truth, board), view }
-}
-
-/// A view and the last action's report, with cells by name. Pieces that share a cell are joined by commas.
-pub fn view_json(view: &View, last: Option<&Report>, board: &Board) -> Value {
-    let stacks = || view.pieces().chunk_by(|a, b| a.0 == b.0).map(|stack| (board.name(stack[0].0), stack));
-    let codes = |stack: &[(Cell, Piece)]| stack.iter().map(|(_, piece)| piece.code).collect::<Vec<_>>().join(",");
-    let trays = view.trays.iter().map(|tray| {
-        let pieces: Vec<_> = tray.pieces.iter().map(|piece| piece.code).collect();
-        let was_hidden: Vec<_> = (0..).zip(&tray.pieces).filter(|(_, p)| p.was_hidden).map(|(i, _)| i).collect();
-        json!({"kind": tray.kind, "seat": tray.seat, "pieces": pieces, "was_hidden": was_hidden})
-    });
-    let mut json = marks_json(view, board);
-    json.extend(
-        [
-            ("cells", stacks().map(|(name, stack)| (name, codes(stack))).collect()),
-            ("owners", stacks().filter_map(|(name, stack)| Some((name, stack[0].1.side?.0))).collect()),
-            ("fog", names(view.fog.iter(), board)),
-            ("was_hidden", names(view.pieces().iter().filter(|(_, p)| p.was_hidden).map(|(cell, _)| *cell), board)),
-            ("sides", view.sides.iter().map(|side| side.0).collect()),
-            ("trays", trays.collect()),
-            ("facts", view.facts.iter().cloned().collect()),
-            ("last", last.map_or(Value::Null, |report| report_json(report, board))),
-        ]
-        .map(|(key, value)| (key.to_owned(), value)),
-    );
-    json.into()
-}
-
-fn report_json(report: &Report, board: &Board) -> Value {
-    let facts: Value = report.facts.iter().cloned().collect();
-    json!({"action": report.action, "path": names(report.path.iter().copied(), board), "facts": facts})
-}
-
-fn effect_json(Effect { kind, piece, cells, seat, die, battle }: Effect, board: &Board) -> Value {
-    let fields = [
-        ("kind", json!(kind)),
-        ("piece", json!(piece.map(|piece| piece.code))),
-        ("side", json!(piece.and_then(|piece| piece.side).map(|side| side.0))),
-        ("cells", if cells.is_empty() { Value::Null } else { names(cells.into_iter(), board) }),
-        ("seat", json!(seat)),
-        ("die", json!(die)),
-        ("defender", json!(battle.map(|(defender, _)| defender.code))),
-        ("survivor", json!(battle.map(|(_, survivor)| survivor))),
-    ];
-    fields.into_iter().filter(|(_, value)| !value.is_null()).collect()
-}
-
-fn marks_json(view: &View, board: &Board) -> Map<String, Value> {
-    view.marks.iter().map(|(name, cells)| ((*name).to_owned(), names(cells.iter(), board))).collect()
-}
-
-fn names(cells: impl Iterator<Item = Cell>, board: &Board) -> Value {
-    cells.map(|cell| board.name(cell)).collect()
+    let viewpoint = viewer.map(|viewer| if state.outcome().is_some() { Viewpoint::Truth } else { viewer.into() });
+    let view = viewpoint.map(|viewpoint| json!(Observation::of(state, viewpoint, board, notation)));
+    let names = |cells: &CellSet| cells.iter().map(|cell| board.name(cell)).collect();
+    let marks = state.true_view().marks.iter().map(|(name, cells)| ((*name).to_owned(), names(cells))).collect();
+    Step { to_act: state.to_act(), legal, marks, view }
 }
 
 /// Chance from a seed, but for the outcomes and rolls that the request fixes.

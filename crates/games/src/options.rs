@@ -1,6 +1,5 @@
 //! The options that a game declares, and checked values for them.
 
-use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
@@ -129,11 +128,15 @@ fn multiple(number: Option<f64>, min: f64, max: f64, step: f64) -> Option<String
 
 /// A canonical value for every option of one game.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Options(BTreeMap<&'static str, Value>);
+pub struct Options(
+    /// Sorted by name. Every live game holds one, and a map would take twice the space.
+    Vec<Value>,
+);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Value {
-    text: String,
+    name: &'static str,
+    text: Box<str>,
     is_written: bool,
 }
 
@@ -152,31 +155,41 @@ impl Options {
     /// Gives each option that has no value yet its default.
     pub(crate) fn with_defaults(mut self, specs: &[OptionSpec]) -> Self {
         for spec in specs {
-            if !self.0.contains_key(spec.name) {
+            if self.place_of(spec.name).is_err() {
                 let other = spec.default_when.filter(|when| self.text(when.option) == when.value);
                 self.insert(spec, other.map_or(spec.default, |when| when.default).to_owned());
             }
         }
+        self.0.shrink_to_fit();
         self
     }
 
+    fn place_of(&self, name: &str) -> Result<usize, usize> {
+        self.0.binary_search_by_key(&name, |value| value.name)
+    }
+
     fn insert(&mut self, spec: &OptionSpec, text: String) {
-        self.0.insert(spec.name, Value { is_written: !spec.is_added_later || text != spec.default, text });
+        let is_written = !spec.is_added_later || text != spec.default;
+        let value = Value { name: spec.name, text: text.into(), is_written };
+        match self.place_of(spec.name) {
+            Ok(place) => self.0[place] = value,
+            Err(place) => self.0.insert(place, value),
+        }
     }
 
     /// The options as they are stored and sent: all but those [added later](OptionSpec::added_later) that have their
     /// defaults.
     pub fn iter(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        self.0.iter().filter(|(_, value)| value.is_written).map(|(name, value)| (*name, value.text.as_str()))
+        self.0.iter().filter(|value| value.is_written).map(|value| (value.name, &*value.text))
     }
 
     pub fn all(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        self.0.iter().map(|(name, value)| (*name, value.text.as_str()))
+        self.0.iter().map(|value| (value.name, &*value.text))
     }
 
     /// The value, or nothing for an option that the game does not have.
     pub fn text(&self, name: &str) -> &str {
-        self.0.get(name).map_or("", |value| &value.text)
+        self.place_of(name).map_or("", |place| &self.0[place].text)
     }
 
     pub fn is_on(&self, name: &str) -> bool {

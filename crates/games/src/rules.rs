@@ -1,7 +1,9 @@
 //! The trait that each game implements.
 
 use std::fmt::Debug;
+use std::ops::Range;
 
+use crate::kit::fen;
 use crate::{
     ActionError, Arrangement, Chance, Effects, Forfeit, Inputs, Knowledge, Outcome, Palette, Report, Rule, Seat,
     SeatSet, View, Viewer, Viewpoint,
@@ -15,8 +17,16 @@ use crate::{
 pub trait Rules: Clone + Debug + Send + Sync + 'static {
     type Action: Clone + Debug + Send + Sync;
 
+    /// The fields of the position text, from 0, that only count moves.
+    const COUNTERS: Range<usize> = 0..0;
+
     /// The truth as text, which the game's start function reads back.
     fn position(&self) -> String;
+
+    /// Text that is the same for the same position, by whatever moves it was reached.
+    fn identity(&self) -> String {
+        fen::without_fields(self.position(), Self::COUNTERS)
+    }
 
     /// Called on the game's start: position text for an editor's pieces. The start function checks it.
     fn compose(&self, arrangement: &Arrangement) -> String;
@@ -66,7 +76,7 @@ pub trait Rules: Clone + Debug + Send + Sync + 'static {
 
     /// What `qipan analyze` lists as legal.
     fn listed(&self, seat: Seat) -> Vec<String> {
-        let mut actions = Vec::new();
+        let mut actions = Vec::with_capacity(64);
         self.actions(seat, &mut actions);
         actions.iter().map(|action| self.text(action)).collect()
     }

@@ -29,6 +29,11 @@ impl State {
         self.rules.position()
     }
 
+    /// See [`Rules::identity`].
+    pub fn identity(&self) -> String {
+        self.rules.identity()
+    }
+
     pub(crate) fn compose(&self, arrangement: &Arrangement) -> String {
         self.rules.compose(arrangement)
     }
@@ -100,7 +105,7 @@ impl State {
     }
 
     /// The seat whose action made this state, if one did.
-    pub(crate) fn last_seat(&self) -> Option<Seat> {
+    pub fn last_seat(&self) -> Option<Seat> {
         self.rules.last_seat()
     }
 
@@ -247,6 +252,7 @@ impl<R: Rules> Choices for Listed<'_, R> {
 trait AnyRules: Send + Sync {
     fn boxed(&self) -> Box<dyn AnyRules>;
     fn position(&self) -> String;
+    fn identity(&self) -> String;
     fn compose(&self, arrangement: &Arrangement) -> String;
     fn palette(&self) -> Palette;
     fn to_act(&self) -> SeatSet;
@@ -285,6 +291,10 @@ impl<R: Rules> AnyRules for Erased<R> {
 
     fn position(&self) -> String {
         self.rules.position()
+    }
+
+    fn identity(&self) -> String {
+        self.rules.identity()
     }
 
     fn compose(&self, arrangement: &Arrangement) -> String {

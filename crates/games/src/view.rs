@@ -146,6 +146,10 @@ impl View {
     /// Adds a piece; several may share a cell. They are kept sorted, so the order of calls betrays nothing.
     pub fn put(&mut self, cell: Cell, piece: Piece) {
         let placed = (cell, piece);
+        if self.pieces.is_empty() {
+            // Most boards have about this many, and growing to it costs more than placing them.
+            self.pieces.reserve(32);
+        }
         match self.pieces.last() {
             Some(last) if *last > placed => self.pieces.insert(self.pieces.partition_point(|p| *p < placed), placed),
             _ => self.pieces.push(placed),

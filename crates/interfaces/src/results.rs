@@ -100,6 +100,9 @@ pub trait ResultFeed: Send + Sync {
     /// How many games [`ResultFeed::games_between`] would return.
     async fn count_between(&self, game: Option<&str>, after: i64, through: i64) -> Result<i64>;
 
+    /// The numbers of the results of `games` that a correction has replaced.
+    async fn superseded(&self, games: &[GameId]) -> Result<Vec<i64>>;
+
     /// Locks the feed against other writers until the transaction ends.
     async fn lock(&self, transaction: &mut Transaction) -> Result<()>;
 

@@ -1,7 +1,9 @@
 //! The `games` table: a public summary of each game as of its latest entry.
 
+use std::ops::Range;
+
 use async_trait::async_trait;
-use qipan_db::{Db, Dialect, packed, unpacked};
+use qipan_db::{Db, Dialect, packed, time_of, unpacked};
 use qipan_games::SeatSet;
 use qipan_table::{GameId, Head, PartitionSet, PlayerId, Seq, Summary, Timestamp};
 use qipan_wire::bus::{Listing, decode_seats};
@@ -65,6 +67,9 @@ pub trait Games: Send + Sync {
 
     /// The partitions' games in progress with ids below `before`, newest first.
     async fn live(&self, partitions: PartitionSet, before: Uuid, limit: u32) -> Result<Vec<Listing>>;
+
+    /// When the ids of each detached month's games were made.
+    async fn detached_spans(&self) -> Result<Vec<Range<Timestamp>>>;
 
     /// How many games are in progress, in all partitions.
     async fn count_live(&self) -> Result<usize>;
@@ -139,6 +144,11 @@ impl Games for Db {
 
     async fn is_agreed_restart(&self, game: GameId) -> Result<bool> {
         Ok(self.read("SELECT EXISTS (SELECT 1 FROM restarts WHERE next_game_id = $1)", &[&game.0]).one().await?)
+    }
+
+    async fn detached_spans(&self) -> Result<Vec<Range<Timestamp>>> {
+        let months = self.read("SELECT first_id, end_id FROM detached_months", &[]).all().await?.into_iter();
+        Ok(months.map(|(first, end)| Timestamp(time_of(first))..Timestamp(time_of(end))).collect())
     }
 
     async fn locate(&self, game: GameId) -> Result<GameLocation> {

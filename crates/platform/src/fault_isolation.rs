@@ -10,7 +10,7 @@ use qipan_wire::{ApiError, Reason};
 const PANICKED: CorruptLog = CorruptLog("the rules panicked");
 
 /// For work on another thread, whose panic [`isolate_faults`] would not see.
-pub(crate) fn catch_panic<T>(work: impl FnOnce() -> Result<T, ApiError>) -> Result<T, ApiError> {
+pub fn catch_panic<T>(work: impl FnOnce() -> Result<T, ApiError>) -> Result<T, ApiError> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(PANICKED.into()))
 }
 

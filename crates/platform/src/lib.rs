@@ -18,7 +18,7 @@ pub mod text;
 mod waits;
 
 pub use clock::Clock;
-pub use fault_isolation::isolate_faults;
+pub use fault_isolation::{catch_panic, isolate_faults};
 pub use link::{CallWork, Link, LinkCall, Measure, serve_link};
 pub use partition_subscription::PartitionSubscription;
 pub use platform::{Backends, Platform};

@@ -39,7 +39,7 @@ pub use encoding::{Encoding, to_text};
 pub use error::{Fault, FileError, Refusal, WriteError};
 pub use formats::Format;
 pub use notation::xiangqi::XiangqiMoves;
-pub use player_tags::{is_tagged_as_program, tagged_rating};
+pub use player_tags::{PLAUSIBLE_RATINGS, is_tagged_as_program, tagged_rating};
 pub use qipan_games::Message;
 pub use record::{Ending, Header, Ply, Record};
 pub use remark::Remark;

@@ -15,7 +15,7 @@ type Tags = BTreeMap<String, String>;
 /// What follows the colour in a tag's name, from the most trusted.
 const RATINGS: [&str; 3] = ["Elo", "Rating", "レーティング"];
 /// Programs write 0 or 1 for a player who has none.
-const PLAUSIBLE: RangeInclusive<f64> = 100.0..=9999.0;
+pub const PLAUSIBLE_RATINGS: RangeInclusive<f64> = 100.0..=9999.0;
 /// PGN's own way to mark a program, and that of Lichess.
 const PROGRAMS: [(&str, &str); 2] = [("Type", "program"), ("Title", "BOT")];
 
@@ -58,5 +58,5 @@ fn tags_about<'a>(game: &Game, tags: &'a Tags, end: &State, seat: Seat) -> Vec<(
 /// A question mark after it means that it is provisional.
 fn rating(text: &str) -> Option<f64> {
     let text: String = text.chars().map(narrow).collect();
-    text.trim_end_matches('?').trim().parse().ok().filter(|rating| PLAUSIBLE.contains(rating))
+    text.trim_end_matches('?').trim().parse().ok().filter(|rating| PLAUSIBLE_RATINGS.contains(rating))
 }

@@ -33,6 +33,14 @@ impl Review {
         Ok(position)
     }
 
+    /// The truth of [`Review::position`].
+    pub fn state_after(&self, ply: Option<usize>, side_line: &[pb::SideAction]) -> Result<State, ApiError> {
+        let ply = ply.unwrap_or(self.plies());
+        let mut position = Position { ply, state: self.state(ply)?.clone(), view: Default::default() };
+        self.play_side_line(&mut position, Viewpoint::Spectator, side_line)?;
+        Ok(position.state)
+    }
+
     /// The view of position `ply`, with no history but the action that led to it.
     pub fn frame(&self, viewpoint: Viewpoint, ply: usize) -> Result<pb::GameView, ApiError> {
         let (info, Snapshot { table, inherited }) = (self.info(viewpoint)?, self.snapshot(ply)?);

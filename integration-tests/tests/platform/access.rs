@@ -26,6 +26,7 @@ const ROWS: &[(&str, Option<Role>)] = &[
     ("AppService/GetAppPlayer", OPERATOR),
     ("AppService/IssueAppToken", OPERATOR),
     ("ArchiveService/CountGames", PLAYER),
+    ("ArchiveService/ExplorePosition", PLAYER),
     ("ArchiveService/DownloadGame", PLAYER),
     ("ArchiveService/ExportGames", ANALYST),
     ("ArchiveService/ImportGames", PLAYER),

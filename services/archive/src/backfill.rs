@@ -19,7 +19,7 @@ pub(crate) fn start(platform: &Platform, store: ArchiveStore) {
     platform.lifecycle.every("import backfill", PERIOD, move || backfill_all(store.clone()));
 }
 
-async fn backfill_all(store: ArchiveStore) -> Result<(), ApiError> {
+pub(crate) async fn backfill_all(store: ArchiveStore) -> Result<(), ApiError> {
     loop {
         let mut games = Vec::new();
         for id in store.imports.awaiting_backfill(BATCH).await? {

@@ -52,6 +52,7 @@ pub(crate) fn mismatch(cause: &str) -> ApiError {
 pub(crate) fn digest(filter: Option<&pb::GameFilter>, pseudonyms: Option<&Pseudonyms>) -> i64 {
     let mut filter = filter.cloned().unwrap_or_default();
     filter.reasons.sort_unstable();
+    filter.speeds.sort_unstable();
     let key = pseudonyms.map(|pseudonyms| pseudonyms.id("cursor")).unwrap_or_default();
     let digest = Sha256::new().chain_update(filter.encode_to_vec()).chain_update(key).finalize();
     digest.iter().take(7).fold(0, |number, byte| number << 8 | i64::from(*byte))

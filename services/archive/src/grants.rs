@@ -6,9 +6,11 @@ use qipan_db::Grants;
 pub const SERVICE: Grants = &[
     "SELECT, INSERT, DELETE ON finished_games, finished_seats",
     "SELECT, INSERT, UPDATE ON import_seats, imports",
+    "SELECT, INSERT, UPDATE, DELETE ON position_blocks, position_segments",
+    "SELECT, UPDATE ON position_lease",
     // An imported game arrives finished.
     "INSERT ON game_log, games",
-    // To tell whether games are being played, which slows an export.
+    // To tell whether games are being played, which slows exports, scans and indexing.
     "SELECT (id) ON outbox",
 ];
 

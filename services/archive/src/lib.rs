@@ -3,17 +3,20 @@
 mod api;
 mod backfill;
 mod cursor;
-mod filter;
 pub mod grants;
+pub mod positions;
 pub mod store;
+mod throttle;
 
 use std::sync::Arc;
 
 use qipan_db::Db;
 use qipan_interfaces::{PlayerDirectory, ResultFeed, TournamentNames};
 use qipan_platform::Platform;
+use qipan_wire::pb::review_service_server::ReviewServiceServer;
 use tonic::service::Routes;
 
+use crate::api::review::ReviewApi;
 use crate::store::ArchiveStore;
 
 /// What this service asks of the others' tables. These are constructors, since long reads use
@@ -33,7 +36,9 @@ impl Dependencies {
 
 pub fn start(platform: Platform, db: &Db, dependencies: Dependencies) -> Routes {
     backfill::start(&platform, dependencies.store(db));
-    Routes::new(api::archive::service(platform.clone(), db, dependencies))
-        .add_service(api::review::service(platform, db, dependencies))
+    positions::indexer::start(&platform, dependencies.store(db));
+    let reviews = Arc::new(ReviewApi::new(platform.clone(), db, dependencies));
+    Routes::new(api::archive::service(platform, db, dependencies, Arc::clone(&reviews)))
+        .add_service(ReviewServiceServer::from_arc(reviews))
         .prepare()
 }

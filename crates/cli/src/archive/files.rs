@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 use qipan_export::{FileHints, GameFile, ReadGame};
 use qipan_games::{Game, registry};
-use qipan_records::{Encoding, Format, Hints, Refusal};
+use qipan_records::{Encoding, Fault, Format, Hints, Refusal};
 use qipan_table::Timestamp;
 use qipan_terminal::print::note;
 use qipan_terminal::progress;
@@ -65,6 +65,31 @@ pub fn each_game(
     read.with_context(|| name.clone())
 }
 
+/// As [`each_game`], for the games that are sound. It reports the others, and those that `visit` finds a fault in, and
+/// returns how many they were.
+pub fn each_checked_game(
+    path: &Path,
+    doing: &'static str,
+    mut visit: impl FnMut(ReadGame, &ProgressBar) -> Result<Result<(), Fault>>,
+) -> Result<u64> {
+    let mut unreadable = 0;
+    each_game(path, &HintArgs::default(), doing, |read, bar| {
+        let refusal = match read.and_then(ReadGame::checked) {
+            Ok(read) => {
+                let game = read.number;
+                visit(read, bar)?.err().map(|fault| Refusal { game, fault })
+            }
+            Err(refusal) => Some(refusal),
+        };
+        if let Some(refusal) = refusal {
+            unreadable += 1;
+            progress::note(bar, format!("error: {}: {refusal}", path.display()));
+        }
+        Ok(())
+    })?;
+    Ok(unreadable)
+}
+
 /// The name of the format that a file's extension stands for.
 pub fn format_named_by(path: &Path) -> Option<String> {
     let extension = path.extension()?.to_str()?.to_ascii_lowercase();
@@ -79,6 +104,21 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
     name.into()
+}
+
+/// Gives a finished file its name, in a way that survives a power cut.
+pub fn put_in_place(draft: &Path, path: &Path) -> Result<()> {
+    let commit = || -> io::Result<()> {
+        File::options().write(true).open(draft)?.sync_all()?;
+        fs::rename(draft, path)?;
+        sync_folder_of(path)
+    };
+    commit().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Otherwise a power cut could keep a cursor that is written later, and lose this file.
+pub fn sync_folder_of(path: &Path) -> io::Result<()> {
+    if cfg!(unix) { File::open(std::path::absolute(path)?.with_file_name("."))?.sync_all() } else { Ok(()) }
 }
 
 /// Where output goes.
@@ -123,16 +163,7 @@ impl Target {
     /// Call once what [`Target::open`] gave has been flushed.
     pub fn commit(&self) -> Result<()> {
         let Self::File(path) = self else { return Ok(()) };
-        let commit = || -> io::Result<()> {
-            let draft = with_suffix(path, ".new");
-            File::options().write(true).open(&draft)?.sync_all()?;
-            fs::rename(&draft, path)?;
-            // Otherwise a power cut could keep a cursor that is written later, and lose this file.
-            #[cfg(unix)]
-            File::open(std::path::absolute(path)?.with_file_name("."))?.sync_all()?;
-            Ok(())
-        };
-        commit().with_context(|| format!("cannot write {}", path.display()))
+        put_in_place(&with_suffix(path, ".new"), path)
     }
 
     /// As [`Target::commit`], and says so if that replaces a file, which may have held other games.

@@ -1,8 +1,12 @@
 //! The flags that choose finished games.
 
+use anyhow::{Result, ensure};
+use clap::builder::NonEmptyStringValueParser;
 use qipan_client::pb;
 use qipan_export::calendar;
+use qipan_positions::GameFilter;
 use qipan_terminal::args::GameOptions;
+use qipan_terminal::print::note;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Which games")]
@@ -60,6 +64,34 @@ pub struct Filter {
     /// It has at most this many actions
     #[arg(long, value_name = "N")]
     max_plies: Option<u32>,
+    /// Its kind of clock; several are split by commas
+    #[arg(long, value_enum, ignore_case = true, value_delimiter = ',')]
+    speed: Vec<Speed>,
+    /// It reached this position, such as a FEN, by any order of actions
+    #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
+    position: Option<String>,
+    /// It reached the position after these actions, played from --position or the start, as "e4 e5 Nf3"
+    #[arg(long, value_name = "ACTIONS")]
+    after: Option<String>,
+    /// Count any position in which this seat, at its turn, saw what it sees in that one
+    #[arg(long, value_name = "SEAT")]
+    seen_by: Option<u32>,
+    /// At some ply these pieces stood on these cells, as "e4=N,d5=p|n,e2=." with a dot for an empty cell
+    #[arg(long, value_name = "CELL=CODE", value_delimiter = ',', value_parser = piece)]
+    pieces: Vec<(String, String)>,
+    /// At that same ply the board had so many of these pieces, as "Q=0,R=1,p=2..4,P=3.."
+    #[arg(long, value_name = "CODE=N", value_delimiter = ',', value_parser = material)]
+    material: Vec<(String, pb::CountRange)>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Speed {
+    Bullet,
+    Blitz,
+    Rapid,
+    Classical,
+    Correspondence,
+    Untimed,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -72,7 +104,17 @@ enum Ending {
 }
 
 impl Filter {
-    pub fn encode(&self) -> pb::GameFilter {
+    /// Says how the position's text was understood, since what it leaves out may be why nothing was found.
+    pub fn note_reading_if(&self, is_nothing_found: bool) {
+        let Some(given) = self.position.as_ref().filter(|_| is_nothing_found && self.after.is_none()) else { return };
+        if let Some(Ok((_, read))) = self.encode().ok().map(GameFilter::parse_to_explore)
+            && read.text != given.trim()
+        {
+            note(format!("note: the position was read as {}", read.text));
+        }
+    }
+
+    pub fn encode(&self) -> Result<pb::GameFilter> {
         let result = match self.result {
             None => pb::ResultFilter::Unspecified,
             Some(Ending::Decisive) => pb::ResultFilter::Decisive,
@@ -81,7 +123,26 @@ impl Filter {
             Some(Ending::Won) => pb::ResultFilter::Won,
             Some(Ending::Lost) => pb::ResultFilter::Lost,
         };
-        pb::GameFilter {
+        let speed = |speed: &Speed| match speed {
+            Speed::Bullet => pb::Speed::Bullet,
+            Speed::Blitz => pb::Speed::Blitz,
+            Speed::Rapid => pb::Speed::Rapid,
+            Speed::Classical => pb::Speed::Classical,
+            Speed::Correspondence => pb::Speed::Correspondence,
+            Speed::Untimed => pb::Speed::Untimed,
+        };
+        let position = pb::PositionFilter {
+            text: self.position.clone().unwrap_or_default(),
+            actions: self.after.as_deref().map(actions).unwrap_or_default(),
+            seen_by: self.seen_by,
+        };
+        let pattern = pb::PatternFilter {
+            pieces: self.pieces.iter().cloned().collect(),
+            material: self.material.iter().cloned().collect(),
+        };
+        ensure!(pattern.pieces.len() == self.pieces.len(), "--pieces names a cell twice: join its codes with |");
+        ensure!(pattern.material.len() == self.material.len(), "--material names a piece twice: give one range");
+        Ok(pb::GameFilter {
             game: self.game.clone().unwrap_or_default(),
             options: self.options.pairs.iter().cloned().collect(),
             player_ids: self.player.clone(),
@@ -100,8 +161,41 @@ impl Filter {
             to_time_ms: self.before,
             min_plies: self.min_plies,
             max_plies: self.max_plies,
-        }
+            speeds: self.speed.iter().map(|it| speed(it).into()).collect(),
+            position: (self.position.is_some() || self.after.is_some() || self.seen_by.is_some()).then_some(position),
+            pattern: (pattern != Default::default()).then_some(pattern),
+        })
     }
+}
+
+/// Splits at spaces, but not at the one that Japanese records put after 同.
+fn actions(text: &str) -> Vec<String> {
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ").replace("同 ", "同");
+    text.split(' ').filter_map(without_number).collect()
+}
+
+/// An action as a record prints it, without a move number such as `1.` or `3...` before it.
+fn without_number(word: &str) -> Option<String> {
+    let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
+    let action = if rest.starts_with('.') { rest.trim_start_matches('.') } else { word };
+    (!action.is_empty()).then(|| action.to_owned())
+}
+
+fn piece(text: &str) -> Result<(String, String), &'static str> {
+    let (cell, codes) = text.split_once('=').ok_or("write CELL=CODE, such as e4=N")?;
+    Ok((cell.trim().to_owned(), codes.trim().to_owned()))
+}
+
+fn material(text: &str) -> Result<(String, pb::CountRange), &'static str> {
+    let read = || {
+        let (code, counts) = text.split_once('=')?;
+        let (least, most) = counts.split_once("..").unwrap_or((counts, counts));
+        let [min, max] =
+            [least, most].map(|end| Some(end.trim()).filter(|end| !end.is_empty()).map(str::parse).transpose());
+        let (min, max) = (min.ok()?, max.ok()?);
+        min.or(max).map(|_| (code.trim().to_owned(), pb::CountRange { min: min.unwrap_or(0), max }))
+    };
+    read().ok_or("write CODE=N or CODE=LEAST..MOST, such as Q=0 or p=2..4")
 }
 
 fn instant(text: &str) -> Result<i64, &'static str> {

@@ -13,6 +13,7 @@ use qipan_terminal::print::{self, note, say};
 use qipan_terminal::progress::{self, games};
 use serde::Serialize;
 use tokio::runtime::Runtime;
+use tokio::task::JoinHandle;
 
 use super::files::{self, HintArgs};
 use crate::notes::Notes;
@@ -57,13 +58,14 @@ pub fn redact(args: &RedactArgs) -> Result<()> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    // A second thread keeps the connection alive while this one reads.
+    // The runtime sends one batch while this thread reads the next.
     let runtime = args::runtime(2)?;
     let (client, _) = runtime.block_on(args.identity.sign_in(&args.server, ""))?;
     let mut import = Import {
         runtime,
         client,
         batch: Batch::default(),
+        sent: None,
         counts: Counts::default(),
         is_json: args.json,
         has_stopped: false,
@@ -151,10 +153,17 @@ struct Batch {
     bytes: usize,
 }
 
+/// A batch that the server has yet to answer for.
+struct Sent {
+    games: Vec<ReadGame>,
+    answers: JoinHandle<Result<Vec<pb::ImportedGame>, qipan_client::Error>>,
+}
+
 struct Import {
     runtime: Runtime,
     client: Client,
     batch: Batch,
+    sent: Option<Sent>,
     counts: Counts,
     is_json: bool,
     /// Set if the server or the output failed, so that trying the next file is pointless.
@@ -170,7 +179,10 @@ impl Import {
             }
             Ok(())
         });
-        self.send(path, &ProgressBar::hidden())?;
+        if !self.has_stopped {
+            self.send(path, &ProgressBar::hidden())?;
+            self.take_answers(path, &ProgressBar::hidden())?;
+        }
         std::mem::take(&mut self.counts.notes).print(&path.display().to_string());
         read
     }
@@ -203,14 +215,21 @@ impl Import {
     }
 
     fn send(&mut self, path: &Path, bar: &ProgressBar) -> Result<()> {
-        let mut batch = std::mem::take(&mut self.batch).games;
-        if batch.is_empty() {
-            return Ok(());
+        self.take_answers(path, bar)?;
+        let (mut batch, client) = (std::mem::take(&mut self.batch).games, self.client.clone());
+        if !batch.is_empty() {
+            let games = batch.iter_mut().map(|read| std::mem::take(&mut read.game)).collect();
+            let request = pb::ImportGamesRequest { games, ..Default::default() };
+            let answers = self.runtime.spawn(async move { client.import_games(request).await });
+            self.sent = Some(Sent { games: batch, answers });
         }
+        Ok(())
+    }
+
+    fn take_answers(&mut self, path: &Path, bar: &ProgressBar) -> Result<()> {
+        let Some(Sent { games: batch, answers }) = self.sent.take() else { return Ok(()) };
         self.has_stopped = true;
-        let games = batch.iter_mut().map(|read| std::mem::take(&mut read.game)).collect();
-        let answers =
-            self.runtime.block_on(self.client.import_games(pb::ImportGamesRequest { games, ..Default::default() }))?;
+        let answers = self.runtime.block_on(answers)??;
         ensure!(answers.len() == batch.len(), "the server did not answer for every game");
         for (read, answer) in batch.iter().zip(answers) {
             let (count, word) = match answer.status() {

@@ -1,13 +1,18 @@
 //! The commands that find, export, import and check finished games.
 
 mod cursor;
+mod download;
+mod explore;
 mod export;
+mod fetch;
 mod files;
 mod filter;
+mod folder;
 mod import;
 mod output;
 mod partial;
 mod search;
+mod spill;
 pub mod verify;
 
 #[derive(clap::Subcommand)]
@@ -17,8 +22,10 @@ pub enum Command {
     Search(search::SearchArgs),
     /// Count finished games
     Count(search::CountArgs),
+    /// Show what finished games played from a position, and how they ended
+    Explore(explore::Args),
     /// Write one finished game as a record: PGN, SGF, KIF or another
-    Download(search::DownloadArgs),
+    Download(download::Args),
     /// Write finished games as JSON Lines, CSV, Parquet or records
     Export(export::Args),
     /// Add games from files of records, or from exports
@@ -32,7 +39,8 @@ impl Command {
         match self {
             Self::Search(args) => search::search(&args),
             Self::Count(args) => search::count(&args),
-            Self::Download(args) => search::download(&args),
+            Self::Explore(args) => explore::run(&args),
+            Self::Download(args) => download::run(&args),
             Self::Export(args) => export::run(&args),
             Self::Import(args) => import::run(&args),
             Self::Redact(args) => import::redact(&args),

@@ -5,23 +5,38 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result, bail};
 use qipan_client::pb;
-use qipan_export::{Grain, TableError, TableFormat, TableWriter, jsonl, to_record};
+use qipan_export::{Column, Grain, TableError, TableFormat, TableWriter, jsonl, to_record};
 use qipan_records::{Format, Writer};
+
+/// Which rows and columns a table has.
+#[derive(Clone, Copy)]
+pub struct Rows {
+    pub grain: Grain,
+    pub has_truth: bool,
+    /// In a folder, a file's path names the game instead.
+    pub has_game: bool,
+}
+
+impl Default for Rows {
+    fn default() -> Self {
+        Self { grain: Grain::Game, has_truth: true, has_game: true }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub enum OutputFormat {
     Logs,
-    Table(TableFormat, Grain),
+    Table(TableFormat, Rows),
     Records(&'static Format),
 }
 
 impl OutputFormat {
-    pub fn new(name: &str, grain: Option<Grain>) -> Result<Self> {
-        let table = |format| Self::Table(format, grain.unwrap_or(Grain::Game));
+    pub fn new(name: &str, rows: Option<Rows>) -> Result<Self> {
+        let table = |format| Self::Table(format, rows.unwrap_or_default());
         Ok(match name.trim().to_ascii_lowercase().as_str() {
             "csv" => table(TableFormat::Csv),
             "parquet" => table(TableFormat::Parquet),
-            _ if grain.is_some() => bail!("--by is for csv and parquet"),
+            _ if rows.is_some() => bail!("--by is for csv and parquet"),
             "jsonl" => Self::Logs,
             other => {
                 let format = Format::find(other).context("--to takes jsonl, csv, parquet or a format of records")?;
@@ -35,7 +50,9 @@ impl OutputFormat {
     pub fn flags(self) -> String {
         match self {
             Self::Logs => "--to jsonl".to_owned(),
-            Self::Table(format, grain) => format!("--to {format:?} --by {grain:?}").to_lowercase(),
+            Self::Table(format, Rows { grain, has_truth, .. }) => {
+                format!("--to {format:?} --by {grain:?}{}", if has_truth { "" } else { " --no-truth" }).to_lowercase()
+            }
             Self::Records(format) => format!("--to {}", format.name),
         }
     }
@@ -48,11 +65,15 @@ pub enum Output<W: Write + Send> {
     Records(W, Writer, BTreeSet<&'static str>),
 }
 
-impl<W: Write + Send> Output<W> {
+impl<W: Write + Send + 'static> Output<W> {
     pub fn new(out: W, shape: OutputFormat) -> Result<Self> {
         Ok(match shape {
             OutputFormat::Logs => Self::Logs(out),
-            OutputFormat::Table(format, grain) => Self::Table(TableWriter::new(out, format, grain)?),
+            OutputFormat::Table(format, Rows { grain, has_truth, has_game }) => {
+                let is_wanted =
+                    |column: &Column| (has_truth || !column.is_truth) && (has_game || column.name != "game");
+                Self::Table(TableWriter::with_columns(out, format, grain, is_wanted)?)
+            }
             OutputFormat::Records(format) => Self::Records(out, Writer::new(format)?, BTreeSet::new()),
         })
     }
@@ -76,6 +97,12 @@ impl<W: Write + Send> Output<W> {
                 }
             }
         }
+    }
+
+    /// As [`Output::write`] for each game, on several threads where that helps.
+    pub fn write_all(&mut self, games: &[pb::ArchivedGame]) -> io::Result<Vec<Result<(), String>>> {
+        let Self::Table(table) = self else { return games.iter().map(|game| self.write(game)).collect() };
+        Ok(table.write_all(games)?.into_iter().map(|written| written.map_err(|fault| fault.to_string())).collect())
     }
 
     /// Returns what the format could not hold.

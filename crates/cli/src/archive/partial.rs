@@ -87,20 +87,24 @@ impl PartialExport {
     }
 }
 
-fn frame(bytes: &[u8]) -> Vec<u8> {
+pub fn frame(bytes: &[u8]) -> Vec<u8> {
     [&(bytes.len() as u32).to_be_bytes(), bytes].concat()
 }
 
-/// The next whole message, and the bytes that it takes.
-fn read_message(reader: &mut impl Read) -> io::Result<Option<(pb::ExportGamesResponse, u64)>> {
+/// The bytes of the next whole [`frame`].
+pub fn read_frame(reader: &mut impl Read) -> io::Result<Option<Vec<u8>>> {
     let mut take = |length: u64| {
         let mut bytes = Vec::new();
         reader.by_ref().take(length).read_to_end(&mut bytes).map(|read| (read as u64 == length).then_some(bytes))
     };
     let Some(&[a, b, c, d]) = take(4)?.as_deref() else { return Ok(None) };
-    let length = u32::from_be_bytes([a, b, c, d]).into();
-    let message = take(length)?.and_then(|bytes| pb::ExportGamesResponse::decode(&*bytes).ok());
-    Ok(message.filter(|message| !message.cursor.is_empty()).map(|message| (message, length + 4)))
+    take(u32::from_be_bytes([a, b, c, d]).into())
+}
+
+/// The next whole message, and the bytes that it takes.
+fn read_message(reader: &mut impl Read) -> io::Result<Option<(pb::ExportGamesResponse, u64)>> {
+    let decode = |bytes: Vec<u8>| Some((pb::ExportGamesResponse::decode(&*bytes).ok()?, bytes.len() as u64 + 4));
+    Ok(read_frame(reader)?.and_then(decode).filter(|(message, _)| !message.cursor.is_empty()))
 }
 
 #[cfg(test)]

@@ -1,27 +1,44 @@
-//! `qipan search`, `qipan count` and `qipan download`.
+//! `qipan search` and `qipan count`.
 
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::cmp::Reverse;
+use std::io;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail, ensure};
+use indicatif::ProgressBar;
 use qipan_client::pb;
 use qipan_export::{calendar, jsonl};
+use qipan_positions::GameFilter;
 use qipan_table::Timestamp;
 use qipan_terminal::args::{self, Identity, Server};
 use qipan_terminal::print::{note, say};
+use qipan_terminal::progress::{self, games};
 use qipan_wire::archive;
 
-use super::files::{self, Target};
+use super::files;
 use super::filter::Filter;
 
 const PAGE: u32 = 200;
 
+/// Where the games are.
+#[derive(clap::Args)]
+pub struct Source {
+    #[command(flatten)]
+    pub server: Server,
+    #[command(flatten)]
+    pub identity: Identity,
+    /// Take the games from an export or a file of records, with no server
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+}
+
 #[derive(clap::Args)]
 pub struct CountArgs {
     #[command(flatten)]
-    server: Server,
-    #[command(flatten)]
-    identity: Identity,
+    source: Source,
+    /// Stop once the server has replayed this many games to look for a position or a pattern
+    #[arg(long, value_name = "N", default_value_t = 1_000_000)]
+    scan_limit: u32,
     #[command(flatten)]
     filter: Filter,
 }
@@ -38,64 +55,131 @@ pub struct SearchArgs {
     wanted: CountArgs,
 }
 
-#[derive(clap::Args)]
-pub struct DownloadArgs {
-    #[command(flatten)]
-    server: Server,
-    #[command(flatten)]
-    identity: Identity,
-    /// A finished game's id
-    game_id: String,
-    /// Any format that `qipan convert` writes, or jsonl for the whole log [default: by the extension of --output, or
-    /// the game's usual one]
-    #[arg(long, value_name = "FORMAT")]
-    to: Option<String>,
-    /// How xiangqi moves are written in PGN: chinese, traditional, wxf, iccs or algebraic
-    #[arg(long, default_value = "chinese")]
-    notation: String,
-    /// The file to write [default: standard output]
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// Replace the file if it exists
-    #[arg(long)]
-    force: bool,
+fn scan_stopped(scanned: u32) -> Result<()> {
+    bail!(
+        "there may be more: the scan stopped after {}. Narrow the filter, or raise --scan-limit",
+        games(scanned.into())
+    )
 }
 
-pub fn count(args: &CountArgs) -> Result<()> {
+/// Visits the summary of each game of a file that passes. Returns how many games could not be read.
+fn each_passing(input: &Path, filter: &Filter, mut visit: impl FnMut(pb::GameSummary)) -> Result<u64> {
+    let filter = GameFilter::parse(Some(filter.encode()?))?;
+    files::each_checked_game(input, "searching", |mut read, _| {
+        read.fill_in_id(true);
+        Ok(filter
+            .passes(&read.game)
+            .map(|passes| read.game.summary.into_iter().filter(|_| passes).for_each(&mut visit)))
+    })
+}
+
+pub fn require_all_read(unreadable: u64) -> Result<()> {
+    ensure!(unreadable == 0, "{} left out", games(unreadable));
+    Ok(())
+}
+
+pub fn count(CountArgs { source, scan_limit, filter }: &CountArgs) -> Result<()> {
+    if let Some(input) = &source.input {
+        let mut count = 0_u64;
+        let unreadable = each_passing(input, filter, |_| count += 1)?;
+        say(count.to_string())?;
+        filter.note_reading_if(count == 0);
+        return require_all_read(unreadable);
+    }
     args::runtime(1)?.block_on(async {
-        let (client, _) = args.identity.sign_in(&args.server, "").await?;
-        let counted = client.count_games(&args.filter.encode()).await?;
-        if counted.more {
+        let ((client, _), mut bar) = (source.identity.sign_in(&source.server, "").await?, None::<ProgressBar>);
+        let show_progress = |so_far: &pb::CountGamesResponse| {
+            let (done, all) = (so_far.scanned.into(), u64::from(so_far.scanned) + so_far.remaining);
+            let bar = bar.get_or_insert_with(|| progress::count("replaying", Some(all)));
+            bar.set_length(all);
+            bar.set_position(done);
+            so_far.scanned < *scan_limit
+        };
+        let counted = client.count_games_while(&filter.encode()?, show_progress).await?;
+        drop(bar);
+        if counted.more && counted.next_page_token.is_empty() {
             note("note: there are more, but counting stops here");
         }
-        Ok(say(counted.count.to_string())?)
+        say(counted.count.to_string())?;
+        filter.note_reading_if(counted.count == 0);
+        require_all_read(counted.unreadable.into())?;
+        if counted.next_page_token.is_empty() { Ok(()) } else { scan_stopped(counted.scanned) }
     })
 }
 
-pub fn search(SearchArgs { limit, json, wanted }: &SearchArgs) -> Result<()> {
-    args::runtime(1)?.block_on(async {
-        let (client, _) = wanted.identity.sign_in(&wanted.server, "").await?;
-        let (mut left, mut page_token) = (*limit, String::new());
-        loop {
-            let request =
-                pb::SearchGamesRequest { filter: Some(wanted.filter.encode()), page_size: left.min(PAGE), page_token };
-            let page = client.search_games(request).await?;
-            for game in &page.games {
-                if *json { jsonl::write_summary(game, &mut io::stdout())? } else { say(line(game))? }
-            }
-            (left, page_token) = (left.saturating_sub(page.games.len() as u32), page.next_page_token);
-            match (left, page_token.is_empty()) {
-                (_, true) if left == *limit => note("no finished game passes the filter"),
-                (0, false) => note("note: there are more: raise --limit"),
-                (_, true) => {}
-                (_, false) => continue,
-            }
-            return Ok(());
+impl SearchArgs {
+    fn print(&self, found: &[pb::GameSummary]) -> io::Result<()> {
+        found.iter().try_for_each(|game| {
+            if self.json { jsonl::write_summary(game, &mut io::stdout()) } else { say(line(game)) }
+        })
+    }
+}
+
+fn note_end(filter: &Filter, listed: usize, has_more: bool) {
+    if has_more {
+        note("note: there are more: raise --limit");
+    } else if listed == 0 {
+        note("no finished game passes the filter");
+        filter.note_reading_if(true);
+    }
+}
+
+pub fn search(args: &SearchArgs) -> Result<()> {
+    match &args.wanted.source.input {
+        Some(input) => search_file(args, input),
+        None => args::runtime(1)?.block_on(search_server(args)),
+    }
+}
+
+fn search_file(args: &SearchArgs, input: &Path) -> Result<()> {
+    let (limit, mut latest, mut count) = (args.limit as usize, Vec::new(), 0);
+    let cut = |latest: &mut Vec<pb::GameSummary>| {
+        latest.sort_by_cached_key(|game| Reverse((game.end_time_ms, game.game_id.clone())));
+        latest.truncate(limit);
+    };
+    let unreadable = each_passing(input, &args.wanted.filter, |summary| {
+        count += 1;
+        latest.push(summary);
+        if latest.len() > 2 * limit {
+            cut(&mut latest);
         }
-    })
+    })?;
+    cut(&mut latest);
+    args.print(&latest)?;
+    note_end(&args.wanted.filter, count, count > limit);
+    require_all_read(unreadable)
 }
 
-fn line(game: &pb::GameSummary) -> String {
+async fn search_server(args: &SearchArgs) -> Result<()> {
+    let CountArgs { source, scan_limit, filter } = &args.wanted;
+    let (client, _) = source.identity.sign_in(&source.server, "").await?;
+    let (mut listed, mut scanned, mut page_token, mut bar) = (0, 0_u32, String::new(), ProgressBar::hidden());
+    let mut unreadable = 0;
+    loop {
+        let page_size = (args.limit - listed).min(PAGE);
+        let page = client
+            .search_games(pb::SearchGamesRequest { filter: Some(filter.encode()?), page_size, page_token })
+            .await?;
+        bar.suspend(|| args.print(&page.games))?;
+        (listed, page_token) = (listed + page.games.len() as u32, page.next_page_token);
+        unreadable += u64::from(page.unreadable);
+        if listed >= args.limit || page_token.is_empty() {
+            drop(bar);
+            note_end(filter, listed as usize, !page_token.is_empty());
+            return require_all_read(unreadable);
+        }
+        if scanned == 0 && page.scanned > 0 {
+            bar = progress::count("replaying", None);
+        }
+        scanned = scanned.saturating_add(page.scanned);
+        bar.set_position(scanned.into());
+        if page.scanned > 0 && scanned >= *scan_limit {
+            return scan_stopped(scanned);
+        }
+    }
+}
+
+pub fn line(game: &pb::GameSummary) -> String {
     let outcome = game.outcome.clone().unwrap_or_default();
     let seat = |seat: &pb::SeatSummary| {
         let name = if seat.name.is_empty() { "?" } else { &seat.name };
@@ -117,21 +201,4 @@ fn line(game: &pb::GameSummary) -> String {
     let players = game.seats.iter().map(seat).collect::<Vec<_>>().join(" - ");
     let mark = if game.imported { "  [imported]" } else { "" };
     format!("{id}  {ended:<16}  {kind:<12} {:>4} plies  {result:<4} {:<12} {players}{mark}", game.plies, outcome.reason)
-}
-
-pub fn download(args: &DownloadArgs) -> Result<()> {
-    let target = Target::new(args.output.as_deref())?;
-    target.check_free(args.force)?;
-    let by_extension = args.output.as_deref().and_then(files::format_named_by);
-    let format = args.to.clone().or(by_extension).unwrap_or_default();
-    let request = pb::DownloadGameRequest { game_id: args.game_id.clone(), format, notation: args.notation.clone() };
-    let file = args::runtime(1)?.block_on(async {
-        let (client, _) = args.identity.sign_in(&args.server, "").await?;
-        anyhow::Ok(client.download_game(request).await?)
-    })?;
-    let mut out = target.open()?;
-    out.write_all(&file.content).and_then(|()| out.flush()).context("cannot write the output")?;
-    target.replace()?;
-    file.left_out.iter().for_each(|part| note(format!("note: the format cannot hold {part}, or not exactly")));
-    Ok(())
 }

@@ -1,4 +1,4 @@
-//! The schemas. `docs/analysts.md` describes each column.
+//! The schemas. `docs/columns.md` describes each column.
 
 use std::borrow::Cow;
 
@@ -7,6 +7,7 @@ use qipan_table::{Event, Imported};
 use qipan_wire::{archive, pb};
 
 use super::facts::{Action, Row};
+use super::observer::Observed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -15,6 +16,8 @@ pub enum Kind {
     Real,
     Boolean,
     Time,
+    Integers,
+    Texts,
 }
 
 /// Reads a column's value from a row. `None` is null.
@@ -25,11 +28,17 @@ pub(crate) enum Getter {
     Real(fn(&Row<'_>) -> Option<f64>),
     Boolean(fn(&Row<'_>) -> Option<bool>),
     Time(fn(&Row<'_>) -> Option<i64>),
+    Integers(fn(&Row<'_>) -> Option<Vec<i64>>),
+    Texts(for<'a> fn(&Row<'a>) -> Option<&'a [String]>),
 }
 
 #[derive(Clone, Copy)]
 pub struct Column {
     pub name: &'static str,
+    /// It holds what the seat may not have known when it chose.
+    pub is_truth: bool,
+    /// Its values are long and seldom repeat, so a dictionary or statistics of them would only cost time.
+    pub(crate) is_bulky: bool,
     pub(crate) get: Getter,
 }
 
@@ -41,14 +50,24 @@ impl Column {
             Getter::Real(_) => Kind::Real,
             Getter::Boolean(_) => Kind::Boolean,
             Getter::Time(_) => Kind::Time,
+            Getter::Integers(_) => Kind::Integers,
+            Getter::Texts(_) => Kind::Texts,
         }
+    }
+
+    const fn bulky(self) -> Self {
+        Self { is_bulky: true, ..self }
+    }
+
+    const fn truth(self) -> Self {
+        Self { is_truth: true, ..self }
     }
 }
 
-use Getter::{Boolean, Integer, Real, Text, Time};
+use Getter::{Boolean, Integer, Integers, Real, Text, Texts, Time};
 
 const fn column(name: &'static str, get: Getter) -> Column {
-    Column { name, get }
+    Column { name, is_truth: false, is_bulky: false, get }
 }
 
 const GAME_ID: Column = column("game_id", Text(|row| text(&row.game.summary.game_id)));
@@ -61,6 +80,12 @@ const RATING_BEFORE: Column = column("rating_before", Real(|row| row.seated(row.
 const RESULT: Column = column("result", Text(|row| text(archive::seat_result(row.outcome()?, row.seat))));
 const REVISION: Column = column("revision", Integer(|row| Some(row.game.table.revision().into())));
 const BOT: Column = column("bot", Boolean(|row| Some(row.seated(row.seat)?.bot)));
+const SEQ: Column = column("seq", Integer(|row| Some(row.action?.head.seq.0.into())));
+const PLY: Column = column("ply", Integer(|row| Some(row.action?.ply.into())));
+const ACTION: Column = column("action", Text(|row| text(&row.action?.text)));
+const THINK_MS: Column = column("think_ms", Integer(|row| row.action?.think.map(ms)));
+const CLOCK_MS: Column = column("clock_ms", Integer(|row| row.action?.clock?.remaining.map(ms)));
+const TAKEN_BACK: Column = column("taken_back", Boolean(|row| Some(row.action?.is_taken_back)));
 
 pub(crate) const BY_GAME: &[Column] = &[
     GAME_ID,
@@ -96,7 +121,7 @@ pub(crate) const BY_GAME: &[Column] = &[
     column("outage_ms", Integer(|row| row.total(outage_ms))),
     column("start_position", Text(|row| row.game.start_position().map(Cow::Owned))),
     column("deal", Text(|row| joined(row.game.events().take(1).flat_map(draws)))),
-    column("dice", Text(|row| dice(row.game.actions.iter().filter(|action| !action.is_taken_back)))),
+    column("dice", Text(|row| joined(row.standing_dice()))),
     column("seed", Text(|row| row.seed())),
     column("tags", Text(|row| json(Some(&row.game.game.notes.as_ref()?.tags).filter(|tags| !tags.is_empty())?))),
     REVISION,
@@ -106,6 +131,9 @@ pub(crate) const BY_GAME: &[Column] = &[
     column("tournament_id", Text(|row| text(&row.game.summary.tournament.as_ref()?.tournament_id))),
     column("event", Text(|row| text(&row.game.summary.tournament.as_ref()?.name))),
     column("round", Integer(|row| Some(row.game.summary.tournament.as_ref()?.round.into()))),
+    column("winners_list", Integers(|row| row.outcome().filter(|it| !it.ranks.is_empty()).map(|it| list(&it.winners)))),
+    column("deal_list", Integers(|row| Some(list(row.game.events().take(1).flat_map(draws))))),
+    column("dice_list", Integers(|row| Some(list(row.standing_dice())))),
 ];
 
 pub(crate) const BY_SEAT: &[Column] = &[
@@ -132,28 +160,53 @@ pub(crate) const BY_ACTION: &[Column] = &[
     GAME_ID,
     VERSION,
     GAME,
-    column("seq", Integer(|row| Some(row.action?.head.seq.0.into()))),
-    column("ply", Integer(|row| Some(row.action?.ply.into()))),
+    SEQ,
+    PLY,
     SEAT,
     PLAYER_ID,
     RATING_BEFORE,
     RESULT,
-    column("action", Text(|row| text(&row.action?.text))),
+    ACTION,
     column("played_at", Time(|row| row.dated(row.action?.head.at.0))),
-    column("think_ms", Integer(|row| row.action?.think.map(ms))),
+    THINK_MS,
     column("lag_credit_ms", Integer(|row| Some(ms(row.action?.lag_credit)))),
     column("outage_credit_ms", Integer(|row| Some(ms(row.action?.outage_credit)))),
-    column("clock_ms", Integer(|row| row.action?.clock?.remaining.map(ms))),
+    CLOCK_MS,
     column(
         "periods",
         Integer(|row| row.limit(|clock| clock.byo_yomi_periods).and(Some(row.action?.clock?.periods.into()))),
     ),
-    column("taken_back", Boolean(|row| Some(row.action?.is_taken_back))),
-    column("dice", Text(|row| dice(row.action.into_iter()))),
-    column("draws", Text(|row| joined(row.action?.draws.iter().copied()))),
+    TAKEN_BACK,
+    column("dice", Text(|row| joined(&row.action?.dice))),
+    column("draws", Text(|row| joined(&row.action?.draws))),
     column("comment", Text(|row| text(&row.action?.comment))),
     REVISION,
     BOT,
+    column("dice_list", Integers(|row| Some(list(&row.action?.dice)))),
+    column("draws_list", Integers(|row| Some(list(&row.action?.draws)))),
+];
+
+pub(crate) const BY_OBSERVATION: &[Column] = &[
+    GAME_ID,
+    VERSION,
+    GAME,
+    SEQ,
+    PLY,
+    SEAT,
+    PLAYER_ID,
+    RATING_BEFORE,
+    RESULT,
+    column("observation", Text(|row| text(&row.observed()?.observation))).bulky(),
+    column("witnessed", Text(|row| text(&row.observed()?.witnessed))).bulky(),
+    column("legal", Texts(|row| Some(&row.observed()?.legal))),
+    ACTION,
+    THINK_MS,
+    CLOCK_MS,
+    TAKEN_BACK,
+    REVISION,
+    BOT,
+    column("true_position", Text(|row| text(row.observed()?.true_position.as_ref()?))).bulky().truth(),
+    column("true_cells", Text(|row| text(row.observed()?.true_cells.as_ref()?))).bulky().truth(),
 ];
 
 impl<'a> Row<'a> {
@@ -186,6 +239,14 @@ impl<'a> Row<'a> {
         self.game.actions.iter().filter(move |action| Some(action.seat) == seat)
     }
 
+    fn standing_dice(&self) -> impl Iterator<Item = &'a u32> {
+        self.game.actions.iter().filter(|action| !action.is_taken_back).flat_map(|action| &action.dice)
+    }
+
+    pub(super) fn observed(&self) -> Option<&'a Observed> {
+        self.action?.observed.as_ref()
+    }
+
     fn seed(&self) -> Option<Cow<'a, str>> {
         let table = Some(&self.game.table).filter(|table| table.charter().imported != Some(Imported::Record))?;
         Some(hex::encode(table.revealed_seed()?.0).into())
@@ -200,8 +261,12 @@ fn json(map: &std::collections::BTreeMap<String, String>) -> Option<Cow<'static,
     serde_json::to_string(map).ok().map(Cow::Owned)
 }
 
-fn joined(numbers: impl Iterator<Item = u32>) -> Option<Cow<'static, str>> {
-    let words: Vec<_> = numbers.map(|number| number.to_string()).collect();
+fn list<'a>(numbers: impl IntoIterator<Item = &'a u32>) -> Vec<i64> {
+    numbers.into_iter().copied().map(i64::from).collect()
+}
+
+fn joined<'a>(numbers: impl IntoIterator<Item = &'a u32>) -> Option<Cow<'static, str>> {
+    let words: Vec<_> = numbers.into_iter().map(u32::to_string).collect();
     (!words.is_empty()).then(|| words.join(" ").into())
 }
 
@@ -213,10 +278,6 @@ fn outage_ms(event: &Event) -> i64 {
     if let Event::TimeCredited(outage) = event { ms(outage.to.since(outage.from)) } else { 0 }
 }
 
-fn draws(event: &Event) -> impl Iterator<Item = u32> {
-    if let Event::Created { draws, .. } = event { draws.as_slice() } else { &[] }.iter().copied()
-}
-
-fn dice<'a>(actions: impl Iterator<Item = &'a Action>) -> Option<Cow<'static, str>> {
-    joined(actions.flat_map(|action| &action.dice).copied())
+fn draws(event: &Event) -> &[u32] {
+    if let Event::Created { draws, .. } = event { draws } else { &[] }
 }

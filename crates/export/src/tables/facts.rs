@@ -7,7 +7,9 @@ use qipan_records::{Cause, Fault};
 use qipan_table::{ClockReading, CorruptLog, Entry, Event, Head, Imported, Table, Timestamp};
 use qipan_wire::pb;
 
+use super::observer::{Observed, Observer};
 use crate::entries;
+use crate::main_line::start;
 
 /// One action, even if it was taken back.
 #[derive(Clone, Debug)]
@@ -28,6 +30,8 @@ pub(crate) struct Action {
     pub clock: Option<ClockReading>,
     pub is_taken_back: bool,
     pub comment: String,
+    /// Only if an [`Observer`] was there. An inherited action was no decision in this game, and has none.
+    pub observed: Option<Observed>,
 }
 
 pub(crate) struct Facts<'a> {
@@ -46,10 +50,10 @@ pub(crate) struct Row<'a> {
 }
 
 impl<'a> Facts<'a> {
-    pub fn of(game: &'a pb::ArchivedGame) -> Result<Self, Fault> {
+    pub fn of(game: &'a pb::ArchivedGame, observer: Option<&mut Observer>) -> Result<Self, Fault> {
         let (summary, log) =
             (game.summary.as_ref().ok_or_else(|| Cause::invalid_log("the summary is missing"))?, entries(game)?);
-        let (mut actions, table) = actions(&log)?;
+        let (mut actions, table) = walk(&log, observer).map_err(Cause::invalid_log)?;
         let notes: BTreeMap<_, _> = game.notes.iter().flat_map(|notes| &notes.entries).map(|n| (n.seq, n)).collect();
         for action in &mut actions {
             let note = notes.get(&action.head.seq.0);
@@ -69,13 +73,6 @@ impl<'a> Facts<'a> {
     pub fn start_position(&self) -> Option<String> {
         Some(start(self.log.first()?).ok()?.position())
     }
-}
-
-/// The state before any action, even one that the game inherited.
-fn start(first: &Entry) -> Result<State, CorruptLog> {
-    let created = Entry { events: first.events.iter().take(1).cloned().collect(), ..first.clone() };
-    // Only a game that is over at its start needs the rest of the entry.
-    Ok(Table::from_first_entry(&created).or_else(|_| Table::from_first_entry(first))?.true_state().clone())
 }
 
 /// Gives logged outcomes back, and notes which of them the rules take as dice.
@@ -110,18 +107,22 @@ fn clock(table: &Table, seat: Seat) -> Option<ClockReading> {
 
 /// Every action of a log in order, and its fold.
 pub(crate) fn actions(log: &[Entry]) -> Result<(Vec<Action>, Table), Fault> {
-    walk(log).map_err(|fault| Cause::invalid_log(fault).into())
+    walk(log, None).map_err(|fault| Cause::invalid_log(fault).into())
 }
 
-fn walk(log: &[Entry]) -> Result<(Vec<Action>, Table), CorruptLog> {
+fn walk(log: &[Entry], mut observer: Option<&mut Observer>) -> Result<(Vec<Action>, Table), CorruptLog> {
     let (first, rest) = log.split_first().ok_or(CorruptLog("it is empty"))?;
     let mut table = Table::from_first_entry(first)?;
     let mut walk = Walk { actions: Vec::new(), standing: Vec::new() };
+    if let Some(observer) = &mut observer {
+        observer.begin(table.charter())?;
+    }
     if table.plies() > 0 {
         let mut state = start(first)?;
         for event in &first.events {
             if let Some(inherited) = walk.note(first.head, event) {
                 inherited.play(&mut state)?;
+                observer.iter_mut().for_each(|observer| observer.witness(&state));
             } else if let Event::Forfeited { seat, cause } = event {
                 state.forfeit(*seat, *cause);
             }
@@ -132,7 +133,9 @@ fn walk(log: &[Entry]) -> Result<(Vec<Action>, Table), CorruptLog> {
     for entry in rest {
         let (known, mut before) = (walk.actions.len(), None);
         table.apply_visiting(entry, |table, event| {
+            observer.iter_mut().for_each(|observer| observer.witness(table.true_state()));
             if let Some(action) = walk.note(entry.head, event) {
+                action.observed = observer.as_ref().and_then(|it| it.observe(table.true_state(), action.seat));
                 let since = clock(table, action.seat).and_then(|clock| clock.running_since).unwrap_or(entry.head.at);
                 action.think = Some(entry.head.at.since(since) - action.lag_credit);
                 action.outage_credit = since.since(began[action.seat].unwrap_or(since));
@@ -182,6 +185,7 @@ impl Walk {
                     clock: None,
                     is_taken_back: false,
                     comment: String::new(),
+                    observed: None,
                 });
                 self.actions.last_mut()
             }

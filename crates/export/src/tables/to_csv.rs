@@ -1,4 +1,4 @@
-//! Rows as CSV: UTF-8, a header, and an empty field for null.
+//! Rows as CSV: UTF-8, a header, an empty field for null, and JSON for a list.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -11,24 +11,26 @@ use crate::calendar;
 
 pub(super) struct CsvSink<W: Write> {
     writer: csv::Writer<W>,
-    columns: &'static [Column],
+    columns: Vec<Column>,
 }
 
 impl<W: Write> CsvSink<W> {
-    pub fn new(out: W, columns: &'static [Column]) -> io::Result<Self> {
+    pub fn new(out: W, columns: Vec<Column>) -> io::Result<Self> {
         let mut writer = csv::Writer::from_writer(out);
         writer.write_record(columns.iter().map(|column| column.name)).map_err(io_error)?;
         Ok(Self { writer, columns })
     }
 
     pub fn write(&mut self, row: &Row<'_>) -> io::Result<()> {
-        for column in self.columns {
+        for column in &self.columns {
             let field = match column.get {
                 Getter::Text(get) => get(row).map(escape_formula),
                 Getter::Integer(get) => get(row).map(|number| number.to_string().into()),
                 Getter::Real(get) => get(row).map(|number| format!("{number:?}").into()),
                 Getter::Boolean(get) => get(row).map(|is_so| if is_so { "true" } else { "false" }.into()),
                 Getter::Time(get) => get(row).map(|at| calendar::iso(Timestamp(at)).into()),
+                Getter::Integers(get) => get(row).map(|list| serde_json::to_string(&list)).transpose()?.map(Cow::Owned),
+                Getter::Texts(get) => get(row).map(serde_json::to_string).transpose()?.map(Cow::Owned),
             };
             self.writer.write_field(field.unwrap_or_default().as_bytes()).map_err(io_error)?;
         }

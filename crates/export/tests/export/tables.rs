@@ -3,8 +3,8 @@ use std::collections::BTreeMap;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::Field;
 use qipan_export::testing::player;
-use qipan_export::{Grain, TableFormat, TableWriter, assemble, calendar};
-use qipan_games::{Millis, Seed, TimeControl, registry};
+use qipan_export::{Grain, ParquetTable, TableFormat, TableWriter, assemble, calendar};
+use qipan_games::{FastChance, Millis, Seed, TimeControl, Viewer, registry, testing};
 use qipan_table::{
     Answer, Charter, Command, Decision, GameId, Intent, OfferKind, Outage, Seq, Table, Terms, Timestamp, Uptime, Uuid,
 };
@@ -14,11 +14,13 @@ use crate::support::*;
 
 type Row = BTreeMap<String, String>;
 
-const GRAINS: [Grain; 3] = [Grain::Game, Grain::Seat, Grain::Action];
+const GRAINS: [Grain; 4] = [Grain::Game, Grain::Seat, Grain::Action, Grain::Observation];
 
 fn write(games: &[pb::ArchivedGame], format: TableFormat, grain: Grain) -> Vec<u8> {
     let mut writer = TableWriter::new(Vec::new(), format, grain).unwrap();
-    games.iter().for_each(|game| writer.write(game).unwrap());
+    let (singly, together) = games.split_at(games.len() / 3);
+    singly.iter().for_each(|game| writer.write(game).unwrap());
+    writer.write_all(together).unwrap().into_iter().for_each(Result::unwrap);
     writer.finish().unwrap()
 }
 
@@ -28,8 +30,14 @@ fn csv(games: &[pb::ArchivedGame], grain: Grain) -> Vec<Row> {
 }
 
 fn parquet(games: &[pb::ArchivedGame], grain: Grain) -> Vec<Row> {
-    let reader = SerializedFileReader::new(bytes::Bytes::from(write(games, TableFormat::Parquet, grain))).unwrap();
+    read_parquet(write(games, TableFormat::Parquet, grain))
+}
+
+fn read_parquet(bytes: Vec<u8>) -> Vec<Row> {
+    let reader = SerializedFileReader::new(bytes::Bytes::from(bytes)).unwrap();
+    let item = |item: &Field| if let Field::Str(text) = item { format!("{text:?}") } else { item.to_string() };
     let text = |field: &Field| match field {
+        Field::ListInternal(list) => format!("[{}]", list.elements().iter().map(item).collect::<Vec<_>>().join(",")),
         Field::Null => String::new(),
         Field::Str(text) => text.clone(),
         Field::Double(number) => format!("{number:?}"),
@@ -126,7 +134,10 @@ fn draws_dates_ratings_bots_and_revisions_have_their_values() {
 #[test]
 fn only_a_die_is_called_one() {
     let rolled = read_one(r#"{"game":"snakes-and-ladders","actions":["roll","roll"],"dice":[3,5]}"#);
-    assert_eq!(columns(&csv(&[rolled], Grain::Action), "dice draws"), ["3|2", "5|4"]);
+    assert_eq!(
+        columns(&csv(&[rolled], Grain::Action), "dice draws dice_list draws_list"),
+        ["3|2|[3]|[2]", "5|4|[5]|[4]"]
+    );
     let shuffled = csv(&[read_one(r#"{"game":"junqi","actions":["random"],"seed":1}"#)], Grain::Action);
     assert!(shuffled[0]["dice"].is_empty() && !shuffled[0]["draws"].is_empty());
 }
@@ -141,11 +152,70 @@ fn a_formula_stays_text_in_csv_and_whole_in_parquet() {
 
 #[test]
 fn every_column_is_documented() {
-    let page = include_str!("../../../../docs/analysts.md");
-    for (grain, heading) in GRAINS.into_iter().zip(["### By game", "### By seat", "### By action"]) {
+    let page = include_str!("../../../../docs/columns.md");
+    for (grain, heading) in GRAINS.into_iter().zip(["## By game", "## By seat", "## By action", "## By observation"]) {
         let section = page.split_once(heading).unwrap().1.split("\n#").next().unwrap();
         let cells = section.lines().filter_map(|line| line.split('|').nth(1));
         let documented: Vec<_> = cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect();
         assert_eq!(documented, grain.columns().iter().map(|column| column.name).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn a_decision_that_was_taken_back_has_its_observation_and_is_no_part_of_the_next() {
+    let rows = csv(&[eventful()], Grain::Observation);
+    assert_eq!(
+        columns(&rows, "ply seat action think_ms taken_back result"),
+        ["1|0|e2e4|1400|false|lost", "2|1|e7e5|3500|true|won", "2|1|c7c5|250|false|won"]
+    );
+    let known = columns(&rows, "observation witnessed legal true_position true_cells");
+    assert_eq!(known[1], known[2]);
+    assert_eq!(rows[2]["witnessed"], r#"[{"seat":0,"action":"e2e4","path":["e2","e4"],"facts":{}}]"#);
+    assert_eq!(rows[2]["true_position"], "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1");
+}
+
+#[test]
+fn twins_differ_only_in_the_columns_of_the_truth() {
+    let last_rows = |twins: [serde_json::Value; 2]| {
+        let [mut one, mut other] = twins.map(|it| csv(&[read_one(it.to_string())], Grain::Observation).pop().unwrap());
+        let truth = Grain::Observation.columns().iter().filter(|column| column.is_truth);
+        let differing = truth.filter(|column| one.remove(column.name) != other.remove(column.name)).count();
+        assert_eq!(one, other);
+        differing
+    };
+    let promoting = |to| serde_json::json!({"game": "fog-chess", "position": "7k/P7/8/8/8/8/8/1K6 w - - 0 1", "actions": [to, "h8h7"]});
+    assert_eq!(last_rows(["a7a8n", "a7a8b"].map(promoting)), 2);
+
+    for game in registry::all().iter().filter(|game| game.traits.hidden_information) {
+        let (options, chance) = (game.default_options(), &mut FastChance::new(5));
+        let (mut state, board) = (game.start(&options, None, chance).unwrap(), game.layout(&options).unwrap().board);
+        let mut differing = 0;
+        while let Some((seat, action)) = testing::random_turn(&state, &board, chance).filter(|_| state.plies() < 24) {
+            let twins = [state.clone(), state.redraw_unseen(Viewer::Seat(seat), chance)];
+            let record = |it: qipan_games::State| serde_json::json!({"game": game.id, "position": it.position(), "actions": [action], "seats": [seat]});
+            // A record's result is that of the rules, if its one action ends it.
+            let ends = |it: &qipan_games::State| {
+                let mut after = it.clone();
+                after.play(seat, &action, &mut FastChance::new(0)).is_err() || after.outcome().is_some()
+            };
+            differing += if twins.iter().any(ends) { 0 } else { last_rows(twins.map(record)) };
+            state.play(seat, &action, chance).unwrap();
+        }
+        assert!(differing > 10, "{}", game.id);
+    }
+}
+
+#[test]
+fn games_are_taken_out_of_a_parquet_file_and_the_rest_stay_as_they_were() {
+    let games: Vec<_> = GAMES.iter().step_by(9).cloned().collect();
+    let gone = games.iter().step_by(3).map(|game| summary(game).game_id.clone()).collect();
+    let kept: Vec<_> =
+        games.iter().enumerate().filter(|(index, _)| index % 3 > 0).map(|(_, game)| game.clone()).collect();
+    for grain in GRAINS {
+        let mut file = tempfile::tempfile().unwrap();
+        std::io::Write::write_all(&mut file, &write(&games, TableFormat::Parquet, grain)).unwrap();
+        let table = ParquetTable::open(file).unwrap();
+        assert!(table.holds_any(&gone).unwrap() && !table.holds_any(&["nobody".to_owned()].into()).unwrap());
+        assert!(read_parquet(table.copy_without(&gone, Vec::new()).unwrap()) == parquet(&kept, grain), "{grain:?}");
     }
 }

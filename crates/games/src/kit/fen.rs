@@ -1,6 +1,6 @@
 //! Position text in the manner of FEN: ranks from the top, split by `/`, with numbers for runs of empty cells.
 
-use std::fmt::Display;
+use std::ops::Range;
 use std::str::FromStr;
 
 use super::Grid;
@@ -38,13 +38,38 @@ pub(crate) fn read_ranks(grid: Grid, field: Option<&str>) -> Result<Vec<(Cell, &
     Ok(tokens)
 }
 
-pub(crate) fn write_ranks<T: Display>(grid: Grid, token: impl Fn(Cell) -> Option<T>) -> String {
-    let write_rank = |rank| {
-        let cells: Vec<_> = (0..grid.files()).map(|file| grid.cell(file, rank).and_then(&token)).collect();
-        let runs = cells.chunk_by(|a, b| a.is_none() && b.is_none());
-        runs.map(|run| run[0].as_ref().map_or_else(|| run.len().to_string(), T::to_string)).collect::<String>()
-    };
-    (0..grid.ranks()).rev().map(write_rank).collect::<Vec<_>>().join("/")
+pub(crate) fn write_ranks<T: AsRef<str>>(grid: Grid, token: impl Fn(Cell) -> Option<T>) -> String {
+    let mut text = String::with_capacity(128);
+    for rank in (0..grid.ranks()).rev() {
+        let mut empty = 0;
+        for file in 0..grid.files() {
+            match grid.cell(file, rank).and_then(&token) {
+                Some(token) => {
+                    push_run(&mut text, std::mem::take(&mut empty));
+                    text.push_str(token.as_ref());
+                }
+                None => empty += 1,
+            }
+        }
+        push_run(&mut text, empty);
+        text.extend((rank > 0).then_some('/'));
+    }
+    text
+}
+
+fn push_run(text: &mut String, empty: u32) {
+    if empty > 0 {
+        text.push_str(itoa::Buffer::new().format(empty));
+    }
+}
+
+/// `text` without some of the fields after its first.
+pub(crate) fn without_fields(mut text: String, fields: Range<usize>) -> String {
+    if !fields.is_empty() {
+        let space_before = |field: usize| text.match_indices(' ').nth(field - 1).map_or(text.len(), |(at, _)| at);
+        text.replace_range(space_before(fields.start)..space_before(fields.end), "");
+    }
+    text
 }
 
 /// The seat of two whose name, in either case, is `text`.

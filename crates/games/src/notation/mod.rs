@@ -105,6 +105,21 @@ impl State {
         (!game.notations.is_empty()).then(|| self.with_seen(viewpoint, write)).flatten().unwrap_or_default()
     }
 
+    /// As [`State::written`], for a caller that has the viewpoint's view and report already.
+    pub(crate) fn written_from(
+        &self,
+        viewpoint: Viewpoint,
+        view: &View,
+        report: &Report,
+        notation: &Notation,
+    ) -> Option<String> {
+        if viewpoint == Viewpoint::Truth {
+            return self.written(viewpoint, notation);
+        }
+        let (seat, action) = (self.last_seat()?, report.action.as_deref()?);
+        Some(notation.text(&Seen { seat, action, report, view, outcome: self.outcome() }))
+    }
+
     fn with_seen<T>(&self, viewpoint: Viewpoint, write: impl FnOnce(&Seen<'_>) -> T) -> Option<T> {
         let seat = self.last_seat()?;
         // The truth is written as the seat wrote it, so that a text does not change when the game ends.

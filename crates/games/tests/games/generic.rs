@@ -288,3 +288,24 @@ fn forfeits_end_any_game_and_a_draw_ranks_every_seat() {
         assert_eq!(state.outcome().unwrap().ranks.len(), case.layout.seats());
     });
 }
+
+/// Whatever the counters of moves say, a position is the same; and no other field is left out of its identity.
+#[test]
+fn a_position_has_one_identity_at_any_move_number() {
+    for_random_states(|case, state, chance| {
+        let (position, identity) = (state.position(), state.identity());
+        let Ok(again) = case.start(Some(&position), chance) else { return assert!(state.outcome().is_some()) };
+        assert_eq!(again.identity(), identity, "{position}");
+        let fields: Vec<_> = position.split(' ').collect();
+        for (index, count) in fields.iter().enumerate().filter_map(|(at, field)| Some((at, field.parse::<u32>().ok()?)))
+        {
+            let (mut changed, later) = (fields.clone(), (count + 1).to_string());
+            changed[index] = &later;
+            let Ok(other) = case.start(Some(&changed.join(" ")), chance) else { continue };
+            if other.identity() == identity && other.outcome().is_none() && again.outcome().is_none() {
+                assert_eq!(other.to_act(), again.to_act(), "{position}");
+                assert_eq!(other.true_view().pieces(), again.true_view().pieces(), "{position}");
+            }
+        }
+    });
+}

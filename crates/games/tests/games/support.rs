@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use qipan_games::{
-    ActionError, Board, Chance, FastChance, Game, Outcome, Seat, Setup, SetupError, State, View, Viewer, analysis,
-    registry,
+    ActionError, Board, Chance, FastChance, Game, Notation, Observation, Outcome, Seat, Setup, SetupError, State,
+    Viewer, Viewpoint, registry,
 };
 use serde_json::Value;
 
@@ -133,12 +133,20 @@ impl Play {
     /// What a seat, or with `None` a spectator, knows, in the JSON of `qipan analyze`.
     pub fn seen_by(&self, viewer: Option<usize>) -> Value {
         let viewer = viewer.map_or(Viewer::Spectator, |index| Viewer::Seat(seat(index)));
-        analysis::view_json(&self.state.view(viewer), self.state.report(viewer).as_ref(), &self.board)
+        self.observed(viewer.into())
     }
 
     pub fn truth(&self) -> Value {
-        let view: View = self.state.true_view();
-        analysis::view_json(&view, self.state.true_report().as_ref(), &self.board)
+        self.observed(Viewpoint::Truth)
+    }
+
+    /// Of the last action, only its report.
+    fn observed(&self, viewpoint: Viewpoint) -> Value {
+        let mut json = serde_json::json!(Observation::of(&self.state, viewpoint, &self.board, Notation::CANONICAL));
+        if let Some(last) = json["last"].as_object_mut() {
+            last.retain(|name, _| !["seat", "text", "effects"].contains(&name.as_str()));
+        }
+        json
     }
 
     pub fn perft(&self, depth: u32) -> u64 {

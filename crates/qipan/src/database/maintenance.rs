@@ -6,6 +6,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use futures::{StreamExt, TryStreamExt, stream};
 use indicatif::ProgressBar;
+use qipan_archive::positions::indexer;
 use qipan_archive::store::{Diagnosis, GameSnapshot, Maintenance};
 use qipan_db::{Access, Db};
 use qipan_results::store::ResultsStore;
@@ -149,6 +150,12 @@ pub fn rebuild(database: &Database) -> Result<()> {
         let ratings = results.rebuild_ratings(qipan_results::settle_ending, |done| bar.set_position(done)).await?;
         bar.finish_and_clear();
         say(format!("{ratings} ratings and {} wallets mended", results.rebuild_wallets().await?))?;
+
+        let bar = progress::count("indexing", Some(maintenance.count().await?));
+        let indexed = indexer::rebuild(&ARCHIVE_DEPENDENCIES.store(&db), &mut |done| bar.set_position(done)).await;
+        bar.finish_and_clear();
+        indexed.map_err(|error| anyhow::anyhow!(error.message)).context("cannot rebuild the position index")?;
+        note("the position index has been made again");
         ensure!(tally.corrupt + left == 0, "{} could not be rebuilt", games(tally.corrupt + left));
         Ok(())
     })

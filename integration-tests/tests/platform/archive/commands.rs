@@ -22,7 +22,11 @@ impl Shell {
     }
 
     pub async fn run(&self, line: &str) -> Finished {
-        let mut command = self.platform.command(&line.split(' ').collect::<Vec<_>>());
+        self.run_words(&line.split(' ').collect::<Vec<_>>()).await
+    }
+
+    pub async fn run_words(&self, words: &[&str]) -> Finished {
+        let mut command = self.platform.command(words);
         command.env("QIPAN_TOKEN", &self.token);
         finish(command, "").await
     }

@@ -55,7 +55,11 @@ async fn each_filter_finds_its_games_and_counts_them(mode: Mode) {
         (filter(|f| (f.from_time_ms, f.to_time_ms) = (Some(all[2].end_time_ms), Some(all[0].end_time_ms))), &[3, 2]),
         (filter(|f| (f.min_plies, f.max_plies) = (Some(2), Some(4))), &[2, 1]),
     ];
+    let exported = export(&platform.guest_as(qipan_auth::Role::Analyst).await.client, since("")).await.0;
     for (filter, wanted) in cases {
+        let offline = qipan_positions::GameFilter::parse(Some(filter.clone())).unwrap();
+        let passing: Vec<_> = (0..games.len()).rev().filter(|game| offline.passes(&exported[*game]).unwrap()).collect();
+        assert_eq!(passing, wanted, "in a file: {filter:?}");
         assert_eq!(client.count_games(&filter).await.unwrap().count, wanted.len() as u64, "{filter:?}");
         let mut request = pb::SearchGamesRequest { filter: Some(filter.clone()), page_size: 2, ..Default::default() };
         let mut found = Vec::new();

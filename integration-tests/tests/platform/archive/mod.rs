@@ -5,7 +5,10 @@ mod commands;
 mod cursors;
 mod exporting;
 mod finding;
+mod folders;
 mod importing;
+mod observations;
+mod positions;
 mod secrets;
 mod upkeep;
 
@@ -31,6 +34,15 @@ async fn meddle(platform: &Platform, sql: &str) {
         sql().execute(&mut connection).await.unwrap();
     } else {
         sql().execute(&mut platform.database().connect().await).await.unwrap();
+    }
+}
+
+async fn number_from(platform: &Platform, sql: &'static str) -> i64 {
+    if let Some(file) = sqlite_file(platform) {
+        let mut connection = SqliteConnection::connect(file.to_str().unwrap()).await.unwrap();
+        sqlx::query_scalar(sql).fetch_one(&mut connection).await.unwrap()
+    } else {
+        sqlx::query_scalar(sql).fetch_one(&mut platform.database().connect().await).await.unwrap()
     }
 }
 
@@ -120,6 +132,13 @@ async fn download(client: &Client, id: &str, format: &str) -> Result<pb::Downloa
     client
         .download_game(pb::DownloadGameRequest { game_id: id.into(), format: format.into(), ..Default::default() })
         .await
+}
+
+/// What was played from a position, once the index has every result.
+pub async fn explore(client: &Client, filter: pb::GameFilter) -> pb::ExplorePositionResponse {
+    let request = pb::ExplorePositionRequest { filter: Some(filter), ..Default::default() };
+    let ask = async || Some(client.explore_position(request.clone()).await.unwrap()).filter(|it| it.pending == 0);
+    eventually("the index", ask).await
 }
 
 async fn search(client: &Client, filter: pb::GameFilter) -> Result<Vec<pb::GameSummary>, qipan_client::Error> {

@@ -26,7 +26,14 @@ async fn no_role_finds_a_live_game(mode: Mode) {
         }
         let its_kind = pb::GameFilter { game: "fog-xiangqi".into(), ..Default::default() };
         assert_eq!(client.count_games(&its_kind).await.unwrap().count, 0);
-        assert_eq!(search(client, its_kind).await.unwrap(), []);
+        assert_eq!(explore(client, its_kind.clone()).await.total.unwrap().games, 0);
+        let at_start = pb::GameFilter { position: Some(Default::default()), ..its_kind.clone() };
+        let any_position = pb::GameFilter { pattern: Some(Default::default()), ..its_kind.clone() };
+        for filter in [its_kind, at_start, any_position] {
+            assert_eq!(search(client, filter).await.unwrap(), []);
+        }
+        let from_it = pb::ExplorePositionRequest { game_id: live.id.clone(), ..Default::default() };
+        assert_refused(client.explore_position(from_it).await, Code::FailedPrecondition, Reason::GameLive);
     }
     assert_eq!(ids(&export(&operator, since("")).await.0), [&finished]);
     let said = finish(platform.command(&["verify"]), "").await;

@@ -92,4 +92,6 @@ async fn a_log_that_was_tampered_with_is_found_and_not_believed(mode: Mode) {
     let message = analyst.export_games(since("")).next().await.unwrap().unwrap();
     assert!(ids(&message.games).contains(&sound.as_str()));
     assert_eq!(message.unreadable_game_ids, [shortened]);
+    let said = finish(platform.command(&["count", "--game", "xiangqi", "--after", "h2e2"]), "").await;
+    assert!(said.code == Some(1) && said.stderr.contains("1 game left out"), "{said:?}");
 }

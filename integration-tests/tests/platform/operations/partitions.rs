@@ -47,7 +47,7 @@ async fn assert_fails(platform: &Platform, words: &str, cause: &str) {
     assert!(matches!(finished.code, Some(1 | 2)) && finished.stderr.contains(cause), "{words}: {finished:?}");
 }
 
-/// The games that a search finds, which an export must agree with.
+/// The games that a search finds, which an export and the position index must agree with.
 async fn listed(client: &Client) -> Vec<String> {
     let found = client.archive_stub().search_games(pb::SearchGamesRequest::default()).await.unwrap().into_inner();
     let mut found: Vec<_> = found.games.into_iter().map(|game| game.game_id).collect();
@@ -60,6 +60,9 @@ async fn listed(client: &Client) -> Vec<String> {
     found.sort();
     exported.sort();
     assert_eq!(found, exported);
+    let filter = pb::GameFilter { game: "xiangqi".into(), position: Some(Default::default()), ..Default::default() };
+    assert_eq!(crate::archive::explore(client, filter.clone()).await.total.unwrap().games, found.len() as u64);
+    assert_eq!(client.count_games(&filter).await.unwrap().count, found.len() as u64);
     found
 }
 
@@ -109,6 +112,7 @@ async fn an_old_month_is_exported_detached_and_attached_again() {
     for refusal in refusals {
         assert!(assert_refused(refusal, Code::NotFound, Reason::GameNotFound).contains("games of 2020-12"));
     }
+    assert_eq!(listed(&analyst).await, [recent.id.as_str()]);
     live.play("Q16").await;
     for command in ["verify", "rebuild", "verify"] {
         finish(platform.command(&[command]), "").await.success();

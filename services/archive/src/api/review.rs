@@ -7,7 +7,7 @@ use qipan_platform::Platform;
 use qipan_review::{Review, ReviewError};
 use qipan_server::{LimitKey, Reply, ReplyStream, Shares, Workers};
 use qipan_table::Event;
-use qipan_wire::pb::review_service_server::{ReviewService, ReviewServiceServer};
+use qipan_wire::pb::review_service_server::ReviewService;
 use qipan_wire::view::decode_viewpoint;
 use qipan_wire::{ApiError, field, notation, pb};
 use tonic::{Request, Response};
@@ -20,16 +20,6 @@ const WORKERS: usize = 2;
 /// A stream holds its whole game in memory until it has been read.
 const MAX_HELD_POSITIONS: usize = 200_000;
 
-pub(crate) fn service(platform: Platform, db: &Db, dependencies: Dependencies) -> ReviewServiceServer<ReviewApi> {
-    ReviewServiceServer::new(ReviewApi {
-        read_store: dependencies.store(&db.for_long_reads()),
-        seals: Seals(db.clone()),
-        workers: Workers::new(WORKERS),
-        held_positions: Shares::default(),
-        platform,
-    })
-}
-
 pub(crate) struct ReviewApi {
     platform: Platform,
     read_store: ArchiveStore,
@@ -39,8 +29,18 @@ pub(crate) struct ReviewApi {
 }
 
 impl ReviewApi {
+    pub(crate) fn new(platform: Platform, db: &Db, dependencies: Dependencies) -> Self {
+        Self {
+            read_store: dependencies.store(&db.for_long_reads()),
+            seals: Seals(db.clone()),
+            workers: Workers::new(WORKERS),
+            held_positions: Shares::default(),
+            platform,
+        }
+    }
+
     /// Replays a finished game and runs `work` on it, on a worker thread.
-    async fn with_review<T: Send + 'static>(
+    pub(super) async fn with_review<T: Send + 'static>(
         &self,
         limit_key: LimitKey,
         game_id: &str,

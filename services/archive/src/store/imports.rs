@@ -14,7 +14,7 @@ use qipan_wire::internal::Effects;
 use qipan_wire::{archive, ending, pb};
 use uuid::Uuid;
 
-use super::index::{IndexRows, write_index_rows};
+use super::index::{IndexRows, insert_index_rows};
 
 const QUOTA_SPAN: Millis = Millis::days(1);
 
@@ -159,15 +159,16 @@ impl Imports {
     pub async fn add(&self, importer: &Importer, games: &[Import], now: Timestamp) -> Result<Vec<ImportOutcome>> {
         const USED: &str = "SELECT count(*), CAST(coalesce(sum(bytes), 0) AS bigint) FROM imports
             WHERE importer_id = $1 AND imported_ms > $2";
-        const EARLIER: &str =
-            "SELECT fingerprint, game_id, request_id FROM imports WHERE fingerprint {IN $1} AND importer_id = $2";
+        // An import outgrows the table's statistics. The order, and a fresh plan, keep this to the index of fingerprints.
+        const EARLIER: &str = "SELECT fingerprint, game_id, request_id FROM imports
+            WHERE fingerprint {IN $1} AND importer_id = $2 ORDER BY fingerprint";
         let (player, request) = (importer.player.0, importer.request.as_ref().map(RequestId::as_str));
         let fingerprints = packed(games.iter().flat_map(Import::fingerprints));
         let claims: Vec<_> =
             games.iter().flat_map(|game| &game.summary.seats).filter_map(claimed_id).map(PlayerId).collect();
         let mut transaction = self.db.begin_brief().await?;
         transaction.lock(player).await?;
-        let earlier = transaction.query(EARLIER, &[&fingerprints, &player]).all().await?;
+        let earlier = transaction.query(EARLIER, &[&fingerprints, &player]).uncached().all().await?;
         let mut used = (0, 0);
         if importer.quota.is_some() {
             used = transaction.query(USED, &[&player, &(now - QUOTA_SPAN).0]).one().await?;
@@ -212,7 +213,7 @@ impl Imports {
         let (positions, effects) =
             (self.results.add_imported(&mut transaction, &results, now).await?, &Effects::default());
         let index_rows = |((game, result), position)| IndexRows::new(SettledResult { game, position, result, effects });
-        write_index_rows(&mut transaction, &results.into_iter().zip(positions).map(index_rows).collect::<Vec<_>>())
+        insert_index_rows(&mut transaction, &results.into_iter().zip(positions).map(index_rows).collect::<Vec<_>>())
             .await?;
         transaction.commit().await?;
         Ok(outcomes)

@@ -117,15 +117,21 @@ pub(crate) fn option_text(name: &str, value: &str) -> String {
 }
 
 pub(crate) async fn delete_index_rows(transaction: &mut Transaction, games: Vec<Uuid>) -> Result<()> {
+    // A cached plan from when the tables were small would read them whole.
     let ids = packed(games);
-    transaction.query("DELETE FROM finished_games WHERE id {IN $1}", &[&ids]).execute().await?;
-    transaction.query("DELETE FROM finished_seats WHERE game_id {IN $1}", &[&ids]).execute().await?;
+    transaction.query("DELETE FROM finished_games WHERE id {IN $1}", &[&ids]).uncached().execute().await?;
+    transaction.query("DELETE FROM finished_seats WHERE game_id {IN $1}", &[&ids]).uncached().execute().await?;
     Ok(())
 }
 
 /// Replaces the rows of at most 200 games, in a transaction that holds the lock on the feed of results.
 pub(crate) async fn write_index_rows(transaction: &mut Transaction, games: &[IndexRows]) -> Result<()> {
     delete_index_rows(transaction, games.iter().map(|rows| rows.game.id).collect()).await?;
+    insert_index_rows(transaction, games).await
+}
+
+/// As [`write_index_rows`], for games that have no rows yet.
+pub(crate) async fn insert_index_rows(transaction: &mut Transaction, games: &[IndexRows]) -> Result<()> {
     let mut insert = transaction.insert(
         "INSERT INTO finished_games (id, number, settled_ms, started_ms, ended_ms, min_rating, max_rating, seq, plies,
             revision, winners, rated, imported, corrected, game, options, result, reason, summary, tournament_id)",

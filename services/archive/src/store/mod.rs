@@ -7,11 +7,12 @@ mod imports;
 mod index;
 mod maintenance;
 mod search;
+mod segments;
 
 use std::sync::Arc;
 
 pub use diagnosis::{Diagnosis, GameSnapshot};
-pub use filter::{GameFilter, OutcomeFilter};
+pub use filter::{Among, needs_backfill};
 pub use history::PERSONAL_DATA;
 pub use imports::{Import, ImportOutcome, ImportQuota, ImportSeats, Importer, Imports};
 pub use index::FinishedGameIndex;
@@ -20,6 +21,7 @@ use qipan_db::Db;
 use qipan_interfaces::{PlayerDirectory, ResultFeed, TournamentNames};
 use qipan_log::{GameColumn, Log};
 pub use search::{FinishedGames, IndexedGame, SearchPosition, StoredGame};
+pub use segments::{Lease, NewSegment, Probe, Segment, Segments};
 
 /// The archive's tables, and what it reads of others' through the same connections.
 #[derive(Clone)]
@@ -27,6 +29,7 @@ pub struct ArchiveStore {
     pub games: FinishedGames,
     pub imports: Imports,
     pub maintenance: Maintenance,
+    pub segments: Segments,
     pub log: Log,
     pub results: Arc<dyn ResultFeed>,
 }
@@ -42,6 +45,7 @@ impl ArchiveStore {
             games: FinishedGames { db: db.clone(), players: Arc::clone(&players), tournaments },
             imports: Imports { db: db.clone(), players, results: Arc::clone(&results) },
             maintenance: Maintenance { db: db.clone(), results: Arc::clone(&results) },
+            segments: Segments { db: db.clone() },
             log: Log::new(db.clone()),
             results,
         }

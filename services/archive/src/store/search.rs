@@ -7,13 +7,14 @@ use prost::Message;
 use qipan_db::{Db, packed};
 use qipan_interfaces::{FeedPosition, PlayerDirectory, TournamentNames};
 use qipan_log::{Result, read_logs};
+use qipan_positions::GameFilter;
 use qipan_table::{CorruptLog, GameId, PlayerId, Timestamp, TournamentId};
 use qipan_wire::log::{self, Unreadable};
 use qipan_wire::pb::event::Kind;
 use qipan_wire::{field, pb};
 use uuid::Uuid;
 
-use super::filter::GameFilter;
+use super::filter::{Among, push_filter};
 
 pub(super) const SELECT: &str = "SELECT g.id, g.number, g.settled_ms, g.summary, g.revision,
     CASE WHEN g.imported THEN (SELECT bytes FROM imports WHERE game_id = g.id) END";
@@ -29,6 +30,12 @@ type ImportedSeat = (Uuid, Uuid, Option<bool>, i16, String, Option<Uuid>, Option
 pub struct SearchPosition {
     pub ended: Timestamp,
     pub id: GameId,
+}
+
+impl SearchPosition {
+    pub fn of(game: &IndexedGame) -> Self {
+        Self { ended: Timestamp(game.summary.end_time_ms), id: game.id }
+    }
 }
 
 /// A finished game. Its summary has no names until [`FinishedGames::add_names`] adds them.
@@ -56,7 +63,9 @@ pub(super) fn indexed(rows: Vec<Row>) -> Result<Vec<IndexedGame>> {
 #[derive(Clone, Debug)]
 pub struct StoredGame {
     pub id: GameId,
-    summary: pb::GameSummary,
+    /// Of its latest result.
+    pub number: i64,
+    pub summary: pb::GameSummary,
     notes: Option<Vec<u8>>,
     log: Vec<Vec<u8>>,
 }
@@ -110,6 +119,7 @@ impl FinishedGames {
     pub async fn search(
         &self,
         filter: &GameFilter,
+        among: Among<'_>,
         before: Option<SearchPosition>,
         limit: u32,
     ) -> Result<Vec<IndexedGame>> {
@@ -120,7 +130,8 @@ impl FinishedGames {
             (" AND (s.ended_ms, s.game_id) < (?, ?)", " ORDER BY s.ended_ms DESC, s.game_id DESC LIMIT ?")
         };
         let mut query = self.db.read(SELECT, &[]).uncached();
-        filter.push_to(&mut query, None);
+        push_filter(filter, &mut query, None);
+        among.push_to(&mut query);
         if let Some(SearchPosition { ended, id }) = before {
             query.push(bound, &[&ended.0, &id.0]);
         }
@@ -131,7 +142,7 @@ impl FinishedGames {
     /// Counts no further than `limit`.
     pub async fn count(&self, filter: &GameFilter, limit: u32) -> Result<u64> {
         let mut query = self.db.read("SELECT count(*) FROM (SELECT 1", &[]).uncached();
-        filter.push_to(&mut query, None);
+        push_filter(filter, &mut query, None);
         query.push(" LIMIT ?) AS found", &[&i64::from(limit)]);
         Ok(query.one::<i64>().await?.unsigned_abs())
     }
@@ -141,17 +152,62 @@ impl FinishedGames {
     pub async fn in_feed_order(
         &self,
         filter: &GameFilter,
+        among: Among<'_>,
         (after, through): (i64, i64),
         corrected_after: i64,
         limit: u32,
     ) -> Result<Vec<IndexedGame>> {
         let mut query = self.db.read(SELECT, &[]).uncached();
-        filter.push_to(&mut query, Some(corrected_after));
+        push_filter(filter, &mut query, Some(corrected_after));
+        among.push_to(&mut query);
         query.push(
             " AND g.number > ? AND g.number <= ? ORDER BY g.number LIMIT ?",
             &[&after, &through, &i64::from(limit)],
         );
         indexed(query.all().await?)
+    }
+
+    /// The numbers of up to `limit` games' latest results, ascending, of those in `(after, through]`.
+    pub async fn numbers(
+        &self,
+        filter: &GameFilter,
+        among: Among<'_>,
+        (after, through): (i64, i64),
+        limit: usize,
+    ) -> Result<Vec<i64>> {
+        // One value, since a row for each number would cost many times more.
+        const NUMBERS: &str = "SELECT string_agg(CAST(number AS text), ',') FROM (SELECT g.number";
+        let mut query = self.db.read(NUMBERS, &[]).uncached();
+        push_filter(filter, &mut query, None);
+        among.push_to(&mut query);
+        query.push(" AND g.number > ? AND g.number <= ? LIMIT ?) AS found", &[&after, &through, &(limit as i64)]);
+        let text = query.one::<Option<String>>().await?.unwrap_or_default();
+        let numbers = text.split_terminator(',').map(str::parse).collect::<std::result::Result<Vec<i64>, _>>();
+        let mut numbers = numbers.map_err(|_| qipan_db::Error::Malformed("a list of numbers cannot be read"))?;
+        numbers.sort_unstable();
+        Ok(numbers)
+    }
+
+    /// The games whose latest results have these numbers, in any order.
+    pub async fn numbered(&self, numbers: impl IntoIterator<Item = i64>) -> Result<Vec<IndexedGame>> {
+        let numbers = numbers.into_iter().map(|number| number.to_string()).collect::<Vec<_>>().join(",");
+        if numbers.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut query = self.db.read(SELECT, &[]).uncached();
+        query.push(" FROM finished_games AS g WHERE g.number {IN NUMBERS} ? {END}", &[&numbers]);
+        indexed(query.all().await?)
+    }
+
+    pub async fn last_correction(&self) -> Result<FeedPosition> {
+        const SQL: &str = "SELECT number, settled_ms FROM finished_games WHERE corrected ORDER BY number DESC LIMIT 1";
+        let (number, at) = self.db.read(SQL, &[]).optional().await?.unwrap_or((0, 0));
+        Ok(FeedPosition { number, at: Timestamp(at) })
+    }
+
+    pub async fn corrected_after(&self, number: i64) -> Result<Vec<GameId>> {
+        const SQL: &str = "SELECT id FROM finished_games WHERE corrected AND number > $1";
+        Ok(self.db.read(SQL, &[&number]).all().await?.into_iter().map(GameId).collect())
     }
 
     /// How many indexed games, of one kind or of any, have their latest result numbered in `(after, through]`.
@@ -198,7 +254,7 @@ impl FinishedGames {
             return Ok(());
         }
         let ids = packed(imported.keys().copied());
-        let rows: Vec<ImportedSeat> = self.db.read(SQL, &[&ids]).all().await?;
+        let rows: Vec<ImportedSeat> = self.db.read(SQL, &[&ids]).uncached().all().await?;
         for (game, importer, undated, seat, name, claimed, rating, bot) in rows {
             let Some(summary) = imported.get_mut(&game) else { continue };
             (summary.importer_id, summary.undated) = (importer.to_string(), undated == Some(true));
@@ -231,12 +287,13 @@ impl FinishedGames {
         let ids: Vec<_> = games.iter().map(|game| game.id.0).collect();
         let imported = packed(games.iter().filter(|game| game.summary.imported).map(|game| game.id.0));
         let mut transaction = self.db.begin_snapshot().await?;
-        let notes: Vec<(Uuid, Vec<u8>)> = transaction.query(SQL, &[&imported]).all().await?;
+        let notes: Vec<(Uuid, Vec<u8>)> = transaction.query(SQL, &[&imported]).uncached().all().await?;
         let mut logs = read_logs(&mut transaction, &ids).await?;
         transaction.commit().await?;
         let mut notes: HashMap<_, _> = notes.into_iter().collect();
-        let stored = |IndexedGame { id, summary, .. }| StoredGame {
+        let stored = |IndexedGame { id, position, summary, .. }| StoredGame {
             id,
+            number: position.number,
             summary,
             notes: notes.remove(&id.0),
             log: logs.remove(&id.0).unwrap_or_default(),

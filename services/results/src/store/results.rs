@@ -164,6 +164,12 @@ impl ResultFeed for Results {
         Ok(self.db.read(SQL, &[&after, &through, &game]).uncached().one().await?)
     }
 
+    async fn superseded(&self, games: &[GameId]) -> Result<Vec<i64>> {
+        const SQL: &str = "SELECT number FROM results AS earlier WHERE game_id {IN $1}
+            AND EXISTS (SELECT 1 FROM results WHERE game_id = earlier.game_id AND seq > earlier.seq)";
+        Ok(self.db.read(SQL, &[&packed(games.iter().map(|id| id.0))]).all().await?)
+    }
+
     async fn lock(&self, transaction: &mut Transaction) -> Result<()> {
         lock_feed(transaction).await.map(drop)
     }

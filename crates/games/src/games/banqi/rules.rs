@@ -162,6 +162,8 @@ impl Banqi {
 impl Rules for Banqi {
     type Action = Action;
 
+    const COUNTERS: std::ops::Range<usize> = 3..4;
+
     fn position(&self) -> String {
         match (self.wager, self.chaining) {
             (Some(wager), _) => format!("{} {}", self.position, wager.multiplier()),

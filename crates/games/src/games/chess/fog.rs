@@ -43,6 +43,8 @@ impl FogChess {
 impl Rules for FogChess {
     type Action = Move;
 
+    const COUNTERS: std::ops::Range<usize> = 4..6;
+
     fn position(&self) -> String {
         notation::write_fen(&self.position, &self.sheet)
     }

@@ -196,6 +196,8 @@ fn board_of(position: &Position) -> Result<Board, SetupError> {
 impl Rules for Chess {
     type Action = Action;
 
+    const COUNTERS: std::ops::Range<usize> = 4..6;
+
     fn position(&self) -> String {
         notation::write_fen(&self.position, &self.sheet)
     }

@@ -104,6 +104,8 @@ impl Jungle {
 impl Rules for Jungle {
     type Action = (Cell, Cell);
 
+    const COUNTERS: std::ops::Range<usize> = 2..4;
+
     fn position(&self) -> String {
         format!("{} {} {} {}", self.animals.write(), TURN_LETTERS[self.turn.index()], self.quiet_plies, self.plies)
     }

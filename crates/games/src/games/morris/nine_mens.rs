@@ -184,6 +184,8 @@ fn names(points: impl IntoIterator<Item = Cell>) -> String {
 impl Rules for NineMens {
     type Action = Action;
 
+    const COUNTERS: std::ops::Range<usize> = 4..5;
+
     fn position(&self) -> String {
         format!("{} {} {} {}", self.men.write(&PLAN), self.hands[0], self.hands[1], self.quiet_plies)
     }

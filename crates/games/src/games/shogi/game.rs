@@ -65,6 +65,8 @@ impl Shogi {
 impl Rules for Shogi {
     type Action = Action;
 
+    const COUNTERS: std::ops::Range<usize> = 3..4;
+
     fn position(&self) -> String {
         notation::write_sfen(&self.position, self.move_number)
     }

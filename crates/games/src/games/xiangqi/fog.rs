@@ -66,6 +66,8 @@ impl FogXiangqi {
 impl Rules for FogXiangqi {
     type Action = Move;
 
+    const COUNTERS: std::ops::Range<usize> = 4..6;
+
     fn position(&self) -> String {
         self.position.text()
     }

@@ -133,6 +133,8 @@ impl Jieqi {
 impl Rules for Jieqi {
     type Action = Move;
 
+    const COUNTERS: std::ops::Range<usize> = 4..6;
+
     fn position(&self) -> String {
         self.position.text()
     }

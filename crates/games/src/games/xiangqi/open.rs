@@ -67,6 +67,8 @@ impl Xiangqi {
 impl Rules for Xiangqi {
     type Action = Move;
 
+    const COUNTERS: std::ops::Range<usize> = 4..6;
+
     fn position(&self) -> String {
         self.position.text()
     }

@@ -137,6 +137,10 @@ impl Games for Store {
         unreachable!("no simulated client lists games")
     }
 
+    async fn detached_spans(&self) -> Result<Vec<std::ops::Range<qipan_table::Timestamp>>> {
+        unreachable!("no simulated client explores")
+    }
+
     async fn clocks(&self, _: GameId) -> Result<Option<Clocks>> {
         unreachable!("no simulated client asks for clocks")
     }

@@ -1,41 +1,35 @@
 //! One export stream. It reads the store only as fast as its client reads it, so nothing piles up.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use futures::Stream;
 use qipan_export::Pseudonyms;
 use qipan_interfaces::FeedPosition;
+use qipan_positions::GameFilter;
 use qipan_server::{LimitKey, Workers};
 use qipan_table::GameId;
-use qipan_wire::log::Unreadable;
 use qipan_wire::{ApiError, pb};
 
 use super::ArchiveApi;
 use crate::cursor::{self, Cursor};
-use crate::filter;
-use crate::store::{ArchiveStore, GameFilter, IndexedGame, StoredGame};
+use crate::positions::matches::Matches;
+use crate::positions::reader::IndexReader;
+use crate::positions::replay;
+use crate::store::{Among, ArchiveStore, StoredGame};
+use crate::throttle::{Throttle, WINDOW, truncate_to_size};
 
-/// An export sends this many `games` in a message, then pauses for `pause_factor` times as long as that took.
-struct Throttle {
-    games: u32,
-    pause_factor: u32,
-}
-
-const UNTHROTTLED: Throttle = Throttle { games: 200, pause_factor: 0 };
-/// While games are being played, an export leaves most of the database's and the gateway's time to them.
-const DURING_PLAY: Throttle = Throttle { games: 25, pause_factor: 4 };
-const MAX_PAUSE: Duration = Duration::from_secs(1);
+const MESSAGE_GAMES: u32 = 200;
 /// A message ends with the game that takes it past this.
 const MESSAGE_BYTES: usize = 1 << 20;
-/// The most results that one query looks through, so that a filter which few games pass is still answered in time.
-const WINDOW: i64 = 50_000;
 
 struct Export {
     store: ArchiveStore,
     workers: Workers,
     limit_key: LimitKey,
-    filter: GameFilter,
+    filter: Arc<GameFilter>,
+    index: IndexReader,
+    /// Found for the first message, if the filter needs them.
+    matches: Option<Arc<Matches>>,
     pseudonyms: Arc<Option<Pseudonyms>>,
     /// `None` once it has caught up.
     cursor: Option<Cursor>,
@@ -47,7 +41,7 @@ impl ArchiveApi {
         limit_key: LimitKey,
         request: pb::ExportGamesRequest,
     ) -> Result<impl Stream<Item = Result<pb::ExportGamesResponse, ApiError>> + use<>, ApiError> {
-        let (filter, key) = (filter::parse(request.filter.clone())?, request.pseudonym_key);
+        let (filter, key) = (Arc::new(GameFilter::parse(request.filter.clone())?), request.pseudonym_key);
         let pseudonyms = (!key.is_empty()).then(|| Pseudonyms::new(&key)).transpose();
         let pseudonyms = Arc::new(pseudonyms.map_err(|cause| ApiError::field("pseudonym_key", cause))?);
         let digest = cursor::digest(request.filter.as_ref(), (*pseudonyms).as_ref());
@@ -59,8 +53,9 @@ impl ArchiveApi {
             cursor => Cursor::parse(cursor, digest)?,
         };
         self.require_backfill_done().await?;
-        let (store, workers) = (self.read_store.clone(), self.export_workers.clone());
-        let export = Export { store, workers, limit_key, filter, pseudonyms, cursor: Some(cursor) };
+        let (store, workers, index) = (self.read_store.clone(), self.export_workers.clone(), self.index.clone());
+        let export =
+            Export { store, workers, limit_key, filter, index, matches: None, pseudonyms, cursor: Some(cursor) };
         Ok(futures::stream::try_unfold(export, |mut export| async move {
             let Some(cursor) = export.cursor else { return Ok(None) };
             Ok(Some((export.message_after(cursor).await?, export)))
@@ -71,9 +66,7 @@ impl ArchiveApi {
 impl Export {
     async fn message_after(&mut self, cursor: Cursor) -> Result<pb::ExportGamesResponse, ApiError> {
         let worker = self.workers.acquire(self.limit_key).await?;
-        // The outbox holds the last quarter second's commits, so it is empty unless games are being played.
-        let throttle = if self.store.log.outbox.oldest().await?.is_some() { DURING_PLAY } else { UNTHROTTLED };
-        let started = Instant::now();
+        let throttle = Throttle::start(&self.store).await?;
         let (results, finished) = (&self.store.results, &self.store.games);
         // The database may have been restored from before the cursor.
         let after = results.resume_point(cursor.sent).await?.number;
@@ -84,8 +77,16 @@ impl Export {
             return Err(cursor::mismatch("was made on another database"));
         }
         let through = head.number.min(after + WINDOW);
-        let mut found = finished.in_feed_order(&self.filter, (after, through), began, throttle.games).await?;
-        let is_full = truncate_to_size(&mut found) || found.len() == throttle.games as usize;
+        if self.filter.needs_log() && (self.matches.is_none() || after < cursor.sent.number) {
+            // A corrected game is sent whatever its new outcome, which the query sees to.
+            let any_outcome = GameFilter { outcome: None, rated: None, winning_seat: None, ..(*self.filter).clone() };
+            self.matches = Some(Arc::new(Matches::find(&self.index, &Arc::new(any_outcome)).await?));
+        }
+        let (matches, limit) = (self.matches.clone(), throttle.batch(MESSAGE_GAMES));
+        let candidates = matches.as_ref().and_then(|matches| matches.candidates(after, through));
+        let among = matches.as_ref().map_or(Among::ALL, |matches| matches.among(candidates.as_deref()));
+        let mut found = finished.in_feed_order(&self.filter, among, (after, through), began, limit).await?;
+        let is_full = truncate_to_size(&mut found, MESSAGE_BYTES) || found.len() == limit as usize;
         let number = found.last().filter(|_| is_full).map_or(through, |last| last.position.number);
         let cursor = Cursor { sent: FeedPosition { number, at: head.at }, began, database, ..cursor };
         let missed = self.detached_games(after.max(began), number).await?;
@@ -94,10 +95,14 @@ impl Export {
         let is_caught_up = number == head.number && !finished.is_any_corrected_after(head.number).await?;
         self.cursor = (!is_caught_up).then_some(cursor);
 
-        let (games, pseudonyms) = (finished.load(found).await?, Arc::clone(&self.pseudonyms));
-        let (message, _worker) = worker.run(move || message(games, &missed, (*pseudonyms).as_ref(), cursor)).await?;
+        let verdict = move |number| matches.as_ref().map_or(Some(true), |matches| matches.verdict(number));
+        found.retain(|game| verdict(game.position.number) != Some(false));
+        let games: Vec<_> = finished.load(found).await?.into_iter().map(|game| (verdict(game.number), game)).collect();
+        let (filter, pseudonyms) = (Arc::clone(&self.filter), Arc::clone(&self.pseudonyms));
+        let (message, _worker) =
+            worker.run(move || message(games, &filter, &missed, (*pseudonyms).as_ref(), cursor)).await?;
         if !is_caught_up {
-            tokio::time::sleep((started.elapsed() * throttle.pause_factor).min(MAX_PAUSE)).await;
+            throttle.pause().await;
         }
         Ok(message)
     }
@@ -113,18 +118,10 @@ impl Export {
     }
 }
 
-/// Returns whether it left any game out.
-fn truncate_to_size(games: &mut Vec<IndexedGame>) -> bool {
-    let (all, mut bytes) = (games.len(), 0);
-    games.retain(|game| {
-        bytes += game.bytes;
-        bytes - game.bytes < MESSAGE_BYTES
-    });
-    games.len() < all
-}
-
+/// Each game comes with its [`Matches::verdict`].
 fn message(
-    stored: Vec<StoredGame>,
+    stored: Vec<(Option<bool>, StoredGame)>,
+    filter: &GameFilter,
     missed: &[GameId],
     pseudonyms: Option<&Pseudonyms>,
     cursor: Cursor,
@@ -133,20 +130,16 @@ fn message(
     let mut message = pb::ExportGamesResponse { cursor: cursor.to_string(), start_cursor, ..Default::default() };
     let shown = |id: &GameId| pseudonyms.map_or(id.to_string(), |pseudonyms| pseudonyms.id(&id.to_string()));
     message.unreadable_game_ids.extend(missed.iter().map(shown));
-    for game in stored {
+    for (verdict, game) in stored {
         let id = game.id;
-        match game.decode() {
-            Ok(mut game) => {
-                if let Some(pseudonyms) = pseudonyms {
-                    pseudonyms.apply(&mut game);
-                }
+        message.scanned += u32::from(verdict.is_none());
+        match replay(game, |game| Ok(verdict.map_or_else(|| filter.passes_log(&game), Ok)?.then_some(game)))? {
+            Some(Some(mut game)) => {
+                pseudonyms.iter().for_each(|pseudonyms| pseudonyms.apply(&mut game));
                 message.games.push(game);
             }
-            Err(Unreadable::Corrupt(fault)) => {
-                tracing::warn!(game = %id, %fault, "a game cannot be exported");
-                message.unreadable_game_ids.push(shown(&id));
-            }
-            Err(newer) => return Err(newer.into()),
+            Some(None) => {}
+            None => message.unreadable_game_ids.push(shown(&id)),
         }
     }
     Ok(message)

@@ -80,7 +80,7 @@ impl Batch {
             })?;
         } else if request.file.is_empty() {
             for (number, game) in (1..).zip(request.games) {
-                if batch.add(Ok(ReadGame { number, line: None, game, remarks: Vec::new() }), now).is_break() {
+                if batch.add(Ok(ReadGame::unchecked(number, None, game)), now).is_break() {
                     break;
                 }
             }

@@ -1,5 +1,7 @@
 //! ArchiveService.
 
+mod by_position;
+mod explore;
 mod export;
 mod import;
 mod search;
@@ -13,24 +15,36 @@ use qipan_platform::Platform;
 use qipan_server::{Reply, ReplyStream, Workers};
 use qipan_table::{GameId, Seq};
 use qipan_wire::pb::archive_service_server::{ArchiveService, ArchiveServiceServer};
-use qipan_wire::{ApiError, Reason, field, log, pb};
+use qipan_wire::{ApiError, Reason, field, log, notation, pb};
 use tonic::{Request, Response};
 
 use super::authenticate;
+use super::review::ReviewApi;
 use crate::Dependencies;
+use crate::positions::reader::IndexReader;
 use crate::store::ArchiveStore;
 
 const ENTRIES_PER_MESSAGE: u32 = 100;
 /// Each holds at most one connection at a time.
 const EXPORT_WORKERS: usize = 2;
 const FILE_WORKERS: usize = 2;
+const SCAN_WORKERS: usize = 2;
 const QUERY_WORKERS: usize = 4;
 
-pub(crate) fn service(platform: Platform, db: &Db, dependencies: Dependencies) -> ArchiveServiceServer<ArchiveApi> {
+pub(crate) fn service(
+    platform: Platform,
+    db: &Db,
+    dependencies: Dependencies,
+    reviews: Arc<ReviewApi>,
+) -> ArchiveServiceServer<ArchiveApi> {
+    let read_store = dependencies.store(&db.for_long_reads());
     let archive = ArchiveApi {
         store: dependencies.store(db),
         seals: Seals(db.clone()),
-        read_store: dependencies.store(&db.for_long_reads()),
+        index: IndexReader::new(read_store.clone()),
+        read_store,
+        reviews,
+        scan_workers: Workers::new(SCAN_WORKERS),
         export_workers: Workers::new(EXPORT_WORKERS),
         file_workers: Workers::new(FILE_WORKERS),
         query_workers: Workers::new(QUERY_WORKERS),
@@ -46,10 +60,14 @@ pub(crate) struct ArchiveApi {
     seals: Seals,
     /// For searches and exports, so that a move never waits for one of their connections.
     read_store: ArchiveStore,
+    index: IndexReader,
+    reviews: Arc<ReviewApi>,
+    /// For searches and counts that may replay games.
+    scan_workers: Workers,
     export_workers: Workers,
     /// For imports and downloads.
     file_workers: Workers,
-    /// For searches, counts and the pages of logs.
+    /// For other searches and counts, the explorer and the pages of logs.
     query_workers: Workers,
 }
 
@@ -89,15 +107,22 @@ impl ArchiveService for ArchiveApi {
     }
 
     async fn search_games(&self, request: Request<pb::SearchGamesRequest>) -> Reply<pb::SearchGamesResponse> {
-        let ((_, limit_key), this) = (authenticate(&self.platform, &request)?, self.clone());
-        let search = async move { this.search(request.into_inner()).await };
-        Ok(Response::new(self.query_workers.acquire(limit_key).await?.query(search).await?.0))
+        let (_, limit_key) = authenticate(&self.platform, &request)?;
+        Ok(Response::new(self.clone().search(limit_key, request.into_inner()).await?))
     }
 
     async fn count_games(&self, request: Request<pb::CountGamesRequest>) -> Reply<pb::CountGamesResponse> {
-        let ((caller, limit_key), this) = (authenticate(&self.platform, &request)?, self.clone());
-        let count = async move { this.count(caller, request.into_inner()).await };
-        Ok(Response::new(self.query_workers.acquire(limit_key).await?.query(count).await?.0))
+        let (caller, limit_key) = authenticate(&self.platform, &request)?;
+        Ok(Response::new(self.clone().count(caller, limit_key, request.into_inner()).await?))
+    }
+
+    async fn explore_position(
+        &self,
+        request: Request<pb::ExplorePositionRequest>,
+    ) -> Reply<pb::ExplorePositionResponse> {
+        let (_, limit_key) = authenticate(&self.platform, &request)?;
+        let preference = notation::preference(&request.get_ref().notations, request.metadata())?;
+        Ok(Response::new(self.clone().explore(limit_key, preference, request.into_inner()).await?))
     }
 
     async fn download_game(&self, request: Request<pb::DownloadGameRequest>) -> Reply<pb::DownloadGameResponse> {

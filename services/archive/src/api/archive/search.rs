@@ -1,23 +1,35 @@
 //! Listing, counting and downloading.
 
+use std::sync::Arc;
+
 use qipan_auth::{Caller, Role};
 use qipan_export::{DownloadError, download, formats_of};
 use qipan_games::registry;
+use qipan_positions::GameFilter;
 use qipan_records::XiangqiMoves;
-use qipan_server::LimitKey;
+use qipan_server::{LimitKey, Workers};
 use qipan_table::{GameId, Timestamp};
 use qipan_wire::field::Page;
 use qipan_wire::{ApiError, Reason, field, pb};
 
 use super::ArchiveApi;
-use crate::filter;
-use crate::store::{GameFilter, IndexedGame, SearchPosition};
+use crate::store::{Among, IndexedGame, SearchPosition, needs_backfill};
 
 const MAX_COUNT: u32 = 10_000_000;
 const MAX_PLAYER_COUNT: u32 = 10_000;
 
-fn page_token(last: &IndexedGame) -> String {
-    format!("{}.{}", last.summary.end_time_ms, last.id.0.simple())
+/// Games for a page of a search: more than it holds, if another page follows.
+#[derive(Default)]
+pub(super) struct Found {
+    pub games: Vec<IndexedGame>,
+    /// Set if games after this were not looked at.
+    pub stopped_at: Option<SearchPosition>,
+    pub scanned: u32,
+    pub unreadable: u32,
+}
+
+fn page_token(last: SearchPosition) -> String {
+    format!("{}.{}", last.ended.0, last.id.0.simple())
 }
 
 fn parse_page_token(text: &str) -> Result<Option<SearchPosition>, ApiError> {
@@ -35,25 +47,66 @@ fn parse_notation(text: &str) -> Result<XiangqiMoves, ApiError> {
 }
 
 impl ArchiveApi {
-    pub(super) async fn search(&self, request: pb::SearchGamesRequest) -> Result<pb::SearchGamesResponse, ApiError> {
-        let (filter, page) = (self.checked_filter(request.filter).await?, Page::parse(request.page_size, "")?);
-        let finished = &self.read_store.games;
-        let mut found = finished.search(&filter, parse_page_token(&request.page_token)?, page.limit()).await?;
-        let has_more = found.len() > page.size as usize;
-        found.truncate(page.size as usize);
-        finished.add_names(&mut found).await?;
-        let next_page_token = found.last().filter(|_| has_more).map(page_token).unwrap_or_default();
-        Ok(pb::SearchGamesResponse { games: found.into_iter().map(|game| game.summary).collect(), next_page_token })
+    pub(super) async fn search(
+        self,
+        limit_key: LimitKey,
+        request: pb::SearchGamesRequest,
+    ) -> Result<pb::SearchGamesResponse, ApiError> {
+        let (filter, page) = (GameFilter::parse(request.filter)?, Page::parse(request.page_size, "")?);
+        let before = parse_page_token(&request.page_token)?;
+        let worker = self.workers_for(&filter).acquire(limit_key).await?;
+        let answer = worker.query(async move {
+            self.require_backfill_for(&filter).await?;
+            let mut found = if filter.needs_log() {
+                self.search_by_position(Arc::new(filter), before, page).await?
+            } else {
+                let games = self.read_store.games.search(&filter, Among::ALL, before, page.limit()).await?;
+                Found { games, ..Found::default() }
+            };
+            if found.games.len() > page.size as usize {
+                found.games.truncate(page.size as usize);
+                found.stopped_at = found.games.last().map(SearchPosition::of);
+            }
+            self.read_store.games.add_names(&mut found.games).await?;
+            Ok(pb::SearchGamesResponse {
+                games: found.games.into_iter().map(|game| game.summary).collect(),
+                next_page_token: found.stopped_at.map(page_token).unwrap_or_default(),
+                scanned: found.scanned,
+                unreadable: found.unreadable,
+            })
+        });
+        Ok(answer.await?.0)
     }
 
     pub(super) async fn count(
-        &self,
+        self,
         caller: Caller,
+        limit_key: LimitKey,
         request: pb::CountGamesRequest,
     ) -> Result<pb::CountGamesResponse, ApiError> {
-        let limit = if caller.role >= Role::Analyst { MAX_COUNT } else { MAX_PLAYER_COUNT };
-        let count = self.read_store.games.count(&self.checked_filter(request.filter).await?, limit + 1).await?;
-        Ok(pb::CountGamesResponse { count: count.min(limit.into()), more: count > limit.into() })
+        let filter = GameFilter::parse(request.filter)?;
+        let worker = self.workers_for(&filter).acquire(limit_key).await?;
+        let answer = worker.query(async move {
+            self.require_backfill_for(&filter).await?;
+            if filter.needs_log() {
+                return self.count_by_position(Arc::new(filter), &request.page_token).await;
+            }
+            if !request.page_token.is_empty() {
+                return Err(field::bad_page_token());
+            }
+            let limit = if caller.role >= Role::Analyst { MAX_COUNT } else { MAX_PLAYER_COUNT };
+            let count = self.read_store.games.count(&filter, limit + 1).await?;
+            Ok(pb::CountGamesResponse {
+                count: count.min(limit.into()),
+                more: count > limit.into(),
+                ..Default::default()
+            })
+        });
+        Ok(answer.await?.0)
+    }
+
+    fn workers_for(&self, filter: &GameFilter) -> &Workers {
+        if filter.needs_log() { &self.scan_workers } else { &self.query_workers }
     }
 
     pub(super) async fn download(
@@ -83,12 +136,8 @@ impl ArchiveApi {
         Ok(worker.run(write).await?.0)
     }
 
-    async fn checked_filter(&self, filter: Option<pb::GameFilter>) -> Result<GameFilter, ApiError> {
-        let filter = filter::parse(filter)?;
-        if filter.needs_backfill() {
-            self.require_backfill_done().await?;
-        }
-        Ok(filter)
+    pub(super) async fn require_backfill_for(&self, filter: &GameFilter) -> Result<(), ApiError> {
+        if needs_backfill(filter) { self.require_backfill_done().await } else { Ok(()) }
     }
 
     /// Why a game is not in the archive.

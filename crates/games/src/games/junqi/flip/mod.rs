@@ -216,6 +216,8 @@ impl Flip {
 impl Rules for Flip {
     type Action = Action;
 
+    const COUNTERS: std::ops::Range<usize> = 3..4;
+
     fn position(&self) -> String {
         self.write_position()
     }

@@ -200,6 +200,8 @@ impl Upright {
 impl Rules for Upright {
     type Action = Action;
 
+    const COUNTERS: std::ops::Range<usize> = 2..3;
+
     fn position(&self) -> String {
         self.write_position()
     }

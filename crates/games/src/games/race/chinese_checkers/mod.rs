@@ -246,6 +246,8 @@ impl ChineseCheckers {
 impl Rules for ChineseCheckers {
     type Action = Move;
 
+    const COUNTERS: std::ops::Range<usize> = 2..3;
+
     fn position(&self) -> String {
         self.write()
     }

@@ -94,6 +94,15 @@ struct Go {
 }
 
 impl Go {
+    fn negotiation_field(&self) -> String {
+        match self.negotiation {
+            Negotiation::Open => String::new(),
+            Negotiation::Proposed(by, dead) => format!(" {}:{}", by.letter(), self.goban.surface.names(dead)),
+            Negotiation::Disputed => " disputed".to_owned(),
+            Negotiation::Agreed(_) => " agreed".to_owned(),
+        }
+    }
+
     /// The position text is the goban's, any tally, and any negotiation: `b:A1,B1`, `disputed`, `agreed`.
     fn start(setup: &Setup<'_>) -> Result<Self, SetupError> {
         let mut go = Self {
@@ -221,14 +230,13 @@ impl Rules for Go {
     type Action = Action;
 
     fn position(&self) -> String {
-        let goban =
-            self.goban.position() + &self.tally.map(|tally| tally.fields(self.goban.surface)).unwrap_or_default();
-        match self.negotiation {
-            Negotiation::Open => goban,
-            Negotiation::Proposed(by, dead) => format!("{goban} {}:{}", by.letter(), self.goban.surface.names(dead)),
-            Negotiation::Disputed => goban + " disputed",
-            Negotiation::Agreed(_) => goban + " agreed",
-        }
+        let tally = self.tally.map(|tally| tally.fields(self.goban.surface)).unwrap_or_default();
+        self.goban.position() + &tally + &self.negotiation_field()
+    }
+
+    /// Without the tally, so that games under either scoring meet.
+    fn identity(&self) -> String {
+        self.goban.position() + &self.negotiation_field()
     }
 
     fn compose(&self, arrangement: &Arrangement) -> String {

@@ -142,6 +142,8 @@ impl March {
 impl Rules for March {
     type Action = Slide;
 
+    const COUNTERS: std::ops::Range<usize> = 2..3;
+
     fn position(&self) -> String {
         format!("{} {} {}", self.hex.write_stones(&self.stones), self.turn.letter(), self.quiet_plies)
     }
