@@ -19,6 +19,7 @@ import { gameName, playerName, termsText } from "../ui/words.js";
 import { caption } from "./caption.js";
 import { openCarryOn } from "./carry-on.js";
 import { createChart } from "./chart.js";
+import { createExplorer } from "./explorer/index.js";
 import { exportButton } from "./export.js";
 import { openPlayback } from "./playback.js";
 import { createStepper } from "./stepper.js";
@@ -84,6 +85,7 @@ export async function reviewScreen({ id: gameId, query, signal, show }) {
     goTo,
   );
   const stepper = createStepper({ last: plies.length, goTo, step, signal });
+  const explorer = createExplorer({ gameId, review: playback.review, description, onPick: playExplored, signal });
   const status = h("div", { class: "status caption", role: "status" });
   const viewpointButtons = h("div", { class: "segments", role: "group", "aria-label": t("review.viewpoint") });
   const leaveLine = button(t("review.leaveLine"), () => goTo(position), { icon: "undo" });
@@ -119,7 +121,7 @@ export async function reviewScreen({ id: gameId, query, signal, show }) {
     try {
       const { view = {} } = await call(
         "ReviewService/GetPosition",
-        { gameId, ply: position, sideLine, notations: notations() },
+        { gameId, viewpoint: playback.viewpoint, ply: position, sideLine, notations: notations() },
         { signal },
       );
       if (request === requestCount) line.push({ step: { seat, action }, view });
@@ -127,6 +129,17 @@ export async function reviewScreen({ id: gameId, query, signal, show }) {
       complain(error);
     }
     if (!signal.aborted) draw();
+  }
+
+  /**
+   * @param {string} action
+   * @param {number} seat
+   * @param {boolean} isOwn
+   */
+  function playExplored(action, seat, isOwn) {
+    stepper.pause();
+    if (isOwn) step(1);
+    else tryAction(action, { seat });
   }
 
   /** @param {string} wanted */
@@ -159,6 +172,8 @@ export async function reviewScreen({ id: gameId, query, signal, show }) {
     clearTimeout(addressTimer);
     const address = `#/review/${gameId}?ply=${position}${playback.viewpointKey && `&as=${playback.viewpointKey}`}`;
     addressTimer = setTimeout(() => history.replaceState(null, "", address), ADDRESS_DELAY_MS);
+    const next = line.length ? undefined : playback.review.plies?.[position]?.ply;
+    explorer.show(view && { playback, ply: position, sideLine: line.map((tried) => tried.step), view, next });
     if (!view) return;
     const over = Boolean(view.table?.outcome);
     carryOn.disabled = over || line.length > 0;
@@ -208,6 +223,7 @@ export async function reviewScreen({ id: gameId, query, signal, show }) {
       viewpointButtons,
       status,
       leaveLine,
+      explorer.element,
       moves.element,
       notation,
       chart?.element,

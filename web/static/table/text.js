@@ -13,6 +13,7 @@ export const { t, maybe, table } = textOf({
   "action.pass": ["pass", "停一手", "虛手"],
   "junqi:action.pass": ["pass", "跳过", "跳過"],
   "action.roll": ["roll", "掷骰", "擲骰"],
+  "action.random": ["random layout", "随机布阵", "隨機佈陣"],
   "action.swap": ["swap", "交换", "交換"],
   "action.add": ["add two", "再摆两子", "再擺兩子"],
   "action.offer": ["offer ten", "十打", "十打"],
