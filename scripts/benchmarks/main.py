@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import analysts
 import long_log
 import peers
 import play
@@ -31,6 +32,9 @@ PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "resume": lambda args: replicas.resume(args.rounds),
     "frozen": lambda _: replicas.frozen(),
     "social": lambda _: social.measure(),
+    "positions": lambda args: analysts.positions(args.rounds),
+    "explorer": lambda _: analysts.explorer(),
+    "indexing": lambda args: analysts.indexing(args.seconds, args.rounds),
     "swiss": lambda _: tournaments.swiss(),
     "tournaments": lambda _: tournaments.play_at_scale(),
 }
