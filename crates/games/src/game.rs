@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::error::quoted;
 use crate::{
     Board, Chance, Gesture, MAX_POSITION_BYTES, Notation, OptionSpec, Options, Piece, SetupError, State, TimeControl,
+    Vocabulary,
 };
 
 /// One entry of the catalogue.
@@ -24,6 +25,7 @@ pub struct Game {
     pub options: &'static [OptionSpec],
     /// The kinds of input that a client must support for this game.
     pub gestures: &'static [Gesture],
+    pub vocabulary: Vocabulary,
     pub pieces: &'static [PieceInfo],
     /// How players write its actions, if not in their canonical text. The first is the default. Add new ones
     /// at the end, since lists of games store their texts in this order.

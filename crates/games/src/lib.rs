@@ -37,6 +37,7 @@ mod state;
 pub mod testing;
 mod time_control;
 mod view;
+mod vocabulary;
 
 pub use arrangement::{Arrangement, Editor, Palette};
 pub use board::{Board, CellInfo, CellShape, Figure};
@@ -57,3 +58,4 @@ pub use seat::{BySeat, Seat, SeatSet};
 pub use state::{Choices, MAX_ACTION_BYTES, MAX_PLIES, MAX_POSITION_BYTES, State};
 pub use time_control::{ByoYomi, Millis, TimeControl};
 pub use view::{Piece, Report, Side, Tray, View, Viewer, Viewpoint};
+pub use vocabulary::Vocabulary;

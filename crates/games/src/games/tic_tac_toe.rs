@@ -4,7 +4,7 @@ use crate::kit::{Grid, colours, fen};
 use crate::{
     ActionError, Arrangement, Cell, Chance, EffectKind, Effects, Game, Gesture, Input, Inputs, Layout, Millis, Name,
     Outcome, Palette, Piece, PieceInfo, Report, Rule, Rules, Seat, SeatSet, Setup, SetupError, State, TimeControl,
-    Traits, View, Viewpoint,
+    Traits, View, Viewpoint, Vocabulary,
 };
 
 pub(super) static GAME: Game = Game {
@@ -17,6 +17,7 @@ pub(super) static GAME: Game = Game {
     default_clock: TimeControl::per_move(Millis::seconds(60)),
     options: &[],
     gestures: &[Gesture::Point],
+    vocabulary: Vocabulary::NONE,
     pieces: &[
         PieceInfo::new("X", "X", Name::new("cross", "叉", "叉")),
         PieceInfo::new("O", "O", Name::new("nought", "圈", "圈")),

@@ -12,7 +12,9 @@ use self::board::GRID;
 use self::rules::Banqi;
 use self::wager::Wager;
 use crate::kit::colours;
-use crate::{Game, Gesture, Layout, Millis, Name, OptionSpec, Options, SetupError, State, TimeControl, Traits};
+use crate::{
+    Game, Gesture, Layout, Millis, Name, OptionSpec, Options, SetupError, State, TimeControl, Traits, Vocabulary,
+};
 
 const FLIP_RESETS: OptionSpec =
     OptionSpec::boolean("flip-resets", "false", "Whether a flip restarts the count of plies without a capture.");
@@ -27,6 +29,7 @@ const FACE_DOWN: Game = Game {
     default_clock: TimeControl::per_move(Millis::seconds(60)),
     options: &[house::CHAIN, house::BLIND, house::LONG, FLIP_RESETS, OptionSpec::AUTO_END],
     gestures: &[Gesture::Point, Gesture::Move, Gesture::Button],
+    vocabulary: Vocabulary { buttons: &["stop"], trays: &["captured"], phases: &["chain"], ..Vocabulary::NONE },
     pieces: &man::PIECES,
     notations: &[],
     layout,
@@ -42,6 +45,7 @@ pub(super) static OPEN_BANQI: Game = Game {
     options: &[OptionSpec::AUTO_END],
     start: |setup| Banqi::start(setup, Variant::FaceUp).map(State::new),
     gestures: &[Gesture::Move],
+    vocabulary: Vocabulary { trays: &["captured"], ..Vocabulary::NONE },
     ..FACE_DOWN
 };
 
@@ -55,6 +59,7 @@ pub(super) static FANFAN: Game = Game {
         Banqi::start(setup, Variant::ForCoins(wager)).map(State::new)
     },
     gestures: &[Gesture::Point, Gesture::Move],
+    vocabulary: Vocabulary { trays: &["captured"], numbers: &["multiplier", "forfeit-amount"], ..Vocabulary::NONE },
     ..FACE_DOWN
 };
 

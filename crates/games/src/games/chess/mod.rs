@@ -19,7 +19,7 @@ use cozy_chess::{BitBoard, Color, Piece as Kind, Square};
 use crate::kit::{Grid, colours};
 use crate::{
     Cell, CellSet, Figure, Game, Gesture, Layout, Millis, Name, OptionSpec, Piece, PieceInfo, Seat, State, TimeControl,
-    Traits,
+    Traits, Vocabulary,
 };
 
 pub(super) static CHESS: Game = Game {
@@ -36,6 +36,13 @@ pub(super) static CHESS: Game = Game {
         OptionSpec::AUTO_END,
     ],
     gestures: &[Gesture::Move, Gesture::Promotion, Gesture::Button],
+    vocabulary: Vocabulary {
+        buttons: &["claim"],
+        qualifiers: &["q", "r", "b", "n", "claim:"],
+        marks: &["check"],
+        trays: &["captured"],
+        ..Vocabulary::NONE
+    },
     pieces: &PIECES,
     notations: &san::NOTATIONS,
     layout: |_| Ok(layout()),
@@ -52,6 +59,7 @@ pub(super) static FOG_CHESS: Game = Game {
     default_clock: TimeControl::per_move(Millis::seconds(60)),
     options: &[OptionSpec::AUTO_END],
     gestures: &[Gesture::Move, Gesture::Promotion],
+    vocabulary: Vocabulary { qualifiers: &["q", "r", "b", "n"], trays: &["captured"], ..Vocabulary::NONE },
     pieces: &PIECES,
     notations: &san::FOG_NOTATIONS,
     layout: |_| Ok(layout()),

@@ -7,7 +7,7 @@ mod stalling;
 mod terrain;
 
 use crate::kit::colours;
-use crate::{Game, Gesture, Layout, Millis, Name, OptionSpec, Seat, State, TimeControl, Traits};
+use crate::{Game, Gesture, Layout, Millis, Name, OptionSpec, Seat, State, TimeControl, Traits, Vocabulary};
 
 pub(super) static GAME: Game = Game {
     id: "jungle",
@@ -19,6 +19,7 @@ pub(super) static GAME: Game = Game {
     default_clock: TimeControl::per_move(Millis::seconds(60)),
     options: &[OptionSpec::AUTO_END],
     gestures: &[Gesture::Move],
+    vocabulary: Vocabulary { trays: &["captured"], ..Vocabulary::NONE },
     pieces: &animal::PIECES,
     notations: &[],
     layout: |_| Ok(Layout::new(&[colours::RED, colours::BLUE], terrain::board())),

@@ -8,7 +8,7 @@ mod movement;
 mod upright;
 
 use crate::kit::colours::{BLUE, GREEN, ORANGE, RED};
-use crate::{Game, Gesture, Layout, Millis, Name, OptionSpec, State, TimeControl, Traits};
+use crate::{Game, Gesture, Layout, Millis, Name, OptionSpec, State, TimeControl, Traits, Vocabulary};
 use flip::Flip;
 use upright::{Table, Upright};
 
@@ -25,6 +25,13 @@ pub(super) static JUNQI: Game = Game {
         OptionSpec::AUTO_END,
     ],
     gestures: &[Gesture::Deployment, Gesture::Move, Gesture::Button],
+    vocabulary: Vocabulary {
+        buttons: &["random"],
+        marks: &["shown"],
+        trays: &["lost"],
+        phases: &["deployment", "play"],
+        ..Vocabulary::NONE
+    },
     pieces: &kind::PIECES,
     notations: &[],
     layout: |_| Ok(Layout::new(&[RED, BLUE], map::TWO.board())),
@@ -41,6 +48,7 @@ pub(super) static FLIP_JUNQI: Game = Game {
     default_clock: MOVE_CLOCK,
     options: &[OptionSpec::AUTO_END],
     gestures: &[Gesture::Point, Gesture::Move],
+    vocabulary: Vocabulary { marks: &["carrier"], trays: &["lost"], ..Vocabulary::NONE },
     pieces: &kind::PIECES,
     notations: &[],
     layout: |_| {
@@ -66,6 +74,14 @@ pub(super) static FOUR_JUNQI: Game = Game {
         OptionSpec::AUTO_END,
     ],
     gestures: &[Gesture::Deployment, Gesture::Move, Gesture::Button],
+    vocabulary: Vocabulary {
+        buttons: &["random", "pass"],
+        marks: &["shown"],
+        trays: &["lost"],
+        phases: &["deployment", "play"],
+        lists: &["timeouts", "passes"],
+        ..Vocabulary::NONE
+    },
     pieces: &kind::PIECES,
     notations: &[],
     layout: |options| {

@@ -10,7 +10,7 @@ use crate::kit::{Grid, fen};
 use crate::{
     ActionError, Arrangement, Cell, Chance, EffectKind, Effects, Game, Gesture, Inputs, Layout, Millis, Name,
     OptionSpec, Outcome, Report, Rule, Rules, Seat, SeatSet, Setup, SetupError, State, TimeControl, Traits, View,
-    Viewpoint,
+    Viewpoint, Vocabulary,
 };
 
 pub(crate) static GAME: Game = Game {
@@ -23,6 +23,7 @@ pub(crate) static GAME: Game = Game {
     default_clock: TimeControl::per_move(Millis::seconds(60)),
     options: &[OptionSpec::AUTO_END],
     gestures: &[Gesture::Move],
+    vocabulary: Vocabulary::NONE,
     pieces: &men::PIECES,
     notations: &[],
     layout: |_| Ok(Layout::new(&men::SIDES, PLAN.board())),

@@ -11,7 +11,7 @@ use crate::kit::{Grid, fen};
 use crate::{
     ActionError, Arrangement, Cell, Chance, EffectKind, Effects, Game, Gesture, Input, Inputs, Layout, Millis, Name,
     OptionSpec, Outcome, Palette, Report, Rule, Rules, Seat, SeatSet, Setup, SetupError, State, TimeControl, Traits,
-    View, Viewpoint,
+    View, Viewpoint, Vocabulary,
 };
 
 pub(crate) static GAME: Game = Game {
@@ -24,6 +24,7 @@ pub(crate) static GAME: Game = Game {
     default_clock: TimeControl::per_move(Millis::seconds(60)),
     options: &[OptionSpec::AUTO_END],
     gestures: &[Gesture::Point, Gesture::Move, Gesture::Removal],
+    vocabulary: Vocabulary { trays: &["hand", "captured"], ..Vocabulary::NONE },
     pieces: &men::PIECES,
     notations: &[],
     layout: |_| Ok(Layout::new(&men::SIDES, PLAN.board())),

@@ -14,7 +14,9 @@ mod strategy;
 pub mod written;
 
 use crate::kit::Grid;
-use crate::{ByoYomi, Figure, Game, Gesture, Layout, Millis, Name, OptionSpec, Seat, State, TimeControl, Traits};
+use crate::{
+    ByoYomi, Figure, Game, Gesture, Layout, Millis, Name, OptionSpec, Seat, State, TimeControl, Traits, Vocabulary,
+};
 
 pub(super) static GAME: Game = Game {
     id: "shogi",
@@ -29,6 +31,14 @@ pub(super) static GAME: Game = Game {
     },
     options: &[handicap::OPTION, OptionSpec::AUTO_END],
     gestures: &[Gesture::Move, Gesture::Promotion, Gesture::Drop, Gesture::Button],
+    vocabulary: Vocabulary {
+        buttons: &["claim"],
+        qualifiers: &["+"],
+        drops: &["P*", "L*", "N*", "S*", "G*", "B*", "R*"],
+        marks: &["check"],
+        trays: &["hand"],
+        ..Vocabulary::NONE
+    },
     pieces: &kind::PIECES,
     notations: &written::NOTATIONS,
     layout: |_| Ok(layout()),

@@ -9,7 +9,7 @@ use crate::kit::{Grid, fen};
 use crate::{
     ActionError, Arrangement, Cell, Chance, EffectKind, Effects, Game, Gesture, Input, Inputs, Millis, Name,
     OptionSpec, Outcome, Palette, Report, Rule, Rules, Seat, SeatSet, Setup, SetupError, State, TimeControl, Traits,
-    View, Viewpoint,
+    View, Viewpoint, Vocabulary,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -22,6 +22,7 @@ pub(in crate::games) static GAME: Game = Game {
     default_clock: TimeControl::per_move(Millis::seconds(60)),
     options: &[OptionSpec::choice("opening", &["two", "one"], "How many stones Black plays on the first turn.")],
     gestures: &[Gesture::Point, Gesture::Points],
+    vocabulary: Vocabulary::NONE,
     pieces: super::PIECES,
     notations: &[],
     layout: |_| Ok(super::layout(square::board(GRID))),

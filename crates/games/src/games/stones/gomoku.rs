@@ -8,7 +8,7 @@ use crate::kit::fen;
 use crate::{
     ActionError, Arrangement, Cell, Chance, EffectKind, Effects, Game, Gesture, Input, Inputs, Millis, Name,
     OptionSpec, Outcome, Palette, Report, Rule, Rules, Seat, SeatSet, Setup, SetupError, State, TimeControl, Traits,
-    View, Viewpoint,
+    View, Viewpoint, Vocabulary,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -25,6 +25,12 @@ pub(in crate::games) static GAME: Game = Game {
         "No restriction, a swap after three stones, renju's forbidden points, exactly five, or that with Swap2.",
     )],
     gestures: &[Gesture::Point, Gesture::Button],
+    vocabulary: Vocabulary {
+        buttons: &["swap", "add"],
+        marks: &["forbidden"],
+        phases: &["opening", "adding", "choosing"],
+        ..Vocabulary::NONE
+    },
     pieces: super::PIECES,
     notations: &[],
     layout: |_| Ok(super::layout(square::board(GRID))),

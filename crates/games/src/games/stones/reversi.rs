@@ -6,7 +6,7 @@ use crate::kit::{Grid, fen};
 use crate::{
     ActionError, Arrangement, Cell, CellSet, Chance, EffectKind, Effects, Game, Gesture, Input, Inputs, Millis, Name,
     Outcome, PieceInfo, Report, Rule, Rules, Seat, SeatSet, Setup, SetupError, State, TimeControl, Traits, View,
-    Viewpoint,
+    Viewpoint, Vocabulary,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -19,6 +19,7 @@ pub(in crate::games) static GAME: Game = Game {
     default_clock: TimeControl::per_move(Millis::seconds(60)),
     options: &[],
     gestures: &[Gesture::Point],
+    vocabulary: Vocabulary::NONE,
     pieces: &[
         PieceInfo::new(Colour::Black.code(), "●", Name::new("black disc", "黑子", "黑子")),
         PieceInfo::new(Colour::White.code(), "○", Name::new("white disc", "白子", "白子")),

@@ -22,6 +22,7 @@ use self::points::{GRID, Points};
 use crate::kit::colours;
 use crate::{
     Board, Figure, Game, Gesture, Layout, Millis, Name, OptionSpec, Options, SetupError, State, TimeControl, Traits,
+    Vocabulary,
 };
 
 const MOVE_LIMIT: TimeControl = TimeControl::per_move(Millis::seconds(60));
@@ -47,6 +48,7 @@ pub(super) static XIANGQI: Game = Game {
         OptionSpec::AUTO_END,
     ],
     gestures: &[Gesture::Move],
+    vocabulary: Vocabulary { marks: &["check"], trays: &["captured"], ..Vocabulary::NONE },
     pieces: &PIECES,
     notations: &written::NOTATIONS,
     layout,
@@ -63,6 +65,7 @@ pub(super) static FOG_XIANGQI: Game = Game {
     default_clock: MOVE_LIMIT,
     options: &[OptionSpec::AUTO_END],
     gestures: &[Gesture::Move],
+    vocabulary: Vocabulary { trays: &["captured"], ..Vocabulary::NONE },
     pieces: &PIECES,
     notations: &written::NOTATIONS,
     layout,
@@ -86,6 +89,7 @@ pub(super) static JIEQI: Game = Game {
         OptionSpec::AUTO_END,
     ],
     gestures: &[Gesture::Move],
+    vocabulary: Vocabulary { marks: &["check"], trays: &["captured"], ..Vocabulary::NONE },
     pieces: &PIECES,
     notations: &written::JIEQI_NOTATIONS,
     layout,

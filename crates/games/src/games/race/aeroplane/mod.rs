@@ -11,7 +11,7 @@ use super::{COLOURS, FAMILY, joined};
 use crate::{
     ActionError, Arrangement, BySeat, Cell, Chance, Effects, Forfeit, Game, Gesture, Input, Inputs, Layout, Name,
     OptionSpec, Options, Outcome, Palette, Piece, PieceInfo, Report, Rule, Rules, Seat, SeatSet, Setup, SetupError,
-    Side, State, View, Viewpoint,
+    Side, State, View, Viewpoint, Vocabulary,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -39,6 +39,13 @@ pub(in crate::games) static GAME: Game = Game {
         .added_later(),
     ],
     gestures: &[Gesture::Button, Gesture::Piece],
+    vocabulary: Vocabulary {
+        buttons: &["roll", "p1", "p2", "p3", "p4"],
+        phases: &["roll", "move"],
+        numbers: &["die", "roller"],
+        lists: &["finished", "out"],
+        ..Vocabulary::NONE
+    },
     pieces: &PIECES,
     notations: &[],
     layout,

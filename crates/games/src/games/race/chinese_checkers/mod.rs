@@ -13,7 +13,7 @@ use super::{COLOURS, COUNTERS, FAMILY, counter, list_fact};
 use crate::{
     ActionError, Arrangement, BySeat, Cell, Chance, EffectKind, Effects, Figure, Forfeit, Game, Gesture, Input, Inputs,
     Layout, Millis, Name, OptionSpec, Options, Outcome, Report, Rule, Rules, Seat, SeatSet, Setup, SetupError, State,
-    TimeControl, Traits, View, Viewpoint,
+    TimeControl, Traits, View, Viewpoint, Vocabulary,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -31,6 +31,7 @@ pub(in crate::games) static GAME: Game = Game {
         OptionSpec::AUTO_END,
     ],
     gestures: &[Gesture::Move],
+    vocabulary: Vocabulary { lists: &["moves", "finished", "out"], ..Vocabulary::NONE },
     pieces: COUNTERS,
     notations: &[],
     layout,

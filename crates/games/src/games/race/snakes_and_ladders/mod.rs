@@ -10,7 +10,7 @@ use super::standings::Standings;
 use super::{COLOURS, COUNTERS, FAMILY, counter, list_fact};
 use crate::{
     ActionError, Arrangement, BySeat, Chance, EffectKind, Effects, Forfeit, Game, Gesture, Input, Inputs, Layout, Name,
-    Outcome, Palette, Report, Rules, Seat, SeatSet, Setup, SetupError, State, View, Viewpoint,
+    Outcome, Palette, Report, Rules, Seat, SeatSet, Setup, SetupError, State, View, Viewpoint, Vocabulary,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -23,6 +23,13 @@ pub(in crate::games) static GAME: Game = Game {
     default_clock: dice::CLOCK,
     options: &[dice::SEATS, course::OPTION],
     gestures: &[Gesture::Button],
+    vocabulary: Vocabulary {
+        buttons: &["roll"],
+        phases: &["opening", "race"],
+        numbers: &["die", "roller"],
+        lists: &["opening", "finished", "out"],
+        ..Vocabulary::NONE
+    },
     pieces: COUNTERS.split_at(4).0,
     notations: &[],
     layout: |options| Ok(Layout::new(&COLOURS[..options.number("seats")?], Course::new(options)?.board())),

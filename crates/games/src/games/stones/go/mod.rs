@@ -13,7 +13,7 @@ use crate::kit::{Grid, fen};
 use crate::{
     ActionError, Arrangement, Chance, EffectKind, Effects, FastChance, Game, Gesture, Input, Inputs, Millis, Name,
     OptionKind, OptionSpec, Outcome, Palette, Report, Rule, Rules, Seat, SeatSet, Setup, SetupError, State,
-    TimeControl, Traits, View, Viewpoint,
+    TimeControl, Traits, View, Viewpoint, Vocabulary,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -54,6 +54,15 @@ pub(in crate::games) static GAME: Game = Game {
         OptionSpec::AUTO_END,
     ],
     gestures: &[Gesture::Point, Gesture::Points, Gesture::Button],
+    vocabulary: Vocabulary {
+        buttons: &["pass", "agree"],
+        qualifiers: &["dead:"],
+        marks: &["ko", "dead", "black-territory", "white-territory"],
+        phases: &["marking", "disputed"],
+        numbers: &["marked-by"],
+        lists: &["prisoners", "count"],
+        ..Vocabulary::NONE
+    },
     pieces: super::PIECES,
     notations: &[],
     layout: |options| Ok(super::layout(square::board(board::set_up(options)?.surface))),

@@ -16,7 +16,7 @@ use crate::kit::fen;
 use crate::{
     ActionError, Arrangement, Cell, Chance, EffectKind, Effects, Game, Gesture, Input, Inputs, Millis, Name,
     OptionSpec, Outcome, Palette, Report, Rule, Rules, Seat, SeatSet, Setup, SetupError, State, TimeControl, Traits,
-    View, Viewpoint,
+    View, Viewpoint, Vocabulary,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -36,6 +36,12 @@ pub(in crate::games) static GAME: Game = Game {
         OptionSpec::AUTO_END,
     ],
     gestures: &[Gesture::Point, Gesture::Points, Gesture::Button],
+    vocabulary: Vocabulary {
+        buttons: &["pass", "swap", "offer"],
+        marks: &["forbidden", "offered"],
+        phases: &["opening", "first", "second", "third", "fourth", "fifth", "sixth", "offer", "offer-ten", "choice"],
+        ..Vocabulary::NONE
+    },
     pieces: super::PIECES,
     notations: &[],
     layout: |_| Ok(super::layout(square::board(GRID))),

@@ -11,6 +11,7 @@ use self::march::March;
 use self::placing::{Goal, Placing};
 use crate::{
     Figure, Game, Gesture, Layout, Millis, Name, OptionSpec, Options, Setup, SetupError, State, TimeControl, Traits,
+    Vocabulary,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -36,6 +37,13 @@ pub(in crate::games) static GAME: Game = Game {
         OptionSpec::AUTO_END,
     ],
     gestures: &[Gesture::Point, Gesture::Move, Gesture::Button],
+    vocabulary: Vocabulary {
+        leaves_out: |options, gesture| (gesture == Gesture::Move) != (options.text("mode") == "march"),
+        buttons: &["pass"],
+        marks: &["ko", "black-territory", "white-territory"],
+        lists: &["prisoners"],
+        ..Vocabulary::NONE
+    },
     pieces: super::PIECES,
     notations: &[],
     layout,
