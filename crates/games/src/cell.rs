@@ -61,7 +61,15 @@ impl CellSet {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Cell> + '_ {
-        (0..self.0.len() * 8).map(Cell::at).filter(|cell| self.contains(*cell))
+        let (mut bytes, mut first, mut bits) = (self.0.iter().enumerate(), 0, 0_u8);
+        std::iter::from_fn(move || {
+            while bits == 0 {
+                (first, bits) = bytes.next().map(|(index, byte)| (index * 8, *byte))?;
+            }
+            let cell = Cell::at(first + bits.trailing_zeros() as usize);
+            bits &= bits - 1;
+            Some(cell)
+        })
     }
 }
 

@@ -125,9 +125,12 @@ impl Inputs {
         suffix: &'static str,
         name: impl Fn(Cell) -> String,
     ) {
-        let mut moves: Vec<_> = moves.into_iter().collect();
-        moves.sort_unstable();
-        for group in moves.chunk_by(|a, b| a.0 == b.0) {
+        // Nested iterators run much faster through `for_each` than through `collect`.
+        let mut sorted = Vec::with_capacity(64);
+        moves.into_iter().for_each(|step| sorted.push(step));
+        sorted.sort_unstable();
+        self.0.reserve(16);
+        for group in sorted.chunk_by(|a, b| a.0 == b.0) {
             let from = group[0].0;
             self.0.push(Input { suffix, ..Input::step(from, name(from), group.iter().map(|m| m.1).collect()) });
         }

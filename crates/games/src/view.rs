@@ -144,6 +144,7 @@ impl View {
     }
 
     /// Adds a piece; several may share a cell. They are kept sorted, so the order of calls betrays nothing.
+    #[inline]
     pub fn put(&mut self, cell: Cell, piece: Piece) {
         let placed = (cell, piece);
         if self.pieces.is_empty() {
@@ -166,9 +167,10 @@ impl View {
 
     /// Adds a tray, unless it is empty.
     pub fn tray(&mut self, kind: &'static str, seat: Seat, pieces: impl IntoIterator<Item = Piece>) {
-        let pieces: Vec<_> = pieces.into_iter().collect();
-        if !pieces.is_empty() {
-            self.trays.push(Tray { kind, seat, pieces });
+        let mut tray = Tray { kind, seat, pieces: Vec::new() };
+        pieces.into_iter().for_each(|piece| tray.pieces.push(piece));
+        if !tray.pieces.is_empty() {
+            self.trays.push(tray);
         }
     }
 

@@ -148,7 +148,11 @@ pub(super) fn write_move(mv: Move) -> String {
 
 /// Offers the moves from `from` to each of `targets`, with `prefix` before their text.
 pub(super) fn offer(position: &Position, prefix: &str, from: Square, targets: BitBoard, inputs: &mut Inputs) {
-    let step = |targets| Input::step(cell(from), format!("{prefix}{from}"), cells(targets));
+    let step = |targets| {
+        let mut name = GRID.name(cell(from));
+        name.insert_str(0, prefix);
+        Input::step(cell(from), name, cells(targets))
+    };
     let promoting = position.promoting(from, targets);
     if targets != promoting {
         inputs.push(step(targets ^ promoting));
