@@ -8,8 +8,11 @@ mod palette;
 mod pieces;
 mod seats;
 
-use qipan_games::Viewpoint;
-use qipan_wire::{ApiError, pb};
+use qipan_games::{Game, Notation, Options, SeatSet, SetupError, State, Viewpoint};
+use qipan_table::Ply;
+use qipan_wire::table::encode_outcome;
+use qipan_wire::view::{encode_board, encode_ply};
+use qipan_wire::{ApiError, catalogue, pb};
 
 use self::palette::SideColours;
 use self::pieces::Style;
@@ -56,23 +59,55 @@ pub struct Picture {
 impl Picture {
     /// The viewer's own end of the board is at the bottom.
     pub fn new(review: &Review, viewpoint: Viewpoint) -> Result<Self, ApiError> {
-        let (described, seat) = (review.described()?, viewpoint.seat().map(u32::from));
-        let (game, board) = (described.game.clone().unwrap_or_default(), described.board.clone().unwrap_or_default());
-        let style = Style::of(&game.pieces, &board);
         // The last position shows the sides that the seats came to play.
         let (first, last) = (review.frame(Viewpoint::Truth, 0)?, review.frame(Viewpoint::Truth, review.plies())?);
+        Ok(Self::fitting(&review.described()?, [&first, &last], review.names(), viewpoint))
+    }
+
+    /// One state as a whole SVG file, of a game that need not be over. It draws only what `viewpoint` knows.
+    pub fn of_state(
+        game: &Game,
+        options: &Options,
+        state: &State,
+        names: &[String],
+        viewpoint: Viewpoint,
+    ) -> Result<String, SetupError> {
+        let described = catalogue::describe(game, options)?;
+        let status = |seat| pb::SeatStatus {
+            to_act: state.to_act().contains(seat),
+            out: state.out().contains(seat),
+            ..Default::default()
+        };
+        let seats = SeatSet::all(described.teams.len()).iter().map(status).collect();
+        let last = state.last_seat().map(|seat| encode_ply(Ply::new(seat, state, viewpoint, Notation::CANONICAL)));
+        let view = pb::GameView {
+            table: Some(pb::TableState { seats, outcome: state.outcome().map(encode_outcome), ..Default::default() }),
+            history: last.into_iter().collect(),
+            ..encode_board(&state.view_from(viewpoint))
+        };
+        Ok(Self::fitting(&described, [&view, &view], names, viewpoint).svg(&view, state.plies() as usize))
+    }
+
+    fn fitting(
+        described: &pb::DescribeGameResponse,
+        [first, last]: [&pb::GameView; 2],
+        names: &[String],
+        viewpoint: Viewpoint,
+    ) -> Self {
+        let (game, board) = (described.game.clone().unwrap_or_default(), described.board.clone().unwrap_or_default());
+        let (style, seat) = (Style::of(&game.pieces, &board), viewpoint.seat().map(u32::from));
         let has_trays = first.surroundings.iter().chain(&last.surroundings).any(|beside| !beside.trays.is_empty());
-        let name = |seat: usize| review.names().get(seat).cloned().unwrap_or_default();
-        Ok(Self {
+        let name = |seat: usize| names.get(seat).cloned().unwrap_or_default();
+        Self {
             inks: described.sides.iter().map(|side| SideColours::named(&side.en)).collect(),
-            layout: Layout::new(&described, &last, seat),
+            layout: Layout::new(described, last, seat),
             names: (0..described.teams.len()).map(name).collect(),
             near_seat: seat.unwrap_or(0),
             has_trays: has_trays || style.has_armies(),
             style,
             game,
             board,
-        })
+        }
     }
 
     /// One position as a whole SVG file. The last action of the view's history is marked.
