@@ -11,7 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 DATABASE_AND_BUS = {"sqlx", "async-nats"}
-NO_DATABASE_OR_BUS = "auth bots cli client engines export gateway load positions records review server terminal"
+NO_DATABASE_OR_BUS = "auth bots cli client engines export gateway load positions python records review server terminal"
 IMPURE = {"tokio", "prost"} | DATABASE_AND_BUS
 # What each crate must not link, directly or through another.
 FORBIDDEN = {
