@@ -14,7 +14,7 @@ use qipan_games::{Preference, registry};
 use qipan_positions::{Exploration, GameFilter};
 use qipan_records::{Encoding, Format, Hints, Refusal};
 
-use crate::games::{Found, Games, Origin, SIGNAL_INTERVAL, ensure_id};
+use crate::games::{Found, Games, Origin, SIGNAL_INTERVAL};
 use crate::{convert, errors};
 
 const READ_AHEAD: usize = 16;
@@ -154,7 +154,7 @@ impl Reader {
         let (mut games, mut exploration) = (self.read(GameFilter::default())?, Exploration::default());
         let (mut summaries, mut prune_at) = (std::collections::HashMap::new(), PRUNE_EVERY);
         let mut count = |mut read: ReadGame| {
-            ensure_id(&mut read);
+            read.fill_in_id(true);
             let number = read.number as i64;
             if exploration.add_game(&position, &filter, number, &read.game)? {
                 summaries.extend(read.game.summary.map(|summary| (number, summary)));

@@ -5,7 +5,6 @@ use std::time::Duration;
 use pyo3::prelude::*;
 use qipan_export::{Grain, ReadGame, TableError, TableFormat, TableWriter, jsonl};
 use qipan_records::{Fault, Refusal};
-use qipan_table::Uuid;
 
 use crate::client::Fetching;
 use crate::file::Reading;
@@ -17,14 +16,6 @@ pub const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// A game, or why one cannot be given.
 pub type Found = Result<ReadGame, String>;
-
-/// Rows and summaries need an id, which a game that came from a record lacks.
-pub fn ensure_id(read: &mut ReadGame) {
-    if let Some(summary) = read.game.summary.as_mut().filter(|summary| summary.game_id.is_empty()) {
-        summary.game_id = Uuid::nil().to_string();
-    }
-    read.fill_in_id(true);
-}
 
 pub enum Origin {
     File(Reading),
@@ -75,7 +66,7 @@ impl Games {
 
     fn next_summary<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
         let summary = self.visit_next(py, |mut read| {
-            ensure_id(&mut read);
+            read.fill_in_id(true);
             Ok(read.game.summary.unwrap_or_default())
         })?;
         summary.map(|summary| convert::message(py, &summary, jsonl::write_summary)).transpose()
@@ -93,7 +84,7 @@ impl Games {
         let mut table =
             TableWriter::with_columns(Vec::new(), TableFormat::Parquet, grain, |it| has_truth || !it.is_truth)?;
         let mut write = |mut read: ReadGame| {
-            ensure_id(&mut read);
+            read.fill_in_id(true);
             let count = |summary: &qipan_wire::pb::GameSummary| match grain {
                 Grain::Game => 1,
                 Grain::Seat => summary.seats.len(),

@@ -67,7 +67,8 @@ impl ReadGame {
 
     /// Gives a game that has no id one made of its place in the file, or else none at all.
     pub fn fill_in_id(&mut self, is_wanted: bool) {
-        if let Some(summary) = self.game.summary.as_mut().filter(|summary| summary.game_id == Uuid::nil().to_string()) {
+        let has_none = |id: &str| id.is_empty() || id == Uuid::nil().to_string();
+        if let Some(summary) = self.game.summary.as_mut().filter(|summary| has_none(&summary.game_id)) {
             summary.game_id = if is_wanted { Uuid::from_u128(self.number as u128).to_string() } else { String::new() };
         }
     }
