@@ -39,6 +39,7 @@ class Export:
         self._begin = begin
 
     def records(self) -> Iterator[Record]:
+        """A game that is corrected meanwhile may come twice, and then the later stands."""
         games = self._begin()
         yield from iter(games.next_record, None)
         self.cursor = games.cursor
@@ -136,6 +137,7 @@ class Client(Archive):
     """A server's archive. The defaults are `QIPAN_SERVER` and `QIPAN_TOKEN`, or else a local server and a new guest.
 
     A call that fails for a passing cause is tried again for `patience` seconds. Do not carry a client across a fork.
+    A damaged log raises `RecordError` or, with `skip_bad`, is left out with a warning.
     """
 
     _source: Connection

@@ -48,7 +48,7 @@ class Filter(TypedDict, total=False):
     seen_by: int | None
     """Any position counts in which this seat, at its turn, saw what it sees in that one."""
     pieces: Mapping[str, str] | None
-    """At some ply these stood on these cells, as `{"e4": "N", "d5": "p|n", "e2": "."}`."""
+    """At some ply these stood on these cells, as `{"e4": "N", "d5": "p|n", "e2": "."}`. A side may come first: `"0:M"`."""
     material: Mapping[str, int | tuple[int, int | None]] | None
     """At that same ply there were so many, or from the least to the most, as `{"Q": 0, "p": (2, 4)}`."""
 

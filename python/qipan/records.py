@@ -40,10 +40,14 @@ def loads(
 
 def _parts(records: Record | Iterable[Record], writer: Writer) -> Iterator[bytes]:
     left_out: set[str] = set()
+    remarks: set[str] = set()
     for record in [records] if isinstance(records, Record) else records:
         part, lost = writer.write(record)
         left_out.update(lost)
+        remarks.update(record.remarks)
         yield part
+    if remarks:
+        warnings.warn(f"when the games were read: {'; '.join(sorted(remarks))}", QipanWarning, 3)
     if left_out:
         warnings.warn(f"the format cannot hold, or not exactly: {', '.join(sorted(left_out))}", QipanWarning, 3)
 
@@ -76,6 +80,11 @@ def write(
             if path.exists():
                 shutil.copymode(path, draft)
             file.writelines(parts)
+            # As when `records` is an iterator that has been used up.
+            if not file.tell() and path.exists():
+                raise RecordError(f"there are no games to write, so {path} is left as it was")
+            file.flush()
+            os.fsync(file.fileno())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

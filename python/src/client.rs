@@ -38,6 +38,17 @@ pub struct Connection {
     skips_bad: bool,
 }
 
+impl Connection {
+    fn report_unreadable(&self, py: Python<'_>, games: u32) -> PyResult<()> {
+        let cause = format_args!("games whose logs are damaged are left out: {games}");
+        match games {
+            0 => Ok(()),
+            _ if self.skips_bad => errors::warn(py, cause),
+            _ => Err(errors::record(cause)),
+        }
+    }
+}
+
 #[pymethods]
 impl Connection {
     #[new]
@@ -65,12 +76,14 @@ impl Connection {
     ) -> PyResult<(Vec<Bound<'py, PyAny>>, String)> {
         let request = pb::SearchGamesRequest { filter: Some(convert::filter(filter)?), page_size, page_token };
         let page = wait(py, &self.runtime, self.client.search_games(request))?;
+        self.report_unreadable(py, page.unreadable)?;
         let games = page.games.iter().map(|game| convert::message(py, game, jsonl::write_summary));
         Ok((games.collect::<PyResult<_>>()?, page.next_page_token))
     }
 
     fn count(&self, py: Python<'_>, filter: &str) -> PyResult<(u64, bool)> {
         let counted = wait(py, &self.runtime, self.client.count_games(&convert::filter(filter)?))?;
+        self.report_unreadable(py, counted.unreadable)?;
         Ok((counted.count, counted.more))
     }
 

@@ -138,7 +138,7 @@ impl Record {
             played.ok_or_else(|| PyIndexError::new_err(format!("the ply must be from 0 to {}", plies.len())))?;
         let mut state = self.start()?;
         played.iter().try_for_each(|ply| state.play.replay(ply.seat, &ply.action))?;
-        Ok(state)
+        with_fresh_luck(state)
     }
 
     fn replay(&self) -> PyResult<Replay> {
@@ -170,6 +170,12 @@ impl Record {
     }
 }
 
+/// Otherwise playing on from it would roll the dice that the game went on to roll.
+fn with_fresh_luck(mut state: State) -> PyResult<State> {
+    state.play.draws.reseed(convert::seed_or_fresh(None)?);
+    Ok(state)
+}
+
 #[pyclass(module = "qipan._native")]
 pub struct Replay {
     state: State,
@@ -184,7 +190,7 @@ impl Replay {
 
     fn __next__(&mut self) -> PyResult<Option<(State, usize, String)>> {
         let Some((seat, action)) = self.plies.next() else { return Ok(None) };
-        let before = self.state.clone();
+        let before = with_fresh_luck(self.state.clone())?;
         self.state.play.replay(seat, &action)?;
         Ok(Some((before, seat.index(), action)))
     }

@@ -74,7 +74,8 @@ def test_a_bad_game_is_refused_with_its_place_or_skipped() -> None:
 
 
 def test_an_export_that_was_altered_is_refused() -> None:
-    line = qipan.dumps(qipan.loads(PGN), "jsonl")
+    with pytest.warns(QipanWarning, match="side lines"):
+        line = qipan.dumps(qipan.loads(PGN), "jsonl")
     with pytest.raises(RecordError, match="game 1"):
         qipan.loads(line.replace(b"g1f3", b"g1g3"))
 
@@ -96,11 +97,25 @@ def test_a_file_is_replaced_whole_or_not_at_all(tmp_path: Path) -> None:
     path.write_text(PGN)
     with pytest.raises(RecordError, match="not written as pgn"):
         qipan.write(path, [*qipan.loads(PGN), Game("go").start().to_record()])
+    with pytest.raises(RecordError, match="no games"):
+        qipan.write(path, [])
     assert (list(tmp_path.iterdir()), path.read_text()) == ([path], PGN)
-    qipan.write(path, qipan.read(path))
+    with pytest.warns(QipanWarning, match="side lines"):
+        qipan.write(path, qipan.read(path))
     assert [record.actions for record in qipan.read(path)] == [["e2e4", "e7e5", "g1f3"]]
 
 
 def test_what_a_format_cannot_hold_is_told() -> None:
     with pytest.warns(QipanWarning, match="names"):
         assert qipan.dumps(after(Game("reversi"), "f5").to_record(["Ada", "Bo"]), "transcript").strip().lower() == b"f5"
+
+
+def test_playing_on_from_a_record_does_not_foresee_its_dice() -> None:
+    record = played(Game("snakes-and-ladders"), 30, seed=1).to_record()
+    futures = set()
+    for state in [record.state(10), record.state(10), list(record.replay())[10][0]]:
+        for _ in range(20):
+            if not state.is_over:
+                state.play("roll")
+        futures.add(qipan.dumps(state.to_record(), "text"))
+    assert len(futures | {qipan.dumps(record, "text")}) == 4

@@ -49,6 +49,7 @@ export function createPlayerFilter(review, onFound, signal) {
 
   async function lookUp() {
     const prefix = typed();
+    foundId = undefined;
     // Of the handles that start with it, the same one comes first.
     const { players = [] } = prefix
       ? await call("DirectoryService/SearchPlayers", { prefix, pageSize: 1 }, { signal })
