@@ -9,7 +9,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut compiler = protox::Compiler::new(["."])?;
     compiler.include_source_info(true).include_imports(true).open_files(protos("qipan/v1")?)?;
     // Taken before the internal package is added, which reflection must not show.
-    fs::write(PathBuf::from(env::var("OUT_DIR")?).join("public.binpb"), compiler.encode_file_descriptor_set())?;
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(out.join("commented.binpb"), compiler.encode_file_descriptor_set())?;
+    let mut bare = protox::Compiler::new(["."])?;
+    bare.include_imports(true).open_files(protos("qipan/v1")?)?;
+    fs::write(out.join("public.binpb"), bare.encode_file_descriptor_set())?;
     compiler.open_files(protos("qipan/internal/v1")?)?;
     let generator = tonic_prost_build::configure().btree_map(".").codec_path("crate::codec::LeanCodec");
     generator.compile_fds(compiler.file_descriptor_set())?;

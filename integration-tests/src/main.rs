@@ -3,6 +3,9 @@
 
 mod fragile;
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     fragile::register();
     qipan::main()

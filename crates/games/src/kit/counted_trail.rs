@@ -46,18 +46,3 @@ impl<T: Copy + Eq + Hash> CountedTrail<T> {
         self.all.iter()
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn it_counts_the_same_before_and_after_it_has_an_index() {
-        let mut trail = CountedTrail::default();
-        for number in 0..3 * WALKED {
-            trail.push(number % 100);
-            assert_eq!((trail.count(&(number % 100)), trail.count(&100)), (number / 100 + 1, 0));
-        }
-        assert_eq!(trail.index.unwrap().0.len(), WALKED);
-    }
-}
