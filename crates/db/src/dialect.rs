@@ -32,3 +32,8 @@ impl Dialect {
         sql
     }
 }
+
+/// The value for `{IN NUMBERS}`.
+pub fn listed(numbers: impl IntoIterator<Item = i64>) -> String {
+    numbers.into_iter().map(|number| number.to_string()).collect::<Vec<_>>().join(",")
+}

@@ -8,7 +8,7 @@ use sqlx::sqlite::SqliteArguments;
 use sqlx::{Arguments as _, AssertSqlSafe, PgConnection, SqliteConnection, SqlitePool};
 use tokio::time::Instant;
 
-use crate::postgres::{BEGIN, Connection, Route, TIME_LIMITED};
+use crate::postgres::{BEGIN, Column, Connection, Route, TIME_LIMITED};
 use crate::time_limit::{CALL_LIMIT, until};
 use crate::{Dialect, Error, FromRow, Result, Row, Value};
 
@@ -25,7 +25,7 @@ pub(crate) enum Target<'a> {
 /// These markers stand for the clauses in which the dialects differ:
 ///
 /// - `id {IN $1}`: the id is one of those that are [`packed`](crate::packed) in `$1`.
-/// - `number {IN NUMBERS} ? {END}`: the number is one of those in the value, which is text split by commas.
+/// - `number {IN NUMBERS} ? {END}`: the number is one of those that are [`listed`](crate::listed) in the value.
 /// - `name {BYTEWISE}` compares text by its bytes, so that those with one prefix are a range.
 /// - `{FOR UPDATE}` locks the rows until the commit. Order them, so that two transactions cannot deadlock.
 /// - `{SKIP LOCKED}` locks the rows too, but leaves out those that are locked already. It is for periodic jobs.
@@ -122,6 +122,12 @@ impl<'a> Query<'a> {
         self.optional().await?.ok_or(Error::Driver(sqlx::Error::RowNotFound))
     }
 
+    /// Adds `unnest` of an array. Its type is in the text, since a cached statement keeps the types of its first values.
+    pub(crate) fn push_unnest(&mut self, column: &Column) {
+        self.fault = self.fault.take().or(self.postgres.add(column).err());
+        self.sql += &format!("unnest(${}::{})", self.postgres.len(), column.type_name());
+    }
+
     fn bind(&mut self, value: &dyn Value) {
         let bound = match self.dialect() {
             Dialect::Postgres => value.bind_to_postgres(&mut self.postgres),
@@ -130,7 +136,7 @@ impl<'a> Query<'a> {
         self.fault = self.fault.take().or(bound.err());
     }
 
-    fn dialect(&self) -> Dialect {
+    pub(crate) fn dialect(&self) -> Dialect {
         match self.target {
             Target::PostgresPool { .. } | Target::PostgresConnection(..) => Dialect::Postgres,
             Target::SqlitePool(_) | Target::SqliteConnection(..) => Dialect::Sqlite,
@@ -168,41 +174,5 @@ impl<'a> Query<'a> {
                 connection.commit(deadline).await.map(|()| reply)
             }
         }
-    }
-}
-
-/// One statement that inserts many rows.
-#[must_use]
-pub struct Insert<'a> {
-    query: Query<'a>,
-    is_empty: bool,
-}
-
-impl<'a> Insert<'a> {
-    pub(crate) fn new(query: Query<'a>) -> Self {
-        // Each number of rows is another text, and those would push useful statements out of the cache.
-        Self { query: query.uncached(), is_empty: true }
-    }
-
-    pub fn row(&mut self, values: &[&dyn Value]) {
-        self.query.push(if std::mem::take(&mut self.is_empty) { " VALUES (" } else { ", (" }, &[]);
-        for (index, value) in values.iter().enumerate() {
-            self.query.push(if index == 0 { "?" } else { ", ?" }, &[*value]);
-        }
-        self.query.push(")", &[]);
-    }
-
-    /// Does nothing if there is no row.
-    pub async fn execute(self) -> Result<()> {
-        self.execute_with("").await
-    }
-
-    /// As [`Insert::execute`], with an `ON CONFLICT` clause.
-    pub async fn execute_with(mut self, on_conflict: &'static str) -> Result<()> {
-        if !self.is_empty {
-            self.query.push(" ", &[]).push(on_conflict, &[]);
-            self.query.execute().await?;
-        }
-        Ok(())
     }
 }

@@ -6,16 +6,18 @@ use sqlx::sqlite::SqliteArguments;
 use sqlx::{Arguments, Encode, Postgres, Sqlite, Type};
 
 use crate::Error;
+use crate::postgres::Column;
 
 /// Anything that sqlx can bind in both dialects.
 pub trait Value: Sync {
     fn bind_to_postgres(&self, arguments: &mut PgArguments) -> Result<(), BoxDynError>;
     fn bind_to_sqlite(&self, arguments: &mut SqliteArguments) -> Result<(), BoxDynError>;
+    fn add_to(&self, column: &mut Column);
 }
 
 impl<'a, T> Value for T
 where
-    T: Encode<'a, Postgres> + Encode<'a, Sqlite> + Type<Postgres> + Type<Sqlite> + Sync,
+    T: Encode<'a, Postgres> + Encode<'a, Sqlite> + Type<Postgres> + Type<Sqlite> + PgHasArrayType + Sync,
 {
     fn bind_to_postgres(&self, arguments: &mut PgArguments) -> Result<(), BoxDynError> {
         arguments.add(self)
@@ -23,6 +25,10 @@ where
 
     fn bind_to_sqlite(&self, arguments: &mut SqliteArguments) -> Result<(), BoxDynError> {
         arguments.add(self)
+    }
+
+    fn add_to(&self, column: &mut Column) {
+        column.push(self);
     }
 }
 
@@ -43,5 +49,9 @@ impl<'a, T: Encode<'a, Postgres> + Type<Postgres> + PgHasArrayType + Sync> Value
 
     fn bind_to_sqlite(&self, _: &mut SqliteArguments) -> Result<(), BoxDynError> {
         Err(Error::needs_postgres().into())
+    }
+
+    fn add_to(&self, column: &mut Column) {
+        column.refuse("a column cannot hold arrays");
     }
 }

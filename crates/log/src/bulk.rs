@@ -59,9 +59,10 @@ pub async fn read_logs(transaction: &mut Transaction, games: &[Uuid]) -> Result<
 
 /// Writes entries without the checks of an append, for games that arrive finished.
 pub async fn write_logs(transaction: &mut Transaction, rows: &[&LogRow]) -> Result<()> {
-    const POSTGRES: &str = "INSERT INTO game_log
-        SELECT id, seq, to_timestamp(at / 1000.0::float8), seat, kind, action, entry
-        FROM unnest($1, $2, $3, $4, $5, $6, $7) AS b (id, seq, at, seat, kind, action, entry)";
+    // In FROM, `unnest` would first copy each array to a temporary store.
+    const POSTGRES: &str =
+        "INSERT INTO game_log SELECT unnest($1), unnest($2), to_timestamp(unnest($3) / 1000.0::float8),
+        unnest($4), unnest($5), unnest($6), unnest($7)";
     const SQLITE_ROW: &str = "(?, ?, datetime(? / 1000.0, 'unixepoch', 'subsec'), ?, ?, ?, ?)";
     const SQLITE_ROWS_A_STATEMENT: usize = 500;
     if transaction.dialect() == Dialect::Postgres {

@@ -2,6 +2,7 @@
 //!
 //! No setting or lock outlives its transaction, since behind a pooler the next one may run on another connection.
 
+mod column;
 mod connection;
 mod monitor;
 mod pool;
@@ -11,6 +12,7 @@ mod standby;
 mod tls;
 mod url;
 
+pub(crate) use column::Column;
 pub(crate) use connection::{BEGIN, Connection};
 pub(crate) use monitor::TIME_LIMITED;
 pub(crate) use pool::{Pool, Share};
