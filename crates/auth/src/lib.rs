@@ -15,4 +15,4 @@ pub use keys::{SHARED_KEY, SigningKey, key_id};
 pub use revocation::{Cause, Revocation};
 pub use scopes::Scopes;
 pub use secret::{Secret, SecretError};
-pub use tokens::{Tokens, bearer_token, expired, whole_seconds};
+pub use tokens::{Tokens, bearer_token, expired, unverified_scopes, whole_seconds};

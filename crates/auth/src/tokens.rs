@@ -167,18 +167,6 @@ impl Tokens {
         self.verify(bearer_token(headers)?)
     }
 
-    /// What a call's token is limited to. Scopes only take rights away, so those of a token that cannot be checked here
-    /// count too: a service may know a key that this process does not yet.
-    pub fn scopes(&self, headers: &http::HeaderMap) -> Scopes {
-        let Ok(token) = bearer_token(headers) else { return Scopes::default() };
-        let unchecked =
-            |_| match jsonwebtoken::dangerous::insecure_decode::<Claims>(token).map(|token| token.claims.kind) {
-                Ok(Kind::Scoped { scopes, .. }) => Scopes(scopes),
-                _ => Scopes::default(),
-            };
-        self.verify(token).map_or_else(unchecked, Caller::scopes)
-    }
-
     /// Checks the signature alone.
     pub fn verify(&self, token: &str) -> Result<Caller, ApiError> {
         if token.len() > MAX_TOKEN_BYTES {
@@ -270,6 +258,16 @@ fn decode(token: &str, key: &DecodingKey, algorithm: Algorithm) -> Option<Claims
     // Expiry is checked at every call instead, against the platform's clock.
     validation.validate_exp = false;
     jsonwebtoken::decode(token, key, &validation).ok().map(|token| token.claims)
+}
+
+/// What a token that cannot be checked here says that it is limited to. Scopes only take rights away, so they count too:
+/// a service may know a key that this process does not yet.
+pub fn unverified_scopes(headers: &http::HeaderMap) -> Scopes {
+    let claims = bearer_token(headers).ok().and_then(|it| jsonwebtoken::dangerous::insecure_decode::<Claims>(it).ok());
+    match claims.map(|token| token.claims.kind) {
+        Some(Kind::Scoped { scopes, .. }) => Scopes(scopes),
+        _ => Scopes::default(),
+    }
 }
 
 /// Tokens count in whole seconds.

@@ -9,7 +9,7 @@ use futures::{FutureExt, StreamExt, TryFutureExt};
 use http::header::{ACCEPT_LANGUAGE, AUTHORIZATION};
 use http::{HeaderMap, HeaderValue};
 use prost::Message;
-use qipan_server::{Lifecycle, Method, Outgoing, Reply, ReplyStream, metrics, trace};
+use qipan_server::{Lifecycle, Method, Outgoing, PollOnWake, Reply, ReplyStream, metrics, trace};
 use qipan_wire::ApiError;
 use qipan_wire::internal::open_response::Kind;
 use qipan_wire::internal::{Call, OpenRequest, OpenResponse};
@@ -79,7 +79,7 @@ pub fn serve_link(
     handler: impl Fn(LinkCall) -> CallWork + Send + 'static,
 ) -> Reply<ReplyStream<OpenResponse>> {
     let (link, responses) = Link::new();
-    let (draining, notified) = (lifecycle.draining(), link.clone());
+    let (draining, notified) = (PollOnWake::new(lifecycle.draining()), link.clone());
     tokio::spawn(async move {
         let announce = async {
             draining.await;

@@ -36,9 +36,9 @@ impl Lifecycle {
         self.draining.is_cancelled()
     }
 
+    /// Each poll takes a lock that all of these share, so a busy task wraps it in [`PollOnWake`](crate::PollOnWake).
     pub fn draining(&self) -> WaitForCancellationFutureOwned {
-        // A child, so that many streams do not contend for one lock.
-        self.draining.child_token().cancelled_owned()
+        self.draining.clone().cancelled_owned()
     }
 
     /// Ends the background work. `false` if any of it had panicked.

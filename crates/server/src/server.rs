@@ -157,7 +157,7 @@ impl ConnectionHandler {
         tokio::select! {
             result = &mut connection => return result,
             () = first_request_timeout => {}
-            () = self.lifecycle.draining() => {}
+            () = crate::PollOnWake::new(self.lifecycle.draining()) => {}
         }
         connection.as_mut().graceful_shutdown();
         timeout(DRAIN_TIMEOUT, connection).await?

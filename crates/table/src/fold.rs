@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use qipan_games::{BySeat, Outcome, Seat, SeatSet};
+use qipan_games::{Outcome, Seat, SeatSet};
 use rpds::ListSync;
 
 use crate::changes::{Change, Changes};
-use crate::clock::Clock;
 use crate::creation::Creation;
 use crate::receipts::Receipts;
-use crate::table::{SHORT_ACTION_BYTES, SeatState};
+use crate::seat_states::SeatStates;
+use crate::table::SHORT_ACTION_BYTES;
 use crate::{Answer, Entry, Event, Head, Imported, Offer, OfferKind, Seq, Table};
 
 /// The log cannot have come from this code. The cause quotes nothing from it, since it may be live.
@@ -47,12 +47,7 @@ impl Table {
             checkpoints: ListSync::new_sync(),
             irreversible_plies: 0,
             receipts: Receipts::default(),
-            seat_states: BySeat::from_fn(|_| SeatState {
-                clock: Clock::new(&charter.terms.clock),
-                turn: Seq::NONE,
-                absent_since: None,
-                draws: 0,
-            }),
+            seat_states: SeatStates::new(charter.players.len(), &charter.terms.clock),
             offers: Default::default(),
             draws: draws.len() as u64,
             long_action_bytes: 0,

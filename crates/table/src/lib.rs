@@ -27,6 +27,7 @@ mod partition;
 mod receipts;
 mod removal;
 mod ruling;
+mod seat_states;
 mod table;
 mod takeback;
 mod text;

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use qipan_games::{BySeat, Millis, Outcome, Seat, SeatSet, Seed, SeededChance, State};
+use qipan_games::{Millis, Outcome, Seat, SeatSet, Seed, SeededChance, State};
 use rpds::ListSync;
 
 use crate::changes::Changes;
-use crate::clock::Clock;
 use crate::creation::Creation;
 use crate::offer::Offers;
 use crate::receipts::Receipts;
+use crate::seat_states::SeatStates;
 use crate::takeback::Checkpoint;
 use crate::{Charter, ClockReading, GameId, Head, Offer, OfferKind, Ruling, Seq, Timestamp};
 
@@ -36,7 +36,7 @@ pub struct Table {
     /// These first plies cannot be taken back, since a forfeit or an elimination followed them.
     pub(crate) irreversible_plies: u32,
     pub(crate) receipts: Receipts,
-    pub(crate) seat_states: BySeat<SeatState>,
+    pub(crate) seat_states: SeatStates,
     pub(crate) offers: Offers,
     /// The number of chance outcomes drawn.
     pub(crate) draws: u64,
@@ -55,16 +55,6 @@ pub struct Table {
     pub(crate) rulings: ListSync<(Arc<Ruling>, Seq)>,
     pub(crate) ended_at: Option<Timestamp>,
     pub(crate) next: Option<GameId>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct SeatState {
-    pub(crate) clock: Clock,
-    /// The entry that opened the seat's latest turn.
-    pub(crate) turn: Seq,
-    pub(crate) absent_since: Option<Timestamp>,
-    /// The number of chance outcomes that its actions have drawn.
-    pub(crate) draws: u32,
 }
 
 /// What everyone knows of one seat.

@@ -6,7 +6,16 @@ pub(crate) const FRAME_HEADER: usize = 5;
 pub(crate) const COMPRESSED: u8 = 1;
 
 pub(crate) fn frame(flags: u8, message: &[u8]) -> Bytes {
-    [&[flags][..], &(message.len() as u32).to_be_bytes(), message].concat().into()
+    let mut bytes = Vec::new();
+    push_frame(flags, message, &mut bytes);
+    bytes.into()
+}
+
+pub(crate) fn push_frame(flags: u8, message: &[u8], bytes: &mut Vec<u8>) {
+    bytes.reserve(FRAME_HEADER + message.len());
+    bytes.push(flags);
+    bytes.extend((message.len() as u32).to_be_bytes());
+    bytes.extend_from_slice(message);
 }
 
 /// What the frame at the start of `bytes` says that it holds.

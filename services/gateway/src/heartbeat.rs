@@ -114,6 +114,9 @@ impl Heartbeat {
     }
 
     fn served(&self) -> PartitionSet {
+        if self.watches.limit.is_refusing_play() {
+            return PartitionSet::default();
+        }
         let [projection, rules] = self.play_pools().map(Pool::served);
         projection.intersection(rules).minus(self.watches.moving())
     }

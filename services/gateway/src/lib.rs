@@ -19,11 +19,13 @@ mod placement;
 mod pool;
 mod protocols;
 mod rate_limit;
+mod reflection;
 mod relay;
 mod replica;
 mod replica_state;
 mod replies;
 mod route;
+mod stream_limit;
 mod upload;
 mod upstreams;
 mod watches;
@@ -35,10 +37,7 @@ pub use page::Page;
 pub use pool::Pool;
 use qipan_auth::Tokens;
 use qipan_server::{Handler, Health, Lifecycle};
-use qipan_wire::pb;
 pub use rate_limit::Limits;
-use tonic::codec::CompressionEncoding::Gzip;
-use tonic::service::Routes;
 pub use upstreams::Upstreams;
 
 pub struct Config {
@@ -61,16 +60,8 @@ pub fn start(
     let watches = watches::Watches::new(Arc::clone(&upstreams), lifecycle.clone());
     keys::follow(upstreams.channel(|all| &all.matchmaking), tokens, health, lifecycle);
     heartbeat::start(&upstreams, &watches, &id, tokens, health, lifecycle);
-    let reflection = || {
-        tonic_reflection::server::Builder::configure()
-            .register_encoded_file_descriptor_set(pb::DESCRIPTORS)
-            .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
-    };
-    let reflection = Routes::new(reflection().build_v1()?.accept_compressed(Gzip))
-        .add_service(reflection().build_v1alpha()?.accept_compressed(Gzip))
-        .prepare();
     let operators = operators::OperatorTokens::new(upstreams.channel(|all| &all.matchmaking));
     let rate_limiter = rate_limit::RateLimiter::start(config.limits, tokens, operators, lifecycle);
-    let router = route::Router::new(upstreams, watches, reflection, rate_limiter, lifecycle.clone());
+    let router = route::Router::new(upstreams, watches, rate_limiter, lifecycle.clone());
     Ok(protocols::handler(Arc::new(router), config.page, &config.origins))
 }

@@ -104,8 +104,8 @@ impl RateLimiter {
     }
 
     /// Counts a call against its rates. Returns the player and address that its other limits are counted by.
-    pub(crate) fn check(&self, head: &Parts, class: CallClass) -> Result<LimitKey, ApiError> {
-        let (peer, caller) = (head.extensions.get::<Peer>(), self.tokens.bearer(&head.headers).ok());
+    pub(crate) fn check(&self, head: &Parts, caller: Option<Caller>, class: CallClass) -> Result<LimitKey, ApiError> {
+        let peer = head.extensions.get::<Peer>();
         let address = peer.and_then(|peer| self.limits.client_address(peer.0.ip(), &head.headers));
         let address = address.filter(|_| !caller.is_some_and(|caller| self.is_exempt(caller, &head.headers)));
         let limit_key = LimitKey { player: caller.map(|caller| caller.player), address };

@@ -14,7 +14,7 @@ use qipan_wire::{ApiError, Reason};
 use tonic::body::Body;
 use tonic::{Code, Status};
 
-use crate::frames::{FRAME_HEADER, frame, message_length};
+use crate::frames::{FRAME_HEADER, message_length, push_frame};
 use crate::gzip;
 use crate::watches::Watch;
 
@@ -81,11 +81,12 @@ pub(crate) fn grpc_stream(messages: BoxStream<'static, Result<Bytes, Status>>, m
         let mut messages = messages?;
         let status = match messages.next().await {
             Some(Ok(message)) if !may_compress => {
-                let mut bytes = Vec::from(frame(0, &message));
+                let mut bytes = Vec::new();
+                push_frame(0, &message, &mut bytes);
                 while bytes.len() < JOINED_BYTES
                     && let Some(Some(Ok(next))) = poll_immediate(Pin::new(&mut messages).next_if(Result::is_ok)).await
                 {
-                    bytes.extend_from_slice(&frame(0, &next));
+                    push_frame(0, &next, &mut bytes);
                 }
                 return Some((Ok(Frame::data(bytes.into())), Some(messages)));
             }

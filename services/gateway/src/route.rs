@@ -8,20 +8,19 @@ use http::request::Parts;
 use http::{HeaderName, HeaderValue, Request, Response};
 use http_body_util::Limited;
 use prost::Message;
-use qipan_auth::Tokens;
+use qipan_auth::{Tokens, unverified_scopes};
 use qipan_server::{Lifecycle, LimitKey, Method, Share, Shares, trace};
 use qipan_table::{GameId, Partition};
 use qipan_wire::internal::Call;
 use qipan_wire::{ApiError, Reason};
 use tonic::Status;
 use tonic::body::Body;
-use tonic::service::Routes;
 use tonic_types::StatusExt;
 use tower::ServiceExt;
 
 use crate::frames::{COMPRESSED, FRAME_HEADER, frame, only_message};
 use crate::gzip::{self, GRPC_ACCEPT_ENCODING, GZIP};
-use crate::language;
+use crate::multiplex::Multiplexed;
 use crate::pool::{Affinity, ClientAddress, Pool};
 use crate::rate_limit::{CallClass, RateLimiter};
 use crate::relay::Relay;
@@ -29,21 +28,19 @@ use crate::replies::{Replies, grpc_stream};
 use crate::upload::{MAX_REQUEST_BYTES, Upload};
 use crate::upstreams::Upstreams;
 use crate::watches::Watches;
+use crate::{language, reflection};
 
 const MAX_IMPORT_BYTES: usize = (4 << 20) + MAX_REQUEST_BYTES;
-const MAX_STREAMS: usize = 250_000;
 /// The calls that lead to new games. They are the first to be refused, so that the games in progress go on.
 const NEW_GAME_CALLS: [&str; 5] = ["CreateRoom", "JoinQueue", "JoinRoom", "PairPlayers", "SeatBot"];
 
 pub(crate) struct Router {
     upstreams: Arc<Upstreams>,
     watches: Arc<Watches>,
-    reflection: Routes,
     rate_limiter: Arc<RateLimiter>,
     /// The bytes of the requests that are being read or answered.
     imports: Shares,
     other_requests: Shares,
-    streams: Shares,
     pub(crate) lifecycle: Lifecycle,
 }
 
@@ -85,12 +82,11 @@ impl Router {
     pub(crate) fn new(
         upstreams: Arc<Upstreams>,
         watches: Arc<Watches>,
-        reflection: Routes,
         rate_limiter: Arc<RateLimiter>,
         lifecycle: Lifecycle,
     ) -> Self {
-        let (imports, other_requests, streams) = Default::default();
-        Self { upstreams, watches, reflection, rate_limiter, imports, other_requests, streams, lifecycle }
+        let (imports, other_requests) = Default::default();
+        Self { upstreams, watches, rate_limiter, imports, other_requests, lifecycle }
     }
 
     /// Answers a gRPC call that has one request, or is for reflection.
@@ -100,7 +96,7 @@ impl Router {
             if head.uri.path().starts_with("/grpc.reflection.") {
                 let stream = self.admit_stream(&head, CallClass::Other)?;
                 let request = Request::from_parts(head, Body::new(Limited::new(body, MAX_REQUEST_BYTES)));
-                let Ok(response) = self.reflection.clone().oneshot(request).await;
+                let Ok(response) = reflection::routes()?.oneshot(request).await;
                 return Ok(response.map(|body| Body::new(Relay::new(body, self.lifecycle.clone(), None, Some(stream)))));
             }
             let mut call = self.admit(&mut head)?;
@@ -151,20 +147,23 @@ impl Router {
             (_, "SignIn" | "SignInGuest") => CallClass::SignIn,
             _ => CallClass::Other,
         };
-        let limit_key = self.rate_limiter.check(head, class)?;
-        self.tokens().scopes(&head.headers).check(name.0, name.1)?;
+        let caller = self.tokens().bearer(&head.headers);
+        let limit_key = self.rate_limiter.check(head, caller.as_ref().ok().copied(), class)?;
+        let scopes = caller.as_ref().map_or_else(|_| unverified_scopes(&head.headers), |caller| caller.scopes());
+        scopes.check(name.0, name.1)?;
         if NEW_GAME_CALLS.contains(&name.1) && (rules.is_congested() || projection.is_congested()) {
             return Err(ApiError::new(Reason::Overloaded, "the games in progress leave no room for new ones").into());
         }
         let (max_bytes, requests) = if name.1 == "ImportGames" {
             // An import is held in memory, so one without a valid token is not read at all.
-            self.rate_limiter.tokens().bearer(&head.headers)?;
+            caller?;
             (MAX_IMPORT_BYTES, &self.imports)
         } else {
             (MAX_REQUEST_BYTES, &self.other_requests)
         };
         let is_stream = Method::at(head.uri.path()).is_some_and(|method| method.descriptor.is_server_streaming());
-        let stream = is_stream.then(|| self.take_stream(limit_key)).transpose()?;
+        let stream =
+            is_stream.then(|| self.watches.limit.take_stream(limit_key, class == CallClass::Play)).transpose()?;
         if let Some(address) = limit_key.address.filter(|_| std::ptr::eq(pool, archive)) {
             head.extensions.insert(ClientAddress(address));
         }
@@ -174,16 +173,24 @@ impl Router {
 
     /// For a stream that the gateway serves itself.
     pub(crate) fn admit_stream(&self, head: &Parts, class: CallClass) -> Result<Share, ApiError> {
-        self.take_stream(self.rate_limiter.check(head, class)?)
+        self.watches.limit.take_stream(self.count(head, class)?, class == CallClass::Play)
     }
 
     /// Counts something that is not a call against the caller's rate.
     pub(crate) fn check_rate(&self, head: &Parts) -> Result<(), ApiError> {
-        self.rate_limiter.check(head, CallClass::Play).map(drop)
+        self.count(head, CallClass::Play).map(drop)
     }
 
-    fn take_stream(&self, limit_key: LimitKey) -> Result<Share, ApiError> {
-        self.streams.take(limit_key, 1, MAX_STREAMS).map_err(|bound| bound.refusal("streams"))
+    fn count(&self, head: &Parts, class: CallClass) -> Result<LimitKey, ApiError> {
+        self.rate_limiter.check(head, self.tokens().bearer(&head.headers).ok(), class)
+    }
+}
+
+/// A header may be a slice of its connection's buffer, so a watch keeps a copy, unless its multiplexed stream has one.
+fn lasting(value: &HeaderValue, head: &Parts) -> Option<HeaderValue> {
+    match head.extensions.get() {
+        Some(Multiplexed) => Some(value.clone()),
+        None => HeaderValue::from_bytes(value.as_bytes()).ok(),
     }
 }
 
@@ -209,23 +216,25 @@ impl AdmittedCall<'_> {
         let partition = self.partition(&message);
         let affinity = if self.carrier == Carrier::Call { Affinity::None } else { Affinity::Partition(partition) };
         let _permit = self.pool.acquire_permit(self.limit_key, self.class, affinity)?;
-        let link_call = || Call {
+        let authorization = head.headers.get(AUTHORIZATION);
+        let link_call = |authorization: Option<&HeaderValue>| Call {
             path: head.uri.path().to_owned(),
-            authorization: head.headers.get(AUTHORIZATION).map(|value| value.as_bytes().to_vec()),
+            authorization: authorization.map(|value| value.as_bytes().to_vec()),
             traceparent: trace::traceparent(&tracing::Span::current()),
             request: message.to_vec(),
             cursor: None,
             language: None,
         };
         match self.carrier {
-            Carrier::Command => {
-                Ok(Replies::One(Some(self.pool.call_on_link(partition, |link| link.command(link_call())).await?)))
-            }
+            Carrier::Command => Ok(Replies::One(Some(
+                self.pool.call_on_link(partition, |link| link.command(link_call(authorization))).await?,
+            ))),
             Carrier::GameWatch | Carrier::PlayerWatch => {
                 let language = language::preferred(&head.headers).map(|tag| tag.as_bytes().to_vec());
                 Box::pin(self.router.watches.open(
-                    Call { language, ..link_call() },
-                    self.limit_key.player,
+                    Call { language, ..link_call(None) },
+                    authorization.and_then(|value| lasting(value, head)),
+                    self.limit_key,
                     partition,
                     self.stream,
                 ))

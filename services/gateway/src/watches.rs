@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
+use http::HeaderValue;
 use parking_lot::Mutex;
 use prost::Message;
-use qipan_server::{Lifecycle, Share};
+use qipan_server::{Lifecycle, LimitKey, Share};
 use qipan_table::{ByPartition, Partition, PartitionSet, PlayerId};
 use qipan_wire::internal::Call;
 use qipan_wire::{ApiError, Reason, pb, reason_of};
@@ -18,6 +19,7 @@ use tonic::{Code, Status};
 
 use crate::link::inbox::{Inbox, Interruption};
 use crate::link::{Link, OpenCall};
+use crate::stream_limit::StreamLimit;
 use crate::upstreams::Upstreams;
 
 /// How many watches are opened again at once. It bounds the work that a lost replica puts on the others.
@@ -32,6 +34,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const RETRY_SPREAD: Duration = Duration::from_millis(300);
 
 pub(crate) struct Watches {
+    pub(crate) limit: StreamLimit,
     upstreams: Arc<Upstreams>,
     lifecycle: Lifecycle,
     seat_permits: Semaphore,
@@ -61,7 +64,9 @@ pub(crate) struct Watch {
 struct Keeper {
     watches: Arc<Watches>,
     call: Call,
-    player: PlayerId,
+    /// Apart from the call, so that the watches of one multiplexed stream share its copy.
+    authorization: Option<HeaderValue>,
+    limit_key: LimitKey,
     partition: Partition,
     inbox: Arc<Inbox>,
     open: Option<OpenCall>,
@@ -89,6 +94,7 @@ impl Watches {
         let (seat_permits, other_permits) = (Semaphore::new(SEATS_AT_ONCE), Semaphore::new(OTHERS_AT_ONCE));
         let (player_permits, moving_seats, has_moving_seats) = Default::default();
         Arc::new(Self {
+            limit: StreamLimit::default(),
             upstreams,
             lifecycle,
             seat_permits,
@@ -102,16 +108,17 @@ impl Watches {
     pub(crate) async fn open(
         self: &Arc<Self>,
         call: Call,
-        player: Option<PlayerId>,
+        authorization: Option<HeaderValue>,
+        limit_key: LimitKey,
         partition: Partition,
         share: Option<Share>,
     ) -> Result<Watch, Status> {
-        // Without a player, projection refuses the watch.
-        let (inbox, player) = (Arc::<Inbox>::default(), player.unwrap_or(PlayerId(uuid::Uuid::nil())));
+        let inbox = Arc::<Inbox>::default();
         let mut keeper = Keeper {
             watches: Arc::clone(self),
             call,
-            player,
+            authorization,
+            limit_key,
             partition,
             inbox: Arc::clone(&inbox),
             open: None,
@@ -199,10 +206,13 @@ impl Keeper {
     }
 
     async fn open(&mut self) -> Result<(), Status> {
-        let open = |link: Arc<Link>| link.watch(self.call.clone(), self.partition, Arc::clone(&self.inbox));
+        let open = |link: Arc<Link>| {
+            let authorization = self.authorization.as_ref().map(|value| value.as_bytes().to_vec());
+            link.watch(Call { authorization, ..self.call.clone() }, self.partition, Arc::clone(&self.inbox))
+        };
         let (call, is_seated) = self.watches.upstreams.projection.call_on_link(self.partition, open).await?;
         (self.open, self.is_seated) = (Some(call), is_seated);
-        Ok(())
+        Ok(self.inbox.charge(|bytes| self.watches.limit.take_unread(self.limit_key, bytes, is_seated))?)
     }
 
     /// Seats go first. Their partition counts as down meanwhile, but not for a reason that a player can bring about.
@@ -215,7 +225,8 @@ impl Keeper {
             sleep(jitter()).await;
             drop(timeout(SEATS_FIRST, watches.has_moving_seats.subscribe().wait_for(|has_any| !has_any)).await);
         }
-        let own = watches.permits_of(self.player);
+        // Without a player, projection would have refused the watch.
+        let own = watches.permits_of(self.limit_key.player.unwrap_or(PlayerId(uuid::Uuid::nil())));
         loop {
             let shared = if is_urgent { &watches.seat_permits } else { &watches.other_permits };
             let permits = (own.2.acquire().await, shared.acquire().await);

@@ -8,7 +8,7 @@ use prost::Message;
 use qipan_auth::Caller;
 use qipan_log::GatewayId;
 use qipan_platform::{CallWork, LinkCall, serve_link};
-use qipan_server::{Reply, ReplyStream};
+use qipan_server::{PollOnWake, Reply, ReplyStream};
 use qipan_wire::internal::link_service_server::LinkService;
 use qipan_wire::internal::open_response::Kind;
 use qipan_wire::internal::{OpenRequest, OpenResponse, Opened};
@@ -60,8 +60,10 @@ async fn watch_my_games(hub: Arc<Hub>, mut call: LinkCall) -> Result<(), Status>
         let request = call.take_request::<pb::WatchMyGamesRequest>()?;
         let caller = caller(&hub, &call, &request)?;
         let preference = notation::preference(&request.get_ref().notations, request.metadata())?;
-        let (end, mut games) =
-            (hub.platform.stream_end(caller)?, MyGames::new(Arc::clone(&hub), caller.player, preference));
+        let (end, mut games) = (
+            PollOnWake::new(hub.platform.stream_end(caller)?),
+            MyGames::new(Arc::clone(&hub), caller.player, preference),
+        );
         call.answer(Kind::Opened(Opened { messages: vec![games.next().await?.encode_to_vec()], ..Opened::default() }));
         Ok((games, end))
     };

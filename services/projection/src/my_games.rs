@@ -65,7 +65,7 @@ impl MyGames {
 
     /// The whole list, unless the client has it already.
     async fn reload(&mut self) -> Result<Option<pb::WatchMyGamesResponse>, ApiError> {
-        self.subscription = Some((self.hub.subscribers.subscribe(self.player), Instant::now() + RECHECK));
+        self.subscription = Some((self.hub.subscribers.subscribe(self.player)?, Instant::now() + RECHECK));
         let games = self.hub.platform.log.games.live_of(self.player, MAX_GAMES).await?;
         let live: HashMap<_, _> = games.iter().map(|game| (game.id, game.summary)).collect();
         let sent = self.sent.replace(live).map(|mut sent| {

@@ -16,6 +16,8 @@ use qipan_wire::internal::Listings;
 use tokio::sync::mpsc;
 
 const BACKLOG: usize = 256;
+/// Each stream reads and encodes the whole list for itself.
+const MAX_PER_PLAYER: usize = 64;
 
 type Senders = HashMap<PlayerId, Vec<mpsc::Sender<Arc<Listing>>>>;
 
@@ -48,11 +50,17 @@ impl Subscribers {
         subscribers
     }
 
-    pub(crate) fn subscribe(&self, player: PlayerId) -> mpsc::Receiver<Arc<Listing>> {
+    pub(crate) fn subscribe(&self, player: PlayerId) -> Result<mpsc::Receiver<Arc<Listing>>, ApiError> {
         let ((sender, receiver), mut senders) = (mpsc::channel(BACKLOG), self.senders.lock());
-        senders[player.partition()].entry(player).or_default().push(sender);
+        let own = senders[player.partition()].entry(player).or_default();
+        own.retain(|sender| !sender.is_closed());
+        if own.len() >= MAX_PER_PLAYER {
+            let limit = format_args!("a player may hold at most {MAX_PER_PLAYER} streams of their games");
+            return Err(ApiError::limit("streams", MAX_PER_PLAYER, limit));
+        }
+        own.push(sender);
         self.follow(&senders);
-        receiver
+        Ok(receiver)
     }
 
     fn deliver(&self, partition: Partition, listings: &Listings) -> Result<(), ApiError> {

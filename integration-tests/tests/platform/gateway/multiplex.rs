@@ -18,7 +18,11 @@ in_both_modes!(
     players_with_one_stream_each_play_several_games_to_their_ends,
     calls_are_answered_and_refused_one_by_one
 );
-when_embedded!(a_broken_rule_of_the_stream_ends_it, calls_on_a_stream_count_against_the_players_rate);
+when_embedded!(
+    a_player_follows_their_games_on_a_bounded_number_of_streams,
+    a_broken_rule_of_the_stream_ends_it,
+    calls_on_a_stream_count_against_the_players_rate
+);
 on_the_stack!(a_game_that_stalls_or_floods_holds_up_no_other, a_multiplexed_client_outlives_its_gateway);
 
 struct Raw(UnboundedSender<pb::MultiplexRequest>, Streaming<pb::MultiplexResponse>);
@@ -96,6 +100,7 @@ async fn calls_are_answered_and_refused_one_by_one(mode: Mode) {
     assert!(matches!(opened, Some(Reply::WatchGame(pb::WatchGameResponse { kind: Some(Kind::Snapshot(_)) }))));
     assert!(matches!(raw.ask(2, Call::WatchLobby(Default::default())).await.reply, Some(Reply::WatchLobby(_))));
     assert!(matches!(raw.ask(3, Call::WatchMyGames(Default::default())).await.reply, Some(Reply::WatchMyGames(_))));
+    assert!(matches!(raw.ask(5, Call::WatchInbox(Default::default())).await.reply, Some(Reply::WatchInbox(_))));
     let refused = raw.ask(4, act(&game, "a0a9")).await;
     assert_eq!(reason(&refused), Reason::IllegalAction);
     assert_eq!(refused.error.unwrap().metadata["cause"], "chariot-blocked");
@@ -109,11 +114,23 @@ async fn calls_are_answered_and_refused_one_by_one(mode: Mode) {
     let operator = platform.guest_as(Role::Operator).await.client;
     operator.erase_player(&red.player.id).await.unwrap();
     let mut ended = BTreeSet::new();
-    while ended.len() < 2 {
+    while ended.len() < 3 {
         let response = raw.1.message().await.unwrap().unwrap();
         ended.extend(response.done.then(|| (response.id, reason(&response))));
     }
-    assert_eq!(ended, [(2, Reason::TokenRevoked), (3, Reason::TokenRevoked)].into());
+    assert_eq!(ended, [2, 3, 5].map(|id| (id, Reason::TokenRevoked)).into());
+}
+
+async fn a_player_follows_their_games_on_a_bounded_number_of_streams() {
+    let platform = Platform::start(Mode::Embedded).await;
+    let (mut raw, list) =
+        (Raw::open(&platform.guest("Ada").await.client).await, Call::WatchMyGames(Default::default()));
+    for id in 1..=64 {
+        assert!(raw.ask(id, list.clone()).await.reply.is_some());
+    }
+    assert_eq!(reason(&raw.ask(65, list.clone()).await), Reason::LimitReached);
+    raw.0.unbounded_send(pb::MultiplexRequest { id: 1, cancel: true, ..Default::default() }).unwrap();
+    while raw.ask(65, list.clone()).await.done {}
 }
 
 async fn a_broken_rule_of_the_stream_ends_it() {

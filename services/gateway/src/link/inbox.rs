@@ -6,6 +6,7 @@ use std::task::{Poll, Waker};
 
 use bytes::Bytes;
 use parking_lot::Mutex;
+use qipan_server::Share;
 use qipan_wire::internal::Cursor;
 use tokio::sync::Notify;
 use tonic::Status;
@@ -40,6 +41,8 @@ struct State {
     messages: VecDeque<Bytes>,
     /// How many of them a watch opened with. They do not count against the backlog.
     backfill: usize,
+    /// Pays for those, until the client asks for what follows them.
+    backfill_share: Option<Box<Share>>,
     /// The entry that the messages bring the client to. It is the default if only a snapshot will do.
     cursor: Cursor,
     /// Messages are being dropped.
@@ -54,6 +57,9 @@ impl Inbox {
     pub(crate) fn next(&self) -> impl Future<Output = Result<Option<Bytes>, Status>> {
         poll_fn(|context| {
             let mut state = self.state.lock();
+            if state.backfill == 0 {
+                state.backfill_share = None;
+            }
             if let Some(message) = state.messages.pop_front() {
                 state.backfill = state.backfill.saturating_sub(1);
                 if state.messages.is_empty() {
@@ -82,6 +88,17 @@ impl Inbox {
         }
     }
 
+    /// Has `take` pay for the bytes of the unread messages that the watch opened with.
+    pub(crate) fn charge<E>(&self, take: impl FnOnce(usize) -> Result<Option<Share>, E>) -> Result<(), E> {
+        let mut state = self.state.lock();
+        if state.backfill > 0 {
+            state.backfill_share = None;
+            state.backfill_share =
+                take(state.messages.iter().take(state.backfill).map(Bytes::len).sum())?.map(Box::new);
+        }
+        Ok(())
+    }
+
     pub(crate) fn is_behind(&self) -> bool {
         self.state.lock().is_behind
     }
@@ -98,6 +115,7 @@ impl Inbox {
         let mut state = self.state.lock();
         if state.end.is_none() {
             (state.messages, state.end) = (VecDeque::new(), Some(Err(status)));
+            state.backfill = 0;
             state.reader.take().inspect(|reader| reader.wake_by_ref());
         }
     }
@@ -171,6 +189,15 @@ mod tests {
         inbox.receive(Event::Interrupted(Interruption::Moved));
         assert_eq!(inbox.interruption().now_or_never(), Some(Interruption::Moved));
         assert_eq!((inbox.prepare_to_resume().unwrap().seq, read_all(&inbox)), (3, 3));
+    }
+
+    #[test]
+    fn a_snapshot_is_paid_for_until_the_client_asks_for_more() {
+        let (inbox, pool) = (Inbox::default(), qipan_server::Shares::default());
+        inbox.open(vec![vec![0; 300]], None);
+        inbox.charge(|bytes| pool.take(Default::default(), bytes, 1000).map(Some)).unwrap();
+        assert!(inbox.next().now_or_never().is_some() && pool.taken() == 300);
+        assert!(inbox.next().now_or_never().is_none() && pool.taken() == 0);
     }
 
     #[test]

@@ -39,6 +39,10 @@ const MAX_OPEN_CALLS: usize = 2000;
 const MAX_UNREAD_BYTES: usize = 1 << 20;
 const SHORT_REPLY_BYTES: usize = 1 << 10;
 
+/// An extension of the head of a watch that is opened on a multiplexed stream.
+#[derive(Clone, Copy)]
+pub(crate) struct Multiplexed;
+
 enum Incoming {
     Request(Bytes),
     /// A request of which only the id can be read.
@@ -195,6 +199,9 @@ async fn call(
 ) -> Result<Replies, Status> {
     let began = Instant::now();
     head.uri = method.path.clone();
+    if method.descriptor.is_server_streaming() {
+        head.extensions.insert(Multiplexed);
+    }
     let replies =
         async { router.admit(&mut head)?.send(&head, message).await }.instrument(trace::call(&method.name, "")).await;
     metrics().call(method, replies.as_ref().map_or_else(Status::code, |_| Code::Ok), began.elapsed());
