@@ -8,11 +8,14 @@ from numpy.typing import NDArray
 from .types import Exploration, OptionValue, Outcome, Ply, Result, View, Viewer
 
 __all__ = ["Batch", "Connection", "Game", "Games", "Reader", "Record", "Replay", "State", "Writer"]
-__all__ += ["__version__", "game_ids"]
+__all__ += ["__version__", "game_ids", "split_actions"]
 __version__: str
 
 def game_ids() -> list[str]:
     """The id of every game."""
+
+def split_actions(text: str) -> list[str]:
+    """Actions as a record prints them, without move numbers."""
 
 @final
 class Game:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime, time, timezone
 from typing import Any, Literal, TypedDict, get_args
 
-from ._native import Game
+from ._native import Game, split_actions
 from .types import OptionValue
 
 Ending = Literal["decisive", "draw", "none", "won", "lost"]
@@ -92,9 +92,9 @@ def _instant(value: Any) -> int:
 
 
 def _actions(value: Any) -> list[str]:
-    """Without move numbers such as `1.` and `3...`."""
-    words = value.split() if isinstance(value, str) else _texts(value)
-    return [action for word in words if (action := re.sub(r"^\d*\.+", "", word))]
+    if isinstance(value, str):
+        return split_actions(value)
+    return [action for item in _texts(value) if (action := "".join(split_actions(item)))]
 
 
 def _options(value: Any) -> dict[str, str]:

@@ -2,10 +2,10 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use prost_reflect::{DescriptorPool, DynamicMessage};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
+use qipan_export::jsonl;
 use qipan_games::{Seat, SeatSet};
 use qipan_table::Timestamp;
 use qipan_wire::pb;
@@ -22,7 +22,7 @@ pub fn plain<'py>(py: Python<'py>, value: &impl Serialize) -> PyResult<Bound<'py
     loads(py, &serde_json::to_vec(value).map_err(errors::value)?)
 }
 
-/// As [`plain`], for a message and its writer in [`qipan_export::jsonl`].
+/// As [`plain`], for a message and its writer in [`jsonl`].
 pub fn message<'py, T>(
     py: Python<'py>,
     value: &T,
@@ -46,10 +46,12 @@ pub fn seed_or_fresh(seed: Option<&Bound<'_, PyAny>>) -> PyResult<u64> {
 
 /// Reads the JSON that `qipan/filters.py` makes.
 pub fn filter(json: &str) -> PyResult<pb::GameFilter> {
-    let pool = DescriptorPool::decode(pb::DESCRIPTORS).map_err(errors::value)?;
-    let descriptor = pool.get_message_by_name("qipan.v1.GameFilter").ok_or_else(|| errors::value("no descriptor"))?;
-    let message = DynamicMessage::deserialize(descriptor, &mut serde_json::Deserializer::from_str(json));
-    message.map_err(|error| errors::value(format!("the filter: {error}")))?.transcode_to().map_err(errors::value)
+    jsonl::parse_filter(json).map_err(|error| errors::value(format!("the filter: {error}")))
+}
+
+#[pyfunction]
+pub fn split_actions(text: &str) -> Vec<String> {
+    qipan_positions::split_actions(text)
 }
 
 pub fn now() -> Timestamp {

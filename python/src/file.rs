@@ -11,7 +11,7 @@ use pyo3::exceptions::{PyOSError, PyRuntimeError};
 use pyo3::prelude::*;
 use qipan_export::{FileHints, GameFile, ReadError, ReadGame, jsonl};
 use qipan_games::{Preference, registry};
-use qipan_positions::{Exploration, GameFilter};
+use qipan_positions::{FileExplorer, GameFilter};
 use qipan_records::{Encoding, Format, Hints, Refusal};
 
 use crate::games::{Found, Games, Origin, SIGNAL_INTERVAL};
@@ -146,27 +146,11 @@ impl Reader {
         limit: u32,
         notations: Vec<String>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        const PRUNE_EVERY: usize = 5000;
-        let refused = |error: qipan_wire::ApiError| errors::value(error.message);
-        let (filter, position) = GameFilter::parse_to_explore(convert::filter(filter)?).map_err(refused)?;
-        let limit = Exploration::max_actions(limit).map_err(refused)?;
-        let notation = Preference::named(&notations).map_err(errors::value)?.choose(position.game);
-        let (mut games, mut exploration) = (self.read(GameFilter::default())?, Exploration::default());
-        let (mut summaries, mut prune_at) = (std::collections::HashMap::new(), PRUNE_EVERY);
-        let mut count = |mut read: ReadGame| {
-            read.fill_in_id(true);
-            let number = read.number as i64;
-            if exploration.add_game(&position, &filter, number, &read.game)? {
-                summaries.extend(read.game.summary.map(|summary| (number, summary)));
-            }
-            if summaries.len() >= prune_at {
-                let samples = exploration.samples(usize::MAX);
-                summaries.retain(|number, _| samples.contains(number));
-                prune_at = 2 * summaries.len() + PRUNE_EVERY;
-            }
-            Ok(())
-        };
-        while games.visit_next(py, &mut count)?.is_some() {}
-        convert::message(py, &exploration.answer(&position, notation, limit, &summaries), jsonl::write_exploration)
+        let mut explorer =
+            FileExplorer::new(convert::filter(filter)?, limit).map_err(|it| errors::value(it.message))?;
+        let (preference, mut games) =
+            (Preference::named(&notations).map_err(errors::value)?, self.read(GameFilter::default())?);
+        while games.visit_next(py, &mut |read| explorer.add(read))?.is_some() {}
+        convert::message(py, &explorer.answer(&preference), jsonl::write_exploration)
     }
 }

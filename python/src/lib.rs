@@ -32,5 +32,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<record::Replay>()?;
     module.add_class::<state::State>()?;
     module.add_class::<writer::Writer>()?;
+    module.add_function(wrap_pyfunction!(convert::split_actions, module)?)?;
     module.add_function(wrap_pyfunction!(game::game_ids, module)?)
 }

@@ -10,9 +10,6 @@ use crate::encoding::Turn;
 use crate::errors;
 use crate::variant::Variant;
 
-/// As records write a seat that drops out.
-const FORFEIT: &str = "forfeit:";
-
 /// Gives a record's outcomes, and after those the seed's.
 #[derive(Clone)]
 pub struct Draws {
@@ -109,13 +106,12 @@ impl Play {
 
     pub fn forfeit(&mut self, seat: Seat, cause: Forfeit) {
         self.state.forfeit(seat, cause);
-        self.note(seat, &format!("{FORFEIT}{}", cause.reason()));
+        self.note(seat, &cause.action());
     }
 
     /// Plays a ply of a record or a history, which may be a forfeit.
     pub fn replay(&mut self, seat: Seat, action: &str) -> PyResult<()> {
-        let is_named = |cause: &Forfeit| action.strip_prefix(FORFEIT) == Some(cause.reason());
-        match [Forfeit::Resigned, Forfeit::TimedOut, Forfeit::Left].into_iter().find(is_named) {
+        match Forfeit::from_action(action) {
             Some(cause) => self.forfeit(seat, cause),
             None => drop(self.play(seat, action)?),
         }

@@ -33,10 +33,10 @@ impl Record {
 
     pub fn of_play(play: &Play, players: Vec<String>, tags: BTreeMap<String, String>, comment: &str) -> PyResult<Self> {
         let (history, Variant { game, revision, options, .. }) = (play.history()?, &*play.variant);
-        let ending = play.state.outcome().map(|outcome| {
-            let margin = if let [first, second] = outcome.scores[..] { Some((first - second).abs()) } else { None };
-            let margin = margin.filter(|margin| *margin > 0.0 && !outcome.winners.is_empty());
-            Ending { winners: outcome.winners, reason: outcome.reason.to_string(), margin }
+        let ending = play.state.outcome().map(|outcome| Ending {
+            winners: outcome.winners,
+            reason: outcome.reason.to_string(),
+            margin: outcome.margin(),
         });
         let mut draft = Draft::new(game);
         draft.set_revision(*revision);

@@ -211,8 +211,11 @@ def explorer() -> None:
         for name, more in filters.items():
             times = [call("ExplorePosition", at(fen, **more))[1] for fen in fens]
             p95 = quantiles(times, n=20)[-1]
-            result = f"p50 {median(times):.1f} ms, p95 {p95:.1f} ms; the start {median(times[::20]):.1f} ms"
+            result = f"p50 {median(times):.1f} ms, p95 {p95:.1f} ms; the start {median(times[::20]):.1f} ms, and at first {times[0]:.0f} ms"
             row(f"exploring {games:,} games{name}, at plies 0 to 19", result, "p95 10 ms", p95 <= 10)
+        # Each filter is new, so no count that was kept can answer it.
+        times = [call("ExplorePosition", at(fen, fromTimeMs=number))[1] for number, fen in enumerate(fens)]
+        row("the same, each with a filter never used before", f"p50 {median(times):.1f} ms, p95 {quantiles(times, n=20)[-1]:.1f} ms")
         index_size(stack)
         [segments] = stack.sql("SELECT count(*) FROM position_segments WHERE state = 'ready'")
         row("a replica's first query", f"{first:.0f} ms, over {segments} segments")

@@ -86,6 +86,8 @@ def open_loop(seconds: int, rounds: int, before: list[Path]) -> None:
     if before:
         share = results[0][0].figures["p99_ms"] / results[2][0].figures["p99_ms"]
         row(f"that p99 against {before[0].name}'s", f"{share:.0%}", "50%", share <= 0.5)
+    [(run, each)] = tails([GOMOKU], rounds, "p99_ms", PACED_GAMES, seconds, "--rate", "100")
+    row("gomoku at 100 actions a second, where none waits for another", f"{latency(run.figures)} {each}")
 
 
 def many_games(variant: Variant, games: int, seconds: int, rate: int, target_kb: int | None = None) -> Run:
@@ -108,7 +110,7 @@ def many_games(variant: Variant, games: int, seconds: int, rate: int, target_kb:
 
 def long_games() -> None:
     """A game's memory grows with its history. Random games of go all last for 200 actions."""
-    many_games(Variant("go", "go"), 5000, 160, 6250, target_kb=32)
+    many_games(Variant("go", "go"), 10_000, 320, 6250, target_kb=32)
 
 
 def live_games(seconds: int) -> None:

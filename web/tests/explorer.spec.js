@@ -61,6 +61,10 @@ test("the explorer counts games, plays their moves, filters and folds", async ({
     await explorer.getByLabel("Player", { exact: true }).selectOption({ label: NAME });
     await press(page, "Previous move");
     await expect(rows).toHaveText([/^a51/, /^h51/, /^Total2/]);
+    await explorer.getByLabel("Leave out imported games").check();
+    await expect(explorer).toContainText("No game that passes the filters");
+    await explorer.getByLabel("Leave out imported games").uncheck();
+    await expect(rows).toHaveCount(3);
     await explorer.getByLabel("Lowest rating").fill("2100");
     await page.keyboard.press("Enter");
     await expect(explorer).toContainText("No game that passes the filters");

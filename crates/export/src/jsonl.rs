@@ -97,14 +97,20 @@ fn write_list<T>(
 
 /// Checks only the shape. A field that this release does not know is refused, since dropping it could mislead.
 pub fn parse(text: &str) -> Result<pb::ArchivedGame, String> {
-    let parse = || -> io::Result<_> {
-        let mut json = serde_json::Deserializer::from_str(text);
-        let message = DynamicMessage::deserialize(descriptor("qipan.v1.ArchivedGame")?, &mut json)?;
-        json.end()?;
-        Ok(message.transcode_to()?)
-    };
     let is_shown = |c: &char| !c.is_control();
     let shorten =
         |error: io::Error| error.to_string().chars().filter(is_shown).take(MAX_CAUSE_CHARS).collect::<String>();
-    parse().map_err(|error| format!("this is not an exported game: {}", shorten(error).replace(" line 1 ", " ")))
+    parse_message("qipan.v1.ArchivedGame", text)
+        .map_err(|error| format!("this is not an exported game: {}", shorten(error).replace(" line 1 ", " ")))
+}
+
+pub fn parse_filter(text: &str) -> io::Result<pb::GameFilter> {
+    parse_message("qipan.v1.GameFilter", text)
+}
+
+fn parse_message<M: Message + Default>(name: &str, text: &str) -> io::Result<M> {
+    let mut json = serde_json::Deserializer::from_str(text);
+    let message = DynamicMessage::deserialize(descriptor(name)?, &mut json)?;
+    json.end()?;
+    Ok(message.transcode_to()?)
 }

@@ -11,7 +11,6 @@ use qipan_wire::pb;
 use crate::rewrite::placeholder_player;
 use crate::{assemble, calendar, complete, date, entries};
 
-const FORFEIT: &str = "forfeit:";
 /// The reason of a result whose record gives none, or gives words that may name somebody.
 const UNKNOWN: &str = "unknown";
 const UNFINISHED: &str = "unfinished";
@@ -57,7 +56,7 @@ pub(crate) fn log_of(record: &Record, now: Timestamp) -> Result<(Vec<Entry>, pb:
     let mut notes = pb::Notes { tags: header.tags.clone(), comment: header.comment.clone(), ..Default::default() };
     for ply in record.plies() {
         let seat = ply.seat;
-        let event = if let Some(cause) = forfeit(&ply.action) {
+        let event = if let Some(cause) = Forfeit::from_action(&ply.action) {
             state.forfeit(seat, cause);
             Event::Forfeited { seat, cause }
         } else {
@@ -108,7 +107,7 @@ pub(crate) fn draft_of<'a>(
     let mut line = main_line(log, &notes.entries, is_record)?;
     // With two seats, a final forfeit is already implied by the result.
     if !is_record && charter.players.len() == 2 {
-        line.pop_if(|(written, _)| written.text.starts_with(FORFEIT));
+        line.pop_if(|(written, _)| written.text.starts_with(Forfeit::PREFIX));
     }
 
     let mut draft = Draft::new(charter.terms.game);
@@ -124,7 +123,7 @@ pub(crate) fn draft_of<'a>(
         if is_record && table.ruling().is_none() {
             Ending { winners, reason: if reason == UNKNOWN { notes.reason } else { reason }, margin: notes.margin }
         } else {
-            Ending { winners, reason, margin: margin(outcome) }
+            Ending { winners, reason, margin: outcome.margin() }
         }
     });
     // A reader would take such a tag for a part of the game.
@@ -166,7 +165,7 @@ fn main_line<'a>(
                 line.push((written(Move::new(action.as_str()), thinks.next().flatten()), draws.as_slice()));
             }
             Event::Forfeited { cause, .. } => {
-                line.push((written(Move::new(format!("{FORFEIT}{}", cause.reason())), None), &[][..]));
+                line.push((written(Move::new(cause.action()), None), &[][..]));
             }
             Event::TookBack { plies: kept } => {
                 line.truncate(line.len() - (plies - kept) as usize);
@@ -191,26 +190,16 @@ fn stated(header: &Header, ruled: Option<&Outcome>) -> Option<Outcome> {
     };
     let is_same = |ruled: &Outcome| {
         (ruled.winners, &*ruled.reason) == (*winners, reason.as_str())
-            && (stated_margin.is_none() || *stated_margin == margin(ruled))
+            && (stated_margin.is_none() || *stated_margin == ruled.margin())
     };
     let places = Outcome::ranked(&[*winners, SeatSet::all(header.players.len()).minus(*winners)], UNKNOWN);
     let reason = if is_reason(reason) { reason.clone().into() } else { UNKNOWN.into() };
     (!ruled.is_some_and(is_same)).then_some(Outcome { winners: *winners, reason, ..places })
 }
 
-fn margin(outcome: &Outcome) -> Option<f64> {
-    let [first, second] = outcome.scores[..] else { return None };
-    Some((first - second).abs()).filter(|margin| *margin > 0.0 && !outcome.winners.is_empty())
-}
-
 /// Whether it is a few lower-case words joined by hyphens.
 pub(crate) fn is_reason(text: &str) -> bool {
     (1..=MAX_REASON_BYTES).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
-}
-
-fn forfeit(action: &str) -> Option<Forfeit> {
-    let reason = action.strip_prefix(FORFEIT)?;
-    [Forfeit::Resigned, Forfeit::TimedOut, Forfeit::Left].into_iter().find(|cause| cause.reason() == reason)
 }
 
 /// Remembers what has been drawn, so that each action can be logged with its own outcomes.

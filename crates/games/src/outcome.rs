@@ -30,6 +30,12 @@ impl Outcome {
         Self::ranked(&[winner.into(), winner.opponent().into()], reason)
     }
 
+    /// By how much the winner of two seats led.
+    pub fn margin(&self) -> Option<f64> {
+        let [first, second] = self.scores[..] else { return None };
+        Some((first - second).abs()).filter(|margin| *margin > 0.0 && !self.winners.is_empty())
+    }
+
     /// Two seats draw.
     pub fn draw(reason: &'static str) -> Self {
         Self::ranked(&[SeatSet::all(2)], reason)
@@ -87,6 +93,19 @@ pub enum Forfeit {
 }
 
 impl Forfeit {
+    /// What a forfeit begins with where it stands among actions, as in a record.
+    pub const PREFIX: &str = "forfeit:";
+
+    /// Reads [`Forfeit::action`].
+    pub fn from_action(action: &str) -> Option<Self> {
+        let reason = action.strip_prefix(Self::PREFIX)?;
+        [Self::Resigned, Self::TimedOut, Self::Left].into_iter().find(|cause| cause.reason() == reason)
+    }
+
+    pub fn action(self) -> String {
+        [Self::PREFIX, self.reason()].concat()
+    }
+
     pub const fn reason(self) -> &'static str {
         match self {
             Self::Resigned => "resignation",

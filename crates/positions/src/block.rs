@@ -32,7 +32,7 @@ pub(crate) struct Posting<'a> {
 }
 
 /// The games that played one action from one position, or that ended there.
-pub struct Group<'a> {
+pub(crate) struct Group<'a> {
     key: Key,
     pub next: Next<'a>,
     /// Each is the difference from the one before.
@@ -40,10 +40,12 @@ pub struct Group<'a> {
 }
 
 impl Group<'_> {
-    /// The numbers of their results, from the latest.
+    /// The numbers of their results, ascending.
     pub fn numbers(&self) -> impl Iterator<Item = i64> + '_ {
-        let last = self.steps.iter().fold(0_i64, |number, step| number.wrapping_add(*step));
-        self.steps.iter().rev().scan(last, |number, step| Some(std::mem::replace(number, number.wrapping_sub(*step))))
+        self.steps.iter().scan(0_i64, |number, step| {
+            *number = number.wrapping_add(*step);
+            Some(*number)
+        })
     }
 }
 
@@ -61,7 +63,7 @@ fn groups(block: &PositionBlock) -> Result<Vec<Group<'_>>, DamagedIndex> {
 }
 
 /// What a block holds for one position.
-pub fn games_at(block: &PositionBlock, key: Key) -> Result<impl Iterator<Item = Group<'_>>, DamagedIndex> {
+pub(crate) fn games_at(block: &PositionBlock, key: Key) -> Result<impl Iterator<Item = Group<'_>>, DamagedIndex> {
     Ok(groups(block)?.into_iter().filter(move |group| group.key == key))
 }
 
@@ -70,9 +72,7 @@ pub fn merge_blocks(blocks: &[PositionBlock], keys: &KeyRange) -> Result<Vec<(Ke
     let mut postings = Vec::new();
     for block in blocks {
         for group in groups(block)?.iter().filter(|group| keys.contains(&group.key)) {
-            let start = postings.len();
             postings.extend(group.numbers().map(|number| Posting { key: group.key, next: group.next, number }));
-            postings[start..].reverse();
         }
     }
     // Each segment's postings are in order already, which this sort makes use of.

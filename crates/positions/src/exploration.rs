@@ -8,7 +8,7 @@ use qipan_games::{BySeat, FastChance, Notation, Seat, SeatSet, Viewpoint};
 use qipan_records::Fault;
 use qipan_wire::{ApiError, pb};
 
-use crate::{Facts, GameFilter, INDEXED_PLIES, Position};
+use crate::{Facts, GameFilter, INDEXED_PLIES, Position, Postings};
 
 /// The most actions that an answer lists, which is more than a go board has points.
 const MAX_ACTIONS: usize = 500;
@@ -24,41 +24,48 @@ struct Tally {
     no_result: u64,
     with_ratings: u64,
     rating_sum: f64,
-    /// The mean rating and the number of the best games, from the best.
-    samples: Vec<(f32, i64)>,
+    /// From the best.
+    samples: Vec<Sample>,
+}
+
+/// The greater is the better. Anyone may import a game and claim any rating for it, so those played here come first.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Sample {
+    has_result: bool,
+    was_played_here: bool,
+    mean_rating: f32,
+    number: i64,
 }
 
 impl Tally {
     #[inline]
     fn add(&mut self, number: i64, facts: &Facts) {
         self.games += 1;
-        match facts.winners {
-            None => self.no_result += 1,
-            Some(0) => self.draws += 1,
-            Some(mut winners) => {
-                while let Some(seat) = Seat::new(winners.trailing_zeros() as usize) {
-                    self.wins[seat] += 1;
-                    winners &= winners - 1;
-                }
-            }
-        }
-        let is_rated = facts.mean_rating.is_finite();
+        // Without branches, since results are unpredictable.
+        self.no_result += u64::from(facts.winners.is_none());
+        self.draws += u64::from(facts.winners == Some(0));
+        let winners = facts.winners.unwrap_or(0);
+        self.wins = BySeat::from_fn(|seat| self.wins[seat] + u64::from(winners >> seat.index() & 1));
+        // So an operator can take a false rating out by voiding its game.
+        let has_result = facts.winners.is_some();
+        let is_rated = has_result && facts.mean_rating.is_finite();
         if is_rated {
             self.with_ratings += 1;
             self.rating_sum += f64::from(facts.mean_rating);
         }
-        self.offer((if is_rated { facts.mean_rating } else { f32::MIN }, number));
+        let mean_rating = if is_rated { facts.mean_rating } else { f32::MIN };
+        self.offer(Sample { has_result, was_played_here: !facts.is_imported, mean_rating, number });
     }
 
     #[inline]
-    fn offer(&mut self, sample: (f32, i64)) {
+    fn offer(&mut self, sample: Sample) {
         if self.samples.get(SAMPLES - 1).is_none_or(|worst| sample > *worst) {
             self.samples.insert(self.samples.partition_point(|better| *better > sample), sample);
             self.samples.truncate(SAMPLES);
         }
     }
 
-    fn merge(mut self, other: &Self) -> Self {
+    fn merge(&mut self, other: &Self) {
         self.games += other.games;
         self.wins = BySeat::from_fn(|seat| self.wins[seat] + other.wins[seat]);
         self.draws += other.draws;
@@ -66,11 +73,10 @@ impl Tally {
         self.with_ratings += other.with_ratings;
         self.rating_sum += other.rating_sum;
         other.samples.iter().for_each(|sample| self.offer(*sample));
-        self
     }
 
     fn sample_numbers(&self, count: usize) -> impl Iterator<Item = i64> + '_ {
-        self.samples.iter().take(count).map(|(_, number)| *number)
+        self.samples.iter().take(count).map(|sample| sample.number)
     }
 
     fn encode(&self, seats: usize, sample_game_ids: Vec<String>) -> pb::GameTally {
@@ -85,6 +91,12 @@ impl Tally {
             sample_game_ids,
         }
     }
+}
+
+pub struct Samples {
+    pub all: BTreeSet<i64>,
+    /// Those whose summaries the answer holds.
+    pub best: Vec<i64>,
 }
 
 /// A game goes by a number: that of its result, or its place in a file.
@@ -104,19 +116,35 @@ impl Exploration {
         }
     }
 
-    /// Counts games that all played `next`. It is quickest if the latest come first.
-    pub fn add<'a>(&mut self, next: Next<'_>, games: impl Iterator<Item = (i64, &'a Facts)>) {
-        let mut games = games.peekable();
-        let tally = match next {
-            _ if games.peek().is_none() => return,
+    /// Counts the games that `passing` gives facts for. `among` narrows them to those numbers.
+    pub fn of<'a>(postings: &Postings, among: Option<&[i64]>, passing: impl Fn(i64) -> Option<&'a Facts>) -> Self {
+        let (mut tallies, mut exploration) = (vec![Tally::default(); postings.actions().len()], Self::default());
+        postings.visit(among, |number, action| {
+            if let Some(facts) = passing(number) {
+                tallies[action].add(number, facts);
+            }
+        });
+        for (next, tally) in postings.actions().zip(tallies).filter(|(_, tally)| tally.games > 0) {
+            *exploration.tally_of(next) = tally;
+        }
+        exploration
+    }
+
+    /// Adds the counts of other games.
+    pub fn merge(&mut self, other: &Self) {
+        self.ended.merge(&other.ended);
+        other.by_action.iter().for_each(|((seat, action), tally)| self.tally_of(Some((*seat, action))).merge(tally));
+    }
+
+    fn tally_of(&mut self, next: Next<'_>) -> &mut Tally {
+        match next {
             Some((seat, action)) => self.by_action.entry((seat, action.to_owned())).or_default(),
             None => &mut self.ended,
-        };
-        games.for_each(|(number, facts)| tally.add(number, facts));
+        }
     }
 
     /// Counts a game as the index would, by replaying it. Returns whether it counted.
-    pub fn add_game(
+    pub(crate) fn add_game(
         &mut self,
         position: &Position,
         filter: &GameFilter,
@@ -131,11 +159,13 @@ impl Exploration {
             INDEXED_PLIES.. => ControlFlow::Break(None),
             _ => position.visit(state, next).map_or(ControlFlow::Continue(()), |next| ControlFlow::Break(Some(next))),
         })?;
-        Ok(found.flatten().map(|next| self.add(next, [(number, &Facts::of(game))].into_iter())).is_some())
+        Ok(found.flatten().map(|next| self.tally_of(next).add(number, &Facts::of(game))).is_some())
     }
 
     fn total(&self) -> Tally {
-        self.by_action.values().fold(self.ended.clone(), Tally::merge)
+        let mut total = self.ended.clone();
+        self.by_action.values().for_each(|tally| total.merge(tally));
+        total
     }
 
     fn most_played(&self, count: usize) -> Vec<(&(Seat, String), &Tally)> {
@@ -146,15 +176,10 @@ impl Exploration {
     }
 
     /// The games that an answer with `max_actions` names.
-    pub fn samples(&self, max_actions: usize) -> BTreeSet<i64> {
-        let (total, actions) = (self.total(), self.most_played(max_actions));
+    pub fn samples(&self, max_actions: usize) -> Samples {
+        let (best, actions) = (Vec::from_iter(self.total().sample_numbers(SAMPLES)), self.most_played(max_actions));
         let of_actions = actions.iter().flat_map(|(_, tally)| tally.sample_numbers(SAMPLES_OF_AN_ACTION));
-        total.sample_numbers(SAMPLES).chain(of_actions).collect()
-    }
-
-    /// The games whose summaries an answer holds.
-    pub fn best_samples(&self) -> Vec<i64> {
-        self.total().sample_numbers(SAMPLES).collect()
+        Samples { all: of_actions.chain(best.iter().copied()).collect(), best }
     }
 
     /// `summaries` are those of [`Exploration::samples`]. A game that is not among them is named as no sample.

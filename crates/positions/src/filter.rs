@@ -28,7 +28,7 @@ pub enum OutcomeFilter {
 }
 
 /// A game passes if it agrees with every field that is set.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct GameFilter {
     pub game: Option<&'static str>,
     /// With canonical values, or `None` for a default that is not stored.
@@ -54,7 +54,7 @@ pub struct GameFilter {
 }
 
 /// What a game must have come to at some ply.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Target {
     Position(Position),
     Pattern(Pattern),

@@ -7,19 +7,23 @@
 mod block;
 mod exploration;
 mod facts;
+mod file_explorer;
 mod filter;
 mod key;
 mod pattern;
 mod position;
+mod postings;
 mod segment;
 mod speed;
 #[cfg(test)]
 mod tests;
 
-pub use block::{DamagedIndex, Group, KeyRange, games_at, merge_blocks};
-pub use exploration::Exploration;
+pub use block::{DamagedIndex, KeyRange, merge_blocks};
+pub use exploration::{Exploration, Samples};
 pub use facts::{Facts, SegmentFacts, merge_games};
+pub use file_explorer::FileExplorer;
 pub use filter::{GameFilter, OutcomeFilter, Target};
 pub use key::Key;
-pub use position::Position;
+pub use position::{Position, split_actions};
+pub use postings::Postings;
 pub use segment::{INDEXED_PLIES, SegmentBuilder};

@@ -44,7 +44,7 @@ fn refusal(field: &str, name: &str, cause: &str) -> ApiError {
     ApiError::field(field, format_args!("name `{name}`, which {cause}"))
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Pattern {
     /// A cell's name, and what may stand on it, with `None` for nothing. Cells go by name, since options change their numbers.
     pieces: Vec<(String, Vec<Option<Kind>>)>,

@@ -21,6 +21,12 @@ pub struct Position {
     pub key: Key,
 }
 
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+}
+
 impl Position {
     pub fn new(game: &'static Game, state: State, seats: usize, seen_by: Option<u32>) -> Result<Self, ApiError> {
         let seen_by = seen_by.map(field::seat).transpose()?;
@@ -70,4 +76,16 @@ impl Position {
 /// While seats act at once, a seat may see a position that another acts in.
 pub(crate) fn own(next: Next<'_>, seat: Seat) -> Next<'_> {
     next.filter(|(actor, _)| *actor == seat)
+}
+
+/// Actions as a record prints them, without move numbers such as `1.` and `3...`. It splits at spaces, but not at the one
+/// that Japanese records put after 同.
+pub fn split_actions(text: &str) -> Vec<String> {
+    let without_number = |word: &str| {
+        let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
+        let action = if rest.starts_with('.') { rest.trim_start_matches('.') } else { word };
+        (!action.is_empty()).then(|| action.to_owned())
+    };
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ").replace("同 ", "同");
+    text.split(' ').filter_map(without_number).collect()
 }

@@ -8,6 +8,7 @@ use qipan_table::Table;
 use qipan_wire::internal::PositionBlock;
 use qipan_wire::pb::{self, Speed};
 
+use super::block::games_at;
 use super::*;
 
 fn position(game: &str, text: &str, actions: &str, seen_by: Option<u32>) -> Position {
@@ -124,10 +125,12 @@ fn merged_segments_answer_as_replaying_every_game_does() {
         replay_main_line(&entries(game).unwrap(), visit).unwrap();
     }
     for (key, position) in asked.into_iter().step_by(3) {
-        let (mut indexed, mut replayed) = (Exploration::default(), Exploration::default());
         let (_, block) = blocks.iter().find(|(keys, _)| keys.contains(&key)).unwrap();
-        for group in games_at(block, key).unwrap() {
-            indexed.add(group.next, group.numbers().map(|number| (number, facts.get(number).unwrap())));
+        let (postings, mut indexed, mut replayed) =
+            (Postings::read(block, key).unwrap(), Exploration::default(), Exploration::default());
+        let (even, odd): (Vec<_>, Vec<_>) = facts.numbers().partition(|number| number % 2 == 0);
+        for among in [even, odd] {
+            indexed.merge(&Exploration::of(&postings, Some(&among), |number| facts.get(number)));
         }
         let filter = GameFilter { game: Some(position.game.id), ..filter.clone() };
         games.iter().for_each(|(number, game)| assert!(replayed.add_game(&position, &filter, *number, game).is_ok()));
@@ -234,4 +237,29 @@ fn a_rating_that_nobody_has_is_left_out_of_a_mean() {
     assert_eq!(Facts::of(&game).mean_rating, 2050.0);
     game.summary.as_mut().unwrap().seats[0].rating_before = Some(1e37);
     assert!(Facts::of(&game).mean_rating.is_nan());
+}
+
+#[test]
+fn actions_are_split_as_records_print_them() {
+    assert_eq!(split_actions("1. e4 e5\n2.Nf3 2...Nc6"), ["e4", "e5", "Nf3", "Nc6"]);
+    assert_eq!(split_actions("2二角成 同\u{3000}銀 同 歩"), ["2二角成", "同銀", "同歩"]);
+}
+
+#[test]
+fn claimed_ratings_lead_no_sample_and_those_of_games_without_a_result_enter_no_mean() {
+    let filter = pb::GameFilter { game: "tic-tac-toe".into(), ..Default::default() };
+    let mut explorer = FileExplorer::new(filter, 0).unwrap();
+    for (number, (rating, imported, has_result)) in
+        (1..).zip([(3999.0, true, false), (3000.0, true, true), (1000.0, false, true), (2000.0, false, true)])
+    {
+        let mut game = random_game(registry::find("tic-tac-toe").unwrap(), number as u64, 12).unwrap();
+        let summary = game.summary.as_mut().unwrap();
+        (summary.game_id, summary.imported) = (String::new(), imported);
+        summary.seats.iter_mut().for_each(|seat| seat.rating_before = Some(rating));
+        summary.outcome.as_mut().unwrap().ranks = if has_result { vec![1, 1] } else { Vec::new() };
+        explorer.add(qipan_export::ReadGame::unchecked(number, None, game)).unwrap();
+    }
+    let answer = explorer.answer(&Default::default());
+    let ratings: Vec<_> = answer.sample_games.iter().map(|game| game.seats[0].rating_before.unwrap()).collect();
+    assert_eq!((ratings, answer.total.unwrap().mean_rating), (vec![2000.0, 1000.0, 3000.0, 3999.0], Some(2000.0)));
 }

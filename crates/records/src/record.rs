@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use qipan_games::{Chance, FastChance, Game, LoggedChance, Millis, Options, Seat, SeatSet, Setup, SetupError, State};
+use qipan_games::{
+    Chance, FastChance, Forfeit, Game, LoggedChance, Millis, Options, Seat, SeatSet, Setup, SetupError, State,
+};
 
-use crate::replay::{FORFEIT, apply, refused};
+use crate::replay::{apply, refused};
 use crate::{Draft, Fault, Move, Remark};
 
 /// Everything about a game but its actions.
@@ -171,8 +173,10 @@ impl Record {
 
     /// The game without the claim or forfeit that ends it, if one does: most formats have only the result for that.
     pub(crate) fn without_final_claim(&self) -> Option<Self> {
-        let last =
-            self.plies.last().filter(|ply| ply.action.starts_with("claim") || ply.action.starts_with(FORFEIT))?;
+        let last = self
+            .plies
+            .last()
+            .filter(|ply| ply.action.starts_with("claim") || ply.action.starts_with(Forfeit::PREFIX))?;
         let mut shorter = self.clone();
         shorter.plies.pop();
         let intended = last.action.strip_prefix("claim:");

@@ -8,8 +8,6 @@ use crate::notation::Notation;
 use crate::text::quoted;
 use crate::{Cause, Draft, Fault, Header, Move};
 
-pub(crate) const FORFEIT: &str = "forfeit:";
-
 pub(crate) struct Replayed {
     /// The start in canonical text, unless it is the usual one.
     pub position: Option<String>,
@@ -149,10 +147,10 @@ pub(crate) fn apply(
     action: &str,
     chance: &mut dyn Chance,
 ) -> Result<String, ActionError> {
-    let Some(reason) = action.strip_prefix(FORFEIT) else {
+    if !action.starts_with(Forfeit::PREFIX) {
         return state.play(seat, action, chance);
-    };
-    let cause = [Forfeit::Resigned, Forfeit::TimedOut, Forfeit::Left].into_iter().find(|c| c.reason() == reason);
+    }
+    let cause = Forfeit::from_action(action);
     let cause = cause.ok_or_else(|| ActionError::malformed("forfeit: with resignation, timeout or disconnection"))?;
     let is_seated = seat.index() < state.true_view().sides.len().max(2);
     if !is_seated || state.out().contains(seat) {

@@ -38,12 +38,13 @@ impl Throttle {
     }
 }
 
-/// Cuts a batch after the game that takes it past `most_bytes`. Returns whether it left any game out.
-pub(crate) fn truncate_to_size(games: &mut Vec<IndexedGame>, most_bytes: usize) -> bool {
+/// Cuts a batch, which was read in the feed's order with `limit`, after the game that takes it past `most_bytes`. Returns
+/// the number of its last result if more games may follow that.
+pub(crate) fn cut_batch(games: &mut Vec<IndexedGame>, limit: u32, most_bytes: usize) -> Option<i64> {
     let (all, mut bytes) = (games.len(), 0);
     games.retain(|game| {
         bytes += game.bytes;
         bytes - game.bytes < most_bytes
     });
-    games.len() < all
+    games.last().filter(|_| games.len() < all || all == limit as usize).map(|last| last.position.number)
 }

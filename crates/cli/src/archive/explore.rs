@@ -1,13 +1,12 @@
 //! `qipan explore`: what finished games played from a position.
 
-use std::collections::HashMap;
 use std::io;
 use std::path::Path;
 
 use anyhow::Result;
 use qipan_client::pb;
 use qipan_export::jsonl;
-use qipan_positions::{Exploration, GameFilter};
+use qipan_positions::FileExplorer;
 use qipan_terminal::args::{self, Notations};
 use qipan_terminal::print::{note, say};
 use qipan_terminal::progress::games;
@@ -16,9 +15,6 @@ use unicode_width::UnicodeWidthStr;
 use super::files;
 use super::filter::Filter;
 use super::search::{self, Source, require_all_read};
-
-/// Of a file's games, the summaries of those that are no longer samples are dropped after this many more.
-const PRUNE_EVERY: usize = 5000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -64,23 +60,10 @@ async fn ask_server(args: &Args) -> Result<pb::ExplorePositionResponse> {
 }
 
 fn explore_file(args: &Args, input: &Path) -> Result<(pb::ExplorePositionResponse, u64)> {
-    let (filter, position) = GameFilter::parse_to_explore(args.filter.encode()?)?;
-    let (max_actions, notation) =
-        (Exploration::max_actions(args.limit)?, args.notations.preference()?.choose(position.game));
-    let (mut exploration, mut summaries, mut prune_at) = (Exploration::default(), HashMap::new(), PRUNE_EVERY);
-    let unreadable = files::each_checked_game(input, "exploring", |mut read, _| {
-        read.fill_in_id(true);
-        let number = read.number as i64;
-        let counted = exploration.add_game(&position, &filter, number, &read.game);
-        summaries.extend(read.game.summary.filter(|_| matches!(counted, Ok(true))).map(|summary| (number, summary)));
-        if summaries.len() >= prune_at {
-            let samples = exploration.samples(usize::MAX);
-            summaries.retain(|number, _| samples.contains(number));
-            prune_at = 2 * summaries.len() + PRUNE_EVERY;
-        }
-        Ok(counted.map(drop))
-    })?;
-    Ok((exploration.answer(&position, notation, max_actions, &summaries), unreadable))
+    let (mut explorer, preference) =
+        (FileExplorer::new(args.filter.encode()?, args.limit)?, args.notations.preference()?);
+    let unreadable = files::each_checked_game(input, "exploring", |read, _| Ok(explorer.add(read)))?;
+    Ok((explorer.answer(&preference), unreadable))
 }
 
 fn lines(explored: &pb::ExplorePositionResponse) -> Vec<String> {

@@ -18,6 +18,7 @@ use super::files::{self, Target, with_suffix};
 use super::filter::Filter;
 use super::folder;
 use super::output::{Output, OutputFormat, Rows};
+use super::scan_limit::ScanLimit;
 use super::search::{Source, require_all_read};
 
 #[derive(clap::Args)]
@@ -50,6 +51,8 @@ pub struct Args {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
+    scan_limit: ScanLimit,
+    #[command(flatten)]
     filter: Filter,
 }
 
@@ -70,7 +73,7 @@ pub fn run(args: &Args) -> Result<()> {
     });
     ensure!(!args.no_truth || grain == Some(Grain::Observation), "--no-truth is for --by observation");
     let rows = grain.map(|grain| Rows { grain, has_truth: !args.no_truth, has_game: true });
-    let selection = Selection::new(args.filter.encode()?, args.pseudonym_key.as_deref())?;
+    let selection = Selection::new(args.filter.encode()?, args.pseudonym_key.as_deref(), args.scan_limit)?;
     let counts = match &args.folder {
         Some(path) => {
             ensure!(args.to.iter().all(|to| to.trim().eq_ignore_ascii_case("parquet")), "--folder writes only parquet");
@@ -152,7 +155,7 @@ impl Job {
         let mut open_output = self.begin(None)?;
         // Rows need an id, but a record must not name one that no game has.
         let needs_ids = !matches!(self.shape, OutputFormat::Records(_));
-        open_output.counts.unreadable = selection.read_file(input, needs_ids, |read, bar| {
+        open_output.counts.unreadable = selection.read_file(input, "exporting", needs_ids, |read, bar| {
             let written = open_output.output.write(&read.game).context("cannot write the output")?;
             open_output.counts.note(written, format_args!("{}: game {}", input.display(), read.number), bar);
             Ok(())
@@ -186,11 +189,12 @@ impl Job {
             }
             Target::Stdout | Target::Stream(_) => {
                 let request = selection.request(&start);
-                let (fetched, mut open_output) = (FetchBar::new(&client, &request).await, self.begin(series.as_mut())?);
+                let (mut fetched, mut open_output) =
+                    (FetchBar::new(&client, &request, selection.scan_limit).await, self.begin(series.as_mut())?);
                 let mut export = client.export_games(request);
                 while let Some(message) = export.next().await? {
                     open_output.add_message(&message, &fetched.bar)?;
-                    fetched.advance(&message);
+                    fetched.advance(&message)?;
                 }
                 drop(fetched);
                 let counts = self.finish(open_output)?;

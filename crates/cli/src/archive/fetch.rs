@@ -16,6 +16,7 @@ use qipan_terminal::progress::{self, games};
 use super::files;
 use super::output::Output;
 use super::partial::PartialExport;
+use super::scan_limit::ScanLimit;
 
 /// No valid key file is this large.
 const SMALL_FILE_BYTES: u64 = 1024;
@@ -39,8 +40,7 @@ impl Counts {
         mut on_written: impl FnMut(&pb::ArchivedGame),
     ) -> Result<()> {
         for (game, written) in games.iter().zip(output.write_all(games).context("cannot write the output")?) {
-            let id = game.summary.as_ref().map_or("", |summary| &summary.game_id);
-            self.note(written.map(|()| on_written(game)), format_args!("game {id}"), bar);
+            self.note(written.map(|()| on_written(game)), format_args!("game {}", id_of(game)), bar);
         }
         Ok(())
     }
@@ -63,15 +63,20 @@ impl Counts {
     }
 }
 
+pub fn id_of(game: &pb::ArchivedGame) -> &str {
+    game.summary.as_ref().map_or("", |summary| &summary.game_id)
+}
+
 /// Which games are wanted, and under what names.
 pub struct Selection {
     filter: pb::GameFilter,
     key: Option<(Vec<u8>, Pseudonyms)>,
+    pub scan_limit: ScanLimit,
 }
 
 impl Selection {
-    pub fn new(filter: pb::GameFilter, key_file: Option<&Path>) -> Result<Self> {
-        Ok(Self { filter, key: key_file.map(read_key).transpose()? })
+    pub fn new(filter: pb::GameFilter, key_file: Option<&Path>, scan_limit: ScanLimit) -> Result<Self> {
+        Ok(Self { filter, key: key_file.map(read_key).transpose()?, scan_limit })
     }
 
     pub fn request(&self, cursor: &str) -> pb::ExportGamesRequest {
@@ -83,11 +88,12 @@ impl Selection {
     pub fn read_file(
         &self,
         input: &Path,
+        doing: &'static str,
         needs_ids: bool,
         mut visit: impl FnMut(ReadGame, &ProgressBar) -> Result<()>,
     ) -> Result<u64> {
         let filter = GameFilter::parse(Some(self.filter.clone()))?;
-        files::each_checked_game(input, "exporting", |mut read, bar| {
+        files::each_checked_game(input, doing, |mut read, bar| {
             let passes = filter.passes(&read.game);
             if matches!(passes, Ok(true)) {
                 read.fill_in_id(needs_ids);
@@ -112,7 +118,7 @@ impl Selection {
         let without_key = pb::ExportGamesRequest { pseudonym_key: Vec::new(), ..request.clone() };
         let request_key = [server.as_bytes(), key_fingerprint.as_bytes(), &without_key.encode_to_vec()].concat();
         let mut partial = PartialExport::open(path.clone(), &request_key)?;
-        let fetched = FetchBar::new(client, &request).await;
+        let mut fetched = FetchBar::new(client, &request, self.scan_limit).await;
         fetched.bar.set_position(partial.games);
         if let Some(cursor) = &partial.cursor {
             progress::note(&fetched.bar, format!("going on after the {} in {}", games(partial.games), path.display()));
@@ -121,7 +127,7 @@ impl Selection {
         let mut export = client.export_games(request);
         loop {
             match export.next().await {
-                Ok(Some(message)) => partial.add(&message).map(|()| fetched.advance(&message))?,
+                Ok(Some(message)) => partial.add(&message).and_then(|()| fetched.advance(&message))?,
                 Ok(None) => return Ok((partial, export.cursor().to_owned())),
                 Err(error) if partial.games == 0 => return partial.remove().and(Err(error.into())),
                 Err(error) => return Err(error).context("the export is unfinished: repeat the command to go on"),
@@ -134,11 +140,13 @@ impl Selection {
 pub struct FetchBar {
     pub bar: ProgressBar,
     counts_replays: bool,
+    scan_limit: ScanLimit,
+    scanned: u32,
 }
 
 impl FetchBar {
     /// It has no total after a cursor, or if the count fails: the export itself says why.
-    pub async fn new(client: &Client, request: &pb::ExportGamesRequest) -> Self {
+    pub async fn new(client: &Client, request: &pb::ExportGamesRequest, scan_limit: ScanLimit) -> Self {
         let once = client.with_retry_policy(RetryPolicy { patience: Default::default(), ..Default::default() });
         let mut filter = request.filter.clone().unwrap_or_default();
         let counts_replays = filter.pattern.take().is_some();
@@ -147,11 +155,22 @@ impl FetchBar {
             let counted = once.count_games_while(&filter, |_| false).await;
             total = counted.ok().filter(|counted| !counted.more).map(|counted| counted.count);
         }
-        Self { bar: progress::count(if counts_replays { "replaying" } else { "fetching" }, total), counts_replays }
+        Self {
+            bar: progress::count(if counts_replays { "replaying" } else { "fetching" }, total),
+            counts_replays,
+            scan_limit,
+            scanned: 0,
+        }
     }
 
-    pub fn advance(&self, message: &pb::ExportGamesResponse) {
+    /// Fails if the scan has gone on past its limit.
+    pub fn advance(&mut self, message: &pb::ExportGamesResponse) -> Result<()> {
+        if message.scanned > 0 && !self.scan_limit.allows_more(self.scanned) {
+            return Err(ScanLimit::reached(self.scanned));
+        }
+        self.scanned = self.scanned.saturating_add(message.scanned);
         self.bar.inc(if self.counts_replays { message.scanned.into() } else { message.games.len() as u64 });
+        Ok(())
     }
 }
 

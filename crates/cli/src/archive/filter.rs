@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use clap::builder::NonEmptyStringValueParser;
 use qipan_client::pb;
 use qipan_export::calendar;
-use qipan_positions::GameFilter;
+use qipan_positions::{GameFilter, split_actions};
 use qipan_terminal::args::GameOptions;
 use qipan_terminal::print::note;
 
@@ -133,7 +133,7 @@ impl Filter {
         };
         let position = pb::PositionFilter {
             text: self.position.clone().unwrap_or_default(),
-            actions: self.after.as_deref().map(actions).unwrap_or_default(),
+            actions: self.after.as_deref().map(split_actions).unwrap_or_default(),
             seen_by: self.seen_by,
         };
         let pattern = pb::PatternFilter {
@@ -166,19 +166,6 @@ impl Filter {
             pattern: (pattern != Default::default()).then_some(pattern),
         })
     }
-}
-
-/// Splits at spaces, but not at the one that Japanese records put after 同.
-fn actions(text: &str) -> Vec<String> {
-    let text = text.split_whitespace().collect::<Vec<_>>().join(" ").replace("同 ", "同");
-    text.split(' ').filter_map(without_number).collect()
-}
-
-/// An action as a record prints it, without a move number such as `1.` or `3...` before it.
-fn without_number(word: &str) -> Option<String> {
-    let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
-    let action = if rest.starts_with('.') { rest.trim_start_matches('.') } else { word };
-    (!action.is_empty()).then(|| action.to_owned())
 }
 
 fn piece(text: &str) -> Result<(String, String), &'static str> {

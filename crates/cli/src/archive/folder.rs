@@ -13,11 +13,11 @@ use qipan_export::ParquetTable;
 use qipan_terminal::{args, progress};
 use serde::{Deserialize, Serialize};
 
-use super::fetch::{Counts, Selection};
+use super::fetch::{Counts, Selection, id_of};
 use super::files::{put_in_place, sync_folder_of};
 use super::output::{Output, OutputFormat};
 use super::search::Source;
-use super::spill::Spill;
+use super::spill::{Partition, Spill};
 
 const CURSOR: &str = "_cursor.json";
 const LOCK: &str = "_lock";
@@ -57,7 +57,7 @@ pub fn export(path: &Path, shape: OutputFormat, source: &Source, selection: &Sel
     let (work, mut counts) = (folder.work.clone(), Counts::default());
     let (mut spill, mut cursor) = (Spill::new(&work), String::new());
     if let Some(input) = &source.input {
-        counts.unreadable = selection.read_file(input, true, |read, _| spill.add(&read.game))?;
+        counts.unreadable = selection.read_file(input, "exporting", true, |read, _| spill.add(&read.game))?;
     } else {
         let mut partial;
         (partial, cursor) = args::runtime(1)?.block_on(async {
@@ -97,8 +97,9 @@ impl<'a> Folder<'a> {
             "it is not empty, and has no {CURSOR} from an earlier export"
         );
         let lock = File::create(path.join(LOCK))?;
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            bail!("another export is writing it");
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => bail!("another export is writing it"),
+            locked => locked.with_context(|| format!("cannot lock {LOCK}"))?,
         }
         let saved = match fs::read_to_string(path.join(CURSOR)) {
             Err(error) if error.kind() == ErrorKind::NotFound => Saved::default(),
@@ -130,26 +131,23 @@ impl<'a> Folder<'a> {
         let mut earlier = Vec::new();
         for kind in named(self.path, "game=")? {
             for month in named(&kind, "month=")? {
-                named(&month, &name)?.iter().try_for_each(fs::remove_file)?;
                 earlier.extend(named(&month, "part-")?);
             }
         }
         earlier.retain(|file| file.extension().is_some_and(|extension| extension == "parquet"));
+        // What a failed try at this run wrote may be the only copy of its games, so it goes last.
+        let mut left_over = Vec::from_iter(earlier.extract_if(.., |file| file.ends_with(&name)));
 
         let (bar, partitions) = (progress::count("writing", Some(spill.games)), Vec::from_iter(spill.finish()?));
         for of_kind in partitions.chunk_by(|(one, _), (other, _)| one.parent() == other.parent()) {
             let kind = self.path.join(of_kind[0].0.parent().unwrap_or(&of_kind[0].0));
-            let (earlier, mut ids) =
-                (Vec::from_iter(earlier.iter().filter(|file| file.starts_with(&kind))), BTreeSet::new());
+            let mut unwritten = BTreeSet::new();
             for (place, partition) in of_kind {
                 let mut output = Output::new(create(&draft)?, self.shape)?;
-                partition.drain(|games| {
-                    let summaries = games.iter().filter_map(|game| game.summary.as_ref());
-                    ids.extend(summaries.filter(|_| !earlier.is_empty()).map(|summary| summary.game_id.clone()));
-                    if ids.len() >= MAX_IDS {
-                        self.remove_games(&earlier, &std::mem::take(&mut ids))?;
-                    }
-                    counts.write(&mut output, games, &bar, |_| {})?;
+                partition.read(|games| {
+                    let mut ids = BTreeSet::from_iter(games.iter().map(id_of));
+                    counts.write(&mut output, games, &bar, |game| _ = ids.remove(id_of(game)))?;
+                    unwritten.extend(ids.into_iter().map(String::from));
                     bar.inc(games.len() as u64);
                     Ok(())
                 })?;
@@ -159,14 +157,38 @@ impl<'a> Folder<'a> {
                     fs::create_dir_all(&month).and_then(|()| month.ancestors().take(2).try_for_each(sync_folder_of));
                 created.with_context(|| format!("cannot create {}", month.display()))?;
                 put_in_place(&draft, &month.join(&name))?;
+                left_over.retain(|file| *file != month.join(&name));
             }
-            self.remove_games(&earlier, &ids)?;
+            // Only now, so that a run which fails leaves no game out of the folder.
+            let earlier = Vec::from_iter(earlier.iter().filter(|file| file.starts_with(&kind)));
+            if !earlier.is_empty() {
+                self.remove_repeats(&earlier, of_kind, &unwritten)?;
+            }
+            of_kind.iter().try_for_each(|(_, partition)| partition.remove())?;
         }
-        Ok(())
+        left_over
+            .iter()
+            .try_for_each(|file| fs::remove_file(file).with_context(|| format!("cannot remove {}", file.display())))
     }
 
     /// Takes the games that have come again out of earlier files. A game comes again when it is corrected, and when it
     /// ends a second time after a restore, perhaps in another month.
+    fn remove_repeats(
+        &self,
+        files: &[&PathBuf],
+        new: &[(PathBuf, Partition)],
+        unwritten: &BTreeSet<String>,
+    ) -> Result<()> {
+        let mut ids = BTreeSet::new();
+        for (_, partition) in new {
+            partition.read(|games| {
+                ids.extend(games.iter().map(id_of).filter(|id| !unwritten.contains(*id)).map(String::from));
+                if ids.len() >= MAX_IDS { self.remove_games(files, &std::mem::take(&mut ids)) } else { Ok(()) }
+            })?;
+        }
+        self.remove_games(files, &ids)
+    }
+
     fn remove_games(&self, files: &[&PathBuf], ids: &BTreeSet<String>) -> Result<()> {
         let remove = |file: &Path| {
             let (table, draft) = (ParquetTable::open(File::open(file)?)?, self.work.join("rewritten"));

@@ -11,6 +11,7 @@ mod folder;
 mod import;
 mod output;
 mod partial;
+mod scan_limit;
 mod search;
 mod spill;
 pub mod verify;

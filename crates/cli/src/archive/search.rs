@@ -4,19 +4,19 @@ use std::cmp::Reverse;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 use qipan_client::pb;
 use qipan_export::{calendar, jsonl};
-use qipan_positions::GameFilter;
 use qipan_table::Timestamp;
 use qipan_terminal::args::{self, Identity, Server};
 use qipan_terminal::print::{note, say};
 use qipan_terminal::progress::{self, games};
 use qipan_wire::archive;
 
-use super::files;
+use super::fetch::Selection;
 use super::filter::Filter;
+use super::scan_limit::ScanLimit;
 
 const PAGE: u32 = 200;
 
@@ -36,9 +36,8 @@ pub struct Source {
 pub struct CountArgs {
     #[command(flatten)]
     source: Source,
-    /// Stop once the server has replayed this many games to look for a position or a pattern
-    #[arg(long, value_name = "N", default_value_t = 1_000_000)]
-    scan_limit: u32,
+    #[command(flatten)]
+    scan_limit: ScanLimit,
     #[command(flatten)]
     filter: Filter,
 }
@@ -55,21 +54,11 @@ pub struct SearchArgs {
     wanted: CountArgs,
 }
 
-fn scan_stopped(scanned: u32) -> Result<()> {
-    bail!(
-        "there may be more: the scan stopped after {}. Narrow the filter, or raise --scan-limit",
-        games(scanned.into())
-    )
-}
-
 /// Visits the summary of each game of a file that passes. Returns how many games could not be read.
-fn each_passing(input: &Path, filter: &Filter, mut visit: impl FnMut(pb::GameSummary)) -> Result<u64> {
-    let filter = GameFilter::parse(Some(filter.encode()?))?;
-    files::each_checked_game(input, "searching", |mut read, _| {
-        read.fill_in_id(true);
-        Ok(filter
-            .passes(&read.game)
-            .map(|passes| read.game.summary.into_iter().filter(|_| passes).for_each(&mut visit)))
+fn each_passing(input: &Path, wanted: &CountArgs, mut visit: impl FnMut(pb::GameSummary)) -> Result<u64> {
+    Selection::new(wanted.filter.encode()?, None, wanted.scan_limit)?.read_file(input, "searching", true, |read, _| {
+        read.game.summary.into_iter().for_each(&mut visit);
+        Ok(())
     })
 }
 
@@ -78,10 +67,10 @@ pub fn require_all_read(unreadable: u64) -> Result<()> {
     Ok(())
 }
 
-pub fn count(CountArgs { source, scan_limit, filter }: &CountArgs) -> Result<()> {
+pub fn count(args @ CountArgs { source, scan_limit, filter }: &CountArgs) -> Result<()> {
     if let Some(input) = &source.input {
         let mut count = 0_u64;
-        let unreadable = each_passing(input, filter, |_| count += 1)?;
+        let unreadable = each_passing(input, args, |_| count += 1)?;
         say(count.to_string())?;
         filter.note_reading_if(count == 0);
         return require_all_read(unreadable);
@@ -93,7 +82,7 @@ pub fn count(CountArgs { source, scan_limit, filter }: &CountArgs) -> Result<()>
             let bar = bar.get_or_insert_with(|| progress::count("replaying", Some(all)));
             bar.set_length(all);
             bar.set_position(done);
-            so_far.scanned < *scan_limit
+            scan_limit.allows_more(so_far.scanned)
         };
         let counted = client.count_games_while(&filter.encode()?, show_progress).await?;
         drop(bar);
@@ -103,7 +92,7 @@ pub fn count(CountArgs { source, scan_limit, filter }: &CountArgs) -> Result<()>
         say(counted.count.to_string())?;
         filter.note_reading_if(counted.count == 0);
         require_all_read(counted.unreadable.into())?;
-        if counted.next_page_token.is_empty() { Ok(()) } else { scan_stopped(counted.scanned) }
+        if counted.next_page_token.is_empty() { Ok(()) } else { Err(ScanLimit::reached(counted.scanned)) }
     })
 }
 
@@ -137,7 +126,7 @@ fn search_file(args: &SearchArgs, input: &Path) -> Result<()> {
         latest.sort_by_cached_key(|game| Reverse((game.end_time_ms, game.game_id.clone())));
         latest.truncate(limit);
     };
-    let unreadable = each_passing(input, &args.wanted.filter, |summary| {
+    let unreadable = each_passing(input, &args.wanted, |summary| {
         count += 1;
         latest.push(summary);
         if latest.len() > 2 * limit {
@@ -173,8 +162,8 @@ async fn search_server(args: &SearchArgs) -> Result<()> {
         }
         scanned = scanned.saturating_add(page.scanned);
         bar.set_position(scanned.into());
-        if page.scanned > 0 && scanned >= *scan_limit {
-            return scan_stopped(scanned);
+        if page.scanned > 0 && !scan_limit.allows_more(scanned) {
+            return Err(ScanLimit::reached(scanned));
         }
     }
 }

@@ -24,8 +24,8 @@ pub struct Partition {
 }
 
 impl Partition {
-    /// Visits its games in the order in which they came, a batch at a time, and removes its file.
-    pub fn drain(&self, mut visit: impl FnMut(&[pb::ArchivedGame]) -> Result<()>) -> Result<()> {
+    /// Visits its games in the order in which they came, a batch at a time.
+    pub fn read(&self, mut visit: impl FnMut(&[pb::ArchivedGame]) -> Result<()>) -> Result<()> {
         let name = || format!("cannot read {}", self.file.display());
         let (mut reader, mut batch, mut size) =
             (BufReader::new(File::open(&self.file).with_context(name)?), Vec::new(), 0);
@@ -37,8 +37,11 @@ impl Partition {
                 size = 0;
             }
         }
-        visit(&batch)?;
-        fs::remove_file(&self.file).with_context(name)
+        visit(&batch)
+    }
+
+    pub fn remove(&self) -> Result<()> {
+        fs::remove_file(&self.file).with_context(|| format!("cannot remove {}", self.file.display()))
     }
 }
 

@@ -82,6 +82,10 @@ async fn each_run_adds_what_is_new_and_no_game_is_there_twice() {
     shell.fails(&format!("{EXPORT} --no-truth"), "holds an export with").await;
     shell.fails(&format!("{EXPORT} --game chess"), "another filter").await;
     shell.fails("export --folder data", "not empty").await;
+    let lock = fs::File::create(lake.join("_lock")).unwrap();
+    lock.lock().unwrap();
+    shell.fails(EXPORT, "another export is writing it").await;
+    lock.unlock().unwrap();
     shell.write("one.pgn", "1. c4 *");
     shell.fails(&format!("{EXPORT} --input one.pgn"), "needs a new folder").await;
     assert_eq!(rows(&lake), wanted);

@@ -9,7 +9,8 @@ use super::*;
 in_both_modes!(
     every_way_of_asking_finds_the_same_games,
     the_explorer_follows_imports_merges_corrections_and_a_rebuild,
-    games_that_the_index_lacks_are_replayed_a_part_at_a_time
+    games_that_the_index_lacks_are_replayed_a_part_at_a_time,
+    a_popular_positions_counts_follow_its_filter_and_corrections
 );
 when_embedded!(the_commands_answer_alike_from_a_server_and_from_a_file, a_bad_position_is_refused_with_its_cause);
 
@@ -91,7 +92,8 @@ async fn the_explorer_follows_imports_merges_corrections_and_a_rebuild(mode: Mod
     }
     let explored = explore(&operator, knights.clone()).await;
     assert_eq!(table(&explored), ["c4 4 0 4 0", "g3 4 0 0 4", "d4 1 1 0 0"]);
-    assert_eq!((explored.sample_games.len(), &explored.sample_games[0].game_id), (5, &strongest));
+    let samples = Vec::from_iter(explored.sample_games.iter().map(|game| &game.game_id));
+    assert_eq!((samples.len(), &samples[..2]), (5, &[&overruled, &strongest][..]));
     assert_eq!(explored.actions[0].tally.as_ref().unwrap().mean_rating, Some(2065.0));
     // A game that comes back to a position counts once there.
     assert_eq!(table(&explore(&operator, start.clone()).await), ["Nf3 5 1 4 0", "Nc3 4 0 0 4"]);
@@ -141,6 +143,26 @@ async fn the_explorer_follows_imports_merges_corrections_and_a_rebuild(mode: Mod
     assert_eq!(table(&explore(&operator, knights).await), corrected);
 }
 
+async fn a_popular_positions_counts_follow_its_filter_and_corrections(mode: Mode) {
+    let platform = Platform::start(mode).await;
+    let operator = platform.guest_as(Role::Operator).await.client;
+    // So many different first moves make a block too large to be read with every query.
+    let points = ('a'..='j').flat_map(|file| ('a'..='s').map(move |rank| format!("{file}{rank}")));
+    let game = |point: String| format!("(;GM[1]SZ[19]PB[{}]RE[B+R];B[{point}])", &point[..1]);
+    let imported = operator.import_games(file(points.map(game).collect::<String>())).await.unwrap();
+    let start = pb::GameFilter { game: "go".into(), position: Some(Default::default()), ..Default::default() };
+    let wins = async |filter: &pb::GameFilter| explore(&operator, filter.clone()).await.total.unwrap().wins;
+    for _ in 0..2 {
+        assert_eq!(wins(&start).await, [190, 0]);
+        assert_eq!(wins(&pb::GameFilter { winning_seat: Some(1), ..start.clone() }).await, [0, 0]);
+        assert_eq!(wins(&pb::GameFilter { imported_name: "c".into(), ..start.clone() }).await, [19, 0]);
+    }
+    assert_eq!(number_from(&platform, "SELECT count(*) FROM position_blocks WHERE length(block) > 2000").await, 1);
+    operator.adjudicate_game(&imported[0].game_id, &[2, 1], "the record was wrong").await.unwrap();
+    eventually("the correction", async || (wins(&start).await == [189, 1]).then_some(())).await;
+    assert_eq!(found(&operator, &start).await.len(), 190);
+}
+
 async fn games_that_the_index_lacks_are_replayed_a_part_at_a_time(mode: Mode) {
     let platform = Platform::start(mode).await;
     let analyst = platform.guest_as(Role::Analyst).await.client;
@@ -172,9 +194,13 @@ async fn games_that_the_index_lacks_are_replayed_a_part_at_a_time(mode: Mode) {
     };
     let filter = pb::GameFilter { game: "chess".into(), pattern: Some(pattern), ..Default::default() };
     assert_eq!(found(&analyst, &filter).await, both);
-    let words = ["count", "--game", "chess", "--pieces", "e5=p", "--scan-limit", "10"];
-    let stopped = finish(platform.command(&words), "").await;
-    assert!(stopped.code == Some(1) && stopped.stderr.contains("raise --scan-limit"), "{stopped:?}");
+    let token = platform.guest_as(Role::Analyst).await.token;
+    for command in ["count", "export"] {
+        let mut command = platform.command(&[command, "--game", "chess", "--pieces", "e5=p", "--scan-limit", "10"]);
+        command.env("QIPAN_TOKEN", &token);
+        let stopped = finish(command, "").await;
+        assert!(stopped.code == Some(1) && stopped.stderr.contains("raise --scan-limit"), "{stopped:?}");
+    }
 }
 
 async fn the_commands_answer_alike_from_a_server_and_from_a_file() {

@@ -11,7 +11,7 @@ use tokio::task::spawn_blocking;
 
 use super::{decode, replay};
 use crate::store::{Among, ArchiveStore, Lease, NewSegment, Segment};
-use crate::throttle::{Throttle, truncate_to_size};
+use crate::throttle::{Throttle, cut_batch};
 
 const PERIOD: Duration = Duration::from_secs(1);
 const BATCH_GAMES: u32 = 1024;
@@ -75,6 +75,14 @@ struct Pace {
     covered: i64,
 }
 
+impl Pace {
+    /// Not if it is far behind, and has not been gaining on the feed by at least an eighth.
+    fn may_pause(&self, head: i64, covered: i64) -> bool {
+        let (indexed, arrived) = (covered - self.covered, head - self.head);
+        head - covered <= MAX_LAG || indexed * 8 >= arrived * 9
+    }
+}
+
 /// Its methods return `false` if it must stop, as when it has lost the lease.
 struct Indexer<'a> {
     store: &'a ArchiveStore,
@@ -112,12 +120,8 @@ impl Indexer<'_> {
 
     async fn remove_unused(&self) -> Result<bool, ApiError> {
         for segment in self.store.segments.unused().await? {
-            loop {
-                match self.lease.remove_part(segment).await? {
-                    None => return Ok(false),
-                    Some(false) => break,
-                    Some(true) => {}
-                }
+            if !self.lease.remove(segment).await? {
+                return Ok(false);
             }
         }
         Ok(true)
@@ -134,8 +138,7 @@ impl Indexer<'_> {
         let limit = if self.pace.is_some() { throttle.batch(BATCH_GAMES) } else { BATCH_GAMES };
         let mut found =
             games.in_feed_order(&GameFilter::default(), Among::ALL, (after, through), through, limit).await?;
-        let is_full = truncate_to_size(&mut found, BATCH_BYTES) || found.len() == limit as usize;
-        let through = found.last().filter(|_| is_full).map_or(through, |last| last.position.number);
+        let through = cut_batch(&mut found, limit, BATCH_BYTES).unwrap_or(through);
         let stored = games.load(found).await?;
         let build = move || {
             let mut builder = SegmentBuilder::default();
@@ -192,8 +195,7 @@ impl Indexer<'_> {
     async fn pause(&self, throttle: Throttle, covered: i64) -> Result<(), ApiError> {
         let Some(pace) = self.pace.as_ref().filter(|_| throttle.is_during_play) else { return Ok(()) };
         let (took, head) = (throttle.started.elapsed(), self.store.results.head().await?.number);
-        let (indexed, arrived) = (covered - pace.covered, head - pace.head);
-        if head - covered <= MAX_LAG || indexed * 8 >= arrived * 9 {
+        if pace.may_pause(head, covered) {
             tokio::time::sleep((took * PAUSE_FACTOR).min(MAX_PAUSE)).await;
         }
         Ok(())
@@ -202,4 +204,28 @@ impl Indexer<'_> {
 
 fn encoded(blocks: Vec<(KeyRange, PositionBlock)>) -> Vec<(KeyRange, Vec<u8>)> {
     blocks.into_iter().map(|(keys, block)| (keys, block.encode_to_vec())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The lag after a day. It indexes 5,000 games a second, and a thirty-first of that if it pauses.
+    fn lag_after_a_day(backlog: i64, results_a_second: i64) -> i64 {
+        let (pace, mut head, mut covered) = (Pace { head: backlog, covered: 0 }, backlog, 0);
+        for _ in 0..86_400 {
+            let rate = 5000 / if pace.may_pause(head, covered) { i64::from(PAUSE_FACTOR) + 1 } else { 1 };
+            head += results_a_second;
+            covered = head.min(covered + rate);
+        }
+        head - covered
+    }
+
+    #[test]
+    fn the_index_catches_up_however_busy_play_is() {
+        for (backlog, results_a_second) in [(0, 10), (0, 2000), (1_000_000, 0), (1_000_000, 150), (1_000_000, 2000)] {
+            assert!(lag_after_a_day(backlog, results_a_second) <= 2 * MAX_LAG, "{backlog} {results_a_second}");
+        }
+        assert!(Pace { head: 1_000_000, covered: 0 }.may_pause(1_000_100, 1000));
+    }
 }

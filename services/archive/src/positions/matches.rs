@@ -5,7 +5,8 @@ use std::sync::Arc;
 use qipan_positions::{GameFilter, Target};
 use qipan_wire::ApiError;
 
-use super::reader::{IndexReader, within};
+use super::lookup::within;
+use super::reader::IndexReader;
 use super::replay;
 use crate::store::{Among, ArchiveStore, IndexedGame};
 
@@ -32,7 +33,7 @@ impl Matches {
         };
         let filter = Arc::clone(filter);
         let list = move || {
-            let (found, mut undecided) = (lookup.games(&filter)?, lookup.long_games(&filter)?);
+            let (found, mut undecided) = (lookup.games(&filter), lookup.long_games(&filter));
             undecided.retain(|number| found.binary_search(number).is_err());
             Ok(Self { found, undecided, covered: lookup.covered })
         };

@@ -1,7 +1,9 @@
 //! The position index: written in the background from the feed of results, and read by searches and the explorer.
 
 pub mod indexer;
+pub(crate) mod lookup;
 pub(crate) mod matches;
+mod popular;
 pub(crate) mod reader;
 
 use prost::Message;

@@ -1,6 +1,6 @@
 //! Which finished games are wanted, as SQL. Every value is bound.
 
-use qipan_db::{Query, Value};
+use qipan_db::{Query, Value, listed};
 use qipan_positions::{GameFilter, OutcomeFilter};
 use qipan_table::Bot;
 
@@ -20,7 +20,7 @@ impl Among<'_> {
 
     pub(super) fn push_to(self, query: &mut Query<'_>) {
         if self.after > 0 {
-            let numbers = self.numbers.iter().map(i64::to_string).collect::<Vec<_>>().join(",");
+            let numbers = listed(self.numbers.iter().copied());
             query.push(" AND (g.number {IN NUMBERS} ? {END} OR g.number > ?)", &[&numbers, &self.after]);
         }
     }

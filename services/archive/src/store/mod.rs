@@ -21,7 +21,7 @@ use qipan_db::Db;
 use qipan_interfaces::{PlayerDirectory, ResultFeed, TournamentNames};
 use qipan_log::{GameColumn, Log};
 pub use search::{FinishedGames, IndexedGame, SearchPosition, StoredGame};
-pub use segments::{Lease, NewSegment, Probe, Segment, Segments};
+pub use segments::{Lease, NewSegment, Probe, Probed, Segment, Segments};
 
 /// The archive's tables, and what it reads of others' through the same connections.
 #[derive(Clone)]

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use prost::Message;
-use qipan_db::{Db, packed};
+use qipan_db::{Db, listed, packed};
 use qipan_interfaces::{FeedPosition, PlayerDirectory, TournamentNames};
 use qipan_log::{Result, read_logs};
 use qipan_positions::GameFilter;
@@ -190,7 +190,7 @@ impl FinishedGames {
 
     /// The games whose latest results have these numbers, in any order.
     pub async fn numbered(&self, numbers: impl IntoIterator<Item = i64>) -> Result<Vec<IndexedGame>> {
-        let numbers = numbers.into_iter().map(|number| number.to_string()).collect::<Vec<_>>().join(",");
+        let numbers = listed(numbers);
         if numbers.is_empty() {
             return Ok(Vec::new());
         }

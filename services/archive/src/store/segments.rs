@@ -10,6 +10,8 @@ const LEASE_MS: i64 = 30_000;
 /// A retired segment stays this long, for the queries that found it ready.
 const RETIRED_MS: i64 = 15_000;
 const BLOCKS_A_STATEMENT: usize = 500;
+/// A position whose block is larger than this is popular.
+const LARGE_BLOCK_BYTES: i32 = 2000;
 
 /// Holds the games whose results are numbered in `(after, through]`.
 #[derive(Clone, Copy, Debug)]
@@ -22,10 +24,19 @@ pub struct Segment {
 
 qipan_db::from_row!(Segment: id, after, through, bytes);
 
-/// A ready segment, and its encoded blocks that may hold each of two keys.
+/// A ready segment, and its block that may hold a key.
 pub struct Probe {
     pub segment: Segment,
-    pub blocks: [Option<Vec<u8>>; 2],
+    pub block: Probed,
+    /// The same for a second key.
+    pub other_block: Probed,
+}
+
+pub enum Probed {
+    Missing,
+    Encoded(Vec<u8>),
+    /// A popular position's. It was left unread, since the caller may have it already.
+    Large,
 }
 
 /// A segment that is being written.
@@ -53,20 +64,27 @@ impl Segments {
         Ok(self.db.read(SQL, &[]).all().await?)
     }
 
-    /// Every ready segment, in order. It is one statement, so that no merge comes between the list and the blocks.
-    pub async fn probe(&self, keys: [Option<Key>; 2]) -> Result<Vec<Probe>> {
+    /// Every ready segment, in order. It is one statement, so that no merge comes between the list and the small blocks.
+    pub async fn probe(&self, key: Option<Key>, other_key: Option<Key>) -> Result<Vec<Probe>> {
         const SQL: &str = "SELECT id, after_number, through_number, bytes,
-                (SELECT CASE WHEN first_key <= $1 THEN block END FROM position_blocks
-                    WHERE segment_id = id AND last_key >= $1 ORDER BY last_key LIMIT 1),
-                (SELECT CASE WHEN first_key <= $2 THEN block END FROM position_blocks
-                    WHERE segment_id = id AND last_key >= $2 ORDER BY last_key LIMIT 1)
+                (SELECT CASE WHEN first_key > $1 THEN NULL WHEN first_key = last_key AND length(block) > $3 THEN $4 ELSE block END
+                    FROM position_blocks WHERE segment_id = id AND last_key >= $1 ORDER BY last_key LIMIT 1),
+                (SELECT CASE WHEN first_key > $2 THEN NULL WHEN first_key = last_key AND length(block) > $3 THEN $4 ELSE block END
+                    FROM position_blocks WHERE segment_id = id AND last_key >= $2 ORDER BY last_key LIMIT 1)
             FROM position_segments WHERE state = 'ready' ORDER BY after_number";
-        let [one, other] = keys.map(|key| key.map(|key| key.0));
-        let probe = |(id, after, through, bytes, one, other)| Probe {
-            segment: Segment { id, after, through, bytes },
-            blocks: [one, other],
+        let probed = |block: Option<Vec<u8>>| match block {
+            None => Probed::Missing,
+            Some(block) if block.is_empty() => Probed::Large,
+            Some(block) => Probed::Encoded(block),
         };
-        Ok(self.db.read(SQL, &[&one, &other]).all().await?.into_iter().map(probe).collect())
+        let probe = |(id, after, through, bytes, block, other)| Probe {
+            segment: Segment { id, after, through, bytes },
+            block: probed(block),
+            other_block: probed(other),
+        };
+        let [key, other_key] = [key, other_key].map(|key| key.map(|key| key.0));
+        let query = self.db.read(SQL, &[&key, &other_key, &LARGE_BLOCK_BYTES, &Vec::<u8>::new()]);
+        Ok(query.all().await?.into_iter().map(probe).collect())
     }
 
     /// Encoded. `None` once the segment has been removed.
@@ -99,7 +117,7 @@ impl Segments {
     }
 }
 
-/// The right to write. Each method returns `false` or `None`, and changes nothing, once another process has taken it.
+/// The right to write. Each method returns `false`, and changes nothing more, once another process has taken it.
 pub struct Lease {
     db: Db,
     holder: Uuid,
@@ -165,19 +183,20 @@ impl Lease {
         Ok(true)
     }
 
-    /// Deletes part of a segment that is not ready, in a short transaction. Returns whether some of it is left.
-    pub async fn remove_part(&self, segment: Uuid) -> Result<Option<bool>> {
+    /// Deletes a segment that is not ready, in short transactions.
+    pub async fn remove(&self, segment: Uuid) -> Result<bool> {
         const BLOCKS: &str = "DELETE FROM position_blocks WHERE segment_id = $1 AND last_key IN
             (SELECT last_key FROM position_blocks WHERE segment_id = $1 ORDER BY last_key LIMIT $2)";
         const SEGMENT: &str = "DELETE FROM position_segments WHERE id = $1";
         const PART: i64 = 4000;
-        let Some((mut transaction, _)) = self.begin().await? else { return Ok(None) };
-        let has_more = transaction.query(BLOCKS, &[&segment, &PART]).execute().await? == PART as u64;
-        if !has_more {
-            transaction.query(SEGMENT, &[&segment]).execute().await?;
+        while let Some((mut transaction, _)) = self.begin().await? {
+            if transaction.query(BLOCKS, &[&segment, &PART]).execute().await? < PART as u64 {
+                transaction.query(SEGMENT, &[&segment]).execute().await?;
+                return Ok(transaction.commit().await.map(|()| true)?);
+            }
+            transaction.commit().await?;
         }
-        transaction.commit().await?;
-        Ok(Some(has_more))
+        Ok(false)
     }
 }
 

@@ -29,6 +29,7 @@ export function createFilters(review, onChange, signal) {
   const [least, most] = [0, 1].map(() => h("input", { type: "number", min: 0, step: "any", inputmode: "numeric" }));
   const [from, to] = [0, 1].map(() => h("input", { type: "date", max: "9999-12-31" }));
   const speeds = SPEEDS.map(() => h("input", { type: "checkbox" }));
+  const playedHere = h("input", { type: "checkbox" });
   const player = createPlayerFilter(review, changed, signal);
   const summary = h("summary", {}, t("filters"));
 
@@ -43,6 +44,7 @@ export function createFilters(review, onChange, signal) {
       fromTimeMs: first?.toString(),
       toTimeMs: last === undefined ? undefined : String(last + DAY_MS),
       speeds: chosen.length ? chosen : undefined,
+      imported: playedHere.checked ? false : undefined,
     };
   }
 
@@ -76,6 +78,7 @@ export function createFilters(review, onChange, signal) {
       h("legend", {}, t("speeds")),
       ...SPEEDS.map((speed, index) => field(t(speed), speeds[index])),
     ),
+    h("fieldset", { class: "whole" }, field(t("playedHere"), playedHere)),
     button(t("clear"), clear, { class: "whole" }),
   );
   return { element: h("details", { class: "filters" }, summary, fields), value: () => applied, count };

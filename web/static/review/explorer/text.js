@@ -53,6 +53,7 @@ export const { t, maybe, table } = textOf({
   rated: ["{name} ({rating})", "{name}（{rating}）", "{name}（{rating}）"],
   filters: ["Filters", "筛选", "篩選"],
   filtersSet: ["Filters ({count})", "筛选（{count}）", "篩選（{count}）"],
+  playedHere: ["Leave out imported games", "不含导入的对局", "不含匯入的對局"],
   clear: ["Clear the filters", "清除筛选", "清除篩選"],
   minRating: ["Lowest rating", "最低等级分", "最低等級分"],
   maxRating: ["Highest rating", "最高等级分", "最高等級分"],

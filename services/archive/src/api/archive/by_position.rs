@@ -8,10 +8,10 @@ use qipan_wire::{ApiError, pb};
 
 use super::ArchiveApi;
 use super::search::Found;
+use crate::positions::lookup::within;
 use crate::positions::matches::{Matches, SCAN_BYTES, SCAN_GAMES, Scan, scan};
-use crate::positions::reader::within;
 use crate::store::{Among, IndexedGame, SearchPosition};
-use crate::throttle::{Throttle, WINDOW, truncate_to_size};
+use crate::throttle::{Throttle, WINDOW, cut_batch};
 
 /// The most games that one call tests against the conditions that only the database knows.
 const MAX_CHECKED: usize = 500_000;
@@ -77,9 +77,7 @@ impl ArchiveApi {
             let throttle = Throttle::start(store).await?;
             let (among, limit) = (matches.among(Some(undecided)), throttle.batch(SCAN_GAMES));
             let mut games = store.games.in_feed_order(&filter, among, (after, through), through, limit).await?;
-            if truncate_to_size(&mut games, SCAN_BYTES) || games.len() == limit as usize {
-                through = games.last().map_or(through, |last| last.position.number);
-            }
+            through = cut_batch(&mut games, limit, SCAN_BYTES).unwrap_or(through);
             replayed = scan(store, &filter, games).await?;
             throttle.pause().await;
         }

@@ -1,13 +1,13 @@
 //! What finished games played from a position. It is answered from the index alone.
 
 use qipan_games::Preference;
-use qipan_positions::{Exploration, GameFilter, Position};
+use qipan_positions::{Exploration, GameFilter, Position, Samples};
 use qipan_server::LimitKey;
 use qipan_wire::{ApiError, pb};
 use tokio::task::spawn_blocking;
 
 use super::ArchiveApi;
-use crate::positions::reader::Lookup;
+use crate::positions::lookup::Lookup;
 use crate::store::Among;
 
 /// The most games that may pass the conditions that only the database knows, such as a player.
@@ -37,10 +37,10 @@ impl ArchiveApi {
             let lookup = self.index.look_up(Some(&position), false).await?;
             let (covered, among) = (lookup.covered, self.checked_games(&filter, &lookup).await?);
             let explore = spawn_blocking(move || lookup.explore(&filter, among.as_deref()));
-            let exploration = explore.await.map_err(ApiError::internal)??;
+            let exploration = explore.await.map_err(ApiError::internal)?;
 
-            let (games, best) = (&self.read_store.games, exploration.best_samples());
-            let samples = games.numbered(exploration.samples(max_actions)).await?;
+            let (games, Samples { all, best }) = (&self.read_store.games, exploration.samples(max_actions));
+            let samples = games.numbered(all).await?;
             let (mut named, others): (Vec<_>, _) =
                 samples.into_iter().partition(|it| best.contains(&it.position.number));
             games.add_names(&mut named).await?;
@@ -79,7 +79,7 @@ impl ArchiveApi {
         if !filter.needs_summary() {
             return Ok(None);
         }
-        let few = (lookup.most_games() <= FEW_GAMES).then(|| lookup.games(filter)).transpose()?;
+        let few = (lookup.most_games() <= FEW_GAMES).then(|| lookup.games(filter));
         let among = few.as_deref().map_or(Among::ALL, |numbers| Among { numbers, after: lookup.covered });
         let numbers = self.read_store.games.numbers(filter, among, (0, lookup.covered), MAX_CHECKED + 1).await?;
         if numbers.len() > MAX_CHECKED {

@@ -16,7 +16,7 @@ use crate::positions::matches::Matches;
 use crate::positions::reader::IndexReader;
 use crate::positions::replay;
 use crate::store::{Among, ArchiveStore, StoredGame};
-use crate::throttle::{Throttle, WINDOW, truncate_to_size};
+use crate::throttle::{Throttle, WINDOW, cut_batch};
 
 const MESSAGE_GAMES: u32 = 200;
 /// A message ends with the game that takes it past this.
@@ -86,8 +86,7 @@ impl Export {
         let candidates = matches.as_ref().and_then(|matches| matches.candidates(after, through));
         let among = matches.as_ref().map_or(Among::ALL, |matches| matches.among(candidates.as_deref()));
         let mut found = finished.in_feed_order(&self.filter, among, (after, through), began, limit).await?;
-        let is_full = truncate_to_size(&mut found, MESSAGE_BYTES) || found.len() == limit as usize;
-        let number = found.last().filter(|_| is_full).map_or(through, |last| last.position.number);
+        let number = cut_batch(&mut found, limit, MESSAGE_BYTES).unwrap_or(through);
         let cursor = Cursor { sent: FeedPosition { number, at: head.at }, began, database, ..cursor };
         let missed = self.detached_games(after.max(began), number).await?;
         // A correction moves its game to the end of the feed, so one made since `head` was read may hide an unsent

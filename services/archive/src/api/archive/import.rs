@@ -11,6 +11,7 @@ use qipan_server::LimitKey;
 use qipan_table::{Timestamp, Uuid};
 use qipan_wire::pb::ImportStatus;
 use qipan_wire::{ApiError, Reason, field, pb};
+use tokio::sync::mpsc;
 
 use super::ArchiveApi;
 use crate::store::{Import, ImportOutcome, ImportQuota, Importer, Imports};
@@ -24,17 +25,22 @@ const MAX_WEIGHT: usize = 200_000;
 const MAX_GAME_BYTES: usize = 8 << 20;
 /// A commit ends with the game that takes it past this many entries, so that it holds its locks briefly.
 const ENTRIES_PER_COMMIT: usize = 5000;
+/// Checking goes on while Postgres commits.
+const COMMITS_AHEAD: usize = 4;
 const PLAYER_QUOTA: ImportQuota = ImportQuota { games: 1000, bytes: 32 << 20 };
 
-/// The games of one request, once they have been checked.
-#[derive(Default)]
+/// The games of one request, as they are checked.
 struct Batch {
-    /// In the request's order. Those that are not refused get their status when `new` is committed.
-    answers: Vec<(pb::ImportedGame, Option<NewGameRef>)>,
-    new: Vec<Import>,
+    answers: Answers,
+    /// The place of each new game among all those that are sent to be committed.
     by_fingerprint: HashMap<Uuid, usize>,
     weight: usize,
+    next_commit: Vec<Import>,
+    commits: mpsc::Sender<Vec<Import>>,
 }
+
+/// In the request's order. Those that are not refused get their status once they are committed.
+type Answers = Vec<(pb::ImportedGame, Option<NewGameRef>)>;
 
 /// Which of the new games an answer is about.
 #[derive(Clone, Copy)]
@@ -63,8 +69,14 @@ fn accepted(number: usize, remarks: Vec<Remark>) -> pb::ImportedGame {
 }
 
 impl Batch {
-    fn read(request: pb::ImportGamesRequest, now: Timestamp) -> Result<Self, ApiError> {
-        let (mut batch, hints) = (Self::default(), hints(&request)?);
+    /// Sends the new games to `commits` as it goes. A request that is refused as a whole sends none.
+    fn read(
+        request: pb::ImportGamesRequest,
+        now: Timestamp,
+        commits: mpsc::Sender<Vec<Import>>,
+    ) -> Result<Answers, ApiError> {
+        let ((answers, by_fingerprint, weight, next_commit), hints) = (Default::default(), hints(&request)?);
+        let mut batch = Self { answers, by_fingerprint, weight, next_commit, commits };
         if request.file.len() > MAX_FILE_BYTES {
             let limit = format_args!("a file may be {} MiB: `qipan import` takes more", MAX_FILE_BYTES >> 20);
             return Err(ApiError::limit("file-bytes", MAX_FILE_BYTES, limit));
@@ -87,7 +99,9 @@ impl Batch {
         } else {
             return Err(ApiError::field("games", "cannot go with a file"));
         }
-        Ok(batch)
+        // If it is not taken, a commit has failed, and that is the answer.
+        let _ = batch.send_commit();
+        Ok(batch.answers)
     }
 
     fn add(&mut self, read: Result<ReadGame, Refusal>, now: Timestamp) -> ControlFlow<()> {
@@ -104,49 +118,47 @@ impl Batch {
         });
         self.answers.push(match checked {
             Ok((import, remarks)) => {
-                let index = *self.by_fingerprint.entry(import.fingerprint).or_insert(self.new.len());
-                let is_repeat = index < self.new.len();
-                self.new.extend((!is_repeat).then_some(import));
+                let new_games = self.by_fingerprint.len();
+                let index = *self.by_fingerprint.entry(import.fingerprint).or_insert(new_games);
+                let is_repeat = index < new_games;
+                self.next_commit.extend((!is_repeat).then_some(import));
                 (accepted(number, remarks), Some(NewGameRef { index, is_repeat }))
             }
             Err(refusal) => (refused(refusal), None),
         });
+        let entries: usize = self.next_commit.iter().map(Import::entries).sum();
+        if entries >= ENTRIES_PER_COMMIT || self.next_commit.len() == Imports::MAX_BATCH {
+            return self.send_commit();
+        }
         ControlFlow::Continue(())
     }
 
-    fn commits(&self) -> impl Iterator<Item = &[Import]> {
-        let mut rest = self.new.as_slice();
-        std::iter::from_fn(move || {
-            let mut entries = 0;
-            let fits = |game: &&Import| {
-                entries += game.entries();
-                entries - game.entries() < ENTRIES_PER_COMMIT
-            };
-            let count = rest.iter().take(Imports::MAX_BATCH).take_while(fits).count();
-            rest.split_off(..count).filter(|games| !games.is_empty())
-        })
+    fn send_commit(&mut self) -> ControlFlow<()> {
+        let games = std::mem::take(&mut self.next_commit);
+        let is_taken = games.is_empty() || self.commits.blocking_send(games).is_ok();
+        if is_taken { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }
+}
 
-    fn answer(self, outcomes: &[ImportOutcome]) -> pb::ImportGamesResponse {
-        let answer = |(answer, new_game): (pb::ImportedGame, Option<NewGameRef>)| {
-            let Some((outcome, is_repeat)) =
-                new_game.and_then(|new_game| Some((*outcomes.get(new_game.index)?, new_game.is_repeat)))
-            else {
-                return answer;
-            };
-            let (status, id) = match outcome {
-                ImportOutcome::Imported(id) if !is_repeat => (ImportStatus::Imported, id),
-                ImportOutcome::Imported(id) | ImportOutcome::Duplicate(id) => (ImportStatus::Duplicate, id),
-                ImportOutcome::OverQuota => {
-                    let ImportQuota { games, bytes } = PLAYER_QUOTA;
-                    let cause = Cause::OverQuota { games, mib: bytes >> 20 };
-                    return refused(Refusal { game: answer.number as usize, fault: cause.into() });
-                }
-            };
-            pb::ImportedGame { status: status.into(), game_id: id.to_string(), ..answer }
+fn response(answers: Answers, outcomes: &[ImportOutcome]) -> pb::ImportGamesResponse {
+    let answer = |(answer, new_game): (pb::ImportedGame, Option<NewGameRef>)| {
+        let Some((outcome, is_repeat)) =
+            new_game.and_then(|new_game| Some((*outcomes.get(new_game.index)?, new_game.is_repeat)))
+        else {
+            return answer;
         };
-        pb::ImportGamesResponse { games: self.answers.into_iter().map(answer).collect() }
-    }
+        let (status, id) = match outcome {
+            ImportOutcome::Imported(id) if !is_repeat => (ImportStatus::Imported, id),
+            ImportOutcome::Imported(id) | ImportOutcome::Duplicate(id) => (ImportStatus::Duplicate, id),
+            ImportOutcome::OverQuota => {
+                let ImportQuota { games, bytes } = PLAYER_QUOTA;
+                let cause = Cause::OverQuota { games, mib: bytes >> 20 };
+                return refused(Refusal { game: answer.number as usize, fault: cause.into() });
+            }
+        };
+        pb::ImportedGame { status: status.into(), game_id: id.to_string(), ..answer }
+    };
+    pb::ImportGamesResponse { games: answers.into_iter().map(answer).collect() }
 }
 
 fn coded_refusal(field: &str, cause: FileError) -> ApiError {
@@ -186,14 +198,17 @@ impl ArchiveApi {
         let quota = (caller.role < Role::Analyst).then_some(PLAYER_QUOTA);
         let importer = Importer { player: caller.player, request: field::request_id(&request.request_id)?, quota };
         let (clock, imports) = (&self.platform.clock, &self.store.imports);
-        let now = clock.now();
-        let (batch, _worker) =
-            self.file_workers.acquire(limit_key).await?.run(move || Batch::read(request, now)).await?;
-        let mut outcomes = Vec::new();
-        for games in batch.commits().collect::<Vec<_>>() {
-            outcomes.extend(imports.add(&importer, games, clock.now()).await?);
-        }
-        Ok(batch.answer(&outcomes))
+        let (now, (sender, mut commits)) = (clock.now(), mpsc::channel(COMMITS_AHEAD));
+        let check = self.file_workers.acquire(limit_key).await?.run(move || Batch::read(request, now, sender));
+        let commit = async move {
+            let mut outcomes = Vec::new();
+            while let Some(games) = commits.recv().await {
+                outcomes.extend(imports.add(&importer, &games, clock.now()).await?);
+            }
+            Ok::<_, ApiError>(outcomes)
+        };
+        let ((answers, _worker), outcomes) = tokio::try_join!(check, commit)?;
+        Ok(response(answers, &outcomes))
     }
 
     pub(super) async fn redact(&self, caller: Caller, request: &pb::RedactImportRequest) -> Result<(), ApiError> {
