@@ -15,6 +15,7 @@ mod operators;
 mod origin;
 mod ownership;
 mod page;
+mod pieces;
 mod placement;
 mod pool;
 mod protocols;

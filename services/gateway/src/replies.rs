@@ -16,6 +16,7 @@ use tonic::{Code, Status};
 
 use crate::frames::{FRAME_HEADER, message_length, push_frame};
 use crate::gzip;
+use crate::pieces::InPieces;
 use crate::watches::Watch;
 
 /// Messages that are ready together share an HTTP/2 frame up to this size. Clients take many small frames for a flood.
@@ -100,7 +101,7 @@ pub(crate) fn grpc_stream(messages: BoxStream<'static, Result<Bytes, Status>>, m
         let mut trailers = HeaderMap::new();
         Some((status.add_header(&mut trailers).map(|()| Frame::trailers(trailers)), None))
     });
-    let mut response = Response::new(Body::new(StreamBody::new(frames)));
+    let mut response = Response::new(Body::new(InPieces::new(StreamBody::new(Box::pin(frames)))));
     response.headers_mut().insert(CONTENT_TYPE, tonic::metadata::GRPC_CONTENT_TYPE);
     if may_compress {
         response.headers_mut().insert(gzip::GRPC_ENCODING, gzip::GZIP);

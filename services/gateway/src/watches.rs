@@ -212,7 +212,7 @@ impl Keeper {
         };
         let (call, is_seated) = self.watches.upstreams.projection.call_on_link(self.partition, open).await?;
         (self.open, self.is_seated) = (Some(call), is_seated);
-        Ok(self.inbox.charge(|bytes| self.watches.limit.take_unread(self.limit_key, bytes, is_seated))?)
+        self.inbox.charge(|bytes| self.watches.limit.take_unread(self.limit_key, bytes, is_seated))
     }
 
     /// Seats go first. Their partition counts as down meanwhile, but not for a reason that a player can bring about.

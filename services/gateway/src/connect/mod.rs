@@ -21,6 +21,7 @@ use tonic::body::Body;
 use self::request::{Format, Framing};
 use crate::frames::{FRAME_HEADER, frame};
 use crate::gzip::{self, GZIP};
+use crate::pieces::InPieces;
 use crate::replies::Replies;
 use crate::route::{Router, retry_after};
 use crate::upload;
@@ -120,7 +121,8 @@ fn stream(replies: Replies, method: &'static MethodDescriptor, format: Format, m
             (end, framing) => (end_of_stream(framing, end.err().as_ref()), None),
         })
     });
-    Body::new(StreamBody::new(chunks.map(|chunk| Ok::<_, Infallible>(Frame::data(chunk)))))
+    let frames = chunks.map(|chunk| Ok::<_, Infallible>(Frame::data(chunk)));
+    Body::new(InPieces::new(StreamBody::new(Box::pin(frames))))
 }
 
 fn end_of_stream(framing: Framing, status: Option<&Status>) -> Bytes {

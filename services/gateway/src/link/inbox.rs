@@ -7,6 +7,7 @@ use std::task::{Poll, Waker};
 use bytes::Bytes;
 use parking_lot::Mutex;
 use qipan_server::Share;
+use qipan_wire::ApiError;
 use qipan_wire::internal::Cursor;
 use tokio::sync::Notify;
 use tonic::Status;
@@ -88,13 +89,19 @@ impl Inbox {
         }
     }
 
-    /// Has `take` pay for the bytes of the unread messages that the watch opened with.
-    pub(crate) fn charge<E>(&self, take: impl FnOnce(usize) -> Result<Option<Share>, E>) -> Result<(), E> {
+    /// Has `take` pay for the bytes of the unread messages that the watch opened with. A refusal ends the watch.
+    pub(crate) fn charge(&self, take: impl FnOnce(usize) -> Result<Option<Share>, ApiError>) -> Result<(), Status> {
         let mut state = self.state.lock();
         if state.backfill > 0 {
             state.backfill_share = None;
-            state.backfill_share =
-                take(state.messages.iter().take(state.backfill).map(Bytes::len).sum())?.map(Box::new);
+            match take(state.messages.iter().take(state.backfill).map(Bytes::len).sum()).map_err(Status::from) {
+                Ok(share) => state.backfill_share = share.map(Box::new),
+                Err(status) => {
+                    drop(state);
+                    self.fail(status.clone());
+                    return Err(status);
+                }
+            }
         }
         Ok(())
     }
@@ -195,9 +202,17 @@ mod tests {
     fn a_snapshot_is_paid_for_until_the_client_asks_for_more() {
         let (inbox, pool) = (Inbox::default(), qipan_server::Shares::default());
         inbox.open(vec![vec![0; 300]], None);
-        inbox.charge(|bytes| pool.take(Default::default(), bytes, 1000).map(Some)).unwrap();
+        inbox.charge(|bytes| Ok(pool.take(Default::default(), bytes, 1000).ok())).unwrap();
         assert!(inbox.next().now_or_never().is_some() && pool.taken() == 300);
         assert!(inbox.next().now_or_never().is_none() && pool.taken() == 0);
+    }
+
+    #[test]
+    fn a_snapshot_that_cannot_be_paid_for_is_dropped_and_not_fetched_again() {
+        let inbox = Inbox::default();
+        inbox.open(vec![vec![0; 300]], None);
+        assert!(inbox.charge(|_| Err(qipan_server::Exhausted::Pool.refusal("snapshots"))).is_err());
+        assert!(inbox.next().now_or_never().unwrap().is_err() && inbox.prepare_to_resume().is_none());
     }
 
     #[test]
