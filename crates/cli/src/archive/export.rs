@@ -193,8 +193,8 @@ impl Job {
                     (FetchBar::new(&client, &request, selection.scan_limit).await, self.begin(series.as_mut())?);
                 let mut export = client.export_games(request);
                 while let Some(message) = export.next().await? {
-                    open_output.add_message(&message, &fetched.bar)?;
                     fetched.advance(&message)?;
+                    open_output.add_message(&message, &fetched.bar)?;
                 }
                 drop(fetched);
                 let counts = self.finish(open_output)?;

@@ -127,7 +127,11 @@ impl Selection {
         let mut export = client.export_games(request);
         loop {
             match export.next().await {
-                Ok(Some(message)) => partial.add(&message).and_then(|()| fetched.advance(&message))?,
+                Ok(Some(message)) => {
+                    let advice = || format!("repeat the command to go on, or delete {} to start anew", path.display());
+                    fetched.advance(&message).with_context(|| format!("the export is unfinished ({})", advice()))?;
+                    partial.add(&message)?;
+                }
                 Ok(None) => return Ok((partial, export.cursor().to_owned())),
                 Err(error) if partial.games == 0 => return partial.remove().and(Err(error.into())),
                 Err(error) => return Err(error).context("the export is unfinished: repeat the command to go on"),
@@ -163,7 +167,7 @@ impl FetchBar {
         }
     }
 
-    /// Fails if the scan has gone on past its limit.
+    /// Call before the message is used. Fails if the scan had reached its limit without it.
     pub fn advance(&mut self, message: &pb::ExportGamesResponse) -> Result<()> {
         if message.scanned > 0 && !self.scan_limit.allows_more(self.scanned) {
             return Err(ScanLimit::reached(self.scanned));
