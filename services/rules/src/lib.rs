@@ -6,6 +6,7 @@ mod batching;
 mod committer;
 mod consumers;
 mod keyed_lock;
+mod pace;
 mod publisher;
 mod referee;
 mod removals;

@@ -16,6 +16,7 @@ use tokio::time::Instant;
 use crate::batching;
 use crate::committer::{Committer, Job};
 use crate::keyed_lock::KeyGuard;
+use crate::pace::Pace;
 use crate::stalls::Stalls;
 
 const MAX_QUEUED: usize = 20_000;
@@ -54,23 +55,24 @@ impl Writer {
 async fn run(committer: Committer, mut jobs: mpsc::Receiver<Job>) {
     let (max_batch, max_commits) = committer.limits();
     let (mut waiting, mut commits) = (VecDeque::new(), FuturesUnordered::new());
+    let mut pace = Pace::new(Instant::now());
     loop {
         let (capacity, mut arrived) = (2 * max_batch - waiting.len(), Vec::new());
+        let is_gathering = commits.is_empty() && !waiting.is_empty();
         tokio::select! {
             biased;
-            Some(()) = commits.next() => {}
+            Some((entries, began)) = commits.next() => pace.record(entries, began, Instant::now()),
+            () = tokio::time::sleep_until(pace.next()), if is_gathering => {}
             1.. = jobs.recv_many(&mut arrived, capacity), if capacity > 0 => {}
             else => return,
         }
         waiting.extend(arrived.into_iter().chain(std::iter::from_fn(|| jobs.try_recv().ok())).take(capacity));
-        while commits.len() < max_commits && batching::is_due(waiting.len(), commits.len()) {
+        while commits.len() < max_commits && pace.is_due(waiting.len(), commits.len(), Instant::now()) {
             let (batch, committer) = (batching::take(&mut waiting, max_batch, |job| job.append.listing.id), &committer);
-            let next = batching::spacing_after(batch.len()).map(|spacing| Instant::now() + spacing);
+            let timed = (batch.len(), Instant::now());
             commits.push(async move {
                 committer.commit(batch).await;
-                if let Some(next) = next.filter(|next| *next > Instant::now()) {
-                    tokio::time::sleep_until(next).await;
-                }
+                timed
             });
         }
     }
