@@ -80,6 +80,9 @@ pub trait Appender: Send + Sync {
 
     /// How many commits are worth running at once.
     fn max_concurrent_commits(&self) -> usize;
+
+    /// Whether an entry adds little to the time that a commit takes.
+    fn has_cheap_entries(&self) -> bool;
 }
 
 #[async_trait]
@@ -92,6 +95,10 @@ impl Appender for Db {
         };
         games.sort_unstable();
         Ok(Appended { games: games.into_iter().map(GameId).collect(), outbox })
+    }
+
+    fn has_cheap_entries(&self) -> bool {
+        self.dialect() == Dialect::Postgres
     }
 
     fn max_batch(&self) -> usize {

@@ -62,14 +62,19 @@ impl Committer {
         (self.log.appender.max_batch(), self.log.appender.max_concurrent_commits())
     }
 
-    /// Returns when the next batch may start.
-    pub(crate) async fn commit(&self, batch: Vec<Job>) {
+    pub(crate) fn has_cheap_entries(&self) -> bool {
+        self.log.appender.has_cheap_entries()
+    }
+
+    /// Returns when the next batch may start, with the number of entries that the first attempt appended.
+    pub(crate) async fn commit(&self, batch: Vec<Job>) -> usize {
         let began = Instant::now();
         let error = match self.stalls.time(self.append(&batch)).await {
             Ok(appended) => {
                 self.failures_in_a_row.store(0, Ordering::Relaxed);
                 metrics().commit(batch.len(), began.elapsed());
-                return self.answer(batch, &appended);
+                self.answer(batch, &appended);
+                return appended.games.len();
             }
             Err(error) => error,
         };
@@ -83,6 +88,7 @@ impl Committer {
             // The error has reached the callers.
             self.retry(batch).await.ok();
         }
+        0
     }
 
     async fn append(&self, batch: &[Job]) -> Result<Appended, StoreError> {

@@ -24,11 +24,13 @@ pub(crate) struct Pace {
     /// A moving average of how much longer than that the commits take.
     delay: Duration,
     next: Instant,
+    /// Otherwise a commit is slow for its size alone, and gains little by growing.
+    has_cheap_entries: bool,
 }
 
 impl Pace {
-    pub(crate) fn new(now: Instant) -> Self {
-        Self { fastest: Duration::MAX, delay: Duration::ZERO, next: now }
+    pub(crate) fn new(now: Instant, has_cheap_entries: bool) -> Self {
+        Self { fastest: Duration::MAX, delay: Duration::ZERO, next: now, has_cheap_entries }
     }
 
     /// When a commit may start that is not full.
@@ -45,15 +47,19 @@ impl Pace {
     }
 
     pub(crate) fn record(&mut self, entries: usize, began: Instant, ended: Instant) {
+        // A commit that wrote nothing did not wait for the disk.
+        if entries == 0 {
+            return;
+        }
         let took = ended - began;
         self.fastest = took.min(self.fastest.saturating_add(self.fastest / 4096));
         // One stall must not hold back the commits that follow it.
         let delay = (took - self.fastest).min(LONGEST_SPACING / SPACING_PER_DELAY);
         self.delay = (self.delay * 7 + delay) / 8;
         let spacing = match entries {
-            0..2 => Duration::ZERO,
-            2..BUSY_COMMIT => SHORTEST_SPACING,
-            _ => (self.delay * SPACING_PER_DELAY).max(SHORTEST_SPACING),
+            1 => Duration::ZERO,
+            BUSY_COMMIT.. if self.has_cheap_entries => (self.delay * SPACING_PER_DELAY).max(SHORTEST_SPACING),
+            _ => SHORTEST_SPACING,
         };
         self.next = began + spacing;
     }
@@ -66,7 +72,7 @@ mod tests {
     /// The time from the start of the last of these commits to the next. Each is its entries and its microseconds.
     fn spacing_after(commits: impl IntoIterator<Item = (usize, u64)>) -> Duration {
         let began = Instant::now();
-        let mut pace = Pace::new(began);
+        let mut pace = Pace::new(began, true);
         for (entries, took) in commits {
             pace.record(entries, began, began + Duration::from_micros(took));
         }
@@ -94,9 +100,18 @@ mod tests {
     }
 
     #[test]
+    fn neither_a_commit_that_wrote_nothing_nor_a_large_one_in_sqlite_counts_as_load() {
+        assert_eq!(spacing_after([(0, 200)].into_iter().chain([(30, 3_000); 100])), SHORTEST_SPACING);
+        let began = Instant::now();
+        let mut pace = Pace::new(began, false);
+        times(100, (30, 3_000)).for_each(|(size, took)| pace.record(size, began, began + Duration::from_micros(took)));
+        assert_eq!(pace.next() - began, SHORTEST_SPACING);
+    }
+
+    #[test]
     fn a_full_commit_never_waits_and_only_a_long_queue_gets_a_second_commit() {
         let began = Instant::now();
-        let mut pace = Pace::new(began);
+        let mut pace = Pace::new(began, true);
         assert!(pace.is_due(1, 0, began) && !pace.is_due(0, 0, began));
         pace.record(2, began, began);
         assert!(pace.is_due(FULL_COMMIT, 0, began) && !pace.is_due(FULL_COMMIT - 1, 0, began));

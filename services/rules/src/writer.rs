@@ -55,7 +55,7 @@ impl Writer {
 async fn run(committer: Committer, mut jobs: mpsc::Receiver<Job>) {
     let (max_batch, max_commits) = committer.limits();
     let (mut waiting, mut commits) = (VecDeque::new(), FuturesUnordered::new());
-    let mut pace = Pace::new(Instant::now());
+    let mut pace = Pace::new(Instant::now(), committer.has_cheap_entries());
     loop {
         let (capacity, mut arrived) = (2 * max_batch - waiting.len(), Vec::new());
         let is_gathering = commits.is_empty() && !waiting.is_empty();
@@ -69,11 +69,8 @@ async fn run(committer: Committer, mut jobs: mpsc::Receiver<Job>) {
         waiting.extend(arrived.into_iter().chain(std::iter::from_fn(|| jobs.try_recv().ok())).take(capacity));
         while commits.len() < max_commits && pace.is_due(waiting.len(), commits.len(), Instant::now()) {
             let (batch, committer) = (batching::take(&mut waiting, max_batch, |job| job.append.listing.id), &committer);
-            let timed = (batch.len(), Instant::now());
-            commits.push(async move {
-                committer.commit(batch).await;
-                timed
-            });
+            let began = Instant::now();
+            commits.push(async move { (committer.commit(batch).await, began) });
         }
     }
 }

@@ -77,6 +77,10 @@ impl Appender for Store {
         500
     }
 
+    fn has_cheap_entries(&self) -> bool {
+        true
+    }
+
     fn max_concurrent_commits(&self) -> usize {
         2
     }
