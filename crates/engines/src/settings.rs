@@ -6,8 +6,8 @@ use std::time::Duration;
 /// A command line, split as a shell would split it. No shell runs it, so nothing in it is expanded.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Program {
-    pub(crate) path: String,
-    pub(crate) arguments: Vec<String>,
+    pub path: String,
+    pub arguments: Vec<String>,
 }
 
 impl FromStr for Program {

@@ -1,6 +1,6 @@
 //! `qipan bot-benchmark`: a level against random play, another level or an outside program, offline.
 
-mod program;
+mod opponent;
 
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -12,7 +12,7 @@ use qipan_search::Level;
 use qipan_search::arena::{self, Allowance, BuiltIn, Contestant, Played, Terms};
 use qipan_terminal::print;
 
-use self::program::Program;
+use self::opponent::Opponent;
 
 /// A game that is long to play stops at this many, once they add up to [`ENOUGH_PLIES`].
 const FEWEST_GAMES: u64 = 20;
@@ -34,7 +34,7 @@ pub struct Args {
     against: Option<Level>,
     /// A program that it plays instead
     #[arg(long, value_name = "CMD", conflicts_with = "against", requires = "think")]
-    opponent: Option<String>,
+    opponent: Option<qipan_engines::Program>,
     /// How many positions the search may look at for each action
     #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u64).range(1..))]
     positions: u64,
@@ -98,7 +98,7 @@ fn play(terms: &Terms, numbers: std::ops::Range<u64>, args: &Args) -> anyhow::Re
         (AtomicU64::new(numbers.start), indicatif::ProgressBar::new(numbers.end.saturating_sub(numbers.start)));
     let contestant = |is_own: bool| -> Result<Box<dyn Contestant>, _> {
         Ok(match &args.opponent {
-            Some(command) if !is_own => Box::new(Program::start(command)?),
+            Some(command) if !is_own => Box::new(Opponent::start(command)?),
             _ => Box::new(BuiltIn::new(if is_own { Some(args.level) } else { args.against })),
         })
     };

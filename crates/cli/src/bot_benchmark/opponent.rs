@@ -1,16 +1,22 @@
 //! An outside program as an opponent. docs/bots.md gives the lines that it reads and writes.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
 
+use qipan_engines::Program;
 use qipan_games::{MAX_ACTION_BYTES, Seat, State};
 use qipan_search::arena::{Allowance, Contestant, Fault, Step, Terms};
 
+/// How long it may take to start, and to answer beyond the time that it is given.
+const PATIENCE: Duration = Duration::from_secs(120);
+
 /// Plays one seat of one game.
-pub(super) struct Program {
+pub(super) struct Opponent {
     child: Child,
     input: ChildStdin,
-    output: BufReader<ChildStdout>,
+    answers: Receiver<io::Result<String>>,
 }
 
 fn fault(cause: impl ToString) -> Fault {
@@ -21,32 +27,40 @@ fn joined(items: impl IntoIterator<Item = impl ToString>) -> String {
     Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(",")
 }
 
-impl Program {
-    pub(super) fn start(command: &str) -> Result<Self, Fault> {
-        let words = shlex::split(command).ok_or_else(|| fault("a quote is not closed"))?;
-        let (path, arguments) = words.split_first().ok_or_else(|| fault("--opponent names no program"))?;
+impl Opponent {
+    pub(super) fn start(Program { path, arguments }: &Program) -> Result<Self, Fault> {
         let started = Command::new(path).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut child = started.map_err(|error| fault(format_args!("cannot start {path}: {error}")))?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or_else(|| fault("it has no pipes"))?;
-        Ok(Self { child, input, output: BufReader::new(output) })
+        let (mut output, (sender, answers)) = (BufReader::new(output), mpsc::sync_channel(0));
+        let lines = std::iter::from_fn(move || {
+            let mut line = String::new();
+            let read = (&mut output).take(MAX_ACTION_BYTES as u64).read_line(&mut line);
+            read.map(|read| (read > 0).then_some(line)).transpose()
+        });
+        std::thread::spawn(move || lines.map(|line| sender.send(line)).take_while(Result::is_ok).count());
+        Ok(Self { child, input, answers })
     }
 
     fn tell(&mut self, fields: &[&str]) -> Result<(), Fault> {
         self.input.write_all((fields.join("\t") + "\n").as_bytes()).map_err(fault)
     }
 
-    fn ask(&mut self, fields: &[&str]) -> Result<String, Fault> {
+    fn ask(&mut self, fields: &[&str], time: Duration) -> Result<String, Fault> {
         self.tell(fields)?;
-        let mut line = String::new();
-        let read = (&mut self.output).take(MAX_ACTION_BYTES as u64).read_line(&mut line).map_err(fault)?;
-        if read == 0 { Err(fault("it has ended")) } else { Ok(line.trim().to_owned()) }
+        match self.answers.recv_timeout(time.saturating_add(PATIENCE)) {
+            Ok(line) => Ok(line.map_err(fault)?.trim().to_owned()),
+            Err(RecvTimeoutError::Timeout) => Err(fault(format_args!("it is {PATIENCE:?} late"))),
+            Err(RecvTimeoutError::Disconnected) => Err(fault("it has ended")),
+        }
     }
 }
 
-impl Contestant for Program {
+impl Contestant for Opponent {
     fn begin(&mut self, terms: &Terms, seat: Seat, state: &State, draws: &[u32]) -> Result<(), Fault> {
         let options = joined(terms.options.iter().map(|(name, value)| format!("{name}={value}")));
-        self.ask(&["start", terms.game.id, &options, &seat.to_string(), &joined(draws), &state.position()]).map(drop)
+        let fields = ["start", terms.game.id, &options, &seat.to_string(), &joined(draws), &state.position()];
+        self.ask(&fields, Duration::ZERO).map(drop)
     }
 
     fn see(&mut self, step: &Step, _: &State) -> Result<(), Fault> {
@@ -55,12 +69,12 @@ impl Contestant for Program {
 
     fn choose(&mut self, terms: &Terms, _: &State, seed: u64) -> Result<Option<Vec<String>>, Fault> {
         let Allowance::Time(time) = terms.allowance else { return Err(fault("it needs --think")) };
-        let action = self.ask(&["go", &time.as_micros().to_string(), &seed.to_string()])?;
+        let action = self.ask(&["go", &time.as_micros().to_string(), &seed.to_string()], time)?;
         Ok((action != "resign").then(|| vec![action]))
     }
 }
 
-impl Drop for Program {
+impl Drop for Opponent {
     fn drop(&mut self) {
         // It may have ended already.
         self.child.kill().and_then(|()| self.child.wait()).ok();
