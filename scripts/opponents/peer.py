@@ -3,6 +3,7 @@
 Usage: peer.py misty|open-spiel|gnugo
 """
 
+import logging
 import subprocess
 import sys
 from typing import Protocol
@@ -15,29 +16,41 @@ class Opponent(Protocol):
 
 
 class Misty:
-    """Fog chess, on the path of misty-chess that needs no compiled extension. FOW_STOCKFISH names its Stockfish."""
+    """Fog chess, on the path of misty-chess that needs no compiled extension. FOW_STOCKFISH names its Stockfish.
+
+    That path is too slow to keep every position, and fails once none that it kept fits. It is then shown the true one.
+    """
+
+    POSITIONS = 64
 
     def __init__(self, seat: int) -> None:
+        logging.disable(logging.WARNING)
         import chess
         from fow_chess.engine_v2 import EngineV2Strategy
 
         self.seat, self.colour, self.board = seat, seat == 0, chess.Board()
-        self.engine = EngineV2Strategy(use_rust_tree=False, use_rust_state=False, p_max_size=2000)
+        self.engine = EngineV2Strategy(use_rust_tree=False, use_rust_state=False, p_max_size=self.POSITIONS)
         self.engine.reset(self.colour)
 
     def play(self, seat: int, action: str) -> None:
         import chess
         from fow_chess.observation import observation_from_transition
+        from fow_chess.p_enum.enumerator import belief_fen
 
         before, move = self.board.copy(), chess.Move.from_uci(action)
         self.board.push(move)
         if self.board.king(True) is None or self.board.king(False) is None:
             return
         seen = observation_from_transition(before, self.board, self.colour)
-        if seat == self.seat:
-            self.engine.observe_own_move(move, seen)
-        else:
-            self.engine.observe_opp_move(seen)
+        try:
+            if seat == self.seat:
+                self.engine.observe_own_move(move, seen)
+            else:
+                self.engine.observe_opp_move(seen)
+        except RuntimeError as error:
+            if "P became empty" not in str(error):
+                raise
+            self.engine._engine.enumerator._positions = {belief_fen(self.board)}
 
     def choose(self, seconds: float, seed: int) -> str:
         from fow_chess.selfplay import PerspectiveView

@@ -56,7 +56,8 @@ pub use rules::Rules;
 pub use seat::{BySeat, Seat, SeatSet};
 pub use state::{MAX_ACTION_BYTES, MAX_PLIES, MAX_POSITION_BYTES, State};
 pub use strategy::{
-    Belief, Knowledge, MARGIN_SHARE, MAX_OUTCOMES, Model, Move, Odds, Playouts, Prior, Strategy, Tracker, Witnessed,
+    Belief, Knowledge, MARGIN_SHARE, MAX_OUTCOMES, Model, Move, Odds, Playouts, Prior, Strategy, Tally, Tracker,
+    Weights, Witnessed,
 };
 pub use time_control::{ByoYomi, Millis, TimeControl};
 pub use view::{Piece, Report, Side, Tray, View, Viewer, Viewpoint};

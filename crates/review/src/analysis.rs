@@ -8,7 +8,7 @@ use qipan_wire::{ApiError, pb};
 use crate::Review;
 
 /// Raise it when the search or its evaluations change, so that stored analyses are made again.
-pub const ANALYSIS_VERSION: i32 = 1;
+pub const ANALYSIS_VERSION: i32 = 2;
 const MAX_ANALYZED_PLIES: usize = 2000;
 /// The positions that are searched for one decision, and for all of a long game's.
 const POSITIONS: u64 = 20_000;

@@ -4,7 +4,7 @@
 
 use std::error::Error;
 
-use qipan_games::{Chance, FastChance, LoggedChance, Seat, Setup, State, registry};
+use qipan_games::{Chance, FastChance, Seat, State, registry};
 use qipan_search::analysis::Analyst;
 use qipan_search::arena::{self, Allowance, BuiltIn, Contestant, Fault, Step, Terms};
 use qipan_search::{Fit, Level};
@@ -62,22 +62,14 @@ fn judged(terms: &Terms, number: u64, percent: u32) -> Result<(f32, Fit), Box<dy
     };
     // Each game has a seed of its own, since two that shared a deal would have opposite luck.
     let played = arena::play(terms, number, 1000 * u64::from(percent) + 7919 * number, new)?;
-    let Terms { game, options, revision, .. } = terms;
-    let mut state = game.start_from(Setup {
-        revision: *revision,
-        options,
-        position: None,
-        chance: &mut LoggedChance::new(&played.deal),
-    })?;
+    let (Terms { game, options, revision, .. }, states) = (terms, played.states(terms)?);
     let own = Seat::new(number as usize % game.layout(options)?.seats()).ok_or("no such seat")?;
     let (mut analyst, mut luck, mut fit) =
-        (Analyst::new(game, options, *revision, &state, Fit::POSITIONS)?, 0.0, Fit::default());
-    for step in &played.steps {
-        let before = state.clone();
-        state.play(step.seat, &step.action, &mut LoggedChance::new(&step.draws))?;
-        let judged = analyst.judge(&before, &state);
+        (Analyst::new(game, options, *revision, &states[0], Fit::POSITIONS)?, 0.0, Fit::default());
+    for pair in states.windows(2) {
+        let judged = analyst.judge(&pair[0], &pair[1]);
         luck += judged.luck[own];
-        fit += if step.seat == own { judged.fit } else { Fit::default() };
+        fit += if pair[1].last_seat() == Some(own) { judged.fit } else { Fit::default() };
     }
     Ok((luck, fit))
 }

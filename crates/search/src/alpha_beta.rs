@@ -2,6 +2,7 @@
 //! beyond its depth and averages over chance.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use qipan_games::{Model, Move, Seat};
 
@@ -174,6 +175,12 @@ impl<'a, 'b> AlphaBeta<'a, 'b> {
         self.path.push(key);
         let (standing, can_wait) = (evaluate(model, mover), !node.is_in_check && model.can_wait());
         let mut best = ANY.0;
+        if depth <= 3 && !node.is_in_check && beta - alpha == 1 && beta.abs() < DECISIVE {
+            let least = standing - QUIET_SWING * depth;
+            if least >= beta && model.may_pass() {
+                return Ok(least);
+            }
+        }
         if can_wait {
             best = self.after_pass(model, mover, ply, (depth - 2).max(0), (alpha, beta))?.unwrap_or(best);
         } else if !node.is_in_check
@@ -190,13 +197,7 @@ impl<'a, 'b> AlphaBeta<'a, 'b> {
         let first = self.moves.len();
         self.list(model, node, known.map(|entry| entry.best), can_wait);
         if self.moves.len() == first && !can_wait {
-            // A seat with an ally is out, but its team plays on.
-            let passed = if self.teams.seats().len() > 2 {
-                self.after_pass(model, mover, ply, depth - 1, (alpha, beta))?
-            } else {
-                None
-            };
-            return Ok(passed.unwrap_or(ply as i32 - WIN));
+            return Ok(ply as i32 - WIN);
         }
         let (best, id) = self.try_moves(model, node, first, standing, best, (alpha, beta))?;
         let bound = if best >= beta {
@@ -241,10 +242,7 @@ impl<'a, 'b> AlphaBeta<'a, 'b> {
         let is_extended = is_in_check && (count == 1 || (depth > 0 && ply < self.extension_plies));
         let next = depth - i32::from(!is_extended);
         // Where a side may pass, a quiet move seldom changes much.
-        let is_calm = !is_in_check && depth <= 3 && model.pass() && {
-            model.unmake();
-            true
-        };
+        let is_calm = !is_in_check && depth <= 3 && model.may_pass();
         for (number, index) in (first..first + count).enumerate() {
             let (played, alpha) = (self.moves[index], alpha.max(best));
             let is_quiet = played.gain <= 0 && !is_in_check;
@@ -268,7 +266,7 @@ impl<'a, 'b> AlphaBeta<'a, 'b> {
             }
             if best >= beta {
                 if played.gain <= 0 {
-                    self.remember(node, played.id);
+                    self.remember(node, first..index);
                 }
                 break;
             }
@@ -276,9 +274,15 @@ impl<'a, 'b> AlphaBeta<'a, 'b> {
         Ok((best, best_id))
     }
 
-    fn remember(&mut self, Node { mover, ply, depth, .. }: Node, id: u16) {
-        let count = &mut self.history[usize::from(id) % HISTORY_SIZE][mover.index() % 2];
-        *count = (*count + depth * depth).min(1 << 24);
+    /// The quiet move after those that were `tried` has refuted a line.
+    fn remember(&mut self, Node { mover, ply, depth, .. }: Node, tried: Range<usize>) {
+        const MOST: i32 = 1 << 12;
+        let (id, bonus) = (self.moves[tried.end].id, (8 * depth * depth).min(MOST / 4));
+        let failed = self.moves[tried].iter().filter(|played| played.gain <= 0).map(|played| (played.id, -bonus));
+        for (id, change) in failed.chain([(id, bonus)]) {
+            let count = &mut self.history[usize::from(id) % HISTORY_SIZE][mover.index() % 2];
+            *count += change - *count * bonus / MOST;
+        }
         if self.killers[ply][0] != id {
             self.killers[ply] = [id, self.killers[ply][0]];
         }
@@ -289,8 +293,11 @@ fn evaluate(model: &dyn Model, seat: Seat) -> i32 {
     model.evaluate(seat).clamp(CHANCE_SWING - DECISIVE, DECISIVE - CHANCE_SWING)
 }
 
-/// Also true of a move that ends the game.
+/// Or ends the game, as far as the model can tell beforehand.
 fn gives_check(model: &mut dyn Model, played: Move) -> bool {
+    if !model.may_check(played) {
+        return false;
+    }
     model.make(played, 0);
     let is_forcing = model.mover().is_none() || model.is_in_check();
     model.unmake();

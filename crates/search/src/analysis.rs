@@ -12,7 +12,7 @@ use crate::score::Teams;
 use crate::task::Task;
 
 /// In fog, a state is kept for this many positions that a decision may take.
-const POSITIONS_PER_SAMPLE: u64 = 40;
+const POSITIONS_PER_SAMPLE: u64 = 8;
 const FEWEST_SAMPLES: u64 = 64;
 /// How many of them the truth is compared with.
 const LUCK_WORLDS: usize = 96;

@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use qipan_games::{
-    Chance, FastChance, Forfeit, Game, Knowledge, Options, Seat, SeatSet, Seed, SeededChance, Setup, SetupError, State,
-    Viewer, Witnessed,
+    Chance, FastChance, Forfeit, Game, Knowledge, LoggedChance, Options, Seat, SeatSet, Seed, SeededChance, Setup,
+    SetupError, State, Viewer, Witnessed,
 };
 
 use crate::score::Teams;
@@ -63,11 +63,13 @@ pub trait Contestant {
 pub struct BuiltIn {
     level: Option<Level>,
     seated: Option<(Player, Knowledge)>,
+    /// What it expected at its last turn.
+    pub score: Option<f32>,
 }
 
 impl BuiltIn {
     pub fn new(level: Option<Level>) -> Self {
-        Self { level, seated: None }
+        Self { level, seated: None, score: None }
     }
 }
 
@@ -98,6 +100,7 @@ impl Contestant for BuiltIn {
                 player.choose(known, &limits, seed)
             }
         };
+        self.score = choice.as_ref().and_then(|choice| choice.score);
         Ok(choice.map_or(Some(Vec::new()), |choice| (!choice.resigns).then_some(choice.actions)))
     }
 }
@@ -113,6 +116,20 @@ pub struct Played {
     pub thought: [Duration; 2],
     pub deal: Vec<u32>,
     pub steps: Vec<Step>,
+}
+
+impl Played {
+    /// The true states, from the start to the last action.
+    pub fn states(&self, terms: &Terms) -> Result<Vec<State>, Fault> {
+        let (Terms { game, options, revision, .. }, chance) = (terms, &mut LoggedChance::new(&self.deal));
+        let mut state = game.start_from(Setup { revision: *revision, options, position: None, chance })?;
+        let mut states = vec![state.clone()];
+        for Step { seat, action, draws } in &self.steps {
+            state.play(*seat, action, &mut LoggedChance::new(draws)).map_err(|_| Fault::Stuck(state.plies()))?;
+            states.push(state.clone());
+        }
+        Ok(states)
+    }
 }
 
 /// Plays game `number`. `new(true)` gets the seat of that number, counted round the table, and any ally's, and
@@ -193,6 +210,6 @@ fn opening_action(state: &State, seat: Seat, chance: &mut FastChance) -> Option<
         model.list(true, &mut replies);
         let upset = model.evaluate(seat).abs() / 50 + replies.iter().map(|reply| reply.gain).max().unwrap_or(0) / 50;
         model.unmake();
-        upset + played.gain.max(0)
+        upset + played.gain.abs()
     })
 }

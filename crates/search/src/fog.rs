@@ -11,12 +11,13 @@ use qipan_games::{Chance, Model, Move, Seat, State, Tracker};
 
 use crate::alpha_beta::AlphaBeta;
 use crate::budget::{Budget, Stopped};
-use crate::score::{ANY, DECISIVE, expected};
+use crate::score::{ANY, DECISIVE, WIN, expected};
 use crate::task::{Rated, Task, gumbel};
 
+/// A first look, which follows only captures, goes through this many states before any is searched deeper.
 const MAX_WORLDS: usize = 512;
-/// The share of the budget for the first look, which follows only captures.
-const FIRST_LOOK: f32 = 0.45;
+/// The first state may take this many times the budget.
+const FIRST_STATE: f32 = 8.0;
 /// After so many states, so many actions are kept.
 const CULLS: [(usize, usize); 4] = [(3, 20), (8, 14), (20, 10), (50, 8)];
 /// The actions that are searched deeper.
@@ -30,7 +31,9 @@ const MIXING: f32 = 0.002;
 /// The share of an action's worth that grows evenly with its value, so that a side far ahead still presses on.
 const EVEN_SHARE: f32 = 0.15;
 const EVEN_RANGE: f32 = 8000.0;
-/// An action that scores this much wins in every state.
+/// For each action by which an ending is still off, up to three.
+const DOUBT: f32 = 0.001;
+/// An action that scores this much wins at once in every state.
 const WON: f32 = 0.9999;
 
 #[derive(Default)]
@@ -52,6 +55,7 @@ impl Mean {
 #[derive(Default)]
 struct Line {
     action: String,
+    gain: i32,
     liking: f32,
     /// By state, at the first look. `None` where the action is not legal.
     first: Vec<Option<f32>>,
@@ -67,17 +71,28 @@ impl Line {
         self.mean.get().map(|mean| mean + self.correction)
     }
 
+    fn wins(&self) -> bool {
+        self.mean.get().is_some_and(|mean| mean > WON)
+    }
+
     fn appeal(&self) -> f32 {
         let news: f32 =
             self.sights.values().map(|weight| weight / self.mean.weight).map(|share| -share * share.ln()).sum();
-        self.score().map_or(f32::MIN, |score| score + self.liking + SCOUTING * news)
+        match self.score() {
+            None => f32::MIN,
+            Some(_) if self.wins() => f32::MAX,
+            Some(score) => score + self.liking + SCOUTING * news,
+        }
     }
 }
 
 /// A seat's view is the same in all the states, so its chances can be averaged over them, where values could not.
 fn worth(value: i32) -> f32 {
-    let even =
-        if value.abs() > DECISIVE { value.signum() as f32 } else { (value as f32 / EVEN_RANGE).clamp(-0.5, 0.5) };
+    if value.abs() > DECISIVE {
+        let doubt = DOUBT * (WIN - 1 - value.abs()).min(3) as f32;
+        return if value > 0 { 1.0 - doubt } else { doubt };
+    }
+    let even = (value as f32 / EVEN_RANGE).clamp(-0.5, 0.5);
     (1.0 - EVEN_SHARE) * expected(value as f32) + EVEN_SHARE * (0.5 + even / 2.0)
 }
 
@@ -128,10 +143,10 @@ impl Search<'_, '_> {
         Ok(best.map(|(_, reply)| model.text(reply)))
     }
 
-    /// Each line's judgement in one state, or none if the search is stopped before the last.
-    fn judge_all(&mut self, world: &State, lines: &[Line], depth: i32) -> Option<Vec<Option<(f32, u64)>>> {
+    /// Each line's judgement in one state, up to where the search is stopped.
+    fn judge_all(&mut self, world: &State, lines: &[Line], depth: i32) -> Vec<Option<(f32, u64)>> {
         let mut model = world.model(self.seat);
-        lines.iter().map(|line| self.judge(&mut *model, &line.action, depth).ok()).collect()
+        lines.iter().map_while(|line| self.judge(&mut *model, &line.action, depth).ok()).collect()
     }
 }
 
@@ -151,29 +166,34 @@ pub(crate) fn rate(
 ) -> Vec<Rated> {
     let (worlds, mut model) = (tracker.worlds(MAX_WORLDS, chance), state.model(task.seat));
     let line = |action: String| {
-        let liking = expected(task.style.liking(model.find(&action).map_or(0, |played| played.gain), chance)) - 0.5;
+        let gain = model.find(&action).map_or(0, |played| played.gain);
+        let liking = expected(task.style.liking(gain, chance)) - 0.5;
         let mixing = if task.also.is_some() { 0.0 } else { MIXING * gumbel(chance) };
-        Line { action, liking: liking + mixing, ..Line::default() }
+        Line { action, gain, liking: liking + mixing, ..Line::default() }
     };
     let (mut lines, mut dropped): (Vec<_>, _) = (state.listed(task.seat).into_iter().map(line).collect(), Vec::new());
+    // Those that matter most come first, in case not even one state can be finished.
+    lines.sort_by_key(|line| (Some(&*line.action) != task.also, -line.gain));
     let (mut search, mut depths) =
         (Search { tree: AlphaBeta::new(budget, task.teams), seat: task.seat }, task.style.depths());
     let (first_depth, mut seen) = (depths.next().unwrap_or(0), 0);
     for (weight, world) in &worlds {
-        search.tree.budget.until = if seen == 0 {
-            4.0
-        } else if depths.is_empty() {
-            1.0
-        } else {
-            FIRST_LOOK
-        };
-        let Some(judged) = search.judge_all(world, &lines, first_depth) else { break };
+        // However much following the belief has taken, no move is chosen unseen.
+        search.tree.budget.until = if seen == 0 { search.tree.budget.spent() + FIRST_STATE } else { 1.0 };
+        let judged = search.judge_all(world, &lines, first_depth);
+        let is_stopped = judged.len() < lines.len();
+        if is_stopped && seen > 0 {
+            break;
+        }
         for (line, judged) in lines.iter_mut().zip(judged) {
             line.first.push(judged.map(|(worth, _)| worth));
             if let Some((worth, sight)) = judged {
                 line.mean.add(*weight, worth);
                 *line.sights.entry(sight).or_default() += weight;
             }
+        }
+        if is_stopped {
+            break;
         }
         seen += 1;
         if let Some((_, count)) = CULLS.iter().find(|(after, _)| *after == seen) {
@@ -183,7 +203,7 @@ pub(crate) fn rate(
     search.tree.budget.until = 1.0;
     for depth in depths.skip(1) {
         cull(&mut lines, if seen < CULLS[1].0 { 2 * FINALISTS } else { FINALISTS }, task.also, &mut dropped);
-        let is_won = lines.first().and_then(Line::score).is_some_and(|score| score > WON) && task.also.is_none();
+        let is_won = lines.first().is_some_and(Line::wins) && task.also.is_none();
         if is_won || !deepen(&mut search, &worlds[..seen], &mut lines, depth) {
             break;
         }
@@ -199,10 +219,13 @@ pub(crate) fn rate(
 /// reached them all.
 fn deepen(search: &mut Search<'_, '_>, worlds: &[(f32, State)], lines: &mut [Line], depth: i32) -> bool {
     /// A correction from this many states counts for half.
-    const HALF_TRUST: f32 = 2.0;
+    const HALF_TRUST: f32 = 12.0;
     let (mut differences, mut done) = (Vec::from_iter(lines.iter().map(|_| Mean::default())), 0);
     for (index, (weight, world)) in worlds.iter().enumerate() {
-        let Some(judged) = search.judge_all(world, lines, depth) else { break };
+        let judged = search.judge_all(world, lines, depth);
+        if judged.len() < lines.len() {
+            break;
+        }
         for ((line, difference), judged) in lines.iter().zip(&mut differences).zip(judged) {
             judged.zip(line.first[index]).inspect(|((deep, _), first)| difference.add(*weight, deep - first));
         }

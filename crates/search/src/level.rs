@@ -46,11 +46,9 @@ impl Level {
         let mut or_blind = |depth, percent| if chance.below(100) < percent { BLIND } else { depth };
         match self {
             Self::Beginner => {
-                Style { effort: 1.0 / 16.0, depth: or_blind(0, 40), playouts: 1, noise: 70.0, greed: 80.0 }
+                Style { effort: 1.0 / 16.0, depth: or_blind(0, 50), playouts: 1, noise: 130.0, greed: 80.0 }
             }
-            Self::Casual => {
-                Style { effort: 1.0 / 16.0, depth: or_blind(0, 10), playouts: 12, noise: 35.0, greed: 30.0 }
-            }
+            Self::Casual => Style { effort: 1.0 / 16.0, depth: or_blind(0, 10), playouts: 8, noise: 50.0, greed: 30.0 },
             Self::Club => Style { effort: 1.0 / 16.0, depth: 2, playouts: 300, noise: 20.0, greed: 0.0 },
             Self::Expert => Style { effort: 1.0 / 6.0, noise: 6.0, ..Style::BEST },
             Self::Search => Style::BEST,
@@ -76,6 +74,6 @@ impl Style {
 
     /// What it adds to the value of an action that gains so much.
     pub(crate) fn liking(&self, gain: i32, chance: &mut dyn Chance) -> f32 {
-        self.noise * gumbel(chance) + if gain > 0 { self.greed } else { 0.0 }
+        self.noise * gumbel(chance) + if gain != 0 { self.greed } else { 0.0 }
     }
 }

@@ -28,6 +28,7 @@ pub use level::Level;
 pub use luck::Fit;
 pub use mistake::Mistake;
 pub use player::{Choice, Player};
+pub use score::{SCALE, expected};
 
 #[cfg(test)]
 mod tests;

@@ -7,10 +7,10 @@ pub(crate) const WIN: i32 = 30_000;
 pub(crate) const DECISIVE: i32 = 20_000;
 pub(crate) const ANY: (i32, i32) = (-2 * WIN, 2 * WIN);
 /// A lead of this much is taken to win e times as often as it loses.
-const SCALE: f32 = 350.0;
+pub const SCALE: f32 = 350.0;
 
 /// The expected result for a value, from 0 for a loss to 1 for a win.
-pub(crate) fn expected(value: f32) -> f32 {
+pub fn expected(value: f32) -> f32 {
     1.0 / (1.0 + (-value / SCALE).exp())
 }
 

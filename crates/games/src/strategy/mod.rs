@@ -6,6 +6,7 @@ mod knowledge;
 mod model;
 mod playouts;
 mod stack;
+mod weights;
 
 use std::hash::{BuildHasher, Hash};
 
@@ -15,6 +16,8 @@ pub use knowledge::{Knowledge, Witnessed};
 pub use model::{MAX_OUTCOMES, Model, Move};
 pub use playouts::{MARGIN_SHARE, Playouts, Prior};
 pub(crate) use stack::Stack;
+pub use weights::{Tally, Weights};
+pub(crate) use weights::{Term, terms, weights};
 
 use crate::{Chance, LoggedChance, Rules, Seat};
 
@@ -49,16 +52,28 @@ pub trait Strategy: Rules {
     }
 
     /// How far `seat` is ahead in a game that is not over, with about 100 for a pawn.
-    fn evaluate(&self, _seat: Seat) -> i32 {
-        0
+    fn evaluate(&self, seat: Seat) -> i32 {
+        weighed(self, seat)
     }
+
+    /// For a game that is evaluated by its `features`.
+    fn weights(&self) -> Option<&'static Weights> {
+        None
+    }
+
+    fn features(&self, _seat: Seat, _tally: &mut impl Tally) {}
 
     /// Appends the legal actions that are worth a look, at least one, and the likeliest first.
     fn candidates(&self, seat: Seat, _chance: &mut dyn Chance, actions: &mut Vec<Self::Action>) {
         self.actions(seat, actions);
     }
 
-    /// About what a capture wins, or 0. A search plays these out before it evaluates.
+    /// Appends at least those of the candidates that gain.
+    fn captures(&self, seat: Seat, chance: &mut dyn Chance, actions: &mut Vec<Self::Action>) {
+        self.candidates(seat, chance, actions);
+    }
+
+    /// About what a capture wins, or less than 0 if it loses more. A search plays those that gain before it evaluates.
     fn gain(&self, _action: &Self::Action) -> i32 {
         0
     }
@@ -86,6 +101,14 @@ pub trait Strategy: Rules {
         false
     }
 
+    /// `false` spares a search from playing a quiet action only to see whether it checks. It may miss rare checks.
+    fn may_check(&self, _action: &Self::Action) -> bool {
+        true
+    }
+
+    /// Drops the earlier positions, where they are slow to keep. Deep in a line, a search sees repetitions itself.
+    fn forget_history(&mut self) {}
+
     /// The state if the seat to act did nothing, where having to act is seldom a drawback.
     fn passed(&self) -> Option<Self> {
         None
@@ -109,6 +132,10 @@ pub trait Strategy: Rules {
 
 pub(crate) fn hash(value: impl Hash) -> u64 {
     foldhash::fast::FixedState::default().hash_one(value)
+}
+
+pub(crate) fn weighed<R: Strategy>(rules: &R, seat: Seat) -> i32 {
+    rules.weights().map_or(0, |weights| weights.sum(|sum| rules.features(seat, sum)))
 }
 
 /// A lead counts for less as a draw for want of progress comes near, so that the side ahead makes some.

@@ -1,6 +1,6 @@
 //! A game as a search goes through it.
 
-use crate::{Report, Seat};
+use crate::{Report, Seat, Weights};
 
 /// The most outcomes that chance can give one action.
 pub const MAX_OUTCOMES: usize = 24;
@@ -27,6 +27,11 @@ pub trait Model {
 
     /// See [`Strategy::evaluate`](crate::Strategy::evaluate).
     fn evaluate(&self, seat: Seat) -> i32;
+
+    /// Appends what the evaluation counts, and returns the weights that it goes by, if they are tuned.
+    fn features(&self, _seat: Seat, _features: &mut Vec<(usize, i32)>) -> Option<&'static Weights> {
+        None
+    }
 
     /// The same for the same position.
     fn key(&self) -> u64;
@@ -55,6 +60,15 @@ pub trait Model {
 
     /// Takes back the last `make`, `pass` or `overlook` that succeeded.
     fn unmake(&mut self);
+
+    /// See [`Strategy::may_check`](crate::Strategy::may_check).
+    fn may_check(&self, _played: Move) -> bool {
+        true
+    }
+
+    fn may_pass(&self) -> bool {
+        false
+    }
 
     /// See [`Strategy::passed`](crate::Strategy::passed).
     fn pass(&mut self) -> bool {

@@ -1,7 +1,10 @@
 //! The model that any game has: a copy of its state for each move of the line.
 
 use super::{MAX_OUTCOMES, Model, Move, Strategy, hash};
-use crate::{BySeat, FastChance, Seat};
+use crate::{BySeat, FastChance, Seat, Weights};
+
+/// This many moves of a line are judged by the rules on repetition.
+const PLIES_WITH_HISTORY: usize = 2;
 
 pub(crate) struct Stack<R: Strategy> {
     top: Frame<R>,
@@ -66,6 +69,11 @@ impl<R: Strategy> Model for Stack<R> {
         self.top.rules.evaluate(seat)
     }
 
+    fn features(&self, seat: Seat, features: &mut Vec<(usize, i32)>) -> Option<&'static Weights> {
+        self.top.rules.features(seat, features);
+        self.top.rules.weights()
+    }
+
     fn key(&self) -> u64 {
         self.top.rules.key()
     }
@@ -77,7 +85,11 @@ impl<R: Strategy> Model for Stack<R> {
     fn list(&mut self, only_gains: bool, moves: &mut Vec<Move>) {
         let Some(seat) = self.top.mover else { return };
         self.actions.truncate(self.top.first);
-        self.top.rules.candidates(seat, &mut self.chance, &mut self.actions);
+        if only_gains {
+            self.top.rules.captures(seat, &mut self.chance, &mut self.actions);
+        } else {
+            self.top.rules.candidates(seat, &mut self.chance, &mut self.actions);
+        }
         for index in self.top.first..self.actions.len() {
             let gain = self.top.rules.gain(&self.actions[index]);
             if gain > 0 || !only_gains {
@@ -108,6 +120,9 @@ impl<R: Strategy> Model for Stack<R> {
     fn make(&mut self, played: Move, outcome: usize) {
         let (mut rules, seat) = (self.top.rules.clone(), self.top.mover.unwrap_or(Seat::FIRST));
         let action = &self.actions[played.handle as usize];
+        if self.below.len() == PLIES_WITH_HISTORY {
+            rules.forget_history();
+        }
         if played.is_chance {
             rules.play_outcome(seat, action, outcome);
         } else {
@@ -121,6 +136,14 @@ impl<R: Strategy> Model for Stack<R> {
             self.actions.truncate(self.top.first);
             self.top = frame;
         }
+    }
+
+    fn may_check(&self, played: Move) -> bool {
+        self.top.rules.may_check(self.action(played))
+    }
+
+    fn may_pass(&self) -> bool {
+        self.top.rules.passed().is_some()
     }
 
     fn pass(&mut self) -> bool {

@@ -1,7 +1,10 @@
 //! What bots rely on, in every game and option set.
 
+use std::collections::BTreeSet;
+use std::path::Path;
+
 use qipan_games::testing::{self, Case};
-use qipan_games::{FastChance, Forfeit, Knowledge, Model, Move, Seat, SeatSet, State, Viewer, Witnessed};
+use qipan_games::{FastChance, Forfeit, Knowledge, Model, Move, Seat, SeatSet, State, Viewer, Weights, Witnessed};
 
 const LAST_PLY: u32 = 400;
 
@@ -131,6 +134,47 @@ fn a_model_and_its_odds_are_the_same_whatever_lies_hidden() {
                 );
                 assert_eq!(twin.odds(seat), truth.odds(seat));
             }
+        });
+    }
+}
+
+#[test]
+fn tuned_weights_are_those_of_their_file_and_add_up_to_the_evaluation() {
+    let mut files = BTreeSet::new();
+    for case in testing::cases().iter().filter(|case| case.is_default() && case.revision == case.game.revision) {
+        watch(case, 4, None, |state, known, _| {
+            let (model, mut features) = (state.model(known.seat), Vec::new());
+            let Some(weights) = model.features(known.seat, &mut features) else { return };
+            let path = Path::new("../..").join(weights.source.0).with_file_name(weights.source.1);
+            if files.insert(path.clone()) {
+                assert_eq!(std::fs::read_to_string(path).unwrap(), weights.text(), "{case}");
+            }
+            // A lead fades with the actions since a capture, and odds are rounded.
+            let sum =
+                features.iter().map(|(feature, parts)| weights.get(*feature) * parts).sum::<i32>() / Weights::PARTS;
+            let (least, most) = (sum.min(sum / 8) - 60, sum.max(sum / 8) + 60);
+            assert!((least..=most).contains(&model.evaluate(known.seat)), "{case}: {sum} in {}", state.position());
+        });
+    }
+    assert_eq!(files.len(), 9);
+}
+
+#[test]
+fn in_a_tuned_game_the_moves_that_gain_are_found_without_listing_all() {
+    for case in testing::cases().iter().filter(|case| case.is_default()) {
+        watch(case, 5, None, |state, known, _| {
+            let mut model = state.model(known.seat);
+            if model.features(known.seat, &mut Vec::new()).is_none() {
+                return;
+            }
+            let [mut all, gaining] = [false, true].map(|only_gains| {
+                let mut moves = Vec::new();
+                model.list(only_gains, &mut moves);
+                BTreeSet::from_iter(moves.iter().filter(|played| played.gain > 0).map(|played| model.text(*played)))
+            });
+            // In shogi, a capture that may promote is followed only with the promotion.
+            all.retain(|text| !gaining.contains(&format!("{text}+")));
+            assert_eq!(all, gaining, "{case}: {}", state.position());
         });
     }
 }

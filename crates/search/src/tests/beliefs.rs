@@ -2,9 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use qipan_games::{
-    Belief, Cell, FastChance, Knowledge, LoggedChance, Odds, Piece, Seat, Setup, State, Viewer, Witnessed, registry,
-};
+use qipan_games::{Belief, Cell, FastChance, Knowledge, Odds, Piece, Seat, State, Viewer, Witnessed, registry};
 
 use crate::Level;
 use crate::arena::{self, Allowance, BuiltIn, Terms};
@@ -23,18 +21,7 @@ pub(super) fn game(id: &str, seed: u64, level: Option<Level>) -> (Terms, Vec<Sta
         opening: 0,
     };
     let played = arena::play(&terms, 0, seed, |_| Ok(Box::new(BuiltIn::new(level)))).unwrap();
-    let setup = Setup {
-        revision: game.revision,
-        options: &terms.options,
-        position: None,
-        chance: &mut LoggedChance::new(&played.deal),
-    };
-    let mut states = vec![game.start_from(setup).unwrap()];
-    for step in played.steps {
-        let mut next = states[states.len() - 1].clone();
-        next.play(step.seat, &step.action, &mut LoggedChance::new(&step.draws)).unwrap();
-        states.push(next);
-    }
+    let states = played.states(&terms).unwrap();
     (terms, states)
 }
 
@@ -151,6 +138,25 @@ fn with_few_samples_each_still_shows_the_seat_what_it_sees() {
 }
 
 #[test]
+fn with_few_samples_each_has_an_enemy_where_a_piece_was_just_taken() {
+    let mut captures = 0;
+    for seed in 0..12 {
+        let (terms, states) = game("fog-xiangqi", seed, None);
+        follow(&terms, &states[..states.len().min(150)], 16, |so_far, _, belief| {
+            let report = so_far[so_far.len() - 1].true_report().unwrap_or_default();
+            if report.facts.iter().any(|(name, _)| *name == "captured") {
+                captures += 1;
+                for (_, world) in belief.tracker().unwrap().worlds(16, &mut FastChance::new(0)) {
+                    let is_held = world.true_view().pieces().iter().any(|(cell, _)| *cell == report.path[1]);
+                    assert!(is_held, "seed {seed}: {}", world.position());
+                }
+            }
+        });
+    }
+    assert!(captures > 30, "{captures}");
+}
+
+#[test]
 fn it_remembers_a_piece_that_has_gone_out_of_sight() {
     let game = registry::find("fog-chess").unwrap();
     let terms =
@@ -171,4 +177,29 @@ fn it_remembers_a_piece_that_has_gone_out_of_sight() {
             .sum();
     });
     assert!(on_h4 > 0.5, "{on_h4}");
+}
+
+/// The states that the first seat believes at its last turn, after actions from a composed position of fog chess.
+fn believed(start: &str, actions: &str) -> Vec<State> {
+    let game = registry::find("fog-chess").unwrap();
+    let terms =
+        Terms { game, options: game.default_options(), revision: 1, allowance: Allowance::Positions(1), opening: 0 };
+    let (mut states, mut held) =
+        (vec![game.start(&terms.options, Some(start), &mut FastChance::new(0)).unwrap()], vec![]);
+    for action in actions.split(' ') {
+        let mut next = states[states.len() - 1].clone();
+        next.play(next.to_act().first().unwrap(), action, &mut FastChance::new(0)).unwrap();
+        states.push(next);
+    }
+    follow(&terms, &states, 200, |_, _, belief| held = belief.tracker().unwrap().worlds(200, &mut FastChance::new(0)));
+    held.into_iter().map(|(_, state)| state).collect()
+}
+
+#[test]
+fn it_takes_neither_a_composed_start_nor_en_passant_for_an_enemy_on_its_square() {
+    let is_on = |state: &State, cell| state.true_view().pieces().iter().any(|(at, _)| *at == Cell(cell));
+    let (h2, e4) = (15, 28);
+    let composed = believed("4k3/8/8/8/8/8/8/R3K3 b - - 0 1", "e8e7");
+    assert!(composed.len() > 10 && composed.iter().any(|state| !is_on(state, h2)));
+    assert!(believed("4k3/8/8/8/3p4/8/4P3/K7 w - - 0 1", "e2e4 d4e3").iter().any(|state| !is_on(state, e4)));
 }

@@ -30,8 +30,12 @@ impl Open {
     }
 
     fn after(&self, action: &str) -> Self {
+        self.after_with(action, 0)
+    }
+
+    fn after_with(&self, action: &str, seed: u64) -> Self {
         let (mut next, seat) = (self.clone(), self.mover());
-        next.state.play(seat, action, &mut FastChance::new(0)).unwrap();
+        next.state.play(seat, action, &mut FastChance::new(seed)).unwrap();
         next.known.history.push(Witnessed::new(seat, next.state.report(Viewer::Spectator).unwrap()));
         next
     }
@@ -90,21 +94,42 @@ fn it_reads_a_win_by_fours_to_its_end() {
     assert!(choice.score.unwrap() > 0.999, "{choice:?}");
 }
 
+/// The first seat's player, and the state, after some actions in fog.
+fn in_fog(terms: &Terms, level: Level, actions: &str) -> (BuiltIn, State) {
+    let (chance, mut first) = (&mut FastChance::new(0), BuiltIn::new(Some(level)));
+    let mut state = terms.game.start(&terms.options, None, chance).unwrap();
+    first.begin(terms, Seat::FIRST, &state, &[]).unwrap();
+    for action in actions.split(' ') {
+        let seat = state.to_act().first().unwrap();
+        state.play(seat, action, chance).unwrap();
+        first.see(&Step { seat, action: action.to_owned(), draws: Vec::new() }, &state).unwrap();
+    }
+    (first, state)
+}
+
 #[test]
 fn in_fog_it_runs_from_a_threat_that_it_cannot_see() {
     // White's pawn on h4 has been taken, and only the queen can have taken it. She now attacks the king unseen.
-    let (terms, chance) = (terms("fog-chess", &[], 30_000), &mut FastChance::new(0));
-    let (mut state, mut white) =
-        (terms.game.start(&terms.options, None, chance).unwrap(), BuiltIn::new(Some(Level::Search)));
-    white.begin(&terms, Seat::FIRST, &state, &[]).unwrap();
-    for action in "f2f3 e7e6 h2h4 a7a6 h1h3 b7b6 h3g3 c7c6 g3g4 d7d6 g4g6 d8h4".split(' ') {
-        let seat = state.to_act().first().unwrap();
-        state.play(seat, action, chance).unwrap();
-        white.see(&Step { seat, action: action.to_owned(), draws: Vec::new() }, &state).unwrap();
-    }
+    let terms = terms("fog-chess", &[], 30_000);
+    let (mut white, state) =
+        in_fog(&terms, Level::Search, "f2f3 e7e6 h2h4 a7a6 h1h3 b7b6 h3g3 c7c6 g3g4 d7d6 g4g6 d8h4");
     assert!(state.view(Viewer::Seat(Seat::FIRST)).pieces().iter().all(|(_, piece)| piece.code != "q"));
     let action = white.choose(&terms, &state, 1).unwrap().unwrap().remove(0);
     assert!(["g2g3", "g6g3"].contains(&&*action), "{action}");
+}
+
+#[test]
+fn in_fog_it_takes_the_general_though_following_its_belief_has_used_its_budget() {
+    let terms = terms("fog-xiangqi", &[], 60);
+    let (mut red, state) = in_fog(&terms, Level::Search, "h2e2 a6a5 e2e6 f9e8");
+    assert_eq!(red.choose(&terms, &state, 1).unwrap().unwrap()[0], "e6e9");
+}
+
+#[test]
+fn in_fog_it_wins_at_once_though_the_enemy_has_no_defence() {
+    let terms = terms("fog-xiangqi", &[], POSITIONS);
+    let (mut red, state) = in_fog(&terms, Level::Club, "h2e2 a6a5 e2e6 a5a4 b2b4 i6i5 b4e4 i5i4");
+    assert!((0..20).all(|seed| red.choose(&terms, &state, seed).unwrap().unwrap()[0] == "e4e9"));
 }
 
 #[test]
@@ -133,6 +158,18 @@ fn only_the_top_levels_resign_and_only_after_some_hopeless_turns() {
     let go = |start| Open::new("go", &[("size", "7")], start, "");
     let lost = go(Some("1X1O1O1/XXOOOOO/1XO1O1O/XXOOOO1/OOO1O1O/1O1OOO1/O1OO1O1 b - 0"));
     assert_eq!(resigns(Level::Search, &go(None), &lost), [false, false, false, true]);
+}
+
+#[test]
+fn it_never_resigns_while_dice_may_turn_the_game() {
+    let start = |planes: &str| Open::new("aeroplane", &[("seats", "2")], Some(&format!("{planes} 0 - - -")), "");
+    let rolled = |open: Open| {
+        let is_choice = |next: &Open| next.mover() == Seat::FIRST && next.state.listed(Seat::FIRST).len() > 1;
+        (0..50).map(|seed| open.after_with("roll", seed)).find(is_choice).unwrap()
+    };
+    let (even, lost) = (rolled(start("0,0,b,b/0,0,b,b")), rolled(start("0,0,b,b/56,56,56,55")));
+    assert!(lost.ask(&mut Player::new(Level::Search), &Limits::positions(POSITIONS), 0).score.unwrap() < 0.004);
+    assert_eq!(resigns(Level::Search, &even, &lost), [false; 4]);
 }
 
 #[test]

@@ -85,3 +85,15 @@ impl Analyzer {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_job_is_refused_once_it_has_taken_two_minutes() {
+        assert!(check_time(Duration::from_millis(119_999)).is_ok());
+        let refusal = check_time(Duration::from_secs(120)).unwrap_err();
+        assert!(refusal.to_string().contains("may take 120 seconds"), "{refusal}");
+    }
+}

@@ -3,6 +3,7 @@
 use super::board::{GRID, Square, Squares};
 use super::man::{Colour, Kind, Man};
 use crate::Cell;
+use crate::kit::Bitboard;
 
 /// From the general down, at the start.
 const VALUES: [i32; 7] = [650, 560, 360, 260, 210, 380, 170];
@@ -65,12 +66,8 @@ impl Side {
     }
 }
 
-fn cells(mut bits: u32) -> impl Iterator<Item = Cell> {
-    std::iter::from_fn(move || {
-        let lowest = Cell(bits.trailing_zeros() as u16);
-        bits &= bits.checked_sub(1)?;
-        Some(lowest)
-    })
+fn cells(bits: u32) -> impl Iterator<Item = Cell> {
+    Bitboard::<32>(bits.into()).iter()
 }
 
 pub(super) fn evaluate(squares: &Squares, colour: Colour) -> i32 {

@@ -3,6 +3,7 @@
 mod castling;
 mod chess960;
 mod effects;
+mod evaluation;
 mod fog;
 mod guess;
 mod material;

@@ -1,20 +1,24 @@
 //! Chess under the FIDE laws.
 
+use std::sync::LazyLock;
+
 use cozy_chess::{BitBoard, Board, BoardBuilder, BoardBuilderError, CastleRights, Color, Move, Piece as Kind, Square};
 
 use super::castling::Castle;
 use super::position::Position;
 use super::scoresheet::Scoresheet;
-use super::{cell, chess960, colour_of, material, notation, piece, seat_of, strategy};
+use super::{cell, chess960, colour_of, evaluation, material, notation, piece, seat_of, strategy};
 use crate::kit::CountedTrail;
-use crate::strategy::{faded, hash};
+use crate::strategy::{faded, hash, weighed, weights};
 use crate::{
     ActionError, Arrangement, Chance, EffectKind, Effects, Forfeit, Input, Inputs, Outcome, Report, Rule, Rules, Seat,
-    SeatSet, Setup, SetupError, Strategy, View, Viewpoint,
+    SeatSet, Setup, SetupError, Strategy, Tally, View, Viewpoint, Weights,
 };
 
 const CLAIM: &str = "claim";
 const CLAIM_WITH_MOVE: &str = "claim:";
+
+static WEIGHTS: LazyLock<Weights> = weights!(evaluation::TERMS, "weights.txt");
 
 /// When repetition, or a run of plies without a capture or pawn move, draws.
 struct DrawLimits {
@@ -332,8 +336,24 @@ impl Rules for Chess {
 
 impl Strategy for Chess {
     fn evaluate(&self, seat: Seat) -> i32 {
-        let lead = strategy::evaluate(&self.position, colour_of(seat)) / self.occurrences.max(1) as i32;
+        let lead = weighed(self, seat) / self.occurrences.max(1) as i32;
         faded(lead, self.sheet.quiet_plies, AUTOMATIC.quiet_plies)
+    }
+
+    fn weights(&self) -> Option<&'static Weights> {
+        Some(&WEIGHTS)
+    }
+
+    fn features(&self, seat: Seat, tally: &mut impl Tally) {
+        evaluation::features(&self.position, colour_of(seat), tally);
+    }
+
+    fn may_check(&self, action: &Action) -> bool {
+        if let Action::Move(mv) = action { strategy::checks(&self.position, *mv) } else { true }
+    }
+
+    fn forget_history(&mut self) {
+        self.earlier = CountedTrail::default();
     }
 
     fn gain(&self, action: &Action) -> i32 {

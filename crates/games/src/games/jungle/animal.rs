@@ -44,6 +44,10 @@ impl Kind {
         matches!(self, Self::Lion | Self::Tiger)
     }
 
+    pub(super) fn outranks(self, prey: Self) -> bool {
+        self.takes(prey).is_ok()
+    }
+
     /// Whether it takes `prey` on open land; if not, the rule that says so.
     pub(super) fn takes(self, prey: Self) -> Result<(), Rule> {
         match (self, prey) {

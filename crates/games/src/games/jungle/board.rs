@@ -2,17 +2,21 @@
 
 use super::animal::{Animal, Kind};
 use super::terrain::{GRID, Terrain};
-use crate::kit::fen;
+use crate::kit::{Bitboard, fen};
 use crate::{Cell, Rule, Seat, SetupError};
 
 const DIRECTIONS: [(i32, i32); 4] = [(0, -1), (-1, 0), (1, 0), (0, 1)];
 
 #[derive(Clone, Debug)]
-pub(super) struct Animals([Option<Animal>; GRID.size()]);
+pub(super) struct Animals {
+    cells: [Option<Animal>; GRID.size()],
+    /// By seat.
+    held: [Bitboard<{ GRID.size() }>; 2],
+}
 
 impl Animals {
     pub(super) fn read(field: Option<&str>) -> Result<Self, SetupError> {
-        let mut animals = Self([None; GRID.size()]);
+        let mut animals = Self { cells: [None; GRID.size()], held: Default::default() };
         for (cell, token) in fen::read_ranks(GRID, field)? {
             let animal = Animal::from_code(token).ok_or_else(|| fen::unknown_piece(token))?;
             let name = animal.info().name.en;
@@ -21,7 +25,8 @@ impl Animals {
             }
             check_terrain(animal, cell)
                 .map_err(|rule| SetupError::position(format!("the {name} is on {}, but {rule}", GRID.name(cell))))?;
-            animals.0[cell.index()] = Some(animal);
+            animals.cells[cell.index()] = Some(animal);
+            animals.held[animal.seat.index()] |= Bitboard::of(cell);
         }
         if animals.all().next().is_none() {
             return Err(SetupError::position("the board is empty"));
@@ -34,25 +39,27 @@ impl Animals {
     }
 
     pub(super) fn at(&self, cell: Cell) -> Option<Animal> {
-        self.0[cell.index()]
+        self.cells[cell.index()]
     }
 
     pub(super) fn contains(&self, animal: Animal) -> bool {
-        self.0.contains(&Some(animal))
+        self.cells.contains(&Some(animal))
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = (Cell, Animal)> {
-        GRID.cells().filter_map(|cell| Some((cell, self.at(cell)?)))
+        (self.held[0] | self.held[1]).iter().filter_map(|cell| Some((cell, self.at(cell)?)))
     }
 
     pub(super) fn of(&self, seat: Seat) -> impl Iterator<Item = (Cell, Animal)> {
-        self.all().filter(move |(_, animal)| animal.seat == seat)
+        self.held[seat.index()].iter().filter_map(|cell| Some((cell, self.at(cell)?)))
     }
 
     /// Returns the animal that was taken.
     pub(super) fn make_move(&mut self, from: Cell, to: Cell) -> Option<Animal> {
-        let mover = self.0[from.index()].take();
-        std::mem::replace(&mut self.0[to.index()], mover)
+        let mover = self.cells[from.index()].take();
+        self.held =
+            self.held.map(|held| if held.contains(from) { held.without(from).with(to) } else { held.without(to) });
+        std::mem::replace(&mut self.cells[to.index()], mover)
     }
 
     pub(super) fn targets(&self, animal: Animal, from: Cell) -> impl Iterator<Item = Cell> {

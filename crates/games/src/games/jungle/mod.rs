@@ -2,6 +2,7 @@
 
 mod animal;
 mod board;
+mod evaluation;
 mod rules;
 mod stalling;
 mod terrain;

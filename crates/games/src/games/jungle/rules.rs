@@ -1,24 +1,29 @@
 //! Turns and endings.
 
+use std::sync::LazyLock;
+
 use super::SEATS;
 use super::animal::Animal;
 use super::board::Animals;
+use super::evaluation::{self, VALUES};
 use super::stalling::RecentMoves;
 use super::terrain::{GRID, Terrain};
 use crate::kit::fen;
-use crate::strategy::hash;
+use crate::strategy::{faded, hash, weighed, weights};
 use crate::{
     ActionError, Arrangement, Cell, Chance, EffectKind, Effects, Forfeit, Inputs, Outcome, Report, Rule, Rules, Seat,
-    SeatSet, Setup, SetupError, Strategy, View, Viewpoint,
+    SeatSet, Setup, SetupError, Strategy, Tally, View, Viewpoint, Weights,
 };
 
 const START: &str = "l5t/1d3c1/r1p1w1e/7/7/7/E1W1P1R/1C3D1/T5L w";
 const TURN_LETTERS: [&str; 2] = ["w", "b"];
 const QUIET_PLY_LIMIT: u32 = 200;
-/// For bots, from the rat up.
-const VALUES: [i32; 8] = [450, 200, 280, 360, 480, 800, 900, 950];
+/// For bots.
+const DEN_PRIZE: i32 = 5000;
 /// Ten rounds.
 const UNRATED_PLIES: u32 = 20;
+
+static WEIGHTS: LazyLock<Weights> = weights!(evaluation::TERMS, "weights.txt");
 
 #[derive(Clone, Debug)]
 pub(super) struct Jungle {
@@ -55,7 +60,11 @@ impl Jungle {
     }
 
     fn moves(&self, seat: Seat) -> impl Iterator<Item = (Cell, Cell)> {
-        self.animals.of(seat).flat_map(move |(from, animal)| {
+        self.moves_of(self.animals.of(seat))
+    }
+
+    fn moves_of(&self, animals: impl Iterator<Item = (Cell, Animal)>) -> impl Iterator<Item = (Cell, Cell)> {
+        animals.flat_map(move |(from, animal)| {
             let targets = self.animals.targets(animal, from);
             targets.filter(move |to| self.check_stalling(animal, from, *to).is_ok()).map(move |to| (from, to))
         })
@@ -196,15 +205,33 @@ impl Rules for Jungle {
 
 impl Strategy for Jungle {
     fn evaluate(&self, seat: Seat) -> i32 {
-        let worth = |(cell, animal): (Cell, Animal)| {
-            let den = if animal.seat == Seat::FIRST { GRID.size() - 4 } else { 3 };
-            let nearness = 11 - GRID.distance(cell, Cell::at(den));
-            (VALUES[animal.kind as usize] + nearness * nearness) * if animal.seat == seat { 1 } else { -1 }
-        };
-        self.animals.all().map(worth).sum()
+        faded(weighed(self, seat), if self.auto_end { self.quiet_plies } else { 0 }, QUIET_PLY_LIMIT)
+    }
+
+    fn weights(&self) -> Option<&'static Weights> {
+        Some(&WEIGHTS)
+    }
+
+    fn features(&self, seat: Seat, tally: &mut impl Tally) {
+        evaluation::features(&self.animals, self.turn, seat, tally);
+    }
+
+    fn captures(&self, seat: Seat, _: &mut dyn Chance, actions: &mut Vec<(Cell, Cell)>) {
+        let is_near = |from| self.animals.of(seat.opponent()).any(|(cell, _)| GRID.distance(from, cell) == 1);
+        let is_in_trap = |from| matches!(Terrain::of(from), Terrain::Trap(_));
+        let hunters =
+            self.animals.of(seat).filter(|(at, animal)| animal.kind.leaps() || is_in_trap(*at) || is_near(*at));
+        actions.extend(self.moves_of(hunters));
+    }
+
+    fn may_check(&self, &(_, to): &(Cell, Cell)) -> bool {
+        matches!(Terrain::of(to), Terrain::Trap(_) | Terrain::Den(_))
     }
 
     fn gain(&self, &(_, to): &(Cell, Cell)) -> i32 {
+        if matches!(Terrain::of(to), Terrain::Den(_)) {
+            return DEN_PRIZE;
+        }
         self.animals.at(to).map_or(0, |prey| VALUES[prey.kind as usize])
     }
 

@@ -44,7 +44,7 @@ impl RecentMoves {
 
     fn breaks_17_5(&self, kind: Kind, to: Cell) -> bool {
         let entered = || self.entered(kind, LONG_SPAN);
-        entered().count() == LONG_SPAN
+        self.0.iter().all(|made| made.is_some_and(|(mover, _)| mover == kind))
             && entered().any(|cell| cell == to)
             && entered().fold(0u64, |cells, cell| cells | 1 << cell.index()).count_ones() <= LONG_SPAN_CELLS
             && !entered().any(is_trap)

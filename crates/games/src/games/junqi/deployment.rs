@@ -42,22 +42,38 @@ impl Deployment {
         Self(kinds)
     }
 
-    /// For bots: the best of some random ones, with mines round the flag and nothing of value stuck or buried.
+    /// For bots: a random one, with pieces swapped until little of value is stuck or buried. Mostly, mines surround the flag.
     pub(super) fn sensible(chance: &mut dyn Chance) -> Self {
-        const TRIES: usize = 300;
-        let merit = |deployment: &Self| {
-            let placed = || Spot::starting().zip(deployment.0);
-            let flag = placed().find(|(_, kind)| *kind == Kind::Flag).map(|(spot, _)| spot);
-            let merits = placed().map(|(spot, kind)| match kind {
-                _ if spot.is_headquarters() => -2 * kind.value(),
-                Kind::Mine if flag.is_some_and(|flag| flag.has_road_to(spot)) => 300,
-                Kind::Mine | Kind::Bomb | Kind::Engineer => 0,
-                _ => -kind.value() * spot.row as i32 / 6,
-            });
-            merits.sum::<i32>()
+        const SWAPS: usize = 1200;
+        /// A swap is made at times though it loses up to this much, so that the enemy cannot guess the result.
+        const SLACK: u32 = 160;
+        let (mut deployment, spots) = (Self::random(chance), Vec::from_iter(Spot::starting()));
+        let flag = spots.iter().zip(deployment.0).find(|(_, kind)| *kind == Kind::Flag).map(|(spot, _)| *spot);
+        let guarding = if chance.below(8) == 0 { SLACK as i32 / 2 } else { 2 * SLACK as i32 };
+        let merit = |kind: Kind, spot: Spot| match kind {
+            _ if ban(kind, spot).is_some() => i32::from(i16::MIN),
+            Kind::Flag => {
+                if flag == Some(spot) {
+                    0
+                } else {
+                    i16::MIN.into()
+                }
+            }
+            _ if spot.is_headquarters() => -2 * kind.value(),
+            Kind::Mine if flag.is_some_and(|flag| flag.has_road_to(spot)) => guarding,
+            Kind::Mine | Kind::Bomb | Kind::Engineer => 0,
+            _ => -kind.value() * spot.row as i32 / 12,
         };
-        let first = Self::random(chance);
-        (0..TRIES).map(|_| Self::random(chance)).max_by_key(merit).unwrap_or(first)
+        for _ in 0..SWAPS {
+            let [one, other] = [(); 2].map(|()| chance.below(ARMY_SIZE as u32) as usize);
+            let worth = |first: usize, second: usize| {
+                merit(deployment.0[first], spots[one]) + merit(deployment.0[second], spots[other])
+            };
+            if worth(other, one) + chance.below(SLACK) as i32 > worth(one, other) {
+                deployment.0.swap(one, other);
+            }
+        }
+        deployment
     }
 
     pub(super) fn parse(text: &str) -> Option<Self> {

@@ -1,17 +1,22 @@
 //! A game of shogi: its endings, inputs and views.
 
+use std::sync::LazyLock;
+
 use super::handicap::Handicap;
 use super::kind::Kind;
 use super::moves::Moves;
 use super::position::{Move, Position};
 use super::repetition::History;
-use super::{GRID, SEATS, declaration, notation, strategy, written};
+use super::{GRID, SEATS, declaration, evaluation, notation, strategy, written};
+use crate::strategy::weights;
 use crate::{
     ActionError, Arrangement, Cell, Chance, EffectKind, Effects, Input, Inputs, Outcome, Palette, Report, Rules, Seat,
-    SeatSet, Setup, SetupError, Strategy, View, Viewpoint,
+    SeatSet, Setup, SetupError, Strategy, Tally, View, Viewpoint, Weights,
 };
 
 const CLAIM: &str = "claim";
+
+static WEIGHTS: LazyLock<Weights> = weights!(evaluation::TERMS, "weights.txt");
 
 #[derive(Clone, Copy, Debug, Hash)]
 pub(super) enum Action {
@@ -218,13 +223,29 @@ impl Rules for Shogi {
 }
 
 impl Strategy for Shogi {
-    fn evaluate(&self, seat: Seat) -> i32 {
-        strategy::evaluate(&self.position, seat)
+    fn weights(&self) -> Option<&'static Weights> {
+        Some(&WEIGHTS)
+    }
+
+    fn features(&self, seat: Seat, tally: &mut impl Tally) {
+        evaluation::features(&self.position, seat, tally);
     }
 
     fn candidates(&self, seat: Seat, _: &mut dyn Chance, actions: &mut Vec<Action>) {
         actions.extend(self.check(seat, &Action::Declare).is_ok().then_some(Action::Declare));
         self.actions(seat, actions);
+    }
+
+    fn captures(&self, _: Seat, _: &mut dyn Chance, actions: &mut Vec<Action>) {
+        Moves::of(&self.position).captures(|mv| actions.push(Action::Move(mv)));
+    }
+
+    fn may_check(&self, action: &Action) -> bool {
+        if let Action::Move(mv) = action { strategy::checks(&self.position, *mv) } else { true }
+    }
+
+    fn forget_history(&mut self) {
+        self.history = None;
     }
 
     fn gain(&self, action: &Action) -> i32 {
@@ -240,7 +261,6 @@ impl Strategy for Shogi {
     }
 
     fn passed(&self) -> Option<Self> {
-        let history = self.history.as_ref().map(|_| History::default());
-        (!self.is_in_check()).then(|| Self { position: self.position.passed(), history, ..*self })
+        Some(Self { position: self.position.passed(), history: None, ..*self })
     }
 }

@@ -2,6 +2,7 @@
 
 mod attacks;
 mod declaration;
+mod evaluation;
 mod game;
 mod handicap;
 mod kind;

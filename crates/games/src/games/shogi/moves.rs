@@ -63,6 +63,15 @@ impl<'a> Moves<'a> {
         }
     }
 
+    /// Each move that takes a piece, with promotion wherever that is allowed.
+    pub fn captures(&self, mut add: impl FnMut(Move)) {
+        let enemies = self.position.army(self.mover.opponent());
+        for (from, kind) in self.pieces().filter(|(from, kind)| !(self.reach(*from, *kind) & enemies).is_empty()) {
+            let (reach, promoting) = (self.safe_reach(from, kind) & enemies, self.split(from, kind, enemies).promoting);
+            reach.for_each(|to| add(Move::Step { from, to, promotes: promoting.has(to) }));
+        }
+    }
+
     fn steps_from(&self, squares: Squares) -> impl Iterator<Item = (Cell, Targets)> + '_ {
         self.position.within(squares).map(|(from, kind)| (from, self.split(from, kind, self.safe_reach(from, kind))))
     }

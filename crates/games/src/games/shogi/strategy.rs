@@ -1,30 +1,35 @@
-//! What a bot makes of a position.
+//! What a bot makes of a move before it plays it.
 
-use super::GRID;
+use super::attacks::attacks;
 use super::kind::Kind;
 use super::position::{Move, Position};
-use crate::Seat;
 
-/// In the order of [`Kind`].
-const VALUES: [i32; Kind::ALL.len()] = [640, 570, 440, 370, 260, 230, 60, 0, 950, 830, 440, 440, 440, 420];
+/// In the order of [`Kind`]. A piece that is taken changes sides, so it counts twice.
+pub(super) const VALUES: [i32; Kind::ALL.len()] = [420, 370, 280, 240, 160, 140, 45, 0, 600, 520, 280, 280, 280, 270];
 
-fn strength(position: &Position, seat: Seat) -> i32 {
-    let nearness = |cell, king: Seat| position.king(king).map_or(0, |king| (9 - GRID.distance(cell, king)).max(0));
-    let placed = position.within(position.army(seat)).map(|(cell, kind)| match kind {
-        Kind::King => 0,
-        Kind::Gold | Kind::Silver => VALUES[kind as usize] + 8 * nearness(cell, seat.opponent()) + nearness(cell, seat),
-        _ => VALUES[kind as usize] + 6 * nearness(cell, seat.opponent()),
-    });
-    let held = position.hand(seat).map(|(kind, count)| (VALUES[kind as usize] + 25) * i32::from(count));
-    placed.chain(held).sum()
-}
-
-pub(super) fn evaluate(position: &Position, seat: Seat) -> i32 {
-    strength(position, seat) - strength(position, seat.opponent())
+/// What changes hands when it is taken.
+fn prize(kind: Kind) -> i32 {
+    VALUES[kind as usize] + VALUES[kind.unpromoted() as usize]
 }
 
 pub(super) fn gain(position: &Position, mv: Move) -> i32 {
     let Move::Step { from, to, promotes } = mv else { return 0 };
-    let value = |cell| position.kind_at(cell).map(|kind| VALUES[kind as usize]);
-    value(to).map_or(0, |taken| taken + i32::from(promotes) - value(from).unwrap_or(0) / 20)
+    let Some((own, taken)) = position.kind_at(from).zip(position.kind_at(to)) else { return 0 };
+    let is_guarded = || position.aimed_at(to, position.turn().opponent()).any(|(_, cover)| cover.is_empty());
+    if prize(own) > prize(taken) + 110 && is_guarded() {
+        return prize(taken) - prize(own);
+    }
+    let promoted = own.promoted().filter(|_| promotes).map_or(0, |kind| VALUES[kind as usize] - VALUES[own as usize]);
+    prize(taken) + promoted - prize(own) / 20
+}
+
+/// Whether the piece that moves would attack the enemy's king.
+pub(super) fn checks(position: &Position, mv: Move) -> bool {
+    let (kind, to) = match mv {
+        Move::Drop { kind, to } => (Some(kind), to),
+        Move::Step { from, to, promotes: true } => (position.kind_at(from).and_then(Kind::promoted), to),
+        Move::Step { from, to, .. } => (position.kind_at(from), to),
+    };
+    let (mover, king) = (position.turn(), position.king(position.turn().opponent()));
+    kind.zip(king).is_some_and(|(kind, king)| attacks(mover, kind, to, position.occupied()).has(king))
 }

@@ -133,7 +133,21 @@ impl Board {
         self.reach(Man { colour, kind }, from, self.occupied()) - self.side(colour)
     }
 
-    #[inline]
+    /// Where a piece could move or capture, if its own side's pieces were enemies.
+    #[inline(always)]
+    pub(super) fn covered(&self, colour: Colour, kind: Kind, from: Cell) -> Points {
+        self.reach(Man { colour, kind }, from, self.occupied())
+    }
+
+    /// Whether an enemy could take the piece that makes a move.
+    pub(super) fn can_take_back(&self, mover: Colour, step: Move) -> bool {
+        let (reach, occupied) = (Reach::of(step.to), self.occupied().after(step));
+        let leaps = unblocked(&reach.horse_origins, occupied) | unblocked(&reach.elephant, occupied);
+        let near = (reach.rank_and_file | reach.diagonal | leaps) & self.side(!mover);
+        self.men(near).any(|(from, man)| self.reach(man, from, occupied).contains(step.to))
+    }
+
+    #[inline(always)]
     fn reach(&self, Man { colour, kind }: Man, from: Cell, occupied: Points) -> Points {
         let reach = Reach::of(from);
         let confined = |home| if self.roams(from) { Points::ALL } else { home };

@@ -59,7 +59,7 @@ pub(super) fn in_fog<S: PartialEq>(
     let fog: Points = known.view.fog.iter().filter(|cell| cell.index() < POINTS).collect();
     let is_home = |man: Man, cell| colour.half().contains(cell) && starting_kind(cell) == Some(man.kind);
 
-    let board = (0..TRIES).find_map(|_| {
+    let board = (0..TRIES).find_map(|attempt| {
         let (mut board, mut unseen) = (position.board.clone(), unseen.clone());
         let stays = |chance: &mut dyn Chance| chance.below(HALF_LIFE + known.history.len() as u32) < HALF_LIFE;
         for (cell, _) in &shapes {
@@ -74,7 +74,8 @@ pub(super) fn in_fog<S: PartialEq>(
             (!board.targets(!colour, own).contains(cell)).then_some(())
         })?;
         let seen = sight(&board);
-        unseen.sort_by_key(|man| man.kind as u8);
+        // The general has the fewest places, but may need another piece to screen it first.
+        unseen.sort_by_key(|man| if man.kind == Kind::General && attempt % 2 == 1 { u8::MAX } else { man.kind as u8 });
         for man in unseen {
             let mut places = Vec::from_iter((fog - board.occupied()).filter(|cell| man.can_stand_on(cell)));
             chance.shuffle(&mut places);

@@ -2,6 +2,7 @@
 
 mod board;
 mod chase;
+mod evaluation;
 mod fog;
 mod fog_redraw;
 mod guess;

@@ -1,5 +1,7 @@
 //! Xiangqi on an open board.
 
+use std::sync::LazyLock;
+
 use super::board::Army;
 use super::chase::CuttingOff;
 use super::history::History;
@@ -7,14 +9,17 @@ use super::legality::Check;
 use super::piece::{Colour, Kind};
 use super::points::{GRID, Move};
 use super::position::{Position, list, offer};
-use super::strategy;
+use super::{evaluation, strategy};
+use crate::strategy::{faded, weighed, weights};
 use crate::{
     ActionError, Arrangement, Chance, Effects, Inputs, Outcome, Report, Rules, Seat, SeatSet, Setup, SetupError,
-    Strategy, View, Viewpoint,
+    Strategy, Tally, View, Viewpoint, Weights,
 };
 
 const OCCURRENCES_TO_RULE: usize = 3;
 const QUIET_PLIES_TO_DRAW: u32 = 120;
+
+static WEIGHTS: LazyLock<Weights> = weights!(evaluation::TERMS, "weights.txt");
 
 #[derive(Clone, Debug)]
 pub(super) struct Xiangqi {
@@ -140,7 +145,24 @@ impl Rules for Xiangqi {
 
 impl Strategy for Xiangqi {
     fn evaluate(&self, seat: Seat) -> i32 {
-        strategy::evaluate(&self.position, Colour::of(seat))
+        let quiet_plies = self.history.as_ref().map_or(0, |_| self.position.quiet_plies);
+        faded(weighed(self, seat), quiet_plies, QUIET_PLIES_TO_DRAW)
+    }
+
+    fn weights(&self) -> Option<&'static Weights> {
+        Some(&WEIGHTS)
+    }
+
+    fn features(&self, seat: Seat, tally: &mut impl Tally) {
+        evaluation::features(&self.position, Colour::of(seat), tally);
+    }
+
+    fn captures(&self, _: Seat, _: &mut dyn Chance, actions: &mut Vec<Move>) {
+        strategy::captures(&self.position, self.check, actions);
+    }
+
+    fn may_check(&self, step: &Move) -> bool {
+        strategy::may_check(&self.position, *step)
     }
 
     fn gain(&self, step: &Move) -> i32 {
@@ -155,8 +177,12 @@ impl Strategy for Xiangqi {
         self.position.board.is_in_check(self.position.turn)
     }
 
+    fn forget_history(&mut self) {
+        self.history = self.history.as_ref().map(|_| History::default());
+    }
+
     fn passed(&self) -> Option<Self> {
         let history = self.history.as_ref().map(|_| History::default());
-        (!self.is_in_check()).then(|| Self { position: self.position.passed(), history, ..*self })
+        Some(Self { position: self.position.passed(), history, ..*self })
     }
 }

@@ -12,7 +12,13 @@ use crate::{Chance, Knowledge, Odds, Seat, State, Tracker, View, Witnessed};
 const TEMPERATURE: f32 = 70.0;
 const GAIN_BOUNDS: (i32, i32) = (-120, 260);
 const CHECK_APPEAL: f32 = 2.0;
-const WIN_APPEAL: f32 = 2000.0;
+/// A capture that gains this much ends the game.
+const WINNING: i32 = 4000;
+const WIN_APPEAL: f32 = 20_000.0;
+/// Weighing all the moves of one state costs as much as looking at this many.
+const STATES_PER_PARENT: usize = 8;
+/// A repaired state counts for this much if the seat is in check there, which only the last move could have brought about.
+const REPAIRED_CHECK: f32 = 0.1;
 /// Once fewer than one in this many samples are left, repaired ones make up that number.
 const FEWEST: usize = 4;
 /// The repaired ones together weigh as much as this many that were left.
@@ -34,6 +40,8 @@ pub(crate) struct Filter<R> {
     /// As of the last view, or none if that is not known.
     own: Cells,
     clear: Cells,
+    /// Where an enemy has just taken a piece, and so stands.
+    lost: Cells,
 }
 
 fn uniform(chance: &mut dyn Chance) -> f32 {
@@ -71,11 +79,21 @@ impl<R: Fogged> Filter<R> {
     pub(crate) fn new(start: &R, seat: Seat) -> Self {
         let (reach, own) = (Reach::at(start.army(seat.opponent())), union(&start.army(seat)));
         let states = vec![(1.0, start.clone())];
-        Self { start: start.clone(), seat, plies: 0, states, is_complete: true, reach, own, clear: 0 }
+        Self { start: start.clone(), seat, plies: 0, states, is_complete: true, reach, own, lost: 0, clear: 0 }
     }
 
     fn enemy(&self) -> Seat {
         self.seat.opponent()
+    }
+
+    /// Where an enemy must stand for having taken a piece with the last of these actions, if that is certain.
+    fn captor(&self, history: &[Witnessed], seen: &Seen) -> Cells {
+        let lost = self.own & !union(&seen.own);
+        let [.., own, last] = history else { return 0 };
+        let is_capture = last.seat != self.seat && last.fact("captured").is_some() && lost.count_ones() == 1;
+        let is_in_passing =
+            matches!(own.path[..], [from, to] if bit(to) == lost && R::may_be_taken_in_passing(from, to));
+        if is_capture && !is_in_passing { lost } else { 0 }
     }
 
     fn follow_own(&mut self, ply: &Witnessed, chance: &mut dyn Chance) {
@@ -87,42 +105,50 @@ impl<R: Fogged> Filter<R> {
         });
     }
 
+    /// Each enemy move from each state that changes just what the seat saw change, with the chance of both together.
+    fn enemy_moves(&self, seen: &Seen) -> Vec<(f32, (usize, R::Action))> {
+        let (enemy, mut moves, mut actions) = (self.enemy(), Vec::new(), Vec::new());
+        let to_move = self.states.iter().enumerate().filter(|(_, (_, state))| state.to_act().contains(enemy));
+        for (parent, (weight, state)) in to_move {
+            let ((watched, changed), first, mut total) = (seen.changes(state), moves.len(), 0.0);
+            state.actions(enemy, &mut actions);
+            let fits = |action: &R::Action| state.touched(action) & watched == changed;
+            if actions.iter().any(fits) {
+                let weighed = actions.drain(..).map(|action| (appeal(state, &action), (parent, action)));
+                moves.extend(weighed.inspect(|(appeal, _)| total += appeal).filter(|(_, (_, action))| fits(action)));
+                moves[first..].iter_mut().for_each(|(appeal, _)| *appeal *= weight / total);
+            }
+            actions.clear();
+        }
+        moves
+    }
+
     /// Returns the states that it looked at.
     fn follow_enemy(&mut self, seen: &Seen, samples: usize, chance: &mut dyn Chance) -> u64 {
-        let (enemy, mut looked_at) = (self.enemy(), 0);
-        let (mut children, mut places) = (Vec::<(f32, (usize, R::Action))>::new(), HashMap::default());
-        let (mut actions, mut fitting) = (Vec::new(), Vec::new());
-        for (parent, (weight, state)) in
-            self.states.iter().enumerate().filter(|(_, (_, state))| state.to_act().contains(enemy))
-        {
-            state.actions(enemy, &mut actions);
-            looked_at += actions.len() as u64;
-            let (before, mut total) = (state.evaluate(enemy), 0.0);
-            for action in actions.drain(..) {
-                let mut next = state.clone();
-                next.play(enemy, &action, chance);
-                let appeal = appeal(&next, enemy, before);
-                total += appeal;
-                if seen.fits(&next) {
-                    fitting.push((appeal, next.key(), action));
-                }
-            }
-            for (appeal, key, action) in fitting.drain(..) {
-                let place = *places.entry(key).or_insert(children.len());
-                if place == children.len() {
-                    children.push((0.0, (parent, action)));
-                }
-                children[place].0 += weight * appeal / total;
+        let (enemy, mut moves) = (self.enemy(), self.enemy_moves(seen));
+        // With the same sight as before nearly all of them fit, so there is no need to play them all.
+        if seen.sight.clear == self.clear && moves.len() > 2 * samples {
+            self.is_complete = false;
+            thin(&mut moves, 2 * samples, chance);
+        }
+        let looked_at = (STATES_PER_PARENT * self.states.len() + moves.len()) as u64;
+        let played = |(parent, action): &(usize, R::Action), chance: &mut dyn Chance| {
+            let mut state = self.states[*parent].1.clone();
+            state.play(enemy, action, chance);
+            state
+        };
+        let (mut children, mut places) = (Vec::<(f32, _)>::new(), HashMap::default());
+        for (weight, made) in moves {
+            let child = played(&made, chance);
+            if seen.fits(&child) {
+                let place = *places.entry(child.key()).or_insert(children.len());
+                children.extend((place == children.len()).then_some((0.0, made)));
+                children[place].0 += weight;
             }
         }
         self.is_complete &= children.len() <= samples;
         thin(&mut children, samples, chance);
-        let played = |(weight, (parent, action)): (f32, (usize, R::Action))| {
-            let mut state = self.states[parent].1.clone();
-            state.play(enemy, &action, chance);
-            (weight, state)
-        };
-        self.states = children.into_iter().map(played).collect();
+        self.states = children.iter().map(|(weight, made)| (*weight, played(made, chance))).collect();
         looked_at
     }
 
@@ -144,10 +170,12 @@ impl<R: Fogged> Filter<R> {
     fn replenish(&mut self, base: R, seen: &Seen, mut old: Vec<(f32, Army)>, wanted: usize, chance: &mut dyn Chance) {
         old.push((1e-3, base.army(self.enemy())));
         thin(&mut old, wanted, chance);
-        let (repair, rounds) = (Repair { base: &base, seen, reach: &self.reach }, wanted.div_ceil(old.len().max(1)));
+        let (repair, rounds) =
+            (Repair { base: &base, seen, reach: &self.reach, lost: self.lost }, wanted.div_ceil(old.len().max(1)));
         let tries = old.iter().cycle().take(rounds * old.len());
         let mut repaired: Vec<_> =
             tries.filter_map(|(weight, army)| Some((*weight, repair.of(army, chance)?))).collect();
+        repaired.iter_mut().filter(|(_, state)| state.is_in_check()).for_each(|(weight, _)| *weight *= REPAIRED_CHECK);
         if repaired.is_empty() && self.states.is_empty() {
             self.reach = Reach::anywhere::<R>(self.enemy());
             self.reach.narrow(seen);
@@ -159,13 +187,16 @@ impl<R: Fogged> Filter<R> {
     }
 }
 
-/// How likely a move is beside the others, by the state that it leads to.
-fn appeal<R: Fogged>(next: &R, mover: Seat, before: i32) -> f32 {
-    if next.outcome().is_some_and(|outcome| outcome.winners.contains(mover)) {
-        return WIN_APPEAL;
-    }
-    let gain = (next.evaluate(mover) - before).clamp(GAIN_BOUNDS.0, GAIN_BOUNDS.1);
-    (gain as f32 / TEMPERATURE).exp() * if next.is_in_check() { CHECK_APPEAL } else { 1.0 }
+/// How likely a move is beside the others.
+fn appeal<R: Fogged>(state: &R, action: &R::Action) -> f32 {
+    let gain = match state.gain(action) {
+        WINNING.. => return WIN_APPEAL,
+        // The enemy may not know that the piece is guarded.
+        ..0 => 0,
+        gain => gain,
+    };
+    let gain = (gain + state.improvement(action)).clamp(GAIN_BOUNDS.0, GAIN_BOUNDS.1);
+    (gain as f32 / TEMPERATURE).exp() * if state.checks(action) { CHECK_APPEAL } else { 1.0 }
 }
 
 impl<R: Fogged> Tracker for Filter<R> {
@@ -185,6 +216,7 @@ impl<R: Fogged> Tracker for Filter<R> {
         for (plies, ply) in (1..).zip(&known.history).skip(self.plies) {
             let earlier = views.iter().find(|(after, _)| *after == plies).map(|(_, view)| Seen::read::<R>(view, seat));
             let seen = if plies == known.history.len() { Some(&now) } else { earlier.as_ref() };
+            self.lost = seen.map_or(0, |seen| self.captor(&known.history[..plies], seen));
             if ply.seat == seat {
                 self.follow_own(ply, chance);
             } else {

@@ -8,7 +8,8 @@ use std::ops::Range;
 
 pub(crate) use filter::Filter;
 
-use super::Strategy;
+use super::{Strategy, hash};
+use crate::kit::Bitboard;
 use crate::{Cell, Piece, Seat, View};
 
 /// Cell `n` is bit `n`.
@@ -37,6 +38,19 @@ pub(crate) trait Fogged: Strategy {
 
     /// Everywhere that a piece might get in one move, if only `obstacles` are known to be in its way.
     fn steps(seat: Seat, kind: usize, from: Cell, obstacles: Cells, captures: bool) -> Cells;
+
+    /// The cells whose contents a move changes.
+    fn touched(&self, action: &Self::Action) -> Cells;
+
+    /// By how much a move betters its piece's place. This and `checks` are asked of every move of every state.
+    fn improvement(&self, action: &Self::Action) -> i32;
+
+    fn checks(&self, action: &Self::Action) -> bool;
+
+    /// Whether a piece that makes this move may be taken by an enemy that ends elsewhere.
+    fn may_be_taken_in_passing(_from: Cell, _to: Cell) -> bool {
+        false
+    }
 
     fn army(&self, seat: Seat) -> Army;
 
@@ -70,11 +84,27 @@ impl Seen {
         Self { seat, sight: Sight { clear, shapes }, own: army(seat), enemy: army(seat.opponent()) }
     }
 
+    /// The cells on which the view would show a change from `state`, and those of them that have changed.
+    fn changes<R: Fogged>(&self, state: &R) -> (Cells, Cells) {
+        let (own, enemy) = (union(&state.army(self.seat)), state.army(self.seat.opponent()));
+        let shown = enemy.iter().zip(self.enemy).fold(0, |all, (before, now)| all | (before & self.sight.clear ^ now));
+        (
+            self.sight.clear | self.sight.shapes | own,
+            shown | own & !union(&self.own) | self.sight.shapes & !union(&enemy),
+        )
+    }
+
     fn fits<R: Fogged>(&self, state: &R) -> bool {
         state.army(self.seat.opponent()).map(|cells| cells & self.sight.clear) == self.enemy
             && state.army(self.seat) == self.own
             && state.sight(self.seat) == self.sight
     }
+}
+
+/// See [`Strategy::sight_key`].
+pub(crate) fn sight_key<R: Fogged>(state: &R, seat: Seat) -> u64 {
+    let sight = state.sight(seat);
+    hash((sight, state.army(seat.opponent()).map(|cells| cells & sight.clear)))
 }
 
 fn union(army: &Army) -> Cells {
@@ -85,10 +115,6 @@ fn bit(cell: Cell) -> Cells {
     1 << cell.0
 }
 
-fn each(mut cells: Cells) -> impl Iterator<Item = Cell> {
-    std::iter::from_fn(move || {
-        let cell = Cell(cells.trailing_zeros() as u16);
-        cells &= cells.checked_sub(1)?;
-        Some(cell)
-    })
+fn each(cells: Cells) -> impl Iterator<Item = Cell> {
+    Bitboard::<127>(cells).iter()
 }

@@ -13,6 +13,8 @@ pub(super) struct Repair<'a, R> {
     pub(super) base: &'a R,
     pub(super) seen: &'a Seen,
     pub(super) reach: &'a Reach,
+    /// Where the seat has just lost a piece, so that an enemy stands there.
+    pub(super) lost: Cells,
 }
 
 fn any(cells: Cells, chance: &mut dyn Chance) -> Option<Cell> {
@@ -29,7 +31,7 @@ impl<R: Fogged> Repair<'_, R> {
         let (seat, sight, enemy) = (self.seen.seat, self.seen.sight, self.enemy());
         let (mut unseen, mut army, mut state) = (self.unseen(old, chance), self.seen.enemy, self.base.clone());
         chance.shuffle(&mut unseen);
-        for cell in each(self.base.felt(seat)) {
+        for cell in each(self.base.felt(seat) | self.lost & !sight.clear) {
             let able = unseen.iter().enumerate().filter(|(_, (kind, _))| self.reach.cells[*kind] & bit(cell) != 0);
             let (index, _) = able.min_by_key(|(_, (kind, from))| self.distance(*kind, *from, cell))?;
             army[unseen.swap_remove(index).0] |= bit(cell);

@@ -184,3 +184,24 @@ fn a_seat_may_pass_as_often_as_the_option_says() {
     assert_refused(&play, "pass", "no pass left");
     assert_impossible("four-junqi passes=1", &play.state.position().replace("0 0,0,0,0", "0 2,0,0,0"), "passes left");
 }
+
+#[test]
+fn to_a_bot_a_seat_with_no_move_has_not_lost_for_its_team() {
+    // Seat 1 has only its flag left once seat 0 has taken its last officer.
+    let alone = BOARD.replace(". . . . . . m .", ". . . . . . . .").replace(". . . . . c . .", ". . . . G c . .");
+    let mut model = Play::drawn("four-junqi visibility=all", &alone, "0").state.model(qipan_games::Seat::FIRST);
+    let (capture, mut replies) = (model.find("n7o7").unwrap(), Vec::new());
+    model.make(capture, 0);
+    model.list(false, &mut replies);
+    assert_eq!(replies.len(), 1);
+    model.make(replies[0], 0);
+    assert_eq!(model.mover().map(|seat| seat.index()), Some(2));
+}
+
+#[test]
+fn to_a_bot_an_enemy_that_sees_its_ranks_is_sure_to_bomb_its_marshal() {
+    let beside = BOARD.replace(". M . . . . . .", "x M . . . . . .");
+    let mut model = Play::drawn("four-junqi visibility=all", &beside, "1").state.model(qipan_games::Seat::FIRST);
+    let attack = model.find("j3k3").unwrap();
+    assert_eq!(model.outcomes(attack)[..5], [0.0, 0.0, 1.0, 0.0, 0.0]);
+}

@@ -1,5 +1,7 @@
 //! What a bot believes of the fog, and makes of it.
 
+use std::sync::LazyLock;
+
 use cozy_chess::{
     BitBoard, Color, File, Move, Piece as Kind, Rank, Square, get_bishop_moves, get_king_moves, get_knight_moves,
     get_pawn_attacks, get_pawn_quiets, get_rook_moves,
@@ -7,13 +9,12 @@ use cozy_chess::{
 
 use super::{FogChess, PLIES_WITHOUT_CAPTURE};
 use crate::games::chess::position::{END_RANKS, Position};
-use crate::games::chess::{colour_of, guess, piece, square, strategy};
-use crate::strategy::fog::{Army, Cells, Filter, Fogged, Sight};
-use crate::strategy::{faded, hash};
-use crate::{Cell, Chance, Knowledge, Piece, Seat, Strategy, Tracker};
+use crate::games::chess::{colour_of, evaluation, guess, piece, square, strategy};
+use crate::strategy::fog::{self, Army, Cells, Filter, Fogged, Sight};
+use crate::strategy::{faded, hash, weighed, weights};
+use crate::{Cell, Chance, Knowledge, Piece, Seat, Strategy, Tally, Tracker, Weights};
 
-/// For each square from which the king could be attacked.
-const EXPOSURE: i32 = 7;
+static WEIGHTS: LazyLock<Weights> = weights!(evaluation::TERMS, "weights.txt");
 
 impl Strategy for FogChess {
     fn imagine(&self, known: &Knowledge, chance: &mut dyn Chance) -> Option<Self> {
@@ -25,10 +26,27 @@ impl Strategy for FogChess {
     }
 
     fn evaluate(&self, seat: Seat) -> i32 {
-        let (position, colour) = (&self.position, colour_of(seat));
-        let safety = strategy::exposure(position, !colour) - strategy::exposure(position, colour);
         let quiet_plies = if self.auto_end { self.sheet.quiet_plies } else { 0 };
-        faded(strategy::evaluate(position, colour) + EXPOSURE * safety, quiet_plies, PLIES_WITHOUT_CAPTURE)
+        faded(weighed(self, seat), quiet_plies, PLIES_WITHOUT_CAPTURE)
+    }
+
+    fn weights(&self) -> Option<&'static Weights> {
+        Some(&WEIGHTS)
+    }
+
+    fn features(&self, seat: Seat, tally: &mut impl Tally) {
+        evaluation::features(&self.position, colour_of(seat), tally);
+    }
+
+    fn captures(&self, _: Seat, _: &mut dyn Chance, actions: &mut Vec<Move>) {
+        for (from, targets) in self.origins() {
+            let gaining = (targets & self.position.army(!self.position.turn)) | self.position.promoting(from, targets);
+            self.position.each_move(from, gaining, |mv| actions.push(mv));
+        }
+    }
+
+    fn may_check(&self, mv: &Move) -> bool {
+        strategy::checks(&self.position, *mv)
     }
 
     fn gain(&self, mv: &Move) -> i32 {
@@ -59,8 +77,7 @@ impl Strategy for FogChess {
     }
 
     fn sight_key(&self, seat: Seat) -> u64 {
-        let clear = self.sight(seat).clear;
-        hash((clear, self.army(seat.opponent()).map(|cells| cells & clear)))
+        fog::sight_key(self, seat)
     }
 }
 
@@ -97,6 +114,30 @@ impl Fogged for FogChess {
             None => BitBoard::EMPTY,
         };
         reach.0.into()
+    }
+
+    fn touched(&self, mv: &Move) -> Cells {
+        let (before, mut after) = (self.position, self.position);
+        if !before.all(Kind::King).has(mv.from) && before.en_passant != Some(mv.to) {
+            return (mv.from.bitboard() | mv.to.bitboard()).0.into();
+        }
+        after.play(*mv);
+        Color::ALL.iter().fold(0, |all, colour| all | (before.army(*colour) ^ after.army(*colour)).0).into()
+    }
+
+    fn improvement(&self, mv: &Move) -> i32 {
+        let (position, target) = (&self.position, self.position.pieces(!self.position.turn, Kind::King).next_square());
+        let Some(((_, kind), target)) = position.at(mv.from).zip(target) else { return 0 };
+        let worth = |square| WEIGHTS.sum(|sum| evaluation::place(position, kind, square, target, sum));
+        worth(mv.to) - worth(mv.from)
+    }
+
+    fn checks(&self, mv: &Move) -> bool {
+        strategy::checks(&self.position, *mv)
+    }
+
+    fn may_be_taken_in_passing(from: Cell, to: Cell) -> bool {
+        from.0.abs_diff(to.0) == 16 && matches!(square(from).rank(), Rank::Second | Rank::Seventh)
     }
 
     fn army(&self, seat: Seat) -> Army {

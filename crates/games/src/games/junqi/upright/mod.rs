@@ -1,7 +1,9 @@
 //! Junqi with the pieces upright, for two seats or four: secret deployments, and a referee for each clash.
 
 mod army;
+mod clash;
 mod effects;
+mod evaluation;
 mod guess;
 mod model;
 mod position;

@@ -1,45 +1,35 @@
 //! The game as one seat knows it, for a search. Each unknown piece has odds in place of a rank, and a clash is up to
 //! chance. So no line relies on a secret, and what a clash shows is of use in the moves after it.
 
-use std::sync::LazyLock;
+use std::array::from_fn;
 
-use super::ranks::{BOLDNESS, Ranks, normalise, times};
+use super::army::UnitId;
+use super::clash::{self, FLAG_TAKEN, VERDICTS};
+use super::evaluation::{self, Place, WEIGHTS};
+use super::ranks::{Ranks, dot, normalise, times};
 use super::{Upright, are_allied};
 use crate::games::junqi::QUIET_LIMIT;
 use crate::games::junqi::kind::Kind;
 use crate::games::junqi::map::{MAX_POSTS, Map};
 use crate::games::junqi::movement::Traffic;
 use crate::strategy::{faded, hash};
-use crate::{Cell, MAX_OUTCOMES, Model, Move, Report, Seat, SeatSet, Survivor};
+use crate::{Cell, MAX_OUTCOMES, Model, Move, Report, Seat, SeatSet, Survivor, Viewpoint, Weights};
 
 /// With four seats, what the first flag to fall is worth.
 const FLAG: f32 = 2500.0;
-/// The outcomes of a clash. The last takes the flag.
-const VERDICTS: [Survivor; 4] = [Survivor::Attacker, Survivor::Defender, Survivor::Neither, Survivor::Attacker];
-const FLAG_TAKEN: usize = 3;
+/// The outcome in which an enemy turns out to have a rank that would not attack.
+const HOLDS_BACK: usize = VERDICTS.len();
+/// With four seats, one that cannot move is out, but its team plays on.
+const STAY: Move = Move { handle: u32::MAX, id: 0, gain: 0, is_chance: false };
 /// An outcome that is less likely is left out.
 const NEGLIGIBLE: f32 = 0.01;
-/// A piece that has lost to another tells how strong that one is, which is worth this much.
-const LESSON: f32 = 90.0;
-
-/// By outcome and the attacker's rank, 1 for each rank of the defender that brings it about.
-static LEADS_TO: LazyLock<[[Ranks; 12]; 4]> = LazyLock::new(|| {
-    let outcome_of = |attacker: Kind, defender| match defender {
-        Kind::Flag => Some(FLAG_TAKEN),
-        _ => VERDICTS.iter().position(|verdict| *verdict == attacker.attack(defender)),
-    };
-    std::array::from_fn(|outcome| {
-        Kind::ALL.map(|one| Kind::ALL.map(|other| (outcome_of(one, other) == Some(outcome)).into()))
-    })
-});
 
 #[derive(Clone, Copy)]
 struct Unit {
     seat: Seat,
     at: Option<Cell>,
     ranks: Ranks,
-    /// What its nearness to the enemy counts for.
-    drive: f32,
+    is_tested: bool,
 }
 
 /// All that a move changes, but for the pieces.
@@ -48,8 +38,11 @@ struct Standing {
     turn: Seat,
     playing: SeatSet,
     quiet_plies: u16,
-    /// Of the first seat's team.
-    lead: f32,
+    /// How many of each rank the viewer's team has, and the enemy.
+    armies: [Ranks; 2],
+    /// What those are worth to the viewer, and what the pieces' places are.
+    material: f32,
+    placement: f32,
     key: u64,
 }
 
@@ -60,25 +53,31 @@ pub(super) struct Uncertain {
     map: &'static Map,
     viewer: Seat,
     auto_end: bool,
+    /// The enemy sees the viewer's ranks.
+    is_open: bool,
     units: Vec<Unit>,
     /// Indices into the units.
     posts: [Option<u8>; MAX_POSTS],
-    /// By team and post, how far a piece there has come towards a flag, from 0 to 1.
-    progress: [[f32; MAX_POSTS]; 2],
+    /// Where the flags of the viewer's team may be, and the enemy's.
+    flags: [Vec<Cell>; 2],
+    /// For those two teams, by post and rank: what a piece's place is worth.
+    places: [Vec<Ranks>; 2],
+    /// The same for having been tested.
+    tested: [Ranks; 2],
+    /// By the lowest rank that the enemy takes a piece to have: how likely each of its own ranks is to attack that.
+    temptations: [Ranks; 12],
     now: Standing,
     undo: Vec<(Standing, Changed)>,
 }
 
-fn dot(one: &Ranks, other: &Ranks) -> f32 {
-    one.iter().zip(other).map(|(a, b)| a * b).sum()
+/// Tells apart odds that differ much.
+fn mean_rank(ranks: &Ranks) -> f32 {
+    dot(ranks, &from_fn(|rank| rank as f32))
 }
 
-fn worth(ranks: &Ranks) -> f32 {
-    dot(ranks, &Kind::ALL.map(|kind| kind.value() as f32))
-}
-
-fn sign(seat: Seat) -> f32 {
-    if are_allied(seat, Seat::FIRST) { 1.0 } else { -1.0 }
+fn material(armies: &[Ranks; 2]) -> f32 {
+    let flags = armies[0][Kind::Flag as usize] - armies[1][Kind::Flag as usize];
+    WEIGHTS.sum(|sum| evaluation::material(armies, sum)) as f32 + FLAG * flags
 }
 
 fn ends(played: Move) -> [Cell; 2] {
@@ -86,77 +85,85 @@ fn ends(played: Move) -> [Cell; 2] {
 }
 
 impl Unit {
-    fn new(seat: Seat, at: Cell, ranks: Ranks) -> Self {
-        const DRIVES: Ranks = [200.0, 200.0, 190.0, 170.0, 150.0, 140.0, 130.0, 120.0, 60.0, 60.0, 0.0, 0.0];
-        Self { seat, at: Some(at), ranks, drive: dot(&ranks, &DRIVES) }
-    }
-
     fn odds(&self, kind: Kind) -> f32 {
         self.ranks[kind as usize]
     }
 
-    /// Once it has moved. Its owner knows its rank, and attacks more readily with a high one.
-    fn moved(mut self, attacks: bool) -> Self {
-        self.ranks[Kind::Mine as usize..].fill(0.0);
-        self.ranks = if attacks { times(self.ranks, &BOLDNESS) } else { self.ranks };
-        normalise(&mut self.ranks);
+    fn moved(mut self) -> Self {
+        if self.odds(Kind::Mine) + self.odds(Kind::Flag) > 0.0 {
+            self.ranks[Kind::Mine as usize..].fill(0.0);
+            normalise(&mut self.ranks);
+        }
         self
     }
-}
-
-/// The chance of one outcome of a clash, and each piece's odds after it.
-fn clash(attacker: &Ranks, defender: &Ranks, outcome: usize) -> (f32, [Ranks; 2]) {
-    let (mut first, mut second) = (Ranks::default(), Ranks::default());
-    for (kind, odds) in attacker.iter().enumerate().filter(|(_, odds)| **odds > 0.0) {
-        let met = times(*defender, &LEADS_TO[outcome][kind]);
-        first[kind] = odds * met.iter().sum::<f32>();
-        second = std::array::from_fn(|other| second[other] + odds * met[other]);
-    }
-    normalise(&mut second);
-    (normalise(&mut first), [first, second])
 }
 
 impl Uncertain {
     pub(super) fn new(game: &Upright, viewer: Seat) -> Self {
         let (map, ranks) = (game.table.map, game.ranks(viewer));
-        let units = Vec::from_iter(
-            game.on_board().map(|(cell, id)| Unit::new(id.seat, cell, ranks[id.seat.index()][id.place()])),
-        );
+        let unit = |(cell, id): (Cell, UnitId)| Unit {
+            seat: id.seat,
+            at: Some(cell),
+            ranks: ranks[id.seat.index()][id.place()],
+            is_tested: game.clashes.iter().any(|clash| clash.attacker == id || clash.defender == id),
+        };
+        let units = Vec::from_iter(game.on_board().map(unit));
         let mut posts = [None; MAX_POSTS];
         game.on_board().zip(0..).for_each(|((cell, _), index)| posts[cell.index()] = Some(index));
-        let progress = [Seat::FIRST, Seat::SECOND].map(|team| {
-            // The enemy cannot tell which of the viewer's headquarters holds the flag, but has a guess.
-            let flags = || units.iter().filter(move |unit| !are_allied(unit.seat, team) && unit.odds(Kind::Flag) > 0.1);
-            std::array::from_fn(|post| {
-                let cell = map.cells().nth(post).filter(|cell| map.headquarters_of(*cell).is_none());
-                let distance = flags().filter_map(|flag| Some(map.distance(cell?, flag.at?))).min();
-                distance.map_or(0.0, |distance| (1.0 - distance as f32 / 20.0).max(0.0).powi(2))
-            })
+        let team = |is_enemy| units.iter().filter(move |unit| are_allied(unit.seat, viewer) != is_enemy);
+        let flags = [false, true].map(|is_enemy| {
+            team(is_enemy).filter(|unit| unit.odds(Kind::Flag) > 0.1).filter_map(|unit| unit.at).collect()
         });
-        let lead = units.iter().map(|unit| sign(unit.seat) * (worth(&unit.ranks) + FLAG * unit.odds(Kind::Flag))).sum();
-        let now = Standing { turn: game.turn, playing: game.playing, quiet_plies: game.quiet_plies, lead, key: 0 };
-        let mut model =
-            Self { map, viewer, auto_end: game.table.auto_end, units, posts, progress, now, undo: Vec::new() };
-        model.now.lead += model.units.iter().map(|unit| model.placement(unit)).sum::<f32>();
+        let armies = [false, true].map(|is_enemy| from_fn(|rank| team(is_enemy).map(|unit| unit.ranks[rank]).sum()));
+        let places = [false, true].map(|is_enemy| {
+            let worth = |place: Place| from_fn(|rank| WEIGHTS.sum(|sum| place.features(rank, 1.0, sum)) as f32);
+            map.cells().map(|cell| worth(Place::new(map, cell, is_enemy, &flags))).collect()
+        });
+        let tested = [false, true]
+            .map(|is_enemy| from_fn(|rank| WEIGHTS.sum(|sum| evaluation::tested(is_enemy, rank, 1.0, sum)) as f32));
+        let temptations = from_fn(|lowest| {
+            let is_possible = |rank: usize| rank <= lowest && Kind::ALL[rank].moves();
+            clash::temptation(from_fn(|rank| if is_possible(rank) { armies[0][rank] } else { 0.0 }))
+        });
+        let (&Upright { turn, playing, quiet_plies, .. }, auto_end) = (game, game.table.auto_end);
+        let is_open = map.seats.iter().all(|seat| game.sees_army(Viewpoint::Seat(seat), viewer));
+        let now = Standing { turn, playing, quiet_plies, armies, material: material(&armies), placement: 0.0, key: 0 };
+        let mut model = Self {
+            map,
+            viewer,
+            auto_end,
+            is_open,
+            units,
+            posts,
+            flags,
+            places,
+            tested,
+            temptations,
+            now,
+            undo: Vec::new(),
+        };
+        model.now.placement = model.units.iter().map(|unit| model.placement(unit)).sum();
         model.now.key = model.units.iter().fold(0, |key, unit| key ^ Self::key_of(unit));
         model
     }
 
     fn key_of(unit: &Unit) -> u64 {
-        unit.at.map_or(0, |at| hash((at, unit.seat, worth(&unit.ranks) as i32 / 16)))
+        unit.at.map_or(0, |at| hash((at, unit.seat, (4.0 * mean_rank(&unit.ranks)) as i32)))
+    }
+
+    fn is_enemy(&self, seat: Seat) -> bool {
+        !are_allied(seat, self.viewer)
     }
 
     fn placement(&self, unit: &Unit) -> f32 {
-        let Some(at) = unit.at else { return 0.0 };
-        let is_stuck = self.map.headquarters_of(at).is_some_and(|owner| owner != unit.seat);
-        let placed =
-            unit.drive * self.progress[unit.seat.index() % 2][at.index()] + 8.0 * f32::from(self.map.is_camp(at));
-        sign(unit.seat) * if is_stuck { -worth(&unit.ranks) } else { placed }
+        let (Some(at), team) = (unit.at, usize::from(self.is_enemy(unit.seat))) else { return 0.0 };
+        let tested = if unit.is_tested { dot(&unit.ranks, &self.tested[team]) } else { 0.0 };
+        dot(&unit.ranks, &self.places[team][at.index()]) + tested
     }
 
     fn replace(&mut self, index: u8, new: Unit) {
         let old = std::mem::replace(&mut self.units[usize::from(index)], new);
-        self.now.lead += self.placement(&new) - self.placement(&old);
+        self.now.placement += self.placement(&new) - self.placement(&old);
         self.now.key ^= Self::key_of(&old) ^ Self::key_of(&new);
         self.repost(index, old.at, new.at);
     }
@@ -170,34 +177,38 @@ impl Uncertain {
         self.posts[cell.index()].map(|index| (index, self.units[usize::from(index)]))
     }
 
+    /// The odds that a piece has each rank and would attack. An enemy knows its own rank, but not its target's: only
+    /// that a piece which has come through a clash is about as high as it is, or higher.
+    fn attacking(&self, attacker: &Unit, defender: &Unit) -> Ranks {
+        if self.is_open || !self.is_enemy(attacker.seat) {
+            return attacker.moved().ranks;
+        }
+        let is_fixed = defender.odds(Kind::Flag) > 0.0 || defender.odds(Kind::Mine) > 0.0;
+        let lowest = if defender.is_tested { mean_rank(&defender.ranks) as usize + 1 } else { usize::MAX };
+        let ranks = attacker.moved().ranks;
+        if is_fixed { ranks } else { times(ranks, &self.temptations[lowest.min(self.temptations.len() - 1)]) }
+    }
+
     fn described(&self, from: Cell, to: Cell) -> Move {
         let handle = u32::from(from.0) << 8 | u32::from(to.0);
-        let mut played = Move { handle, id: hash(handle) as u16, gain: 0, is_chance: false };
-        if let Some(((_, attacker), (_, defender))) = self.unit_on(from).zip(self.unit_on(to)) {
-            let attacker = attacker.moved(true);
-            let won = |outcome| {
-                let (chance, [first, second]) = clash(&attacker.ranks, &defender.ranks, outcome);
-                chance * [worth(&second), -worth(&first), worth(&second) - worth(&first), FLAG][outcome]
-            };
-            (played.gain, played.is_chance) = (((0..VERDICTS.len()).map(won).sum::<f32>() as i32).max(0), true);
-        }
-        played
+        let met = self.unit_on(to).and_then(|(_, defender)| Some((self.unit_on(from)?.1, defender)));
+        let gain = met.map(|(attacker, defender)| clash::gain(&self.attacking(&attacker, &defender), &defender.ranks));
+        Move { handle, id: hash(handle) as u16, gain: gain.map_or(0, |gain| gain as i32), is_chance: gain.is_some() }
     }
 
     fn fight(&mut self, (first, attacker): (u8, Unit), (second, defender): (u8, Unit), outcome: usize) {
-        let (_, [own, met]) = clash(&attacker.ranks, &defender.ranks, outcome);
+        let (_, [own, met]) = clash::resolve(&self.attacking(&attacker, &defender), &defender.ranks, outcome);
         let (verdict, at) = (VERDICTS[outcome], defender.at);
         let after = [(second, defender, met, Survivor::Defender), (first, attacker, own, Survivor::Attacker)];
         for (index, unit, ranks, role) in after {
-            self.replace(index, Unit { at: at.filter(|_| verdict == role), ranks, ..unit });
+            self.replace(index, Unit { at: at.filter(|_| verdict == role), ranks, is_tested: true, ..unit });
             if verdict != role {
-                self.now.lead -= sign(unit.seat) * worth(&ranks);
-            } else if !are_allied(unit.seat, self.viewer) && unit.ranks.iter().all(|odds| *odds < 0.3) {
-                self.now.lead += sign(self.viewer) * LESSON;
+                let army = &mut self.now.armies[usize::from(self.is_enemy(unit.seat))];
+                *army = from_fn(|rank| army[rank] - ranks[rank]);
             }
         }
+        self.now.material = material(&self.now.armies);
         if outcome == FLAG_TAKEN {
-            self.now.lead -= sign(defender.seat) * FLAG;
             self.now.playing = self.now.playing.without(defender.seat);
         }
     }
@@ -219,7 +230,24 @@ impl Model for Uncertain {
 
     fn evaluate(&self, seat: Seat) -> i32 {
         let quiet_plies = if self.auto_end { self.now.quiet_plies.into() } else { 0 };
-        faded((sign(seat) * self.now.lead) as i32, quiet_plies, QUIET_LIMIT.into())
+        let to_move = WEIGHTS.sum(|sum| evaluation::to_move(self.is_enemy(self.now.turn), sum));
+        let lead = (self.now.material + self.now.placement) as i32 + to_move;
+        faded(if self.is_enemy(seat) { -lead } else { lead }, quiet_plies, QUIET_LIMIT.into())
+    }
+
+    /// They are the viewer's, whichever seat asks.
+    fn features(&self, _: Seat, features: &mut Vec<(usize, i32)>) -> Option<&'static Weights> {
+        evaluation::to_move(self.is_enemy(self.now.turn), features);
+        evaluation::material(&self.now.armies, features);
+        for (unit, at) in self.units.iter().filter_map(|unit| Some((unit, unit.at?))) {
+            let is_enemy = self.is_enemy(unit.seat);
+            let place = Place::new(self.map, at, is_enemy, &self.flags);
+            for (rank, odds) in unit.ranks.into_iter().enumerate().filter(|(_, odds)| *odds > 0.0) {
+                place.features(rank, odds, features);
+                evaluation::tested(is_enemy, rank, if unit.is_tested { odds } else { 0.0 }, features);
+            }
+        }
+        Some(&WEIGHTS)
     }
 
     fn key(&self) -> u64 {
@@ -231,7 +259,7 @@ impl Model for Uncertain {
     }
 
     fn list(&mut self, only_gains: bool, moves: &mut Vec<Move>) {
-        let (traffic, turn) = (Traffic { map: self.map, posts: &self.posts }, self.now.turn);
+        let (traffic, turn, first) = (Traffic { map: self.map, posts: &self.posts }, self.now.turn, moves.len());
         for unit in
             self.units.iter().filter(|unit| unit.seat == turn && unit.odds(Kind::Mine) + unit.odds(Kind::Flag) < 0.98)
         {
@@ -245,6 +273,7 @@ impl Model for Uncertain {
                 moves.extend(is_open.then(|| self.described(from, to)).filter(|played| played.gain > 0 || !only_gains));
             }
         }
+        moves.extend((moves.len() == first && !only_gains && self.map.seats.len() > 2).then_some(STAY));
     }
 
     fn find(&mut self, text: &str) -> Option<Move> {
@@ -260,12 +289,10 @@ impl Model for Uncertain {
     fn outcomes(&self, played: Move) -> [f32; MAX_OUTCOMES] {
         let (mut chances, [from, to]) = ([0.0; MAX_OUTCOMES], ends(played));
         if let Some(((_, attacker), (_, defender))) = self.unit_on(from).zip(self.unit_on(to)) {
-            let attacker = attacker.moved(true);
-            for (outcome, chance) in chances.iter_mut().enumerate().take(VERDICTS.len()) {
-                *chance = Some(clash(&attacker.ranks, &defender.ranks, outcome).0)
-                    .filter(|chance| *chance > NEGLIGIBLE)
-                    .unwrap_or(0.0);
-            }
+            let ranks = self.attacking(&attacker, &defender);
+            (0..HOLDS_BACK).for_each(|outcome| chances[outcome] = clash::resolve(&ranks, &defender.ranks, outcome).0);
+            chances[HOLDS_BACK] = 1.0 - ranks.iter().sum::<f32>();
+            chances.iter_mut().filter(|chance| **chance < NEGLIGIBLE).for_each(|chance| *chance = 0.0);
         }
         let sum = chances.iter().sum::<f32>().max(f32::MIN_POSITIVE);
         chances.map(|chance| chance / sum)
@@ -278,13 +305,17 @@ impl Model for Uncertain {
     }
 
     fn make(&mut self, played: Move, outcome: usize) {
+        if played == STAY || played.is_chance && outcome == HOLDS_BACK {
+            self.pass();
+            return;
+        }
         let [from, to] = ends(played);
         let met = [self.unit_on(from), self.unit_on(to)];
         self.undo.push((self.now, met));
         self.now.quiet_plies = if played.is_chance { 0 } else { self.now.quiet_plies.saturating_add(1) };
         match met {
-            [Some((index, mover)), Some(defender)] => self.fight((index, mover.moved(true)), defender, outcome),
-            [Some((index, mover)), None] => self.replace(index, Unit { at: Some(to), ..mover.moved(false) }),
+            [Some((index, mover)), Some(defender)] => self.fight((index, mover), defender, outcome),
+            [Some((index, mover)), None] => self.replace(index, Unit { at: Some(to), ..mover.moved() }),
             [None, _] => {}
         }
         self.now.turn = self.now.playing.next_after(self.now.turn).unwrap_or(self.now.turn);
@@ -297,6 +328,14 @@ impl Model for Uncertain {
             self.repost(index, old.at, unit.at);
         }
         self.now = before;
+    }
+
+    fn may_check(&self, _: Move) -> bool {
+        false
+    }
+
+    fn may_pass(&self) -> bool {
+        true
     }
 
     fn pass(&mut self) -> bool {

@@ -15,7 +15,7 @@ const MIDDLE: Ranks = [1.0; 12];
 const REAR: Ranks = [0.4, 0.5, 0.6, 0.7, 0.9, 1.0, 1.1, 1.2, 1.0, 1.0, 1.0, 1.0];
 const HEADQUARTERS: Ranks = [0.05, 0.05, 0.1, 0.15, 0.3, 0.7, 1.2, 2.5, 0.3, 0.15, 1.0, 1.0];
 /// How much likelier each rank is to attack.
-pub(super) const BOLDNESS: Ranks = [1.7, 1.7, 1.5, 1.25, 1.0, 0.8, 0.7, 0.7, 0.6, 0.9, 1.0, 1.0];
+const BOLDNESS: Ranks = [1.7, 1.7, 1.5, 1.25, 1.0, 0.8, 0.7, 0.7, 0.6, 0.9, 1.0, 1.0];
 const ROUNDS: usize = 24;
 
 /// Makes them add up to 1, and returns what they added up to.
@@ -23,6 +23,10 @@ pub(super) fn normalise(ranks: &mut Ranks) -> f32 {
     let sum: f32 = ranks.iter().sum();
     ranks.iter_mut().for_each(|odds| *odds /= sum.max(f32::MIN_POSITIVE));
     sum
+}
+
+pub(super) fn dot(one: &Ranks, other: &Ranks) -> f32 {
+    times(*one, other).iter().sum()
 }
 
 pub(super) fn times(ranks: Ranks, factors: &Ranks) -> Ranks {

@@ -1,13 +1,17 @@
 //! Reversi, on bitboards whose bit `n` is cell `n`.
 
+mod evaluation;
+
+use std::sync::LazyLock;
+
 use super::colour::Colour;
 use super::surface::Surface;
-use crate::kit::{Grid, fen};
-use crate::strategy::hash;
+use crate::kit::{Bitboard, Grid, fen};
+use crate::strategy::{hash, weights};
 use crate::{
     ActionError, Arrangement, Cell, CellSet, Chance, EffectKind, Effects, Game, Gesture, Input, Inputs, Millis, Name,
-    Outcome, PieceInfo, Report, Rule, Rules, Seat, SeatSet, Setup, SetupError, State, Strategy, TimeControl, Traits,
-    View, Viewpoint, Vocabulary,
+    Outcome, PieceInfo, Report, Rule, Rules, Seat, SeatSet, Setup, SetupError, State, Strategy, Tally, TimeControl,
+    Traits, View, Viewpoint, Vocabulary, Weights,
 };
 
 pub(in crate::games) static GAME: Game = Game {
@@ -35,6 +39,8 @@ const START: &str = "8/8/8/3OX3/3XO3/8/8/8 b";
 const CENTRE: u64 = 0x0000_0018_1800_0000;
 const FILE_A: u64 = 0x0101_0101_0101_0101;
 const FILE_H: u64 = FILE_A << 7;
+
+static WEIGHTS: LazyLock<Weights> = weights!(evaluation::TERMS, "weights.txt");
 
 /// A shift of every bit by one cell, and the cells that it can reach without wrapping round the board.
 #[derive(Clone, Copy)]
@@ -67,12 +73,8 @@ fn bit(cell: Cell) -> u64 {
     1 << cell.0
 }
 
-fn cells(mut bits: u64) -> impl Iterator<Item = Cell> {
-    std::iter::from_fn(move || {
-        let lowest = Cell::at(bits.trailing_zeros() as usize);
-        bits &= bits.checked_sub(1)?;
-        Some(lowest)
-    })
+fn cells(bits: u64) -> impl Iterator<Item = Cell> {
+    Bitboard::<64>(bits.into()).iter()
 }
 
 #[derive(Clone, Debug)]
@@ -213,18 +215,12 @@ impl Rules for Reversi {
 }
 
 impl Strategy for Reversi {
-    /// Corners, freedom of movement, and no disc that gives a corner away. Discs themselves count only at the end.
-    fn evaluate(&self, seat: Seat) -> i32 {
-        const CORNERS: u64 = 0x8100_0000_0000_0081;
-        let beside_open_corners = Shift::ALL.iter().fold(0, |all, shift| all | shift.of(CORNERS & self.empty()));
-        let disc = if self.empty().count_ones() < 12 { 15 } else { 0 };
-        let strength = |colour: Colour| {
-            let own = self.discs[colour.index()];
-            let terms =
-                [(own & CORNERS, 400), (own & beside_open_corners, -90), (self.moves_of(colour), 25), (own, disc)];
-            terms.into_iter().map(|(bits, weight)| bits.count_ones() as i32 * weight).sum::<i32>()
-        };
-        strength(Colour::of(seat)) - strength(Colour::of(seat).other())
+    fn weights(&self) -> Option<&'static Weights> {
+        Some(&WEIGHTS)
+    }
+
+    fn features(&self, seat: Seat, tally: &mut impl Tally) {
+        evaluation::features(self, Colour::of(seat), tally);
     }
 
     fn key(&self) -> u64 {

@@ -3,17 +3,17 @@
 use std::sync::LazyLock;
 
 use super::{FogXiangqi, QUIET_PLIES_TO_DRAW, Vision};
+use crate::games::xiangqi::legality::Check;
 use crate::games::xiangqi::piece::{Colour, Kind, Man};
 use crate::games::xiangqi::points::{Move, POINTS, Points};
 use crate::games::xiangqi::reach::{Reach, unblocked};
-use crate::games::xiangqi::{guess, strategy};
+use crate::games::xiangqi::{evaluation, guess, strategy};
 use crate::kit::Bitboard;
-use crate::strategy::fog::{Army, Cells, Filter, Fogged, Sight};
-use crate::strategy::{faded, hash};
-use crate::{Cell, Chance, Knowledge, Piece, Seat, Strategy, Tracker};
+use crate::strategy::fog::{self, Army, Cells, Filter, Fogged, Sight};
+use crate::strategy::{faded, weighed, weights};
+use crate::{Cell, Chance, Knowledge, Piece, Seat, Strategy, Tally, Tracker, Weights};
 
-/// For each point from which the general could be attacked.
-const EXPOSURE: i32 = 5;
+static WEIGHTS: LazyLock<Weights> = weights!(evaluation::TERMS, "weights.txt");
 
 /// By colour.
 static RANGES: LazyLock<[Army; 2]> = LazyLock::new(|| {
@@ -32,10 +32,24 @@ impl Strategy for FogXiangqi {
     }
 
     fn evaluate(&self, seat: Seat) -> i32 {
-        let (board, colour) = (&self.position.board, Colour::of(seat));
-        let safety = strategy::exposure(board, !colour) - strategy::exposure(board, colour);
         let quiet_plies = if self.auto_end { self.position.quiet_plies } else { 0 };
-        faded(strategy::evaluate(&self.position, colour) + EXPOSURE * safety, quiet_plies, QUIET_PLIES_TO_DRAW)
+        faded(weighed(self, seat), quiet_plies, QUIET_PLIES_TO_DRAW)
+    }
+
+    fn weights(&self) -> Option<&'static Weights> {
+        Some(&WEIGHTS)
+    }
+
+    fn features(&self, seat: Seat, tally: &mut impl Tally) {
+        evaluation::features(&self.position, Colour::of(seat), tally);
+    }
+
+    fn captures(&self, _: Seat, _: &mut dyn Chance, actions: &mut Vec<Move>) {
+        strategy::captures(&self.position, Check::Ignored, actions);
+    }
+
+    fn may_check(&self, step: &Move) -> bool {
+        strategy::may_check(&self.position, *step)
     }
 
     fn gain(&self, step: &Move) -> i32 {
@@ -68,8 +82,7 @@ impl Strategy for FogXiangqi {
     }
 
     fn sight_key(&self, seat: Seat) -> u64 {
-        let sight = self.sight(seat);
-        hash((sight, self.army(seat.opponent()).map(|cells| cells & sight.clear)))
+        fog::sight_key(self, seat)
     }
 }
 
@@ -96,6 +109,23 @@ impl Fogged for FogXiangqi {
             Kind::Soldier => reach.soldier(colour, !colour.half().contains(from)),
         };
         points.0
+    }
+
+    fn touched(&self, step: &Move) -> Cells {
+        Points::of(step.from).with(step.to).0
+    }
+
+    fn improvement(&self, step: &Move) -> i32 {
+        let (board, turn) = (&self.position.board, self.position.turn);
+        let Some((kind, target)) = board.kind_at(step.from).zip(board.general(!turn)) else { return 0 };
+        WEIGHTS.sum(|sum| {
+            evaluation::place(kind, step.to, turn, target, 1, sum);
+            evaluation::place(kind, step.from, turn, target, -1, sum);
+        })
+    }
+
+    fn checks(&self, step: &Move) -> bool {
+        self.may_check(step) && self.position.board.after(*step).is_in_check(!self.position.turn)
     }
 
     fn army(&self, seat: Seat) -> Army {

@@ -1,13 +1,18 @@
 //! What a bot believes of the face-down pieces, and makes of them.
 
+use std::sync::LazyLock;
+
 use super::{Jieqi, QUIET_PLIES_TO_DRAW, deal};
 use crate::games::xiangqi::history::History;
+use crate::games::xiangqi::legality::Check;
 use crate::games::xiangqi::piece::{Colour, Kind, Man};
 use crate::games::xiangqi::points::Move;
 use crate::games::xiangqi::position::Position;
-use crate::games::xiangqi::{guess, strategy};
-use crate::strategy::{Stack, even_odds, faded};
-use crate::{Chance, Knowledge, MAX_OUTCOMES, Model, Odds, Rules, Seat, Strategy, Viewpoint};
+use crate::games::xiangqi::{evaluation, guess, strategy};
+use crate::strategy::{Stack, even_odds, faded, weighed, weights};
+use crate::{Chance, Knowledge, MAX_OUTCOMES, Model, Odds, Rules, Seat, Strategy, Tally, Viewpoint, Weights};
+
+static WEIGHTS: LazyLock<Weights> = weights!(evaluation::TERMS, "weights.txt");
 
 impl Jieqi {
     /// With the pieces that the seat took face-down counted as seen.
@@ -54,7 +59,23 @@ impl Strategy for Jieqi {
 
     fn evaluate(&self, seat: Seat) -> i32 {
         let quiet_plies = self.history.as_ref().map_or(0, |_| self.position.quiet_plies);
-        faded(strategy::evaluate(&self.position, Colour::of(seat)), quiet_plies, QUIET_PLIES_TO_DRAW)
+        faded(weighed(self, seat), quiet_plies, QUIET_PLIES_TO_DRAW)
+    }
+
+    fn weights(&self) -> Option<&'static Weights> {
+        Some(&WEIGHTS)
+    }
+
+    fn features(&self, seat: Seat, tally: &mut impl Tally) {
+        evaluation::features(&self.position, Colour::of(seat), tally);
+    }
+
+    fn captures(&self, _: Seat, _: &mut dyn Chance, actions: &mut Vec<Move>) {
+        strategy::captures(&self.position, Check::Enforced, actions);
+    }
+
+    fn may_check(&self, step: &Move) -> bool {
+        strategy::may_check(&self.position, *step)
     }
 
     fn gain(&self, step: &Move) -> i32 {
@@ -92,8 +113,12 @@ impl Strategy for Jieqi {
         self.position.board.is_in_check(self.position.turn)
     }
 
+    fn forget_history(&mut self) {
+        self.history = self.history.as_ref().map(|_| History::default());
+    }
+
     fn passed(&self) -> Option<Self> {
         let history = self.history.as_ref().map(|_| History::default());
-        (!self.is_in_check()).then(|| Self { position: self.position.passed(), runs: self.runs, history })
+        Some(Self { position: self.position.passed(), runs: self.runs, history })
     }
 }
