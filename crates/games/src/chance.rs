@@ -14,6 +14,11 @@ pub trait Chance {
     fn die(&mut self) -> u8 {
         self.below(6) as u8 + 1
     }
+
+    /// A uniform number from 0 up to 1, for bots.
+    fn uniform(&mut self) -> f32 {
+        self.below(1 << 24) as f32 / (1 << 24) as f32
+    }
 }
 
 impl dyn Chance + '_ {

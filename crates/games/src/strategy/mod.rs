@@ -21,6 +21,9 @@ pub(crate) use weights::{Term, terms, weights};
 
 use crate::{Chance, LoggedChance, Rules, Seat};
 
+/// The [`Strategy::gain`] of an action that wins the game.
+pub(crate) const WINNING_GAIN: i32 = 5000;
+
 /// With the provided methods, a game without secrets or chance is searched by its endings alone.
 ///
 /// Where pieces lie face-down, no method but `play_outcome` may look at which lies where.

@@ -156,7 +156,7 @@ fn tuned_weights_are_those_of_their_file_and_add_up_to_the_evaluation() {
             assert!((least..=most).contains(&model.evaluate(known.seat)), "{case}: {sum} in {}", state.position());
         });
     }
-    assert_eq!(files.len(), 9);
+    assert_eq!(files.len(), 11);
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! The banqi family: xiangqi's 32 pieces, shuffled over half of its board.
 
 mod board;
+mod evaluation;
 mod house;
 mod man;
 mod position;
 mod rules;
-mod strategy;
 mod wager;
 
 use self::board::GRID;

@@ -6,10 +6,10 @@ use cozy_chess::{
 };
 
 use super::position::Position;
+use crate::strategy::WINNING_GAIN;
 
 /// In the order of [`Kind`].
 pub(super) const VALUES: [i32; Kind::NUM] = [100, 315, 325, 510, 960, 0];
-const KING_PRIZE: i32 = 5000;
 
 #[inline]
 pub(super) fn attacks(kind: Kind, colour: Color, from: Square, occupied: BitBoard) -> BitBoard {
@@ -36,7 +36,7 @@ pub(super) fn gain(position: &Position, mv: Move) -> i32 {
     let value = |square| position.at(square).map_or(0, |(_, kind)| VALUES[kind as usize]);
     let promoted = if mv.promotion == Some(Kind::Queen) { VALUES[Kind::Queen as usize] } else { 0 };
     match (value(mv.to) + promoted, value(mv.from)) {
-        _ if position.pieces(!position.turn, Kind::King).has(mv.to) => KING_PRIZE,
+        _ if position.pieces(!position.turn, Kind::King).has(mv.to) => WINNING_GAIN,
         (0, _) => 0,
         (won, own) if own > won + 50 && is_attacked(position, mv.to, position.occupied() ^ mv.from.bitboard()) => {
             won - own

@@ -2,9 +2,9 @@
 
 use super::animal::{Animal, Kind};
 use super::board::Animals;
-use super::terrain::{GRID, Terrain};
+use super::terrain::{GRID, Terrain, den};
 use crate::strategy::terms;
-use crate::{Cell, Seat, Tally};
+use crate::{Seat, Tally};
 
 const KINDS: usize = 8;
 /// From the rat up.
@@ -28,10 +28,6 @@ terms! {
     FOREMOST[2][8] ~ [0];
     /// By the enemies within two steps of their den, and by its own animals within three.
     STORM[4][4] ~ [0];
-}
-
-fn den(seat: Seat) -> Cell {
-    Cell::at(if seat == Seat::FIRST { 3 } else { GRID.size() - 4 })
 }
 
 fn side(animals: &Animals, seat: Seat, is_to_move: bool, sign: i32, tally: &mut impl Tally) {

@@ -9,7 +9,7 @@ use super::evaluation::{self, VALUES};
 use super::stalling::RecentMoves;
 use super::terrain::{GRID, Terrain};
 use crate::kit::fen;
-use crate::strategy::{faded, hash, weighed, weights};
+use crate::strategy::{WINNING_GAIN, faded, hash, weighed, weights};
 use crate::{
     ActionError, Arrangement, Cell, Chance, EffectKind, Effects, Forfeit, Inputs, Outcome, Report, Rule, Rules, Seat,
     SeatSet, Setup, SetupError, Strategy, Tally, View, Viewpoint, Weights,
@@ -18,8 +18,6 @@ use crate::{
 const START: &str = "l5t/1d3c1/r1p1w1e/7/7/7/E1W1P1R/1C3D1/T5L w";
 const TURN_LETTERS: [&str; 2] = ["w", "b"];
 const QUIET_PLY_LIMIT: u32 = 200;
-/// For bots.
-const DEN_PRIZE: i32 = 5000;
 /// Ten rounds.
 const UNRATED_PLIES: u32 = 20;
 
@@ -230,7 +228,7 @@ impl Strategy for Jungle {
 
     fn gain(&self, &(_, to): &(Cell, Cell)) -> i32 {
         if matches!(Terrain::of(to), Terrain::Den(_)) {
-            return DEN_PRIZE;
+            return WINNING_GAIN;
         }
         self.animals.at(to).map_or(0, |prey| VALUES[prey.kind as usize])
     }

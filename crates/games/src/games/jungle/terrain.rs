@@ -28,6 +28,10 @@ impl Terrain {
     }
 }
 
+pub(super) fn den(seat: Seat) -> Cell {
+    Cell::at(if seat == Seat::FIRST { 3 } else { GRID.size() - 4 })
+}
+
 pub(super) fn board() -> Board {
     let region = |kind, terrain| Figure::new(kind, GRID.cells().filter(move |cell| Terrain::of(*cell) == terrain));
     let mut regions = vec![region("water", Terrain::Water)];

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::iter;
 
 use crate::kit::fen;
+use crate::strategy::WINNING_GAIN;
 use crate::{Message, Name, PieceInfo, SetupError, Survivor};
 
 pub(super) const ARMY_SIZE: usize = 25;
@@ -104,7 +105,7 @@ impl Kind {
     /// For bots: what an attack wins, less what it loses.
     pub(super) fn exchange(self, defender: Self) -> i32 {
         match self.attack(defender) {
-            Survivor::Attacker if defender == Self::Flag => 5000,
+            Survivor::Attacker if defender == Self::Flag => WINNING_GAIN,
             Survivor::Attacker => defender.value(),
             Survivor::Neither => defender.value() - self.value(),
             Survivor::Defender => -self.value(),

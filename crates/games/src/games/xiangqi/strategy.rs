@@ -5,10 +5,10 @@ use super::piece::{Colour, Kind};
 use super::points::{GRID, Move};
 use super::position::{Position, list};
 use super::reach::Reach;
+use crate::strategy::WINNING_GAIN;
 
 /// In the order of [`Kind`].
 pub(super) const VALUES: [i32; 7] = [0, 160, 160, 350, 780, 380, 80];
-const GENERAL_PRIZE: i32 = 5000;
 /// The mean of a set without its general.
 const FACE_DOWN: i32 = 270;
 
@@ -38,7 +38,7 @@ pub(super) fn gain(position: &Position, step: Move) -> i32 {
     let board = &position.board;
     let value = |cell, kind: Kind| if board.face_down().contains(cell) { FACE_DOWN } else { VALUES[kind as usize] };
     match (board.kind_at(step.to), board.kind_at(step.from)) {
-        (Some(Kind::General), _) => GENERAL_PRIZE,
+        (Some(Kind::General), _) => WINNING_GAIN,
         (Some(taken), Some(own)) => {
             let (won, own) = (value(step.to, taken), value(step.from, own));
             if own > won + 50 && board.can_take_back(position.turn, step) { won - own } else { won - own / 16 }

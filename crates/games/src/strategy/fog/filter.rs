@@ -6,14 +6,13 @@ use foldhash::HashMap;
 use super::reach::Reach;
 use super::repair::Repair;
 use super::{Army, Cells, Fogged, Seen, bit, each, union};
+use crate::strategy::WINNING_GAIN;
 use crate::{Chance, Knowledge, Odds, Seat, State, Tracker, View, Witnessed};
 
 /// A move that looks better by this much is taken to be e times as likely, within the bounds.
 const TEMPERATURE: f32 = 70.0;
 const GAIN_BOUNDS: (i32, i32) = (-120, 260);
 const CHECK_APPEAL: f32 = 2.0;
-/// A capture that gains this much ends the game.
-const WINNING: i32 = 4000;
 const WIN_APPEAL: f32 = 20_000.0;
 /// Weighing all the moves of one state costs as much as looking at this many.
 const STATES_PER_PARENT: usize = 8;
@@ -44,10 +43,6 @@ pub(crate) struct Filter<R> {
     lost: Cells,
 }
 
-fn uniform(chance: &mut dyn Chance) -> f32 {
-    chance.below(1 << 24) as f32 / (1 << 24) as f32
-}
-
 fn normalise<T>(items: &mut [(f32, T)], total: f32) {
     let scale = total / items.iter().map(|(weight, _)| weight).sum::<f32>();
     items.iter_mut().for_each(|(weight, _)| *weight = (*weight * scale).max(1e-20));
@@ -65,7 +60,7 @@ fn thin<T>(items: &mut Vec<(f32, T)>, count: usize, chance: &mut dyn Chance) {
         let (number, sum) = light.fold((0, 0.0), |(number, sum), weight| (number + 1, sum + weight));
         threshold = sum / (count + number).saturating_sub(items.len()).max(1) as f32;
     }
-    let mut due = uniform(chance) * threshold;
+    let mut due = chance.uniform() * threshold;
     items.retain_mut(|(weight, _)| {
         due -= weight.min(threshold);
         *weight = weight.max(threshold);
@@ -190,7 +185,7 @@ impl<R: Fogged> Filter<R> {
 /// How likely a move is beside the others.
 fn appeal<R: Fogged>(state: &R, action: &R::Action) -> f32 {
     let gain = match state.gain(action) {
-        WINNING.. => return WIN_APPEAL,
+        WINNING_GAIN.. => return WIN_APPEAL,
         // The enemy may not know that the piece is guarded.
         ..0 => 0,
         gain => gain,

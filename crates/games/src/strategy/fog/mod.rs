@@ -45,7 +45,10 @@ pub(crate) trait Fogged: Strategy {
     /// By how much a move betters its piece's place. This and `checks` are asked of every move of every state.
     fn improvement(&self, action: &Self::Action) -> i32;
 
-    fn checks(&self, action: &Self::Action) -> bool;
+    /// The provided one serves a game whose `may_check` is seldom wrong.
+    fn checks(&self, action: &Self::Action) -> bool {
+        self.may_check(action)
+    }
 
     /// Whether a piece that makes this move may be taken by an enemy that ends elsewhere.
     fn may_be_taken_in_passing(_from: Cell, _to: Cell) -> bool {

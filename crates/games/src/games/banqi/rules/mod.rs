@@ -38,6 +38,7 @@ pub(super) struct Banqi {
     /// The piece that has just captured, and may again.
     chaining: Option<Cell>,
     wager: Option<Wager>,
+    is_open: bool,
     flip_resets: bool,
     auto_end: bool,
 }
@@ -77,6 +78,7 @@ impl Banqi {
             house,
             chaining: None,
             wager,
+            is_open,
             flip_resets: setup.options.is_on(FLIP_RESETS.name),
             auto_end: setup.options.auto_end(),
         };

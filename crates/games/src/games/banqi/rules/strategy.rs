@@ -1,12 +1,17 @@
 //! What a bot believes of the face-down pieces, and how it searches them.
 
+use std::sync::LazyLock;
+
 use super::{Action, Banqi, QUIET_PLY_LIMIT};
 use crate::games::banqi::board::{GRID, Square};
+use crate::games::banqi::evaluation;
 use crate::games::banqi::man::Man;
 use crate::games::banqi::position::Position;
-use crate::games::banqi::strategy;
-use crate::strategy::{even_odds, faded, hash};
-use crate::{Chance, FastChance, Knowledge, MAX_OUTCOMES, Odds, Rules, Seat, Strategy, Viewer};
+use crate::strategy::{even_odds, faded, hash, weighed, weights};
+use crate::{Chance, FastChance, Knowledge, MAX_OUTCOMES, Odds, Rules, Seat, Strategy, Tally, Viewer, Weights};
+
+static WEIGHTS: LazyLock<Weights> = weights!(evaluation::TERMS, "weights.txt");
+static OPEN_WEIGHTS: LazyLock<Weights> = weights!(evaluation::TERMS, "open-weights.txt");
 
 impl Banqi {
     /// By [`Man::index`].
@@ -40,13 +45,26 @@ impl Strategy for Banqi {
     }
 
     fn evaluate(&self, seat: Seat) -> i32 {
-        let lead = self.position.colour_of(seat).map_or(0, |colour| strategy::evaluate(&self.position.squares, colour));
-        faded(lead, if self.auto_end { self.position.quiet_plies } else { 0 }, QUIET_PLY_LIMIT)
+        faded(weighed(self, seat), if self.auto_end { self.position.quiet_plies } else { 0 }, QUIET_PLY_LIMIT)
+    }
+
+    fn weights(&self) -> Option<&'static Weights> {
+        Some(if self.is_open { &OPEN_WEIGHTS } else { &WEIGHTS })
+    }
+
+    fn features(&self, seat: Seat, tally: &mut impl Tally) {
+        if let Some(colour) = self.position.colour_of(seat) {
+            evaluation::features(&self.position.squares, colour, self.position.turn == seat, tally);
+        }
+    }
+
+    fn captures(&self, seat: Seat, _: &mut dyn Chance, actions: &mut Vec<Action>) {
+        actions.extend(self.moves(seat).map(|(from, to)| Action::Move(from, to)));
     }
 
     fn gain(&self, action: &Action) -> i32 {
         let Action::Move(_, to) = action else { return 0 };
-        self.position.squares[*to].face_up().map_or(0, strategy::value)
+        self.position.squares[*to].face_up().map_or(0, |man| evaluation::VALUES[man.kind as usize])
     }
 
     fn key(&self) -> u64 {

@@ -132,10 +132,6 @@ impl Fogged for FogChess {
         worth(mv.to) - worth(mv.from)
     }
 
-    fn checks(&self, mv: &Move) -> bool {
-        strategy::checks(&self.position, *mv)
-    }
-
     fn may_be_taken_in_passing(from: Cell, to: Cell) -> bool {
         from.0.abs_diff(to.0) == 16 && matches!(square(from).rank(), Rank::Second | Rank::Seventh)
     }

@@ -1,12 +1,17 @@
 //! The game as one seat knows it, for a search. Each unknown piece has odds in place of a rank, and a clash is up to
 //! chance. So no line relies on a secret, and what a clash shows is of use in the moves after it.
 
+mod tables;
+mod unit;
+
 use std::array::from_fn;
 
+use self::tables::Tables;
+use self::unit::Unit;
 use super::army::UnitId;
 use super::clash::{self, FLAG_TAKEN, VERDICTS};
-use super::evaluation::{self, Place, WEIGHTS};
-use super::ranks::{Ranks, dot, normalise, times};
+use super::evaluation::{self, WEIGHTS};
+use super::ranks::Ranks;
 use super::{Upright, are_allied};
 use crate::games::junqi::QUIET_LIMIT;
 use crate::games::junqi::kind::Kind;
@@ -23,14 +28,6 @@ const HOLDS_BACK: usize = VERDICTS.len();
 const STAY: Move = Move { handle: u32::MAX, id: 0, gain: 0, is_chance: false };
 /// An outcome that is less likely is left out.
 const NEGLIGIBLE: f32 = 0.01;
-
-#[derive(Clone, Copy)]
-struct Unit {
-    seat: Seat,
-    at: Option<Cell>,
-    ranks: Ranks,
-    is_tested: bool,
-}
 
 /// All that a move changes, but for the pieces.
 #[derive(Clone, Copy)]
@@ -53,26 +50,12 @@ pub(super) struct Uncertain {
     map: &'static Map,
     viewer: Seat,
     auto_end: bool,
-    /// The enemy sees the viewer's ranks.
-    is_open: bool,
     units: Vec<Unit>,
     /// Indices into the units.
     posts: [Option<u8>; MAX_POSTS],
-    /// Where the flags of the viewer's team may be, and the enemy's.
-    flags: [Vec<Cell>; 2],
-    /// For those two teams, by post and rank: what a piece's place is worth.
-    places: [Vec<Ranks>; 2],
-    /// The same for having been tested.
-    tested: [Ranks; 2],
-    /// By the lowest rank that the enemy takes a piece to have: how likely each of its own ranks is to attack that.
-    temptations: [Ranks; 12],
+    tables: Tables,
     now: Standing,
     undo: Vec<(Standing, Changed)>,
-}
-
-/// Tells apart odds that differ much.
-fn mean_rank(ranks: &Ranks) -> f32 {
-    dot(ranks, &from_fn(|rank| rank as f32))
 }
 
 fn material(armies: &[Ranks; 2]) -> f32 {
@@ -84,25 +67,12 @@ fn ends(played: Move) -> [Cell; 2] {
     [played.handle >> 8, played.handle & 0xff].map(|post| Cell(post as u16))
 }
 
-impl Unit {
-    fn odds(&self, kind: Kind) -> f32 {
-        self.ranks[kind as usize]
-    }
-
-    fn moved(mut self) -> Self {
-        if self.odds(Kind::Mine) + self.odds(Kind::Flag) > 0.0 {
-            self.ranks[Kind::Mine as usize..].fill(0.0);
-            normalise(&mut self.ranks);
-        }
-        self
-    }
-}
-
 impl Uncertain {
     pub(super) fn new(game: &Upright, viewer: Seat) -> Self {
         let (map, ranks) = (game.table.map, game.ranks(viewer));
         let unit = |(cell, id): (Cell, UnitId)| Unit {
             seat: id.seat,
+            is_enemy: !are_allied(id.seat, viewer),
             at: Some(cell),
             ranks: ranks[id.seat.index()][id.place()],
             is_tested: game.clashes.iter().any(|clash| clash.attacker == id || clash.defender == id),
@@ -110,61 +80,25 @@ impl Uncertain {
         let units = Vec::from_iter(game.on_board().map(unit));
         let mut posts = [None; MAX_POSTS];
         game.on_board().zip(0..).for_each(|((cell, _), index)| posts[cell.index()] = Some(index));
-        let team = |is_enemy| units.iter().filter(move |unit| are_allied(unit.seat, viewer) != is_enemy);
-        let flags = [false, true].map(|is_enemy| {
-            team(is_enemy).filter(|unit| unit.odds(Kind::Flag) > 0.1).filter_map(|unit| unit.at).collect()
-        });
+        let team = |is_enemy| units.iter().filter(move |unit| unit.is_enemy == is_enemy);
         let armies = [false, true].map(|is_enemy| from_fn(|rank| team(is_enemy).map(|unit| unit.ranks[rank]).sum()));
-        let places = [false, true].map(|is_enemy| {
-            let worth = |place: Place| from_fn(|rank| WEIGHTS.sum(|sum| place.features(rank, 1.0, sum)) as f32);
-            map.cells().map(|cell| worth(Place::new(map, cell, is_enemy, &flags))).collect()
-        });
-        let tested = [false, true]
-            .map(|is_enemy| from_fn(|rank| WEIGHTS.sum(|sum| evaluation::tested(is_enemy, rank, 1.0, sum)) as f32));
-        let temptations = from_fn(|lowest| {
-            let is_possible = |rank: usize| rank <= lowest && Kind::ALL[rank].moves();
-            clash::temptation(from_fn(|rank| if is_possible(rank) { armies[0][rank] } else { 0.0 }))
-        });
-        let (&Upright { turn, playing, quiet_plies, .. }, auto_end) = (game, game.table.auto_end);
         let is_open = map.seats.iter().all(|seat| game.sees_army(Viewpoint::Seat(seat), viewer));
-        let now = Standing { turn, playing, quiet_plies, armies, material: material(&armies), placement: 0.0, key: 0 };
-        let mut model = Self {
-            map,
-            viewer,
-            auto_end,
-            is_open,
-            units,
-            posts,
-            flags,
-            places,
-            tested,
-            temptations,
-            now,
-            undo: Vec::new(),
-        };
-        model.now.placement = model.units.iter().map(|unit| model.placement(unit)).sum();
-        model.now.key = model.units.iter().fold(0, |key, unit| key ^ Self::key_of(unit));
-        model
-    }
-
-    fn key_of(unit: &Unit) -> u64 {
-        unit.at.map_or(0, |at| hash((at, unit.seat, (4.0 * mean_rank(&unit.ranks)) as i32)))
+        let tables = Tables::new(map, &units, &armies[0], is_open);
+        let placement = units.iter().map(|unit| tables.placement(unit)).sum();
+        let (&Upright { turn, playing, quiet_plies, .. }, key) =
+            (game, units.iter().fold(0, |key, unit| key ^ unit.key()));
+        let now = Standing { turn, playing, quiet_plies, armies, material: material(&armies), placement, key };
+        Self { map, viewer, auto_end: game.table.auto_end, units, posts, tables, now, undo: Vec::new() }
     }
 
     fn is_enemy(&self, seat: Seat) -> bool {
         !are_allied(seat, self.viewer)
     }
 
-    fn placement(&self, unit: &Unit) -> f32 {
-        let (Some(at), team) = (unit.at, usize::from(self.is_enemy(unit.seat))) else { return 0.0 };
-        let tested = if unit.is_tested { dot(&unit.ranks, &self.tested[team]) } else { 0.0 };
-        dot(&unit.ranks, &self.places[team][at.index()]) + tested
-    }
-
     fn replace(&mut self, index: u8, new: Unit) {
         let old = std::mem::replace(&mut self.units[usize::from(index)], new);
-        self.now.placement += self.placement(&new) - self.placement(&old);
-        self.now.key ^= Self::key_of(&old) ^ Self::key_of(&new);
+        self.now.placement += self.tables.placement(&new) - self.tables.placement(&old);
+        self.now.key ^= old.key() ^ new.key();
         self.repost(index, old.at, new.at);
     }
 
@@ -177,33 +111,22 @@ impl Uncertain {
         self.posts[cell.index()].map(|index| (index, self.units[usize::from(index)]))
     }
 
-    /// The odds that a piece has each rank and would attack. An enemy knows its own rank, but not its target's: only
-    /// that a piece which has come through a clash is about as high as it is, or higher.
-    fn attacking(&self, attacker: &Unit, defender: &Unit) -> Ranks {
-        if self.is_open || !self.is_enemy(attacker.seat) {
-            return attacker.moved().ranks;
-        }
-        let is_fixed = defender.odds(Kind::Flag) > 0.0 || defender.odds(Kind::Mine) > 0.0;
-        let lowest = if defender.is_tested { mean_rank(&defender.ranks) as usize + 1 } else { usize::MAX };
-        let ranks = attacker.moved().ranks;
-        if is_fixed { ranks } else { times(ranks, &self.temptations[lowest.min(self.temptations.len() - 1)]) }
-    }
-
     fn described(&self, from: Cell, to: Cell) -> Move {
         let handle = u32::from(from.0) << 8 | u32::from(to.0);
         let met = self.unit_on(to).and_then(|(_, defender)| Some((self.unit_on(from)?.1, defender)));
-        let gain = met.map(|(attacker, defender)| clash::gain(&self.attacking(&attacker, &defender), &defender.ranks));
+        let gain =
+            met.map(|(attacker, defender)| clash::gain(&self.tables.attacking(&attacker, &defender), &defender.ranks));
         Move { handle, id: hash(handle) as u16, gain: gain.map_or(0, |gain| gain as i32), is_chance: gain.is_some() }
     }
 
     fn fight(&mut self, (first, attacker): (u8, Unit), (second, defender): (u8, Unit), outcome: usize) {
-        let (_, [own, met]) = clash::resolve(&self.attacking(&attacker, &defender), &defender.ranks, outcome);
+        let (_, [own, met]) = clash::resolve(&self.tables.attacking(&attacker, &defender), &defender.ranks, outcome);
         let (verdict, at) = (VERDICTS[outcome], defender.at);
         let after = [(second, defender, met, Survivor::Defender), (first, attacker, own, Survivor::Attacker)];
         for (index, unit, ranks, role) in after {
             self.replace(index, Unit { at: at.filter(|_| verdict == role), ranks, is_tested: true, ..unit });
             if verdict != role {
-                let army = &mut self.now.armies[usize::from(self.is_enemy(unit.seat))];
+                let army = &mut self.now.armies[usize::from(unit.is_enemy)];
                 *army = from_fn(|rank| army[rank] - ranks[rank]);
             }
         }
@@ -239,14 +162,7 @@ impl Model for Uncertain {
     fn features(&self, _: Seat, features: &mut Vec<(usize, i32)>) -> Option<&'static Weights> {
         evaluation::to_move(self.is_enemy(self.now.turn), features);
         evaluation::material(&self.now.armies, features);
-        for (unit, at) in self.units.iter().filter_map(|unit| Some((unit, unit.at?))) {
-            let is_enemy = self.is_enemy(unit.seat);
-            let place = Place::new(self.map, at, is_enemy, &self.flags);
-            for (rank, odds) in unit.ranks.into_iter().enumerate().filter(|(_, odds)| *odds > 0.0) {
-                place.features(rank, odds, features);
-                evaluation::tested(is_enemy, rank, if unit.is_tested { odds } else { 0.0 }, features);
-            }
-        }
+        self.units.iter().for_each(|unit| self.tables.features(self.map, unit, features));
         Some(&WEIGHTS)
     }
 
@@ -260,9 +176,7 @@ impl Model for Uncertain {
 
     fn list(&mut self, only_gains: bool, moves: &mut Vec<Move>) {
         let (traffic, turn, first) = (Traffic { map: self.map, posts: &self.posts }, self.now.turn, moves.len());
-        for unit in
-            self.units.iter().filter(|unit| unit.seat == turn && unit.odds(Kind::Mine) + unit.odds(Kind::Flag) < 0.98)
-        {
+        for unit in self.units.iter().filter(|unit| unit.seat == turn && unit.fixed() < 0.98) {
             let Some(from) = unit.at.filter(|at| self.map.headquarters_of(*at).is_none()) else { continue };
             for to in traffic.reach(from, if unit.odds(Kind::Engineer) > 0.5 { Kind::Engineer } else { Kind::Marshal })
             {
@@ -289,7 +203,7 @@ impl Model for Uncertain {
     fn outcomes(&self, played: Move) -> [f32; MAX_OUTCOMES] {
         let (mut chances, [from, to]) = ([0.0; MAX_OUTCOMES], ends(played));
         if let Some(((_, attacker), (_, defender))) = self.unit_on(from).zip(self.unit_on(to)) {
-            let ranks = self.attacking(&attacker, &defender);
+            let ranks = self.tables.attacking(&attacker, &defender);
             (0..HOLDS_BACK).for_each(|outcome| chances[outcome] = clash::resolve(&ranks, &defender.ranks, outcome).0);
             chances[HOLDS_BACK] = 1.0 - ranks.iter().sum::<f32>();
             chances.iter_mut().filter(|chance| **chance < NEGLIGIBLE).for_each(|chance| *chance = 0.0);
