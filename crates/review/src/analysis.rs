@@ -1,14 +1,14 @@
 //! The built-in analysis of a finished game, in the messages of the API.
 
-use qipan_games::{FastChance, Odds, Seat, Viewpoint};
-use qipan_search::Mistake;
+use qipan_games::{FastChance, Odds, Seat, State, Viewpoint};
 use qipan_search::analysis::{Analyst, Judged};
+use qipan_search::{Evidence, Mistake};
 use qipan_wire::{ApiError, pb};
 
 use crate::Review;
 
 /// Raise it when the search or its evaluations change, so that stored analyses are made again.
-pub const ANALYSIS_VERSION: i32 = 2;
+pub const ANALYSIS_VERSION: i32 = 3;
 const MAX_ANALYZED_PLIES: usize = 2000;
 /// The positions that are searched for one decision, and for all of a long game's.
 const POSITIONS: u64 = 20_000;
@@ -18,30 +18,41 @@ const GUESSES_PER_CELL: usize = 3;
 const LEAST_CHANCE: f32 = 0.05;
 
 impl Review {
-    /// Judges each action in turn, with a search of so many positions, and says whose it was.
-    pub fn judgements(
+    /// Shows `visit` the analyst, and the states before and after each action in turn. Says whose each action was.
+    fn follow<T>(
         &self,
-        positions: u64,
-    ) -> Result<impl Iterator<Item = Result<(Seat, Judged), ApiError>>, ApiError> {
+        mut visit: impl FnMut(&mut Analyst, &State, &State) -> T,
+    ) -> Result<impl Iterator<Item = Result<(Seat, T), ApiError>>, ApiError> {
         if self.plies() > MAX_ANALYZED_PLIES {
             let limit = format_args!("a game of more than {MAX_ANALYZED_PLIES} actions is not analyzed");
             return Err(ApiError::limit("analyzed-actions", MAX_ANALYZED_PLIES, limit));
         }
         let terms = &self.charter().terms;
-        let mut analyst = Analyst::new(terms.game, &terms.options, self.last.revision(), self.state(0)?, positions)?;
+        let mut analyst = Analyst::new(terms.game, &terms.options, self.last.revision(), self.state(0)?)?;
         Ok(self
             .steps
             .iter()
             .enumerate()
-            .map(move |(ply, step)| Ok((step.seat, analyst.judge(self.state(ply)?, &step.after)))))
+            .map(move |(ply, step)| Ok((step.seat, visit(&mut analyst, self.state(ply)?, &step.after)))))
+    }
+
+    /// By seat, the evidence that it had seen what was hidden.
+    pub fn evidence_of_peeking(&self) -> Result<Vec<Evidence>, ApiError> {
+        let mut by_seat = vec![Evidence::default(); self.charter().seats().len()];
+        for inspected in self.follow(Analyst::inspect)? {
+            let (seat, evidence) = inspected?;
+            by_seat[seat.index()] += evidence;
+        }
+        Ok(by_seat)
     }
 
     /// `progress` is told the number of actions that are done, and can end the work.
     pub fn analyze(&self, mut progress: impl FnMut(usize) -> Result<(), ApiError>) -> Result<pb::Analysis, ApiError> {
         let (seats, mut plies) = (self.charter().seats(), Vec::new());
         let mut totals = vec![pb::SeatAnalysis::default(); seats.len()];
-        for judged in self.judgements(POSITIONS.min(POSITIONS_IN_ALL / self.plies().max(1) as u64))? {
-            let (mover, Judged { decision, luck, odds, .. }) = judged?;
+        let positions = POSITIONS.min(POSITIONS_IN_ALL / self.plies().max(1) as u64);
+        for judged in self.follow(|analyst, before, after| analyst.judge(before, after, positions))? {
+            let (mover, Judged { decision, luck, odds }) = judged?;
             seats.iter().zip(&mut totals).for_each(|(seat, total)| total.luck += luck[seat]);
             if let Some((decision, total)) = decision.as_ref().zip(totals.get_mut(mover.index())) {
                 total.decisions += 1;

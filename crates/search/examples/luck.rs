@@ -4,16 +4,22 @@
 
 use std::error::Error;
 
-use qipan_games::{Chance, FastChance, Seat, State, registry};
+use qipan_games::{Chance, FastChance, Model, Seat, State, registry};
 use qipan_search::analysis::Analyst;
 use qipan_search::arena::{self, Allowance, BuiltIn, Contestant, Fault, Step, Terms};
-use qipan_search::{Fit, Level};
+use qipan_search::{Evidence, Level};
+
+type Outcome<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
 /// Of its turns, how many in a hundred a player peeks at.
-const PEEKING: [u32; 3] = [0, 10, 30];
-const POSITIONS: u64 = 4000;
-/// It goes by what it sees only if that wins this much more.
+const PEEKING: [u32; 2] = [10, 30];
+/// For each action of a player, and of the review.
+const POSITIONS: [u64; 2] = [16_000, 1000];
+/// A peeker goes by what it sees only if that wins this much more.
 const WORTH_CHEATING: i32 = 80;
+/// How many captures it follows.
+const CAPTURES: u32 = 3;
+const WIN: i32 = 20_000;
 
 /// A club player that now and then looks at the truth, and takes any clear gain that it finds there.
 struct Peeker {
@@ -21,16 +27,24 @@ struct Peeker {
     percent: u32,
 }
 
-/// What an action really wins, after the enemy's best capture.
+/// For one of two seats, once up to `depth` captures are over.
+fn settled(model: &mut dyn Model, seat: Seat, depth: u32) -> i32 {
+    let Some(mover) = model.mover() else { return WIN * model.place(seat.opponent()).cmp(&model.place(seat)) as i32 };
+    let (mut captures, standing) = (Vec::new(), model.evaluate(seat));
+    model.list(true, &mut captures);
+    let values = captures.into_iter().filter(|capture| depth > 0 && !capture.is_chance).map(|capture| {
+        model.make(capture, 0);
+        let value = settled(model, seat, depth - 1);
+        model.unmake();
+        value
+    });
+    values.fold(standing, if mover == seat { i32::max } else { i32::min })
+}
+
 fn true_worth(state: &State, seat: Seat, action: &str) -> Option<i32> {
     let mut after = state.clone();
     after.play(seat, action, &mut FastChance::new(0)).ok()?;
-    if let Some(outcome) = after.outcome() {
-        return Some(if outcome.winners.contains(seat) { 20_000 } else { -20_000 });
-    }
-    let mut replies = Vec::new();
-    after.model(seat).list(true, &mut replies);
-    Some(after.evaluate(seat) - replies.iter().map(|reply| reply.gain).max().unwrap_or(0) / 2)
+    Some(settled(&mut *after.model(seat), seat, CAPTURES))
 }
 
 impl Contestant for Peeker {
@@ -55,67 +69,83 @@ impl Contestant for Peeker {
     }
 }
 
-/// The first contestant's luck in one game, and its fit.
-fn judged(terms: &Terms, number: u64, percent: u32) -> Result<(f32, Fit), Box<dyn Error + Send + Sync>> {
+/// How one game went for the first contestant.
+struct Reviewed {
+    result: f32,
+    /// Only an honest player's is measured.
+    luck: f32,
+    /// Against it, and against the next seat, which is honest.
+    evidence: [Evidence; 2],
+}
+
+fn reviewed(terms: &Terms, number: u64, percent: u32) -> Outcome<Reviewed> {
     let new = |is_own| {
         Ok(Box::new(Peeker { honest: BuiltIn::new(Some(Level::Club)), percent: if is_own { percent } else { 0 } }) as _)
     };
     // Each game has a seed of its own, since two that shared a deal would have opposite luck.
     let played = arena::play(terms, number, 1000 * u64::from(percent) + 7919 * number, new)?;
     let (Terms { game, options, revision, .. }, states) = (terms, played.states(terms)?);
-    let own = Seat::new(number as usize % game.layout(options)?.seats()).ok_or("no such seat")?;
-    let (mut analyst, mut luck, mut fit) =
-        (Analyst::new(game, options, *revision, &states[0], Fit::POSITIONS)?, 0.0, Fit::default());
+    let seats = game.layout(options)?.seats();
+    let [own, next] = [0, 1].map(|step| Seat::new((number as usize + step) % seats).unwrap_or(Seat::FIRST));
+    let analyst = || Analyst::new(game, options, *revision, &states[0]);
+    let (mut judge, mut inspector, mut luck, mut evidence) = (analyst()?, analyst()?, 0.0, <[Evidence; 2]>::default());
     for pair in states.windows(2) {
-        let judged = analyst.judge(&pair[0], &pair[1]);
-        luck += judged.luck[own];
-        fit += if pair[1].last_seat() == Some(own) { judged.fit } else { Fit::default() };
-    }
-    Ok((luck, fit))
-}
-
-fn row(id: &str, players: u64, games_each: u64) -> Result<String, Box<dyn Error + Send + Sync>> {
-    let game = registry::find(id)?;
-    let terms = Terms {
-        game,
-        options: game.default_options(),
-        revision: game.revision,
-        allowance: Allowance::Positions(POSITIONS),
-        opening: 0,
-    };
-    let mut row = format!("| {id} |");
-    for percent in PEEKING.into_iter().filter(|percent| *percent == 0 || game.traits.hidden_information) {
-        // False alarms are rare, so they take more players to count.
-        let players = if percent == 0 { players } else { players.div_ceil(5) };
-        let games =
-            (0..players * games_each).map(|number| judged(&terms, number, percent)).collect::<Result<Vec<_>, _>>()?;
-        if percent == 0 {
-            let count = games.len() as f32;
-            let mean = games.iter().map(|(luck, _)| luck).sum::<f32>() / count;
-            let spread = (games.iter().map(|(luck, _)| (luck - mean).powi(2)).sum::<f32>() / count).sqrt();
-            row += &format!(" {mean:+.3} ± {:.3} | {spread:.2} |", 1.96 * spread / count.sqrt());
+        luck += if percent == 0 { judge.judge(&pair[0], &pair[1], POSITIONS[1]).luck[own] } else { 0.0 };
+        let found = inspector.inspect(&pair[0], &pair[1]);
+        if let Some(index) = [own, next].iter().position(|seat| pair[1].last_seat() == Some(*seat)) {
+            evidence[index] += found;
         }
-        let fits = games.chunks(games_each as usize).map(|own| own.iter().map(|(_, fit)| *fit).sum::<Fit>());
-        let (standing_out, z) =
-            (fits.clone().filter(|fit| fit.stands_out()).count(), fits.map(Fit::z).sum::<f32>() / players as f32);
-        row += &if game.traits.hidden_information {
-            format!(" {standing_out} of {players} ({z:+.1}) |")
-        } else {
-            " | | |".to_owned()
-        };
     }
-    Ok(row)
+    Ok(Reviewed { result: played.score, luck, evidence })
 }
 
-fn main() -> Result<(), Box<dyn Error + Send + Sync>> {
+fn mean(values: impl ExactSizeIterator<Item = f32>) -> f32 {
+    let count = values.len() as f32;
+    values.sum::<f32>() / count
+}
+
+/// Of players who each had `games_each` of these games in turn: how many stand out, and their mean evidence.
+fn listed(games: &[Evidence], games_each: usize) -> String {
+    let sums = games.chunks(games_each).map(|own| own.iter().copied().sum::<Evidence>());
+    let count = sums.clone().filter(|sum| sum.stands_out()).count();
+    format!("{count} of {} ({:+.1})", sums.len(), mean(sums.map(|sum| sum.0)))
+}
+
+fn row(id: &str, players: usize, games_each: usize) -> Outcome<String> {
+    let game = registry::find(id)?;
+    let (options, allowance) = (game.default_options(), Allowance::Positions(POSITIONS[0]));
+    let terms = Terms { game, options, revision: game.revision, allowance, opening: 0 };
+    let play = |percent| -> Outcome<Vec<_>> {
+        (0..players * games_each).map(|number| reviewed(&terms, number as u64, percent)).collect()
+    };
+    let fair = play(0)?;
+    let luck = mean(fair.iter().map(|game| game.luck));
+    let spread = mean(fair.iter().map(|game| (game.luck - luck).powi(2))).sqrt();
+    let row = format!("| {id} | {luck:+.2} ± {:.2} | {spread:.2} |", 1.96 * spread / (fair.len() as f32).sqrt());
+    if !game.traits.hidden_information {
+        return Ok(row + " | | |");
+    }
+    let (mut honest, mut peekers) = ([0, 1].map(|side| evidence(&fair, side)).concat(), String::new());
+    for percent in PEEKING {
+        let games = play(percent)?;
+        let result = 100.0 * mean(games.iter().map(|game| game.result));
+        honest.extend(evidence(&games, 1));
+        peekers += &format!(" {}, scoring {result:.0}% |", listed(&evidence(&games, 0), games_each));
+    }
+    Ok(format!("{row} {} |{peekers}", listed(&honest, games_each)))
+}
+
+fn evidence(games: &[Reviewed], side: usize) -> Vec<Evidence> {
+    games.iter().map(|game| game.evidence[side]).collect()
+}
+
+fn main() -> Outcome<()> {
     let words: Vec<_> = std::env::args().skip(1).collect();
     let [players, games_each, ids @ ..] = &words[..] else {
         return Err("give the players, their games each, and the games' ids".into());
     };
-    let (players, games_each) = (players.parse::<u64>()?.max(1), games_each.parse::<u64>()?.max(1));
-    println!(
-        "| game | mean luck in a game | its spread | honest players who stand out (mean score) | peeking at 10% of turns | at 30% |"
-    );
+    let (players, games_each) = (players.parse::<usize>()?.max(1), games_each.parse::<usize>()?.max(1));
+    println!("| game | mean luck | its spread | honest players listed | peekers at 10% of turns | at 30% |");
     println!("|---|--:|--:|--:|--:|--:|");
     std::thread::scope(|scope| {
         let rows: Vec<_> = ids.iter().map(|id| scope.spawn(move || row(id, players, games_each))).collect();

@@ -2,12 +2,14 @@
 //! luck then gave or took. Every figure is an expected result, from 0 for a loss to 1 for a win.
 
 use qipan_games::{
-    Belief, BySeat, FastChance, Game, Knowledge, Odds, Options, Seat, SetupError, State, Viewer, Witnessed,
+    Belief, BySeat, FastChance, Game, Knowledge, Odds, Options, Seat, SetupError, State, Tracker, Viewer, Witnessed,
 };
 
+use crate::alpha_beta::AlphaBeta;
 use crate::budget::{Budget, Limits};
 use crate::level::Style;
-use crate::luck::{Appraiser, Fit};
+use crate::luck::Appraiser;
+use crate::peeking::{Evidence, Inspector};
 use crate::score::Teams;
 use crate::task::Task;
 
@@ -16,6 +18,10 @@ const POSITIONS_PER_SAMPLE: u64 = 8;
 const FEWEST_SAMPLES: u64 = 64;
 /// How many of them the truth is compared with.
 const LUCK_WORLDS: usize = 96;
+/// For evidence of peeking: the states that are kept, those that are compared, and the most positions for one action.
+const EVIDENCE_SAMPLES: usize = 500;
+const EVIDENCE_WORLDS: usize = 48;
+const EVIDENCE_POSITIONS: u64 = 200_000;
 /// A choice that costs this much is 37% accurate.
 const ACCURACY_SCALE: f32 = 0.2;
 
@@ -41,7 +47,6 @@ pub struct Judged {
     pub decision: Option<Decision>,
     /// By how much the action turned out better than could be expected, for each seat.
     pub luck: BySeat<f32>,
-    pub fit: Fit,
     /// What the seat could believe of the hidden pieces before it acted.
     pub odds: Vec<Odds>,
 }
@@ -51,48 +56,69 @@ pub struct Analyst {
     teams: Teams,
     /// By seat.
     seats: Vec<(Knowledge, Belief)>,
-    /// For each decision.
-    positions: u64,
+}
+
+/// An action, and what its seat knew.
+struct Turn<'a> {
+    teams: &'a Teams,
+    seat: Seat,
+    action: &'a str,
+    known: &'a Knowledge,
+    tracker: Option<&'a dyn Tracker>,
+    chance: &'a mut FastChance,
 }
 
 impl Analyst {
-    pub fn new(
-        game: &'static Game,
-        options: &Options,
-        revision: u32,
-        start: &State,
-        positions: u64,
-    ) -> Result<Self, SetupError> {
+    pub fn new(game: &'static Game, options: &Options, revision: u32, start: &State) -> Result<Self, SetupError> {
         let teams = Teams(game.layout(options)?.teams);
         let seated = |seat| (Knowledge::at_start(game, options, revision, start, seat), Belief::default());
-        Ok(Self { seats: teams.seats().iter().map(seated).collect(), teams, positions })
+        Ok(Self { seats: teams.seats().iter().map(seated).collect(), teams })
     }
 
-    /// Takes the true states before and after the game's next action.
-    pub fn judge(&mut self, before: &State, after: &State) -> Judged {
+    /// Takes the true states before and after the game's next action, and searches so many positions.
+    pub fn judge(&mut self, before: &State, after: &State, positions: u64) -> Judged {
+        let samples = (positions / POSITIONS_PER_SAMPLE).max(FEWEST_SAMPLES) as usize;
+        self.follow(before, after, samples, |turn| turn.judge(before, after, positions))
+    }
+
+    /// In place of `judge`: the evidence that the action's seat had seen what was hidden.
+    pub fn inspect(&mut self, before: &State, after: &State) -> Evidence {
+        self.follow(before, after, EVIDENCE_SAMPLES, |turn| turn.inspect(before, after))
+    }
+
+    fn follow<T: Default>(
+        &mut self,
+        before: &State,
+        after: &State,
+        samples: usize,
+        visit: impl FnOnce(Turn<'_>) -> Option<T>,
+    ) -> T {
         let Some((seat, action)) = after.last_seat().zip(after.true_report().and_then(|report| report.action)) else {
-            return Judged::default();
+            return T::default();
         };
-        let judged = if before.is_deploying() { None } else { self.judge_action(seat, &action, before, after) };
+        let (teams, chance) = (&self.teams, &mut FastChance::new(before.plies().into()));
+        let found = self.seats.get_mut(seat.index()).filter(|_| !before.is_deploying()).and_then(|(known, belief)| {
+            if known.game.traits.hidden_information {
+                known.look_at(before);
+                belief.update(known, samples, chance)?;
+            }
+            visit(Turn { teams, seat, action: &action, known, tracker: belief.tracker(), chance })
+        });
         for (known, belief) in self.seats.iter_mut().filter(|(known, _)| known.game.traits.hidden_information) {
             let viewer = Viewer::Seat(known.seat);
             known.history.extend(after.report(viewer).map(|report| Witnessed::new(seat, report)));
             belief.observe(known.history.len(), after.view(viewer));
         }
-        judged.unwrap_or_default()
+        found.unwrap_or_default()
     }
+}
 
-    fn judge_action(&mut self, seat: Seat, action: &str, before: &State, after: &State) -> Option<Judged> {
-        let ((known, belief), chance) =
-            (self.seats.get_mut(seat.index())?, &mut FastChance::new(before.plies().into()));
-        let mut state = before.clone();
-        if known.game.traits.hidden_information {
-            known.look_at(before);
-            belief.update(known, (self.positions / POSITIONS_PER_SAMPLE).max(FEWEST_SAMPLES) as usize, chance)?;
-            state = known.imagine(chance)?;
-        }
-        let (limits, tracker) = (Limits::positions(self.positions), belief.tracker());
-        let task = Task { seat, teams: &self.teams, style: Style::BEST, earlier: &[], also: Some(action) };
+impl Turn<'_> {
+    fn judge(self, before: &State, after: &State, positions: u64) -> Option<Judged> {
+        let Self { teams, seat, action, known, tracker, chance } = self;
+        let state = if known.game.traits.hidden_information { known.imagine(chance)? } else { before.clone() };
+        let (limits, task) =
+            (Limits::positions(positions), Task { seat, teams, style: Style::BEST, earlier: &[], also: Some(action) });
         let has_choice = state.candidates(seat, chance).len() > 1;
         let rated =
             if has_choice { task.rate(&state, tracker, &mut Budget::new(&limits, 1.0), chance) } else { Vec::new() };
@@ -101,16 +127,23 @@ impl Analyst {
             Some(score) if score > played => Decision { best: best.action.clone(), score, cost: score - played },
             _ => Decision { best: action.to_owned(), score: played, cost: 0.0 },
         });
-        let appraiser = Appraiser { teams: &self.teams, seat, action };
-        let (luck, fit) = match tracker {
-            Some(tracker) => appraiser.in_fog(
-                before,
-                &tracker.worlds(LUCK_WORLDS, chance),
-                decision.as_ref().map(|decision| &*decision.best),
-            ),
-            None => appraiser.of_chance(before, after),
+        let appraiser = Appraiser { teams, seat, action };
+        let (luck, odds) = match tracker {
+            Some(tracker) => (appraiser.in_fog(before, &tracker.worlds(LUCK_WORLDS, chance)), tracker.odds()),
+            None => (appraiser.of_chance(before, after), state.odds(seat)),
+        };
+        Some(Judged { decision, luck: luck.unwrap_or_default(), odds })
+    }
+
+    fn inspect(self, before: &State, after: &State) -> Option<Evidence> {
+        let (Self { teams, seat, action, known, tracker, chance }, limits) =
+            (self, Limits::positions(EVIDENCE_POSITIONS));
+        let budget = &mut Budget::new(&limits, 1.0);
+        let mut inspector = Inspector { tree: AlphaBeta::new(budget, teams), seat, action };
+        match tracker {
+            Some(tracker) => inspector.in_fog(before, &tracker.worlds(EVIDENCE_WORLDS, chance)),
+            None if known.game.traits.hidden_information => inspector.of_chance(before, after, chance),
+            None => None,
         }
-        .unwrap_or_default();
-        Some(Judged { decision, luck, fit, odds: tracker.map_or_else(|| state.odds(seat), |tracker| tracker.odds()) })
     }
 }

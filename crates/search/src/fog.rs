@@ -182,10 +182,8 @@ pub(crate) fn rate(
         search.tree.budget.until = if seen == 0 { search.tree.budget.spent() + FIRST_STATE } else { 1.0 };
         let judged = search.judge_all(world, &lines, first_depth);
         let is_stopped = judged.len() < lines.len();
-        if is_stopped && seen > 0 {
-            break;
-        }
-        for (line, judged) in lines.iter_mut().zip(judged) {
+        // A state that is half done counts only if it is the first.
+        for (line, judged) in lines.iter_mut().zip(judged).filter(|_| !is_stopped || seen == 0) {
             line.first.push(judged.map(|(worth, _)| worth));
             if let Some((worth, sight)) = judged {
                 line.mean.add(*weight, worth);

@@ -41,23 +41,22 @@ impl Level {
         ["beginner", "casual", "club", "expert", "search"][self as usize]
     }
 
-    /// The lower levels err as people do: now and then they do not look at what the enemy can take.
+    /// The levels below the top err as people do: now and then they do not look as far as they could.
     pub(crate) fn style(self, chance: &mut dyn Chance) -> Style {
-        let mut or_blind = |depth, percent| if chance.below(100) < percent { BLIND } else { depth };
-        match self {
-            Self::Beginner => {
-                Style { effort: 1.0 / 16.0, depth: or_blind(0, 50), playouts: 1, noise: 130.0, greed: 80.0 }
-            }
-            Self::Casual => Style { effort: 1.0 / 16.0, depth: or_blind(0, 10), playouts: 8, noise: 50.0, greed: 30.0 },
-            Self::Club => Style { effort: 1.0 / 16.0, depth: 2, playouts: 300, noise: 20.0, greed: 0.0 },
-            Self::Expert => Style { effort: 1.0 / 6.0, noise: 6.0, ..Style::BEST },
-            Self::Search => Style::BEST,
-        }
+        let mut depth = |usual, careless, percent| if chance.below(100) < percent { careless } else { usual };
+        let (effort, depth, playouts, noise, greed) = match self {
+            Self::Beginner => (1.0 / 16.0, depth(0, BLIND, 80), 1, 300.0, 120.0),
+            Self::Casual => (1.0 / 16.0, depth(0, BLIND, 28), 8, 85.0, 40.0),
+            Self::Club => (1.0 / 16.0, depth(2, 0, 45), 120, 45.0, 0.0),
+            Self::Expert => (1.0 / 8.0, depth(4, 0, 20), u32::MAX, 18.0, 0.0),
+            Self::Search => return Style::BEST,
+        };
+        Style { effort, depth, playouts, noise, greed }
     }
 
     /// Whether it keeps in mind what it saw in the fog.
     pub(crate) fn remembers(self) -> bool {
-        self >= Self::Club
+        self >= Self::Casual
     }
 
     pub(crate) fn resigns(self) -> bool {

@@ -17,6 +17,7 @@ mod luck;
 mod max_n;
 mod mistake;
 mod monte_carlo;
+mod peeking;
 mod player;
 mod root;
 mod score;
@@ -25,8 +26,8 @@ mod transpositions;
 
 pub use budget::Limits;
 pub use level::Level;
-pub use luck::Fit;
 pub use mistake::Mistake;
+pub use peeking::Evidence;
 pub use player::{Choice, Player};
 pub use score::{SCALE, expected};
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use qipan_export::ReadGame;
 use qipan_review::Review;
-use qipan_search::Fit;
+use qipan_search::Evidence;
 use qipan_table::GameId;
 use qipan_terminal::print::say;
 use qipan_terminal::progress::{self, games};
@@ -27,13 +27,13 @@ pub struct Args {
 struct Record {
     name: String,
     games: u32,
-    fit: Fit,
-    /// The game that adds most to the excess.
+    evidence: Evidence,
+    /// The game that adds most to it.
     clearest: (f32, String),
 }
 
-/// Each seat's fit. A game that hides nothing has none.
-fn fits(read: &ReadGame) -> Result<Vec<Fit>> {
+/// By seat. A game that hides nothing has none.
+fn evidence(read: &ReadGame) -> Result<Vec<Evidence>> {
     let entries = qipan_export::entries(&read.game).map_err(|fault| anyhow::anyhow!(fault.cause))?;
     let review = Review::new(GameId(Default::default()), &entries)?;
     let charter = review.charter();
@@ -45,12 +45,7 @@ fn fits(read: &ReadGame) -> Result<Vec<Fit>> {
     if !charter.terms.game.traits.hidden_information || (is_on_a_server && is_set_up) {
         return Ok(Vec::new());
     }
-    let mut fits = vec![Fit::default(); charter.seats().len()];
-    for judged in review.judgements(Fit::POSITIONS)? {
-        let (seat, judged) = judged?;
-        fits[seat.index()] += judged.fit;
-    }
-    Ok(fits)
+    Ok(review.evidence_of_peeking()?)
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -68,31 +63,31 @@ pub fn run(args: &Args) -> Result<()> {
             } else {
                 summary.game_id
             };
-            let fits = fits(&read).unwrap_or_else(|error| {
+            let by_seat = evidence(&read).unwrap_or_else(|error| {
                 progress::note(bar, format!("note: {game} is left out: {error}"));
                 Vec::new()
             });
-            for (seat, fit) in summary.seats.into_iter().zip(fits) {
+            for (seat, evidence) in summary.seats.into_iter().zip(by_seat) {
                 // A player is known by their id, or in a record by their name.
                 let name = if seat.player_id.is_empty() { seat.name.clone() } else { String::new() };
                 let record = players.entry((seat.player_id, name)).or_default();
                 (record.name, record.games) = (seat.name, record.games + 1);
-                record.fit += fit;
-                if record.games == 1 || fit.excess > record.clearest.0 {
-                    record.clearest = (fit.excess, game.clone());
+                record.evidence += evidence;
+                if record.games == 1 || evidence.0 > record.clearest.0 {
+                    record.clearest = (evidence.0, game.clone());
                 }
             }
             Ok(Ok(()))
         })?;
     }
     players.remove(&Default::default());
-    let mut listed = Vec::from_iter(players.iter().filter(|(_, record)| args.all || record.fit.stands_out()));
-    listed.sort_by(|one, other| other.1.fit.z().total_cmp(&one.1.fit.z()));
-    for ((id, _), Record { name, games: count, fit, clearest }) in &listed {
+    let mut listed = Vec::from_iter(players.iter().filter(|(_, record)| args.all || record.evidence.stands_out()));
+    listed.sort_by(|one, other| other.1.evidence.0.total_cmp(&one.1.evidence.0));
+    for ((id, _), Record { name, games: count, evidence, clearest }) in &listed {
         let who = if id.is_empty() { format!("{name:?}") } else { format!("{id} {name:?}") };
-        say(format!("{:+.1}  {who}  {}, the clearest {}", fit.z(), games((*count).into()), clearest.1))?;
+        say(format!("{:+.1}  {who}  {}, the clearest {}", evidence.0, games((*count).into()), clearest.1))?;
     }
-    let standing_out = players.values().filter(|record| record.fit.stands_out()).count();
+    let standing_out = players.values().filter(|record| record.evidence.stands_out()).count();
     say(format!(
         "{standing_out} of {} players stand out. That is a reason to look at their games, and no proof.",
         players.len()

@@ -17,6 +17,7 @@ pub(super) struct Opponent {
     child: Child,
     input: ChildStdin,
     answers: Receiver<io::Result<String>>,
+    patience: Duration,
 }
 
 fn fault(cause: impl ToString) -> Fault {
@@ -39,7 +40,7 @@ impl Opponent {
             read.map(|read| (read > 0).then_some(line)).transpose()
         });
         std::thread::spawn(move || lines.map(|line| sender.send(line)).take_while(Result::is_ok).count());
-        Ok(Self { child, input, answers })
+        Ok(Self { child, input, answers, patience: PATIENCE })
     }
 
     fn tell(&mut self, fields: &[&str]) -> Result<(), Fault> {
@@ -48,9 +49,9 @@ impl Opponent {
 
     fn ask(&mut self, fields: &[&str], time: Duration) -> Result<String, Fault> {
         self.tell(fields)?;
-        match self.answers.recv_timeout(time.saturating_add(PATIENCE)) {
+        match self.answers.recv_timeout(time.saturating_add(self.patience)) {
             Ok(line) => Ok(line.map_err(fault)?.trim().to_owned()),
-            Err(RecvTimeoutError::Timeout) => Err(fault(format_args!("it is {PATIENCE:?} late"))),
+            Err(RecvTimeoutError::Timeout) => Err(fault(format_args!("it is {:?} late", self.patience))),
             Err(RecvTimeoutError::Disconnected) => Err(fault("it has ended")),
         }
     }
@@ -78,5 +79,22 @@ impl Drop for Opponent {
     fn drop(&mut self) {
         // It may have ended already.
         self.child.kill().and_then(|()| self.child.wait()).ok();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn failure(command: &str, patience: Duration) -> String {
+        let mut opponent = Opponent::start(&command.parse().unwrap()).unwrap();
+        opponent.patience = patience;
+        opponent.ask(&["go"], Duration::ZERO).unwrap_err().to_string()
+    }
+
+    #[test]
+    fn a_program_that_never_answers_or_ends_is_a_failure() {
+        assert_eq!(failure("sleep 600", Duration::from_millis(10)), "the opponent failed: it is 10ms late");
+        assert_eq!(failure("sed -n q", PATIENCE), "the opponent failed: it has ended");
     }
 }

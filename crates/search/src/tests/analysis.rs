@@ -4,19 +4,29 @@ use qipan_games::{FastChance, LoggedChance, Seat, State, Viewer, registry};
 
 use super::beliefs::game;
 use crate::analysis::{Analyst, Judged};
-use crate::{Fit, Level, Mistake};
+use crate::{Level, Mistake};
 
-/// The judgement of the last action.
-fn judged(id: &str, start: Option<&str>, actions: &str, die: u32) -> Judged {
+/// What `visit` makes of the last action.
+pub(super) fn last<T>(
+    id: &str,
+    start: Option<&str>,
+    actions: &str,
+    die: u32,
+    visit: impl Fn(&mut Analyst, &State, &State) -> T,
+) -> T {
     let game = registry::find(id).unwrap();
     let mut state = game.start(&game.default_options(), start, &mut FastChance::new(0)).unwrap();
-    let mut analyst = Analyst::new(game, &game.default_options(), game.revision, &state, 10_000).unwrap();
-    let judge = |action| {
+    let mut analyst = Analyst::new(game, &game.default_options(), game.revision, &state).unwrap();
+    let follow = |action| {
         let before = state.clone();
         state.play(state.to_act().first().unwrap(), action, &mut LoggedChance::new(&[die])).unwrap();
-        analyst.judge(&before, &state)
+        visit(&mut analyst, &before, &state)
     };
-    Vec::from_iter(actions.split(' ').map(judge)).pop().unwrap()
+    Vec::from_iter(actions.split(' ').map(follow)).pop().unwrap()
+}
+
+fn judged(id: &str, start: Option<&str>, actions: &str, die: u32) -> Judged {
+    last(id, start, actions, die, |analyst, before, after| analyst.judge(before, after, 10_000))
 }
 
 #[test]
@@ -63,8 +73,8 @@ fn in_fog_a_move_costs_the_same_whatever_was_hidden() {
 
 fn judge_all(id: &str, seed: u64, most: usize, positions: u64) -> Vec<(State, Judged)> {
     let (terms, states) = game(id, seed, (id != "go" && id != "taiji").then_some(Level::Casual));
-    let mut analyst = Analyst::new(terms.game, &terms.options, terms.revision, &states[0], positions).unwrap();
-    states.windows(2).take(most).map(|pair| (pair[1].clone(), analyst.judge(&pair[0], &pair[1]))).collect()
+    let mut analyst = Analyst::new(terms.game, &terms.options, terms.revision, &states[0]).unwrap();
+    states.windows(2).take(most).map(|pair| (pair[1].clone(), analyst.judge(&pair[0], &pair[1], positions))).collect()
 }
 
 #[test]
@@ -83,10 +93,8 @@ fn every_game_with_choices_has_decisions_and_only_chance_or_fog_gives_luck() {
 #[test]
 fn over_many_games_luck_averages_zero() {
     for id in ["banqi", "aeroplane"] {
-        let own = (0..24)
-            .flat_map(|seed| judge_all(id, seed, 100, 1))
-            .filter(|(after, _)| after.last_seat() == Some(Seat::FIRST));
-        let fit: Fit = own.map(|(_, judged)| judged.fit).sum();
-        assert!(fit.variance > 0.1 && fit.z().abs() < 3.0, "{id}: {fit:?}");
+        let all = (0..24).flat_map(|seed| judge_all(id, seed, 100, 1)).map(|(_, judged)| judged.luck[Seat::FIRST]);
+        let (sum, squares) = all.fold((0.0, 0.0), |(sum, squares), luck| (sum + luck, squares + luck * luck));
+        assert!(squares > 0.1 && sum.abs() < 3.0 * f32::sqrt(squares), "{id}: {sum}, {squares}");
     }
 }

@@ -1,3 +1,4 @@
 mod analysis;
 mod beliefs;
 mod choices;
+mod peeking;

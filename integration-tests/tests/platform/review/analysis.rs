@@ -3,7 +3,11 @@
 use super::*;
 
 in_both_modes!(a_game_is_analyzed_once_and_the_command_agrees);
-when_embedded!(a_live_game_is_not_analyzed, the_report_names_a_player_who_always_turns_up_the_right_piece);
+when_embedded!(
+    a_live_game_is_not_analyzed,
+    the_report_names_a_player_who_always_turns_up_the_right_piece,
+    the_report_counts_a_servers_games_but_not_its_imports
+);
 
 async fn a_game_is_analyzed_once_and_the_command_agrees(mode: Mode) {
     let platform = Platform::start(mode).await;
@@ -51,6 +55,21 @@ async fn the_report_names_a_player_who_always_turns_up_the_right_piece() {
     let game = r#"{"game":"banqi","position":"A~C1~k4/8/8/a7 w 0","actions":["b4"],"players":["Eve","Bo"]}"#;
     let report = async |games| finish(qipan(&["fair-play", "-"]), &format!("{game}\n").repeat(games)).await.success();
     assert!(report(4).await.starts_with("0 of 2 players stand out"));
-    let many = report(25).await;
-    assert!(many.starts_with("+5.0  \"Eve\"  25 games") && many.contains("1 of 2 players stand out"), "{many}");
+    let many = report(50).await;
+    assert!(many.starts_with("+4.3  \"Eve\"  50 games") && many.contains("1 of 2 players stand out"), "{many}");
+}
+
+async fn the_report_counts_a_servers_games_but_not_its_imports() {
+    let platform = Platform::start(Mode::Embedded).await;
+    let analyst = platform.guest_as(qipan_auth::Role::Analyst).await;
+    let run = async |args: &[&str], input: &str| {
+        finish(platform.command(&[args, &["--token", &analyst.token]].concat()), input).await.success()
+    };
+    let played = resigned(&platform, unclocked("fog-chess"), "e2e4 d7d5 d1g4 c8g4").await;
+    archived(&analyst.client, &played.id).await;
+    run(&["import", "-"], r#"{"game":"fog-chess","actions":["e2e4","d7d5"],"players":["Eve","Bo"]}"#).await;
+    let export = run(&["export"], "").await;
+    let report = finish(qipan(&["fair-play", "--all", "-"]), &export).await.success();
+    assert!(export.contains("Eve") && !report.contains("Eve"), "{export}{report}");
+    assert!(report.contains(&played.id) && report.contains("0 of 2 players stand out"), "{report}");
 }
