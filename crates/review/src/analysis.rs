@@ -43,7 +43,7 @@ impl Review {
             let (seat, evidence) = inspected?;
             by_seat[seat.index()] += evidence;
         }
-        Ok(by_seat)
+        Ok(by_seat.into_iter().map(Evidence::in_one_game).collect())
     }
 
     /// `progress` is told the number of actions that are done, and can end the work.

@@ -1,6 +1,6 @@
 //! Measures the review on games between bots: whether luck averages zero, and who stands out for peeking.
 //!
-//! Usage: luck PLAYERS GAMES_EACH GAME...
+//! Usage: luck SEED PLAYERS GAMES_EACH GAME...
 
 use std::error::Error;
 
@@ -78,12 +78,12 @@ struct Reviewed {
     evidence: [Evidence; 2],
 }
 
-fn reviewed(terms: &Terms, number: u64, percent: u32) -> Outcome<Reviewed> {
+fn reviewed(terms: &Terms, seed: u64, number: u64, percent: u32) -> Outcome<Reviewed> {
     let new = |is_own| {
         Ok(Box::new(Peeker { honest: BuiltIn::new(Some(Level::Club)), percent: if is_own { percent } else { 0 } }) as _)
     };
     // Each game has a seed of its own, since two that shared a deal would have opposite luck.
-    let played = arena::play(terms, number, 1000 * u64::from(percent) + 7919 * number, new)?;
+    let played = arena::play(terms, number, seed.wrapping_add(1000 * u64::from(percent) + 7919 * number), new)?;
     let (Terms { game, options, revision, .. }, states) = (terms, played.states(terms)?);
     let seats = game.layout(options)?.seats();
     let [own, next] = [0, 1].map(|step| Seat::new((number as usize + step) % seats).unwrap_or(Seat::FIRST));
@@ -96,7 +96,7 @@ fn reviewed(terms: &Terms, number: u64, percent: u32) -> Outcome<Reviewed> {
             evidence[index] += found;
         }
     }
-    Ok(Reviewed { result: played.score, luck, evidence })
+    Ok(Reviewed { result: played.score, luck, evidence: evidence.map(Evidence::in_one_game) })
 }
 
 fn mean(values: impl ExactSizeIterator<Item = f32>) -> f32 {
@@ -111,28 +111,29 @@ fn listed(games: &[Evidence], games_each: usize) -> String {
     format!("{count} of {} ({:+.1})", sums.len(), mean(sums.map(|sum| sum.0)))
 }
 
-fn row(id: &str, players: usize, games_each: usize) -> Outcome<String> {
+fn row(id: &str, seed: u64, players: usize, games_each: usize) -> Outcome<String> {
     let game = registry::find(id)?;
     let (options, allowance) = (game.default_options(), Allowance::Positions(POSITIONS[0]));
     let terms = Terms { game, options, revision: game.revision, allowance, opening: 0 };
     let play = |percent| -> Outcome<Vec<_>> {
-        (0..players * games_each).map(|number| reviewed(&terms, number as u64, percent)).collect()
+        (0..players * games_each).map(|number| reviewed(&terms, seed, number as u64, percent)).collect()
     };
     let fair = play(0)?;
     let luck = mean(fair.iter().map(|game| game.luck));
     let spread = mean(fair.iter().map(|game| (game.luck - luck).powi(2))).sqrt();
     let row = format!("| {id} | {luck:+.2} ± {:.2} | {spread:.2} |", 1.96 * spread / (fair.len() as f32).sqrt());
     if !game.traits.hidden_information {
-        return Ok(row + " | | |");
+        return Ok(row + " | | | |");
     }
-    let (mut honest, mut peekers) = ([0, 1].map(|side| evidence(&fair, side)).concat(), String::new());
+    let (honest, mut opponents, mut peekers) =
+        ([0, 1].map(|side| evidence(&fair, side)).concat(), vec![], String::new());
     for percent in PEEKING {
         let games = play(percent)?;
         let result = 100.0 * mean(games.iter().map(|game| game.result));
-        honest.extend(evidence(&games, 1));
+        opponents.extend(evidence(&games, 1));
         peekers += &format!(" {}, scoring {result:.0}% |", listed(&evidence(&games, 0), games_each));
     }
-    Ok(format!("{row} {} |{peekers}", listed(&honest, games_each)))
+    Ok(format!("{row} {} | {} |{peekers}", listed(&honest, games_each), listed(&opponents, games_each)))
 }
 
 fn evidence(games: &[Reviewed], side: usize) -> Vec<Evidence> {
@@ -141,14 +142,17 @@ fn evidence(games: &[Reviewed], side: usize) -> Vec<Evidence> {
 
 fn main() -> Outcome<()> {
     let words: Vec<_> = std::env::args().skip(1).collect();
-    let [players, games_each, ids @ ..] = &words[..] else {
-        return Err("give the players, their games each, and the games' ids".into());
+    let [seed, players, games_each, ids @ ..] = &words[..] else {
+        return Err("give a seed, the players, their games each, and the games' ids".into());
     };
+    let seed: u64 = seed.parse()?;
     let (players, games_each) = (players.parse::<usize>()?.max(1), games_each.parse::<usize>()?.max(1));
-    println!("| game | mean luck | its spread | honest players listed | peekers at 10% of turns | at 30% |");
-    println!("|---|--:|--:|--:|--:|--:|");
+    println!(
+        "| game | mean luck | its spread | honest players | peekers' opponents | peekers at 10% of turns | at 30% |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|");
     std::thread::scope(|scope| {
-        let rows: Vec<_> = ids.iter().map(|id| scope.spawn(move || row(id, players, games_each))).collect();
+        let rows: Vec<_> = ids.iter().map(|id| scope.spawn(move || row(id, seed, players, games_each))).collect();
         rows.into_iter().try_for_each(|row| {
             println!("{}", row.join().map_err(|_| "a game panicked")??);
             Ok(())

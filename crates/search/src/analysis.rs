@@ -130,7 +130,7 @@ impl Turn<'_> {
         let appraiser = Appraiser { teams, seat, action };
         let (luck, odds) = match tracker {
             Some(tracker) => (appraiser.in_fog(before, &tracker.worlds(LUCK_WORLDS, chance)), tracker.odds()),
-            None => (appraiser.of_chance(before, after), state.odds(seat)),
+            None => (appraiser.of_chance(before, after, chance), state.odds(seat)),
         };
         Some(Judged { decision, luck: luck.unwrap_or_default(), odds })
     }

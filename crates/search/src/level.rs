@@ -44,14 +44,14 @@ impl Level {
     /// The levels below the top err as people do: now and then they do not look as far as they could.
     pub(crate) fn style(self, chance: &mut dyn Chance) -> Style {
         let mut depth = |usual, careless, percent| if chance.below(100) < percent { careless } else { usual };
-        let (effort, depth, playouts, noise, greed) = match self {
-            Self::Beginner => (1.0 / 16.0, depth(0, BLIND, 80), 1, 300.0, 120.0),
-            Self::Casual => (1.0 / 16.0, depth(0, BLIND, 28), 8, 85.0, 40.0),
-            Self::Club => (1.0 / 16.0, depth(2, 0, 45), 120, 45.0, 0.0),
-            Self::Expert => (1.0 / 8.0, depth(4, 0, 20), u32::MAX, 18.0, 0.0),
-            Self::Search => return Style::BEST,
-        };
-        Style { effort, depth, playouts, noise, greed }
+        let quick = Style { effort: 1.0 / 16.0, ..Style::BEST };
+        match self {
+            Self::Beginner => Style { depth: depth(0, BLIND, 80), playouts: 1, noise: 300.0, greed: 120.0, ..quick },
+            Self::Casual => Style { depth: depth(0, BLIND, 28), playouts: 8, noise: 85.0, greed: 40.0, ..quick },
+            Self::Club => Style { depth: depth(2, 0, 45), playouts: 120, noise: 50.0, ..quick },
+            Self::Expert => Style { effort: 1.0 / 8.0, depth: depth(4, 1, 25), noise: 20.0, ..Style::BEST },
+            Self::Search => Style::BEST,
+        }
     }
 
     /// Whether it keeps in mind what it saw in the fog.

@@ -17,6 +17,7 @@ mod luck;
 mod max_n;
 mod mistake;
 mod monte_carlo;
+mod outcomes;
 mod peeking;
 mod player;
 mod root;

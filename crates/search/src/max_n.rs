@@ -3,6 +3,7 @@
 use qipan_games::{BySeat, Chance, Model, Move, Seat};
 
 use crate::budget::{Budget, Stopped};
+use crate::outcomes;
 use crate::root::first_moves;
 use crate::score::{Teams, expected};
 use crate::task::{Rated, Task};
@@ -54,9 +55,8 @@ impl MaxN<'_, '_> {
     }
 
     fn after(&mut self, model: &mut dyn Model, played: Move, depth: i32) -> Result<BySeat<f32>, Stopped> {
-        let chances = if played.is_chance { model.outcomes(played).to_vec() } else { vec![1.0] };
         let mut mean = BySeat::<f32>::default();
-        for (outcome, chance) in chances.into_iter().enumerate().filter(|(_, chance)| *chance > 0.0) {
+        for (outcome, chance) in outcomes::possible(model, played) {
             model.make(played, outcome);
             let values = self.values(model, depth);
             model.unmake();

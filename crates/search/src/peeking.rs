@@ -1,8 +1,9 @@
 //! Whether an action fits the hidden truth better than it fits the states that its seat could not tell from the truth.
 //!
 //! An honest player chooses by how each action does on average over those states, and a peeker at some turns by how it
-//! does in the truth. An action's evidence is how much likelier the truth becomes once a peeker has chosen it. For an honest
-//! player that ratio is at most 1 on average, so by Ville's inequality its product over any number of games seldom gets large.
+//! does in the truth. An action's evidence is how much likelier the truth becomes once a peeker has chosen it. For an
+//! honest player that ratio is at most 1 on average. Where each action shows something new, as a flip does, so is the
+//! product of the ratios, and by Ville's inequality it seldom gets large. In fog one secret may count at many turns.
 
 use std::iter::Sum;
 use std::ops::AddAssign;
@@ -10,15 +11,17 @@ use std::ops::AddAssign;
 use qipan_games::{Chance, Model, Move, Seat, State};
 
 use crate::alpha_beta::AlphaBeta;
-use crate::luck::actual_outcome;
+use crate::outcomes;
 use crate::score::ANY;
 
 /// The share of its turns at which a peeker is taken to look.
 const PEEKING: f32 = 0.25;
 /// It then gives up its honest choice for an action that does about this much better.
 const TEMPTING: f32 = 100.0;
-/// An action that does better by this much is taken to be chosen e times as often: on average, and in the truth.
-const TEMPERATURES: [f32; 2] = [50.0, 20.0];
+/// An action that does better on average by this much is taken to be chosen e times as often.
+const HONEST_TEMPERATURE: f32 = 50.0;
+/// The same for one that a peeker has seen to do better.
+const PEEKER_TEMPERATURE: f32 = 20.0;
 /// No action is taken to do better or worse than this.
 const MAX_VALUE: i32 = 3000;
 /// The share of an honest player's choices that a short search cannot explain.
@@ -35,6 +38,13 @@ pub struct Evidence(pub f32);
 
 impl Evidence {
     const OUTSTANDING: f32 = 3.0;
+    const MOST_IN_ONE_GAME: f32 = 1.0;
+
+    /// What one game's actions count for in all. One secret may count at many turns, so no game is enough by itself.
+    #[must_use]
+    pub fn in_one_game(self) -> Self {
+        Self(self.0.min(Self::MOST_IN_ONE_GAME))
+    }
 
     pub fn stands_out(self) -> bool {
         self.0 >= Self::OUTSTANDING
@@ -71,16 +81,16 @@ fn softmax(values: &[f32], temperature: f32) -> Vec<f32> {
 
 /// The same for an honest player, by their mean values.
 fn honest(means: &[f32]) -> Vec<f32> {
-    let chances = softmax(means, TEMPERATURES[0]).into_iter();
+    let chances = softmax(means, HONEST_TEMPERATURE).into_iter();
     chances.map(|chance| (1.0 - UNEXPLAINED) * chance + UNEXPLAINED / means.len() as f32).collect()
 }
 
 /// The chance that a peeker who has seen these values chooses the first action.
 fn looking(honest: &[f32], values: &[f32]) -> f32 {
     let best = values.iter().copied().fold(f32::MIN, f32::max);
-    let kept = |(chance, value): (&f32, &f32)| chance / (1.0 + ((best - value - TEMPTING) / TEMPERATURES[1]).exp());
+    let kept = |(chance, value): (&f32, &f32)| chance / (1.0 + ((best - value - TEMPTING) / PEEKER_TEMPERATURE).exp());
     let kept = Vec::from_iter(honest.iter().zip(values).map(kept));
-    kept[0] + (1.0 - kept.iter().sum::<f32>()).max(0.0) * softmax(values, TEMPERATURES[1])[0]
+    kept[0] + (1.0 - kept.iter().sum::<f32>()).max(0.0) * softmax(values, PEEKER_TEMPERATURE)[0]
 }
 
 /// The chance of each outcome of one action, and its value then.
@@ -115,28 +125,27 @@ impl Inspector<'_, '_> {
     }
 
     fn outcomes(&mut self, model: &mut dyn Model, played: Move) -> Option<Outcomes> {
-        let chances = if played.is_chance { model.outcomes(played).to_vec() } else { vec![1.0] };
-        let possible = chances.into_iter().enumerate().filter(|(_, chance)| *chance > 0.0);
+        let possible = outcomes::possible(model, played).into_iter();
         possible.map(|(outcome, chance)| Some((chance, self.value(model, played, outcome)?))).collect()
     }
 
-    /// `None` unless the action showed something hidden. Only that is evidence, since the odds of the rest are unchanged.
+    /// `None` unless the action was up to chance.
     pub(crate) fn of_chance(&mut self, before: &State, after: &State, chance: &mut dyn Chance) -> Option<Evidence> {
         let (model, mut others) = (&mut *before.model(self.seat), Vec::new());
         model.list(false, &mut others);
         others.retain(|other| model.text(*other) != self.action);
-        let played = model.find(self.action).filter(|played| played.is_chance)?;
-        let actual = actual_outcome(model, played, self.seat, after)?;
+        let played = model.find(self.action)?;
+        let actual = outcomes::actual(model, played, self.seat, after)?;
         let (actual, all) = (self.value(model, played, actual)?, [played].into_iter().chain(others));
         let all = all.map(|each| self.outcomes(model, each)).collect::<Option<Vec<_>>>()?;
         let mut draws = Vec::from_iter((0..DRAWS).map(|_| Vec::from_iter(all.iter().map(|each| drawn(each, chance)))));
         let honest = honest(&Vec::from_iter(all.iter().map(mean)));
-        let mut after = |value: f32| {
+        let mut chosen = |value: f32| {
             draws.iter_mut().for_each(|values| values[0] = value);
             draws.iter().map(|values| looking(&honest, values)).sum::<f32>() / DRAWS as f32
         };
-        let on_average = all[0].iter().map(|(chance, value)| chance * after(*value)).sum();
-        Some(Evidence::of(honest[0], after(actual), on_average))
+        let on_average = all[0].iter().map(|(chance, value)| chance * chosen(*value)).sum();
+        Some(Evidence::of(honest[0], chosen(actual), on_average))
     }
 
     /// The weights of `worlds` add up to 1.

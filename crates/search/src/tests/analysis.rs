@@ -48,6 +48,13 @@ fn a_flip_costs_the_same_whatever_it_turns_up_and_the_rest_is_luck() {
 }
 
 #[test]
+fn what_a_captured_face_down_piece_was_is_luck() {
+    let capture = |pieces| judged("jieqi", Some(&format!("{pieces}2k4/9/9/9/9/9/9/9/1R7/3K5 w - - 0 1")), "b1b9", 0);
+    let (chariot, soldier) = (capture("~p~r").luck[Seat::FIRST], capture("~r~p").luck[Seat::FIRST]);
+    assert!(chariot > 0.02 && soldier < -0.02, "{chariot} {soldier}");
+}
+
+#[test]
 fn in_go_the_noise_of_playouts_is_no_mistake() {
     let opening = Vec::from_iter("q16 d4 q4 d16 r10 c10 k16 k4".split(' '));
     for plies in 1..=opening.len() {

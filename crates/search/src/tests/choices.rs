@@ -87,6 +87,20 @@ fn it_mates_blocks_and_leaves_a_guarded_pawn_alone() {
 }
 
 #[test]
+fn an_expert_never_allows_a_mate_in_one() {
+    // The rook can take a knight, but then no longer guards the back rank.
+    let open = Open::new("chess", &[], Some("2r3k1/5ppp/8/2N5/8/8/5PPP/4R1K1 b - - 0 1"), "");
+    let chosen =
+        |level, seed| open.ask(&mut Player::new(level), &Limits::positions(20 * POSITIONS), seed).actions.remove(0);
+    let allows_mate = |action: String| {
+        let after = open.after(&action);
+        after.state.listed(Seat::FIRST).iter().any(|reply| after.after(reply).state.outcome().is_some())
+    };
+    let ever_does = |level| (0..30).any(|seed| allows_mate(chosen(level, seed)));
+    assert!(ever_does(Level::Casual) && !ever_does(Level::Expert));
+}
+
+#[test]
 fn it_reads_a_win_by_fours_to_its_end() {
     // Each of Black's threes is blocked at one end, and only the four at f5 leads on to a double four.
     let open = Open::new("gomoku", &[], None, "c5 b5 d5 o1 e5 o15 f7 f9 f8 a15 h7 a1 i8 k10");

@@ -29,6 +29,12 @@ fn in_fog_a_capture_is_evidence_if_an_unseen_guard_has_gone() {
 }
 
 #[test]
+fn no_one_game_makes_a_player_stand_out() {
+    assert!(Evidence(9.0).stands_out() && !Evidence(9.0).in_one_game().stands_out());
+    assert_eq!(Evidence(-9.0).in_one_game(), Evidence(-9.0));
+}
+
+#[test]
 fn an_action_that_shows_nothing_hidden_is_no_evidence() {
     assert_eq!(evidence("banqi", Some("A~c1~k4/8/8/R~P5a w 0"), "a4a3"), 0.0);
     assert_eq!(evidence("aeroplane", None, "roll"), 0.0);
