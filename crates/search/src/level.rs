@@ -47,7 +47,7 @@ impl Level {
         let quick = Style { effort: 1.0 / 16.0, ..Style::BEST };
         match self {
             Self::Beginner => Style { depth: depth(0, BLIND, 80), playouts: 1, noise: 300.0, greed: 120.0, ..quick },
-            Self::Casual => Style { depth: depth(0, BLIND, 28), playouts: 8, noise: 85.0, greed: 40.0, ..quick },
+            Self::Casual => Style { depth: depth(0, BLIND, 31), playouts: 8, noise: 100.0, greed: 40.0, ..quick },
             Self::Club => Style { depth: depth(2, 0, 45), playouts: 120, noise: 50.0, ..quick },
             Self::Expert => Style { effort: 1.0 / 8.0, depth: depth(4, 1, 25), noise: 20.0, ..Style::BEST },
             Self::Search => Style::BEST,

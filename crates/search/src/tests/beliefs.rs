@@ -157,6 +157,19 @@ fn with_few_samples_each_has_an_enemy_where_a_piece_was_just_taken() {
 }
 
 #[test]
+fn a_state_is_imagined_where_the_general_is_a_shape_behind_an_unseen_screen() {
+    // Red's cannon shows a shape on e9, and it is the general. A soldier in the fog keeps the generals apart.
+    let (game, chance) = (registry::find("fog-xiangqi").unwrap(), &mut FastChance::new(0));
+    let start = "4k1C2/9/3a1an2/p3p1p2/2b2P3/2P3B2/P5p2/5A3/2R1K4/CN1A2BN1 w - - 0 41";
+    let truth = game.start(&game.default_options(), Some(start), chance).unwrap();
+    let known = Knowledge::at_start(game, &game.default_options(), game.revision, &truth, Seat::FIRST);
+    let is_on_e9 = |state: &State| secrets(state, &known).iter().any(|(cell, piece)| (cell.0, piece.code) == (85, "k"));
+    let imagined = Vec::from_iter((0..200).map(|_| known.imagine(chance).unwrap()));
+    assert!(imagined.iter().any(is_on_e9));
+    assert!(imagined.iter().all(|state| state.view(Viewer::Seat(Seat::FIRST)).fog == known.view.fog));
+}
+
+#[test]
 fn it_remembers_a_piece_that_has_gone_out_of_sight() {
     let game = registry::find("fog-chess").unwrap();
     let terms =

@@ -58,6 +58,10 @@ pub(super) fn in_fog<S: PartialEq>(
     let unseen: Vec<_> = army.into_iter().flat_map(|man| std::iter::repeat_n(man, left(man))).collect();
     let fog: Points = known.view.fog.iter().filter(|cell| cell.index() < POINTS).collect();
     let is_home = |man: Man, cell| colour.half().contains(cell) && starting_kind(cell) == Some(man.kind);
+    // What a shape is makes no difference to the sight, unless it is a general that faces the other.
+    let mut outline = position.board.clone();
+    shapes.iter().for_each(|(cell, _)| outline.put(*cell, Man { colour, kind: Kind::Soldier }));
+    let seen = sight(&outline);
 
     let board = (0..TRIES).find_map(|attempt| {
         let (mut board, mut unseen) = (position.board.clone(), unseen.clone());
@@ -68,14 +72,12 @@ pub(super) fn in_fog<S: PartialEq>(
             let index = native.or_else(|| unseen.iter().position(|man| man.can_stand_on(*cell)))?;
             board.put(*cell, unseen.swap_remove(index));
         }
-        // A general that faced the other would be in sight.
-        board.general(colour).filter(|cell| shapes.contains(&(*cell, colour))).map_or(Some(()), |cell| {
-            let own = board.general(!colour)?;
-            (!board.targets(!colour, own).contains(cell)).then_some(())
-        })?;
-        let seen = sight(&board);
         // The general has the fewest places, but may need another piece to screen it first.
         unseen.sort_by_key(|man| if man.kind == Kind::General && attempt % 2 == 1 { u8::MAX } else { man.kind as u8 });
+        if sight(&board) != seen {
+            // It is a shape already, so the first piece must be that screen.
+            chance.shuffle(&mut unseen);
+        }
         for man in unseen {
             let mut places = Vec::from_iter((fog - board.occupied()).filter(|cell| man.can_stand_on(cell)));
             chance.shuffle(&mut places);
@@ -88,7 +90,7 @@ pub(super) fn in_fog<S: PartialEq>(
                 (sight(&next) == seen).then_some(next)
             })?;
         }
-        Some(board)
+        (sight(&board) == seen).then_some(board)
     })?;
     let mut position = position;
     position.board = board;
