@@ -72,7 +72,7 @@ impl Contestant for Peeker {
 /// How one game went for the first contestant.
 struct Reviewed {
     result: f32,
-    /// Only an honest player's is measured.
+    /// Of its own actions, since with the others' it would be zero by symmetry. Only an honest player's is measured.
     luck: f32,
     /// Against it, and against the next seat, which is honest.
     evidence: [Evidence; 2],
@@ -90,7 +90,8 @@ fn reviewed(terms: &Terms, seed: u64, number: u64, percent: u32) -> Outcome<Revi
     let analyst = || Analyst::new(game, options, *revision, &states[0]);
     let (mut judge, mut inspector, mut luck, mut evidence) = (analyst()?, analyst()?, 0.0, <[Evidence; 2]>::default());
     for pair in states.windows(2) {
-        luck += if percent == 0 { judge.judge(&pair[0], &pair[1], POSITIONS[1]).luck[own] } else { 0.0 };
+        let judged = (percent == 0).then(|| judge.judge(&pair[0], &pair[1], POSITIONS[1]));
+        luck += judged.filter(|_| pair[1].last_seat() == Some(own)).map_or(0.0, |judged| judged.luck[own]);
         let found = inspector.inspect(&pair[0], &pair[1]);
         if let Some(index) = [own, next].iter().position(|seat| pair[1].last_seat() == Some(*seat)) {
             evidence[index] += found;

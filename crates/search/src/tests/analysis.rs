@@ -100,8 +100,10 @@ fn every_game_with_choices_has_decisions_and_only_chance_or_fog_gives_luck() {
 #[test]
 fn over_many_games_luck_averages_zero() {
     for id in ["banqi", "aeroplane"] {
-        let all = (0..24).flat_map(|seed| judge_all(id, seed, 100, 1)).map(|(_, judged)| judged.luck[Seat::FIRST]);
-        let (sum, squares) = all.fold((0.0, 0.0), |(sum, squares), luck| (sum + luck, squares + luck * luck));
+        let all = (0..24).flat_map(|seed| judge_all(id, seed, 100, 1));
+        let own =
+            all.filter(|(after, _)| after.last_seat() == Some(Seat::FIRST)).map(|(_, each)| each.luck[Seat::FIRST]);
+        let (sum, squares) = own.fold((0.0, 0.0), |(sum, squares), luck| (sum + luck, squares + luck * luck));
         assert!(squares > 0.1 && sum.abs() < 3.0 * f32::sqrt(squares), "{id}: {sum}, {squares}");
     }
 }
